@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.spar</groupId>
+    <artifactId>spar</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>spl-runtime</artifactId>
+  <description>The binder, the interpreter, the function library and the Java API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.spar</groupId>
+      <artifactId>spl-parser</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.spar</groupId>
+      <artifactId>spl-to-rel</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+    </dependency>
+  </dependencies>
+</project>
