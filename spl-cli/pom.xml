@@ -12,6 +12,11 @@
   <artifactId>spl-cli</artifactId>
   <description>The spl command, the REPL and the distribution.</description>
 
+  <properties>
+    <maven.build.timestamp.format>yyyy-MM-dd HH:mm:ss.SSSZ</maven.build.timestamp.format>
+    <build.started>${maven.build.timestamp}</build.started>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.spar</groupId>
@@ -39,4 +44,63 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>distribution</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="dist" location="${project.build.directory}/spar"/>
+                <delete file="${dist}.stamp"/>
+                <delete dir="${dist}"/>
+                <copy todir="${dist}">
+                  <fileset dir="${project.basedir}/src/main/dist"/>
+                  <fileset dir="${project.basedir}/.." includes="LICENSE,README.md,examples/**"/>
+                </copy>
+                <mkdir dir="${dist}/examples"/>
+                <chmod file="${dist}/bin/spl" perm="755"/>
+                <copy todir="${dist}/lib" flatten="true">
+                  <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                  <restrict>
+                    <path refid="maven.runtime.classpath"/>
+                    <name name="*.jar"/>
+                  </restrict>
+                </copy>
+
+                <!-- Signed jars are slow to verify, and a class-data archive cannot hold their classes. -->
+                <macrodef name="unsign">
+                  <attribute name="jar"/>
+                  <sequential>
+                    <zip destfile="@{jar}.unsigned">
+                      <zipfileset src="@{jar}" excludes="META-INF/*.SF,META-INF/*.RSA,META-INF/*.DSA"/>
+                    </zip>
+                    <move file="@{jar}.unsigned" tofile="@{jar}"/>
+                  </sequential>
+                </macrodef>
+                <unsign jar="${dist}/lib/janino-${janino.version}.jar"/>
+                <unsign jar="${dist}/lib/commons-compiler-${janino.version}.jar"/>
+
+                <!-- Nearly all of it is jars, which are compressed already. -->
+                <zip destfile="${dist}-${project.version}.zip" compress="false">
+                  <zipfileset dir="${dist}" prefix="spar-${project.version}" excludes="bin/spl"/>
+                  <zipfileset dir="${dist}" prefix="spar-${project.version}" includes="bin/spl" filemode="755"/>
+                </zip>
+
+                <!-- ./spl rebuilds when a source is newer than this file. -->
+                <touch file="${dist}.stamp" datetime="${build.started}" pattern="${maven.build.timestamp.format}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
