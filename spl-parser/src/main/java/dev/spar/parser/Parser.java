@@ -134,9 +134,7 @@ public final class Parser {
     Syntax left = prefixed();
     while (precedence(peek()) > floor) {
       Token operator = take();
-      nesting++; // Bounded by the check at the next bracket, as there are only six levels.
       Syntax right = binary(precedence(operator));
-      nesting--;
       left = new Syntax.Binary(since(left.span()), operator.text(), left, right);
     }
     return left;
