@@ -1,0 +1,52 @@
+package dev.spar.core.data;
+
+import java.util.Arrays;
+
+/** A growable list of ints, such as row numbers. */
+public final class Ints {
+  private int[] values;
+  private int size;
+
+  public Ints() {
+    this(8);
+  }
+
+  public Ints(int capacity) {
+    values = new int[capacity];
+  }
+
+  public static int[] range(int from, int to) {
+    int[] range = new int[to - from];
+    for (int i = 0; i < range.length; i++) {
+      range[i] = from + i;
+    }
+    return range;
+  }
+
+  public void add(int value) {
+    if (size == values.length) {
+      values = Arrays.copyOf(values, Column.grownCapacity(size));
+    }
+    values[size++] = value;
+  }
+
+  public int get(int index) {
+    return values[index];
+  }
+
+  public void set(int index, int value) {
+    values[index] = value;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void clear() {
+    size = 0;
+  }
+
+  public int[] toArray() {
+    return Arrays.copyOf(values, size);
+  }
+}

@@ -1,0 +1,257 @@
+package dev.spar.core.data;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies the rows that a result keeps out of a run's temporary stores (see {@link Store#ownedBy})
+ * into one new store for each shape. The result is then columnar, however many batches it came in,
+ * and does not keep those batches alive. It works like a copying collector: a record that is
+ * reached twice is still one record afterwards, and records of any other store are left as they
+ * are.
+ */
+public final class Settler {
+  /** A larger pool of text belongs to a loaded table, which is alive anyway. */
+  private static final int LARGEST_BATCH = 1 << 20;
+
+  /** The new store for one shape, and the columns that will fill it. */
+  private static final class Target {
+    final Store store;
+    final List<List<Column>> parts = new ArrayList<>();
+    int size;
+
+    Target(Store store) {
+      this.store = store;
+      for (int field = 0; field < store.shape().size(); field++) {
+        parts.add(new ArrayList<>());
+      }
+    }
+  }
+
+  /** Where the rows of one temporary store go: all in a run from {@code base}, or one by one. */
+  private record Move(Target target, int base, int @Nullable [] newRowsPlusOne) {}
+
+  /** Rows that have their new numbers and are still to be copied; null for all of them. */
+  private record Pending(Store source, Target target, @Nullable Ints rows) {}
+
+  private final Object run;
+  private final @Nullable Object heir;
+  private final Map<Shape, Target> targets = new HashMap<>();
+  private final Map<Store, Move> moves = new HashMap<>();
+  private final Deque<Pending> pending = new ArrayDeque<>();
+  private final Set<Seq> visited = new HashSet<>();
+  private final Set<Lists> copiedLists = new HashSet<>();
+
+  private Settler(Object run, @Nullable Object heir) {
+    this.run = run;
+    this.heir = heir;
+  }
+
+  /**
+   * Joins parts that may refer to the temporary stores of {@code run}.
+   *
+   * @param heir the owner of the result's stores: null to hand them to the script
+   */
+  public static Column settle(List<Column> parts, Object run, @Nullable Object heir) {
+    if (parts.size() == 1 && !isWasteful(parts.get(0), run)) {
+      handOver(parts.get(0), run, heir);
+      return parts.get(0);
+    }
+    Settler settler = new Settler(run, heir);
+    List<Column> adopted = new ArrayList<>(parts.size());
+    for (Column part : parts) {
+      adopted.add(settler.adopt(part));
+    }
+    settler.copyRows();
+    return settler.concat(adopted);
+  }
+
+  /** Whether the column keeps temporary rows alive that it does not show. */
+  public static boolean isWasteful(Column column, Object run) {
+    Lists lists = Lists.behind(column);
+    if (lists != null) {
+      return holdsTemporaries(lists.items(), run)
+          && (column.size < lists.size() || isWasteful(lists.items(), run));
+    }
+    Store store = column.store();
+    if (store == null || store.owner() != run) {
+      return column instanceof ObjectColumn && holdsTemporaries(column, run);
+    }
+    boolean wasteful = column.size < store.size();
+    for (int field = 0; !wasteful && field < store.shape().size(); field++) {
+      Column values = store.column(field);
+      wasteful = isWasteful(values, run) || isSparseText(values);
+    }
+    return wasteful;
+  }
+
+  private static boolean isSparseText(Column values) {
+    return values instanceof CodedColumn coded
+        && coded.pool() instanceof Strings strings
+        && !strings.isDictionary()
+        && strings.size() <= LARGEST_BATCH
+        && values.size < strings.size() / 2;
+  }
+
+  /** Gives the temporary stores that a column reaches to another owner, without copying. */
+  public static void handOver(Column column, Object run, @Nullable Object heir) {
+    Store store = column.store();
+    if (store != null && store.owner() == run && run != heir) {
+      store.ownedBy(heir);
+      for (int field = 0; field < store.shape().size(); field++) {
+        handOver(store.column(field), run, heir);
+      }
+    } else if (column instanceof CodedColumn coded && coded.pool() instanceof Lists lists) {
+      handOver(lists.items(), run, heir);
+    }
+  }
+
+  private static boolean holdsTemporaries(Column column, Object run) {
+    if (column instanceof CodedColumn coded) {
+      return coded.pool() instanceof Lists lists
+          ? holdsTemporaries(lists.items(), run)
+          : coded.pool() instanceof Store store && store.owner() == run;
+    }
+    if (column.mayHold(Type.RECORD) || column.mayHold(Type.SEQUENCE)) {
+      for (int i = 0; i < column.size; i++) {
+        Object value = column.get(i);
+        Store store = value instanceof Seq inner ? inner.column().store() : null;
+        store = value instanceof Rec record ? record.store() : store;
+        if (store != null && store.owner() == run) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Column adopt(Column column) {
+    if (!holdsTemporaries(column, run)) {
+      return isSparseText(column) ? TextColumns.detached((CodedColumn) column) : column;
+    }
+    Store store = column.store();
+    if (store != null) {
+      return adoptRecords((CodedColumn) column, store);
+    }
+    Lists lists = Lists.behind(column);
+    if (lists != null && !column.mayHold(Type.NULL) && !lists.holdsTables()) {
+      Lists picked = lists.pick((CodedColumn) column, 0, column.size);
+      Lists copied = new Lists(adopt(picked.items()), picked.offsets());
+      copiedLists.add(copied);
+      return CodedColumn.allOf(copied);
+    }
+    ColumnBuilder values = new ColumnBuilder(column.size);
+    for (int i = 0; i < column.size; i++) {
+      values.add(adopt(column.get(i)));
+    }
+    return values.build();
+  }
+
+  private @Nullable Object adopt(@Nullable Object value) {
+    if (value instanceof Rec record && record.store().owner() == run) {
+      Move move = moveOf(record.store(), false);
+      return move.target.store.value(newRow(record.store(), move, record.row()));
+    }
+    if (value instanceof Seq inner && holdsTemporaries(inner.column(), run) && visited.add(inner)) {
+      if (!inner.isTable()) { // A table keeps the store that gives it a structure of its own.
+        inner.replaceAll(adopt(inner.column()));
+      }
+    }
+    return value;
+  }
+
+  private Column adoptRecords(CodedColumn records, Store source) {
+    Move move = moveOf(source, records.isWholePool());
+    if (move.newRowsPlusOne == null && records.explicitCodes() == null) {
+      int first = move.base + records.first();
+      return CodedColumn.range(move.target.store, first, first + records.size);
+    }
+    int first = move.target.size;
+    int[] rows = new int[records.size];
+    boolean consecutive = true;
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = records.isNull(i) ? -1 : newRow(source, move, records.code(i));
+      consecutive &= rows[i] == first + i;
+    }
+    return consecutive
+        ? CodedColumn.range(move.target.store, first, first + rows.length)
+        : new CodedColumn(move.target.store, rows, rows.length, records.mayHold(Type.NULL));
+  }
+
+  private Move moveOf(Store source, boolean whole) {
+    Move move = moves.get(source);
+    if (move == null) {
+      Target target =
+          targets.computeIfAbsent(
+              source.shape(), shape -> new Target(new Store(shape).ownedBy(heir)));
+      move = new Move(target, target.size, whole ? null : new int[source.size()]);
+      moves.put(source, move);
+      if (whole) {
+        target.size += source.size();
+        pending.add(new Pending(source, target, null));
+      }
+    }
+    return move;
+  }
+
+  private int newRow(Store source, Move move, int row) {
+    int[] known = move.newRowsPlusOne;
+    if (known == null) {
+      return move.base + row;
+    }
+    if (known[row] == 0) {
+      Pending last = pending.peekLast();
+      Ints rows = last != null && last.source == source ? last.rows : null;
+      if (rows == null) {
+        rows = new Ints();
+        pending.add(new Pending(source, move.target, rows));
+      }
+      rows.add(row);
+      known[row] = ++move.target.size;
+    }
+    return known[row] - 1;
+  }
+
+  private void copyRows() {
+    for (Pending next = pending.poll(); next != null; next = pending.poll()) {
+      int[] rows = next.rows == null ? null : next.rows.toArray();
+      for (int field = 0; field < next.target.parts.size(); field++) {
+        Column values = next.source.column(field);
+        next.target.parts.get(field).add(adopt(rows == null ? values : values.gather(rows)));
+      }
+    }
+    for (Target target : targets.values()) {
+      Column[] columns = new Column[target.parts.size()];
+      for (int field = 0; field < columns.length; field++) {
+        columns[field] = concat(target.parts.get(field));
+      }
+      target.store.appendAll(columns, target.size);
+    }
+  }
+
+  /** Also joins the lists that {@link #adopt} has just made, which nobody holds yet. */
+  private Column concat(List<Column> parts) {
+    List<Column> items = new ArrayList<>();
+    Ints offsets = new Ints();
+    offsets.add(0);
+    for (Column part : parts) {
+      Lists lists = Lists.behind(part);
+      if (lists == null || !copiedLists.contains(lists)) {
+        return Columns.concat(parts);
+      }
+      int before = offsets.get(offsets.size() - 1);
+      for (int i = 1; i <= lists.size(); i++) {
+        offsets.add(before + lists.offsets()[i]);
+      }
+      items.add(lists.items());
+    }
+    return CodedColumn.allOf(new Lists(Columns.concat(items), offsets.toArray()));
+  }
+}

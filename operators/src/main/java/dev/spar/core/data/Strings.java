@@ -1,0 +1,81 @@
+package dev.spar.core.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Strings as valid UTF-8, end to end. Immutable; a {@link StringsBuilder} makes one. */
+public final class Strings implements Pool {
+  private final byte[] bytes;
+  private final int[] offsets;
+  private final int size;
+  private final @Nullable String @Nullable [] decoded;
+
+  /**
+   * Takes over the arrays.
+   *
+   * @param offsets where each string starts, then where the last one ends
+   * @param dictionary whether the strings all differ, and are few beside the rows that use them
+   */
+  public Strings(byte[] bytes, int[] offsets, int size, boolean dictionary) {
+    this.bytes = bytes;
+    this.offsets = offsets;
+    this.size = size;
+    this.decoded = dictionary ? new String[size] : null;
+  }
+
+  /** Whether equal strings have equal codes. */
+  public boolean isDictionary() {
+    return decoded != null;
+  }
+
+  /** For reading only. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int start(int code) {
+    return offsets[code];
+  }
+
+  public int end(int code) {
+    return offsets[code + 1];
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public String value(int code) {
+    String text = decoded == null ? null : decoded[code];
+    if (text == null) {
+      text = new String(bytes, start(code), end(code) - start(code), UTF_8);
+      if (decoded != null) {
+        decoded[code] = text;
+      }
+    }
+    return text;
+  }
+
+  public boolean matches(int code, byte[] utf8) {
+    return Arrays.equals(bytes, start(code), end(code), utf8, 0, utf8.length);
+  }
+
+  /** Whether two of its strings are equal. */
+  public boolean same(int a, int b) {
+    return a == b
+        || (decoded == null && Arrays.equals(bytes, start(a), end(a), bytes, start(b), end(b)));
+  }
+
+  @Override
+  public Type valueType() {
+    return Type.STRING;
+  }
+
+  long bytesHeld() {
+    return bytes.length + 4L * offsets.length;
+  }
+}

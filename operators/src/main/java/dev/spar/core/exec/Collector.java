@@ -1,0 +1,66 @@
+package dev.spar.core.exec;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
+import dev.spar.core.data.Store;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers batches into one sequence, which is a table if they are all tables of one structure. */
+public final class Collector {
+  private static final long LEAST_BYTES_A_VALUE = 4;
+
+  private final Execution run;
+  private final List<Column> parts = new ArrayList<>(2);
+  private @Nullable Store home;
+  private boolean allTables = true;
+  private boolean sawBatch;
+  private long bytes;
+
+  public Collector(Execution run) {
+    this.run = run;
+  }
+
+  public void add(Batch batch) {
+    Store batchHome = batch.members().home();
+    boolean counts = batch.size() > 0 || parts.isEmpty();
+    if (counts && parts.isEmpty()) {
+      home = batchHome;
+      allTables = true;
+    }
+    if (counts) {
+      allTables &= batchHome != null && home != null && batchHome.shape().equals(home.shape());
+    }
+    sawBatch = true;
+    if (batch.size() > 0) {
+      parts.add(parts.isEmpty() ? batch.column() : held(batch.column()));
+    }
+  }
+
+  private Column held(Column members) {
+    Column kept = Settler.isWasteful(members, run) ? run.keep(members) : members;
+    Store store = kept.store();
+    int fields = store != null && store.owner() == run ? store.shape().size() : 1;
+    bytes += LEAST_BYTES_A_VALUE * fields * kept.size();
+    run.job().memory().requireRoomFor(bytes);
+    return kept;
+  }
+
+  /**
+   * The sequence, or null if there was no batch.
+   *
+   * @param heir who owns its new records from now on: null for the script
+   */
+  public @Nullable Seq finish(@Nullable Object heir) {
+    if (parts.isEmpty()) {
+      return !sawBatch
+          ? null
+          : home == null ? Seq.empty() : Seq.table(new Store(home.shape()).ownedBy(heir));
+    }
+    Column members = Settler.settle(parts, run, heir);
+    Store store = members.store();
+    return Seq.table(allTables ? (store != null ? store : home) : null, members);
+  }
+}

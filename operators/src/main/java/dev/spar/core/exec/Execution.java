@@ -1,0 +1,100 @@
+package dev.spar.core.exec;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.job.Job;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a plan. It owns the temporary stores that its operators make, and their read-ahead.
+ */
+public final class Execution {
+  private final Job job;
+  private @Nullable List<ReadAhead<?>> readers;
+  private boolean sparing;
+
+  public Execution(Job job) {
+    this.job = job;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public int batchRows() {
+    return job.settings().batchRows();
+  }
+
+  /** A batch's table of new records. Every source and operator makes its records this way. */
+  public Seq table(Shape shape, Column[] columns, int size) {
+    return Seq.table(new Store(shape, columns, size).ownedBy(this));
+  }
+
+  /**
+   * The input's batches in order, computed ahead on the job's threads. Closing it closes the input.
+   */
+  public Pull<Batch> read(Operator input) {
+    return new ReadAhead<>(this, input, null);
+  }
+
+  /** Likewise with more work for each batch, whose null results are passed over. */
+  public <T> Pull<T> read(Operator input, Function<Batch, @Nullable T> work) {
+    return new ReadAhead<>(this, input, work);
+  }
+
+  /** Joins parts of this run's stream into one column, copying out the temporary rows they keep. */
+  public Column join(List<Column> parts) {
+    return Settler.settle(parts, this, this);
+  }
+
+  /** The same members, without the rest of their batch: for an operator that holds on to them. */
+  public Column keep(Column members) {
+    return join(List.of(members));
+  }
+
+  /** All of a stream as one sequence, still temporary; null if it yields no batch. */
+  public @Nullable Seq collect(Operator input) {
+    try (Pull<Batch> batches = read(input)) {
+      Collector collector = new Collector(this);
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        collector.add(batch);
+      }
+      return collector.finish(this);
+    }
+  }
+
+  /** Says that the reader may want only the first rows, so that reading ahead starts slowly. */
+  public void readSparingly() {
+    sparing = true;
+  }
+
+  boolean isSparing() {
+    return sparing;
+  }
+
+  /** Returns when no task of this run is under way, so that the script's data may be changed. */
+  public void quiesce() {
+    for (int i = 0; readers != null && i < readers.size(); i++) {
+      readers.get(i).finishStarted();
+    }
+  }
+
+  void register(ReadAhead<?> reader) {
+    if (readers == null) {
+      readers = new ArrayList<>();
+    }
+    readers.add(reader);
+  }
+
+  void unregister(ReadAhead<?> reader) {
+    if (readers != null) {
+      readers.remove(reader);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.spar.core.exec;
+
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Errand;
+import dev.spar.core.job.Settings;
+import java.util.ArrayDeque;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an operator's results in order while the job's other threads work on the next ones. */
+final class ReadAhead<T> implements Pull<T> {
+  private static final int TASKS_A_THREAD = 4;
+  private static final long BYTES_A_TASK = 8 << 20;
+
+  private final Execution run;
+  private final Operator input;
+  private final @Nullable Function<Batch, @Nullable T> work;
+  private @Nullable ArrayDeque<Errand<T>> started;
+  private int taken;
+  private boolean exhausted;
+
+  /** Without {@code work}, the results are the batches themselves. */
+  ReadAhead(Execution run, Operator input, @Nullable Function<Batch, @Nullable T> work) {
+    this.run = run;
+    this.input = input;
+    this.work = work;
+  }
+
+  @Override
+  public @Nullable T next() {
+    while (true) {
+      run.job().checkCancelled();
+      T result;
+      if (started != null && !started.isEmpty()) {
+        result = takeStarted(started);
+      } else {
+        Task task = exhausted ? null : input.next();
+        if (task == null) {
+          exhausted = true;
+          return null;
+        }
+        if (!isTrivial(task)) {
+          startMore();
+        }
+        result = perform(task);
+      }
+      taken++;
+      if (result != null) {
+        return result;
+      }
+    }
+  }
+
+  private boolean isTrivial(Task task) {
+    return task instanceof Batch batch
+        && (work == null || (batch.whole() && batch.to() == batch.members().size()));
+  }
+
+  private @Nullable T takeStarted(ArrayDeque<Errand<T>> queue) {
+    startMore();
+    Errand<T> head = queue.remove();
+    head.tryRun();
+    for (Errand<T> later : queue) {
+      if (head.isDone()) {
+        break;
+      }
+      later.tryRun();
+    }
+    return head.result();
+  }
+
+  private void startMore() {
+    Settings settings = run.job().settings();
+    long depth =
+        Math.min(
+            TASKS_A_THREAD * (long) settings.threads(),
+            Math.max(2, settings.memory() / BYTES_A_TASK));
+    depth = settings.threads() == 1 ? 0 : run.isSparing() ? Math.min(depth, taken) : depth;
+    while (!exhausted && (started == null ? 0 : started.size()) < depth) {
+      try {
+        Task task = input.next();
+        exhausted = task == null;
+        if (task != null) {
+          start(new Errand<>(() -> perform(task)));
+        }
+      } catch (SplException failure) { // It counts only if the reader gets that far.
+        exhausted = true;
+        start(
+            new Errand<>(
+                () -> {
+                  throw failure;
+                }));
+      }
+    }
+  }
+
+  private void start(Errand<T> errand) {
+    if (started == null) {
+      started = new ArrayDeque<>();
+      run.register(this);
+    }
+    started.add(errand);
+    run.job().offer(errand);
+  }
+
+  @SuppressWarnings("unchecked") // T is Batch where there is no work.
+  private @Nullable T perform(Task task) {
+    Batch batch = task.compute();
+    return batch == null || work == null ? (T) batch : work.apply(batch);
+  }
+
+  void finishStarted() {
+    if (started != null) {
+      started.forEach(Errand::tryRun);
+      started.forEach(Errand::finish);
+    }
+  }
+
+  @Override
+  public void close() {
+    exhausted = true;
+    if (started != null) {
+      started.forEach(Errand::abandon);
+      started = null;
+      run.unregister(this);
+    }
+    input.close();
+  }
+}

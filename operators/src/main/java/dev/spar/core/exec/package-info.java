@@ -1,0 +1,9 @@
+/**
+ * Streams of batches, and running them on every core. Start reading at {@link Operator}.
+ *
+ * <p>Invariant: results are taken in stream order, whichever thread computed them.
+ */
+@NullMarked
+package dev.spar.core.exec;
+
+import org.jspecify.annotations.NullMarked;

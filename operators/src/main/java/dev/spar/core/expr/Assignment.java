@@ -1,0 +1,62 @@
+package dev.spar.core.expr;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Traits.Flag;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code t=x}; and {@code t+=x}, whose value is then the operation {@code t+x}. */
+public final class Assignment extends Expr {
+  private final Expr target;
+  private final Assignable place;
+  private final Expr value;
+
+  public Assignment(Location location, Expr target, Expr value) {
+    super(location);
+    if (!(target instanceof Assignable assignable)) {
+      throw new SplException(ErrorCode.SYNTAX, "cannot assign to " + target)
+          .hint("To compare, write ==.")
+          .at(location);
+    }
+    this.target = target;
+    this.place = assignable;
+    this.value = value;
+  }
+
+  public Expr target() {
+    return target;
+  }
+
+  public Expr value() {
+    return value;
+  }
+
+  @Override
+  public @Nullable Object eval(Context context) {
+    Object result = value.eval(context);
+    try {
+      place.assign(context, result);
+    } catch (SplException e) {
+      throw located(e);
+    }
+    return result;
+  }
+
+  @Override
+  public List<Expr> operands() {
+    return List.of(target, value);
+  }
+
+  @Override
+  protected Traits ownTraits() {
+    boolean arithmetic =
+        value instanceof Operation operation
+            && operation.kind().compareTo(Operation.Kind.REMAINDER) <= 0;
+    boolean mayBeRecord = value.traits().has(Flag.MEMBER);
+    return mayBeRecord && !arithmetic
+        ? Traits.of(Flag.EFFECT, Flag.CAPTURES)
+        : Traits.of(Flag.EFFECT);
+  }
+}

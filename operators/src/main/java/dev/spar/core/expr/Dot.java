@@ -1,0 +1,80 @@
+package dev.spar.core.expr;
+
+import dev.spar.core.data.Rec;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code x.F}: a field of a record, or of a sequence's current member, or else of its first. */
+public final class Dot extends Expr implements Assignable, LoopValue {
+  private final Expr receiver;
+  private final Field field;
+
+  public Dot(Location location, Expr receiver, Field field) {
+    super(location);
+    this.receiver = receiver;
+    this.field = field;
+  }
+
+  public Expr receiver() {
+    return receiver;
+  }
+
+  @Override
+  public Field field() {
+    return field;
+  }
+
+  @Override
+  public @Nullable Object eval(Context context) {
+    Object holder = holder(context);
+    try {
+      return field.require(holder);
+    } catch (SplException e) {
+      throw located(e);
+    }
+  }
+
+  @Override
+  public void assign(Context context, @Nullable Object value) {
+    field.write(holder(context), value);
+  }
+
+  private @Nullable Object holder(Context context) {
+    Object value = receiver.eval(context);
+    if (value == null || value instanceof Rec) {
+      return value;
+    }
+    Context loop = context.loopOver(value);
+    if (loop != null) {
+      return loop.index < loop.members.size() ? loop.members.get(loop.index) : null;
+    }
+    return value instanceof Tabular object ? object.asTable() : value;
+  }
+
+  @Override
+  public @Nullable Context loop(Context context) {
+    Object value = receiver.eval(context);
+    Context loop = value == null ? null : context.loopOver(value);
+    if (loop == null && value != null) {
+      throw SplException.badArgument(receiver + " is not being looped over here").at(location());
+    }
+    return loop;
+  }
+
+  @Override
+  public List<Expr> operands() {
+    return List.of(receiver);
+  }
+
+  @Override
+  protected Traits ownTraits() {
+    return field.traits();
+  }
+
+  @Override
+  public String defaultName() {
+    return field.isNumbered() ? toString() : field.name();
+  }
+}

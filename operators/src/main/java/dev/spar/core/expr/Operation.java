@@ -1,0 +1,102 @@
+package dev.spar.core.expr;
+
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.value.Arithmetic;
+import dev.spar.core.value.Multisets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An arithmetic or set operator. */
+public final class Operation extends Expr {
+  public enum Kind {
+    ADD("+"),
+    SUBTRACT("-"),
+    MULTIPLY("*"),
+    DIVIDE("/"),
+    QUOTIENT("\\"),
+    REMAINDER("%"),
+    CONCAT("|"),
+    UNION("&"),
+    INTERSECT("^"),
+    ADD_EACH("++"),
+    SUBTRACT_EACH("--"),
+    MULTIPLY_EACH("**"),
+    DIVIDE_EACH("//"),
+    QUOTIENT_EACH("\\\\"),
+    REMAINDER_EACH("%%");
+
+    private final String symbol;
+
+    Kind(String symbol) {
+      this.symbol = symbol;
+    }
+
+    public static Kind of(String symbol) {
+      for (Kind kind : values()) {
+        if (kind.symbol.equals(symbol)) {
+          return kind;
+        }
+      }
+      throw new IllegalArgumentException(symbol);
+    }
+
+    public String symbol() {
+      return symbol;
+    }
+
+    public @Nullable Object apply(@Nullable Object a, @Nullable Object b) {
+      return switch (this) {
+        case ADD -> Arithmetic.add(a, b);
+        case SUBTRACT -> Arithmetic.subtract(a, b);
+        case MULTIPLY -> Arithmetic.multiply(a, b);
+        case DIVIDE -> Arithmetic.divide(a, b);
+        case QUOTIENT -> Arithmetic.quotient(a, b);
+        case REMAINDER -> Arithmetic.remainder(a, b);
+        case CONCAT -> Multisets.concat(Multisets.members(a), Multisets.members(b));
+        case UNION -> Multisets.union(Multisets.members(a), Multisets.members(b));
+        case INTERSECT -> Multisets.intersection(a, b);
+        default -> Multisets.memberwise(a, symbol, b, of(symbol.substring(1))::apply);
+      };
+    }
+  }
+
+  private final Kind kind;
+  private final Expr left;
+  private final Expr right;
+
+  public Operation(Location location, Kind kind, Expr left, Expr right) {
+    super(location);
+    this.kind = kind;
+    this.left = left;
+    this.right = right;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public Expr left() {
+    return left;
+  }
+
+  public Expr right() {
+    return right;
+  }
+
+  @Override
+  public @Nullable Object eval(Context context) {
+    Object a = left.eval(context);
+    Object b = right.eval(context);
+    try {
+      return kind.apply(a, b);
+    } catch (SplException e) {
+      throw located(e);
+    }
+  }
+
+  @Override
+  public List<Expr> operands() {
+    return List.of(left, right);
+  }
+}

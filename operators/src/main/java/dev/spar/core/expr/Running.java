@@ -1,0 +1,27 @@
+package dev.spar.core.expr;
+
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code ~~}: the running value of the innermost {@code iterate}. */
+public final class Running extends Expr {
+  public Running(Location location) {
+    super(location);
+  }
+
+  @Override
+  public @Nullable Object eval(Context context) {
+    for (Context loop = context; loop != null; loop = loop.outer) {
+      if (loop.isIterating()) {
+        return loop.running();
+      }
+    }
+    throw SplException.badArgument("~~ has no iterate to refer to here").at(location());
+  }
+
+  @Override
+  protected Traits ownTraits() {
+    return Traits.of(Traits.Flag.STATE);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.spar.core.expr;
+
+import dev.spar.core.job.Job;
+import java.util.Arrays;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells and local variables of one activation: a script, a subroutine call or a fork's task.
+ */
+public abstract class Scope {
+  private final Job job;
+  final @Nullable Object[] cells;
+
+  /** The private copy of a subroutine's own cells. */
+  final @Nullable Object[] blockCells;
+
+  /** By {@link Variable} slot; null where there is no such variable. */
+  @Nullable Object[] variables;
+
+  protected Scope(
+      Job job,
+      @Nullable Object[] cells,
+      @Nullable Object[] blockCells,
+      @Nullable Object[] variables) {
+    this.job = job;
+    this.cells = cells;
+    this.blockCells = blockCells;
+    this.variables = variables;
+  }
+
+  public final Job job() {
+    return job;
+  }
+
+  public final @Nullable Object[] cells() {
+    return cells;
+  }
+
+  public final @Nullable Object[] blockCells() {
+    return blockCells;
+  }
+
+  protected final @Nullable Object[] variables() {
+    return variables;
+  }
+
+  /** Whether every computation must happen as written, as in a {@code try} block. */
+  public abstract boolean isStrict();
+
+  /** For suggestions. */
+  public abstract Collection<String> variableNames();
+
+  /** Told whenever a variable is read where a field of its name was in reach. */
+  protected abstract void variableHidesField(Name name);
+
+  final void setVariable(int slot, @Nullable Object stored) {
+    if (slot >= variables.length) {
+      variables = Arrays.copyOf(variables, slot + 4);
+    }
+    variables[slot] = stored;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.spar.core.function;
+
+import dev.spar.core.error.Location;
+import dev.spar.core.expr.Assignable;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Index;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.expr.Variable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code name(x)}: a member of the variable of that name if there is one, and otherwise a call. */
+public final class Hideable extends Expr implements Assignable, Chainable {
+  private final Variable variable;
+  private final Index member;
+  private final Expr call;
+
+  public Hideable(Location location, Variable variable, Index member, Expr call) {
+    super(location);
+    this.variable = variable;
+    this.member = member;
+    this.call = call;
+  }
+
+  public Variable variable() {
+    return variable;
+  }
+
+  /** What it means while the variables stay as they are. */
+  public Expr meaning(Context context) {
+    return variable.exists(context.scope()) ? member : call;
+  }
+
+  public Expr call() {
+    return call;
+  }
+
+  @Override
+  public @Nullable Object eval(Context context) {
+    return meaning(context).eval(context);
+  }
+
+  @Override
+  public @Nullable Object evalChain(Context context) {
+    Expr meaning = meaning(context);
+    return meaning instanceof Chainable chain ? chain.evalChain(context) : meaning.eval(context);
+  }
+
+  @Override
+  public void assign(Context context, @Nullable Object value) {
+    member.assign(context, value);
+  }
+
+  @Override
+  public List<Expr> operands() {
+    return List.of(call);
+  }
+
+  @Override
+  protected Traits ownTraits() {
+    return Traits.naming(variable.name());
+  }
+}

@@ -1,0 +1,151 @@
+package dev.spar.core.function;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.function.SplFunction.OnCursor;
+import dev.spar.core.function.SplFunction.Records;
+import dev.spar.core.step.Step;
+import dev.spar.core.stream.Flow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One form of a function, matched to the arguments of one call site. */
+public final class Invocation {
+  private final String name;
+  private final Method method;
+  private final SplFunction declaration;
+  private final @Nullable Class<?> receiverType;
+  private final Argument[] arguments;
+  private final boolean makesStep;
+  private final boolean onSequences;
+  private final OnCursor onCursor;
+  private final List<Expr> operands = new ArrayList<>();
+  private final List<Expr> loopOperands = new ArrayList<>();
+
+  /**
+   * @param receiverType the type of the method's first parameter, if that is the receiver
+   * @param arguments the other parameters
+   */
+  public Invocation(
+      String name,
+      Method method,
+      SplFunction declaration,
+      @Nullable Class<?> receiverType,
+      List<Argument> arguments) {
+    this.name = name;
+    this.method = method;
+    this.declaration = declaration;
+    this.receiverType = receiverType;
+    this.arguments = arguments.toArray(new Argument[0]);
+    makesStep = Step.class.isAssignableFrom(method.getReturnType());
+    onSequences = makesStep && !declaration.form().startsWith("cs.");
+    onCursor = declaration.cursor();
+    arguments.forEach(argument -> argument.collect(operands, loopOperands));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Method method() {
+    return method;
+  }
+
+  public SplFunction declaration() {
+    return declaration;
+  }
+
+  public List<Argument> arguments() {
+    return List.of(arguments);
+  }
+
+  public List<Expr> operands() {
+    return operands;
+  }
+
+  public List<Expr> loopOperands() {
+    return loopOperands;
+  }
+
+  public boolean makesStep() {
+    return makesStep;
+  }
+
+  OnCursor onCursor() {
+    return onCursor;
+  }
+
+  /** The type of receiver that the method takes; null for a step or a global function. */
+  public @Nullable Class<?> receiverType() {
+    return receiverType;
+  }
+
+  public boolean accepts(Object receiver) {
+    if (makesStep) {
+      return receiver instanceof Seq
+          ? onSequences
+          : receiver instanceof Flow && onCursor != OnCursor.NO;
+    }
+    return receiverType != null && receiverType.isInstance(receiver);
+  }
+
+  /** What the function itself adds to the traits of its arguments. */
+  Traits traits() {
+    if (declaration.records() == Records.OPAQUE) {
+      return Traits.opaque();
+    }
+    if (declaration.pure()) {
+      return Traits.NONE;
+    }
+    for (Expr operand : operands) {
+      if (operand.traits().has(Traits.Flag.MEMBER)) {
+        return Traits.of(Traits.Flag.EFFECT, Traits.Flag.CAPTURES);
+      }
+    }
+    return Traits.of(Traits.Flag.EFFECT);
+  }
+
+  public @Nullable Object invoke(@Nullable Object receiver, Context context) {
+    int first = receiverType == null ? 0 : 1;
+    @Nullable Object[] values = new Object[first + arguments.length];
+    if (first > 0) {
+      values[0] = receiver;
+    }
+    boolean givesNull = false;
+    for (int i = 0; i < arguments.length; i++) {
+      values[first + i] = arguments[i].value(context);
+      givesNull |= values[first + i] == Argument.NULL_CALL;
+    }
+    try {
+      return givesNull ? null : method.invoke(null, values);
+    } catch (InvocationTargetException e) {
+      throw explained(Objects.requireNonNull(e.getCause()));
+    } catch (IllegalAccessException e) {
+      throw SplException.from(e);
+    }
+  }
+
+  private SplException explained(Throwable failure) {
+    Throwable cause =
+        failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
+    if (cause instanceof IOException) {
+      return new SplException(ErrorCode.IO, name + " failed: " + cause.getMessage(), cause);
+    }
+    if (cause instanceof DateTimeException) {
+      return new SplException(
+          ErrorCode.OUT_OF_RANGE, name + ": the date or time is out of range", cause);
+    }
+    return SplException.from(failure);
+  }
+}

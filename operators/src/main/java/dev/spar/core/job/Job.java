@@ -1,0 +1,196 @@
+package dev.spar.core.job;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One top-level run of a script, with its subroutines, calls and forks. */
+public final class Job implements AutoCloseable {
+  private final Settings settings;
+  private final AccessPolicy access;
+  private final Consumer<String> output;
+  private final Map<Class<?>, Object> services;
+  private final Memory memory;
+  private final SharedVariables variables = new SharedVariables();
+  private final Set<AutoCloseable> resources = new LinkedHashSet<>();
+  private @Nullable Crew crew;
+  private volatile @Nullable String cancellation;
+
+  /**
+   * @param output takes what the script prints
+   * @param services what higher layers lend to the job, by type; the map must be thread-safe
+   */
+  public Job(
+      Settings settings,
+      AccessPolicy access,
+      Consumer<String> output,
+      Map<Class<?>, Object> services) {
+    this.settings = settings;
+    this.access = access;
+    this.output = output;
+    this.services = services;
+    memory = new Memory(settings);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public AccessPolicy access() {
+    return access;
+  }
+
+  public Memory memory() {
+    return memory;
+  }
+
+  public SharedVariables variables() {
+    return variables;
+  }
+
+  public boolean isExplaining() {
+    return settings.isExplaining();
+  }
+
+  public void print(String text) {
+    output.accept(text);
+  }
+
+  public <T> @Nullable T service(Class<T> type) {
+    return type.cast(services.get(type));
+  }
+
+  /** The job's one object of a type, such as its random generator, made when first asked for. */
+  public <T> T service(Class<T> type, Supplier<T> maker) {
+    return type.cast(services.computeIfAbsent(type, absent -> maker.get()));
+  }
+
+  /** The path that a script means by a file name, if it may read there. */
+  public Path readable(String name) {
+    Path path;
+    try {
+      path = settings.home().resolve(name).normalize();
+    } catch (InvalidPathException e) {
+      throw SplException.badArgument("not a file name: " + e.getReason());
+    }
+    if (!access.allows(path)) {
+      throw new SplException(
+          ErrorCode.ACCESS_DENIED, name + " is outside the folder that scripts may use");
+    }
+    return path;
+  }
+
+  public Path writable(String name) {
+    access.require(AccessPolicy.Permission.WRITE);
+    return readable(name);
+  }
+
+  /** A new file for spilling. Whoever uses it should delete it; the job's end does in any case. */
+  public Path temporaryFile() {
+    String folder = settings.get("spl.tempPath");
+    try {
+      Path file =
+          folder == null
+              ? Files.createTempFile("spar", ".tmp")
+              : Files.createTempFile(
+                  Files.createDirectories(settings.home().resolve(folder)), "spar", ".tmp");
+      own(() -> Files.deleteIfExists(file));
+      return file;
+    } catch (IOException e) {
+      throw new SplException(ErrorCode.IO, "cannot make a temporary file: " + e.getMessage(), e);
+    }
+  }
+
+  /** Closes the resource when the job ends, unless it is {@linkplain #disown disowned} first. */
+  public synchronized void own(AutoCloseable resource) {
+    resources.add(resource);
+  }
+
+  public synchronized void disown(AutoCloseable resource) {
+    resources.remove(resource);
+  }
+
+  public void cancel(String reason) {
+    cancellation = reason;
+  }
+
+  public void checkCancelled() {
+    String reason = cancellation;
+    if (reason != null) {
+      throw new SplException(ErrorCode.CANCELLED, reason);
+    }
+  }
+
+  /** Lets another of the job's threads run the errand, if one gets to it first. */
+  public void offer(Errand<?> errand) {
+    if (settings.threads() > 1) {
+      crew().offer(errand);
+    }
+  }
+
+  /** Runs {@code work} for 0 to {@code count - 1} on the job's threads. The lowest failure wins. */
+  public void inParallel(int count, IntConsumer work) {
+    List<Errand<Object>> errands = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      int part = i;
+      errands.add(
+          new Errand<>(
+              () -> {
+                checkCancelled();
+                work.accept(part);
+                return null;
+              }));
+    }
+    for (int i = 1; i < count; i++) {
+      offer(errands.get(i));
+    }
+    errands.forEach(Errand::tryRun);
+    errands.forEach(Errand::finish);
+    errands.forEach(Errand::result);
+  }
+
+  private synchronized Crew crew() {
+    Crew known = crew;
+    if (known == null) {
+      known = new Crew(settings.threads() - 1);
+      crew = known;
+    }
+    return known;
+  }
+
+  /** Frees all that the job still holds, latest first; then reports the first failure to do so. */
+  @Override
+  public void close() {
+    List<AutoCloseable> open;
+    synchronized (this) {
+      open = new ArrayList<>(resources);
+      resources.clear();
+    }
+    Exception failure = null;
+    for (int i = open.size() - 1; i >= 0; i--) {
+      try {
+        open.get(i).close();
+      } catch (Exception e) {
+        failure = failure == null ? e : failure;
+      }
+    }
+    if (failure != null) {
+      throw failure instanceof SplException known
+          ? known
+          : new SplException(
+              ErrorCode.IO, "cannot release a resource: " + failure.getMessage(), failure);
+    }
+  }
+}

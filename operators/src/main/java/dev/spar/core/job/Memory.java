@@ -1,0 +1,56 @@
+package dev.spar.core.job;
+
+import dev.spar.core.error.SplException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A job's memory budget. An operator reserves before it holds, and spills when refused. */
+public final class Memory {
+  private final long limit;
+  private final long largestValue;
+  private final AtomicLong reserved = new AtomicLong();
+
+  Memory(Settings settings) {
+    limit = settings.memory();
+    largestValue = settings.size("spl.maxValueBytes", Runtime.getRuntime().maxMemory());
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  /** Refuses at once to build a value that the job could never hold. */
+  public void requireRoomFor(long bytes) {
+    if (bytes > largestValue) {
+      throw SplException.outOfMemory();
+    }
+  }
+
+  public Reservation reservation() {
+    return new Reservation();
+  }
+
+  /** One operator's share. */
+  public final class Reservation implements AutoCloseable {
+    private long held;
+
+    /** Changes the share to this many bytes in all; false, with no change, if there is no room. */
+    public boolean tryResize(long bytes) {
+      if (reserved.addAndGet(bytes - held) > limit && bytes > held) {
+        reserved.addAndGet(held - bytes);
+        return false;
+      }
+      held = bytes;
+      return true;
+    }
+
+    public boolean tryGrow(long bytes) {
+      return tryResize(held + bytes);
+    }
+
+    /** Gives everything back; the reservation may be used again. */
+    @Override
+    public void close() {
+      tryResize(0);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.spar.core.loop;
+
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The place in a script where a loop expression stands. It outlives calls, and so keeps their code.
+ */
+public final class LoopSite {
+  private final Expr expr;
+  private final Map<Expr, LoopSite> parts = new ConcurrentHashMap<>(0);
+
+  public LoopSite(Expr expr) {
+    this.expr = expr;
+  }
+
+  public Expr expr() {
+    return expr;
+  }
+
+  /** The site of one of its parts, which lasts as long as this one; or a new one for any other. */
+  LoopSite part(Expr other) {
+    return contains(expr, other)
+        ? parts.computeIfAbsent(other, LoopSite::new)
+        : new LoopSite(other);
+  }
+
+  private static boolean contains(Expr whole, Expr part) {
+    return whole == part
+        || whole.operands().stream().anyMatch(operand -> contains(operand, part))
+        || whole.loopOperands().stream().anyMatch(operand -> contains(operand, part));
+  }
+
+  /** The expression as the argument of one call. */
+  public MemberExpr in(Context caller) {
+    return new MemberExpr(this, caller);
+  }
+}

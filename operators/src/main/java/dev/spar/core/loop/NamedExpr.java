@@ -1,0 +1,55 @@
+package dev.spar.core.loop;
+
+import dev.spar.core.data.Shape;
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Field;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A field of a result, written {@code value:name}. Either part may be left out. */
+public record NamedExpr(@Nullable MemberExpr value, @Nullable FieldName name) {
+  /**
+   * The name that was given, or else the default one.
+   *
+   * @param source the structure of the members, which names {@code #2}
+   * @param position the field's place in the result, from 0
+   */
+  public String nameIn(@Nullable Shape source, int position) {
+    if (name != null) {
+      return name.name();
+    }
+    if (value == null) {
+      return "_" + (position + 1);
+    }
+    Field field = value.expr() instanceof Current current ? current.field() : null;
+    int at = field == null || source == null ? -1 : field.in(source);
+    return source != null && at >= 0
+        ? source.name(at)
+        : value.isMember() ? "~" : value.expr().defaultName();
+  }
+
+  public static List<String> names(List<NamedExpr> fields, @Nullable Shape source) {
+    List<String> names = new ArrayList<>(fields.size());
+    for (NamedExpr field : fields) {
+      names.add(field.nameIn(source, names.size()));
+    }
+    return names;
+  }
+
+  /** The values that were not left out. */
+  public static List<MemberExpr> values(List<NamedExpr> fields) {
+    List<MemberExpr> values = new ArrayList<>(fields.size());
+    for (NamedExpr field : fields) {
+      if (field.value != null) {
+        values.add(field.value);
+      }
+    }
+    return values;
+  }
+
+  @Override
+  public String toString() {
+    return (value == null ? "" : value.toString()) + (name == null ? "" : ":" + name);
+  }
+}

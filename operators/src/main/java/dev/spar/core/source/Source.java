@@ -1,0 +1,47 @@
+package dev.spar.core.source;
+
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import java.util.List;
+
+/**
+ * Rows that can be scanned. A source is immutable: it tells the planner what it can take over by
+ * returning another source.
+ */
+public interface Source {
+  /**
+   * Opens nothing until the first {@code next()}. Morsel bounds never depend on the thread count.
+   */
+  Operator scan(Execution run);
+
+  /** For plans: what is read, with no secret in it. */
+  String describe();
+
+  /** A rough number, cheap to find; 0 if the source is not there, for the scan will say so. */
+  long estimatedRows();
+
+  /** The names of its records' fields; none if it yields other values. May read a header. */
+  List<String> fields();
+
+  /** A source of only these of its fields, given in its own order; or this one, if it cannot. */
+  default Source withFields(List<String> names) {
+    return this;
+  }
+
+  /**
+   * A source that may leave out rows which lie outside a range. The filter still runs on the rest.
+   */
+  default Source within(KeyRange range) {
+    return this;
+  }
+
+  /** Whether it may be scanned more than once. */
+  default boolean isRepeatable() {
+    return true;
+  }
+
+  /** The fields by which its rows are known to ascend. */
+  default List<String> order() {
+    return List.of();
+  }
+}

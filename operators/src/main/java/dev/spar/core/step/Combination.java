@@ -1,0 +1,14 @@
+package dev.spar.core.step;
+
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+
+/** Like a {@link Step}, but over several streams: a join, a merge, a concatenation. */
+public interface Combination {
+  Operator open(List<Operator> inputs, Execution run);
+
+  /** Every loop expression that it evaluates. */
+  List<MemberExpr> expressions();
+}

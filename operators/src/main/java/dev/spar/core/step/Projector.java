@@ -1,0 +1,154 @@
+package dev.spar.core.step;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One pass of a {@link Project}: by columns, unless the order of evaluation could be told. */
+final class Projector {
+  private final Project step;
+  private final Execution run;
+
+  /** The last records made, which a recurrence in the next batch may read. */
+  private Column earlier = Column.empty();
+
+  Projector(Project step, Execution run) {
+    this.step = step;
+    this.run = run;
+  }
+
+  @Nullable Seq apply(Batch batch) {
+    Shape source = batch.members().shape();
+    if (step.derives() && (source == null || (batch.size() == 0 && !batch.members().isTable()))) {
+      if (batch.size() > 0 && batch.members().column().type() != Type.NULL) {
+        throw SplException.typeMismatch("derive needs records").hint("For other members, use new.");
+      }
+      return null;
+    }
+    Shape copied = step.derives() && source != null ? copiedPart(source) : Shape.of();
+    List<String> names = new ArrayList<>(copied.names());
+    for (NamedExpr field : step.fields()) {
+      names.add(field.nameIn(source, names.size()));
+    }
+    Shape shape = copied.withNames(names);
+    Column[] columns = Arrays.copyOf(Columns.fields(batch.column(), copied), names.size());
+    boolean byMember = !step.isPure() || (step.mayRecur() && readsResults(source, names, true));
+    Seq table =
+        byMember
+            ? byMember(batch, shape, columns, copied.size())
+            : byColumn(batch, shape, columns, copied.size(), readsResults(source, names, false));
+    return step.dropsNulls() ? withoutNulls(table, copied.size()) : table;
+  }
+
+  private Shape copiedPart(Shape source) {
+    Set<String> wanted = step.copied();
+    return wanted == null
+        ? source
+        : Shape.of(source.names().stream().filter(wanted::contains).toList());
+  }
+
+  /** Whether an expression mentions a field that only the result has. */
+  private boolean readsResults(@Nullable Shape source, List<String> names, boolean ofNeighbours) {
+    for (MemberExpr value : step.expressions()) {
+      Traits traits = value.traits();
+      if (!ofNeighbours || traits.readsNeighbours()) {
+        for (String name : names) {
+          if (traits.names().contains(name) && (source == null || source.indexOf(name) < 0)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private Seq byColumn(
+      Batch batch, Shape shape, Column[] columns, int first, boolean readsResults) {
+    Column nulls =
+        readsResults || step.expressions().size() < step.fields().size()
+            ? Column.nulls(batch.size()).share()
+            : null;
+    Arrays.fill(columns, first, columns.length, nulls);
+    Seq table = run.table(shape, columns, batch.size());
+    Shape source = batch.members().shape();
+    for (int i = 0; i < step.fields().size(); i++) {
+      MemberExpr value = step.fields().get(i).value();
+      if (value != null && readsResults && (source == null || value.fieldIn(source) < 0)) {
+        Context loop = value.enter(batch).building(table, -batch.from());
+        columns[first + i] = value.values(loop, batch.from(), batch.to());
+      } else if (value != null) {
+        columns[first + i] = value.values(batch);
+      }
+    }
+    return table;
+  }
+
+  private Seq byMember(Batch batch, Shape shape, Column[] columns, int first) {
+    int history = earlier.size();
+    for (int field = 0; field < columns.length; field++) {
+      Column fresh = field < first ? columns[field] : Column.nulls(batch.size());
+      columns[field] = history == 0 ? fresh : Columns.concat(Columns.field(earlier, field), fresh);
+    }
+    Store store = new Store(shape, columns, history + batch.size());
+    store.ownedBy(step.traits().has(Traits.Flag.CAPTURES) ? null : run);
+    Seq all = Seq.table(store);
+    Context[] loops = new Context[step.fields().size()];
+    for (int i = 0; i < loops.length; i++) {
+      MemberExpr value = step.fields().get(i).value();
+      if (value != null) {
+        loops[i] = value.enter(batch).building(all, history - batch.from());
+      }
+    }
+    for (int member = batch.from(); member < batch.to(); member++) {
+      run.job().checkCancelled();
+      for (int i = 0; i < loops.length; i++) {
+        MemberExpr value = step.fields().get(i).value();
+        if (value != null) {
+          store.set(history + member - batch.from(), first + i, value.valueAt(loops[i], member));
+        }
+      }
+    }
+    int behind = Math.min(store.size(), Loops.traitsOf(step.expressions()).behind());
+    if (behind > 0 && !(batch.whole() && batch.to() == batch.members().size())) {
+      earlier = run.keep(CodedColumn.range(store, store.size() - behind, store.size()));
+    }
+    return history == 0 ? all : Seq.table(store, CodedColumn.range(store, history, store.size()));
+  }
+
+  private Seq withoutNulls(Seq table, int first) {
+    Shape shape = Objects.requireNonNull(table.shape());
+    Column[] columns = Columns.fields(table.column(), shape);
+    Ints kept = new Ints();
+    for (int row = 0; row < table.size(); row++) {
+      boolean complete = true;
+      for (int field = first; field < columns.length; field++) {
+        complete &= !columns[field].isNull(row);
+      }
+      if (complete) {
+        kept.add(row);
+      }
+    }
+    int[] rows = kept.toArray();
+    Arrays.setAll(columns, field -> columns[field].gather(rows));
+    return run.table(shape, columns, rows.length);
+  }
+}

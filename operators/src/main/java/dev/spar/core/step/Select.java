@@ -1,0 +1,33 @@
+package dev.spar.core.step;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+
+/** The members for which a condition is true. */
+public record Select(MemberExpr condition) implements BatchStep {
+  @Override
+  public Seq apply(Batch batch, Execution run) {
+    int[] kept = condition.matches(batch);
+    if (kept.length == batch.size() && batch.to() <= batch.members().size()) {
+      return new Seq(batch.column());
+    }
+    for (int i = 0; !isPure() && i < kept.length; i++) {
+      kept[i] =
+          kept[i] < batch.members().size() ? kept[i] : -1; // The condition may have deleted it.
+    }
+    return batch.members().gather(kept);
+  }
+
+  @Override
+  public boolean isPure() {
+    return condition.traits().isPure();
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    return List.of(condition);
+  }
+}

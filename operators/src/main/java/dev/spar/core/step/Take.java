@@ -1,0 +1,64 @@
+package dev.spar.core.step;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The first {@code count} members or, if that is negative, the last; none if there are too few. */
+public record Take(int count) implements Step {
+  @Override
+  public Operator open(Operator input, Execution run) {
+    if (count < 0) {
+      return Operators.deferred(
+          input,
+          () -> {
+            Seq all = run.collect(input);
+            return Operators.scan(all == null ? null : applyWhole(all, run), run.batchRows());
+          });
+    }
+    Pull<Batch> batches = run.read(input);
+    return new Operator() {
+      private int wanted = count;
+
+      @Override
+      public @Nullable Task next() {
+        Batch batch = batches.next();
+        if (batch == null) {
+          return null;
+        }
+        int taken = Math.min(wanted, batch.size());
+        wanted -= taken;
+        if (wanted == 0) {
+          batches.close();
+        }
+        return Batch.of(batch.members().slice(batch.from(), batch.from() + taken));
+      }
+
+      @Override
+      public void close() {
+        batches.close();
+      }
+    };
+  }
+
+  @Override
+  public Seq applyWhole(Seq members, Execution run) {
+    int size = members.size();
+    if (count >= 0) {
+      return members.slice(0, Math.min(count, size));
+    }
+    return size + count < 0 ? Seq.empty() : members.slice(size + count, size);
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    return List.of();
+  }
+}

@@ -1,0 +1,136 @@
+package dev.spar.core.step;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.value.Multisets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code news}: for each member, a new record for each of its items.
+ *
+ * @param keepsEmpty whether a member without items gives one record, whose item is null
+ */
+public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpty)
+    implements BatchStep {
+  @Override
+  public Seq apply(Batch batch, Execution run) {
+    if (!isPure() || traits().has(Traits.Flag.STATE)) {
+      return byMember(batch, run);
+    }
+    Lists lists = lists(items.values(batch));
+    Shape inner = new Seq(lists.items()).shape();
+    List<String> names = NamedExpr.names(fields, inner);
+    if (mayReadResults(names, inner, batch.members().shape())) {
+      return byMember(batch, run);
+    }
+    int size = lists.items().size();
+    Column[] columns = new Column[fields.size()];
+    for (int i = 0; i < columns.length; i++) {
+      MemberExpr value = fields.get(i).value();
+      columns[i] = value == null ? Column.nulls(size) : value.valuesWithin(batch, lists);
+    }
+    return run.table(Shape.of(names), columns, size);
+  }
+
+  private boolean mayReadResults(List<String> names, @Nullable Shape inner, @Nullable Shape outer) {
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      boolean ofSource =
+          (inner != null && inner.indexOf(name) >= 0)
+              || (outer != null && outer.indexOf(name) >= 0);
+      for (int j = 0; j < fields.size() && !ofSource; j++) {
+        MemberExpr value = fields.get(j).value();
+        boolean ownPath = i == j && value != null && value.expr() instanceof Dot;
+        if (value != null && !ownPath && value.traits().names().contains(name)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Lists lists(Column values) {
+    Lists lists = keepsEmpty ? null : Lists.behind(values);
+    if (lists != null) {
+      return lists.pick((CodedColumn) values, 0, values.size());
+    }
+    List<Column> parts = new ArrayList<>(values.size());
+    int[] offsets = new int[values.size() + 1];
+    for (int i = 0; i < values.size(); i++) {
+      parts.add(itemsOf(values.get(i)).column());
+      offsets[i + 1] = Math.addExact(offsets[i], parts.get(i).size());
+    }
+    return new Lists(Columns.concat(parts), offsets);
+  }
+
+  private Seq itemsOf(@Nullable Object value) {
+    Seq members =
+        value instanceof Number count
+            ? Seq.counting(1, Math.max(0, count.intValue()), 1)
+            : Multisets.members(value);
+    return keepsEmpty && members.isEmpty() ? new Seq(Column.nulls(1)) : members;
+  }
+
+  private Seq byMember(Batch batch, Execution run) {
+    Context outer = items.enter(batch);
+    Seq table = null;
+    for (int member = batch.from(); member < batch.to(); member++) {
+      Seq inner = itemsOf(items.valueAt(outer, member));
+      if (table == null && !inner.isEmpty()) {
+        table = Seq.table(new Store(Shape.of(NamedExpr.names(fields, inner.shape()))).ownedBy(run));
+      }
+      if (table != null) {
+        addRecords(table, outer, inner);
+      }
+      run.job().checkCancelled();
+    }
+    return table != null ? table : Seq.table(new Store(Shape.of(NamedExpr.names(fields, null))));
+  }
+
+  private void addRecords(Seq table, Context outer, Seq inner) {
+    Store store = Objects.requireNonNull(table.home());
+    Context loop = outer.enter(inner).building(table, table.size());
+    for (int item = 0, count = inner.size(); item < count; item++) {
+      int row = store.append();
+      table.add(store.value(row));
+      for (int field = 0; field < fields.size(); field++) {
+        MemberExpr value = fields.get(field).value();
+        if (value != null) {
+          store.set(row, field, value.valueAt(loop, item));
+        }
+      }
+    }
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    List<MemberExpr> all = NamedExpr.values(fields);
+    all.add(0, items);
+    return all;
+  }
+
+  /** The fields' expressions run in a loop of their own for each member. */
+  @Override
+  public Traits traits() {
+    Traits all = items.traits();
+    for (MemberExpr value : NamedExpr.values(fields)) {
+      all = all.and(value.traits().outsideItsLoop(!items.expr().isPartOfMember()));
+    }
+    return all;
+  }
+}

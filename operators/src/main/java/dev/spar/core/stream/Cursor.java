@@ -1,0 +1,267 @@
+package dev.spar.core.stream;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Collector;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Context;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Plans;
+import dev.spar.core.source.Source;
+import dev.spar.core.step.Step;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A position in a stream. Until it is first read it is only a plan, to which attached steps are
+ * added, so the planner sees the whole chain.
+ */
+public final class Cursor implements Flow, AutoCloseable {
+  private final Context context;
+
+  /** The source with every step ever attached, for {@link #reset}. */
+  private Plan whole;
+
+  /** What is left to read, while no read is under way; null once it is closed or being read. */
+  private @Nullable Plan unread;
+
+  private @Nullable Reading reading;
+  private @Nullable String spentIn;
+
+  public Cursor(Plan plan, Context context) {
+    this.context = context.frozen();
+    this.whole = plan;
+    this.unread = plan;
+  }
+
+  public Cursor(Source source, Location location, Context context) {
+    this(new Plan.Scan(source, location), context);
+  }
+
+  @Override
+  public synchronized Cursor attach(Step step, Location location) {
+    for (MemberExpr expression : step.expressions()) {
+      expression.loopsOver(this);
+    }
+    whole = whole.then(step, location);
+    if (unread != null || reading != null) {
+      unread = rest().then(step, location);
+    }
+    return this;
+  }
+
+  @Override
+  public @Nullable Object consume(Step step, Location location, Context caller) {
+    Object result = Plans.run(spend(location).then(step, location), caller);
+    return !step.givesOneValue() && result instanceof Seq rows && rows.isEmpty() ? null : result;
+  }
+
+  @Override
+  public Cursor rearrange(Step step, Location location, Context caller) {
+    Cursor result = new Cursor(spend(location).then(step, location), caller);
+    result.peekBatch();
+    return result;
+  }
+
+  /**
+   * All that is left, for a call that aggregates, sorts or exports it; an error the second time.
+   */
+  public synchronized Plan spend(Location location) {
+    if (spentIn != null) {
+      throw new SplException(
+              ErrorCode.SPENT_CURSOR, "this cursor was already read to its end in cell " + spentIn)
+          .hint(
+              "Make a new cursor, call reset(), or take several results from one pass with channels.");
+    }
+    spentIn = location.cell();
+    return take();
+  }
+
+  /** All that is left, as the input of another cursor. This one is then at its end. */
+  public synchronized Plan take() {
+    Plan rest = rest();
+    unread = null;
+    return rest;
+  }
+
+  private Plan rest() {
+    Reading current = reading;
+    reading = null;
+    if (current != null) {
+      return new Plan.Scan(current, Location.NOWHERE);
+    }
+    return unread != null ? unread : Plan.of(Seq.empty());
+  }
+
+  /** All that is left, or null if nothing is. */
+  public @Nullable Seq fetchAll(Location location, Context caller) {
+    Plan rest;
+    synchronized (this) {
+      spentIn = spentIn == null ? location.cell() : spentIn;
+      rest = take();
+    }
+    return Plans.run(rest, caller) instanceof Seq rows && !rows.isEmpty() ? rows : null;
+  }
+
+  /** The next members, fewer at the end; null if there are none. */
+  public synchronized @Nullable Seq fetch(int count) {
+    Reading current = count > 0 ? reading() : null;
+    return current == null ? null : current.fetch(count);
+  }
+
+  /** As many of the next members as come cheaply, at least one; null at the end. */
+  public synchronized @Nullable Seq fetchBatch() {
+    Batch batch = peekBatch();
+    return batch == null ? null : fetch(batch.size());
+  }
+
+  /**
+   * The batch from which the next members would come, never empty; null at the end. For reading
+   * only.
+   */
+  public synchronized @Nullable Batch peekBatch() {
+    Reading current = reading();
+    return current == null ? null : current.peek();
+  }
+
+  /** Puts members that were just fetched back in front. */
+  public synchronized void unfetch(Seq members) {
+    Reading current = reading();
+    if (current == null) {
+      unread = Plan.of(Seq.table(members.home(), members.column().share()));
+    } else {
+      current.ready.addFirst(Batch.of(Seq.table(members.home(), members.column().share())));
+    }
+  }
+
+  private @Nullable Reading reading() {
+    if (unread != null) {
+      Execution run = new Execution(context.job());
+      run.readSparingly();
+      reading = new Reading(run, run.read(Plans.open(Plans.optimised(unread, context), run)));
+      unread = null;
+    }
+    return reading;
+  }
+
+  /** Back to the start, with all its steps. */
+  public synchronized void reset() {
+    if (!Plans.isRepeatable(whole)) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED, "this cursor cannot be reset: its source can be read only once");
+    }
+    close();
+    unread = whole;
+    spentIn = null;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (reading != null) {
+      reading.close();
+    }
+    reading = null;
+    unread = null;
+  }
+
+  @Override
+  public String kind() {
+    return "a cursor";
+  }
+
+  /** A read that is under way. As a source, it is the rest of that read. */
+  private static final class Reading implements Source, AutoCloseable {
+    private final Execution run;
+    private final Pull<Batch> batches;
+    private final Deque<Batch> ready = new ArrayDeque<>();
+
+    Reading(Execution run, Pull<Batch> batches) {
+      this.run = run;
+      this.batches = batches;
+      run.job().own(this);
+    }
+
+    @Nullable Batch peek() {
+      try {
+        while (ready.isEmpty()) {
+          Batch batch = batches.next();
+          if (batch == null) {
+            close();
+            return null;
+          }
+          if (batch.size() > 0) {
+            ready.add(batch);
+          }
+        }
+        return ready.peek();
+      } finally {
+        run.quiesce();
+      }
+    }
+
+    @Nullable Seq fetch(int count) {
+      Collector rows = new Collector(run);
+      for (int wanted = count; wanted > 0 && peek() != null; ) {
+        Batch batch = ready.remove();
+        int end = batch.from() + Math.min(wanted, batch.size());
+        if (end < batch.to()) {
+          ready.addFirst(batch.range(end, batch.to()));
+        }
+        rows.add(batch.range(batch.from(), end));
+        wanted -= end - batch.from();
+      }
+      return rows.finish(null);
+    }
+
+    @Override
+    public Operator scan(Execution reader) {
+      return Operators.of(
+          () -> {
+            Batch batch = peek();
+            if (batch == null) {
+              return null;
+            }
+            Collector rows = new Collector(run);
+            rows.add(ready.remove());
+            return Batch.ofNullable(rows.finish(reader));
+          },
+          this::close);
+    }
+
+    @Override
+    public void close() {
+      ready.clear();
+      batches.close();
+      run.job().disown(this);
+    }
+
+    @Override
+    public String describe() {
+      return "the rest of a cursor";
+    }
+
+    @Override
+    public long estimatedRows() {
+      return 0;
+    }
+
+    @Override
+    public List<String> fields() {
+      return List.of();
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What SPL's values mean: truth, equality, order, arithmetic and text. Every evaluator calls these
+ * bodies.
+ */
+@NullMarked
+package dev.spar.core.value;
+
+import org.jspecify.annotations.NullMarked;
