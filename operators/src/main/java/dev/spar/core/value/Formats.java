@@ -1,0 +1,77 @@
+package dev.spar.core.value;
+
+import dev.spar.core.data.Temporals;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import org.jspecify.annotations.Nullable;
+
+/** The three patterns by which the whole process reads and writes dates, times and datetimes. */
+public final class Formats {
+  private record Patterns(DatePattern date, DatePattern time, DatePattern datetime) {}
+
+  private static final Patterns DEFAULTS =
+      new Patterns(
+          DatePattern.of("yyyy-MM-dd"),
+          DatePattern.of("HH:mm:ss"),
+          DatePattern.of("yyyy-MM-dd HH:mm:ss"));
+
+  private static volatile Patterns configured = DEFAULTS;
+  private static volatile boolean areDefault = true;
+
+  private Formats() {}
+
+  /** Sets all three; null stands for the default. */
+  public static synchronized void configure(
+      @Nullable String date, @Nullable String time, @Nullable String datetime) {
+    configured =
+        new Patterns(
+            date == null ? DEFAULTS.date() : DatePattern.of(date),
+            time == null ? DEFAULTS.time() : DatePattern.of(time),
+            datetime == null ? DEFAULTS.datetime() : DatePattern.of(datetime));
+    areDefault =
+        date().toString().equals(DEFAULTS.date().toString())
+            && time().toString().equals(DEFAULTS.time().toString())
+            && datetime().toString().equals(DEFAULTS.datetime().toString());
+  }
+
+  public static boolean areDefault() {
+    return areDefault;
+  }
+
+  public static DatePattern date() {
+    return configured.date();
+  }
+
+  public static DatePattern time() {
+    return configured.time();
+  }
+
+  public static DatePattern datetime() {
+    return configured.datetime();
+  }
+
+  /** The datetime, date or time that all of the text spells, or null. */
+  public static @Nullable Object recognise(String text) {
+    long millis = date().parseWhole(text);
+    if (millis != DatePattern.NONE) {
+      return Temporals.date(millis);
+    }
+    millis = datetime().parseWhole(text);
+    if (millis != DatePattern.NONE) {
+      return Temporals.datetime(millis);
+    }
+    millis = time().parseWhole(text);
+    return millis == DatePattern.NONE ? null : Temporals.time(millis);
+  }
+
+  /** The text of a date, time or datetime. */
+  public static String format(Object temporal) {
+    if (temporal instanceof LocalDate day) {
+      return date().format(day);
+    }
+    return temporal instanceof LocalTime clock
+        ? time().format(clock)
+        : datetime().format((LocalDateTime) temporal);
+  }
+}
