@@ -1,0 +1,161 @@
+package dev.spar.core.key;
+
+import dev.spar.core.error.SplException;
+
+/** Ids of longs: a direct array while their range is dense, open addressing while it is not. */
+final class LongIds {
+  private static final int[] NO_INTS = {};
+  private static final long[] NO_LONGS = {};
+  private static final long MIX = 0x9E3779B97F4A7C15L;
+  private static final int SPARSEST = 8;
+  private static final int WIDEST = 1 << 28;
+
+  interface Visitor {
+    void visit(long key, int id);
+  }
+
+  private final IdCounter counter;
+  private int entries;
+  private long min = Long.MAX_VALUE;
+  private long max = Long.MIN_VALUE;
+
+  /** An id plus one for each key from {@code base}; empty while hashing. */
+  private int[] direct = NO_INTS;
+
+  private long base;
+
+  /** A key, then its id plus one, so that a probe touches one cache line. */
+  private long[] slots = NO_LONGS;
+
+  private int shift;
+
+  LongIds(IdCounter counter) {
+    this.counter = counter;
+  }
+
+  int id(long key, boolean adding) {
+    long offset = key - base;
+    int[] known = direct;
+    if (offset >= 0 && offset < known.length) {
+      int id = known[(int) offset] - 1;
+      return id >= 0 || !adding ? id : insert(key);
+    }
+    int id = slots.length == 0 ? -1 : (int) slots[probe(key) + 1] - 1;
+    return id >= 0 || !adding ? id : insert(key);
+  }
+
+  void ids(long[] keys, int[] ids, boolean adding) {
+    int row = 0;
+    while (row < ids.length) {
+      row = slots.length == 0 ? lookUpDirect(keys, ids, row) : lookUpHashed(keys, ids, row);
+      if (row < ids.length) {
+        ids[row] = adding ? insert(keys[row]) : -1;
+        row++;
+      }
+    }
+  }
+
+  /** Stops at the first key that is absent, so that the loop has nothing to reload. */
+  private int lookUpDirect(long[] keys, int[] ids, int from) {
+    int[] known = direct;
+    long first = base;
+    for (int row = from; row < ids.length; row++) {
+      long offset = keys[row] - first;
+      int id = offset >= 0 && offset < known.length ? known[(int) offset] : 0;
+      if (id == 0) {
+        return row;
+      }
+      ids[row] = id - 1;
+    }
+    return ids.length;
+  }
+
+  private int lookUpHashed(long[] keys, int[] ids, int from) {
+    for (int row = from; row < ids.length; row++) {
+      int id = (int) slots[probe(keys[row]) + 1];
+      if (id == 0) {
+        return row;
+      }
+      ids[row] = id - 1;
+    }
+    return ids.length;
+  }
+
+  private int probe(long key) {
+    long[] table = slots;
+    long mixed = key * MIX;
+    int slot = (int) (((mixed ^ mixed >>> 32) * MIX) >>> shift) << 1;
+    while (table[slot] != key && table[slot + 1] != 0) {
+      slot = (slot + 2) & (table.length - 1);
+    }
+    return slot;
+  }
+
+  private int insert(long key) {
+    min = Math.min(min, key);
+    max = Math.max(max, key);
+    entries++;
+    long offset = key - base;
+    if (slots.length == 0 ? offset < 0 || offset >= direct.length : 4L * entries > slots.length) {
+      grow();
+    }
+    int id = counter.next++;
+    put(key, id);
+    return id;
+  }
+
+  private void put(long key, int id) {
+    if (slots.length == 0) {
+      direct[(int) (key - base)] = id + 1;
+    } else {
+      int slot = probe(key);
+      slots[slot] = key;
+      slots[slot + 1] = id + 1L;
+    }
+  }
+
+  private void grow() {
+    int[] oldDirect = direct;
+    long[] oldSlots = slots;
+    long oldBase = base;
+    long range = max - min;
+    if (range >= 0 && range < Math.min(WIDEST, SPARSEST * (8L + entries + counter.incoming))) {
+      int slack = (int) range / 2 + 12;
+      direct = new int[(int) range + 1 + 2 * slack];
+      base = min - slack;
+      slots = NO_LONGS;
+    } else {
+      int bits = Math.max(5, 33 - Integer.numberOfLeadingZeros(entries));
+      if (bits >= 30) {
+        throw SplException.outOfMemory();
+      }
+      slots = new long[2 << bits];
+      shift = 64 - bits;
+      direct = NO_INTS;
+    }
+    if (entries > 1) {
+      visit(oldDirect, oldBase, oldSlots, this::put);
+    }
+  }
+
+  void forEach(Visitor visitor) {
+    visit(direct, base, slots, visitor);
+  }
+
+  private static void visit(int[] direct, long base, long[] slots, Visitor visitor) {
+    for (int i = 0; i < direct.length; i++) {
+      if (direct[i] != 0) {
+        visitor.visit(base + i, direct[i] - 1);
+      }
+    }
+    for (int i = 0; i < slots.length; i += 2) {
+      if (slots[i + 1] != 0) {
+        visitor.visit(slots[i], (int) slots[i + 1] - 1);
+      }
+    }
+  }
+
+  long bytes() {
+    return 4L * direct.length + 8L * slots.length;
+  }
+}

@@ -1,0 +1,241 @@
+package dev.spar.core.key;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.value.ValueKey;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ids of the values of one key column. Each kind of value has a table of its own, made on first
+ * use, and all draw on one counter, so a mixed column needs no special mode.
+ */
+final class ValueIds extends IdCounter {
+  private static final int INTEGERS = 0;
+  private static final int FRACTIONS = 1;
+  private static final int DAYS = 2;
+  private static final int MOMENTS = 3;
+  private static final int BOOLEANS = 4;
+  private static final int BYTES_A_BOXED_KEY = 160;
+  private static final LongIds NONE = new LongIds(new IdCounter());
+
+  /** What is known of the codes of the pool last seen. Threads that race write equal values. */
+  private static final class Translation {
+    final Strings pool;
+    long rowsSeen;
+
+    /** An id plus one; or, for an absent string, the complement of the size at that time. */
+    volatile int @Nullable [] byCode;
+
+    Translation(Strings pool) {
+      this.pool = pool;
+    }
+  }
+
+  private final @Nullable LongIds[] words = new LongIds[BOOLEANS + 1];
+  private int nullId = -1;
+  private @Nullable TextIds texts;
+  private @Nullable Translation translation;
+  private @Nullable Map<Store, LongIds> records;
+  private @Nullable Map<ValueKey, Integer> others;
+
+  int[] ids(Column keys, int count, boolean adding) {
+    int[] ids = new int[count];
+    if (adding) {
+      incoming = count;
+    }
+    if (keys instanceof WordColumn column) {
+      wordIds(column, ids, adding);
+    } else if (keys instanceof CodedColumn column && column.pool() instanceof Strings pool) {
+      textIds(column, pool, ids, adding);
+    } else if (keys instanceof CodedColumn column && column.pool() instanceof Store store) {
+      LongIds rows = rowsOf(store, adding);
+      for (int i = 0; i < count; i++) {
+        int row = column.code(i);
+        ids[i] = row < 0 ? nullId(adding) : rows.id(row, adding);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        ids[i] = id(keys.get(i), adding);
+      }
+    }
+    return ids;
+  }
+
+  int id(@Nullable Object value, boolean adding) {
+    if (value instanceof String text) {
+      return texts == null && !adding ? -1 : texts().id(text, adding);
+    }
+    Type type = Type.of(value);
+    if (type.isWord()) {
+      return wordId(type, type.word(value), adding);
+    }
+    if (value instanceof Rec record) {
+      return rowsOf(record.store(), adding).id(record.row(), adding);
+    }
+    return value instanceof BigDecimal exact ? decimalId(exact, adding) : otherId(value, adding);
+  }
+
+  private void wordIds(WordColumn column, int[] ids, boolean adding) {
+    long[] values = column.words();
+    Type type = column.type();
+    if (type.isInteger() && !column.mayHold(Type.NULL)) {
+      table(INTEGERS, adding).ids(values, ids, adding);
+    } else if (type.isInteger()) {
+      LongIds integers = table(INTEGERS, adding);
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = column.isNull(i) ? nullId(adding) : integers.id(values[i], adding);
+      }
+    } else {
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = wordId(column.typeAt(i), values[i], adding);
+      }
+    }
+  }
+
+  private int wordId(Type type, long word, boolean adding) {
+    if (type.isInteger()) {
+      return table(INTEGERS, adding).id(word, adding);
+    } else if (type.isTemporal()) {
+      long day = word / Temporals.DAY;
+      return day * Temporals.DAY == word
+          ? table(DAYS, adding).id(day, adding)
+          : table(MOMENTS, adding).id(word, adding);
+    } else if (type == Type.FLOAT) {
+      return floatId(Double.longBitsToDouble(word), adding);
+    }
+    return type == Type.NULL ? nullId(adding) : table(BOOLEANS, adding).id(word, adding);
+  }
+
+  private int floatId(double value, boolean adding) {
+    return value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63
+        ? table(INTEGERS, adding).id((long) value, adding)
+        : table(FRACTIONS, adding).id(Double.doubleToLongBits(value), adding);
+  }
+
+  private int decimalId(BigDecimal value, boolean adding) {
+    BigDecimal plain = value.stripTrailingZeros();
+    if (plain.scale() <= 0 && plain.precision() - plain.scale() <= 19) {
+      long whole = plain.longValue();
+      if (plain.compareTo(BigDecimal.valueOf(whole)) == 0) {
+        return table(INTEGERS, adding).id(whole, adding);
+      }
+    }
+    double nearest = plain.doubleValue();
+    boolean isFloat = Double.isFinite(nearest) && new BigDecimal(nearest).compareTo(plain) == 0;
+    return isFloat ? floatId(nearest, adding) : otherId(plain, adding);
+  }
+
+  private void textIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
+    int[] byCode = translationOf(pool, ids.length);
+    if (byCode == null) {
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = textId(pool, column.code(i), adding);
+      }
+      return;
+    }
+    int[] codes = column.codes();
+    for (int i = 0; i < ids.length; i++) {
+      int known = byCode[codes[i] + 1];
+      ids[i] = known > 0 ? known - 1 : translate(pool, codes[i], byCode, adding);
+    }
+  }
+
+  private int translate(Strings pool, int code, int[] byCode, boolean adding) {
+    if (!adding && byCode[code + 1] == ~next) {
+      return -1;
+    }
+    int id = textId(pool, code, adding);
+    byCode[code + 1] = id < 0 ? ~next : id + 1;
+    return id;
+  }
+
+  private int textId(Strings pool, int code, boolean adding) {
+    if (code < 0) {
+      return nullId(adding);
+    }
+    return texts == null && !adding ? -1 : texts().id(pool, code, adding);
+  }
+
+  /** Null until enough rows have used the pool to pay for an array over its codes. */
+  private int @Nullable [] translationOf(Strings pool, int rows) {
+    Translation last = translation;
+    if (last == null || last.pool != pool) {
+      last = new Translation(pool);
+      translation = last;
+    }
+    int[] byCode = last.byCode;
+    if (byCode == null) {
+      last.rowsSeen += rows;
+      if (pool.size() < last.rowsSeen * (pool.isDictionary() ? 16 : 1)) {
+        byCode = new int[pool.size() + 1];
+        last.byCode = byCode;
+      }
+    }
+    return byCode;
+  }
+
+  private int nullId(boolean adding) {
+    if (nullId < 0 && adding) {
+      nullId = next++;
+    }
+    return nullId;
+  }
+
+  private LongIds table(int kind, boolean adding) {
+    LongIds table = words[kind];
+    if (table == null && adding) {
+      table = new LongIds(this);
+      words[kind] = table;
+    }
+    return table == null ? NONE : table;
+  }
+
+  private TextIds texts() {
+    if (texts == null) {
+      texts = new TextIds(this);
+    }
+    return texts;
+  }
+
+  private LongIds rowsOf(Store store, boolean adding) {
+    if (!adding) {
+      return records == null ? NONE : records.getOrDefault(store, NONE);
+    }
+    if (records == null) {
+      records = new HashMap<>();
+    }
+    return records.computeIfAbsent(store, unused -> new LongIds(this));
+  }
+
+  private int otherId(@Nullable Object value, boolean adding) {
+    if (!adding) {
+      return others == null ? -1 : others.getOrDefault(new ValueKey(value), -1);
+    }
+    if (others == null) {
+      others = new HashMap<>();
+    }
+    return others.computeIfAbsent(new ValueKey(value), unused -> next++);
+  }
+
+  long bytes() {
+    long total = texts == null ? 0 : texts.bytes();
+    for (LongIds table : words) {
+      total += table == null ? 0 : table.bytes();
+    }
+    if (records != null) {
+      for (LongIds rows : records.values()) {
+        total += rows.bytes();
+      }
+    }
+    return total + (others == null ? 0 : (long) BYTES_A_BOXED_KEY * others.size());
+  }
+}
