@@ -1,0 +1,263 @@
+package dev.spar.adapters.file;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write that completes or leaves the file as it was. The bytes are staged, and reach the file
+ * only in {@link #commit}, so it may be read meanwhile. Closing without a commit leaves nothing
+ * behind, and so does a job that only explains its plans.
+ */
+public final class AtomicWrite implements AutoCloseable {
+  private static final int BUFFER_BYTES = 16 << 10;
+  private static final int MOST_LINKS = 40;
+  private static final byte[] NOTHING = {};
+  private static final Object[] APPEND_LOCKS = Stream.generate(Object::new).limit(32).toArray();
+
+  /** Writes all the bytes. It need not flush or close the stream. */
+  @FunctionalInterface
+  public interface Body {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private final DataFile file;
+  private final Path target;
+  private final boolean appends;
+  private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+  private final Map<Long, byte[]> patches = new TreeMap<>();
+  private byte[] leadIfEmpty = NOTHING;
+  private byte[] leadOtherwise = NOTHING;
+  private @Nullable Path stagePath;
+  private @Nullable FileChannel stage;
+
+  private AtomicWrite(DataFile file, boolean appends) throws IOException {
+    this.file = file;
+    this.appends = appends;
+    target = followLinks(file.writable());
+    if (Files.isDirectory(target)) {
+      throw new FileSystemException(file.name(), null, "it is a folder");
+    }
+    if (Files.exists(target) && !Files.isWritable(target)) {
+      throw new AccessDeniedException(file.name());
+    }
+  }
+
+  public static AtomicWrite replacing(DataFile file) throws IOException {
+    return new AtomicWrite(file, false);
+  }
+
+  /** Adds to the end of the file, which is made if it is missing. */
+  public static AtomicWrite appending(DataFile file) throws IOException {
+    return new AtomicWrite(file, true);
+  }
+
+  public static void replace(DataFile file, Body body) {
+    write(file, false, body);
+  }
+
+  public static void append(DataFile file, Body body) {
+    write(file, true, body);
+  }
+
+  private static void write(DataFile file, boolean appends, Body body) {
+    try (AtomicWrite write = new AtomicWrite(file, appends)) {
+      body.writeTo(write.stream());
+      write.commit();
+    } catch (IOException e) {
+      throw file.cannotWrite(e);
+    }
+  }
+
+  private static Path followLinks(Path path) throws IOException {
+    Path followed = path;
+    for (int links = 0; Files.isSymbolicLink(followed) && !isDevice(followed); links++) {
+      if (links == MOST_LINKS) {
+        throw new FileSystemException(path.toString(), null, "its links run in a circle");
+      }
+      followed = followed.resolveSibling(Files.readSymbolicLink(followed));
+    }
+    return followed;
+  }
+
+  /** A pipe or a terminal is written to, never replaced. */
+  private static boolean isDevice(Path path) {
+    return Files.exists(path) && !Files.isRegularFile(path);
+  }
+
+  /** Takes the new bytes. It is buffered, and closing it does nothing. */
+  public OutputStream stream() {
+    return new OutputStream() {
+      @Override
+      public void write(int value) throws IOException {
+        if (!buffer.hasRemaining()) {
+          channel();
+        }
+        buffer.put((byte) value);
+      }
+
+      @Override
+      public void write(byte[] bytes, int from, int length) throws IOException {
+        if (length <= buffer.remaining()) {
+          buffer.put(bytes, from, length);
+        } else {
+          writeFully(channel(), ByteBuffer.wrap(bytes, from, length));
+        }
+      }
+    };
+  }
+
+  /**
+   * The new bytes for random access, with all that the stream has taken so far. Positions count
+   * from the first new byte. Do not close it.
+   */
+  public FileChannel channel() throws IOException {
+    FileChannel open = stage == null ? openStage() : stage;
+    writeFully(open, buffer.flip());
+    buffer.clear();
+    return open;
+  }
+
+  /** When appending: bytes to go first, chosen by what the file holds at the moment of commit. */
+  public void lead(byte[] ifEmpty, byte[] otherwise) {
+    leadIfEmpty = ifEmpty;
+    leadOtherwise = otherwise;
+  }
+
+  /** When appending: overwrites part of the old content, such as a count, in the same commit. */
+  public void patch(long position, byte[] bytes) {
+    patches.put(position, bytes);
+  }
+
+  private FileChannel openStage() throws IOException {
+    boolean renames = !appends && !isDevice(target) && !file.job().isExplaining();
+    Path path = renames ? besideTarget() : file.job().temporaryFile();
+    FileChannel open = FileChannel.open(path, renames ? CREATE_NEW : CREATE, READ, WRITE);
+    stagePath = path;
+    stage = open;
+    file.job().own(this);
+    PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+    if (renames && old != null && Files.exists(target)) {
+      Files.setPosixFilePermissions(path, old.readAttributes().permissions());
+    }
+    return open;
+  }
+
+  /** In the nearest folder that exists, so that a write which fails has made none. */
+  private Path besideTarget() {
+    Path folder = Objects.requireNonNull(target.getParent());
+    while (!Files.exists(folder) && folder.getParent() != null) {
+      folder = Objects.requireNonNull(folder.getParent());
+    }
+    return folder.resolve(
+        ".spar-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+  }
+
+  public void commit() throws IOException {
+    if (file.job().isExplaining()) {
+      return;
+    }
+    if (isDevice(target)) {
+      try (OutputStream out = Files.newOutputStream(target)) {
+        out.write(leadIfEmpty);
+        Channels.newInputStream(channel().position(0)).transferTo(out);
+      }
+    } else if (appends) {
+      makeFolders();
+      synchronized (APPEND_LOCKS[Math.floorMod(target.hashCode(), APPEND_LOCKS.length)]) {
+        commitAppend();
+      }
+    } else {
+      channel().close();
+      makeFolders();
+      Files.move(Objects.requireNonNull(stagePath), target, ATOMIC_MOVE);
+    }
+  }
+
+  private void makeFolders() throws IOException {
+    Path folder = target.getParent();
+    if (folder != null && !Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+  }
+
+  private void commitAppend() throws IOException {
+    boolean existed = Files.exists(target);
+    try (FileChannel out = FileChannel.open(target, CREATE, READ, WRITE)) {
+      out.lock(); // Keeps other processes' appends apart; closing releases it.
+      long oldSize = out.size();
+      Map<Long, byte[]> undo = new TreeMap<>();
+      try {
+        writeFully(
+            out.position(oldSize), ByteBuffer.wrap(oldSize == 0 ? leadIfEmpty : leadOtherwise));
+        copyNewBytes(out);
+        overwrite(out, patches, undo);
+      } catch (IOException e) {
+        overwrite(out, undo, new TreeMap<>());
+        out.truncate(oldSize);
+        if (!existed) {
+          Files.delete(target);
+        }
+        throw e;
+      }
+    }
+  }
+
+  private void copyNewBytes(FileChannel out) throws IOException {
+    if (stage == null) {
+      writeFully(out, buffer.flip());
+      return;
+    }
+    FileChannel staged = channel();
+    for (long done = 0; done < staged.size(); ) {
+      done += staged.transferTo(done, staged.size() - done, out);
+    }
+  }
+
+  private static void overwrite(FileChannel out, Map<Long, byte[]> changes, Map<Long, byte[]> undo)
+      throws IOException {
+    for (var change : changes.entrySet()) {
+      ByteBuffer old = ByteBuffer.allocate(change.getValue().length);
+      out.read(old, change.getKey());
+      undo.put(change.getKey(), old.array());
+      writeFully(out.position(change.getKey()), ByteBuffer.wrap(change.getValue()));
+    }
+  }
+
+  private static void writeFully(FileChannel out, ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      out.write(bytes);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (stage != null && stagePath != null) {
+      file.job().disown(this);
+      try {
+        stage.close();
+      } finally {
+        Files.deleteIfExists(stagePath);
+      }
+    }
+  }
+}

@@ -1,0 +1,186 @@
+package dev.spar.adapters.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Job;
+import dev.spar.core.value.Opaque;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code file()} gives: a name and a charset. Making one opens nothing. */
+public final class DataFile implements Opaque {
+  /** Bytes that are not a local file, and can only be read. */
+  @FunctionalInterface
+  public interface Content {
+    InputStream open() throws IOException;
+  }
+
+  private final Job job;
+  private final String name;
+  private final @Nullable Charset charset;
+  private final @Nullable Content content;
+
+  private DataFile(Job job, String name, @Nullable String charset, @Nullable Content content) {
+    this.job = job;
+    this.name = name;
+    this.charset = charset == null || charset.isEmpty() ? null : charsetNamed(charset);
+    this.content = content;
+  }
+
+  public static DataFile local(Job job, String name, @Nullable String charset) {
+    return new DataFile(job, name, charset, null);
+  }
+
+  /** The name appears in plans and messages, so it must hold no secret. */
+  public static DataFile readOnly(Job job, String name, @Nullable String charset, Content content) {
+    return new DataFile(job, name, charset, content);
+  }
+
+  private static Charset charsetNamed(String name) {
+    try {
+      return Charset.forName(name.strip());
+    } catch (IllegalArgumentException e) {
+      throw SplException.badArgument("there is no charset named " + name)
+          .hint("Some that exist are UTF-8, UTF-16, GBK, windows-1252 and ISO-8859-1.");
+    }
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  /** The name as the script gave it. */
+  public String name() {
+    return name;
+  }
+
+  /** The charset that was named, else the configured one, else UTF-8. */
+  public Charset charset() {
+    if (charset != null) {
+      return charset;
+    }
+    String configured = job.settings().get("spl.charset");
+    return configured == null ? UTF_8 : charsetNamed(configured);
+  }
+
+  public boolean isLocal() {
+    return content == null;
+  }
+
+  /** Whether its name ends in {@code .gz}. Only text is compressed and expanded on that account. */
+  public boolean isCompressed() {
+    return name.toLowerCase(Locale.ROOT).endsWith(".gz");
+  }
+
+  /** In lower case and without the dot, passing over {@code .gz}; empty if there is none. */
+  public String extension() {
+    String plain = name.substring(0, name.length() - (isCompressed() ? 3 : 0));
+    int dot = plain.lastIndexOf('.');
+    boolean inFolder = dot < plain.lastIndexOf('/') || dot < plain.lastIndexOf('\\');
+    return dot < 0 || inFolder ? "" : plain.substring(dot + 1).toLowerCase(Locale.ROOT);
+  }
+
+  /** Its path, if it is a local file that the script may read. */
+  public Path readable() {
+    requireLocal();
+    return job.readable(name);
+  }
+
+  /** Its path, if it is a local file that the script may write. Write with {@link AtomicWrite}. */
+  public Path writable() {
+    requireLocal();
+    return job.writable(name);
+  }
+
+  private void requireLocal() {
+    if (content != null) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED, name + " is not a local file: it can only be read");
+    }
+  }
+
+  /** Its bytes as they are stored, unbuffered. */
+  public InputStream open() {
+    try {
+      return content != null ? content.open() : Files.newInputStream(readable());
+    } catch (IOException e) {
+      throw cannotRead(e);
+    }
+  }
+
+  /** A path for random access: its own, or that of a fresh copy which lasts until the job ends. */
+  public Path seekable() {
+    if (content == null) {
+      return readable();
+    }
+    Path copy = job.temporaryFile();
+    try (InputStream in = open();
+        OutputStream out = Files.newOutputStream(copy)) {
+      in.transferTo(out);
+      return copy;
+    } catch (IOException e) {
+      throw cannotRead(e);
+    }
+  }
+
+  /** For estimates: its length in bytes, or 0 if it is missing or not local. */
+  public long estimatedBytes() {
+    return content == null ? readable().toFile().length() : 0;
+  }
+
+  public SplException cannotRead(IOException cause) {
+    if (cause instanceof CharacterCodingException) {
+      return undecodable(name, cause);
+    }
+    return new SplException(ErrorCode.IO, "cannot read " + name + ": " + reason(cause), cause);
+  }
+
+  /** The failure for bytes that are not text in the file's charset, at a place such as a line. */
+  public SplException undecodable(String place, @Nullable Throwable cause) {
+    return new SplException(
+            ErrorCode.BAD_DATA, place + ": the bytes are not text in charset " + charset(), cause)
+        .hint("Name the file's charset, as in file(\"" + name + "\":\"windows-1252\").");
+  }
+
+  public SplException cannotWrite(IOException cause) {
+    return new SplException(ErrorCode.IO, "cannot write " + name + ": " + reason(cause), cause);
+  }
+
+  private String reason(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "there is no such file";
+    } else if (failure instanceof AccessDeniedException) {
+      return "permission is denied";
+    } else if (failure instanceof FileAlreadyExistsException) {
+      return "a file is in the way";
+    } else if (failure instanceof CharacterCodingException) {
+      return "the text has a character that charset " + charset() + " cannot encode";
+    }
+    String reason =
+        failure instanceof FileSystemException system ? system.getReason() : failure.getMessage();
+    return reason == null ? "input or output failed" : reason;
+  }
+
+  @Override
+  public String kind() {
+    return "a file";
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.spar.adapters.file;
+
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.source.Sink;
+import dev.spar.core.source.Source;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of file that holds a table, chosen by its extension. Providers are listed in {@code
+ * META-INF/services}. All are loaded to find one, so they must keep heavy types out of their
+ * signatures and static fields.
+ */
+public interface TableFormat {
+  /** In lower case, without the dot. */
+  List<String> extensions();
+
+  /**
+   * Whether {@code f.import}, {@code f.cursor} and {@code f.export} use it too, where they would
+   * otherwise take the file for text. {@code T} always does.
+   */
+  default boolean replacesText() {
+    return false;
+  }
+
+  Source source(DataFile file, Read read);
+
+  /** The rows that reach the sink already have just the fields that the script listed. */
+  Sink sink(DataFile file, Write write);
+
+  /**
+   * @param fields those to read, in this order; all if there are none
+   * @param part the sheet or separator that the script gave
+   * @param segment which of {@code segments} runs of rows to read, from 1
+   */
+  record Read(
+      boolean titles, List<FieldName> fields, @Nullable Object part, int segment, int segments) {
+    public Read(boolean titles, List<FieldName> fields, @Nullable Object part) {
+      this(titles, fields, part, 1, 1);
+    }
+  }
+
+  /**
+   * @param part the sheet or separator that the script gave
+   */
+  record Write(boolean titles, @Nullable Object part, boolean appends) {}
+
+  /** The format for a file's extension, if there is one. Text is the default, not a provider. */
+  static @Nullable TableFormat of(DataFile file) {
+    String extension = file.extension();
+    if (extension.equals("csv") || extension.equals("txt")) {
+      return null; // Spares the commonest files the loading of the providers.
+    }
+    for (TableFormat format : Providers.ALL) {
+      if (format.extensions().contains(extension)) {
+        return format;
+      }
+    }
+    return null;
+  }
+
+  /** Loads the providers when one is first needed. */
+  final class Providers {
+    private static final List<TableFormat> ALL =
+        ServiceLoader.load(TableFormat.class, TableFormat.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+
+    private Providers() {}
+  }
+}
