@@ -64,6 +64,11 @@ public final class Settler {
       handOver(parts.get(0), run, heir);
       return parts.get(0);
     }
+    return copy(parts, run, heir);
+  }
+
+  /** Likewise, but it always leaves the temporary stores to {@code run}, which may go on. */
+  public static Column copy(List<Column> parts, Object run, @Nullable Object heir) {
     Settler settler = new Settler(run, heir);
     List<Column> adopted = new ArrayList<>(parts.size());
     for (Column part : parts) {

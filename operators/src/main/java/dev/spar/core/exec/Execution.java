@@ -18,6 +18,7 @@ public final class Execution {
   private final Job job;
   private @Nullable List<ReadAhead<?>> readers;
   private boolean sparing;
+  private boolean inTurn;
 
   public Execution(Job job) {
     this.job = job;
@@ -72,6 +73,15 @@ public final class Execution {
   /** Says that the reader may want only the first rows, so that reading ahead starts slowly. */
   public void readSparingly() {
     sparing = true;
+  }
+
+  /** Says that each batch must be dealt with before the next one is asked for. */
+  public void readInTurn() {
+    inTurn = true;
+  }
+
+  boolean isInTurn() {
+    return inTurn;
   }
 
   boolean isSparing() {

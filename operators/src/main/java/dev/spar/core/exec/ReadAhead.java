@@ -70,6 +70,9 @@ final class ReadAhead<T> implements Pull<T> {
   }
 
   private void startMore() {
+    if (run.isInTurn()) {
+      return;
+    }
     Settings settings = run.job().settings();
     long depth =
         Math.min(

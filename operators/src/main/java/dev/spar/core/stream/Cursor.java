@@ -10,15 +10,20 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.source.Source;
+import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Step;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +41,13 @@ public final class Cursor implements Flow, AutoCloseable {
 
   private @Nullable Reading reading;
   private @Nullable String spentIn;
+  private int pathCount = 1;
+
+  /** The neighbours and positions that its batches are known to come with. */
+  private Traits surroundings = Traits.NONE;
+
+  /** What the last search for a run learnt of the members after it. */
+  @Nullable Runs runs;
 
   public Cursor(Plan plan, Context context) {
     this.context = context.frozen();
@@ -52,6 +64,7 @@ public final class Cursor implements Flow, AutoCloseable {
     for (MemberExpr expression : step.expressions()) {
       expression.loopsOver(this);
     }
+    surroundings = Traits.NONE;
     whole = whole.then(step, location);
     if (unread != null || reading != null) {
       unread = rest().then(step, location);
@@ -102,20 +115,77 @@ public final class Cursor implements Flow, AutoCloseable {
     return unread != null ? unread : Plan.of(Seq.empty());
   }
 
+  /** Makes it a multi-cursor. That changes nothing but {@link #paths}. */
+  public synchronized Cursor withPaths(int count) {
+    pathCount = Math.max(1, count);
+    return this;
+  }
+
+  /** All that is left, as a cursor for each path. This one is then at its end. */
+  public synchronized List<Cursor> paths() {
+    return Paths.split(take(), pathCount).stream().map(path -> new Cursor(path, context)).toList();
+  }
+
+  /** Makes its batches come with the neighbours and positions that an expression reads. */
+  synchronized void surround(Traits needs) {
+    Traits wider =
+        surroundings.and(
+            Traits.of(Traits.Flag.POSITION).and(Traits.reaching(needs.behind(), needs.ahead())));
+    if (!wider.equals(surroundings) && (unread != null || reading != null)) {
+      unread = rest().then(new Surround(wider), Location.NOWHERE);
+      surroundings = wider;
+    }
+  }
+
+  private synchronized Plan takeAll(Location location) {
+    spentIn = spentIn == null ? location.cell() : spentIn;
+    return take();
+  }
+
+  /** Reads all that is left, holding none of it, and counts it. */
+  public long skipAll(Location location, Context caller) {
+    // A constant for each member shows the planner that no field is needed.
+    MemberExpr nothing = MemberExpr.member(caller).with(new Constant(Location.NOWHERE, true));
+    Plan rest = takeAll(location).then(new Evaluate(nothing), location);
+    return Objects.requireNonNull(Plans.restarting(rest, caller, Cursor::drain));
+  }
+
+  static long drain(Operator rows, Execution run) {
+    long count = 0;
+    try (Pull<Batch> batches = run.read(rows)) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        count += batch.size();
+      }
+    }
+    return count;
+  }
+
   /** All that is left, or null if nothing is. */
   public @Nullable Seq fetchAll(Location location, Context caller) {
-    Plan rest;
-    synchronized (this) {
-      spentIn = spentIn == null ? location.cell() : spentIn;
-      rest = take();
-    }
+    Plan rest = takeAll(location);
     return Plans.run(rest, caller) instanceof Seq rows && !rows.isEmpty() ? rows : null;
   }
 
   /** The next members, fewer at the end; null if there are none. */
   public synchronized @Nullable Seq fetch(int count) {
-    Reading current = count > 0 ? reading() : null;
-    return current == null ? null : current.fetch(count);
+    return count > 0 ? fetch(Extent.of(count)) : null;
+  }
+
+  /** The next members, as far as they extend; null if there are none. */
+  public synchronized @Nullable Seq fetch(Extent extent) {
+    Reading current = reading();
+    if (current == null) {
+      return null;
+    }
+    Collector rows = new Collector(current.run);
+    current.advance(extent, rows::add);
+    return rows.finish(null);
+  }
+
+  /** Passes over the next members, and counts them. */
+  public synchronized long skip(Extent extent) {
+    Reading current = reading();
+    return current == null ? 0 : current.advance(extent, batch -> {});
   }
 
   /** As many of the next members as come cheaply, at least one; null at the end. */
@@ -161,6 +231,7 @@ public final class Cursor implements Flow, AutoCloseable {
     }
     close();
     unread = whole;
+    surroundings = Traits.NONE;
     spentIn = null;
   }
 
@@ -171,6 +242,7 @@ public final class Cursor implements Flow, AutoCloseable {
     }
     reading = null;
     unread = null;
+    runs = null;
   }
 
   @Override
@@ -208,18 +280,20 @@ public final class Cursor implements Flow, AutoCloseable {
       }
     }
 
-    @Nullable Seq fetch(int count) {
-      Collector rows = new Collector(run);
-      for (int wanted = count; wanted > 0 && peek() != null; ) {
-        Batch batch = ready.remove();
-        int end = batch.from() + Math.min(wanted, batch.size());
+    long advance(Extent extent, Consumer<Batch> taker) {
+      long count = 0;
+      for (Batch batch; !extent.isComplete() && (batch = peek()) != null; ) {
+        int end = extent.endIn(batch);
+        ready.poll();
         if (end < batch.to()) {
           ready.addFirst(batch.range(end, batch.to()));
         }
-        rows.add(batch.range(batch.from(), end));
-        wanted -= end - batch.from();
+        if (end > batch.from()) {
+          taker.accept(batch.range(batch.from(), end));
+          count += end - batch.from();
+        }
       }
-      return rows.finish(null);
+      return count;
     }
 
     @Override
