@@ -1,19 +1,165 @@
 package dev.spar.core.value;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Gives text the type that it spells. */
+/**
+ * Gives text the type that it spells. Text in a script is typed eagerly; text in a file more
+ * warily, since {@code 007} and {@code 12F} there are codes rather than numbers.
+ */
 public final class Typing {
+  /** Longer runs of digits are text: converting them would take quadratic time. */
+  private static final int MOST_DIGITS = 1000;
+
   private Typing() {}
 
   /** The value of a constant cell or a parameter, as {@code parse} gives it. */
   public static @Nullable Object constant(String text) {
-    Number number = number(text);
-    return number != null ? number : text.isEmpty() ? null : text;
+    String bare = text.trim();
+    if (bare.isEmpty() || bare.equals("null")) {
+      return bare.isEmpty() && !text.isEmpty() ? text : null;
+    }
+    Object value = number(bare);
+    value = value != null ? value : truthOrStructure(bare, Typing::constant);
+    value = value != null ? value : Formats.recognise(bare);
+    return value != null ? value : text;
   }
 
-  /** The number that the text spells, or null. */
+  /** One value of a file, typed on its own. Text that spells nothing else is returned as it is. */
+  public static @Nullable Object fileValue(String text, NullWords nullWords) {
+    String bare = text.trim();
+    if (bare.isEmpty() || nullWords.contains(bare)) {
+      return bare.isEmpty() && !text.isEmpty() ? text : null;
+    }
+    Object value = isCode(bare) ? null : fileNumber(bare);
+    value = value != null ? value : truthOrStructure(bare, part -> fileValue(part, nullWords));
+    value = value != null ? value : fileTemporal(bare);
+    return value != null ? value : text;
+  }
+
+  /** The number that a script's text spells, or null. */
   public static @Nullable Number number(String text) {
-    return text.strip().matches("-?\\d{1,18}") ? Values.narrow(Long.parseLong(text.strip())) : null;
+    String bare = text.trim();
+    Number whole = integer(bare);
+    if (whole != null) {
+      return whole;
+    }
+    boolean suffixed = bare.length() > 1 && "fFdD".indexOf(bare.charAt(bare.length() - 1)) >= 0;
+    return floating(suffixed ? bare.substring(0, bare.length() - 1) : bare);
+  }
+
+  /** The number that a file's trimmed text spells, leading zeros or not; or null. */
+  public static @Nullable Number fileNumber(String bare) {
+    Number whole = integer(bare);
+    if (whole != null) {
+      return whole;
+    }
+    if (isInteger(bare, bare.length())) {
+      return bare.length() > MOST_DIGITS ? null : new BigDecimal(bare);
+    }
+    Double fraction = floating(bare);
+    boolean overflows = fraction != null && fraction.isInfinite() && !bare.endsWith("Infinity");
+    return overflows ? null : fraction;
+  }
+
+  /** The date, time or datetime that a file's trimmed text spells in a configured format. */
+  public static @Nullable Object fileTemporal(String bare) {
+    Object value = Formats.recognise(bare);
+    // 10-11-12 is a part number or a date with a short year, but hardly a day in the year 10.
+    boolean shortYear =
+        value != null
+            && !(value instanceof LocalTime)
+            && Formats.areDefault()
+            && bare.indexOf('-') != 4;
+    return shortYear ? null : value;
+  }
+
+  /** Whether it is an integer of three or more digits with a leading zero, as a postcode is. */
+  public static boolean isCode(String bare) {
+    int first = bare.startsWith("-") ? 1 : 0;
+    return bare.length() - first >= 3
+        && bare.charAt(first) == '0'
+        && isInteger(bare, bare.length());
+  }
+
+  private static @Nullable Object truthOrStructure(
+      String bare, Function<String, @Nullable Object> parts) {
+    if (bare.equals("true") || bare.equals("false")) {
+      return bare.equals("true");
+    }
+    if ((bare.startsWith("[") && bare.endsWith("]"))
+        || (bare.startsWith("{") && bare.endsWith("}"))) {
+      try {
+        return RelaxedJson.parse(bare, parts);
+      } catch (SplException e) {
+        if (e.code() == ErrorCode.TOO_DEEP) {
+          throw e;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Number integer(String bare) {
+    boolean marked = bare.endsWith("L");
+    int end = bare.length() - (marked ? 1 : 0);
+    try {
+      if (isInteger(bare, end)) {
+        long value = Long.parseLong(bare, 0, end, 10);
+        return marked ? Long.valueOf(value) : Values.narrow(value);
+      }
+      boolean hex =
+          bare.length() > 2
+              && bare.regionMatches(true, 0, "0x", 0, 2)
+              && Character.digit(bare.charAt(2), 16) >= 0;
+      return hex ? Long.valueOf(bare.substring(2), 16) : null;
+    } catch (NumberFormatException tooLargeOrNotHex) {
+      return null;
+    }
+  }
+
+  private static boolean isInteger(String text, int end) {
+    int first = text.startsWith("-") ? 1 : 0;
+    return end > first && skipDigits(text, first) == end;
+  }
+
+  private static @Nullable Double floating(String bare) {
+    boolean percent = bare.endsWith("%");
+    String digits = percent ? bare.substring(0, bare.length() - 1).trim() : bare;
+    return isFloat(digits) ? Double.parseDouble(digits) / (percent ? 100 : 1) : null;
+  }
+
+  private static boolean isFloat(String text) {
+    int start = skipSign(text, 0);
+    int at = skipDigits(text, start);
+    int digits = at - start;
+    if (text.startsWith(".", at)) {
+      at = skipDigits(text, at + 1);
+      digits = at - start - 1;
+    }
+    if (digits == 0) {
+      return text.equals("NaN") || (text.length() == start + 8 && text.endsWith("Infinity"));
+    }
+    if (text.startsWith("e", at) || text.startsWith("E", at)) {
+      int exponent = skipSign(text, at + 1);
+      return exponent < text.length() && skipDigits(text, exponent) == text.length();
+    }
+    return at == text.length();
+  }
+
+  private static int skipSign(String text, int at) {
+    return text.startsWith("-", at) || text.startsWith("+", at) ? at + 1 : at;
+  }
+
+  private static int skipDigits(String text, int from) {
+    int at = from;
+    while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+      at++;
+    }
+    return at;
   }
 }
