@@ -1,0 +1,126 @@
+package dev.spar.adapters.binary;
+
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Task;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An open file that many threads may read at any position. */
+public final class FileBytes implements AutoCloseable {
+  private final DataFile file;
+  private final FileChannel channel;
+
+  /** Takes over the channel. */
+  public FileBytes(DataFile file, FileChannel channel) {
+    this.file = file;
+    this.channel = channel;
+  }
+
+  public static FileBytes open(DataFile file) {
+    try {
+      return new FileBytes(file, FileChannel.open(file.seekable()));
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+
+  /** A stream that opens the file at its first read and keeps it open until it is closed. */
+  public static Operator scan(DataFile file, Function<FileBytes, Supplier<@Nullable Task>> tasks) {
+    return new Operator() {
+      private @Nullable FileBytes bytes;
+      private @Nullable Supplier<@Nullable Task> morsels;
+      private boolean closed;
+
+      @Override
+      public @Nullable Task next() {
+        if (bytes == null && !closed) {
+          bytes = open(file);
+          morsels = tasks.apply(bytes);
+        }
+        return morsels == null ? null : morsels.get();
+      }
+
+      @Override
+      public void close() {
+        closed = true;
+        morsels = null;
+        if (bytes != null) {
+          bytes.close();
+        }
+      }
+    };
+  }
+
+  public DataFile file() {
+    return file;
+  }
+
+  public long size() {
+    try {
+      return channel.size();
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+
+  /** Exactly these bytes. The numbers may come from the file itself, so they are checked first. */
+  public byte[] read(long position, long length) {
+    if (position < 0 || length < 0 || length > size() - position) {
+      throw cutShort();
+    }
+    byte[] bytes = new byte[allowed(length)];
+    read(position, ByteBuffer.wrap(bytes));
+    return bytes;
+  }
+
+  /** Fills the rest of the buffer. */
+  public void read(long position, ByteBuffer into) {
+    try {
+      for (long at = position; into.hasRemaining(); ) {
+        int count = channel.read(into, at);
+        if (count < 0) {
+          throw cutShort();
+        }
+        at += count;
+      }
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+
+  /** Checks the size of one piece that must be held whole, such as a page or a record. */
+  public int allowed(long bytes) {
+    long limit = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+    if (bytes > limit) {
+      throw new SplException(
+              ErrorCode.LIMIT,
+              file.name() + " has a single piece of more than " + (limit >> 20) + " MB")
+          .hint("The file is damaged, or Java needs a larger heap.");
+    }
+    return (int) bytes;
+  }
+
+  public SplException cutShort() {
+    return damaged("it is cut short");
+  }
+
+  public SplException damaged(String how) {
+    return new SplException(ErrorCode.BAD_DATA, file.name() + " is damaged: " + how);
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+}

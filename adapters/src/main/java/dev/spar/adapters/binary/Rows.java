@@ -1,0 +1,125 @@
+package dev.spar.adapters.binary;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as a column for each field. The columns are shared, and never written to. */
+public final class Rows {
+  /** The structure under which values that are not records are stored. */
+  public static final Shape PLAIN_VALUES = Shape.of("_1");
+
+  private final Column[] columns;
+  private final int size;
+
+  public Rows(Column[] columns, int size) {
+    this.columns = columns;
+    this.size = size;
+  }
+
+  /** The structure that a file takes from its first batch; null if the batch does not tell. */
+  public static @Nullable Shape shapeOf(Batch batch) {
+    Shape shape = batch.members().shape();
+    return shape != null || batch.size() == 0 ? shape : PLAIN_VALUES;
+  }
+
+  /** Members that have just these fields, in any order. Anything else would lose data. */
+  public static Rows of(Column members, Shape shape) {
+    if (shape.hasSameNames(PLAIN_VALUES) && !members.mayHold(Type.RECORD)) {
+      return new Rows(new Column[] {members}, members.size());
+    }
+    Shape checked = null;
+    boolean alike = members.store() != null && !members.mayHold(Type.NULL);
+    for (int i = 0; i < (alike ? Math.min(1, members.size()) : members.size()); i++) {
+      if (!(members.get(i) instanceof Rec record)) {
+        throw SplException.typeMismatch(
+            "records are needed, but one member is " + Values.describe(members.get(i)));
+      }
+      if (!Objects.equals(record.shape(), checked)) {
+        checked = record.shape();
+        requireSameFields(checked, shape);
+      }
+    }
+    return new Rows(Columns.fields(members, shape), members.size());
+  }
+
+  /** The records of a batch that has all its fields, as a source yields it. */
+  public static Rows of(Batch batch) {
+    Shape shape = Objects.requireNonNull(batch.members().shape());
+    return new Rows(Columns.fields(batch.column(), shape), batch.size());
+  }
+
+  public static void requireSameFields(Shape given, Shape stored) {
+    if (!given.hasSameNames(stored)
+        && !(given.size() == stored.size()
+            && Set.copyOf(given.names()).size() == given.size()
+            && stored.names().containsAll(given.names()))) {
+      throw SplException.typeMismatch(
+          "records with the fields " + given + " cannot be stored with those that have " + stored);
+    }
+  }
+
+  /** The parts, of which there is at least one, end to end. */
+  public static Rows concat(List<Rows> parts) {
+    Column[] joined = new Column[parts.get(0).width()];
+    Arrays.setAll(
+        joined, field -> Columns.concat(parts.stream().map(part -> part.column(field)).toList()));
+    return new Rows(joined, parts.stream().mapToInt(Rows::size).sum());
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int width() {
+    return columns.length;
+  }
+
+  public Column column(int field) {
+    return columns[field];
+  }
+
+  public long bytes() {
+    return Arrays.stream(columns).mapToLong(Column::bytes).sum();
+  }
+
+  public Rows slice(int from, int to) {
+    return map(column -> column.slice(from, to), to - from);
+  }
+
+  public Rows gather(int[] rows) {
+    return map(column -> column.gather(rows), rows.length);
+  }
+
+  private Rows map(UnaryOperator<Column> change, int newSize) {
+    return new Rows(Arrays.stream(columns).map(change).toArray(Column[]::new), newSize);
+  }
+
+  /** These of its fields, in this order. */
+  public Rows pick(int[] fields) {
+    return new Rows(Arrays.stream(fields).mapToObj(this::column).toArray(Column[]::new), size);
+  }
+
+  /** Its fields and then the other's. */
+  public Rows beside(Rows other) {
+    Column[] both = Arrays.copyOf(columns, width() + other.width());
+    System.arraycopy(other.columns, 0, both, width(), other.width());
+    return new Rows(both, size);
+  }
+
+  public Batch toBatch(Shape shape, Execution run) {
+    return Batch.of(run.table(shape, map(Column::share, size).columns, size));
+  }
+}

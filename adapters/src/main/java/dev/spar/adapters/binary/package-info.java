@@ -1,0 +1,10 @@
+/**
+ * What the binary formats share: reading at positions, building bytes, keeping writers apart and
+ * taking a batch as columns.
+ *
+ * <p>Invariant: nothing here knows any one format.
+ */
+@NullMarked
+package dev.spar.adapters.binary;
+
+import org.jspecify.annotations.NullMarked;

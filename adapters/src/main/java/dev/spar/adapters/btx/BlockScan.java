@@ -1,0 +1,124 @@
+package dev.spar.adapters.btx;
+
+import dev.spar.adapters.binary.FieldChoice;
+import dev.spar.adapters.binary.FileBytes;
+import dev.spar.adapters.binary.Rows;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Task;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a run of blocks into morsels, and decodes each straight into columns. */
+final class BlockScan implements Supplier<@Nullable Task> {
+  private static final int BYTES_A_ROW = 32;
+
+  private final FileBytes file;
+  private final Header header;
+  private final int[] fields;
+  private final Shape shape;
+  private final Execution run;
+  private final int morselBytes;
+  private final long end;
+  private long position;
+  private int block;
+  private boolean begun;
+
+  /** When the whole file is read, whichever morsel ends last checks the count of records. */
+  private final AtomicLong bytesLeft;
+
+  private final AtomicLong records = new AtomicLong();
+
+  BlockScan(FileBytes file, Header header, int[] fields, int from, int to, Execution run) {
+    this.file = file;
+    this.header = header;
+    this.fields = fields;
+    this.run = run;
+    shape = Shape.of(FieldChoice.names(fields, header.shape()));
+    morselBytes = run.batchRows() * BYTES_A_ROW;
+    block = from;
+    position = header.startOf(from);
+    end = header.startOf(to);
+    bytesLeft = new AtomicLong(header.end() - header.start());
+  }
+
+  @Override
+  public @Nullable Task get() {
+    boolean first = !begun;
+    begun = true;
+    if (position == end) {
+      return first && header.shape().size() > 0 ? decode(new byte[0]) : null;
+    }
+    long from = position;
+    long limit = Math.min(end, from + morselBytes);
+    for (; block < header.index().blocks() && header.index().end(block) <= limit; block++) {
+      position = header.index().end(block);
+    }
+    if (position > from) {
+      long length = position - from;
+      return () -> decode(file.read(from, length));
+    }
+    byte[] piece = wholeRecords(file, header, from, header.index().end(block), morselBytes);
+    position += piece.length;
+    return () -> decode(piece);
+  }
+
+  /** The records that start at a position and fit in about so many bytes; at least one. */
+  static byte[] wholeRecords(FileBytes file, Header header, long from, long end, int wanted) {
+    for (long window = wanted; ; window *= 2) {
+      byte[] bytes = file.read(from, Math.min(window, end - from));
+      ValueReader values = new ValueReader(file, bytes);
+      int whole = 0;
+      try {
+        while (whole < wanted && values.hasMore()) {
+          values.skipValues(header.shape().size());
+          whole = values.position();
+        }
+      } catch (ValueReader.Exhausted e) {
+        if (whole == 0 && window >= end - from) {
+          throw e;
+        }
+      }
+      if (whole > 0) {
+        return Arrays.copyOf(bytes, whole);
+      }
+    }
+  }
+
+  private Batch decode(byte[] bytes) {
+    long perRecord = Math.max(1, (header.end() - header.start()) / Math.max(1, header.records()));
+    long expected = Math.min(bytes.length / perRecord, bytes.length / header.shape().size());
+    Rows rows = decode(new ValueReader(file, bytes), header.shape(), fields, (int) expected + 8);
+    records.addAndGet(rows.size());
+    if (bytesLeft.addAndGet(-bytes.length) == 0 && records.get() < header.records()) {
+      throw file.damaged(
+          "it is cut short, with " + records + " of its " + header.records() + " records");
+    }
+    return rows.toBatch(shape, run);
+  }
+
+  static Rows decode(ValueReader values, Shape stored, int[] fields, int capacity) {
+    @Nullable ColumnFiller[] fillers = new ColumnFiller[stored.size()];
+    for (int field : fields) {
+      fillers[field] = new ColumnFiller(capacity);
+    }
+    int rows = 0;
+    for (; values.hasMore(); rows++) {
+      for (ColumnFiller filler : fillers) {
+        if (filler == null) {
+          values.skipValues(1);
+        } else {
+          values.readInto(filler);
+        }
+      }
+    }
+    Column[] columns = new Column[fields.length];
+    Arrays.setAll(columns, i -> Objects.requireNonNull(fillers[fields[i]]).build());
+    return new Rows(columns, rows);
+  }
+}
