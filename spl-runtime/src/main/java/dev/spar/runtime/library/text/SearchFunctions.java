@@ -1,0 +1,153 @@
+package dev.spar.runtime.library.text;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/** Looking for one string in another. */
+public final class SearchFunctions {
+  private SearchFunctions() {}
+
+  @SplFunction(
+      form = "pos(text, part, start)",
+      doc =
+          "The position of the first occurrence of a part, at or after the start; null if there is none.")
+  @Example(spl = "pos(\"banana\",\"an\",3)", gives = "4")
+  public static @Nullable Integer pos(
+      String text,
+      String part,
+      @Nullable Integer start,
+      @Option(letter = 'z', doc = "The last occurrence that begins at or before the start.")
+          boolean backwards,
+      @Option(letter = 'c', doc = "Ignore letter case.") boolean anyCase,
+      @Option(letter = 'h', doc = "Look only at the head, or with z at the tail.")
+          boolean anchored) {
+    int at;
+    if (anchored) {
+      at = headAt(text, part, backwards ? text.length() - part.length() : 0, anyCase);
+    } else if (backwards) {
+      at = findLast(text, part, start == null ? text.length() - 1 : start - 1, anyCase);
+    } else {
+      at = find(text, part, start == null ? 0 : Math.max(0, start - 1), anyCase, false);
+    }
+    return at < 0 ? null : at + 1;
+  }
+
+  private static int headAt(String text, String part, int at, boolean anyCase) {
+    return text.regionMatches(anyCase, at, part, 0, part.length()) ? at : -1;
+  }
+
+  @SplFunction(
+      form = "substr(text, part)",
+      doc = "What follows the first occurrence of a part; null if there is none.")
+  @Example(spl = "substr(\"key=value\",\"=\")", gives = "\"value\"")
+  public static @Nullable String substr(
+      String text,
+      String part,
+      @Option(letter = 'l', doc = "What precedes it.") boolean before,
+      @Option(letter = 'c', doc = "Ignore letter case.") boolean anyCase,
+      @Option(letter = 'q', doc = "Pass over quoted parts.") boolean skipQuoted) {
+    int at = find(text, part, 0, anyCase, skipQuoted);
+    return at < 0 ? null : before ? text.substring(0, at) : text.substring(at + part.length());
+  }
+
+  @SplFunction(
+      form = "replace(text, part, replacement)",
+      doc = "The string with every occurrence of a part replaced, literally.")
+  @Example(spl = "replace(\"a-b-c\",\"-\",\"+\")", gives = "\"a+b+c\"")
+  public static String replace(
+      String text,
+      String part,
+      String replacement,
+      @Option(letter = '1', doc = "Only the first.") boolean once,
+      @Option(letter = 'c', doc = "Ignore letter case.") boolean anyCase,
+      @Option(letter = 'q', doc = "Leave quoted parts alone.") boolean skipQuoted) {
+    if (part.isEmpty()) {
+      return text;
+    }
+    if (!once && !anyCase && !skipQuoted) {
+      return text.replace(part, replacement);
+    }
+    StringBuilder replaced = new StringBuilder();
+    int done = 0;
+    for (int at = find(text, part, 0, anyCase, skipQuoted);
+        at >= 0;
+        at = once ? -1 : find(text, part, done, anyCase, skipQuoted)) {
+      replaced.append(text, done, at).append(replacement);
+      done = at + part.length();
+    }
+    return done == 0 ? text : replaced.append(text, done, text.length()).toString();
+  }
+
+  @SplFunction(
+      form = "like(text, pattern)",
+      doc =
+          "Whether all of the string fits the pattern, where * is any run and ? any character, unless a backslash comes first. False for null.")
+  @Example(spl = "like(\"report.csv\",\"*.csv\")", gives = "true")
+  public static boolean like(
+      @Nullable String text,
+      @Nullable String pattern,
+      @Option(letter = 'c', doc = "Ignore letter case.") boolean anyCase,
+      @Option(letter = 's', doc = "The wildcards are % and _, and case always counts.")
+          boolean sql) {
+    return text != null
+        && pattern != null
+        && Wildcards.of(pattern, sql).matches(text, anyCase && !sql);
+  }
+
+  @SplFunction(
+      form = "s.regex(pattern)",
+      doc =
+          "All groups of all matches of a regular expression, or the string itself if it has no group; null if nothing matches.")
+  @Example(spl = "\"x=1,y=2\".regex(\"(\\\\w)=(\\\\d)\")", gives = "[\"x\", \"1\", \"y\", \"2\"]")
+  public static @Nullable Object regex(
+      String text,
+      String pattern,
+      @Option(letter = 'c', doc = "Ignore the case of ASCII letters.") boolean anyCase,
+      @Option(letter = 'u', doc = "With c, of all letters.") boolean unicode) {
+    Matcher matcher = Regexes.of(pattern, anyCase, unicode).matcher(text);
+    if (!matcher.find()) {
+      return null;
+    }
+    if (matcher.groupCount() == 0) {
+      return text;
+    }
+    List<@Nullable String> groups = new ArrayList<>();
+    do {
+      for (int group = 1; group <= matcher.groupCount(); group++) {
+        groups.add(matcher.group(group));
+      }
+    } while (matcher.find());
+    return Seq.copyOf(groups);
+  }
+
+  private static int find(String text, String part, int from, boolean anyCase, boolean skipQuoted) {
+    if (!anyCase && !skipQuoted) {
+      return text.indexOf(part, from);
+    }
+    for (int i = from; i <= text.length() - part.length(); ) {
+      int end = skipQuoted && i < text.length() ? Quoting.afterQuoted(text, i) : i;
+      if (end == i && headAt(text, part, i, anyCase) >= 0) {
+        return i;
+      }
+      i = Math.max(i + 1, end);
+    }
+    return -1;
+  }
+
+  private static int findLast(String text, String part, int from, boolean anyCase) {
+    if (!anyCase) {
+      return text.lastIndexOf(part, from);
+    }
+    int at = Math.min(from, text.length() - part.length());
+    while (at >= 0 && headAt(text, part, at, true) < 0) {
+      at--;
+    }
+    return at;
+  }
+}

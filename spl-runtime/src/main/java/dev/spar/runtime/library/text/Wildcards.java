@@ -1,0 +1,96 @@
+package dev.spar.runtime.library.text;
+
+import dev.spar.core.value.Memo;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** A pattern of {@code like}: pieces of fixed length with any run of characters between them. */
+final class Wildcards {
+  private static final Memo<String, Wildcards> PLAIN =
+      new Memo<>(pattern -> new Wildcards(pattern, '*', '?'));
+  private static final Memo<String, Wildcards> SQL =
+      new Memo<>(pattern -> new Wildcards(pattern, '%', '_'));
+
+  private final Piece[] pieces;
+
+  private Wildcards(String pattern, char anyRun, char anyOne) {
+    List<Piece> found = new ArrayList<>();
+    StringBuilder letters = new StringBuilder();
+    BitSet free = new BitSet();
+    for (int i = 0; i < pattern.length(); i++) {
+      char c = pattern.charAt(i);
+      char next = i + 1 < pattern.length() ? pattern.charAt(i + 1) : 0;
+      if (c == '\\' && (next == anyRun || next == anyOne)) {
+        letters.append(next);
+        i++;
+      } else if (c == anyRun) {
+        found.add(new Piece(letters.toString(), free));
+        letters.setLength(0);
+        free = new BitSet();
+      } else {
+        free.set(letters.length(), c == anyOne);
+        letters.append(c);
+      }
+    }
+    found.add(new Piece(letters.toString(), free));
+    pieces = found.toArray(new Piece[0]);
+  }
+
+  static Wildcards of(String pattern, boolean sql) {
+    return (sql ? SQL : PLAIN).get(pattern);
+  }
+
+  /** Taking each inner piece as early as it fits never loses a match, so nothing backtracks. */
+  boolean matches(String text, boolean anyCase) {
+    Piece head = pieces[0];
+    if (pieces.length == 1) {
+      return text.length() == head.length() && head.isAt(text, 0, anyCase);
+    }
+    Piece tail = pieces[pieces.length - 1];
+    int from = head.length();
+    int end = text.length() - tail.length();
+    if (from > end || !head.isAt(text, 0, anyCase) || !tail.isAt(text, end, anyCase)) {
+      return false;
+    }
+    for (int i = 1; i < pieces.length - 1; i++) {
+      int at = pieces[i].find(text, from, anyCase);
+      from = at + pieces[i].length();
+      if (at < 0 || from > end) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Letters, of which the free ones stand for any character. */
+  private record Piece(String letters, BitSet free) {
+    int length() {
+      return letters.length();
+    }
+
+    boolean isAt(String text, int at, boolean anyCase) {
+      if (free.isEmpty()) {
+        return text.regionMatches(anyCase, at, letters, 0, length());
+      }
+      for (int i = 0; i < length(); i++) {
+        if (!free.get(i) && !text.regionMatches(anyCase, at + i, letters, i, 1)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    int find(String text, int from, boolean anyCase) {
+      if (free.isEmpty() && !anyCase) {
+        return text.indexOf(letters, from);
+      }
+      for (int at = from; at <= text.length() - length(); at++) {
+        if (isAt(text, at, anyCase)) {
+          return at;
+        }
+      }
+      return -1;
+    }
+  }
+}

@@ -1,0 +1,218 @@
+package dev.spar.runtime.library.time;
+
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Misuse;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.value.DatePattern;
+import dev.spar.core.value.Formats;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import org.jspecify.annotations.Nullable;
+
+/** Making dates, times and datetimes. */
+public final class DateFunctions {
+  private DateFunctions() {}
+
+  @SplFunction(
+      form = "date(value)",
+      doc =
+          "The day of a datetime, of a text in the date format, or of milliseconds since 1970 UTC. Null if the text does not parse.")
+  @Example(spl = "date(\"2024-03-05\")", gives = "date\"2024-03-05\"")
+  public static @Nullable LocalDate date(Object value) {
+    if (value instanceof String text) {
+      return Formats.date().parseDate(text);
+    }
+    return value instanceof Number instant
+        ? date(instant.longValue())
+        : Moments.date("date", value);
+  }
+
+  public static LocalDate date(long value) {
+    return Temporals.date(Zone.wallClock(value));
+  }
+
+  public static LocalDate date(LocalDate value) {
+    return value;
+  }
+
+  public static LocalDate date(LocalDateTime value) {
+    return value.toLocalDate();
+  }
+
+  @SplFunction(
+      form = "date(value, pattern:language)",
+      doc =
+          "The date that a text spells by a pattern, or null. Given two numbers, a day of a month such as 202403.")
+  @Example(spl = "date(\"5 Mar 2024\",\"d MMM yyyy\")", gives = "date\"2024-03-05\"")
+  @Example(spl = "date(202403,5)", gives = "date\"2024-03-05\"")
+  public static @Nullable LocalDate date(Object value, Object pattern, @Nullable String language) {
+    if (value instanceof Number month && pattern instanceof Number day) {
+      return dayOfMonth(month.longValue(), day.longValue());
+    }
+    DatePattern spelling = pattern("date", pattern, language);
+    return value instanceof String text
+        ? spelling.parseDate(text)
+        : Moments.date("date", alreadyRead("date", value));
+  }
+
+  @SplFunction(
+      form = "date(year, month, day)",
+      doc = "The date with these parts. Parts out of range roll over.")
+  @Example(spl = "date(2024,13,1)", gives = "date\"2025-01-01\"")
+  public static LocalDate date(long year, long month, long day) {
+    return Moments.lenient(year, month, day);
+  }
+
+  @SplFunction(
+      form = "date(packed)",
+      doc = "The date that days@o packed into a number.",
+      when = "o")
+  @Example(spl = "date@o(20805)", gives = "date\"2024-03-05\"")
+  public static LocalDate dateUnpacked(long packed) {
+    return Moments.lenient(1970, (packed >> 5) + 1, packed & 31);
+  }
+
+  @SplFunction(
+      form = "time(value)",
+      doc =
+          "The time of day of a datetime, of a text in the time format, or of milliseconds since 1970 UTC. Null if the text does not parse.")
+  @Example(spl = "time(\"9:05:30\")", gives = "time\"09:05:30\"")
+  public static @Nullable LocalTime time(
+      Object value,
+      @Option(letter = 'm', doc = "Cut to the minute.") boolean minutes,
+      @Option(letter = 's', doc = "Cut to the second.") boolean seconds) {
+    if (value instanceof String text) {
+      return Formats.time().parseTime(text);
+    }
+    long millis =
+        value instanceof Number instant
+            ? Zone.wallClock(instant.longValue())
+            : Moments.millis("time", value);
+    return Temporals.time(cut(millis, minutes, seconds, 1));
+  }
+
+  @SplFunction(
+      form = "time(value, pattern:language)",
+      doc = "The time that a text spells by a pattern, or null.")
+  @Example(spl = "time(\"02:30 PM\",\"hh:mm a\")", gives = "time\"14:30:00\"")
+  public static @Nullable LocalTime time(Object value, String pattern, @Nullable String language) {
+    return value instanceof String text
+        ? DatePattern.of(pattern, language).parseTime(text)
+        : Moments.time("time", alreadyRead("time", value));
+  }
+
+  @SplFunction(
+      form = "time(hour, minute, second)",
+      doc = "The time with these parts. Parts out of range roll over.")
+  @Example(spl = "time(0,90,0)", gives = "time\"01:30:00\"")
+  public static LocalTime time(long hour, long minute, long second) {
+    return Temporals.time(after(0, hour, minute, second));
+  }
+
+  @SplFunction(
+      form = "datetime(value)",
+      doc =
+          "The datetime of a text in the datetime format (or null), or of milliseconds since 1970 UTC. A date or datetime is cut to midnight.")
+  @Example(spl = "datetime(\"2024-03-05 14:25:36\")", gives = "datetime\"2024-03-05 14:25:36\"")
+  public static @Nullable LocalDateTime datetime(
+      Object value,
+      @Option(letter = 'm', doc = "Cut a datetime to the minute instead.") boolean minutes,
+      @Option(letter = 's', doc = "Cut a datetime to the second instead.") boolean seconds) {
+    if (value instanceof String text) {
+      return Formats.datetime().parseDatetime(text);
+    } else if (value instanceof Number instant) {
+      return Temporals.datetime(Zone.wallClock(instant.longValue()));
+    }
+    return datetime(Temporals.datetime(Moments.millis("datetime", value)), minutes, seconds);
+  }
+
+  public static LocalDateTime datetime(LocalDateTime value, boolean minutes, boolean seconds) {
+    long ofDay = cut(Temporals.millis(value.toLocalTime()), minutes, seconds, Temporals.DAY);
+    return value.toLocalDate().atTime(Temporals.time(ofDay));
+  }
+
+  @SplFunction(
+      form = "datetime(value, pattern:language)",
+      doc =
+          "The datetime that a text spells by a pattern, or null. Given a date and a time, the two together.")
+  @Example(
+      spl = "datetime(\"05/03/2024 14:25\",\"dd/MM/yyyy HH:mm\")",
+      gives = "datetime\"2024-03-05 14:25:00\"")
+  @Example(spl = "datetime(date(2024,3,5),time(9,0,0))", gives = "datetime\"2024-03-05 09:00:00\"")
+  public static @Nullable LocalDateTime datetime(
+      Object value, Object pattern, @Nullable String language) {
+    if (Type.of(pattern).isTemporal()) {
+      return Moments.date("datetime", value).atTime(Moments.time("datetime", pattern).withNano(0));
+    }
+    DatePattern spelling = pattern("datetime", pattern, language);
+    return value instanceof String text
+        ? spelling.parseDatetime(text)
+        : Temporals.datetime(Temporals.millis(alreadyRead("datetime", value)));
+  }
+
+  @SplFunction(
+      form = "datetime(month, day, hour, minute, second)",
+      doc = "The datetime with these parts, where the month is like 202403.")
+  @Example(spl = "datetime(202403,5,9,0,0)", gives = "datetime\"2024-03-05 09:00:00\"")
+  public static LocalDateTime datetime(long month, long day, long hour, long minute, long second) {
+    return Temporals.datetime(
+        after(Temporals.millis(dayOfMonth(month, day)), hour, minute, second));
+  }
+
+  @SplFunction(
+      form = "datetime(year, month, day, hour, minute, second)",
+      doc = "The datetime with these parts. Parts out of range roll over.")
+  @Example(spl = "datetime(2024,3,5,24,0,0)", gives = "datetime\"2024-03-06 00:00:00\"")
+  public static LocalDateTime datetime(
+      long year, long month, long day, long hour, long minute, long second) {
+    return Temporals.datetime(
+        after(Temporals.millis(date(year, month, day)), hour, minute, second));
+  }
+
+  @SplFunction(form = "now()", doc = "The present datetime.", pure = false)
+  @Example(spl = "now()>date(2020,1,1)", gives = "true")
+  public static Object now(
+      @Option(letter = 'd', doc = "Only the date.") boolean date,
+      @Option(letter = 't', doc = "Only the time.") boolean time,
+      @Option(letter = 'm', doc = "Cut to the minute.") boolean minutes,
+      @Option(letter = 's', doc = "Cut to the second.") boolean seconds) {
+    Type type = date ? Type.DATE : time ? Type.TIME : Type.DATETIME;
+    return Temporals.of(type, cut(Zone.now(), minutes, seconds, 1));
+  }
+
+  private static LocalDate dayOfMonth(long month, long day) {
+    if (month < 10_000) {
+      throw Misuse.wrongValue("a date", "a year and month such as 202403", month);
+    }
+    return Moments.lenient(month / 100, month % 100, day);
+  }
+
+  private static long after(long midnight, long hours, long minutes, long seconds) {
+    long millis = Moments.plus(midnight, hours, Moments.HOUR);
+    return Moments.plus(Moments.plus(millis, minutes, Moments.MINUTE), seconds, Moments.SECOND);
+  }
+
+  private static long cut(long millis, boolean minutes, boolean seconds, long otherwise) {
+    return Moments.cut(millis, minutes ? Moments.MINUTE : seconds ? Moments.SECOND : otherwise);
+  }
+
+  private static DatePattern pattern(String function, Object pattern, @Nullable String language) {
+    if (pattern instanceof String text) {
+      return DatePattern.of(text, language);
+    }
+    throw Misuse.wrongType(function, "a pattern", pattern);
+  }
+
+  /** Reading a file may have typed the value before the script gets to convert it. */
+  private static Object alreadyRead(String function, Object value) {
+    if (!Type.of(value).isTemporal()) {
+      throw Misuse.wrongType(function, "text to read by the pattern", value)
+          .hint("Convert a number with string() first.");
+    }
+    return value;
+  }
+}

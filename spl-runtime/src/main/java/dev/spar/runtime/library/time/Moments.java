@@ -1,0 +1,114 @@
+package dev.spar.runtime.library.time;
+
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.function.Misuse;
+import dev.spar.core.value.Formats;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the temporal arguments of functions, and keeps their results within the calendar. */
+final class Moments {
+  static final long SECOND = 1000;
+  static final long MINUTE = 60 * SECOND;
+  static final long HOUR = 60 * MINUTE;
+
+  /** With room to spare before milliseconds overflow. */
+  private static final long FARTHEST_YEAR = 100_000_000;
+
+  private static final long FARTHEST_DAY = 365 * FARTHEST_YEAR;
+
+  private Moments() {}
+
+  /** A date, time or datetime, which may be given as text in one of the configured formats. */
+  static Object temporal(String function, @Nullable Object value) {
+    if (value instanceof String text) {
+      Object recognised = Formats.recognise(text.strip());
+      if (recognised == null) {
+        throw Misuse.wrongValue(function, "a date or time", text)
+            .hint("Read other spellings with date(text, pattern).");
+      }
+      return recognised;
+    }
+    return strictlyTemporal(function, value);
+  }
+
+  static Object strictlyTemporal(String function, @Nullable Object value) {
+    if (value == null || !Type.of(value).isTemporal()) {
+      throw Misuse.wrongType(function, "a date or time", value);
+    }
+    return value;
+  }
+
+  static long millis(String function, Object value) {
+    return Temporals.millis(temporal(function, value));
+  }
+
+  static LocalDate date(String function, Object value) {
+    if (value instanceof LocalDate date) {
+      return date;
+    }
+    return value instanceof LocalDateTime moment
+        ? moment.toLocalDate()
+        : Temporals.date(millis(function, value));
+  }
+
+  static LocalTime time(String function, Object value) {
+    return value instanceof LocalDateTime moment
+        ? moment.toLocalTime()
+        : Temporals.time(millis(function, value));
+  }
+
+  /** A value of the model's type, except that a date which gains a time of day keeps it. */
+  static Object like(Object model, long millis) {
+    Type type = Type.of(model);
+    boolean gainsTime = type == Type.DATE && millis % Temporals.DAY != 0;
+    return Temporals.of(gainsTime ? Type.DATETIME : type, millis);
+  }
+
+  /** Parts out of range roll over. */
+  static LocalDate lenient(long year, long month, long day) {
+    if (year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 && day <= 28) {
+      return LocalDate.of((int) year, (int) month, (int) day);
+    }
+    long months = within(year, FARTHEST_YEAR) * 12 + within(month, 12 * FARTHEST_YEAR) - 1;
+    LocalDate first =
+        LocalDate.of((int) Math.floorDiv(months, 12), Math.floorMod(months, 12) + 1, 1);
+    return plusDays(first, within(day, FARTHEST_DAY) - 1);
+  }
+
+  static LocalDate plusDays(LocalDate date, long days) {
+    LocalDate moved = date.plusDays(within(days, FARTHEST_DAY));
+    within(moved.getYear(), FARTHEST_YEAR);
+    return moved;
+  }
+
+  static LocalDate plusMonths(LocalDate date, long count, int monthsEach) {
+    LocalDate moved = date.plusMonths(within(count, 12 * FARTHEST_YEAR / monthsEach) * monthsEach);
+    within(moved.getYear(), FARTHEST_YEAR);
+    return moved;
+  }
+
+  static long plus(long millis, long count, long millisEach) {
+    return checked(millis + within(count, FARTHEST_DAY * Temporals.DAY / millisEach) * millisEach);
+  }
+
+  static long checked(long millis) {
+    return within(millis, FARTHEST_DAY * Temporals.DAY);
+  }
+
+  static long cut(long millis, long unit) {
+    return millis - Math.floorMod(millis, unit);
+  }
+
+  private static long within(long value, long limit) {
+    if (value > limit || value < -limit) {
+      throw new SplException(ErrorCode.OUT_OF_RANGE, "the date lies beyond the calendar");
+    }
+    return value;
+  }
+}
