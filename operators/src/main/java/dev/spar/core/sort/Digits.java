@@ -1,0 +1,170 @@
+package dev.spar.core.sort;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.job.Job;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the {@link Digit}s that stand for key columns. */
+final class Digits {
+  private static final int INTEGERS = Type.INT.bit() | Type.LONG.bit();
+  private static final int NUMBERS = INTEGERS | Type.FLOAT.bit() | Type.DECIMAL.bit();
+  private static final int TEMPORALS = Type.DATE.bit() | Type.TIME.bit() | Type.DATETIME.bit();
+  private static final double EXACT_INTEGERS = 0x1p53;
+
+  private final List<Digit> digits = new ArrayList<>();
+  private final Ordering ordering;
+  private final int count;
+  private final Job job;
+
+  private Digits(Ordering ordering, int count, Job job) {
+    this.ordering = ordering;
+    this.count = count;
+    this.job = job;
+  }
+
+  static Digit[] of(Ordering ordering, Column[] keys, int count, Job job) {
+    Digits chosen = new Digits(ordering, count, job);
+    int needed = keys.length;
+    while (needed > 0 && chosen.isInOrder(needed - 1, keys[needed - 1])) {
+      needed--; // A stable sort by the keys before it leaves ties in this key's order.
+    }
+    for (int key = 0; key < needed; key++) {
+      chosen.add(key, keys[key]);
+    }
+    return chosen.digits.toArray(new Digit[0]);
+  }
+
+  /** The one digit that orders a column of words, nulls aside; null if there is none. */
+  static @Nullable Digit ofWords(Column column, Direction direction) {
+    if (!(column instanceof WordColumn values)) {
+      return null;
+    }
+    if (holdsOnly(column, Type.FLOAT.bit())) {
+      return new Digit.Floats(values.words(), flip(direction));
+    }
+    return holdsOnly(column, INTEGERS)
+            || holdsOnly(column, TEMPORALS)
+            || holdsOnly(column, Type.BOOL.bit())
+        ? new Digit.Integers(values.words(), flip(direction))
+        : null;
+  }
+
+  private static boolean holdsOnly(Column column, int types) {
+    return (column.types() & ~(types | Type.NULL.bit())) == 0;
+  }
+
+  private static long flip(Direction direction) {
+    return direction.descends() ? -1 : 0;
+  }
+
+  private boolean isInOrder(int key, Column column) {
+    if (column.mayHold(Type.NULL)
+        || !(ofWords(column, ordering.direction(key)) instanceof Digit.Integers integers)) {
+      return false;
+    }
+    long[] values = integers.values();
+    long flip = integers.flip();
+    for (int row = 1; row < count; row++) {
+      if ((values[row - 1] ^ flip) > (values[row] ^ flip)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void add(int key, Column column) {
+    Direction direction = ordering.direction(key);
+    if (column instanceof CodedColumn coded
+        && coded.pool() instanceof Strings strings
+        && strings.isDictionary()
+        && strings.size() <= count / 2) {
+      digits.add(new Digit.Ranked(coded.codes(), ranks(key, strings)));
+      return;
+    }
+    if (column.mayHold(Type.NULL)) {
+      digits.add(new Digit.Nulls(column, direction.nullsLast()));
+    }
+    Digit words = ofWords(column, direction);
+    if (words != null) {
+      digits.add(words);
+    } else if (holdsOnly(column, Type.STRING.bit())) {
+      digits.add(text(column, count, direction));
+    } else if (holdsOnly(column, NUMBERS)) {
+      addNumbers(key, column);
+    } else if (!(column instanceof CodedColumn records && addRecords(key, records))) {
+      addCompared(key, column);
+    }
+  }
+
+  private Digit text(Column column, int size, Direction direction) {
+    return ordering.collator() == null && column instanceof CodedColumn coded
+        ? new TextDigit(coded, true, flip(direction))
+        : TextDigit.encoding(column, size, ordering.collator(), flip(direction));
+  }
+
+  private int[] ranks(int key, Strings dictionary) {
+    Direction direction = ordering.direction(key);
+    Column strings = CodedColumn.allOf(dictionary);
+    int[] codes = Ints.range(0, dictionary.size());
+    new RadixSort(new Digit[] {text(strings, codes.length, direction)}, codes, job)
+        .sort(0, codes.length);
+    int[] ranks = new int[codes.length + 1];
+    int rank = 0;
+    for (int i = 0; i < codes.length; i++) {
+      boolean tied =
+          i > 0
+              && ordering.collator() != null
+              && ordering.compare(key, strings, codes[i - 1], strings, codes[i]) == 0;
+      rank += tied ? 0 : 1;
+      ranks[codes[i] + 1] = rank;
+    }
+    ranks[0] = direction.nullsLast() ? rank + 1 : 0;
+    return ranks;
+  }
+
+  /** Mixed numbers order as their nearest floats do, which leaves few of them to compare. */
+  private void addNumbers(int key, Column column) {
+    long[] words = new long[count];
+    boolean exact = !column.mayHold(Type.DECIMAL);
+    for (int row = 0; row < count; row++) {
+      double value = column.get(row) instanceof Number number ? number.doubleValue() : 0;
+      exact &= Math.abs(value) < EXACT_INTEGERS;
+      words[row] = Digit.ofFloat(value);
+    }
+    digits.add(new Digit.Integers(words, flip(ordering.direction(key))));
+    if (!exact) {
+      addCompared(key, column);
+    }
+  }
+
+  /** Records of one store order by their key, then by their row. */
+  private boolean addRecords(int key, CodedColumn records) {
+    Store store = records.store();
+    if (store == null || ordering.collator() != null) {
+      return false;
+    }
+    Direction direction = ordering.direction(key);
+    for (int field : store.shape().key()) {
+      if (store.column(field).mayHold(Type.NULL) || !store.column(field).type().isScalar()) {
+        return false;
+      }
+    }
+    for (int field : store.shape().key()) {
+      add(key, records.lookUp(store.column(field), 0, count));
+    }
+    digits.add(new Digit.Integers(WordColumn.ofInts(records.codes(), 0).words(), flip(direction)));
+    return true;
+  }
+
+  private void addCompared(int key, Column column) {
+    digits.add(new Digit.Compared((a, b) -> ordering.compare(key, column, a, column, b)));
+  }
+}

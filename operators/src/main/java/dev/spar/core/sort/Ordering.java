@@ -1,0 +1,116 @@
+package dev.spar.core.sort;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import dev.spar.core.job.Job;
+import java.text.Collator;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An order of rows, each given as its values in a few key columns. It agrees with {@link
+ * Values#compare}, and every result is stable. Immutable.
+ */
+public final class Ordering {
+  /** Any number of keys, each ascending with its nulls first. */
+  public static final Ordering ASCENDING =
+      new Ordering(new Direction[] {Direction.ASCENDING}, null);
+
+  /** Up to here, comparing rows costs less than turning their keys into words. */
+  private static final int FEW_ROWS = 12;
+
+  private final Direction[] directions;
+  private final @Nullable Collator collator;
+
+  /**
+   * Takes over the array, whose last direction serves for any further keys.
+   *
+   * @param locale whose collation orders strings; null for the order of their UTF-16 code units
+   */
+  public Ordering(Direction[] directions, @Nullable Locale locale) {
+    this.directions = directions;
+    this.collator = locale == null ? null : Collator.getInstance(locale);
+  }
+
+  public static Ordering of(Direction... directions) {
+    return new Ordering(directions, null);
+  }
+
+  /** The first {@code count} row numbers in ascending order of the keys. */
+  public static int[] ascending(Column[] keys, int count, Job job) {
+    return ASCENDING.sort(keys, count, job);
+  }
+
+  /** The first {@code count} row numbers, in this order. */
+  public int[] sort(Column[] keys, int count, Job job) {
+    int[] rows = Ints.range(0, count);
+    if (count <= FEW_ROWS) {
+      insertionSort(keys, rows);
+    } else {
+      new RadixSort(Digits.of(this, keys, count, job), rows, job).sort(0, count);
+    }
+    return rows;
+  }
+
+  /** Likewise, but each of the consecutive ranges that {@code offsets} mark is sorted by itself. */
+  public int[] sortEach(Column[] keys, int[] offsets, int ranges, Job job) {
+    int[] rows = Ints.range(0, offsets[ranges]);
+    RadixSort sorter = new RadixSort(Digits.of(this, keys, rows.length, job), rows, job);
+    for (int range = 0; range < ranges; range++) {
+      sorter.sort(offsets[range], offsets[range + 1]);
+    }
+    return rows;
+  }
+
+  /** The first {@code limit} of what {@link #sort} gives, without sorting the others. */
+  public int[] first(Column[] keys, int count, int limit, Job job) {
+    return firstOfEach(keys, new int[] {0, count}, 1, limit, job);
+  }
+
+  /** The first {@code limit} rows of each range, or all of a shorter one, end to end. */
+  public int[] firstOfEach(Column[] keys, int[] offsets, int ranges, int limit, Job job) {
+    return Selection.firstOfEach(this, keys, offsets, ranges, limit, job);
+  }
+
+  /**
+   * Negative, zero or positive as row {@code i} of some keys lies before row {@code j} of others.
+   */
+  public int compare(Column[] left, int i, Column[] right, int j) {
+    for (int key = 0; key < Math.min(left.length, right.length); key++) {
+      int order = compare(key, left[key], i, right[key], j);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return 0;
+  }
+
+  int compare(int key, Column left, int i, Column right, int j) {
+    int order = Comparisons.compare(left, i, right, j, collator);
+    Direction direction = direction(key);
+    if (order == 0 || direction == Direction.ASCENDING) {
+      return order;
+    }
+    boolean reversed =
+        (left.isNull(i) || right.isNull(j)) ? direction.nullsLast() : direction.descends();
+    return reversed ? -order : order;
+  }
+
+  Direction direction(int key) {
+    return directions[Math.min(key, directions.length - 1)];
+  }
+
+  @Nullable Collator collator() {
+    return collator;
+  }
+
+  private void insertionSort(Column[] keys, int[] rows) {
+    for (int row = 1; row < rows.length; row++) {
+      int at = row;
+      for (; at > 0 && compare(keys, rows[at - 1], keys, row) > 0; at--) {
+        rows[at] = rows[at - 1];
+      }
+      rows[at] = row;
+    }
+  }
+}

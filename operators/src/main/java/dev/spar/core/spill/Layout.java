@@ -1,0 +1,16 @@
+package dev.spar.core.spill;
+
+/** How a column lies in a block. */
+enum Layout {
+  /** The same column as an earlier one of the block. */
+  REPEATED,
+  WORDS,
+  TEXT,
+  /** Rows of a temporary store, a column to a field. */
+  ROWS,
+  LISTS,
+  /** Codes into a pool that stays in memory. */
+  CODES,
+  /** Value by value. */
+  BOXED
+}
