@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
+import dev.spar.core.value.Charsets;
 import dev.spar.core.value.Opaque;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +37,7 @@ public final class DataFile implements Opaque {
   private DataFile(Job job, String name, @Nullable String charset, @Nullable Content content) {
     this.job = job;
     this.name = name;
-    this.charset = charset == null || charset.isEmpty() ? null : charsetNamed(charset);
+    this.charset = charset == null || charset.isEmpty() ? null : Charsets.named(charset);
     this.content = content;
   }
 
@@ -47,15 +48,6 @@ public final class DataFile implements Opaque {
   /** The name appears in plans and messages, so it must hold no secret. */
   public static DataFile readOnly(Job job, String name, @Nullable String charset, Content content) {
     return new DataFile(job, name, charset, content);
-  }
-
-  private static Charset charsetNamed(String name) {
-    try {
-      return Charset.forName(name.strip());
-    } catch (IllegalArgumentException e) {
-      throw SplException.badArgument("there is no charset named " + name)
-          .hint("Some that exist are UTF-8, UTF-16, GBK, windows-1252 and ISO-8859-1.");
-    }
   }
 
   public Job job() {
@@ -73,7 +65,7 @@ public final class DataFile implements Opaque {
       return charset;
     }
     String configured = job.settings().get("spl.charset");
-    return configured == null ? UTF_8 : charsetNamed(configured);
+    return configured == null ? UTF_8 : Charsets.named(configured);
   }
 
   public boolean isLocal() {

@@ -9,10 +9,10 @@ public final class Charsets {
 
   public static Charset named(String name) {
     try {
-      return Charset.forName(name);
+      return Charset.forName(name.strip());
     } catch (IllegalArgumentException unknown) {
-      throw SplException.badArgument("no charset is named " + name)
-          .hint("Common ones are UTF-8, GBK and windows-1252.");
+      throw SplException.badArgument("there is no charset named " + name)
+          .hint("Some that exist are UTF-8, UTF-16, GBK, windows-1252 and ISO-8859-1.");
     }
   }
 }

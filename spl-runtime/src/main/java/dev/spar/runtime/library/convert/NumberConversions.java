@@ -87,7 +87,8 @@ public final class NumberConversions {
     }
   }
 
-  private static long truncated(String function, Object value) {
+  /** A number without its fraction; an error that names the function if no long can hold it. */
+  public static long truncated(String function, Object value) {
     if (value instanceof BigDecimal exact) {
       BigInteger whole = exact.toBigInteger();
       if (whole.bitLength() >= Long.SIZE) {
