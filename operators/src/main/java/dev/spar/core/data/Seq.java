@@ -1,8 +1,10 @@
 package dev.spar.core.data;
 
+import java.lang.invoke.VarHandle;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,17 @@ import org.jspecify.annotations.Nullable;
  * count from 0 and are not checked here.
  */
 public final class Seq implements Iterable<@Nullable Object> {
+  private static final int SHORTEST_QUEUE = 64;
+
   private final @Nullable Lists origin;
-  private Column members;
+
+  /** Null while the members are the end of {@link #queue}. */
+  private @Nullable Column members;
+
+  /** The members, after some that were removed from the front without moving the rest. */
+  private @Nullable Column queue;
+
+  private int dequeued;
   private @Nullable Store home;
   private int edits;
   private volatile @Nullable Object index;
@@ -66,22 +77,25 @@ public final class Seq implements Iterable<@Nullable Object> {
   }
 
   public int size() {
-    return members.size;
+    Column all = members;
+    return all != null ? all.size : queuedSize();
   }
 
   public boolean isEmpty() {
-    return members.size == 0;
+    return size() == 0;
   }
 
   public @Nullable Object get(int index) {
-    return members.get(index);
+    Column all = members;
+    return all != null ? all.get(index) : queued(index);
   }
 
   /**
    * For reading only, and only until the sequence next changes: {@link Column#share} it to keep it.
    */
   public Column column() {
-    return members;
+    Column all = members;
+    return all != null ? all : closeUp();
   }
 
   public boolean isTable() {
@@ -101,7 +115,7 @@ public final class Seq implements Iterable<@Nullable Object> {
       return home.shape();
     }
     for (int i = 0; i < size(); i++) {
-      if (!members.isNull(i)) {
+      if (!column().isNull(i)) {
         return get(i) instanceof Rec record ? record.shape() : null;
       }
     }
@@ -110,12 +124,12 @@ public final class Seq implements Iterable<@Nullable Object> {
 
   /** A new plain sequence of the members at these indexes; a negative one gives null. */
   public Seq gather(int[] indexes) {
-    return new Seq(members.gather(indexes));
+    return new Seq(column().gather(indexes));
   }
 
   /** A new plain sequence of a range of the members. */
   public Seq slice(int from, int to) {
-    return new Seq(members.slice(from, to));
+    return new Seq(column().slice(from, to));
   }
 
   public Seq copy() {
@@ -123,15 +137,19 @@ public final class Seq implements Iterable<@Nullable Object> {
   }
 
   public synchronized void set(int index, @Nullable Object value) {
-    edited(members.set(index, value));
+    edited(column().set(index, value));
   }
 
   public synchronized void add(@Nullable Object value) {
-    extended(members.add(value));
+    if (queue != null) {
+      queue = queue.add(value);
+    } else {
+      extended(column().add(value));
+    }
   }
 
   public synchronized void addAll(Column values) {
-    extended(Columns.append(members, values));
+    extended(Columns.append(column(), values));
   }
 
   /** Replaces a range of members by any number of others: inserts, deletes or overwrites. */
@@ -139,8 +157,47 @@ public final class Seq implements Iterable<@Nullable Object> {
     if (from == size()) {
       addAll(values);
     } else {
-      edited(members.splice(from, to, values == members ? values.copy(0, size()) : values));
+      edited(column().splice(from, to, values == column() ? values.copy(0, size()) : values));
     }
+  }
+
+  /** Removes one member. At either end that takes constant time on average. */
+  public synchronized void remove(int index) {
+    int size = size();
+    if (index > 0 || size < SHORTEST_QUEUE) {
+      splice(index, index + 1, Column.empty());
+    } else if (members instanceof CodedColumn run && run.explicitCodes() == null) {
+      edited(run.copy(1, size));
+    } else if (members != null) {
+      Column all = members;
+      edited(all);
+      queue = all;
+      dequeued = 1;
+      members = null;
+    } else {
+      edits++;
+      if (++dequeued > size) {
+        closeUp();
+      }
+    }
+  }
+
+  private synchronized int queuedSize() {
+    return queue == null ? size() : queue.size - dequeued;
+  }
+
+  private synchronized @Nullable Object queued(int index) {
+    return queue == null ? get(index) : queue.get(dequeued + index);
+  }
+
+  private synchronized Column closeUp() {
+    if (queue != null) {
+      Column rest = queue.copy(dequeued, queue.size);
+      VarHandle.releaseFence(); // Other threads read the field without the lock.
+      members = rest;
+      queue = null;
+    }
+    return Objects.requireNonNull(members);
   }
 
   /** Replaces all the members, taking over the column. */
@@ -175,6 +232,7 @@ public final class Seq implements Iterable<@Nullable Object> {
   private void extended(Column written) {
     if (written != members) {
       members = written;
+      queue = null;
     }
     if (origin != null) {
       origin.markEdited();

@@ -11,6 +11,10 @@ public final class Store implements Pool {
   private Column[] columns;
   private int size;
   private int keyEdits;
+
+  /** The rows that there were when {@link #keyEdits} was last asked: no index has seen others. */
+  private int watchedRows;
+
   private boolean common;
   private @Nullable Object owner;
 
@@ -70,7 +74,9 @@ public final class Store implements Pool {
   }
 
   public synchronized void set(int row, int field, @Nullable Object value) {
-    noteEdit(field);
+    if (row < watchedRows) {
+      noteEdit(field);
+    }
     Column written = columns[field].set(row, value);
     if (written != columns[field]) {
       columns[field] = written;
@@ -135,6 +141,9 @@ public final class Store implements Pool {
 
   /** Changes whenever an index on the key may have gone stale; appending does not change it. */
   public int keyEdits() {
+    if (watchedRows != size) {
+      watchedRows = size;
+    }
     return keyEdits;
   }
 

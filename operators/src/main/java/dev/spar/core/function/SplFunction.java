@@ -56,6 +56,9 @@ public @interface SplFunction {
   /** Option letters that must all be given for this form to be chosen. */
   String when() default "";
 
+  /** Option letters of which none may be given. They count like {@link #when} letters. */
+  String unless() default "";
+
   /** Option letters that are accepted and change no result, such as {@code m} for parallel. */
   String hints() default "";
 

@@ -4,6 +4,8 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The place in a script where a loop expression stands. It outlives calls, and so keeps their code.
@@ -11,6 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class LoopSite {
   private final Expr expr;
   private final Map<Expr, LoopSite> parts = new ConcurrentHashMap<>(0);
+
+  private volatile @Nullable Derived derived;
+
+  private record Derived(Object key, LoopSite site) {}
 
   public LoopSite(Expr expr) {
     this.expr = expr;
@@ -25,6 +31,16 @@ public final class LoopSite {
     return contains(expr, other)
         ? parts.computeIfAbsent(other, LoopSite::new)
         : new LoopSite(other);
+  }
+
+  /** The site of an expression built from this one, which lasts until the key differs. */
+  LoopSite derived(Object key, Supplier<Expr> builder) {
+    Derived last = derived;
+    if (last == null || !last.key.equals(key)) {
+      last = new Derived(key, new LoopSite(builder.get()));
+      derived = last;
+    }
+    return last.site;
   }
 
   private static boolean contains(Expr whole, Expr part) {

@@ -23,6 +23,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,11 @@ public final class MemberExpr {
   /** Another expression with the same caller. */
   public MemberExpr with(Expr other) {
     return other == expr ? this : site.part(other).in(caller);
+  }
+
+  /** Likewise for one that is built from this: calls with an equal key share it and its code. */
+  public MemberExpr derived(Object key, Supplier<Expr> builder) {
+    return site.derived(key, builder).in(caller);
   }
 
   /** Whether it is plain {@code ~}. */

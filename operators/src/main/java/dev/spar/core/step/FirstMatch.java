@@ -6,6 +6,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.Conditions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record FirstMatch(MemberExpr condition) implements BatchStep {
   @Override
   public @Nullable Seq apply(Batch batch, Execution run) {
+    Conditions.refuseFieldAssignment(condition, batch);
     int[] first = condition.matches(batch, 1);
     return first.length == 0 ? null : batch.members().gather(first);
   }

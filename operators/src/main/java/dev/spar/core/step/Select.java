@@ -4,12 +4,14 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.Conditions;
 import java.util.List;
 
 /** The members for which a condition is true. */
 public record Select(MemberExpr condition) implements BatchStep {
   @Override
   public Seq apply(Batch batch, Execution run) {
+    Conditions.refuseFieldAssignment(condition, batch);
     int[] kept = condition.matches(batch);
     if (kept.length == batch.size() && batch.to() <= batch.members().size()) {
       return new Seq(batch.column());

@@ -1,0 +1,101 @@
+package dev.spar.core.search;
+
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds members by value, and is what a sequence keeps between one such lookup and the next. */
+public final class Lookups {
+  /** A shorter sequence is scanned as fast as it is hashed. */
+  private static final int SHORTEST_INDEXED = 16;
+
+  private volatile @Nullable HashIndex byValue;
+  private volatile @Nullable HashIndex byKey;
+  private final Map<String, NamedIndex> named = new ConcurrentHashMap<>(0);
+
+  private Lookups() {}
+
+  private static Lookups of(Seq members) {
+    if (members.index() instanceof Lookups kept) {
+      return kept;
+    }
+    Lookups fresh = new Lookups();
+    members.keepIndex(fresh);
+    return fresh;
+  }
+
+  /**
+   * The index on the members' keys of so many fields or, for 0, on the members; it may not be
+   * ready. Null if they are too few.
+   */
+  static @Nullable HashIndex index(Seq members, int keyParts) {
+    if (members.size() < SHORTEST_INDEXED) {
+      return null;
+    }
+    Lookups kept = of(members);
+    HashIndex index = keyParts == 0 ? kept.byValue : kept.byKey;
+    if (index == null || !index.isCurrent(keyParts)) {
+      index = new HashIndex(members, keyParts);
+      if (keyParts == 0) {
+        kept.byValue = index;
+      } else {
+        kept.byKey = index;
+      }
+    }
+    return index;
+  }
+
+  /** Frees the index on the key. */
+  public static void dropKeyIndex(Seq members) {
+    of(members).byKey = null;
+  }
+
+  /** The indexes that a script has declared on the table, by name. */
+  public static Map<String, NamedIndex> named(Seq table) {
+    return of(table).named;
+  }
+
+  /** The index of the first member that equals a value, or -1. */
+  public static int first(Seq members, @Nullable Object value) {
+    HashIndex index = index(members, 0);
+    if (index != null && index.isReady()) {
+      return index.first(value);
+    }
+    int found = Scans.first(members.column(), value, 0, members.size());
+    charge(index, found < 0 ? members.size() : found);
+    return found;
+  }
+
+  /** Likewise the last. */
+  public static int last(Seq members, @Nullable Object value) {
+    HashIndex index = index(members, 0);
+    if (index != null && index.isReady()) {
+      return index.last(value);
+    }
+    int found = Scans.last(members.column(), value, 0, members.size());
+    charge(index, members.size() - found);
+    return found;
+  }
+
+  /** Likewise all of them, ascending. */
+  public static int[] all(Seq members, @Nullable Object value) {
+    HashIndex index = index(members, 0);
+    if (index == null || !index.isReady()) {
+      charge(index, members.size());
+      return Scans.all(members.column(), value, 0, members.size());
+    }
+    Ints found = new Ints();
+    for (int i = index.first(value); i >= 0; i = index.next(i)) {
+      found.add(i);
+    }
+    return found.toArray();
+  }
+
+  static void charge(@Nullable HashIndex index, int scanned) {
+    if (index != null) {
+      index.charge(scanned);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.spar.core.search;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.value.Values;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The indexes from {@code from} up to {@code to}. An empty one still says where it lies. */
+public record Stretch(int from, int to) {
+  public static Stretch of(Seq members) {
+    return new Stretch(0, members.size());
+  }
+
+  public boolean isEmpty() {
+    return from >= to;
+  }
+
+  /** By bisection, the first index at which a test that starts false turns true; else the end. */
+  public int firstWhere(IntPredicate test) {
+    int low = from;
+    int high = to;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (test.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  /** By bisection, the part where a function that ascends is 0. */
+  public Stretch zeros(IntUnaryOperator order) {
+    int start = firstWhere(i -> order.applyAsInt(i) >= 0);
+    boolean found = start < to && order.applyAsInt(start) == 0;
+    return new Stretch(
+        start, found ? new Stretch(start + 1, to).firstWhere(i -> order.applyAsInt(i) > 0) : start);
+  }
+
+  /** The part that holds a value, given that the members ascend. */
+  public Stretch holding(Seq members, @Nullable Object value) {
+    return zeros(i -> Values.compare(members.get(i), value));
+  }
+
+  /** At most {@code limit} of its indexes, from its start or, backwards, from its end. */
+  public int[] indexes(boolean backwards, int limit) {
+    int[] indexes = new int[Math.max(0, Math.min(limit, to - from))];
+    for (int i = 0; i < indexes.length; i++) {
+      indexes[i] = backwards ? to - 1 - i : from + i;
+    }
+    return indexes;
+  }
+}

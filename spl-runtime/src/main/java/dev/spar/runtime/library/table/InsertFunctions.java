@@ -1,0 +1,203 @@
+package dev.spar.runtime.library.table;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.search.Keys;
+import dev.spar.core.search.Stretch;
+import dev.spar.core.table.Rows;
+import dev.spar.runtime.library.loop.LoopFunctions.Value;
+import dev.spar.runtime.library.sequence.Positions;
+import dev.spar.runtime.library.sequence.RemoveFunctions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The forms of {@code insert}, for tables and for plain sequences. */
+public final class InsertFunctions {
+  private InsertFunctions() {}
+
+  @SplFunction(
+      form = "A.insert(position, value:name, ...)",
+      doc =
+          "Inserts before a position; 0 appends. A table gains a record of the values. A plain"
+              + " sequence gains one value, or the members of a sequence. Without a position, A"
+              + " ascends (a table by key) and gains only what it lacks, in order.",
+      pure = false)
+  @Example(spl = "[1,4].insert(2,[2,3])", gives = "[1, 2, 3, 4]")
+  @Example(spl = "create(id,v).insert(0,1,\"a\")", gives = "[{id:1, v:\"a\"}]")
+  public static @Nullable Object insert(
+      Seq members,
+      @Nullable Expr position,
+      List<Value> values,
+      @Option(letter = 'n', doc = "Give what was inserted.") boolean givesNew,
+      Context context) {
+    int at = position == null ? 0 : Positions.number(position.eval(context));
+    Store home = members.home();
+    Object added;
+    if (home == null) {
+      added = RowValues.only(values, "insert", context);
+      if (position == null) {
+        insertInOrder(members, added);
+      } else {
+        insertMembers(members, at, added);
+      }
+    } else if (position == null) {
+      Seq draft = Seq.table(new Store(home.shape()));
+      insertRecord(draft, home.shape(), 0, values, context);
+      added = insertByKey(members, RowValues.recordAt(draft, 0));
+    } else {
+      added = insertRecord(members, home.shape(), at, values, context);
+    }
+    return givesNew ? added : members;
+  }
+
+  private static void insertMembers(Seq members, int position, @Nullable Object value) {
+    synchronized (members) {
+      int index = Positions.target(position, members.size());
+      if (index > members.size()) {
+        throw SplException.outOfRange(position, members.size());
+      } else if (value instanceof Seq several) {
+        members.splice(index, index, several.column().share());
+      } else if (index == members.size()) {
+        members.add(value);
+      } else {
+        members.splice(index, index, Column.of(value));
+      }
+    }
+  }
+
+  private static void insertInOrder(Seq members, @Nullable Object value) {
+    synchronized (members) {
+      for (Object member : value instanceof Seq several ? several.copy() : Seq.of(value)) {
+        Stretch place = Stretch.of(members).holding(members, member);
+        if (place.isEmpty()) {
+          members.splice(place.from(), place.from(), Column.of(member));
+        }
+      }
+    }
+  }
+
+  private static Rec insertRecord(
+      Seq table, Shape shape, int position, List<Value> values, Context context) {
+    boolean computedFirst = true;
+    for (int i = 0; computedFirst && i < values.size(); i++) {
+      Expr value = values.get(i).value();
+      computedFirst = value == null || !RowValues.mayNoticeRecord(value, shape, null, context);
+    }
+    @Nullable Object[] row = new Object[shape.size()];
+    for (int i = 0, field = -1; i < values.size(); i++) {
+      Expr value = values.get(i).value();
+      field = RowValues.field(shape, values.get(i).name(), field);
+      row[field] = computedFirst && value != null ? value.eval(context) : null;
+    }
+    int index;
+    Rec record;
+    synchronized (table) {
+      index = place(table, position, context);
+      record = Rows.insert(table, index, row);
+    }
+    if (!computedFirst) {
+      try {
+        RowValues.assign(record, values, context.enter(table).moveTo(index));
+      } catch (SplException e) {
+        RemoveFunctions.delete(table, record, false);
+        throw e;
+      }
+    }
+    return record;
+  }
+
+  /** The index for a position, with blank records filling any gap before it. */
+  static int place(Seq table, int position, Context context) {
+    int index = Positions.target(position, table.size());
+    Rows.growTo(table, index, context.job());
+    return index;
+  }
+
+  /** Gives the table's new copy of the record, or null if the key is present. */
+  private static @Nullable Rec insertByKey(Seq table, Rec draft) {
+    Keys.requireKey(draft.shape());
+    synchronized (table) {
+      Stretch place = Keys.bisect(table, draft.key());
+      return place.isEmpty() ? Rows.insert(table, place.from(), draft.values()) : null;
+    }
+  }
+
+  @SplFunction(
+      form = "T.insert(position:source, value:name, ...)",
+      doc = "Inserts a record for each member of source, over which the values loop.",
+      pure = false)
+  @Example(spl = "create(n).insert(0:[7,8],~*2)", gives = "[{n:14}, {n:16}]")
+  public static Seq insertEach(
+      Seq table,
+      @Nullable Expr position,
+      @Nullable Object source,
+      List<NamedExpr> values,
+      @Option(letter = 'r', doc = "Copy the source's records, by field position.") boolean copies,
+      @Option(letter = 'f', doc = "Copy the source's records, by field name.") boolean byName,
+      @Option(letter = 'n', doc = "Give what was inserted.") boolean givesNew,
+      Context context) {
+    Shape shape = Rows.shapeOf(table, "insert(k:A)");
+    Seq members = RowValues.source(source, context);
+    members = members == table ? table.copy() : members;
+    int count = members.size();
+    Seq target = position == null ? Seq.table(new Store(shape)) : table;
+    int at = position == null ? 0 : Positions.number(position.eval(context));
+    @Nullable Column[] columns =
+        copies || byName
+            ? RowValues.copied(members, shape, byName)
+            : computedFirst(members, values, shape, context);
+    int index;
+    synchronized (target) {
+      index = place(target, at, context);
+      Rows.insertAll(target, index, columns != null ? columns : new Column[shape.size()], count);
+    }
+    if (columns == null) {
+      Seq added = target.slice(index, index + count);
+      try {
+        RowValues.assignEach(target, index, members, values, context);
+      } catch (SplException e) {
+        RemoveFunctions.delete(target, added, false);
+        throw e;
+      }
+    }
+    if (position != null) {
+      return givesNew ? table.slice(index, Math.min(table.size(), index + count)) : table;
+    }
+    Seq added = Seq.empty();
+    for (int i = 0; i < target.size(); i++) {
+      Rec record = insertByKey(table, RowValues.recordAt(target, i));
+      if (record != null) {
+        added.add(record);
+      }
+    }
+    return givesNew ? added : table;
+  }
+
+  /** A column for each field that has a value; null if the values must see their records. */
+  private static @Nullable Column @Nullable [] computedFirst(
+      Seq source, List<NamedExpr> values, Shape shape, Context context) {
+    int[] fields = RowValues.fields(shape, values);
+    for (MemberExpr value : NamedExpr.values(values)) {
+      if (RowValues.mayNoticeRecord(value.expr(), shape, source, context)) {
+        return null;
+      }
+    }
+    @Nullable Column[] columns = new Column[shape.size()];
+    for (int i = 0; i < fields.length; i++) {
+      MemberExpr value = values.get(i).value();
+      columns[fields[i]] = value == null ? null : value.values(source);
+    }
+    return columns;
+  }
+}
