@@ -139,6 +139,35 @@ public final class Columns {
     return result;
   }
 
+  /** The indexes of the values that are not null. */
+  public static int[] present(Column values) {
+    Ints indexes = new Ints(values.size);
+    for (int i = 0; i < values.size; i++) {
+      if (!values.isNull(i)) {
+        indexes.add(i);
+      }
+    }
+    return indexes.toArray();
+  }
+
+  /** The values at the same indexes of each column. */
+  public static Column[] gather(Column[] columns, int[] indexes) {
+    Column[] picked = new Column[columns.length];
+    for (int i = 0; i < picked.length; i++) {
+      picked[i] = columns[i].gather(indexes);
+    }
+    return picked;
+  }
+
+  /** The same range of each column. */
+  public static Column[] slice(Column[] columns, int from, int to) {
+    Column[] ranges = new Column[columns.length];
+    for (int i = 0; i < ranges.length; i++) {
+      ranges[i] = columns[i].slice(from, to);
+    }
+    return ranges;
+  }
+
   /** A field of each record, by position; null for a null member. */
   public static Column field(Column records, int field) {
     Store store = records.store();

@@ -6,10 +6,11 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
+import dev.spar.core.key.KeyTable;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The operators on sequences as ordered multisets: equal members pair off, earliest first. */
@@ -33,12 +34,73 @@ public final class Multisets {
 
   public static @Nullable Object intersection(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Seq x && b instanceof Seq y) {
-      return paired(x, y, true);
+      return common(x, y);
     }
     if (a == null || b == null) {
       return null;
     }
     throw Arithmetic.unfit(a, "^", b).hint("For a power, use power(x,y).");
+  }
+
+  public static Seq common(Seq a, Seq b) {
+    return paired(a, b, true);
+  }
+
+  /** The union of many, in one pass: a member is kept if its value has not yet come so often. */
+  public static Seq union(List<Column> operands) {
+    Column all = Columns.concat(operands);
+    KeyTable values = new KeyTable(1);
+    int[] ids = values.add(all);
+    int[] kept = new int[values.size()];
+    int[] inOperand = new int[values.size()];
+    Ints rows = new Ints();
+    int from = 0;
+    for (Column operand : operands) {
+      int to = from + operand.size();
+      for (int row = from; row < to; row++) {
+        if (++inOperand[ids[row]] > kept[ids[row]]) {
+          kept[ids[row]]++;
+          rows.add(row);
+        }
+      }
+      for (; from < to; from++) {
+        inOperand[ids[from]] = 0;
+      }
+    }
+    return new Seq(all.gather(rows.toArray()));
+  }
+
+  /**
+   * Of many, in one pass: each member pairs with the earliest equal one left from earlier operands.
+   */
+  public static Seq symmetricDifference(List<Column> operands) {
+    Column all = Columns.concat(operands);
+    KeyTable values = new KeyTable(1);
+    int[] ids = values.add(all);
+    int[] nextEqual = new int[ids.length];
+    int[] earliest = new int[values.size()];
+    for (int row = ids.length - 1; row >= 0; row--) {
+      nextEqual[row] = earliest[ids[row]];
+      earliest[ids[row]] = row;
+    }
+    boolean[] paired = new boolean[ids.length];
+    int from = 0;
+    for (Column operand : operands) {
+      for (int row = from; row < from + operand.size(); row++) {
+        int partner = earliest[ids[row]];
+        while (partner < from && paired[partner]) {
+          partner = nextEqual[partner];
+        }
+        earliest[ids[row]] = partner;
+        if (partner < from) {
+          paired[partner] = true;
+          paired[row] = true;
+        }
+      }
+      from += operand.size();
+    }
+    return new Seq(
+        all.gather(IntStream.range(0, ids.length).filter(row -> !paired[row]).toArray()));
   }
 
   public static Seq difference(Seq a, Seq b) {
@@ -82,14 +144,16 @@ public final class Multisets {
 
   /** The members of {@code a} that have, or that lack, a partner in {@code b}. */
   private static Seq paired(Seq a, Seq b, boolean wanted) {
-    Map<ValueKey, int[]> unpaired = new HashMap<>();
-    for (Object member : b) {
-      unpaired.computeIfAbsent(new ValueKey(member), key -> new int[1])[0]++;
+    KeyTable values = new KeyTable(1);
+    int[] ids = values.add(b.column());
+    int[] unpaired = new int[values.size()];
+    for (int id : ids) {
+      unpaired[id]++;
     }
+    int[] partners = values.findAll(a.column());
     Ints kept = new Ints();
-    for (int i = 0; i < a.size(); i++) {
-      int[] left = unpaired.get(new ValueKey(a.get(i)));
-      if ((left != null && left[0]-- > 0) == wanted) {
+    for (int i = 0; i < partners.length; i++) {
+      if ((partners[i] >= 0 && unpaired[partners[i]]-- > 0) == wanted) {
         kept.add(i);
       }
     }

@@ -1,0 +1,29 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+
+/** The sequence of a group's values, in input order: what {@code ~} means in {@code groupx}. */
+public record AllValues(MemberExpr value) implements Aggregate {
+  @Override
+  public List<MemberExpr> arguments() {
+    return List.of(value);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return new Collected(run) {
+      @Override
+      Column finish(Column all, Buckets byGroup) {
+        return byGroup.lists(all);
+      }
+    };
+  }
+
+  @Override
+  public String toString() {
+    return value.toString();
+  }
+}

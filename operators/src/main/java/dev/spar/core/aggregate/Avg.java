@@ -1,0 +1,101 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Arithmetic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code avg(x)}. */
+public record Avg(MemberExpr value) implements Aggregate {
+  @Override
+  public List<MemberExpr> arguments() {
+    return List.of(value);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return new Means();
+  }
+
+  @Override
+  public boolean merges() {
+    return true;
+  }
+
+  @Override
+  public @Nullable Object of(Batch batch, Execution run) {
+    return of(value.values(batch));
+  }
+
+  /** The mean of the numbers among the values; null if there are none. */
+  public static @Nullable Object of(Column values) {
+    int count = values.size();
+    if (!areAllNumbers(values)) {
+      for (int i = 0; i < values.size(); i++) {
+        count -= isNumber(values, i) ? 0 : 1;
+      }
+    }
+    return Arithmetic.divide(Sum.of(values), count);
+  }
+
+  private static boolean areAllNumbers(Column values) {
+    return values.type().isNumber() && !values.mayHold(Type.NULL);
+  }
+
+  private static boolean isNumber(Column values, int index) {
+    return values instanceof WordColumn words
+        ? words.typeAt(index).isNumber()
+        : values.get(index) instanceof Number;
+  }
+
+  @Override
+  public String toString() {
+    return "avg(" + value + ")";
+  }
+
+  private static final class Means implements Accumulator.Mergeable {
+    private final Sums sums = new Sums();
+    private final Counts counts = new Counts();
+
+    @Override
+    public void add(Column[] inputs, GroupedRows rows) {
+      sums.add(inputs, rows);
+      if (areAllNumbers(inputs[0])) {
+        counts.add(new Column[0], rows);
+        return;
+      }
+      long[] tally = counts.forGroups(rows.groupCount());
+      for (int i = 0; i < rows.size(); i++) {
+        tally[rows.groups()[i]] += isNumber(inputs[0], i) ? 1 : 0;
+      }
+    }
+
+    @Override
+    public void merge(Accumulator later, int[] groups, int groupCount) {
+      sums.merge(((Means) later).sums, groups, groupCount);
+      counts.merge(((Means) later).counts, groups, groupCount);
+    }
+
+    @Override
+    public Column finish() {
+      Column totals = sums.finish();
+      long[] tally = counts.finish().words();
+      ColumnBuilder means = new ColumnBuilder(totals.size());
+      for (int group = 0; group < totals.size(); group++) {
+        means.add(Arithmetic.divide(totals.get(group), tally[group]));
+      }
+      return means.build();
+    }
+
+    @Override
+    public long bytes() {
+      return sums.bytes() + counts.bytes();
+    }
+  }
+}

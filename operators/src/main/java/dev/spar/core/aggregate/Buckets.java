@@ -1,0 +1,128 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Lists;
+import dev.spar.core.job.Job;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows sorted into numbered buckets, each in its original order.
+ *
+ * @param rows null if they are all the rows, unmoved
+ * @param offsets where each bucket starts in {@code rows}, then where the last one ends
+ */
+public record Buckets(int @Nullable [] rows, int[] offsets) {
+  private static final int ROWS_A_THREAD = 1 << 16;
+
+  /** A counting sort. A row whose bucket is negative is left out. */
+  public static Buckets of(int[] bucketOfRow, int rowCount, int bucketCount, Job job) {
+    int worthwhile = rowCount / Math.max(ROWS_A_THREAD, bucketCount);
+    int parts = Math.max(1, Math.min(job.settings().threads(), worthwhile));
+    int[][] next = new int[parts][bucketCount];
+    inParts(parts, rowCount, job, (part, from, to) -> count(bucketOfRow, from, to, next[part]));
+    int[] offsets = new int[bucketCount + 1];
+    int total = 0;
+    for (int bucket = 0; bucket < bucketCount; bucket++) {
+      for (int[] places : next) {
+        int count = places[bucket];
+        places[bucket] = total;
+        total += count;
+      }
+      offsets[bucket + 1] = total;
+    }
+    int[] rows = new int[total];
+    inParts(
+        parts, rowCount, job, (part, from, to) -> place(bucketOfRow, from, to, next[part], rows));
+    return new Buckets(rows, offsets);
+  }
+
+  private interface Work {
+    void on(int part, int from, int to);
+  }
+
+  private static void inParts(int parts, long rows, Job job, Work work) {
+    if (parts == 1) {
+      work.on(0, 0, (int) rows);
+    } else {
+      job.inParallel(
+          parts, i -> work.on(i, (int) (rows * i / parts), (int) (rows * (i + 1) / parts)));
+    }
+  }
+
+  private static void count(int[] bucketOfRow, int from, int to, int[] counts) {
+    for (int row = from; row < to; row++) {
+      if (bucketOfRow[row] >= 0) {
+        counts[bucketOfRow[row]]++;
+      }
+    }
+  }
+
+  private static void place(int[] bucketOfRow, int from, int to, int[] next, int[] rows) {
+    for (int row = from; row < to; row++) {
+      if (bucketOfRow[row] >= 0) {
+        rows[next[bucketOfRow[row]]++] = row;
+      }
+    }
+  }
+
+  public int size() {
+    return offsets.length - 1;
+  }
+
+  public int row(int place) {
+    return rows == null ? place : rows[place];
+  }
+
+  public int rowCount() {
+    return offsets[size()];
+  }
+
+  /** The bucket of each place. */
+  public int[] owners() {
+    int[] owners = new int[rowCount()];
+    for (int bucket = 0; bucket < size(); bucket++) {
+      Arrays.fill(owners, offsets[bucket], offsets[bucket + 1], bucket);
+    }
+    return owners;
+  }
+
+  /** Some of the buckets, in the order given. */
+  public Buckets pick(int[] buckets) {
+    int[] ends = new int[buckets.length + 1];
+    Ints picked = new Ints();
+    for (int i = 0; i < buckets.length; i++) {
+      for (int at = offsets[buckets[i]]; at < offsets[buckets[i] + 1]; at++) {
+        picked.add(row(at));
+      }
+      ends[i + 1] = picked.size();
+    }
+    return new Buckets(picked.toArray(), ends);
+  }
+
+  /** The first row of each bucket, -1 for an empty one. */
+  public int[] firstRows() {
+    int[] firsts = new int[size()];
+    for (int i = 0; i < firsts.length; i++) {
+      firsts[i] = offsets[i] == offsets[i + 1] ? -1 : row(offsets[i]);
+    }
+    return firsts;
+  }
+
+  /** The values of the rows, bucket after bucket. */
+  public Column arrange(Column values) {
+    if (rows == null) {
+      return values.share();
+    }
+    return values instanceof CodedColumn run && run.explicitCodes() == null && run.first() == 0
+        ? new CodedColumn(run.pool(), rows, rows.length, false).share()
+        : values.gather(rows);
+  }
+
+  /** A sequence of the values for each bucket. */
+  public Column lists(Column values) {
+    return CodedColumn.allOf(new Lists(arrange(values), offsets));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code icount(x)}: how many distinct values there are, nulls aside.
+ *
+ * @param adjacent whether to count only changes from one value of a group to the next
+ * @param countsFalse whether false is a value, as it is in {@code groups} but not in {@code
+ *     A.icount}
+ */
+public record CountDistinct(MemberExpr value, boolean adjacent, boolean countsFalse)
+    implements Aggregate {
+  @Override
+  public List<MemberExpr> arguments() {
+    return List.of(value);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return adjacent ? new Changes() : new DistinctCounts(countsFalse);
+  }
+
+  @Override
+  public boolean isBounded() {
+    return adjacent;
+  }
+
+  @Override
+  public Object ofNothing() {
+    return 0;
+  }
+
+  @Override
+  public String toString() {
+    return (adjacent ? "icount@o(" : "icount(") + value + ")";
+  }
+
+  private final class Changes implements Accumulator {
+    private final Counts counts = new Counts();
+    private @Nullable Object[] last = Room.NO_OBJECTS;
+
+    @Override
+    public void add(Column[] inputs, GroupedRows rows) {
+      long[] tally = counts.forGroups(rows.groupCount());
+      last = Room.of(last, rows.groupCount());
+      for (int i = 0; i < rows.size(); i++) {
+        Object next = inputs[0].get(i);
+        int group = rows.groups()[i];
+        if ((countsFalse ? next != null : Values.isTrue(next))
+            && !Values.equal(next, last[group])) {
+          last[group] = next;
+          tally[group]++;
+        }
+      }
+    }
+
+    @Override
+    public Column finish() {
+      return counts.finish();
+    }
+
+    @Override
+    public long bytes() {
+      return counts.bytes() + 48L * last.length;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.value.Values;
+
+/** Counts true values or, given no input, members. */
+final class Counts implements Accumulator.Mergeable {
+  private long[] counts = Room.NO_LONGS;
+  private int size;
+
+  @Override
+  public void add(Column[] inputs, GroupedRows rows) {
+    int[] groups = rows.groups();
+    int count = rows.size();
+    long[] tally = forGroups(rows.groupCount());
+    if (size == 1) {
+      tally[0] += inputs.length == 0 ? count : Count.of(inputs[0]);
+    } else if (inputs.length == 0 || !mayBeFalse(inputs[0])) {
+      for (int i = 0; i < count; i++) {
+        tally[groups[i]]++;
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        tally[groups[i]] += isTrue(inputs[0], i) ? 1 : 0;
+      }
+    }
+  }
+
+  /** The counts, to be added to. */
+  long[] forGroups(int groupCount) {
+    size = groupCount;
+    counts = Room.of(counts, groupCount);
+    return counts;
+  }
+
+  static boolean mayBeFalse(Column values) {
+    return values.mayHold(Type.NULL) || values.mayHold(Type.BOOL);
+  }
+
+  static boolean isTrue(Column values, int index) {
+    if (values instanceof WordColumn words) {
+      return words.words()[index] != 0 || words.typeAt(index).ordinal() > Type.BOOL.ordinal();
+    }
+    return values instanceof CodedColumn ? !values.isNull(index) : Values.isTrue(values.get(index));
+  }
+
+  @Override
+  public void merge(Accumulator later, int[] groups, int groupCount) {
+    Counts other = (Counts) later;
+    long[] tally = forGroups(groupCount);
+    for (int i = 0; i < other.size; i++) {
+      tally[groups[i]] += other.counts[i];
+    }
+  }
+
+  @Override
+  public WordColumn finish() {
+    long bits = 0;
+    for (int group = 0; group < size; group++) {
+      bits |= counts[group];
+    }
+    return new WordColumn(bits <= Integer.MAX_VALUE ? Type.INT : Type.LONG, counts, size, null);
+  }
+
+  @Override
+  public long bytes() {
+    return 8L * counts.length;
+  }
+}

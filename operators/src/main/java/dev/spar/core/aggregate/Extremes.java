@@ -1,0 +1,162 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.value.Values;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The first least or greatest value of each group: unboxed while all are of one family. */
+final class Extremes implements Accumulator.Mergeable {
+  private final boolean greatest;
+  private final boolean nullWins;
+
+  /** Turns ranks round, so that the best is always the highest. */
+  private final long flip;
+
+  private Type family = Type.NULL;
+  private long[] ranks = Room.NO_LONGS;
+  private byte[] tags = Room.NO_BYTES;
+  private @Nullable Object[] boxed = Room.NO_OBJECTS;
+  private byte[] hadNull = Room.NO_BYTES;
+  private int size;
+
+  Extremes(boolean greatest, boolean nullWins) {
+    this.greatest = greatest;
+    this.nullWins = nullWins;
+    this.flip = greatest ? 0 : -1;
+  }
+
+  /** The index of the first best value, or -1. */
+  static int firstBest(Column values, boolean greatest, boolean nullWins) {
+    boolean hasNulls = values.mayHold(Type.NULL);
+    for (int i = 0; nullWins && hasNulls && i < values.size(); i++) {
+      if (values.isNull(i)) {
+        return i;
+      }
+    }
+    Type family = Ranks.family(values);
+    int found = -1;
+    if (family != Type.OTHER) {
+      long[] words = ((WordColumn) values).words();
+      long best = 0;
+      for (int i = 0; i < values.size(); i++) {
+        long rank = Ranks.of(words[i], family == Type.FLOAT) ^ (greatest ? 0 : -1);
+        if ((rank > best || found < 0) && !(hasNulls && values.isNull(i))) {
+          best = rank;
+          found = i;
+        }
+      }
+      return found;
+    }
+    Object best = null;
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      if (beats(value, best, greatest)) {
+        best = value;
+        found = i;
+      }
+    }
+    return found;
+  }
+
+  private static boolean beats(@Nullable Object value, @Nullable Object best, boolean greatest) {
+    return value != null && (best == null || Values.compare(value, best) == (greatest ? 1 : -1));
+  }
+
+  @Override
+  public void add(Column[] inputs, GroupedRows rows) {
+    Column values = inputs[0];
+    if (rows.groupCount() == 1) {
+      values = values.gather(new int[] {firstBest(values, greatest, nullWins)});
+    }
+    add(values, rows.groups(), rows.groupCount());
+  }
+
+  @Override
+  public void merge(Accumulator later, int[] groups, int groupCount) {
+    add(later.finish(), groups, groupCount);
+  }
+
+  private void add(Column values, int[] groups, int groupCount) {
+    Type arriving = Ranks.family(values);
+    if (family == Type.NULL) {
+      family = arriving;
+    } else if (arriving != family && arriving != Type.NULL && family != Type.OTHER) {
+      boxed = words().toArray();
+      family = Type.OTHER;
+    }
+    if (family == Type.OTHER) {
+      addBoxed(values, groups, groupCount);
+    } else {
+      addWords((WordColumn) values, groups, groupCount);
+    }
+    size = groupCount;
+    if (nullWins) {
+      hadNull = Room.of(hadNull, size);
+      for (int i = 0; i < values.size(); i++) {
+        hadNull[groups[i]] |= (byte) (values.isNull(i) ? 1 : 0);
+      }
+    }
+  }
+
+  private void addWords(WordColumn values, int[] groups, int groupCount) {
+    long[] best = Room.of(ranks, groupCount);
+    byte[] types = Room.of(tags, groupCount);
+    Arrays.fill(best, size, groupCount, Long.MIN_VALUE);
+    long[] words = values.words();
+    byte[] rowTags = values.tags();
+    byte onlyTag = values.type().tag();
+    boolean isFloat = family == Type.FLOAT;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      int group = groups[i];
+      long rank = Ranks.of(words[i], isFloat) ^ flip;
+      if (rank >= best[group]) {
+        byte tag = rowTags == null ? onlyTag : rowTags[i];
+        if (tag != 0 && (rank > best[group] || types[group] == 0)) {
+          best[group] = rank;
+          types[group] = tag;
+        }
+      }
+    }
+    ranks = best;
+    tags = types;
+  }
+
+  private void addBoxed(Column values, int[] groups, int groupCount) {
+    boxed = Room.of(boxed, groupCount);
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      if (beats(value, boxed[groups[i]], greatest)) {
+        boxed[groups[i]] = value;
+      }
+    }
+  }
+
+  private Column words() {
+    ColumnBuilder values = new ColumnBuilder(size);
+    for (int group = 0; group < size; group++) {
+      long word = tags[group] == 0 ? 0 : Ranks.word(ranks[group] ^ flip, family == Type.FLOAT);
+      values.addWord(Type.ofTag(tags[group]), word);
+    }
+    return values.build();
+  }
+
+  @Override
+  public Column finish() {
+    Column values = family == Type.OTHER ? Column.of(Arrays.copyOf(boxed, size)) : words();
+    if (!nullWins) {
+      return values;
+    }
+    int[] rows = new int[size];
+    Arrays.setAll(rows, group -> hadNull[group] == 0 ? group : -1);
+    return values.gather(rows);
+  }
+
+  @Override
+  public long bytes() {
+    return 9L * ranks.length + 64L * boxed.length;
+  }
+}

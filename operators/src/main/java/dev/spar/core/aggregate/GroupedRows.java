@@ -1,0 +1,45 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.exec.Batch;
+
+/**
+ * A batch whose members have been assigned to groups. Each group below {@code groupCount} has had a
+ * member, in this batch or an earlier one, and groups first appear in the order of their ids.
+ *
+ * @param groups the group of each member; for reading only, and perhaps longer than the batch
+ */
+public record GroupedRows(Batch batch, int[] groups, int groupCount) {
+  private static final int[] ZEROS = new int[1 << 14];
+
+  /** All in group 0. */
+  public static GroupedRows together(Batch batch) {
+    return new GroupedRows(batch, batch.size() <= ZEROS.length ? ZEROS : new int[batch.size()], 1);
+  }
+
+  public int size() {
+    return batch.size();
+  }
+
+  /** The same members under other ids, given the new id of each group. */
+  public GroupedRows renumbered(int[] newIds, int newCount) {
+    if (newCount == 1) {
+      return this;
+    }
+    int[] mapped = new int[size()];
+    for (int row = 0; row < mapped.length; row++) {
+      mapped[row] = newIds[groups[row]];
+    }
+    return new GroupedRows(batch, mapped, newCount);
+  }
+
+  /** The rows at which groups from {@code known} on first appear. */
+  int[] firstRows(int known) {
+    int[] rows = new int[groupCount - known];
+    for (int row = 0, found = 0; found < rows.length; row++) {
+      if (groups[row] == known + found) {
+        rows[found++] = row;
+      }
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code max(x)}. */
+public record Max(MemberExpr value) implements Aggregate {
+  @Override
+  public List<MemberExpr> arguments() {
+    return List.of(value);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return new Extremes(true, false);
+  }
+
+  @Override
+  public boolean merges() {
+    return true;
+  }
+
+  @Override
+  public @Nullable Object of(Batch batch, Execution run) {
+    return of(value.values(batch));
+  }
+
+  public static @Nullable Object of(Column values) {
+    int row = Extremes.firstBest(values, true, false);
+    return row < 0 ? null : values.get(row);
+  }
+
+  @Override
+  public String toString() {
+    return "max(" + value + ")";
+  }
+}

@@ -1,0 +1,45 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code min(x)}.
+ *
+ * @param nullWins whether a null is the least value, rather than skipped
+ */
+public record Min(MemberExpr value, boolean nullWins) implements Aggregate {
+  @Override
+  public List<MemberExpr> arguments() {
+    return List.of(value);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return new Extremes(false, nullWins);
+  }
+
+  @Override
+  public boolean merges() {
+    return true;
+  }
+
+  @Override
+  public @Nullable Object of(Batch batch, Execution run) {
+    return of(value.values(batch), nullWins);
+  }
+
+  public static @Nullable Object of(Column values, boolean nullWins) {
+    int row = Extremes.firstBest(values, false, nullWins);
+    return row < 0 ? null : values.get(row);
+  }
+
+  @Override
+  public String toString() {
+    return (nullWins ? "min@0(" : "min(") + value + ")";
+  }
+}

@@ -1,0 +1,58 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Arithmetic;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code sum(x)}. */
+public record Sum(MemberExpr value) implements Aggregate {
+  @Override
+  public List<MemberExpr> arguments() {
+    return List.of(value);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return new Sums();
+  }
+
+  @Override
+  public boolean merges() {
+    return true;
+  }
+
+  @Override
+  public @Nullable Object of(Batch batch, Execution run) {
+    return of(value.values(batch));
+  }
+
+  /** The sum of the numbers among the values; null if there are none. */
+  public static @Nullable Object of(Column values) {
+    if (values instanceof WordColumn words && values.size() > 0) {
+      if (words.type().isInteger()) {
+        return Sums.ofIntegers(0, words.words(), words.size());
+      } else if (words.type() == Type.FLOAT) {
+        return Sums.ofFloats(0, words.words(), words.size());
+      }
+    }
+    Object sum = null;
+    for (int i = 0; i < values.size(); i++) {
+      Number number = Sums.addend(values.get(i));
+      if (number != null) {
+        sum = Arithmetic.add(sum == null ? (Object) 0L : sum, number);
+      }
+    }
+    return sum;
+  }
+
+  @Override
+  public String toString() {
+    return "sum(" + value + ")";
+  }
+}

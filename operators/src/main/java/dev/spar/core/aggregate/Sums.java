@@ -1,0 +1,178 @@
+package dev.spar.core.aggregate;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.error.SplException;
+import dev.spar.core.value.Arithmetic;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each group's integers, floats and decimals apart until the end, so none is boxed. */
+final class Sums implements Accumulator.Mergeable {
+  private static final byte INTEGER = 1;
+  private static final byte FLOAT = 2;
+  private static final byte DECIMAL = 4;
+
+  private long[] integers = Room.NO_LONGS;
+  private double[] floats = Room.NO_DOUBLES;
+  private @Nullable Object[] decimals = Room.NO_OBJECTS;
+
+  /**
+   * The kinds of number that each group has had; empty while all have had just {@link #onlyKind}.
+   */
+  private byte[] kinds = Room.NO_BYTES;
+
+  private byte onlyKind;
+  private int size;
+
+  @Override
+  public void add(Column[] inputs, GroupedRows rows) {
+    add(inputs[0], rows.groups(), rows.groupCount());
+  }
+
+  @Override
+  public void merge(Accumulator later, int[] groups, int groupCount) {
+    add(later.finish(), groups, groupCount);
+  }
+
+  private void add(Column values, int[] groups, int groupCount) {
+    Type type = values.type();
+    byte kind = type.isInteger() ? INTEGER : type == Type.FLOAT ? FLOAT : 0;
+    if (kind == 0 || !(values instanceof WordColumn words)) {
+      trackKinds(groupCount);
+      addMixture(values, groups);
+      return;
+    }
+    if (kinds.length == 0 && (size == 0 || kind == onlyKind) && !words.mayHold(Type.NULL)) {
+      onlyKind = kind;
+      size = groupCount;
+    } else {
+      trackKinds(groupCount);
+      for (int i = 0; i < words.size(); i++) {
+        kinds[groups[i]] |= words.isNull(i) ? 0 : kind;
+      }
+    }
+    if (kind == INTEGER) { // The word of a null is 0, which adds nothing as either kind.
+      addIntegers(words.words(), groups, words.size());
+    } else {
+      addFloats(words.words(), groups, words.size());
+    }
+  }
+
+  private void trackKinds(int groupCount) {
+    boolean tracking = kinds.length > 0;
+    kinds = Room.of(kinds, groupCount);
+    if (!tracking) {
+      Arrays.fill(kinds, 0, size, onlyKind);
+    }
+    size = groupCount;
+  }
+
+  private void addIntegers(long[] words, int[] groups, int count) {
+    long[] sums = Room.of(integers, size);
+    integers = sums;
+    if (size == 1) {
+      sums[0] = ofIntegers(sums[0], words, count);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      sums[groups[i]] = Arithmetic.add(sums[groups[i]], words[i]);
+    }
+  }
+
+  private void addFloats(long[] words, int[] groups, int count) {
+    double[] sums = Room.of(floats, size);
+    floats = sums;
+    if (size == 1) {
+      sums[0] = ofFloats(sums[0], words, count);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      sums[groups[i]] += Double.longBitsToDouble(words[i]);
+    }
+  }
+
+  static long ofIntegers(long start, long[] words, int count) {
+    long sum = start;
+    for (int i = 0; i < count; i++) {
+      sum = Arithmetic.add(sum, words[i]);
+    }
+    return sum;
+  }
+
+  static double ofFloats(double start, long[] words, int count) {
+    double sum = start;
+    for (int i = 0; i < count; i++) {
+      sum += Double.longBitsToDouble(words[i]);
+    }
+    return sum;
+  }
+
+  private void addMixture(Column values, int[] groups) {
+    integers = Room.of(integers, size);
+    floats = Room.of(floats, size);
+    for (int i = 0; i < values.size(); i++) {
+      if (values instanceof WordColumn words) {
+        addWord(groups[i], words.typeAt(i), words.words()[i]);
+        continue;
+      }
+      Number number = addend(values.get(i));
+      if (number instanceof BigDecimal) {
+        decimals = Room.of(decimals, size);
+        decimals[groups[i]] = Arithmetic.add(decimals[groups[i]], number);
+        kinds[groups[i]] |= DECIMAL;
+      } else {
+        addWord(groups[i], Type.of(number), Type.of(number).word(number));
+      }
+    }
+  }
+
+  private void addWord(int group, Type type, long word) {
+    if (type == Type.FLOAT) {
+      floats[group] += Double.longBitsToDouble(word);
+      kinds[group] |= FLOAT;
+    } else if (type.isInteger()) {
+      integers[group] = Arithmetic.add(integers[group], word);
+      kinds[group] |= INTEGER;
+    }
+  }
+
+  /** The value if it is a number, or null if it is to be skipped. */
+  static @Nullable Number addend(@Nullable Object value) {
+    if (value instanceof String text && text.chars().anyMatch(Character::isDigit)) {
+      throw SplException.typeMismatch(
+              "cannot add up the string \"" + text + "\": it has digits but is not a number")
+          .hint("Convert it first, as with number(x) or number(x,\"#,###\").");
+    }
+    return value instanceof Number number ? number : null;
+  }
+
+  @Override
+  public Column finish() {
+    if (kinds.length == 0 && onlyKind == INTEGER) {
+      return new WordColumn(Type.LONG, integers, size, null);
+    }
+    ColumnBuilder sums = new ColumnBuilder(size);
+    for (int group = 0; group < size; group++) {
+      int kind = kinds.length == 0 ? onlyKind : kinds[group];
+      long integer = (kind & INTEGER) == 0 ? 0 : integers[group];
+      if ((kind & DECIMAL) != 0) {
+        Object exact = Arithmetic.add(decimals[group], integer);
+        sums.add((kind & FLOAT) == 0 ? exact : Arithmetic.add(exact, floats[group]));
+      } else if ((kind & FLOAT) != 0) {
+        sums.addWord(Type.FLOAT, Double.doubleToRawLongBits(floats[group] + (double) integer));
+      } else {
+        sums.addWord(kind == 0 ? Type.NULL : Type.LONG, integer);
+      }
+    }
+    return sums.build();
+  }
+
+  @Override
+  public long bytes() {
+    return 8L * (integers.length + floats.length) + kinds.length + 48L * decimals.length;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.spar.core.group;
+
+import dev.spar.core.aggregate.Accumulator;
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.HeldColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.key.KeyTable;
+import java.util.List;
+
+/** The keys and the accumulators of the groups met so far. */
+final class GroupStates {
+  private final HeldColumn[] keys;
+  private final Accumulator[] accumulators;
+  private int size;
+
+  GroupStates(int keyCount, List<Aggregate> aggregates, Execution run) {
+    keys = new HeldColumn[keyCount];
+    for (int i = 0; i < keyCount; i++) {
+      keys[i] = new HeldColumn(run);
+    }
+    accumulators = new Accumulator[aggregates.size()];
+    for (int i = 0; i < accumulators.length; i++) {
+      accumulators[i] = aggregates.get(i).accumulator(run);
+    }
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Opens more groups, each of which must now be given a member. */
+  void open(Column[] newKeys, int count) {
+    for (int i = 0; i < keys.length; i++) {
+      keys[i].add(newKeys[i]);
+    }
+    size += count;
+  }
+
+  /** The group of each row, opening one for each key that the table has not seen. */
+  int[] assign(KeyTable table, Column[] rowKeys, int count) {
+    int[] groups = table.add(rowKeys, count);
+    if (table.size() > size) {
+      int[] firsts = table.firstRows(groups, size);
+      open(Columns.gather(rowKeys, firsts), firsts.length);
+    }
+    return groups;
+  }
+
+  Accumulator accumulator(int aggregate) {
+    return accumulators[aggregate];
+  }
+
+  Summary finish() {
+    Column[] keyValues = new Column[keys.length];
+    for (int i = 0; i < keys.length; i++) {
+      keyValues[i] = keys[i].column();
+    }
+    Column[] values = new Column[accumulators.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = size == 0 ? Column.empty() : accumulators[i].finish();
+    }
+    return new Summary(keyValues, values, size);
+  }
+
+  long bytes() {
+    long total = 0;
+    for (HeldColumn key : keys) {
+      total += key.bytes();
+    }
+    for (Accumulator accumulator : accumulators) {
+      total += accumulator.bytes();
+    }
+    return total;
+  }
+}

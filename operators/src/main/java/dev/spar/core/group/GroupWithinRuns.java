@@ -1,0 +1,82 @@
+package dev.spar.core.group;
+
+import dev.spar.core.aggregate.Buckets;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.step.Step;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code cs.group@q}: the input is in runs of the outer keys, and each run is grouped and sorted by
+ * the inner ones.
+ *
+ * @param values those of a record for each group; null to give what {@code yields} says
+ */
+public record GroupWithinRuns(
+    List<NamedExpr> outer,
+    List<NamedExpr> inner,
+    @Nullable List<NamedExpr> values,
+    Group.Yield yields)
+    implements Step {
+  @Override
+  public Operator open(Operator input, Execution run) {
+    Grouping byRun = new Grouping(outer, Grouping.Kind.ADJACENT, false);
+    Pull<Subsets> runs = Subsets.of(input, byRun, true, true, run);
+    Pull<Subsets> groups =
+        new Pull<>() {
+          @Override
+          public @Nullable Subsets next() {
+            Subsets some = runs.next();
+            return some == null ? null : within(some, run);
+          }
+
+          @Override
+          public void close() {
+            runs.close();
+          }
+        };
+    return values == null
+        ? Passes.spread(groups, some -> yields.of(some.buckets(), some.members(), false), run)
+        : new GroupRecords(new GroupTable(allKeys(), values, Layout.USUAL, true), groups, run);
+  }
+
+  private Subsets within(Subsets runs, Execution run) {
+    Seq members = runs.members();
+    int[] owners = runs.buckets().owners();
+    Column[] innerKeys = Loops.values(Batch.whole(members), NamedExpr.values(inner));
+    Column[] numbered = Layout.sideBySide(new Column[] {WordColumn.ofInts(owners, 0)}, innerKeys);
+    Buckets buckets = Subsets.of(members, numbered, allKeys(), run).buckets();
+    Column[] keys = Layout.sideBySide(Columns.gather(runs.keys(), owners), innerKeys);
+    return new Subsets(members, buckets, Columns.gather(keys, buckets.firstRows()));
+  }
+
+  private Grouping allKeys() {
+    List<NamedExpr> all = new ArrayList<>(outer);
+    all.addAll(inner);
+    return new Grouping(all, Grouping.Kind.SORTED, false);
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    List<MemberExpr> all = allKeys().keys();
+    all.addAll(NamedExpr.values(values == null ? List.of() : values));
+    return all;
+  }
+
+  @Override
+  public String toString() {
+    String rest = values == null ? "" : "; " + Grouping.listed(values);
+    return "group@q(" + Grouping.listed(outer) + "; " + Grouping.listed(inner) + rest + ")";
+  }
+}

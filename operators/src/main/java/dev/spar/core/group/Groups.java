@@ -1,0 +1,154 @@
+package dev.spar.core.group;
+
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.AggregateExpr;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code A.groups} and {@code cs.groups}: a record of aggregates for each group, in one pass. */
+public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) implements Step {
+  @Override
+  public Operator open(Operator input, Execution run) {
+    if (by.isOrdered()) {
+      return ofRuns(RunAggregator.over(input, by, aggregates(), run), run);
+    }
+    return Operators.deferred(
+        input,
+        () -> {
+          HashAggregator groups = new HashAggregator(by, aggregates(), run);
+          return Operators.scan(groups.addAll(input) ? table(groups, run) : null, run.batchRows());
+        });
+  }
+
+  @Override
+  public @Nullable Seq applyWhole(Seq members, Execution run) {
+    if (by.isOrdered()) {
+      return Step.super.applyWhole(members, run);
+    }
+    HashAggregator groups = new HashAggregator(by, aggregates(), run);
+    groups.add(Batch.whole(members));
+    return table(groups, run);
+  }
+
+  private Operator ofRuns(RunAggregator runs, Execution run) {
+    return new Operator() {
+      private boolean ended;
+
+      @Override
+      public @Nullable Task next() {
+        Summary summary = ended ? null : runs.next();
+        if (summary != null) {
+          return Batch.of(table(summary, runs.source(), run));
+        }
+        boolean empty = !ended && runs.wasEmpty();
+        ended = true;
+        return empty ? Batch.ofNullable(layout.empty(shape(runs.source()), run)) : null;
+      }
+
+      @Override
+      public void close() {
+        ended = true;
+        runs.close();
+      }
+    };
+  }
+
+  @Nullable Seq table(HashAggregator groups, Execution run) {
+    Summary summary = groups.finish();
+    return summary.size() == 0
+        ? layout.empty(shape(groups.source()), run)
+        : table(summary, groups.source(), run);
+  }
+
+  Seq table(Summary summary, @Nullable Shape source, Execution run) {
+    int[] order = by.arrangement(summary.keys(), summary.size(), run.job());
+    Column[] keys = summary.keys();
+    Column[] parts = summary.values();
+    if (order == null) {
+      return table(keys, results(keys, parts, summary.size(), source), summary.size(), source, run);
+    }
+    if (by.kind() == Grouping.Kind.NUMBERED && !by.dropsNull()) {
+      Column[] numbers = {Seq.counting(1, order.length, 1).column()};
+      Column[] results = Columns.gather(results(keys, parts, summary.size(), source), order);
+      return table(numbers, results, order.length, source, run);
+    }
+    keys = Columns.gather(keys, order);
+    Column[] results = results(keys, Columns.gather(parts, order), order.length, source);
+    return table(keys, results, order.length, source, run);
+  }
+
+  private Seq table(
+      Column[] keys, Column[] results, int size, @Nullable Shape source, Execution run) {
+    return layout.table(shape(source), keys, results, size, run);
+  }
+
+  /** Evaluates the expressions that stand around aggregates. */
+  private Column[] results(Column[] keys, Column[] parts, int size, @Nullable Shape source) {
+    Column[] results = new Column[values.size()];
+    int next = 0;
+    for (int i = 0; i < results.length; i++) {
+      AggregateExpr value = values.get(i).aggregate();
+      if (values.get(i).isPlain()) {
+        results[i] = parts[next++];
+      } else {
+        Column[] own = Arrays.copyOfRange(parts, next, next + value.names().size());
+        next += own.length;
+        Shape shape = Layout.USUAL.shape(by, source, value.names());
+        results[i] = value.result().values(Seq.table(shape, Layout.sideBySide(keys, own), size));
+      }
+    }
+    return results;
+  }
+
+  private Shape shape(@Nullable Shape source) {
+    List<String> names = new ArrayList<>(values.size());
+    for (NamedAggregate value : values) {
+      names.add(value.fieldName());
+    }
+    return layout.shape(by, source, names);
+  }
+
+  /** All that is accumulated, in order. */
+  public List<Aggregate> aggregates() {
+    if (values.size() == 1) {
+      return values.get(0).parts();
+    }
+    List<Aggregate> all = new ArrayList<>();
+    for (NamedAggregate value : values) {
+      all.addAll(value.parts());
+    }
+    return all;
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    List<MemberExpr> all = by.keys();
+    for (NamedAggregate value : values) {
+      for (Aggregate aggregate : value.aggregate().aggregates()) {
+        all.addAll(aggregate.arguments());
+      }
+      if (!value.aggregate().isBare()) {
+        all.add(value.aggregate().result());
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public String toString() {
+    return by.describe("groups", values);
+  }
+}

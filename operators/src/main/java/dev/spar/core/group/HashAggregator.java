@@ -1,0 +1,153 @@
+package dev.spar.core.group;
+
+import dev.spar.core.aggregate.Accumulator;
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.GroupedRows;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.key.KeyTable;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Summarises by equal keys. A morsel with few groups is condensed on the thread that computed it,
+ * and one with many is passed on as it is. That depends on the morsel alone, and morsels are
+ * absorbed in order, so even a sum of floats is the same on any number of threads.
+ */
+final class HashAggregator {
+  private static final int SAMPLE = 256;
+  private static final int MOST_DISTINCT_IN_SAMPLE = 240;
+
+  /**
+   * @param keys of each local group
+   * @param partials for each aggregate that merges, its state over the local groups
+   */
+  record Condensed(Column[] keys, GroupedRows rows, @Nullable Accumulator[] partials) {}
+
+  record Morsel(Evaluated values, @Nullable Condensed condensed) {}
+
+  private final Grouping by;
+  private final List<MemberExpr> keys;
+  private final List<Aggregate> aggregates;
+  private final Execution run;
+  private final KeyTable table;
+  private final GroupStates states;
+  private @Nullable Shape source;
+  private boolean sawBatch;
+
+  HashAggregator(Grouping by, List<Aggregate> aggregates, Execution run) {
+    this.by = by;
+    this.keys = by.keys();
+    this.aggregates = aggregates;
+    this.run = run;
+    this.table = new KeyTable(keys.size());
+    this.states = new GroupStates(keys.size(), aggregates, run);
+  }
+
+  /** Takes a whole stream; false if it stood for null. */
+  boolean addAll(Operator input) {
+    try (Pull<Morsel> morsels = morsels(input)) {
+      for (Morsel morsel = morsels.next(); morsel != null; morsel = morsels.next()) {
+        absorb(morsel);
+      }
+    }
+    return sawBatch;
+  }
+
+  Pull<Morsel> morsels(Operator input) {
+    Traits traits = by.traitsWith(Evaluated.argumentsOf(aggregates));
+    return Loops.each(
+        input,
+        run,
+        traits,
+        batch -> {
+          Evaluated values = evaluate(batch);
+          return new Morsel(values, batch.size() == 0 ? null : condense(values));
+        });
+  }
+
+  /** Takes a batch on this thread. */
+  void add(Batch batch) {
+    absorb(new Morsel(evaluate(batch), null));
+  }
+
+  private Evaluated evaluate(Batch batch) {
+    Evaluated values = Evaluated.of(batch, keys, aggregates);
+    return new Evaluated(batch, by.matchable(values.keys()), values.inputs());
+  }
+
+  private @Nullable Condensed condense(Evaluated values) {
+    Batch batch = values.batch();
+    GroupedRows rows = GroupedRows.together(batch);
+    Column[] distinct = values.keys();
+    if (!keys.isEmpty()) {
+      KeyTable local = new KeyTable(keys.size());
+      local.add(values.keys(), Math.min(SAMPLE, batch.size()));
+      if (local.size() > MOST_DISTINCT_IN_SAMPLE) {
+        return null;
+      }
+      int[] ids = local.add(values.keys(), batch.size());
+      rows = new GroupedRows(batch, ids, local.size());
+      distinct = Columns.gather(distinct, local.firstRows(ids, 0));
+    }
+    @Nullable Accumulator[] partials = new Accumulator[aggregates.size()];
+    for (int i = 0; i < partials.length; i++) {
+      if (aggregates.get(i).merges()) {
+        Accumulator partial = aggregates.get(i).accumulator(run);
+        partial.add(values.inputs()[i], rows);
+        partials[i] = partial;
+      }
+    }
+    return new Condensed(distinct, rows, partials);
+  }
+
+  void absorb(Morsel morsel) {
+    Evaluated values = morsel.values;
+    Batch batch = values.batch();
+    sawBatch = true;
+    if (states.size() == 0) {
+      source = batch.members().shape();
+    }
+    if (morsel.condensed != null) {
+      merge(morsel.condensed, values.inputs());
+    } else if (batch.size() > 0) {
+      values.addTo(states, 0, batch.size(), states.assign(table, values.keys(), batch.size()));
+    }
+  }
+
+  private void merge(Condensed local, Column[][] inputs) {
+    int[] groups = states.assign(table, local.keys, local.rows.groupCount());
+    GroupedRows rows = null;
+    for (int i = 0; i < inputs.length; i++) {
+      Accumulator partial = local.partials[i];
+      if (partial != null) {
+        ((Accumulator.Mergeable) states.accumulator(i)).merge(partial, groups, states.size());
+      } else {
+        rows = rows != null ? rows : local.rows.renumbered(groups, states.size());
+        states.accumulator(i).add(inputs[i], rows);
+      }
+    }
+  }
+
+  /** The structure of the members, if they are records. */
+  @Nullable Shape source() {
+    return source;
+  }
+
+  long bytes() {
+    return table.bytes() + states.bytes();
+  }
+
+  /** The groups in order of first appearance. */
+  Summary finish() {
+    return states.finish();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.spar.core.group;
+
+import dev.spar.core.aggregate.Buckets;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.job.Job;
+import dev.spar.core.key.KeyTable;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Members in groups.
+ *
+ * @param keys the keys of each group; none where they are a condition and were not asked for
+ */
+public record Subsets(Seq members, Buckets buckets, Column[] keys) {
+  /** The groups of a sequence, in their final order. */
+  public static Subsets of(Seq members, Grouping by, boolean wantsKeys, Execution run) {
+    if (by.isOrdered()) {
+      return ofRuns(members, by, wantsKeys, run).withoutNull(by);
+    }
+    List<MemberExpr> keys = by.keys();
+    KeyTable table = new KeyTable(keys.size());
+    GroupStates found = new GroupStates(keys.size(), List.of(), run);
+    int[] groups = new int[members.size()];
+    Passes.inOrder(
+        members,
+        by.traitsWith(List.of()),
+        run,
+        batch -> by.matchable(Loops.values(batch, keys)),
+        (batch, values) -> {
+          int[] ids = found.assign(table, values, batch.size());
+          System.arraycopy(ids, 0, groups, batch.from(), ids.length);
+        });
+    return arranged(members, groups, found.finish(), by, run.job());
+  }
+
+  /** Likewise, given the keys of each member. */
+  static Subsets of(Seq members, Column[] keys, Grouping by, Execution run) {
+    GroupStates found = new GroupStates(keys.length, List.of(), run);
+    int[] groups = found.assign(new KeyTable(keys.length), keys, members.size());
+    return arranged(members, groups, found.finish(), by, run.job());
+  }
+
+  private static Subsets arranged(Seq members, int[] groups, Summary found, Grouping by, Job job) {
+    int[] order = by.arrangement(found.keys(), found.size(), job);
+    if (order == null) {
+      return new Subsets(
+          members, Buckets.of(groups, groups.length, found.size(), job), found.keys());
+    }
+    int[] places = new int[found.size()];
+    Arrays.fill(places, -1);
+    for (int place = 0; place < order.length; place++) {
+      if (order[place] >= 0) {
+        places[order[place]] = place;
+      }
+    }
+    for (int row = 0; row < groups.length; row++) {
+      groups[row] = places[groups[row]];
+    }
+    Buckets buckets = Buckets.of(groups, groups.length, order.length, job);
+    return new Subsets(members, buckets, Columns.gather(found.keys(), order));
+  }
+
+  private static Subsets ofRuns(Seq members, Grouping by, boolean wantsKeys, Execution run) {
+    int keyCount = wantsKeys || by.dropsNull() ? by.fields().size() : 0;
+    GroupStates found = new GroupStates(keyCount, List.of(), run);
+    Ints offsets = new Ints();
+    @Nullable Runs[] previous = {null};
+    Passes.inOrder(
+        members,
+        by.traitsWith(List.of()),
+        run,
+        batch -> Runs.in(batch, by, wantsKeys),
+        (batch, runs) -> {
+          int[] starts = runs.starts();
+          int continued = runs.continues(previous[0], by) ? 1 : 0;
+          previous[0] = runs;
+          for (int i = continued; i < starts.length; i++) {
+            offsets.add(batch.from() + starts[i]);
+          }
+          if (keyCount > 0) {
+            found.open(
+                Columns.slice(runs.keys(), continued, starts.length), starts.length - continued);
+          }
+        });
+    offsets.add(members.size());
+    return new Subsets(members, new Buckets(null, offsets.toArray()), found.finish().keys());
+  }
+
+  /** For runs: all but those whose key is null, if the grouping drops such. */
+  Subsets withoutNull(Grouping by) {
+    if (!by.dropsNull() || !keys[0].mayHold(Type.NULL)) {
+      return this;
+    }
+    int[] kept = Columns.present(keys[0]);
+    return new Subsets(members, buckets.pick(kept), Columns.gather(keys, kept));
+  }
+
+  /** The groups of a stream: as they pass if it {@code streams}, else all at once. */
+  static Pull<Subsets> of(
+      Operator input, Grouping by, boolean streams, boolean wantsKeys, Execution run) {
+    if (streams && by.isOrdered()) {
+      return new RunReader(input, by, wantsKeys, run);
+    }
+    return new Pull<>() {
+      private boolean begun;
+
+      @Override
+      public @Nullable Subsets next() {
+        Seq members = begun ? null : Passes.whole(input, run);
+        begun = true;
+        return members == null ? null : of(members, by, wantsKeys, run);
+      }
+
+      @Override
+      public void close() {
+        begun = true;
+        input.close();
+      }
+    };
+  }
+
+  public int size() {
+    return buckets.size();
+  }
+
+  /** The sequence of the groups, which share one column of members. */
+  public Seq groups() {
+    return new Seq(buckets.lists(members.column()));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.spar.core.group;
+
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Seq;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Step;
+import java.util.List;
+
+/** One aggregate over a whole input, as in {@code A.sum(x)}. */
+public record Total(Aggregate aggregate) implements Step {
+  @Override
+  public Operator open(Operator input, Execution run) {
+    return Operators.deferred(
+        input,
+        () -> {
+          HashAggregator all = new HashAggregator(Grouping.NONE, List.of(aggregate), run);
+          if (!all.addAll(input)) {
+            return Operators.scan(null, 1);
+          }
+          Summary summary = all.finish();
+          Column value =
+              summary.size() == 0 ? Column.of(aggregate.ofNothing()) : summary.values()[0];
+          return Operators.of(Batch.whole(new Seq(value)));
+        });
+  }
+
+  @Override
+  public Seq applyWhole(Seq members, Execution run) {
+    Object value =
+        members.isEmpty() ? aggregate.ofNothing() : aggregate.of(Batch.whole(members), run);
+    return new Seq(new ColumnBuilder(1).add(value).build());
+  }
+
+  @Override
+  public boolean givesOneValue() {
+    return true;
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    return aggregate.arguments();
+  }
+
+  @Override
+  public String toString() {
+    return aggregate.toString();
+  }
+}
