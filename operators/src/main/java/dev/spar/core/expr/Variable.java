@@ -26,6 +26,10 @@ public final class Variable {
     return name;
   }
 
+  public int slot() {
+    return slot;
+  }
+
   public @Nullable Object find(Scope scope) {
     Object local = local(scope);
     if (local != null) {

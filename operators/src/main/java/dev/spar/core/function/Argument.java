@@ -137,6 +137,15 @@ public sealed interface Argument {
           return NULL_CALL;
         }
       }
+      return make(values);
+    }
+
+    /** Its value, if all its components are fixed. */
+    public Object constant() {
+      return make(components.stream().map(component -> ((Fixed) component).fixed()).toArray());
+    }
+
+    private Object make(@Nullable Object[] values) {
       try {
         return constructor.newInstance(values);
       } catch (InvocationTargetException e) {

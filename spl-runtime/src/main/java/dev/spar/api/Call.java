@@ -1,0 +1,84 @@
+package dev.spar.api;
+
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Job;
+import dev.spar.runtime.interpret.Activation;
+import dev.spar.runtime.interpret.Notices;
+import dev.spar.runtime.interpret.Scripts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a script. One thread gives it arguments and runs it; any thread may cancel it. */
+public final class Call {
+  private final Script script;
+  private final Job job;
+  private final Activation activation;
+
+  Call(Script script) {
+    this.script = script;
+    Spar engine = script.engine;
+    Map<Class<?>, Object> services = new ConcurrentHashMap<>(4);
+    services.put(Scripts.class, engine.scripts);
+    services.put(Notices.class, new Notices(engine.notices));
+    job = new Job(engine.settings, engine.access, engine.output, services);
+    activation = SparException.guard(() -> new Activation(script.program, job, null));
+  }
+
+  /** Sets a parameter, or any other variable. */
+  public Call set(String name, @Nullable Object value) {
+    activation.set(name, JavaValues.toSpl(value));
+    return this;
+  }
+
+  /** Sets the parameters in order; those that are not reached keep their defaults. */
+  public Call setInOrder(List<? extends @Nullable Object> values) {
+    List<String> names = script.parameters();
+    for (int i = 0; i < Math.min(names.size(), values.size()); i++) {
+      set(names.get(i), values.get(i));
+    }
+    return this;
+  }
+
+  /** Sets what {@code ?} stands for in the script. */
+  public Call placeholders(List<? extends @Nullable Object> values) {
+    List<@Nullable Object> converted = new ArrayList<>();
+    for (Object value : values) {
+      converted.add(JavaValues.toSpl(value));
+    }
+    activation.setArguments(converted);
+    return this;
+  }
+
+  /** Makes the script go on after a {@code result} statement, so that it may give more. */
+  public Call collectResults() {
+    activation.collectResults();
+    return this;
+  }
+
+  /** Runs the script. The job lasts until the cursors among its results are read or closed. */
+  public Result run() {
+    try {
+      return new Result(job, activation.run());
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      try {
+        job.close();
+      } catch (SplException secondary) {
+        // The first failure is the one to report.
+      }
+      throw SparException.of(e);
+    }
+  }
+
+  /** Runs the script and gives its {@linkplain Result#value value}. */
+  public @Nullable Object value() {
+    return run().value();
+  }
+
+  /** Makes the run, or the reading of its cursors, fail soon with this reason. */
+  public void cancel(String reason) {
+    job.cancel(reason);
+  }
+}

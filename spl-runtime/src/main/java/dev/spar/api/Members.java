@@ -1,0 +1,42 @@
+package dev.spar.api;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
+
+/** A sequence or table, as a read-only view. */
+public final class Members extends AbstractList<@Nullable Object> implements RandomAccess {
+  final Seq members;
+  private final Result result;
+
+  Members(Seq members, Result result) {
+    this.members = members;
+    this.result = result;
+  }
+
+  public boolean isTable() {
+    return members.isTable();
+  }
+
+  /**
+   * The field names of a table, even an empty one, or of its first record; none for other values.
+   */
+  public List<String> fields() {
+    Shape shape = members.shape();
+    return shape == null ? List.of() : shape.names();
+  }
+
+  @Override
+  public @Nullable Object get(int index) {
+    return JavaValues.toJava(members.get(Objects.checkIndex(index, size())), result);
+  }
+
+  @Override
+  public int size() {
+    return members.size();
+  }
+}

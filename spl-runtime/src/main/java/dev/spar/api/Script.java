@@ -1,0 +1,26 @@
+package dev.spar.api;
+
+import dev.spar.parser.Parameter;
+import dev.spar.runtime.interpret.Program;
+import java.util.List;
+
+/** A compiled script. It is immutable, so many threads may run it at once. */
+public final class Script {
+  final Spar engine;
+  final Program program;
+
+  Script(Spar engine, Program program) {
+    this.engine = engine;
+    this.program = program;
+  }
+
+  /** The names of its parameters, in order. */
+  public List<String> parameters() {
+    return program.grid().parameters().stream().map(Parameter::name).toList();
+  }
+
+  /** Prepares one run. */
+  public Call call() {
+    return new Call(this);
+  }
+}

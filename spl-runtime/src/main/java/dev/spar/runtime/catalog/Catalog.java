@@ -1,0 +1,123 @@
+package dev.spar.runtime.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.function.SplFunction;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The functions that scripts can call. A declaration is read when its name is first used. */
+public final class Catalog {
+  private static final String LIBRARY = "dev.spar.runtime.library.";
+
+  private static final class Standard {
+    static final Catalog CATALOG = new Catalog(List.of()).with(standardClasses());
+  }
+
+  private final List<Method> methods;
+  private final Map<String, List<Declaration>> byName = new ConcurrentHashMap<>();
+
+  private Catalog(List<Method> methods) {
+    this.methods = methods;
+  }
+
+  /** The built-in functions, and those of every {@link FunctionProvider}. */
+  public static Catalog standard() {
+    return Standard.CATALOG;
+  }
+
+  /** These functions and those that the classes declare. */
+  public Catalog with(List<Class<?>> classes) {
+    List<Method> all = new ArrayList<>(methods);
+    for (Class<?> declaring : classes) {
+      for (Method method : declaring.getDeclaredMethods()) {
+        if (Modifier.isPublic(method.getModifiers()) && Modifier.isStatic(method.getModifiers())) {
+          all.add(method);
+        }
+      }
+    }
+    return new Catalog(all);
+  }
+
+  /** Every form of the functions of this name, in the order in which they are tried. */
+  public List<Declaration> find(String name) {
+    List<Declaration> found = byName.get(name);
+    if (found != null) {
+      return found;
+    }
+    found = new ArrayList<>();
+    String prefix = name.isEmpty() ? "each" : name.toLowerCase(Locale.ROOT);
+    for (Method method : methods) {
+      if (method.getName().startsWith(prefix)) {
+        for (SplFunction declared : method.getAnnotationsByType(SplFunction.class)) {
+          if (Declaration.nameIn(declared).equals(name)) {
+            found.add(Declaration.of(method, declared));
+          }
+        }
+      }
+    }
+    Collections.sort(found);
+    if (!found.isEmpty()) {
+      byName.put(name, found);
+    }
+    return found;
+  }
+
+  /** Reads every declaration, so it is for help and errors, not for running scripts. */
+  public List<Declaration> all() {
+    List<Declaration> all = new ArrayList<>();
+    for (Method method : methods) {
+      for (SplFunction declared : method.getAnnotationsByType(SplFunction.class)) {
+        all.add(Declaration.of(method, declared));
+      }
+    }
+    return all;
+  }
+
+  public SortedSet<String> names(Declaration.Kind kind) {
+    SortedSet<String> names = new TreeSet<>();
+    all().stream().filter(form -> form.kind() == kind).forEach(form -> names.add(form.name()));
+    return names;
+  }
+
+  private static List<Class<?>> standardClasses() {
+    List<Class<?>> classes = new ArrayList<>();
+    try (InputStream list =
+        Catalog.class.getResourceAsStream("/dev/spar/runtime/library/functions.txt")) {
+      for (String name :
+          new String(Objects.requireNonNull(list).readAllBytes(), UTF_8).split("\n")) {
+        Class<?> declaring =
+            name.isBlank()
+                ? null
+                : Class.forName(
+                    LIBRARY + name.strip().replace(LIBRARY, ""),
+                    false,
+                    Catalog.class.getClassLoader());
+        if (declaring != null && !classes.contains(declaring)) {
+          classes.add(declaring);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+    for (FunctionProvider provider : ServiceLoader.load(FunctionProvider.class)) {
+      classes.add(provider.getClass());
+    }
+    return classes;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.spar.runtime.catalog;
+
+import dev.spar.core.function.Option;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parameter of a declared method, a component of a parameter record, or an element of a list. */
+public record Slot(String name, AnnotatedType annotated, @Nullable Option option) {
+  static List<Slot> of(Method method) {
+    List<Slot> slots = new ArrayList<>();
+    for (Parameter parameter : method.getParameters()) {
+      slots.add(
+          new Slot(
+              parameter.getName(),
+              parameter.getAnnotatedType(),
+              parameter.getAnnotation(Option.class)));
+    }
+    return slots;
+  }
+
+  public Class<?> type() {
+    return (Class<?>)
+        (annotated.getType() instanceof ParameterizedType generic
+            ? generic.getRawType()
+            : annotated.getType());
+  }
+
+  public boolean isNullable() {
+    return annotated.isAnnotationPresent(Nullable.class);
+  }
+
+  /** An element of this list, under the name that the form gives it. */
+  public Slot element(String elementName) {
+    return new Slot(
+        elementName,
+        ((AnnotatedParameterizedType) annotated).getAnnotatedActualTypeArguments()[0],
+        null);
+  }
+
+  /** The components of this record; none for any other type. */
+  public List<Slot> components() {
+    List<Slot> slots = new ArrayList<>();
+    if (type().isRecord()) {
+      for (RecordComponent component : type().getRecordComponents()) {
+        slots.add(
+            new Slot(
+                component.getName(),
+                component.getAnnotatedType(),
+                component.getAnnotation(Option.class)));
+      }
+    }
+    return slots;
+  }
+
+  /** The options that it takes: its own, or those of its components. */
+  public List<Option> options() {
+    if (option != null) {
+      return List.of(option);
+    }
+    List<Option> options = new ArrayList<>();
+    for (Slot component : components()) {
+      if (component.option != null) {
+        options.add(component.option);
+      }
+    }
+    return options;
+  }
+}

@@ -1,0 +1,306 @@
+package dev.spar.runtime.interpret;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Scope;
+import dev.spar.core.expr.Variable;
+import dev.spar.core.job.Errand;
+import dev.spar.core.job.Job;
+import dev.spar.core.value.Typing;
+import dev.spar.parser.Address;
+import dev.spar.parser.Parameter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a script, a subroutine or a fork's task: its cells, variables and place. */
+public final class Activation extends Scope {
+  private static final int DEEPEST = 20_000;
+
+  /** From this depth on, calls run on a thread whose stack is large enough for the deepest. */
+  private static final int DEEP = 64;
+
+  private static final long DEEP_STACK_BYTES = 512L << 20;
+  private static final Object[] NO_CELLS = {};
+
+  final Program program;
+
+  /** Where statements are evaluated: no loop, except inside {@code ??}. */
+  Context context;
+
+  /** The round of each running loop, by {@link Program#loopNumber}. */
+  long[] rounds;
+
+  /** The cell that a signal of {@link Statement} is meant for. */
+  int target;
+
+  @Nullable List<@Nullable Object> returned;
+  int tryDepth;
+
+  /** The value of the calculation cell that ran last inside a {@code ??} block. */
+  @Nullable Object lastCalculated;
+
+  boolean inCodeBlock;
+
+  /** Takes each returned value while the run goes on, as for a program cursor. */
+  @Nullable Consumer<@Nullable Object> yielded;
+
+  /** Takes the values of each {@code result} statement while the run goes on, as for JDBC. */
+  @Nullable List<@Nullable Object> results;
+
+  /** Subroutines of other scripts that {@code call@f} made known. */
+  Map<String, Subroutine.Imported> imported = Map.of();
+
+  private final int depth;
+  private List<@Nullable Object> arguments = List.of();
+  private int nextArgument;
+
+  /**
+   * A script's run, with its parameters at their defaults. The caller is null at the top of a job.
+   */
+  public Activation(Program program, Job job, @Nullable Activation caller) {
+    this(
+        program,
+        job,
+        program.initialCells(),
+        NO_CELLS,
+        new Object[program.variables().size()],
+        caller);
+    rounds = new long[program.loopCount()];
+    for (Parameter parameter : program.grid().parameters()) {
+      set(
+          parameter.name(),
+          parameter.text() == null ? parameter.value() : Typing.constant(parameter.text()));
+    }
+  }
+
+  private Activation(
+      Program program,
+      Job job,
+      @Nullable Object[] cells,
+      @Nullable Object[] blockCells,
+      @Nullable Object[] variables,
+      @Nullable Activation caller) {
+    super(job, cells, blockCells, variables);
+    this.program = program;
+    context = new Context(this);
+    depth = caller == null ? 0 : caller.depth + 1;
+    tryDepth = caller == null ? 0 : caller.tryDepth;
+    rounds = caller == null ? new long[0] : caller.rounds;
+    if (depth > DEEPEST) {
+      throw new SplException(
+              ErrorCode.TOO_DEEP, "calls are nested too deep: more than " + DEEPEST + " levels")
+          .hint("Does a recursion lack its end?");
+    }
+  }
+
+  public static Activation of(Context context) {
+    return (Activation) context.scope();
+  }
+
+  /** An activation of the same script, with a copy of the variables. */
+  Activation child(@Nullable Object[] cells, @Nullable Object[] blockCells, Activation caller) {
+    Activation child =
+        new Activation(program, job(), cells, blockCells, variables().clone(), caller);
+    child.rounds = rounds.length == 0 ? rounds : rounds.clone();
+    child.imported = imported;
+    child.arguments = arguments;
+    return child;
+  }
+
+  /** Takes the variables that a child has at its end. */
+  void adoptVariables(Activation child) {
+    for (Variable variable : program.variables()) {
+      if (variable.slot() < child.variables().length
+          && child.variables()[variable.slot()] != null) {
+        variable.setLocal(this, variable.find(child));
+      }
+    }
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  /** Sets a local variable. */
+  public void set(String name, @Nullable Object value) {
+    program.variable(name).setLocal(this, value);
+  }
+
+  /** The local variables that exist. */
+  public Map<String, @Nullable Object> locals() {
+    Map<String, @Nullable Object> locals = new HashMap<>();
+    for (Variable variable : program.variables()) {
+      if (variable.slot() < variables().length && variables()[variable.slot()] != null) {
+        locals.put(variable.name(), variable.find(this));
+      }
+    }
+    return locals;
+  }
+
+  /** Sets what {@code ?} stands for. */
+  public void setArguments(List<@Nullable Object> values) {
+    arguments = values;
+    nextArgument = 0;
+  }
+
+  /** Makes a {@code result} statement add its values to the run's and go on. */
+  public void collectResults() {
+    results = new ArrayList<>();
+  }
+
+  /** Makes each {@code return} hand its values over and go on. */
+  public void yieldTo(Consumer<@Nullable Object> reader) {
+    yielded = reader;
+  }
+
+  /** Runs the script, and gives each value that it returns, or else its last calculation cell's. */
+  public List<@Nullable Object> run() {
+    executeBody(0, program.size());
+    List<@Nullable Object> values = returned;
+    if (results != null && !results.isEmpty()) {
+      results.addAll(values == null ? List.of() : values);
+      return results;
+    }
+    return values != null
+        ? values
+        : Collections.singletonList(
+            program.resultCell() < 0 ? null : cells()[program.resultCell()]);
+  }
+
+  /** Returned values as one: null for none, a sequence for several. */
+  public static @Nullable Object oneValue(List<@Nullable Object> values) {
+    return values.isEmpty() ? null : values.size() == 1 ? values.get(0) : Seq.copyOf(values);
+  }
+
+  /** Runs a range of cells. Returns its end, or a signal that is meant for something outside it. */
+  int execute(int start, int end) {
+    int index = program.nextCode(start);
+    while (index < end) {
+      int next;
+      try {
+        next = program.statement(index).run(this);
+      } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        throw SplException.from(e).at(program.location(index, program.cell(index).text()));
+      }
+      if (next == Statement.GOTO && target >= start && target < end) {
+        job().checkCancelled();
+        next = program.nextCode(target);
+      } else if (next < 0) {
+        return next;
+      }
+      index = next;
+    }
+    return end;
+  }
+
+  /** Runs the {@code else} or {@code else if} in a cell, after a condition has failed. */
+  int enter(int index) {
+    try {
+      return program.alternative(index).run(this);
+    } catch (SplException e) {
+      throw e.at(program.location(index, program.cell(index).text()));
+    }
+  }
+
+  /** Runs a range of cells as the whole of this activation. */
+  void executeBody(int start, int end) {
+    job().checkCancelled();
+    if ((depth == DEEP ? executeOnDeepStack(start, end) : execute(start, end)) == Statement.GOTO) {
+      throw new SplException(ErrorCode.SYNTAX, "goto cannot leave a subroutine or a fork");
+    }
+  }
+
+  private int executeOnDeepStack(int start, int end) {
+    Errand<Integer> errand = new Errand<>(() -> execute(start, end));
+    Thread thread = new Thread(null, errand::tryRun, "spar-deep-calls", DEEP_STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      job().cancel("the thread was interrupted");
+      Thread.currentThread().interrupt();
+    }
+    return Objects.requireNonNull(errand.result());
+  }
+
+  /** Evaluates text as an expression, where a call stands, with values for its {@code ?}. */
+  public static @Nullable Object eval(
+      Context context, Location call, String text, List<@Nullable Object> values) {
+    Activation activation = of(context);
+    List<@Nullable Object> enclosing = activation.arguments;
+    int enclosingNext = activation.nextArgument;
+    activation.setArguments(values);
+    try {
+      return activation.program.expression(activation.cellOf(call), text).eval(context);
+    } finally {
+      activation.arguments = enclosing;
+      activation.nextArgument = enclosingNext;
+    }
+  }
+
+  public int cellOf(Location location) {
+    Address address = Address.parse(location.cell());
+    return address == null ? 0 : program.index(address);
+  }
+
+  /** {@code ?n}: all the arguments for 0, and the next one for -1. */
+  @Nullable Object argument(int number) {
+    if (number == 0) {
+      return Seq.copyOf(arguments);
+    }
+    if (arguments.isEmpty() || number > arguments.size()) {
+      throw SplException.badArgument("there is no value for ?" + (number < 0 ? "" : number));
+    }
+    if (number > 0) {
+      return arguments.get(number - 1);
+    }
+    Object value = arguments.get(nextArgument);
+    nextArgument = (nextArgument + 1) % arguments.size();
+    return value;
+  }
+
+  /** Makes the named subroutines of a script that has run callable from this one. */
+  public void importSubroutines(Activation library) {
+    imported = new HashMap<>(imported);
+    for (Subroutine subroutine : library.program.subroutines()) {
+      String name = subroutine.name();
+      if (name != null) {
+        imported.put(name, new Subroutine.Imported(subroutine, library));
+      }
+    }
+  }
+
+  @Override
+  public boolean isStrict() {
+    return tryDepth > 0;
+  }
+
+  @Override
+  public Collection<String> variableNames() {
+    return locals().keySet();
+  }
+
+  @Override
+  protected void variableHidesField(Name name) {
+    Notices notices = job().service(Notices.class);
+    if (notices != null) {
+      notices.hiddenField(name.variable().name(), name.location());
+    }
+  }
+}

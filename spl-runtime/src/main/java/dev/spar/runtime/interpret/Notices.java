@@ -1,0 +1,33 @@
+package dev.spar.runtime.interpret;
+
+import dev.spar.core.error.Location;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Points out, once each, things that are legal but probably not meant. */
+public final class Notices {
+  private final Consumer<String> listener;
+  private final Set<String> given = ConcurrentHashMap.newKeySet(1);
+
+  public Notices(Consumer<String> listener) {
+    this.listener = listener;
+  }
+
+  public static String hiddenFieldText(String name, Location where) {
+    return (where.script().isEmpty() ? "" : where.script() + ", ")
+        + "cell "
+        + where.cell()
+        + ": the variable "
+        + name
+        + " hides the field of that name; write ~."
+        + name
+        + " for the field";
+  }
+
+  void hiddenField(String name, Location where) {
+    if (given.add(name)) {
+      listener.accept(hiddenFieldText(name, where));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.spar.runtime.interpret;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Job;
+import dev.spar.parser.Grid;
+import dev.spar.parser.Parameter;
+import dev.spar.parser.ScriptFormatException;
+import dev.spar.parser.SplText;
+import dev.spar.parser.SplxFormat;
+import dev.spar.runtime.catalog.Catalog;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An engine's compiled scripts. A file is compiled again as soon as its bytes change. */
+public final class Scripts {
+  private static final int MOST_KEPT = 256;
+  private static final long LARGEST_FILE = 64 << 20;
+  private static final Map<String, String> REGISTERED = new ConcurrentHashMap<>();
+
+  /** The content is a script's text, or a file's bytes. */
+  private record Key(String name, Object content) {}
+
+  private final Supplier<Catalog> catalog;
+  private final Map<Key, Program> recent = new LinkedHashMap<>(16, 0.75f, true);
+
+  public Scripts(Supplier<Catalog> catalog) {
+    this.catalog = catalog;
+  }
+
+  public Program compile(String name, String text) {
+    return cached(new Key(name, text), () -> SplText.read(text));
+  }
+
+  /** A {@code .spl} file in this charset, or any other as a {@code .splx} file. */
+  public Program load(String name, Path file, @Nullable String charset) {
+    try {
+      if (Files.size(file) > LARGEST_FILE) {
+        throw new SplException(ErrorCode.LIMIT, "the script " + name + " is larger than 64 MB");
+      }
+      byte[] bytes = Files.readAllBytes(file);
+      boolean isText = file.toString().toLowerCase(Locale.ROOT).endsWith(".spl");
+      return cached(
+          new Key(name, ByteBuffer.wrap(bytes)),
+          () -> isText ? SplText.read(decode(name, bytes, charset)) : SplxFormat.read(bytes));
+    } catch (NoSuchFileException e) {
+      throw new SplException(ErrorCode.IO, "there is no script " + name);
+    } catch (IOException e) {
+      throw new SplException(
+          ErrorCode.IO, "cannot read the script " + name + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static String decode(String name, byte[] bytes, @Nullable String charset) {
+    boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFF) + (bytes[1] & 0xFF) == 0xFF + 0xFE;
+    Charset used =
+        utf16
+            ? StandardCharsets.UTF_16
+            : charset == null ? StandardCharsets.UTF_8 : Charset.forName(charset);
+    try {
+      return used.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new SplException(
+              ErrorCode.BAD_DATA, "the script " + name + " is not in the charset " + used)
+          .hint("Save it as UTF-8, or name its charset in the setting spl.charset.");
+    }
+  }
+
+  private Program cached(Key key, Supplier<Grid> reader) {
+    synchronized (recent) {
+      Program known = recent.get(key);
+      if (known != null) {
+        return known;
+      }
+    }
+    Program program;
+    try {
+      program = new Program(key.name, reader.get(), catalog.get());
+    } catch (ScriptFormatException e) {
+      throw new SplException(
+          ErrorCode.SYNTAX, (key.name.isEmpty() ? "" : key.name + ": ") + e.getMessage());
+    }
+    synchronized (recent) {
+      recent.put(key, program);
+      if (recent.size() > MOST_KEPT) {
+        recent.remove(recent.keySet().iterator().next());
+      }
+    }
+    return program;
+  }
+
+  /**
+   * A run of the script that another calls, ready to start, with its parameters filled in order.
+   */
+  public static Activation activate(
+      Activation caller, String name, List<@Nullable Object> arguments) {
+    Job job = caller.job();
+    Scripts scripts = job.service(Scripts.class, () -> new Scripts(caller.program::catalog));
+    Program program = scripts.load(name, job.readable(name), job.settings().get("spl.charset"));
+    Activation activation = new Activation(program, job, caller);
+    List<Parameter> parameters = program.grid().parameters();
+    for (int i = 0; i < Math.min(arguments.size(), parameters.size()); i++) {
+      activation.set(parameters.get(i).name(), arguments.get(i));
+    }
+    return activation;
+  }
+
+  /** Makes a script callable by name in the whole process; with null, no longer. */
+  public static void register(String name, @Nullable String script) {
+    REGISTERED.compute(name, (same, old) -> script);
+  }
+
+  static @Nullable String registered(String name) {
+    return REGISTERED.get(name);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.spar.runtime.library.language;
+
+import static dev.spar.core.function.SplFunction.Records.OPAQUE;
+
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.Errand;
+import dev.spar.core.value.Values;
+import dev.spar.parser.Parameter;
+import dev.spar.runtime.interpret.Activation;
+import dev.spar.runtime.interpret.Scripts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Running other code: text, and script files. */
+public final class ScriptFunctions {
+  private ScriptFunctions() {}
+
+  @SplFunction(
+      form = "eval(text, argument, ...)",
+      doc = "Evaluates text as an expression, here. In it, ?1 and ?2 are the arguments.",
+      pure = false,
+      records = OPAQUE)
+  @Example(spl = "eval(\"?1*?2\",6,7)", gives = "42")
+  public static @Nullable Object eval(
+      String text, List<@Nullable Object> arguments, Context context, Location call) {
+    return Activation.eval(context, call, text, arguments);
+  }
+
+  @SplFunction(
+      form = "call(script, argument, ...)",
+      doc = "Runs a script file, with the arguments as its parameters, and gives its result.",
+      hints = "r",
+      pure = false,
+      records = OPAQUE)
+  @Example(spl = "(file(\"twice.spl\").write(\"#n\\n=n*2\"),call(\"twice.spl\",21))", gives = "42")
+  public static @Nullable Object call(
+      Object script,
+      List<@Nullable Object> arguments,
+      @Option(letter = 'f', doc = "Also make its named functions callable here.") boolean imports,
+      @Option(
+              letter = 'n',
+              doc = "Start it in a new thread and give null. The job waits for it at its end.")
+          boolean detached,
+      Context context) {
+    Activation caller = Activation.of(context);
+    Activation called = Scripts.activate(caller, nameOf(script), arguments);
+    if (detached) {
+      Errand<List<@Nullable Object>> run = new Errand<>(called::run);
+      context.job().own(run::result);
+      Thread thread = new Thread(run::tryRun, "spar-call");
+      thread.setDaemon(true);
+      thread.start();
+      return null;
+    }
+    Object result = Activation.oneValue(called.run());
+    if (imports) {
+      caller.importSubroutines(called);
+    }
+    return result;
+  }
+
+  @SplFunction(
+      form = "callx(script, argument, ...; hosts; reduce)",
+      doc = "Calls on other hosts need a cluster, which Spar does not have. Use fork and call.",
+      hints = "a1",
+      pure = false)
+  public static Object callx(
+      @Nullable Object script,
+      List<@Nullable Object> arguments,
+      @Nullable Object hosts,
+      @Nullable Object reduce) {
+    throw new SplException(
+            ErrorCode.UNSUPPORTED, "callx runs scripts on other hosts, and Spar has no cluster")
+        .hint("Use fork with call to use this machine's cores.");
+  }
+
+  @SplFunction(
+      form = "register(name, script)",
+      doc =
+          "Makes name(...) call a script file, in the whole process. Without a script, removes the name.",
+      pure = false)
+  @Example(
+      spl = "(file(\"half.spl\").write(\"#n\\n=n/2\"),register(\"half\",\"half.spl\"),half(5))",
+      gives = "2.5")
+  public static String register(String name, @Nullable Object script, Context context) {
+    Scripts.register(
+        name, script == null ? null : context.job().readable(nameOf(script)).toString());
+    return name;
+  }
+
+  @SplFunction(form = "arguments()", doc = "The names of the script's parameters.")
+  @Example(spl = "arguments()", gives = "[]")
+  public static Seq arguments(Context context) {
+    return Seq.copyOf(
+        Activation.of(context).program().grid().parameters().stream()
+            .map(Parameter::name)
+            .toList());
+  }
+
+  static String nameOf(Object script) {
+    if (script instanceof String || script instanceof DataFile) {
+      return script instanceof DataFile file ? file.name() : (String) script;
+    }
+    throw SplException.typeMismatch(
+        "a script is named by a string or a file, not " + Values.describe(script));
+  }
+}
