@@ -66,12 +66,8 @@ final class FormMatcher {
   }
 
   @Nullable Invocation match(Cascade given) {
-    for (char letter : declaration.declared().when().toCharArray()) {
-      if (options.indexOf(letter) < 0) {
-        return null;
-      }
-    }
-    if (fill(declaration.form(), given, declaration.slots()) == null) {
+    if (!declaration.admits(options)
+        || fill(declaration.form(), given, declaration.slots()) == null) {
       return null;
     }
     binding = true;

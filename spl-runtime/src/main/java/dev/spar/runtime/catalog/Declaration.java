@@ -68,10 +68,29 @@ public record Declaration(
     return letters.toString();
   }
 
+  /** Whether a call with these option letters may take this form. */
+  public boolean admits(String options) {
+    for (char letter : declared.when().toCharArray()) {
+      if (options.indexOf(letter) < 0) {
+        return false;
+      }
+    }
+    for (char letter : declared.unless().toCharArray()) {
+      if (options.indexOf(letter) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int conditions() {
+    return declared.when().length() + declared.unless().length();
+  }
+
   /** The order in which forms are tried. */
   @Override
   public int compareTo(Declaration other) {
-    int order = Integer.compare(other.declared.when().length(), declared.when().length());
+    int order = Integer.compare(other.conditions(), conditions());
     order =
         order != 0
             ? order
