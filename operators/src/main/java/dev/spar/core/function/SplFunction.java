@@ -31,7 +31,7 @@ import java.lang.annotation.Target;
  *   <li>{@code Expr}: not evaluated; the function does that with the {@code Context}.
  *   <li>{@code FieldName}: read as a name. {@code AggregateExpr}: an expression over aggregates.
  *   <li>Not in the form: an {@link Option}, the caller's {@code Context}, the call's {@code
- *       Location}.
+ *       Location}; in a repeated record, {@link Written}.
  * </ul>
  *
  * <p><b>The receiver</b> is the first Java parameter, whose type chooses among forms; a number

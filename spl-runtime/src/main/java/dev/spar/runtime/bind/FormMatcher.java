@@ -9,6 +9,7 @@ import dev.spar.core.function.Argument;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.Option;
+import dev.spar.core.function.Written;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
@@ -134,6 +135,11 @@ final class FormMatcher {
           fill(form, given.get(i), compound ? element.components() : List.of(element));
       if (parts == null) {
         return null;
+      }
+      for (int part = 0; compound && part < parts.size(); part++) {
+        if (element.components().get(part).type() == Written.class) {
+          parts.set(part, new Argument.Fixed(new Written(partsOf(given.get(i)).size())));
+        }
       }
       elements.add(compound ? new Argument.Compound(constructor(element), parts) : parts.get(0));
     }

@@ -17,6 +17,7 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.function.Written;
 import dev.spar.core.search.Search;
 import dev.spar.core.search.Stretch;
 import dev.spar.core.step.Step;
@@ -160,25 +161,9 @@ public final class RangeFunctions {
   }
 
   /** A position, a sequence of them, or a range {@code first:last} whose ends may be left out. */
-  public record Part(@Nullable Expr first, @Nullable Expr last) {
-    /** {@code 3:} and {@code 3} differ only in their text. */
+  public record Part(@Nullable Expr first, @Nullable Expr last, Written written) {
     boolean isRange() {
-      if (first == null || last != null) {
-        return true;
-      }
-      String text = first.location().text();
-      int start = first.location().start();
-      int after = first.location().end();
-      while (true) {
-        while (after < text.length() && text.charAt(after) <= ' ') {
-          after++;
-        }
-        start = text.substring(0, start).stripTrailing().length() - 1;
-        if (start < 0 || !text.startsWith("(", start) || !text.startsWith(")", after)) {
-          return text.startsWith(":", after);
-        }
-        after++;
-      }
+      return first == null || written.parts() > 1;
     }
   }
 
