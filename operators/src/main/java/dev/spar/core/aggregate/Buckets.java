@@ -39,6 +39,14 @@ public record Buckets(int @Nullable [] rows, int[] offsets) {
     return new Buckets(rows, offsets);
   }
 
+  /** Where a row may be in several buckets: from a row and a bucket for each entry. */
+  public static Buckets ofEntries(Ints rows, Ints buckets, int bucketCount, Job job) {
+    Buckets entries = of(buckets.toArray(), buckets.size(), bucketCount, job);
+    int[] placed = new int[entries.rowCount()];
+    Arrays.setAll(placed, place -> rows.get(entries.row(place)));
+    return new Buckets(placed, entries.offsets);
+  }
+
   private interface Work {
     void on(int part, int from, int to);
   }

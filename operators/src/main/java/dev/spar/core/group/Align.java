@@ -10,7 +10,6 @@ import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Multisets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -89,10 +88,7 @@ public record Align(
         groups.add(group);
       }
     }
-    Buckets entries = Buckets.of(groups.toArray(), groups.size(), groupCount, run.job());
-    int[] placed = new int[entries.rowCount()];
-    Arrays.setAll(placed, place -> rows.get(entries.row(place)));
-    return new Buckets(placed, entries.offsets());
+    return Buckets.ofEntries(rows, groups, groupCount, run.job());
   }
 
   @Override

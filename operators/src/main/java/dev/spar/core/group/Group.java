@@ -33,7 +33,7 @@ public record Group(Grouping by, Yield yields, boolean positions, boolean stream
           });
     }
 
-    Seq of(Buckets buckets, Seq members, boolean positions) {
+    public Seq of(Buckets buckets, Seq members, boolean positions) {
       return of(buckets, (positions ? Seq.counting(1, members.size(), 1) : members).column());
     }
   }

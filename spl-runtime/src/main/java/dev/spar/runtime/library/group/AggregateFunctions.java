@@ -8,6 +8,7 @@ import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Best;
 import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.CountDistinct;
+import dev.spar.core.aggregate.DistinctText;
 import dev.spar.core.aggregate.Iterate;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Median;
@@ -16,11 +17,14 @@ import dev.spar.core.aggregate.Mode;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.aggregate.Top;
 import dev.spar.core.aggregate.Variance;
+import dev.spar.core.data.Seq;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Multisets;
+import dev.spar.runtime.library.sequence.ArrangeFunctions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -157,6 +161,26 @@ public final class AggregateFunctions {
   public static Aggregate median(
       @Nullable Integer part, @Nullable Integer parts, MemberExpr value) {
     return Median.of(part, parts, value);
+  }
+
+  @SplFunction(
+      form = "iconcat(value; separator)",
+      doc =
+          "In groups: the texts of the distinct values, in order of first appearance, joined by the separator.")
+  @Example(spl = "[2,1,2].groups(;iconcat(~;\"+\"):x)", gives = "[{x:\"2+1\"}]")
+  public static Aggregate iconcat(
+      MemberExpr value,
+      @Nullable String separator,
+      ArrangeFunctions.Style style,
+      @Option(letter = '0', doc = "Skip null and the empty string.") boolean skipsEmpty) {
+    return new DistinctText(
+        value,
+        values ->
+            ArrangeFunctions.concat(skipsEmpty ? withoutEmpty(values) : values, separator, style));
+  }
+
+  private static Seq withoutEmpty(Seq values) {
+    return Multisets.difference(values, Seq.of(null, ""));
   }
 
   @SplFunction(

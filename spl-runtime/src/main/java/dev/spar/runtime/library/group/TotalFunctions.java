@@ -3,6 +3,7 @@ package dev.spar.runtime.library.group;
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 import static dev.spar.core.function.SplFunction.Records.REDUCES;
 
+import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.CountDistinct;
@@ -22,8 +23,10 @@ import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Arithmetic;
+import dev.spar.runtime.library.sequence.ArrangeFunctions;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates over all of a sequence. */
@@ -213,5 +216,21 @@ public final class TotalFunctions {
       shares.add(values.get(i) instanceof Number number ? Arithmetic.divide(number, sum) : null);
     }
     return new Seq(shares.build());
+  }
+
+  @SplFunction(
+      form = "A.iconcat(separator)",
+      doc =
+          "The texts of the distinct members, in order of first appearance, joined by the separator.")
+  @Example(spl = "[2,1,2].iconcat(\"+\")", gives = "\"2+1\"")
+  public static @Nullable Object iconcat(
+      Seq members,
+      @Nullable String separator,
+      ArrangeFunctions.Style style,
+      @Option(letter = '0', doc = "Skip null and the empty string.") boolean skipsEmpty,
+      Context context) {
+    Aggregate text =
+        AggregateFunctions.iconcat(MemberExpr.member(context), separator, style, skipsEmpty);
+    return Plans.apply(members, new Total(text), context);
   }
 }

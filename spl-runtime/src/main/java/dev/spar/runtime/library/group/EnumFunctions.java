@@ -1,0 +1,97 @@
+package dev.spar.runtime.library.group;
+
+import static dev.spar.core.function.SplFunction.Records.OPAQUE;
+
+import dev.spar.core.aggregate.Buckets;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.group.Group;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Values;
+import dev.spar.runtime.interpret.Activation;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Grouping by conditions that are given as text. */
+public final class EnumFunctions {
+  private EnumFunctions() {}
+
+  /** The options of {@code enum} and {@code penum}. */
+  public record Matching(
+      @Option(letter = 'r', doc = "Take every condition that holds, not just the first.")
+          boolean every,
+      @Option(letter = 'n', doc = "Count what meets no condition as meeting one more.")
+          boolean withRest) {}
+
+  @SplFunction(
+      form = "A.enum(conditions, value)",
+      doc =
+          "A group for each condition, a string in which ? is the member's value. A member joins the first that holds.",
+      pure = false,
+      records = OPAQUE)
+  @Example(spl = "[1,5,9].enum([\"?>7\",\"?>3\"])", gives = "[[9], [5]]")
+  public static Seq enumerate(
+      Seq members,
+      Seq conditions,
+      MemberExpr value,
+      Matching matching,
+      @Option(letter = 'p', doc = "Give positions in place of members.") boolean positions,
+      Context context,
+      Location call) {
+    Ints rows = new Ints();
+    Ints groups = new Ints();
+    Context loop = value.enter(members);
+    for (int row = 0; row < members.size(); row++) {
+      context.job().checkCancelled();
+      for (int group : met(conditions, value.valueAt(loop, row), matching, loop, call)) {
+        rows.add(row);
+        groups.add(group);
+      }
+    }
+    int count = conditions.size() + (matching.withRest ? 1 : 0);
+    return Group.Yield.GROUPS.of(
+        Buckets.ofEntries(rows, groups, count, context.job()), members, positions);
+  }
+
+  @SplFunction(
+      form = "E.penum(value)",
+      doc =
+          "The position of the first condition, a string in which ? is the value, that holds; else null.",
+      pure = false,
+      records = OPAQUE)
+  @Example(spl = "[\"?<10\",\"?<20\"].penum(15)", gives = "2")
+  public static @Nullable Object penum(
+      Seq conditions, @Nullable Object value, Matching matching, Context context, Location call) {
+    Seq found = new Seq(WordColumn.ofInts(met(conditions, value, matching, context, call), 1));
+    return matching.every ? found : found.isEmpty() ? null : found.get(0);
+  }
+
+  private static int[] met(
+      Seq conditions, @Nullable Object value, Matching matching, Context context, Location call) {
+    List<@Nullable Object> arguments = Collections.singletonList(value);
+    Ints found = new Ints(1);
+    for (int i = 0; i < conditions.size() && (matching.every || found.size() == 0); i++) {
+      Object condition = conditions.get(i);
+      if (condition instanceof String text) {
+        if (Values.isTrue(Activation.eval(context, call, text, arguments))) {
+          found.add(i);
+        }
+      } else if (condition != null) {
+        throw SplException.typeMismatch(
+            "a condition must be a string, such as \"?<10\", not " + Values.describe(condition));
+      }
+    }
+    if (found.size() == 0 && matching.withRest) {
+      found.add(conditions.size());
+    }
+    return found.toArray();
+  }
+}
