@@ -84,7 +84,7 @@ public final class RoundingFunctions {
 
   public static double round(double x, @Nullable Integer places) {
     int n = places == null ? 0 : places;
-    if (Math.abs(n) >= POWERS_OF_TEN.length) {
+    if (Math.abs((long) n) >= POWERS_OF_TEN.length) {
       return viaDecimal(x, n, halfUp(x < 0));
     }
     double shifted = shift(x, n);
@@ -110,7 +110,8 @@ public final class RoundingFunctions {
     if (places == null || places == 0) {
       return Math.floor(x) + 0.0;
     }
-    if (Math.abs(places) >= POWERS_OF_TEN.length || !(Math.abs(shift(x, places)) < ALL_WHOLE)) {
+    if (Math.abs((long) places) >= POWERS_OF_TEN.length
+        || !(Math.abs(shift(x, places)) < ALL_WHOLE)) {
       return viaDecimal(x, places, RoundingMode.FLOOR);
     }
     // Shifting is inexact (4.35 becomes 434.99999999999994), so the nearest result is tried first.
@@ -182,7 +183,7 @@ public final class RoundingFunctions {
 
   private static BigDecimal scaled(BigDecimal x, @Nullable Integer places, RoundingMode mode) {
     int scale = places == null ? 0 : places;
-    if (Math.abs(scale) > MOST_PLACES) {
+    if (Math.abs((long) scale) > MOST_PLACES) {
       throw new SplException(ErrorCode.LIMIT, "rounding takes at most " + MOST_PLACES + " places");
     }
     return x.setScale(scale, mode);

@@ -31,9 +31,10 @@ public final class SearchFunctions {
     if (anchored) {
       at = headAt(text, part, backwards ? text.length() - part.length() : 0, anyCase);
     } else if (backwards) {
-      at = findLast(text, part, start == null ? text.length() - 1 : start - 1, anyCase);
+      at =
+          findLast(text, part, start == null ? text.length() - 1 : Math.max(0, start) - 1, anyCase);
     } else {
-      at = find(text, part, start == null ? 0 : Math.max(0, start - 1), anyCase, false);
+      at = find(text, part, start == null ? 0 : Math.max(1, start) - 1, anyCase, false);
     }
     return at < 0 ? null : at + 1;
   }
