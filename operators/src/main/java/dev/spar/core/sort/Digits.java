@@ -33,7 +33,7 @@ final class Digits {
   static Digit[] of(Ordering ordering, Column[] keys, int count, Job job) {
     Digits chosen = new Digits(ordering, count, job);
     int needed = keys.length;
-    while (needed > 0 && chosen.isInOrder(needed - 1, keys[needed - 1])) {
+    while (needed > 0 && isInOrder(keys[needed - 1], ordering.direction(needed - 1), count)) {
       needed--; // A stable sort by the keys before it leaves ties in this key's order.
     }
     for (int key = 0; key < needed; key++) {
@@ -65,9 +65,10 @@ final class Digits {
     return direction.descends() ? -1 : 0;
   }
 
-  private boolean isInOrder(int key, Column column) {
+  /** True only if the values are in order, and of a kind for which that is quick to see. */
+  static boolean isInOrder(Column column, Direction direction, int count) {
     if (column.mayHold(Type.NULL)
-        || !(ofWords(column, ordering.direction(key)) instanceof Digit.Integers integers)) {
+        || !(ofWords(column, direction) instanceof Digit.Integers integers)) {
       return false;
     }
     long[] values = integers.values();

@@ -76,7 +76,13 @@ public final class Ordering {
    * Negative, zero or positive as row {@code i} of some keys lies before row {@code j} of others.
    */
   public int compare(Column[] left, int i, Column[] right, int j) {
-    for (int key = 0; key < Math.min(left.length, right.length); key++) {
+    return compare(left, i, right, j, left.length);
+  }
+
+  /** Likewise, by at most {@code width} keys, and only by as many as both rows have. */
+  int compare(Column[] left, int i, Column[] right, int j, int width) {
+    int common = Math.min(width, Math.min(left.length, right.length));
+    for (int key = 0; key < common; key++) {
       int order = compare(key, left[key], i, right[key], j);
       if (order != 0) {
         return order;
@@ -94,6 +100,15 @@ public final class Ordering {
     boolean reversed =
         (left.isNull(i) || right.isNull(j)) ? direction.nullsLast() : direction.descends();
     return reversed ? -order : order;
+  }
+
+  /** Where the rows of {@code order} end that tie with the one at {@code from}. */
+  int endOfTie(Column[] keys, int[] order, int from) {
+    int end = from + 1;
+    while (end < order.length && compare(keys, order[from], keys, order[end]) == 0) {
+      end++;
+    }
+    return end;
   }
 
   Direction direction(int key) {

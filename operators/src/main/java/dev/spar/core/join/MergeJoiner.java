@@ -1,0 +1,124 @@
+package dev.spar.core.join;
+
+import java.util.ArrayList;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.data.Column;
+import dev.spar.core.sort.Direction;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.sort.Keyed;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.sort.OrderedInput;
+import dev.spar.core.sort.Ordering;
+import dev.spar.core.sort.Rounds;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.sort.SortKey;
+import dev.spar.core.sort.SortKeys;
+import dev.spar.core.data.Store;
+import dev.spar.core.exec.Task;
+
+/** Runs a {@link MergeJoin}. The matching is done in order; making the records is left to tasks. */
+final class MergeJoiner implements Operator {
+  private final MergeJoin.Kind kind;
+  private final Shape shape;
+  private final Execution run;
+  private final List<OrderedInput> inputs = new ArrayList<>();
+  private final Rounds rounds;
+
+  /** How many leading keys all the sides have. */
+  private final int width;
+
+  private @Nullable MergeMatcher matcher;
+  private boolean yielded;
+  private boolean closed;
+
+  MergeJoiner(MergeJoin join, List<Operator> sources, Execution run) {
+    this.kind = join.kind();
+    this.shape = Shape.of(join.sides().stream().map(MergeJoin.Side::name).toList());
+    this.run = run;
+    List<@Nullable SortKeys> keys = keysOf(join.sides());
+    int fewest = Integer.MAX_VALUE;
+    for (int i = 0; i < sources.size(); i++) {
+      SortKeys own = keys.get(i);
+      inputs.add(new OrderedInput(sources.get(i), own, Ordering.ASCENDING, i + 1, run));
+      fewest = own == null ? fewest : Math.min(fewest, own.keys().size());
+    }
+    this.width = fewest;
+    this.rounds = new Rounds(inputs, Ordering.ASCENDING);
+  }
+
+  private static List<@Nullable SortKeys> keysOf(List<MergeJoin.Side> sides) {
+    List<@Nullable SortKeys> all = new ArrayList<>();
+    for (MergeJoin.Side side : sides) {
+      List<SortKey> keys =
+          side.keys().stream().map(key -> new SortKey(key, Direction.ASCENDING, false)).toList();
+      all.add(keys.isEmpty() ? null : new SortKeys(keys, null));
+    }
+    return all;
+  }
+
+  @Override
+  public @Nullable Task next() {
+    while (!closed) {
+      run.job().checkCancelled();
+      MergeMatcher current = matcher;
+      int[][] rows = current == null ? null : current.next();
+      if (current != null && rows != null) {
+        yielded = true;
+        return () -> batch(current.sides(), rows);
+      }
+      matcher = nextRound();
+      if (matcher == null) {
+        close();
+        return yielded ? null : Batch.of(kind.filters() ? Seq.empty() : emptyTable());
+      }
+    }
+    return null;
+  }
+
+  private @Nullable MergeMatcher nextRound() {
+    for (int input = 0; input < inputs.size(); input++) {
+      if (rounds.isExhausted(input) && kind.needs(input)) {
+        return null;
+      }
+    }
+    List<List<Keyed>> round = rounds.nextWholeKeys(width);
+    if (round == null) {
+      return null;
+    }
+    Keyed[] sides = new Keyed[round.size()];
+    for (int input = 0; input < sides.length; input++) {
+      List<Keyed> parts = round.get(input);
+      if (parts.isEmpty()) {
+        sides[input] = new Keyed(Column.empty(), new Column[0]);
+      } else {
+        sides[input] = parts.size() == 1 ? parts.get(0) : Keyed.join(parts, run);
+      }
+    }
+    return new MergeMatcher(sides, kind, run.batchRows());
+  }
+
+  private Batch batch(Keyed[] sides, int[][] rows) {
+    Column[] fields = new Column[rows.length];
+    for (int input = 0; input < fields.length; input++) {
+      fields[input] = sides[input].members().gather(rows[input]);
+    }
+    if (!kind.filters()) {
+      return Batch.of(run.table(shape, fields, rows[0].length));
+    }
+    return Batch.of(new Seq(fields[0]));
+  }
+
+  private Seq emptyTable() {
+    return Seq.table(new Store(shape).ownedBy(run));
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    matcher = null;
+    inputs.forEach(OrderedInput::close);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.spar.core.sort;
+
+import java.util.ArrayList;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.exec.Execution;
+import java.util.List;
+import dev.spar.core.data.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
+import dev.spar.core.data.Store;
+
+/** A range of members, with key columns that run parallel to them. */
+public record Keyed(Column members, Column[] keys, int from, int to) {
+  /** How far into records that refer to records their size is counted. */
+  private static final int DEEPEST_COUNTED = 4;
+
+  public Keyed(Column members, Column[] keys) {
+    this(members, keys, 0, members.size());
+  }
+
+  public int size() {
+    return to - from;
+  }
+
+  Keyed range(int newFrom, int newTo) {
+    return new Keyed(members, keys, newFrom, newTo);
+  }
+
+  /** The parts end to end, with the temporary rows that they keep in a store of their own. */
+  public static Keyed join(List<Keyed> parts, Execution run) {
+    List<Column> pieces = new ArrayList<>(parts.size());
+    int width = 0;
+    for (Keyed part : parts) {
+      pieces.add(part.members.slice(part.from, part.to));
+      width = Math.max(width, part.keys.length);
+    }
+    Column members = run.join(pieces);
+    Column[] keys = new Column[width];
+    for (int key = 0; key < width; key++) {
+      int field = members.store() == null ? -1 : commonField(parts, key, run);
+      keys[key] = field >= 0 ? Columns.field(members, field) : joinKey(parts, key, run);
+    }
+    return new Keyed(members, keys);
+  }
+
+  private static Column joinKey(List<Keyed> parts, int key, Execution run) {
+    List<Column> pieces = new ArrayList<>(parts.size());
+    for (Keyed part : parts) {
+      pieces.add(
+          key < part.keys.length
+              ? part.keys[key].slice(part.from, part.to)
+              : Column.nulls(part.size()));
+    }
+    return run.join(pieces);
+  }
+
+  private static int commonField(List<Keyed> parts, int key, Execution run) {
+    int field = parts.get(0).fieldOf(key, run);
+    for (Keyed part : parts) {
+      if (part.fieldOf(key, run) != field) {
+        return -1;
+      }
+    }
+    return field;
+  }
+
+  /** The members' temporary store, if they are just its rows in order. */
+  private @Nullable Store ownStore(Execution run) {
+    Store store = members.store();
+    return store != null && store.owner() == run && ((CodedColumn) members).isWholePool()
+        ? store
+        : null;
+  }
+
+  /** The field whose very column a key is, or -1. Such a key needs no copy of its own. */
+  private int fieldOf(int key, Execution run) {
+    Store store = key < keys.length ? ownStore(run) : null;
+    for (int field = 0; store != null && field < store.shape().size(); field++) {
+      if (store.column(field) == keys[key]) {
+        return field;
+      }
+    }
+    return -1;
+  }
+
+  /** The members at these indexes, each taken at most once, with their keys. */
+  Keyed gather(int[] rows, Execution run) {
+    Column picked = gatherMembers(rows, run);
+    Column[] pickedKeys = new Column[keys.length];
+    for (int key = 0; key < keys.length; key++) {
+      int field = fieldOf(key, run);
+      pickedKeys[key] = field >= 0 ? Columns.field(picked, field) : keys[key].gather(rows);
+    }
+    return new Keyed(picked, pickedKeys);
+  }
+
+  /** Temporary rows are copied, so that a batch of them does not keep all the others alive. */
+  Column gatherMembers(int[] rows, Execution run) {
+    Store store = ownStore(run);
+    if (store == null) {
+      return members.gather(rows);
+    }
+    Column[] fields = new Column[store.shape().size()];
+    for (int field = 0; field < fields.length; field++) {
+      fields[field] = store.column(field).gather(rows);
+    }
+    return run.table(store.shape(), fields, rows.length).column();
+  }
+
+  /** The members at these indexes as a batch, which is a table if the run made its records. */
+  Batch batchOf(int[] rows, Execution run) {
+    Column picked = gatherMembers(rows, run);
+    Store store = picked.store();
+    return Batch.of(Seq.table(store != null && store.owner() == run ? store : null, picked));
+  }
+
+  /**
+   * Stops treating as temporary whatever {@link #gatherMembers} does not copy. Its records then keep
+   * their identity from batch to batch.
+   */
+  void pinReferences(Execution run) {
+    Store store = ownStore(run);
+    if (store == null) {
+      Settler.handOver(members, run, null);
+    }
+    for (int field = 0; store != null && field < store.shape().size(); field++) {
+      Settler.handOver(store.column(field), run, null);
+    }
+  }
+
+  /** Roughly the memory that it keeps alive. */
+  long bytes(Execution run) {
+    long bytes = bytes(members, run, 0);
+    for (int key = 0; key < keys.length; key++) {
+      bytes += fieldOf(key, run) >= 0 ? 0 : ownBytes(keys[key]);
+    }
+    return bytes;
+  }
+
+  /** A column may be a small part of a large table's text. */
+  private static long ownBytes(Column key) {
+    if (key instanceof CodedColumn coded && coded.pool().size() > 4L * key.size()) {
+      return key.bytes() / coded.pool().size() * key.size() + 4L * key.size();
+    }
+    return key.bytes();
+  }
+
+  private static long bytes(Column column, Execution run, int depth) {
+    Lists lists = Lists.behind(column);
+    if (lists != null) {
+      return ownBytes(column) + bytesOfStore(lists.items().store(), run, depth);
+    }
+    return ownBytes(column) + bytesOfStore(column.store(), run, depth);
+  }
+
+  private static long bytesOfStore(@Nullable Store store, Execution run, int depth) {
+    long bytes = 0;
+    if (store != null && store.owner() == run && depth < DEEPEST_COUNTED) {
+      for (int field = 0; field < store.shape().size(); field++) {
+        bytes += bytes(store.column(field), run, depth + 1);
+      }
+    }
+    return bytes;
+  }
+}

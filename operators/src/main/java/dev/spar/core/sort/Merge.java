@@ -1,0 +1,85 @@
+package dev.spar.core.sort;
+
+import java.util.ArrayList;
+import dev.spar.core.step.Combination;
+import dev.spar.core.exec.Execution;
+import java.util.List;
+import java.util.Locale;
+import dev.spar.core.loop.MemberExpr;
+import org.jspecify.annotations.Nullable;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Task;
+
+/**
+ * {@code merge} and {@code mergex}: ordered inputs as one ordered stream of their own members. On
+ * equal keys an earlier input comes first. It yields no batch if it keeps no member.
+ *
+ * @param keys for each input; none for the members' {@linkplain OwnKeys own keys}
+ * @param nullsLast where null lies among the members' own keys
+ */
+public record Merge(List<SortKeys> keys, boolean nullsLast, Pairing pairing)
+    implements Combination {
+  @Override
+  public Operator open(List<Operator> inputs, Execution run) {
+    Ordering ordering =
+        keys.isEmpty() ? Ordering.of(Direction.of(false, nullsLast)) : keys.get(0).ordering();
+    List<OrderedInput> ordered = new ArrayList<>(inputs.size());
+    for (int i = 0; i < inputs.size(); i++) {
+      SortKeys own = keys.isEmpty() ? null : keys.get(i);
+      ordered.add(new OrderedInput(inputs.get(i), own, ordering, i + 1, run));
+    }
+    Rounds rounds = new Rounds(ordered, ordering);
+    Runnable close = () -> ordered.forEach(OrderedInput::close);
+    return Operators.of(
+        () -> {
+          Task task =
+              pairing == Pairing.ALL
+                  ? rounds.nextMerged(run)
+                  : nextPaired(rounds, inputs.size(), ordering, run);
+          if (task == null) {
+            close.run();
+          }
+          return task;
+        },
+        close);
+  }
+
+  private @Nullable Task nextPaired(Rounds rounds, int inputs, Ordering ordering, Execution run) {
+    for (int input = 0; input < inputs; input++) {
+      if (pairing.needs(input) && rounds.isExhausted(input)) {
+        return null;
+      }
+    }
+    List<List<Keyed>> round = rounds.nextWholeKeys(Integer.MAX_VALUE);
+    if (round == null) {
+      return null;
+    }
+    return () -> {
+      List<Keyed> parts = new ArrayList<>();
+      int[] ends = new int[inputs];
+      int count = 0;
+      for (int input = 0; input < inputs; input++) {
+        for (Keyed part : round.get(input)) {
+          parts.add(part);
+          count += part.size();
+        }
+        ends[input] = count;
+      }
+      Keyed all = Keyed.join(parts, run);
+      int[] kept = pairing.keptOf(ordering.sort(all.keys(), count, run.job()), all.keys(), ends);
+      return kept.length == 0 ? null : all.batchOf(kept, run);
+    };
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    return keys.stream().flatMap(each -> each.expressions().stream()).toList();
+  }
+
+  @Override
+  public String toString() {
+    String kind = pairing == Pairing.ALL ? "" : " " + pairing.name().toLowerCase(Locale.ROOT);
+    return "merge" + kind + "(" + (keys.isEmpty() ? "" : keys.get(0)) + ")";
+  }
+}

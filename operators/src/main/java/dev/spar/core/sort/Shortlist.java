@@ -1,0 +1,66 @@
+package dev.spar.core.sort;
+
+import java.util.ArrayList;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.data.Column;
+import dev.spar.core.exec.Execution;
+import java.util.function.Function;
+import java.util.List;
+import dev.spar.core.loop.Loops;
+import org.jspecify.annotations.Nullable;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
+import dev.spar.core.expr.Traits;
+
+/** Keeps the best rows of a stream, holding little more than those at any time. */
+final class Shortlist {
+  private static final int FEWEST_BEFORE_CUT = 4096;
+
+  /** Must find the same rows among its choices from parts as it would in the whole. */
+  interface Choice {
+    int[] of(Column[] keys, int count);
+  }
+
+  private Shortlist() {}
+
+  /** The chosen rows in the order of their choice; null if the input yields no batch. */
+  static @Nullable Keyed of(
+      Operator input, Traits traits, Function<Batch, Keyed> keyed, Choice choice, Execution run) {
+    List<Keyed> held = new ArrayList<>();
+    long rows = 0;
+    long cutAt = FEWEST_BEFORE_CUT;
+    try (Pull<Keyed> parts =
+        Loops.each(input, run, traits, batch -> chosen(keyed.apply(batch), choice, run))) {
+      for (Keyed part = parts.next(); part != null; part = parts.next()) {
+        held.add(part);
+        rows += part.size() + 1L;
+        if (rows > cutAt) {
+          Keyed best = chosen(Keyed.join(held, run), choice, run);
+          held.clear();
+          held.add(best);
+          rows = best.size();
+          cutAt = 2 * rows + FEWEST_BEFORE_CUT;
+        }
+      }
+    }
+    if (held.size() <= 1) {
+      return held.isEmpty() ? null : held.get(0);
+    }
+    return chosen(Keyed.join(held, run), choice, run);
+  }
+
+  private static Keyed chosen(Keyed rows, Choice choice, Execution run) {
+    return Keyed.join(List.of(rows.gather(choice.of(rows.keys(), rows.size()), run)), run);
+  }
+
+  /** The members as a stream. They are all in memory already, so its batches need no copying. */
+  static Operator stream(@Nullable Seq members, Execution run) {
+    if (members != null && members.size() > run.batchRows()) {
+      Settler.handOver(members.column(), run, null);
+    }
+    return Operators.scan(members, run.batchRows());
+  }
+}
