@@ -1,11 +1,12 @@
 package dev.spar.core.join;
 
-import dev.spar.core.step.Combination;
+import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Combination;
 import java.util.List;
 import java.util.Locale;
-import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.exec.Operator;
 
 /**
  * {@code joinx} and {@code join@m}: an equi-join of inputs that ascend by their keys, in key order.
@@ -41,6 +42,16 @@ public record MergeJoin(List<Side> sides, Kind kind) implements Combination {
 
     boolean filters() {
       return this == MATCHED || this == UNMATCHED;
+    }
+  }
+
+  public MergeJoin {
+    int width = sides.get(0).keys.size();
+    for (Side side : sides) {
+      if (width > 0 && side.keys.size() > width) {
+        throw SplException.badArgument(
+            side.name + " has more keys than the first input of the join");
+      }
     }
   }
 

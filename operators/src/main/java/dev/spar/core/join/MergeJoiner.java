@@ -1,23 +1,23 @@
 package dev.spar.core.join;
 
-import java.util.ArrayList;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
-import dev.spar.core.sort.Direction;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import dev.spar.core.sort.Keyed;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Task;
+import dev.spar.core.sort.Direction;
+import dev.spar.core.sort.Keyed;
 import dev.spar.core.sort.OrderedInput;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.sort.Rounds;
-import dev.spar.core.data.Seq;
-import dev.spar.core.data.Shape;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
-import dev.spar.core.data.Store;
-import dev.spar.core.exec.Task;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link MergeJoin}. The matching is done in order; making the records is left to tasks. */
 final class MergeJoiner implements Operator {

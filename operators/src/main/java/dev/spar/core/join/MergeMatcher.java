@@ -1,12 +1,12 @@
 package dev.spar.core.join;
 
-import java.util.Arrays;
 import dev.spar.core.data.Column;
-import dev.spar.core.sort.Keyed;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.sort.Ordering;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.sort.Keyed;
+import dev.spar.core.sort.Ordering;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Matches the rows of one round of a {@link MergeJoin}, key by key. */
 final class MergeMatcher {

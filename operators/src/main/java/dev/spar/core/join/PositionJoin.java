@@ -1,17 +1,17 @@
 package dev.spar.core.join;
 
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
-import dev.spar.core.step.Combination;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
-import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Combination;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code joinx@p} and {@code join@p}: a record for each position, with a field for each input.

@@ -28,6 +28,10 @@ public final class LoopSite {
 
   /** The site of one of its parts, which lasts as long as this one; or a new one for any other. */
   LoopSite part(Expr other) {
+    LoopSite known = parts.get(other);
+    if (known != null) {
+      return known;
+    }
     return contains(expr, other)
         ? parts.computeIfAbsent(other, LoopSite::new)
         : new LoopSite(other);

@@ -1,21 +1,21 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.Loops;
-import dev.spar.core.job.Memory;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
-import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.job.Memory;
+import dev.spar.core.loop.Loops;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts in memory for as long as it may, and otherwise merges sorted runs from a file. */
 final class ExternalSort implements Operator {
@@ -34,7 +34,8 @@ final class ExternalSort implements Operator {
     this.ordering = keys.ordering();
     this.run = run;
     this.input =
-        Loops.each(input, run, Loops.traitsOf(keys.expressions()), batch -> keyed(batch, keys, run));
+        Loops.each(
+            input, run, Loops.traitsOf(keys.expressions()), batch -> keyed(batch, keys, run));
     this.memory = run.job().memory().reservation();
     this.runs = new SortedRuns(ordering, run);
   }

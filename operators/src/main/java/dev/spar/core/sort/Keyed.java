@@ -1,17 +1,17 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.exec.Execution;
-import java.util.List;
 import dev.spar.core.data.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
 import dev.spar.core.data.Store;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A range of members, with key columns that run parallel to them. */
 public record Keyed(Column members, Column[] keys, int from, int to) {
@@ -119,8 +119,8 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
   }
 
   /**
-   * Stops treating as temporary whatever {@link #gatherMembers} does not copy. Its records then keep
-   * their identity from batch to batch.
+   * Stops treating as temporary whatever {@link #gatherMembers} does not copy. Its records then
+   * keep their identity from batch to batch.
    */
   void pinReferences(Execution run) {
     Store store = ownStore(run);

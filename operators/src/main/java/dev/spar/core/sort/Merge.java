@@ -1,33 +1,32 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import dev.spar.core.step.Combination;
 import dev.spar.core.exec.Execution;
-import java.util.List;
-import java.util.Locale;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Combination;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code merge} and {@code mergex}: ordered inputs as one ordered stream of their own members. On
  * equal keys an earlier input comes first. It yields no batch if it keeps no member.
  *
- * @param keys for each input; none for the members' {@linkplain OwnKeys own keys}
+ * @param keys null for the members' {@linkplain OwnKeys own keys}
  * @param nullsLast where null lies among the members' own keys
  */
-public record Merge(List<SortKeys> keys, boolean nullsLast, Pairing pairing)
+public record Merge(@Nullable SortKeys keys, boolean nullsLast, Pairing pairing)
     implements Combination {
   @Override
   public Operator open(List<Operator> inputs, Execution run) {
     Ordering ordering =
-        keys.isEmpty() ? Ordering.of(Direction.of(false, nullsLast)) : keys.get(0).ordering();
+        keys == null ? Ordering.of(Direction.of(false, nullsLast)) : keys.ordering();
     List<OrderedInput> ordered = new ArrayList<>(inputs.size());
     for (int i = 0; i < inputs.size(); i++) {
-      SortKeys own = keys.isEmpty() ? null : keys.get(i);
-      ordered.add(new OrderedInput(inputs.get(i), own, ordering, i + 1, run));
+      ordered.add(new OrderedInput(inputs.get(i), keys, ordering, i + 1, run));
     }
     Rounds rounds = new Rounds(ordered, ordering);
     Runnable close = () -> ordered.forEach(OrderedInput::close);
@@ -74,12 +73,12 @@ public record Merge(List<SortKeys> keys, boolean nullsLast, Pairing pairing)
 
   @Override
   public List<MemberExpr> expressions() {
-    return keys.stream().flatMap(each -> each.expressions().stream()).toList();
+    return keys == null ? List.of() : keys.expressions();
   }
 
   @Override
   public String toString() {
     String kind = pairing == Pairing.ALL ? "" : " " + pairing.name().toLowerCase(Locale.ROOT);
-    return "merge" + kind + "(" + (keys.isEmpty() ? "" : keys.get(0)) + ")";
+    return "merge" + kind + "(" + (keys == null ? "" : keys) + ")";
   }
 }

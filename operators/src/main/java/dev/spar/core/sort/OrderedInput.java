@@ -1,18 +1,18 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
 import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.Loops;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
-import dev.spar.core.error.SplException;
-import dev.spar.core.value.Texts;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An input that should be in order. Its keys are evaluated and checked ahead, on every core. */
 public final class OrderedInput implements Rounds.Input, AutoCloseable {

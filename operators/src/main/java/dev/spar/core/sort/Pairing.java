@@ -1,8 +1,8 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
-import java.util.function.IntConsumer;
 import dev.spar.core.data.Ints;
+import java.util.function.IntConsumer;
 
 /** Which members a merge keeps, when equal keys of different inputs pair off one to one. */
 public enum Pairing {

@@ -3,10 +3,10 @@ package dev.spar.core.sort;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Ints;
-import dev.spar.core.job.Job;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.job.Job;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks of values, counted from 1. Null is the smallest value. */
 public enum Ranking {

@@ -1,14 +1,14 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Task;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.spar.core.exec.Task;
 
 /**
- * Cuts several ordered inputs at common keys, by binary search. No row of a later round precedes one
- * of an earlier round, so each round can be merged or joined by itself, on any thread.
+ * Cuts several ordered inputs at common keys, by binary search. No row of a later round precedes
+ * one of an earlier round, so each round can be merged or joined by itself, on any thread.
  */
 public final class Rounds {
   /** Rows in order, in parts that are never empty. */
@@ -43,8 +43,8 @@ public final class Rounds {
   }
 
   /**
-   * The next round's rows in the order of the inputs, or null at the end. Equal keys may span rounds,
-   * but an earlier input's come first.
+   * The next round's rows in the order of the inputs, or null at the end. Equal keys may span
+   * rounds, but an earlier input's come first.
    */
   @Nullable List<Keyed> nextParts() {
     int bounding = boundingInput(Integer.MAX_VALUE);

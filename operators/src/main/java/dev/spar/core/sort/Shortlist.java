@@ -1,19 +1,19 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import java.util.function.Function;
-import java.util.List;
-import dev.spar.core.loop.Loops;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
-import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.Loops;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the best rows of a stream, holding little more than those at any time. */
 final class Shortlist {

@@ -1,15 +1,15 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
-import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The members in the order of their keys; those that tie keep their order.

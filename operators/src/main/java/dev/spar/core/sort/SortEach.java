@@ -1,20 +1,20 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import dev.spar.core.exec.Batch;
-import dev.spar.core.step.BatchStep;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.exec.Execution;
-import java.util.List;
 import dev.spar.core.data.Lists;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.data.Seq;
-import dev.spar.core.error.SplException;
 import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.BatchStep;
 import dev.spar.core.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code A.(~.sort(keys).to(limit))}, for all the groups of a batch at once. The keys are evaluated

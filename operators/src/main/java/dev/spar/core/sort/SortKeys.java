@@ -1,17 +1,17 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
-import java.util.stream.Collectors;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.job.Job;
-import java.util.List;
-import java.util.Locale;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.spar.core.data.Seq;
 
 /**
  * The keys of a sort, of which there is at least one.

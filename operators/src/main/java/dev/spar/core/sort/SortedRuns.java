@@ -1,15 +1,15 @@
 package dev.spar.core.sort;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.spar.core.data.Column;
-import dev.spar.core.exec.Execution;
 import dev.spar.core.data.Ints;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.spill.SpillFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sorted runs in a temporary file, each a list of blocks, and their merge. */
 final class SortedRuns implements AutoCloseable {

@@ -1,20 +1,20 @@
 package dev.spar.core.sort;
 
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
-import dev.spar.core.expr.Constant;
-import dev.spar.core.exec.Execution;
 import dev.spar.core.data.Ints;
-import dev.spar.core.job.Job;
-import java.util.List;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
+import dev.spar.core.data.Seq;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
-import dev.spar.core.data.Seq;
-import dev.spar.core.step.Step;
+import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.job.Job;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Step;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code top} and {@code ptop}. The result is null if nothing is chosen.
@@ -48,7 +48,8 @@ public record Top(SortKeys keys, int count, Gives gives, Ties ties, boolean keep
     SortKeys keys =
         gives == Gives.VALUES
             ? new SortKeys(
-                List.of(new SortKey(values.get(0), Direction.of(count < 0, nullsLast), false)), null)
+                List.of(new SortKey(values.get(0), Direction.of(count < 0, nullsLast), false)),
+                null)
             : SortKeys.of(values, count < 0, nullsLast);
     return new Top(keys, count, gives, ties, nullsCount);
   }
@@ -62,7 +63,11 @@ public record Top(SortKeys keys, int count, Gives gives, Ties ties, boolean keep
         () -> {
           Keyed best =
               Shortlist.of(
-                  input, traits, this::keyed, (values, rows) -> choose(values, rows, run.job()), run);
+                  input,
+                  traits,
+                  this::keyed,
+                  (values, rows) -> choose(values, rows, run.job()),
+                  run);
           return Shortlist.stream(
               best == null || best.size() == 0 ? null : new Seq(best.members()), run);
         });
@@ -146,6 +151,10 @@ public record Top(SortKeys keys, int count, Gives gives, Ties ties, boolean keep
 
   @Override
   public String toString() {
-    return (gives == Gives.POSITIONS ? "ptop " : "top ") + Math.abs((long) count) + " by (" + keys + ")";
+    return (gives == Gives.POSITIONS ? "ptop " : "top ")
+        + Math.abs((long) count)
+        + " by ("
+        + keys
+        + ")";
   }
 }

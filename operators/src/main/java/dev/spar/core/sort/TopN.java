@@ -1,15 +1,17 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
-import dev.spar.core.data.Seq;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
+import java.util.List;
 
-/** Exactly the first {@code count} members that {@link Sort} would give, nulls and ties included. */
+/**
+ * Exactly the first {@code count} members that {@link Sort} would give, nulls and ties included.
+ */
 public record TopN(SortKeys keys, int count) implements Step {
   @Override
   public Operator open(Operator input, Execution run) {

@@ -98,6 +98,11 @@ public final class CursorFunctions {
       pure = false)
   @Example(spl = "[[1,2].cursor(),[3].cursor()].conjx().fetch()", gives = "[1, 2, 3]")
   public static Cursor conjx(Seq cursors, Location location, Context context) {
+    return new Cursor(new Plan.Combine(takeAll(cursors), new Concatenation(), location), context);
+  }
+
+  /** What is left of each cursor in a sequence, as the inputs of another. Nulls are passed over. */
+  public static List<Plan> takeAll(Seq cursors) {
     for (Object member : cursors) {
       if (member != null && !(member instanceof Cursor)) {
         throw SplException.typeMismatch(
@@ -110,7 +115,7 @@ public final class CursorFunctions {
         parts.add(cursor.take());
       }
     }
-    return new Cursor(new Plan.Combine(parts, new Concatenation(), location), context);
+    return parts;
   }
 
   @SplFunction(
