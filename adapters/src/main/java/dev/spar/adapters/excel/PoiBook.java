@@ -1,0 +1,240 @@
+package dev.spar.adapters.excel;
+
+import dev.spar.adapters.file.AtomicWrite;
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Pull;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.poi.EncryptedDocumentException;
+import org.apache.poi.OldFileFormatException;
+import org.apache.poi.hssf.record.crypto.Biff8EncryptionKey;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
+import org.apache.poi.poifs.crypt.EncryptionInfo;
+import org.apache.poi.poifs.crypt.EncryptionMode;
+import org.apache.poi.poifs.crypt.Encryptor;
+import org.apache.poi.poifs.filesystem.POIFSFileSystem;
+import org.apache.poi.ss.usermodel.Cell;
+import org.apache.poi.ss.usermodel.CellStyle;
+import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.ss.usermodel.Date1904Support;
+import org.apache.poi.ss.usermodel.FormulaError;
+import org.apache.poi.ss.usermodel.FormulaEvaluator;
+import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.ss.usermodel.Sheet;
+import org.apache.poi.ss.usermodel.Workbook;
+import org.apache.poi.ss.usermodel.WorkbookFactory;
+import org.apache.poi.xssf.streaming.SXSSFWorkbook;
+import org.apache.poi.xssf.usermodel.XSSFCell;
+import org.jspecify.annotations.Nullable;
+
+/** A workbook held by Apache POI: for {@code .xls}, for passwords, and for editing. */
+final class PoiBook implements Book, AutoCloseable {
+  private final Workbook workbook;
+  private final Map<Integer, NumberStyle> numberStyles = new HashMap<>();
+  private final Map<List<Object>, CellStyle> restyled = new HashMap<>();
+
+  /** Whether cells have changed since formulas were computed. */
+  private boolean stale;
+
+  private PoiBook(Workbook workbook) {
+    this.workbook = workbook;
+  }
+
+  /** A new workbook. Unless it is {@code legacy}, rows go to temporary files and cannot be read. */
+  static PoiBook create(boolean legacy) {
+    return new PoiBook(legacy ? new HSSFWorkbook() : new SXSSFWorkbook());
+  }
+
+  static PoiBook load(String name, Path path, @Nullable String password) {
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
+      return new PoiBook(WorkbookFactory.create(in, password));
+    } catch (EncryptedDocumentException e) {
+      throw new SplException(
+          ErrorCode.ACCESS_DENIED,
+          password == null ? name + " needs a password" : "the password of " + name + " is wrong",
+          e);
+    } catch (OldFileFormatException e) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED, name + " is from Excel 95 or earlier: save it as .xlsx", e);
+    } catch (IOException | RuntimeException e) {
+      boolean bomb = String.valueOf(e.getMessage()).contains("Zip bomb");
+      throw bomb ? Books.expandsTooFar(name) : Books.damaged(name, e);
+    }
+  }
+
+  boolean isLegacy() {
+    return workbook instanceof HSSFWorkbook;
+  }
+
+  boolean countsFrom1904() {
+    return workbook instanceof HSSFWorkbook legacy
+        ? legacy.getInternalWorkbook().isUsing1904DateWindowing()
+        : workbook instanceof Date1904Support dates && dates.isDate1904();
+  }
+
+  @Override
+  public List<String> sheetNames() {
+    return IntStream.range(0, workbook.getNumberOfSheets())
+        .mapToObj(workbook::getSheetName)
+        .toList();
+  }
+
+  PoiSheet sheet(int index) {
+    return new PoiSheet(this, workbook.getSheetAt(index));
+  }
+
+  /** The sheet, added if it is new and emptied unless its rows are to be kept. */
+  PoiSheet sheetToFill(@Nullable Object sheet, boolean keepsRows) {
+    int index = find(sheet);
+    if (index < 0) {
+      index = workbook.getNumberOfSheets();
+      workbook.createSheet(unusedName(SheetWriter.newName(sheet, index), index));
+    } else if (!keepsRows && workbook instanceof SXSSFWorkbook) {
+      throw SplException.badArgument("the sheet " + workbook.getSheetName(index) + " is written")
+          .hint("Add rows to it with @a.");
+    } else if (!keepsRows) {
+      sheet(index).clear();
+    }
+    return sheet(index);
+  }
+
+  void rename(int index, String name) {
+    workbook.setSheetName(index, unusedName(SheetWriter.newName(name, index), index));
+  }
+
+  private String unusedName(String name, int index) {
+    if (find(name) >= 0 && find(name) != index) {
+      throw SplException.badArgument("there already is a sheet named " + name);
+    }
+    return name;
+  }
+
+  @Override
+  public Pull<SheetRow> rows(int index) {
+    PoiSheet sheet = sheet(index);
+    return new Pull<>() {
+      private int next;
+
+      @Override
+      public @Nullable SheetRow next() {
+        SheetRow row = null;
+        while (row == null && next < sheet.rowCount()) {
+          row = sheet.read(next++, 0, CellName.MOST_COLUMNS);
+        }
+        return row;
+      }
+
+      @Override
+      public void close() {
+        next = Integer.MAX_VALUE;
+      }
+    };
+  }
+
+  NumberStyle numberStyle(CellStyle style) {
+    return numberStyles.computeIfAbsent(
+        (int) style.getDataFormat(), id -> NumberStyle.of(id, style.getDataFormatString()));
+  }
+
+  /**
+   * The same look with another number format. A workbook holds few styles, so each is made once.
+   */
+  CellStyle restyled(CellStyle look, NumberStyle numbers) {
+    return restyled.computeIfAbsent(
+        List.of(look.getIndex(), numbers),
+        key -> {
+          CellStyle style = workbook.createCellStyle();
+          style.cloneStyleFrom(look);
+          style.setDataFormat(workbook.createDataFormat().getFormat(numbers.format));
+          return style;
+        });
+  }
+
+  void markEdited() {
+    stale = true;
+  }
+
+  /** Brings the stored results of formulas up to date, and has Excel do so too on opening. */
+  void recompute() {
+    if (!stale || workbook instanceof SXSSFWorkbook) {
+      return;
+    }
+    stale = false;
+    FormulaEvaluator evaluator = workbook.getCreationHelper().createFormulaEvaluator();
+    evaluator.setIgnoreMissingWorkbooks(true);
+    for (Sheet sheet : workbook) {
+      for (Row row : sheet) {
+        for (Cell cell : row) {
+          if (cell.getCellType() == CellType.FORMULA) {
+            recompute(cell, evaluator);
+          }
+        }
+      }
+    }
+    workbook.setForceFormulaRecalculation(true);
+  }
+
+  private static void recompute(Cell cell, FormulaEvaluator evaluator) {
+    try {
+      evaluator.evaluateFormulaCell(cell);
+    } catch (RuntimeException beyondPoi) {
+      // The old result may be wrong by now, so it must not pass for the new one.
+      if (cell instanceof XSSFCell xml) {
+        xml.setCellValue(0);
+        xml.getCTCell().unsetV();
+      } else {
+        cell.setCellErrorValue(FormulaError.NA.getCode());
+      }
+    }
+  }
+
+  void save(DataFile file, @Nullable String password) {
+    if (workbook.getNumberOfSheets() == 0) {
+      workbook.createSheet(SheetWriter.newName(null, 0));
+    }
+    recompute();
+    AtomicWrite.replace(file, out -> write(out, password));
+  }
+
+  private void write(OutputStream out, @Nullable String password) throws IOException {
+    if (password == null || isLegacy()) {
+      Biff8EncryptionKey.setCurrentUserPassword(password);
+      try {
+        workbook.write(out);
+      } finally {
+        Biff8EncryptionKey.setCurrentUserPassword(null);
+      }
+      return;
+    }
+    try (POIFSFileSystem container = new POIFSFileSystem()) {
+      Encryptor encryptor = new EncryptionInfo(EncryptionMode.agile).getEncryptor();
+      encryptor.confirmPassword(password);
+      try (OutputStream plain = encryptor.getDataStream(container)) {
+        workbook.write(plain);
+      }
+      container.writeFilesystem(out);
+    } catch (GeneralSecurityException e) {
+      throw new IOException("this Java runtime cannot encrypt a workbook", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      workbook.close();
+    } catch (IOException e) {
+      throw new SplException(ErrorCode.IO, "cannot remove a workbook's temporary files", e);
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package dev.spar.adapters.excel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.poi.ss.usermodel.Cell;
+import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.ss.usermodel.ClientAnchor;
+import org.apache.poi.ss.usermodel.Drawing;
+import org.apache.poi.ss.usermodel.FormulaError;
+import org.apache.poi.ss.usermodel.Picture;
+import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.ss.usermodel.Shape;
+import org.apache.poi.ss.usermodel.Sheet;
+import org.apache.poi.ss.usermodel.Workbook;
+import org.apache.poi.xssf.usermodel.XSSFCell;
+import org.jspecify.annotations.Nullable;
+
+/** A sheet of a {@link PoiBook}. Writing to a cell keeps its style. */
+final class PoiSheet extends SheetWriter {
+  private static final byte[] PNG = {(byte) 0x89, 'P'};
+  private static final byte[] JPEG = {(byte) 0xFF, (byte) 0xD8};
+
+  private final PoiBook book;
+  private final Sheet sheet;
+
+  PoiSheet(PoiBook book, Sheet sheet) {
+    super(
+        sheet.getWorkbook().getSpreadsheetVersion().getMaxRows(),
+        sheet.getWorkbook().getSpreadsheetVersion().getMaxColumns(),
+        book.countsFrom1904());
+    this.book = book;
+    this.sheet = sheet;
+  }
+
+  int rowCount() {
+    return sheet.getLastRowNum() + 1;
+  }
+
+  /** The cells of its first row. */
+  int columnCount() {
+    Row first = sheet.getRow(0);
+    return first == null ? 0 : Math.max(0, first.getLastCellNum());
+  }
+
+  /** A row's cells from one column up to another, or null if the sheet does not store the row. */
+  @Nullable SheetRow read(int index, int from, int to) {
+    Row stored = sheet.getRow(index);
+    if (stored == null) {
+      return null;
+    }
+    int end = Math.max(0, Math.min(to, stored.getLastCellNum()));
+    SheetRow row = new SheetRow(index, end);
+    for (int column = from; column < end; column++) {
+      Cell cell = stored.getCell(column);
+      if (cell != null) {
+        read(cell, row, column);
+      }
+    }
+    return row;
+  }
+
+  private void read(Cell cell, SheetRow row, int column) {
+    CellType type = cell.getCellType();
+    if (type == CellType.FORMULA) {
+      book.recompute();
+      type = cell.getCachedFormulaResultType();
+      if (type == CellType.NUMERIC
+          && cell instanceof XSSFCell xml
+          && Objects.requireNonNullElse(xml.getRawValue(), "").isEmpty()) {
+        row.setUncomputed(column);
+        return;
+      }
+    }
+    switch (type) {
+      case NUMERIC ->
+          row.setNumber(
+              column,
+              cell.getNumericCellValue(),
+              book.numberStyle(cell.getCellStyle()),
+              book.countsFrom1904());
+      case STRING -> row.setText(column, cell.getStringCellValue().getBytes(UTF_8));
+      case BOOLEAN -> row.set(column, Type.BOOL, cell.getBooleanCellValue() ? 1 : 0);
+      case ERROR -> row.setText(column, errorText(cell).getBytes(UTF_8));
+      default -> row.set(column, Type.NULL, 0);
+    }
+  }
+
+  private static String errorText(Cell cell) {
+    return cell instanceof XSSFCell xml
+        ? Objects.requireNonNullElse(xml.getErrorCellString(), FormulaError.NA.getString())
+        : FormulaError.forInt(cell.getErrorCellValue()).getString();
+  }
+
+  void clear() {
+    book.markEdited();
+    for (int index = rowCount() - 1; index >= 0; index--) {
+      Row row = sheet.getRow(index);
+      if (row != null) {
+        sheet.removeRow(row);
+      }
+    }
+    sheet.removeMergedRegions(IntStream.range(0, sheet.getNumMergedRegions()).boxed().toList());
+  }
+
+  /** Makes room below a row, with new rows in its style. Formulas follow the cells that move. */
+  void insertRows(int after, int count) {
+    requireRoom(Math.max(after, rowCount() - 1) + count, 0);
+    book.markEdited();
+    if (count > 0 && after + 1 < rowCount()) {
+      sheet.shiftRows(after + 1, rowCount() - 1, count, true, false);
+    }
+    Row model = sheet.getRow(after);
+    for (int i = 1; model != null && i <= count; i++) {
+      Row added = sheet.createRow(after + i);
+      added.setHeight(model.getHeight());
+      for (Cell cell : model) {
+        added.createCell(cell.getColumnIndex()).setCellStyle(cell.getCellStyle());
+      }
+    }
+  }
+
+  /** The bytes of the picture whose top left corner is in the cell, or null. */
+  byte @Nullable [] picture(CellName corner) {
+    Drawing<?> drawing = sheet.getDrawingPatriarch();
+    if (drawing != null) {
+      for (Shape shape : drawing) {
+        if (shape instanceof Picture picture
+            && picture.getClientAnchor() != null
+            && picture.getClientAnchor().getRow1() == corner.row()
+            && picture.getClientAnchor().getCol1() == corner.column()) {
+          return picture.getPictureData().getData();
+        }
+      }
+    }
+    return null;
+  }
+
+  void putPicture(CellName first, CellName last, byte[] image) {
+    requireRoom(last.row(), last.column());
+    byte[] signature = Arrays.copyOf(image, 2);
+    if (!Arrays.equals(signature, PNG) && !Arrays.equals(signature, JPEG)) {
+      throw SplException.badArgument("a picture must be a PNG or JPEG image");
+    }
+    Workbook workbook = sheet.getWorkbook();
+    int format =
+        Arrays.equals(signature, PNG) ? Workbook.PICTURE_TYPE_PNG : Workbook.PICTURE_TYPE_JPEG;
+    ClientAnchor anchor = workbook.getCreationHelper().createClientAnchor();
+    anchor.setRow1(first.row());
+    anchor.setCol1(first.column());
+    anchor.setRow2(last.row() + 1);
+    anchor.setCol2(last.column() + 1);
+    Drawing<?> drawing = sheet.getDrawingPatriarch();
+    (drawing == null ? sheet.createDrawingPatriarch() : drawing)
+        .createPicture(anchor, workbook.addPicture(image, format));
+  }
+
+  /** The cell, without its old value or formula. */
+  private Cell emptied(int index, int column) {
+    book.markEdited();
+    Row row = sheet.getRow(index);
+    row = row == null ? sheet.createRow(index) : row;
+    Cell cell = row.getCell(column);
+    if (cell == null) {
+      return row.createCell(column);
+    }
+    if (cell.isPartOfArrayFormulaGroup()) {
+      throw SplException.badArgument(
+          "the sheet's cell " + new CellName(index, column) + " is part of an array formula");
+    }
+    cell.setBlank();
+    return cell;
+  }
+
+  @Override
+  void putBlank(int row, int column) {
+    emptied(row, column);
+  }
+
+  @Override
+  void putBoolean(int row, int column, boolean truth) {
+    emptied(row, column).setCellValue(truth);
+  }
+
+  @Override
+  void putNumber(int row, int column, double number, NumberStyle style) {
+    Cell cell = emptied(row, column);
+    cell.setCellValue(number);
+    if (style != NumberStyle.PLAIN && book.numberStyle(cell.getCellStyle()) == NumberStyle.PLAIN) {
+      cell.setCellStyle(book.restyled(cell.getCellStyle(), style));
+    }
+  }
+
+  @Override
+  void putText(int row, int column, String text) {
+    emptied(row, column).setCellValue(book.isLegacy() ? text : CellText.escape(text));
+  }
+}

@@ -1,0 +1,144 @@
+package dev.spar.adapters.excel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.adapters.file.HeaderFinder;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.ScalarsBuilder;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The cells of one row, unboxed. */
+final class SheetRow {
+  /** Marks a formula that was saved without its result. */
+  private static final Type UNCOMPUTED = Type.OTHER;
+
+  /** Counted from 0. */
+  final int index;
+
+  private byte[] tags;
+  private long[] words;
+  private byte[][] texts;
+  private int width;
+
+  SheetRow(int index, int capacity) {
+    this.index = index;
+    tags = new byte[capacity];
+    words = new long[capacity];
+    texts = new byte[capacity][];
+  }
+
+  /** Up to its last cell, which may be empty. */
+  int width() {
+    return width;
+  }
+
+  /** Up to its last cell that holds anything. */
+  int filledWidth() {
+    int filled = width;
+    while (filled > 0 && tags[filled - 1] == Type.NULL.tag()) {
+      filled--;
+    }
+    return filled;
+  }
+
+  void set(int column, Type type, long word) {
+    if (column >= tags.length) {
+      tags = Arrays.copyOf(tags, 2 * column + 1);
+      words = Arrays.copyOf(words, tags.length);
+      texts = Arrays.copyOf(texts, tags.length);
+    }
+    tags[column] = type.tag();
+    words[column] = word;
+    width = Math.max(width, column + 1);
+  }
+
+  void setText(int column, byte[] utf8) {
+    set(column, Type.STRING, 0);
+    texts[column] = utf8;
+  }
+
+  void setNumber(int column, double number, NumberStyle style, boolean from1904) {
+    long whole = (long) number;
+    if (style.isTemporal(number)) {
+      set(column, style.type, style.word(number, from1904));
+    } else if ((double) whole == number && Math.abs(number) < 0x1p63) {
+      set(column, (int) whole == whole ? Type.INT : Type.LONG, whole);
+    } else {
+      set(column, Type.FLOAT, Double.doubleToRawLongBits(number));
+    }
+  }
+
+  void setUncomputed(int column) {
+    set(column, UNCOMPUTED, 0);
+  }
+
+  /** Trims each text, and empties the cell if nothing is left. */
+  void trim() {
+    for (int column = 0; column < width; column++) {
+      if (typeAt(column) == Type.STRING) {
+        texts[column] = new String(texts[column], UTF_8).strip().getBytes(UTF_8);
+        set(column, texts[column].length == 0 ? Type.NULL : Type.STRING, 0);
+      }
+    }
+  }
+
+  List<HeaderFinder.Cell> kinds() {
+    List<HeaderFinder.Cell> kinds = new ArrayList<>(width);
+    for (int column = 0; column < width; column++) {
+      Type type = typeAt(column);
+      boolean text = type == Type.STRING;
+      kinds.add(
+          type == Type.NULL || (text && new String(texts[column], UTF_8).isBlank())
+              ? HeaderFinder.Cell.EMPTY
+              : text ? HeaderFinder.Cell.TEXT : HeaderFinder.Cell.VALUE);
+    }
+    return kinds;
+  }
+
+  @Nullable Object get(int column) {
+    Type type = knownTypeAt(column);
+    return type == Type.STRING
+        ? new String(texts[column], UTF_8)
+        : type == Type.NULL ? null : type.box(words[column]);
+  }
+
+  /** The values from one column up to another. */
+  Seq values(int from, int to) {
+    ColumnBuilder values = new ColumnBuilder(to - from);
+    for (int column = from; column < to; column++) {
+      values.add(get(column));
+    }
+    return new Seq(values.build());
+  }
+
+  void copyTo(ScalarsBuilder values, int column) {
+    Type type = knownTypeAt(column);
+    if (type == Type.STRING) {
+      values.addText(texts[column], 0, texts[column].length);
+    } else {
+      values.addWord(type, type == Type.NULL ? 0 : words[column]);
+    }
+  }
+
+  private Type typeAt(int column) {
+    return column < width ? Type.ofTag(tags[column]) : Type.NULL;
+  }
+
+  private Type knownTypeAt(int column) {
+    Type type = typeAt(column);
+    if (type == UNCOMPUTED) {
+      throw new SplException(
+              ErrorCode.BAD_DATA,
+              "the formula in the sheet's cell " + new CellName(index, column) + " has no result")
+          .hint("The program that wrote the file did not compute it: save the file from Excel.");
+    }
+    return type;
+  }
+}

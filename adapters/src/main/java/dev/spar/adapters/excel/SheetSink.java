@@ -1,0 +1,116 @@
+package dev.spar.adapters.excel;
+
+import dev.spar.adapters.file.AtomicWrite;
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.source.Sink;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows to a sheet.
+ *
+ * @param sheet a name, a number from 1, or null for the first
+ * @param titles whether field names head the rows, unless the sheet already has some
+ * @param appends whether the file and the sheet's rows are kept
+ * @param grid whether each member is a row of cells rather than a record or a value
+ */
+public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends, boolean grid) {
+  /** The sink for a file, which is an {@code .xls} one if {@code legacy}. */
+  public Sink toFile(DataFile file, boolean legacy, @Nullable String password) {
+    return (rows, run) -> {
+      boolean extending = appends && file.writable().toFile().length() > 0;
+      if (extending || legacy || password != null) {
+        try (PoiBook book =
+            extending
+                ? PoiBook.load(file.name(), file.readable(), password)
+                : PoiBook.create(legacy)) {
+          write(rows, run, book, sheet);
+          book.save(file, password);
+        }
+      } else {
+        AtomicWrite.replace(file, out -> stream(rows, run, out));
+      }
+    };
+  }
+
+  /** Whether a file's name asks for the {@code .xls} format. */
+  public static boolean isLegacy(DataFile file) {
+    if (!List.of("xls", "xlsx", "xlsm").contains(file.extension())) {
+      throw SplException.badArgument(file.name() + " must end in .xlsx or .xls");
+    }
+    return file.extension().equals("xls");
+  }
+
+  private void stream(Operator rows, Execution run, OutputStream out) throws IOException {
+    try {
+      XlsxWriter writer = new XlsxWriter(out, SheetWriter.newName(sheet, 0));
+      write(rows, run, writer, 0);
+      writer.finish();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  void write(Operator rows, Execution run, PoiBook book, @Nullable Object target) {
+    PoiSheet writer = book.sheetToFill(target, appends);
+    write(rows, run, writer, writer.rowCount());
+  }
+
+  private void write(Operator rows, Execution run, SheetWriter writer, int firstRow) {
+    int row = firstRow;
+    Shape shape = null;
+    try (Pull<Batch> batches = run.read(rows)) {
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        shape = shape == null ? batch.members().shape() : shape;
+        if (titles && !grid && row == 0) {
+          putRow(writer, row++, Seq.copyOf(shape == null ? List.of("_1") : shape.names()));
+        }
+        for (int i = batch.from(); i < batch.to(); i++) {
+          putRow(writer, row++, cells(batch.members().get(i), shape));
+        }
+      }
+    }
+  }
+
+  private Seq cells(@Nullable Object member, @Nullable Shape shape) {
+    if (grid || shape == null || !(member instanceof Rec record)) {
+      return grid ? Grids.cells(member) : Seq.of(member);
+    } else if (record.shape().hasSameNames(shape)) {
+      return Grids.cells(record);
+    }
+    @Nullable Object[] values = new Object[shape.size()];
+    for (int field = 0; field < record.shape().size(); field++) {
+      int column = shape.indexOf(record.shape().name(field));
+      if (column < 0) {
+        throw SplException.typeMismatch(
+                "the field "
+                    + record.shape().name(field)
+                    + " is not among those of the first record")
+            .hint("List the fields to export.");
+      }
+      values[column] = record.get(field);
+    }
+    return Seq.of(values);
+  }
+
+  /** Of the nulls only the last needs a cell, to give the row its width. */
+  private static void putRow(SheetWriter writer, int row, Seq cells) {
+    for (int column = 0; column < cells.size(); column++) {
+      Object value = cells.get(column);
+      if (value != null || column == cells.size() - 1) {
+        writer.put(row, column, value);
+      }
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.spar.adapters.excel;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.value.Texts;
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Puts values into the cells of one sheet, as text wherever a number would not hold them. */
+abstract class SheetWriter {
+  private static final int LONGEST_TEXT = 32_767;
+  private static final int LONGEST_SHEET_NAME = 31;
+  private static final Pattern NOT_IN_A_SHEET_NAME =
+      Pattern.compile("[\\[\\]:*?/\\\\\\p{Cntrl}]|^'|'$");
+
+  /** Excel keeps 15 digits. */
+  private static final long TOO_MANY_DIGITS = 1_000_000_000_000_000L;
+
+  private final int mostRows;
+  private final int mostColumns;
+  private final boolean from1904;
+
+  SheetWriter(int mostRows, int mostColumns, boolean from1904) {
+    this.mostRows = mostRows;
+    this.mostColumns = mostColumns;
+    this.from1904 = from1904;
+  }
+
+  /** The name for a sheet that is to be added after {@code existing} others. */
+  static String newName(@Nullable Object sheet, int existing) {
+    if (sheet == null || (sheet instanceof Number number && number.longValue() == existing + 1L)) {
+      return "Sheet" + (existing + 1);
+    }
+    if (!(sheet instanceof String name)) {
+      throw SplException.badArgument("there is no sheet " + Texts.of(sheet))
+          .hint("To add a sheet, give its name as a string.");
+    }
+    if (name.isEmpty()
+        || name.length() > LONGEST_SHEET_NAME
+        || NOT_IN_A_SHEET_NAME.matcher(name).find()) {
+      throw SplException.badArgument("\"" + name + "\" cannot name a sheet")
+          .hint("Excel allows 1 to 31 characters, and none of [ ] : * ? / \\.");
+    }
+    return name;
+  }
+
+  final void put(int row, int column, @Nullable Object value) {
+    requireRoom(row, column);
+    if (value == null) {
+      putBlank(row, column);
+    } else if (value instanceof Boolean truth) {
+      putBoolean(row, column, truth);
+    } else {
+      double number = numberFor(value);
+      if (Double.isFinite(number)) {
+        putNumber(row, column, number, NumberStyle.ofValue(value));
+      } else {
+        putText(row, column, textFor(value, row, column));
+      }
+    }
+  }
+
+  final void requireRoom(int row, int column) {
+    if (row >= mostRows || column >= mostColumns) {
+      throw new SplException(
+              ErrorCode.LIMIT,
+              "a sheet of this format holds at most %s rows and %s columns"
+                  .formatted(mostRows, mostColumns))
+          .hint(
+              mostRows < CellName.MOST_ROWS ? "An .xlsx file holds more." : "Use several sheets.");
+    }
+  }
+
+  /** NaN for a value that must be text. */
+  private double numberFor(Object value) {
+    if (value instanceof Number number) {
+      boolean integer =
+          value instanceof Long || (value instanceof BigDecimal exact && exact.scale() <= 0);
+      double size = number.doubleValue();
+      return integer && Math.abs(size) >= TOO_MANY_DIGITS ? Double.NaN : size;
+    }
+    return Type.of(value).isTemporal() ? NumberStyle.days(value, from1904) : Double.NaN;
+  }
+
+  private static String textFor(Object value, int row, int column) {
+    String text = Texts.of(value);
+    if (text.length() > LONGEST_TEXT) {
+      throw new SplException(
+          ErrorCode.LIMIT,
+          "the text for the sheet's cell %s has %s characters, but Excel allows %s"
+              .formatted(new CellName(row, column), text.length(), LONGEST_TEXT));
+    }
+    return text;
+  }
+
+  abstract void putBlank(int row, int column);
+
+  abstract void putBoolean(int row, int column, boolean truth);
+
+  abstract void putNumber(int row, int column, double number, NumberStyle style);
+
+  abstract void putText(int row, int column, String text);
+}

@@ -1,0 +1,248 @@
+package dev.spar.adapters.excel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.exec.Pull;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code .xlsx} workbook whose sheets are streamed. Only its shared strings are held. */
+final class XlsxBook implements Book {
+  private final XlsxParts parts;
+  private final List<String> sheetNames = new ArrayList<>();
+  private final List<String> sheetParts = new ArrayList<>();
+  private final List<byte[]> sharedStrings = new ArrayList<>();
+  private final List<NumberStyle> styles = new ArrayList<>();
+  private boolean from1904;
+
+  XlsxBook(XlsxParts parts) {
+    this.parts = parts;
+    try {
+      String workbook = "xl/workbook.xml";
+      for (XlsxParts.Link link : parts.links("")) {
+        workbook = link.type().equals("officeDocument") ? link.target() : workbook;
+      }
+      Map<String, String> targets = new HashMap<>();
+      for (XlsxParts.Link link : parts.links(workbook)) {
+        switch (link.type()) {
+          case "sharedStrings" -> readSharedStrings(link.target());
+          case "styles" -> readStyles(link.target());
+          default -> targets.put(link.id(), link.target());
+        }
+      }
+      readSheetList(workbook, targets);
+    } catch (IOException | IllegalArgumentException e) {
+      throw Books.damaged(parts.fileName(), e);
+    }
+  }
+
+  private void readSheetList(String part, Map<String, String> targets) throws IOException {
+    try (TagScanner xml = parts.open(part)) {
+      while (xml.next()) {
+        if (xml.opens("workbookPr")) {
+          from1904 |= List.of("1", "true").contains(xml.attribute("date1904"));
+        } else if (xml.opens("sheet")) {
+          sheetNames.add(xml.attribute("name"));
+          sheetParts.add(targets.getOrDefault(xml.attribute("id"), ""));
+        }
+      }
+    }
+    if (sheetNames.isEmpty()) {
+      throw new IOException("no sheets");
+    }
+  }
+
+  private void readSharedStrings(String part) throws IOException {
+    try (TagScanner xml = parts.open(part)) {
+      while (xml.next()) {
+        if (xml.opens("si")) {
+          sharedStrings.add(richText(xml, "si"));
+        }
+      }
+    }
+  }
+
+  private void readStyles(String part) throws IOException {
+    Map<String, String> formats = new HashMap<>();
+    try (TagScanner xml = parts.open(part)) {
+      while (xml.next()) {
+        if (xml.opens("numFmt")) {
+          formats.putIfAbsent(xml.attribute("numFmtId"), xml.attribute("formatCode"));
+        } else if (xml.opens("cellXfs") && !xml.isEmpty()) {
+          while (xml.nextWithin("cellXfs")) {
+            if (xml.opens("xf")) {
+              String id = xml.attribute("numFmtId");
+              styles.add(NumberStyle.of(id.isEmpty() ? 0 : Integer.parseInt(id), formats.get(id)));
+            }
+          }
+        }
+      }
+    }
+  }
+
+  /** The runs of the element that has just opened, joined, without their pronunciation guides. */
+  private static byte[] richText(TagScanner xml, String element) throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream(0);
+    boolean open = !xml.isEmpty();
+    boolean inGuide = false;
+    while (open && xml.nextWithin(element)) {
+      inGuide |= xml.opens("rPh"); // Guides come after all the runs.
+      if (!inGuide && xml.opens("t") && !xml.isEmpty() && xml.next()) {
+        text.writeBytes(xml.text());
+      }
+    }
+    return text.toByteArray();
+  }
+
+  @Override
+  public List<String> sheetNames() {
+    return sheetNames;
+  }
+
+  @Override
+  public Pull<SheetRow> rows(int sheet) {
+    try {
+      return new Rows(parts.open(sheetParts.get(sheet)));
+    } catch (IOException e) {
+      throw Books.damaged(parts.fileName(), e);
+    }
+  }
+
+  private final class Rows implements Pull<SheetRow> {
+    private final TagScanner xml;
+    private SheetRow last = new SheetRow(-1, 0);
+
+    Rows(TagScanner xml) {
+      this.xml = xml;
+    }
+
+    @Override
+    public @Nullable SheetRow next() {
+      try {
+        while (xml.next()) {
+          if (xml.opens("row")) {
+            last = readRow();
+            return last;
+          }
+        }
+        return null;
+      } catch (IOException | IllegalArgumentException | DateTimeException e) {
+        throw Books.damaged(parts.fileName(), e);
+      }
+    }
+
+    private SheetRow readRow() throws IOException {
+      int number = xml.find("r");
+      int index = number < 0 ? last.index + 1 : xml.intValue(number) - 1;
+      if (index <= last.index || index >= CellName.MOST_ROWS) {
+        throw new IOException("a row is out of place");
+      }
+      SheetRow row = new SheetRow(index, xml.isEmpty() ? 0 : last.filledWidth());
+      boolean open = !xml.isEmpty();
+      while (open && xml.nextWithin("row")) {
+        if (xml.opens("c")) {
+          readCell(row);
+        }
+      }
+      return row;
+    }
+
+    private void readCell(SheetRow row) throws IOException {
+      int name = xml.find("r");
+      int column = name < 0 ? row.width() : xml.columnValue(name);
+      if (column < 0 || column >= CellName.MOST_COLUMNS) {
+        throw new IOException("a cell is out of place");
+      }
+      int styled = xml.find("s");
+      int style = styled < 0 ? 0 : xml.intValue(styled);
+      Content content = Content.of(xml);
+      row.set(column, Type.NULL, 0);
+      boolean open = !xml.isEmpty();
+      while (open && xml.nextWithin("c")) {
+        if (xml.opens("v")) {
+          if (!xml.isEmpty() && xml.next() && xml.hasText()) {
+            readValue(row, column, content, style);
+          } else if (content == Content.TEXT) {
+            row.setText(column, new byte[0]);
+          }
+        } else if (xml.opens("is")) {
+          row.setText(column, richText(xml, "is"));
+        } else if (xml.opens("f")) {
+          row.setUncomputed(column); // Its result follows, if it has one.
+        }
+      }
+    }
+
+    private void readValue(SheetRow row, int column, Content content, int styleIndex)
+        throws IOException {
+      NumberStyle style =
+          styleIndex >= 0 && styleIndex < styles.size()
+              ? styles.get(styleIndex)
+              : NumberStyle.PLAIN;
+      if (content == Content.NUMBER) {
+        row.setNumber(column, xml.textAsNumber(), style, from1904);
+      } else if (content == Content.SHARED_STRING) {
+        int index = (int) xml.textAsNumber();
+        if (index < 0 || index >= sharedStrings.size()) {
+          throw new IOException("a shared string is missing");
+        }
+        row.setText(column, sharedStrings.get(index));
+      } else if (content == Content.BOOLEAN) {
+        byte first = xml.text()[0];
+        row.set(column, Type.BOOL, first == '1' || first == 't' ? 1 : 0);
+      } else if (content == Content.ISO_DATE) {
+        Object moment = isoMoment(new String(xml.text(), UTF_8).replace("Z", ""), style);
+        row.set(column, Type.of(moment), Temporals.millis(moment));
+      } else {
+        row.setText(column, xml.text());
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        xml.close();
+      } catch (IOException e) {
+        throw Books.damaged(parts.fileName(), e);
+      }
+    }
+  }
+
+  private static Object isoMoment(String text, NumberStyle style) {
+    if (text.indexOf('T') <= 0) {
+      return text.contains(":") ? LocalTime.parse(text.replace("T", "")) : LocalDate.parse(text);
+    }
+    Type type = style == NumberStyle.PLAIN ? Type.DATETIME : style.type;
+    return Temporals.of(type, Temporals.millis(LocalDateTime.parse(text)));
+  }
+
+  /** What a cell's value element holds. An error, such as {@code #N/A}, is text. */
+  private enum Content {
+    NUMBER,
+    SHARED_STRING,
+    BOOLEAN,
+    ISO_DATE,
+    TEXT;
+
+    static Content of(TagScanner cell) {
+      int type = cell.find("t");
+      if (type < 0 || cell.valueIs(type, "n")) {
+        return NUMBER;
+      } else if (cell.valueIs(type, "s")) {
+        return SHARED_STRING;
+      }
+      return cell.valueIs(type, "b") ? BOOLEAN : cell.valueIs(type, "d") ? ISO_DATE : TEXT;
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.spar.adapters.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.data.Ints;
+import dev.spar.core.job.Job;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Parses a whole JSON text: objects become records, and arrays sequences or tables. */
+public final class JsonReader {
+  private static final int PIECE_BYTES = 1 << 20;
+
+  /** How much of the first object, up to its first colon, a likely start of another must repeat. */
+  private static final int LONGEST_OPENING = 64;
+
+  private final byte[] text;
+  private final Dialect dialect;
+  private final Job job;
+
+  private JsonReader(byte[] text, Dialect dialect, Job job) {
+    this.text = text;
+    this.dialect = dialect;
+    this.job = job;
+  }
+
+  /** The value of the text, which came from the named file unless that is null. */
+  public static @Nullable Object read(
+      String json, @Nullable String file, Dialect dialect, Job job) {
+    byte[] text = (json.startsWith("\uFEFF") ? json.substring(1) : json).getBytes(UTF_8);
+    try {
+      return new JsonReader(text, dialect, job).document();
+    } catch (JsonScanner.Malformed e) {
+      throw e.in(file, text, 0);
+    }
+  }
+
+  private @Nullable Object document() {
+    JsonScanner scanner = new JsonScanner(text, 0, text.length, dialect);
+    Assembly assembly = new Assembly(dialect.unites());
+    int first = scanner.peek();
+    if (first != '[' && first != '{' && first != '"' && first != '\'') {
+      return first < 0 ? null : dialect.bareValues().apply(new String(text, UTF_8).strip());
+    }
+    if (first == '[' && text.length > 2 * PIECE_BYTES && !dialect.expressions()) {
+      List<Slot> pieces = inPieces(scanner.position() + 1);
+      if (pieces != null) {
+        return assembly.array(pieces);
+      }
+    }
+    Slot root = new Slot();
+    scanner.value(root);
+    scanner.requireEnd();
+    return assembly.column(List.of(root)).get(0);
+  }
+
+  /**
+   * Reads the items of the outermost array in parallel, from guessed starts. The first start is
+   * certain, and a piece that ends with a comma exactly at the next proves that one. Null if a
+   * guess was wrong or the text is malformed, which a plain read then tells apart.
+   */
+  private @Nullable List<Slot> inPieces(int from) {
+    Ints starts = likelyStarts(from);
+    List<Slot> pieces = Stream.generate(Slot::new).limit(starts.size()).toList();
+    AtomicBoolean failed = new AtomicBoolean();
+    job.inParallel(
+        starts.size(),
+        i -> {
+          int to = i + 1 < starts.size() ? starts.get(i + 1) : text.length;
+          if (!failed.get() && !readPiece(starts.get(i), to, pieces.get(i))) {
+            failed.set(true);
+          }
+        });
+    return failed.get() ? null : pieces;
+  }
+
+  private boolean readPiece(int from, int to, Slot items) {
+    JsonScanner scanner = new JsonScanner(text, from, to, dialect);
+    boolean last = to == text.length;
+    try {
+      do {
+        scanner.value(items);
+        if (!scanner.take(',')) {
+          return last && scanner.take(']') && scanner.peek() < 0;
+        }
+      } while (scanner.peek() >= 0);
+      return !last;
+    } catch (JsonScanner.Malformed e) {
+      return false;
+    }
+  }
+
+  /** Places after a comma where an object opens just as the array's first does. */
+  private Ints likelyStarts(int from) {
+    Ints starts = new Ints();
+    starts.add(from);
+    JsonScanner scanner = new JsonScanner(text, from, text.length, dialect);
+    if (scanner.peek() != '{') {
+      return starts;
+    }
+    int opening = scanner.position();
+    int length = 1;
+    while (length < LONGEST_OPENING
+        && opening + length < text.length
+        && text[opening + length - 1] != ':') {
+      length++;
+    }
+    for (long next = (long) opening + PIECE_BYTES; next < text.length - length; next++) {
+      if (text[(int) next] == ',') {
+        scanner.moveTo((int) next + 1, text.length - length);
+        int at = scanner.peek() == '{' ? scanner.position() : -1;
+        if (at >= 0 && Arrays.equals(text, at, at + length, text, opening, opening + length)) {
+          starts.add(at);
+          next = (long) at + PIECE_BYTES;
+        }
+      }
+    }
+    return starts;
+  }
+}

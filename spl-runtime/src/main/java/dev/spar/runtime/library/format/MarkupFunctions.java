@@ -1,0 +1,68 @@
+package dev.spar.runtime.library.format;
+
+import dev.spar.adapters.json.Dialect;
+import dev.spar.adapters.json.JsonReader;
+import dev.spar.adapters.json.JsonWriter;
+import dev.spar.adapters.xml.XmlReader;
+import dev.spar.adapters.xml.XmlWriter;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.value.NullWords;
+import dev.spar.core.value.Values;
+import org.jspecify.annotations.Nullable;
+
+/** JSON and XML, to values and back. */
+public final class MarkupFunctions {
+  private MarkupFunctions() {}
+
+  @SplFunction(
+      form = "json(value)",
+      doc =
+          "Parses JSON text: an object is a record, an array a sequence, and an array of alike"
+              + " objects a table. Given a record or a sequence, writes it as JSON.",
+      pure = false)
+  @Example(spl = "json(\"[{\\\"a\\\":1},{\\\"a\\\":2}]\").sum(a)", gives = "3")
+  @Example(spl = "json([1,null,true])", gives = "\"[1,null,true]\"")
+  public static @Nullable Object json(
+      Object value,
+      @Option(letter = 't', doc = "Make one table of unlike objects too.") boolean unites,
+      Context context) {
+    return convert(value, Dialect.typed(unites, context.job()), context);
+  }
+
+  private static @Nullable Object convert(Object value, Dialect dialect, Context context) {
+    return value instanceof String text
+        ? JsonReader.read(text, null, dialect, context.job())
+        : JsonWriter.text(requireStructure(value));
+  }
+
+  @SplFunction(
+      form = "xml(value, path)",
+      doc =
+          "Parses XML text into a record, or gives what is at a path such as \"shelf/book\". Given"
+              + " records, writes them as XML, inside the elements that the path names.",
+      pure = false)
+  @Example(spl = "xml(\"<a><b>1</b><b>2</b></a>\",\"a/b\")", gives = "[1, 2]")
+  public static @Nullable Object xml(
+      Object value,
+      @Nullable String path,
+      @Option(letter = 's', doc = "Keep attributes; write strings without quotes.") boolean plain,
+      Context context) {
+    return value instanceof String text
+        ? new XmlReader(plain, NullWords.of(context.job().settings())).read(text, path)
+        : XmlWriter.text(requireStructure(value), path, !plain);
+  }
+
+  private static Object requireStructure(Object value) {
+    if (value instanceof Seq || value instanceof Rec) {
+      return value;
+    }
+    throw SplException.typeMismatch(
+        "a string, a record or a sequence is needed, not " + Values.describe(value));
+  }
+}
