@@ -42,6 +42,12 @@ public final class StringsBuilder {
     return bytes.length + 4L * offsets.length + 8L * slots.length;
   }
 
+  /** Makes room at once for this many more strings and bytes. */
+  public void reserve(int strings, int totalBytes) {
+    bytes = Arrays.copyOf(bytes, Math.max(bytes.length, offsets[size] + totalBytes));
+    offsets = Arrays.copyOf(offsets, Math.max(offsets.length, size + strings + 1));
+  }
+
   /** Appends a string and returns its code. After this, {@link #intern} must not be used. */
   public int add(byte[] utf8, int from, int to) {
     distinct = false;

@@ -40,6 +40,9 @@ public interface Source {
     return true;
   }
 
+  /** Called when a cursor is closed that never scanned it. */
+  default void discard() {}
+
   /** The fields by which its rows are known to ascend. */
   default List<String> order() {
     return List.of();

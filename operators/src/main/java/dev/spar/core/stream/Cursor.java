@@ -239,10 +239,19 @@ public final class Cursor implements Flow, AutoCloseable {
   public synchronized void close() {
     if (reading != null) {
       reading.close();
+    } else if (unread != null) {
+      discard(unread);
     }
     reading = null;
     unread = null;
     runs = null;
+  }
+
+  private static void discard(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      scan.source().discard();
+    }
+    plan.inputs().forEach(Cursor::discard);
   }
 
   @Override

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Typing {
   /** Longer runs of digits are text: converting them would take quadratic time. */
-  private static final int MOST_DIGITS = 1000;
+  public static final int MOST_DIGITS = 1000;
 
   private Typing() {}
 

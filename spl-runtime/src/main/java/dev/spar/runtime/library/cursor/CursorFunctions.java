@@ -86,7 +86,8 @@ public final class CursorFunctions {
     return conjx(cursors, location, context).withPaths(cursors.size());
   }
 
-  private static int pathCount(@Nullable Integer paths, Context context) {
+  /** How many paths a multi-cursor has, given the number that a script asked for. */
+  public static int pathCount(@Nullable Integer paths, Context context) {
     return paths == null || paths < 1
         ? context.job().settings().threads()
         : Math.min(paths, MOST_PATHS);

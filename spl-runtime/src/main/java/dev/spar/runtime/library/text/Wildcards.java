@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** A pattern of {@code like}: pieces of fixed length with any run of characters between them. */
-final class Wildcards {
+public final class Wildcards {
   private static final Memo<String, Wildcards> PLAIN =
       new Memo<>(pattern -> new Wildcards(pattern, '*', '?'));
   private static final Memo<String, Wildcards> SQL =
@@ -37,12 +37,12 @@ final class Wildcards {
     pieces = found.toArray(new Piece[0]);
   }
 
-  static Wildcards of(String pattern, boolean sql) {
+  public static Wildcards of(String pattern, boolean sql) {
     return (sql ? SQL : PLAIN).get(pattern);
   }
 
   /** Taking each inner piece as early as it fits never loses a match, so nothing backtracks. */
-  boolean matches(String text, boolean anyCase) {
+  public boolean matches(String text, boolean anyCase) {
     Piece head = pieces[0];
     if (pieces.length == 1) {
       return text.length() == head.length() && head.isAt(text, 0, anyCase);

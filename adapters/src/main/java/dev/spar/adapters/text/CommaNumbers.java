@@ -1,0 +1,26 @@
+package dev.spar.adapters.text;
+
+import java.util.regex.Pattern;
+
+/** Numbers written with commas, which mean different things in different files. */
+final class CommaNumbers {
+  private static final Pattern GROUPED =
+      Pattern.compile("[-+]?[1-9]\\d{0,2}(?:,\\d{3}){1,20}(?:\\.\\d+)?");
+  private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d+,\\d+");
+
+  private CommaNumbers() {}
+
+  /** Such as {@code 12,000.50}. */
+  static boolean isGrouped(String text) {
+    return text.indexOf(',') > 0 && GROUPED.matcher(text).matches();
+  }
+
+  static String ungrouped(String text) {
+    return text.substring(text.startsWith("+") ? 1 : 0).replace(",", "");
+  }
+
+  /** Such as {@code 10,5}. */
+  static boolean hasDecimalComma(String text) {
+    return text.indexOf(',') > 0 && DECIMAL.matcher(text).matches();
+  }
+}

@@ -1,0 +1,151 @@
+package dev.spar.adapters.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.value.DatePattern;
+import dev.spar.core.value.Formats;
+import dev.spar.core.value.NullWords;
+import dev.spar.core.value.Typing;
+import dev.spar.core.value.Values;
+import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a column whose type the script has declared. */
+final class DeclaredReader extends ColumnReader {
+  private final String name;
+  private final Type type;
+  private final @Nullable DatePattern pattern;
+  private final boolean dropsMisfits;
+
+  DeclaredReader(
+      Cells cells,
+      Dialect dialect,
+      NullWords nullWords,
+      Evidence known,
+      TextColumn column,
+      boolean dropsMisfits) {
+    super(cells, dialect, nullWords, known);
+    name = column.name();
+    type = Objects.requireNonNull(column.type());
+    pattern = column.pattern();
+    this.dropsMisfits = dropsMisfits;
+  }
+
+  @Override
+  int readRun(int row) {
+    return switch (type) {
+      case STRING -> readStrings(row);
+      case INT ->
+          tag(row, WordParsers.integers(cells, row, words(), Integer.MAX_VALUE, true), type);
+      case LONG -> tag(row, WordParsers.integers(cells, row, words(), Long.MAX_VALUE, true), type);
+      case FLOAT -> tag(row, WordParsers.floats(cells, row, words(), true), type);
+      case DATE, TIME, DATETIME -> pattern == null ? readTemporals(row, type) : row;
+      default -> row;
+    };
+  }
+
+  @Override
+  public boolean isString(byte[] bytes, int start, int end) {
+    return isOrdinary(bytes, start, end);
+  }
+
+  @Override
+  void readValue(int row, String bare, boolean literal) {
+    if (type == Type.STRING) {
+      put(row, bare);
+    } else if (bare.isEmpty() || nullWords.contains(bare)) {
+      put(row, null);
+    } else if (type.isNumber() && dialect.hasDecimalComma() && isAmbiguous(bare)) {
+      rejectAmbiguousComma(row, bare);
+    } else {
+      Object value =
+          type.isNumber() ? number(bare) : type.isTemporal() ? moment(row, bare) : truth(bare);
+      if (value != null || dropsMisfits) {
+        misfits.set(row, value == null);
+        put(row, value);
+      } else {
+        reject(
+            row,
+            bare,
+            "does not fit "
+                + name
+                + ":"
+                + type.name().toLowerCase(Locale.ROOT)
+                + (pattern == null ? "" : ":\"" + pattern + "\""),
+            "Declare another type, or drop such rows with the option @d.");
+      }
+    }
+  }
+
+  private static boolean isAmbiguous(String bare) {
+    return CommaNumbers.hasDecimalComma(bare) && CommaNumbers.isGrouped(bare);
+  }
+
+  private static @Nullable Boolean truth(String bare) {
+    boolean isTrue = bare.equalsIgnoreCase("true");
+    return (isTrue || bare.equalsIgnoreCase("false")) ? Boolean.valueOf(isTrue) : null;
+  }
+
+  private @Nullable Object number(String bare) {
+    String digits = bare.startsWith("+") && !bare.startsWith("+-") ? bare.substring(1) : bare;
+    if (dialect.groupsThousands() && CommaNumbers.isGrouped(bare)) {
+      digits = CommaNumbers.ungrouped(bare);
+    } else if (dialect.hasDecimalComma() && CommaNumbers.hasDecimalComma(bare)) {
+      digits = digits.replace(',', '.');
+    }
+    Number number = Typing.fileNumber(digits);
+    if (number == null) {
+      return null;
+    } else if (type == Type.FLOAT) {
+      return number.doubleValue();
+    } else if (type == Type.DECIMAL) {
+      return number instanceof Double near ? exact(digits, near) : Values.decimal(number);
+    } else if (!(number instanceof Integer || number instanceof Long)) {
+      return null;
+    } else if (type == Type.LONG) {
+      return number.longValue();
+    }
+    return number.intValue() == number.longValue() ? Integer.valueOf(number.intValue()) : null;
+  }
+
+  private static @Nullable BigDecimal exact(String digits, double near) {
+    if (!Double.isFinite(near) || digits.length() > Typing.MOST_DIGITS) {
+      return null;
+    } else if (digits.endsWith("%")) {
+      BigDecimal percent = exact(digits.substring(0, digits.length() - 1).trim(), near);
+      return percent == null ? null : percent.movePointLeft(2);
+    }
+    boolean vanishes = near == 0 && digits.toLowerCase(Locale.ROOT).contains("e");
+    return vanishes ? BigDecimal.ZERO : new BigDecimal(digits);
+  }
+
+  private @Nullable Object moment(int row, String bare) {
+    if (pattern != null || type == Type.TIME) {
+      long millis = (pattern != null ? pattern : Formats.time()).parseWhole(bare);
+      return millis == DatePattern.NONE ? null : Temporals.of(type, millis);
+    }
+    byte[] trimmed = bare.getBytes(UTF_8);
+    int ways = spelled.read(trimmed, 0, trimmed.length) & evidence.possibleWays();
+    Object configured = Typing.fileTemporal(bare);
+    long millis;
+    if (configured != null && !(configured instanceof LocalTime)) {
+      // A configured 1/2/2020 rules out the other order for the rest of the column.
+      if (ways != 0 && !Formats.areDefault() && Integer.bitCount(ways) == 1) {
+        observe(row, Evidence.ofDate(ways, true));
+      }
+      millis = Temporals.millis(configured);
+    } else if (ways == 0) {
+      return null;
+    } else {
+      observe(row, Evidence.ofDate(ways, false));
+      millis = spelled.word(ways);
+    }
+    boolean losesTime = type == Type.DATE && millis % Temporals.DAY != 0;
+    return losesTime ? null : Temporals.of(type, millis);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.error.SplException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a file's lines split into fields.
+ *
+ * @param separator empty if they do not
+ * @param csv whether the rules for CSV apply, which also let the file choose its separator
+ */
+record Dialect(
+    String separator,
+    boolean csv,
+    Quoting doubleQuotes,
+    Quoting singleQuotes,
+    boolean brackets,
+    boolean continues,
+    boolean trims) {
+
+  /** What a quote at the start of a field means. */
+  enum Quoting {
+    NONE,
+    /** RFC 4180: the content is typed as if it had no quotes. */
+    CSV,
+    /** The content is a string with backslash escapes, on one line. */
+    ESCAPED,
+    /** The content is a string in which a quote is doubled. */
+    DOUBLED,
+    /** Likewise, but the quotes stay part of the value. */
+    KEPT;
+
+    boolean spansLines() {
+      return this != NONE && this != ESCAPED;
+    }
+  }
+
+  static Dialect of(TextOptions options, @Nullable String separator) {
+    if (options.wholeLines()) {
+      return new Dialect("", false, Quoting.NONE, Quoting.NONE, false, options.continues(), false);
+    }
+    boolean csv = options.comma() && (separator == null || separator.isEmpty());
+    Quoting literal = options.doubledQuotes() ? Quoting.DOUBLED : Quoting.ESCAPED;
+    Quoting doubles = csv && !options.brackets() ? Quoting.CSV : Quoting.NONE;
+    if (options.quotes() || options.doubledQuotes()) {
+      doubles = options.quotes() ? literal : Quoting.KEPT;
+    }
+    return new Dialect(
+        separator(separator, options.comma()),
+        csv,
+        doubles,
+        options.singleQuotes() ? literal : Quoting.NONE,
+        options.brackets(),
+        options.continues(),
+        !options.keepsSpaces());
+  }
+
+  /** The separator that a script means by an argument and the option {@code @c}. */
+  static String separator(@Nullable String given, boolean comma) {
+    if (given == null || given.isEmpty()) {
+      return comma ? "," : "\t";
+    }
+    if (given.contains("\n") || given.contains("\r")) {
+      throw SplException.badArgument("a separator cannot hold a line end");
+    }
+    return given;
+  }
+
+  Dialect separatedBy(String other) {
+    return new Dialect(other, csv, doubleQuotes, singleQuotes, brackets, continues, trims);
+  }
+
+  boolean groupsThousands() {
+    return csv && separator.equals(",");
+  }
+
+  boolean hasDecimalComma() {
+    return csv && separator.equals(";");
+  }
+
+  /** Whether a line without double quotes splits at every occurrence of one byte. */
+  boolean isSimple() {
+    boolean oneByte = separator.isEmpty() || (separator.length() == 1 && separator.charAt(0) < 128);
+    return oneByte
+        && !separator.equals("\"")
+        && singleQuotes == Quoting.NONE
+        && !brackets
+        && !continues;
+  }
+
+  /** The characters without which no record spans lines. */
+  String lineJoiners() {
+    return (doubleQuotes.spansLines() ? "\"" : "")
+        + (singleQuotes.spansLines() ? "'" : "")
+        + (continues ? "\\" : "");
+  }
+}

@@ -1,0 +1,26 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.value.NullWords;
+import java.util.List;
+
+/** Reads whole lines as strings, empty ones too. */
+final class LineReader extends ColumnReader {
+  LineReader(Cells cells, Dialect dialect) {
+    super(cells, dialect, new NullWords(List.of()), Evidence.NONE);
+  }
+
+  @Override
+  int readRun(int row) {
+    return readStrings(row);
+  }
+
+  @Override
+  public boolean isString(byte[] bytes, int start, int end) {
+    return true;
+  }
+
+  @Override
+  void readValue(int row, String bare, boolean literal) {
+    put(row, bare);
+  }
+}

@@ -1,0 +1,224 @@
+package dev.spar.adapters.text;
+
+import dev.spar.adapters.text.MorselScan.Range;
+import dev.spar.adapters.text.WantedKeys.Infinity;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.source.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows with certain keys in a text that ascends by its key. Bisection finds the stretches that
+ * can hold them, and these are scanned in parallel.
+ */
+public final class OrderedTextSource implements Source {
+  /** A stretch this short is read rather than cut again, so a small file is checked whole. */
+  private static final int SHORT_STRETCH = 64 << 10;
+
+  private final TextAccess access;
+  private final MemberExpr key;
+  private final WantedKeys wanted;
+  private final @Nullable List<String> kept;
+
+  public OrderedTextSource(TextRequest request, MemberExpr key, WantedKeys wanted) {
+    this(new TextAccess(request), key, wanted, null);
+  }
+
+  private OrderedTextSource(
+      TextAccess access, MemberExpr key, WantedKeys wanted, @Nullable List<String> kept) {
+    this.access = access;
+    this.key = key;
+    this.wanted = wanted;
+    this.kept = kept;
+  }
+
+  @Override
+  public Operator scan(Execution run) {
+    return access.scan((text, layout, listed) -> new Search(text, layout, listed, run).open());
+  }
+
+  @Override
+  public List<String> fields() {
+    return TextColumn.names(TextAccess.narrow(access.peekColumns(), kept));
+  }
+
+  @Override
+  public Source withFields(List<String> names) {
+    return new OrderedTextSource(access, key, wanted, List.copyOf(names));
+  }
+
+  @Override
+  public long estimatedRows() {
+    return access.request.estimatedRows() / 4;
+  }
+
+  @Override
+  public String describe() {
+    return access.request.file().name() + ", searched by " + key;
+  }
+
+  /** The wanted rows of a batch, and the least and greatest key of all its rows. */
+  private record Found(Seq rows, @Nullable Object least, @Nullable Object most) {}
+
+  private final class Search {
+    private final Execution run;
+    private final TextTable table;
+    private final Shape output;
+
+    /** For each field of the output, its place among the columns that are read. */
+    private final int[] sources;
+
+    private final List<Range> ranges = new ArrayList<>();
+    private @Nullable Object latestKey = Infinity.BELOW;
+
+    Search(TextBytes text, Layout layout, List<TextColumn> listed, Execution run) {
+      this.run = run;
+      List<TextColumn> shown = TextAccess.narrow(listed, kept);
+      List<TextColumn> columns = keyColumns(layout, listed);
+      sources = new int[shown.size()];
+      for (int field = 0; field < sources.length; field++) {
+        if (!columns.contains(shown.get(field))) {
+          columns.add(shown.get(field));
+        }
+        sources[field] = columns.indexOf(shown.get(field));
+      }
+      output = Shape.of(TextColumn.names(shown));
+      table = new TextTable(text, layout, access.request.options(), columns, access.learned);
+    }
+
+    /** The columns that the key may read, with their declared types, in the file's order. */
+    private List<TextColumn> keyColumns(Layout layout, List<TextColumn> listed) {
+      Traits traits = key.traits();
+      boolean all =
+          traits.has(Traits.Flag.MEMBER)
+              || traits.has(Traits.Flag.NUMBERED_FIELD)
+              || traits.has(Traits.Flag.OPAQUE);
+      List<TextColumn> columns = new ArrayList<>();
+      for (TextColumn column :
+          TextColumn.resolve(List.of(), layout.names(), access.request.options())) {
+        if (all || traits.names().contains(column.name())) {
+          columns.add(
+              listed.stream()
+                  .filter(declared -> declared.position() == column.position())
+                  .findFirst()
+                  .orElse(column));
+        }
+      }
+      return columns;
+    }
+
+    Operator open() {
+      key.start(run);
+      long start = table.layout.rowsStart();
+      long end = table.text.size();
+      if (end - start <= SHORT_STRETCH || table.sample.spansLines()) {
+        ranges.add(new Range(start, end));
+      } else {
+        bisect(start, Infinity.BELOW, end, Infinity.ABOVE);
+      }
+      Pull<Found> found = run.read(new MorselScan(table, ranges, false, run), this::select);
+      return Operators.of(() -> inOrder(found.next()), found::close);
+    }
+
+    /** Adds what may be wanted of a stretch whose keys lie between two known ones. */
+    private void bisect(long start, @Nullable Object least, long end, @Nullable Object most) {
+      long intervals = wanted.countWithin(least, most);
+      if (intervals == 0) {
+        return;
+      }
+      boolean dense = end - start <= intervals * SHORT_STRETCH / 4 || wanted.coversAll(least, most);
+      Piece probe = dense ? null : rowNear((start + end) >>> 1, end);
+      if (probe == null) {
+        int last = ranges.size() - 1;
+        boolean adjoins = last >= 0 && ranges.get(last).limit() == start;
+        ranges.add(new Range(adjoins ? ranges.remove(last).start() : start, end));
+        return;
+      }
+      Object middle = key.values(table.members(probe, 0, 1, false, run)).get(0);
+      requireOrder(least, middle);
+      requireOrder(middle, most);
+      bisect(start, least, probe.start(), middle);
+      bisect(probe.start(), middle, end, most);
+    }
+
+    /** A piece whose first row lies at or soon after a position, if there is one before the end. */
+    private @Nullable Piece rowNear(long position, long end) {
+      for (long reach = 128; position + reach < end && reach < TextTable.MORSEL_BYTES; reach *= 8) {
+        Piece piece = table.readNear(position, position + reach, table.sampled);
+        if (piece.flaw() != null || piece.spansLines()) {
+          return null; // This may be inside a quoted field; reading the whole stretch will tell.
+        } else if (piece.rows() > 0) {
+          table.check(piece);
+          return piece;
+        }
+      }
+      return null;
+    }
+
+    private Found select(Batch batch) {
+      Seq rows = batch.members();
+      Column keys = rows.isEmpty() ? Column.empty() : key.values(batch);
+      requireAscending(keys);
+      int[] taken = rows.isEmpty() ? new int[0] : wanted.rowsIn(keys);
+      Column[] fields = new Column[sources.length];
+      for (int field = 0; field < fields.length; field++) {
+        Column all = Objects.requireNonNull(rows.home()).column(sources[field]);
+        fields[field] = taken.length == all.size() ? all.share() : all.gather(taken);
+      }
+      Seq found = run.table(output, fields, taken.length);
+      return rows.isEmpty()
+          ? new Found(found, Infinity.ABOVE, Infinity.BELOW)
+          : new Found(found, keys.get(0), keys.get(keys.size() - 1));
+    }
+
+    private void requireAscending(Column keys) {
+      long[] words =
+          keys instanceof WordColumn plain && plain.tags() == null && keys.type() != Type.FLOAT
+              ? plain.words()
+              : null;
+      for (int row = 1; row < keys.size(); row++) {
+        if (words == null || words[row - 1] > words[row]) {
+          requireOrder(keys.get(row - 1), keys.get(row));
+        }
+      }
+    }
+
+    private @Nullable Batch inOrder(@Nullable Found found) {
+      if (found == null) {
+        return null;
+      }
+      Seq rows = found.rows();
+      requireOrder(latestKey, found.least());
+      boolean firstIsRepeat =
+          !wanted.repeats()
+              && WantedKeys.compare(latestKey, found.least()) == 0
+              && wanted.countWithin(latestKey, latestKey) > 0;
+      latestKey = found.most() == Infinity.BELOW ? latestKey : found.most();
+      return Batch.of(
+          firstIsRepeat ? Seq.table(rows.home(), rows.column().slice(1, rows.size())) : rows);
+    }
+
+    private void requireOrder(@Nullable Object earlier, @Nullable Object later) {
+      if (WantedKeys.compare(earlier, later) > 0) {
+        throw WantedKeys.outOfOrder(
+            "the keys of " + access.request.file().name(),
+            earlier,
+            later,
+            "Sort the file by " + key + " first, with sortx.");
+      }
+    }
+  }
+}

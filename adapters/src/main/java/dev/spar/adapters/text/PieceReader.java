@@ -1,0 +1,129 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Lists;
+import dev.spar.core.value.NullWords;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads ranges of an open text into columns. Many threads may use one. */
+final class PieceReader {
+  /** Read beyond a range, in the hope of reaching the end of its last row. */
+  private static final int OVERLAP_BYTES = 2 << 10;
+
+  private static final int MOST_GUESSES = 100;
+
+  private final TextBytes text;
+  private final Layout layout;
+  private final TextOptions options;
+  private final List<TextColumn> columns;
+  private final NullWords nullWords;
+  private final int longestRecord;
+  private final int[] wanted;
+
+  PieceReader(TextBytes text, Layout layout, TextOptions options, List<TextColumn> columns) {
+    this.text = text;
+    this.layout = layout;
+    this.options = options;
+    this.columns = columns;
+    nullWords = NullWords.of(text.file.job().settings());
+    longestRecord = longestRecord(text);
+    wanted = new int[columns.size()];
+    for (int i = 0; i < wanted.length; i++) {
+      wanted[i] = Math.max(0, columns.get(i).position());
+    }
+  }
+
+  static int longestRecord(TextBytes text) {
+    return (int) Math.min(1 << 29, text.file.job().settings().size("spl.maxLineBytes", 16 << 20));
+  }
+
+  /** How the first row of a range is found. */
+  enum Start {
+    /** A row starts just there. */
+    EXACT,
+    /** The first line that starts in the range is taken for it. */
+    NEXT_LINE,
+    /** Lines that do not split into a whole row are passed over too, as parts of a quoted field. */
+    NEXT_WHOLE_ROW
+  }
+
+  /**
+   * Reads the rows that start from one position up to another.
+   *
+   * @param sampled what the sample showed; null while it is being taken
+   */
+  Piece read(
+      long from, Start how, long limit, List<Evidence> known, @Nullable List<Evidence> sampled) {
+    Scratch scratch = Scratch.ofThisThread();
+    long origin = how == Start.EXACT ? from : from - 1;
+    int length = (int) Math.max(0, limit - origin);
+    Window window = new Window(text, origin, length + OVERLAP_BYTES, scratch.text);
+    RecordSplitter record = new RecordSplitter(layout.dialect(), window, longestRecord);
+    int start = how == Start.EXACT ? 0 : guessStart(record, window, how);
+    RowIndex index = new RowIndex(window, record, layout, options, wanted, scratch);
+    int end = index.scan(start, Math.min(length, window.length));
+    scratch.keep(window.bytes, index.spans);
+
+    List<Column> values = new ArrayList<>();
+    List<Evidence> after = new ArrayList<>();
+    List<Long> decisive = new ArrayList<>();
+    BitSet misfits = new BitSet(0);
+    Flaw flaw = index.flaw;
+    for (int i = 0; i < columns.size(); i++) {
+      Cells cells = index.cells(i);
+      ColumnReader reader = reader(i, cells, known.get(i), sampled == null ? null : sampled.get(i));
+      values.add(columns.get(i).position() < 0 ? Column.nulls(cells.count) : reader.read());
+      after.add(reader.evidence);
+      decisive.add(reader.decisiveRow < 0 ? -1 : cells.position(reader.decisiveRow));
+      misfits.or(reader.misfits);
+      flaw = Flaw.earlier(flaw, reader.flaw);
+    }
+    int rows = drop(misfits, values, index.rows);
+    if (options.sequences() && !columns.isEmpty()) {
+      rows = index.lines;
+      values.set(0, CodedColumn.allOf(new Lists(values.get(0), index.lineStarts, rows, false)));
+    }
+    long next = end < 0 ? Long.MAX_VALUE : origin + end;
+    return new Piece(
+        origin + start, next, rows, values, known, after, decisive, record.spannedLines(), flaw);
+  }
+
+  private int guessStart(RecordSplitter record, Window window, Start how) {
+    int first = record.nextLine(0);
+    int at = first;
+    for (int tries = 0; how == Start.NEXT_WHOLE_ROW && tries < MOST_GUESSES; tries++) {
+      if (at >= window.length
+          || (record.split(at) >= 0 && record.count() == layout.names().size())) {
+        return at;
+      }
+      at = record.nextLine(at);
+    }
+    return first;
+  }
+
+  private ColumnReader reader(int column, Cells cells, Evidence known, @Nullable Evidence sampled) {
+    TextColumn declared = columns.get(column);
+    Dialect dialect = layout.dialect();
+    if (options.wholeLines()) {
+      return new LineReader(cells, dialect);
+    }
+    return declared.type() == null
+        ? new InferringReader(cells, dialect, nullWords, known, sampled, !options.sequences())
+        : new DeclaredReader(cells, dialect, nullWords, known, declared, options.dropsSilently());
+  }
+
+  /** Returns how many rows are left. */
+  private static int drop(BitSet misfits, List<Column> values, int rows) {
+    if (misfits.isEmpty()) {
+      return rows;
+    }
+    misfits.flip(0, rows);
+    int[] kept = misfits.stream().toArray();
+    values.replaceAll(column -> column.gather(kept));
+    return kept.length;
+  }
+}

@@ -1,0 +1,276 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.error.SplException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds where the wanted fields of a morsel's rows start and end. It first marks every byte that
+ * could matter, 64 bytes at a time. A row whose marks are just its separators and its line end
+ * needs no more; any other goes to the {@link RecordSplitter}.
+ */
+final class RowIndex {
+  /** Marked at a time, so that the marks stay in the nearest cache. */
+  private static final int BLOCK_BYTES = 16 << 10;
+
+  /** Marked beyond a block, for its last row. */
+  private static final int OVERLAP_BYTES = 256;
+
+  private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
+  private static final long CONTROLS = (0x80 - '\r' - 1) * Swar.ONES;
+
+  private final Window window;
+  private final RecordSplitter record;
+  private final Dialect dialect;
+  private final TextOptions options;
+  private final int width;
+  private final int[] wanted;
+  private final byte separator;
+  private final Scratch scratch;
+
+  /** The place before the next row is at {@code nextMark - 1}. */
+  private int nextMark;
+
+  private int markCount;
+
+  /** For each row and each wanted field, a start and an end. */
+  int[] spans;
+
+  int rows;
+  @Nullable Flaw flaw;
+
+  /** For lines read as sequences: where each starts among the rows, which are then their values. */
+  int[] lineStarts = {0};
+
+  int lines;
+
+  /**
+   * @param wanted the positions of the columns to find
+   */
+  RowIndex(
+      Window window,
+      RecordSplitter record,
+      Layout layout,
+      TextOptions options,
+      int[] wanted,
+      Scratch scratch) {
+    this.window = window;
+    this.record = record;
+    this.options = options;
+    this.wanted = wanted;
+    this.scratch = scratch;
+    dialect = layout.dialect();
+    width = layout.names().size();
+    separator = (byte) (dialect.separator().isEmpty() ? '\n' : dialect.separator().charAt(0));
+    spans = scratch.spans;
+  }
+
+  /**
+   * Adds the records that start before a limit.
+   *
+   * @return where the next record starts, or {@link RecordSplitter#FAILED}
+   */
+  int scan(int start, int limit) {
+    boolean simple = dialect.isSimple() && !options.sequences();
+    int at = start;
+    while (at >= 0 && at < limit) {
+      at = simple ? scanBlock(at, Math.min(limit, at + BLOCK_BYTES)) : takeRecord(at);
+    }
+    return at;
+  }
+
+  private int scanBlock(int start, int limit) {
+    mark(start, Math.min(window.length, limit + OVERLAP_BYTES));
+    int[] marks = scratch.marks;
+    int at = takeRegularRows(marks, limit);
+    while (at < limit) {
+      at = takeRecord(at);
+      if (at < 0) {
+        break;
+      }
+      while (nextMark < markCount && marks[nextMark] < at) {
+        nextMark++;
+      }
+      marks[nextMark - 1] = at - 1;
+      at = takeRegularRows(marks, limit);
+    }
+    return at;
+  }
+
+  /** Lists the separators, quotes and control characters, line ends among them. */
+  private void mark(int from, int to) {
+    if (scratch.marks.length < to - from + Window.PADDING) {
+      scratch.marks = new int[to - from + Window.PADDING];
+    }
+    int[] marks = scratch.marks;
+    byte[] bytes = window.bytes;
+    long separators = separator * Swar.ONES;
+    long quotes = dialect.doubleQuotes() == Dialect.Quoting.NONE ? separators : '"' * Swar.ONES;
+    marks[0] = from - 1;
+    int count = 1;
+    for (int at = from; at < to; at += 64) {
+      count = list(bitsOf(bytes, at, separators, quotes), at, marks, count);
+    }
+    while (count > 1 && marks[count - 1] >= to) {
+      count--;
+    }
+    markCount = count;
+    nextMark = 1;
+  }
+
+  /** A bit for each of 64 bytes. */
+  private static long bitsOf(byte[] bytes, int at, long separators, long quotes) {
+    long bits = 0;
+    for (int i = 0; i < 64; i += 8) {
+      long word = Swar.word(bytes, at + i);
+      long low = word & Swar.LOW_BITS;
+      long others =
+          ((low ^ separators) + Swar.LOW_BITS)
+              & ((low ^ quotes) + Swar.LOW_BITS)
+              & (low + CONTROLS);
+      long found = ~(others | word) & Swar.HIGH_BITS;
+      bits |= ((found * GATHER_HIGH_BITS) >>> 56) << i;
+    }
+    return bits;
+  }
+
+  /**
+   * Writes in fours, past the last mark, which is cheaper than a branch that cannot be foreseen.
+   */
+  private static int list(long found, int base, int[] marks, int count) {
+    int end = count + Long.bitCount(found);
+    long bits = found;
+    for (int at = count; bits != 0; at += 4) {
+      marks[at] = base + Long.numberOfTrailingZeros(bits);
+      bits &= bits - 1;
+      marks[at + 1] = base + Long.numberOfTrailingZeros(bits);
+      bits &= bits - 1;
+      marks[at + 2] = base + Long.numberOfTrailingZeros(bits);
+      bits &= bits - 1;
+      marks[at + 3] = base + Long.numberOfTrailingZeros(bits);
+      bits &= bits - 1;
+    }
+    return end;
+  }
+
+  /** Returns the start of the first row that it did not take. */
+  private int takeRegularRows(int[] marks, int limit) {
+    reserve((markCount - nextMark) / width);
+    byte[] bytes = window.bytes;
+    int mark = nextMark;
+    int row = rows;
+    while (mark + width <= markCount && marks[mark - 1] + 1 < limit) {
+      int end = marks[mark + width - 1];
+      int taken = bytes[end] == '\n' ? width : width + marksAfterReturn(marks, mark + width, end);
+      if (taken < width || !areSeparators(bytes, marks, mark)) {
+        break;
+      }
+      copySpans(marks, mark, row++);
+      mark += taken;
+    }
+    rows = row;
+    nextMark = mark;
+    return marks[mark - 1] + 1;
+  }
+
+  /** 1 if a CRLF is here, 0 if a lone CR is, and -1 if neither is certain. */
+  private int marksAfterReturn(int[] marks, int next, int at) {
+    if (window.bytes[at] != '\r' || next == markCount) {
+      return -1;
+    }
+    return marks[next] == at + 1 && window.bytes[at + 1] == '\n' ? 1 : 0;
+  }
+
+  private boolean areSeparators(byte[] bytes, int[] marks, int first) {
+    int left = width - 1;
+    while (left > 0 && bytes[marks[first + left - 1]] == separator) {
+      left--;
+    }
+    return left == 0;
+  }
+
+  private void copySpans(int[] marks, int first, int row) {
+    int[] into = spans;
+    int at = 2 * wanted.length * row;
+    for (int column : wanted) {
+      into[at++] = marks[first + column - 1] + 1;
+      into[at++] = marks[first + column];
+    }
+  }
+
+  private int takeRecord(int start) {
+    int next = record.split(start);
+    if (next == RecordSplitter.FAILED) {
+      flaw = Flaw.earlier(flaw, record.flaw());
+    } else if (options.sequences()) {
+      addSequence();
+    } else if (record.count() == width || keepsRagged(start)) {
+      reserve(1);
+      int at = 2 * wanted.length * rows++;
+      for (int column : wanted) {
+        spans[at++] = column < record.count() ? record.start(column) : start;
+        spans[at++] = column < record.count() ? record.end(column) : start;
+      }
+    }
+    return next;
+  }
+
+  private boolean keepsRagged(int start) {
+    int filled = record.count();
+    if (filled < width) {
+      if (options.dropsShort() && options.verifies() && !record.isBlankLine()) {
+        reject(start, filled, "Without @v such a row is dropped.");
+      }
+      return !options.dropsShort() && !record.isBlankLine();
+    }
+    while (filled > width && record.isEmpty(filled - 1)) {
+      filled--;
+    }
+    if (filled == width || (options.dropsShort() && !options.dropsMisfits())) {
+      return true;
+    }
+    if (!options.dropsSilently()) {
+      reject(
+          start,
+          filled,
+          "The usual cause is a separator in a value that is not quoted."
+              + " The option @d drops such rows, and @n cuts them.");
+    }
+    return false;
+  }
+
+  private void reject(int start, int count, String hint) {
+    if (flaw == null) {
+      String reason = "the row has " + count + " fields, but the table has " + width;
+      flaw = Flaw.badData(window.origin + start, reason, hint);
+    }
+  }
+
+  private void addSequence() {
+    int count = record.isBlankLine() ? 0 : record.count();
+    reserve(count);
+    for (int field = 0; field < count; field++, rows++) {
+      spans[2 * rows] = record.start(field);
+      spans[2 * rows + 1] = record.end(field);
+    }
+    if (++lines == lineStarts.length) {
+      lineStarts = Arrays.copyOf(lineStarts, 2 * lines);
+    }
+    lineStarts[lines] = rows;
+  }
+
+  private void reserve(int moreRows) {
+    long needed = 2L * wanted.length * (rows + moreRows);
+    if (needed > spans.length) {
+      if (needed > Integer.MAX_VALUE / 2) {
+        throw SplException.outOfMemory();
+      }
+      spans = Arrays.copyOf(spans, (int) (needed + needed / 2));
+    }
+  }
+
+  /** One of the wanted columns, by its place among them. */
+  Cells cells(int column) {
+    return new Cells(window.bytes, window.origin, spans, 2 * column, 2 * wanted.length, rows);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.spar.adapters.text;
+
+/**
+ * The large arrays that a thread uses again for every morsel. They carry no meaning between uses.
+ */
+final class Scratch {
+  private static final int LARGEST_KEPT_BYTES = 2 << 20;
+  private static final ThreadLocal<Scratch> OF_THREAD = ThreadLocal.withInitial(Scratch::new);
+
+  byte[] text = {};
+  int[] marks = {};
+  int[] spans = {};
+
+  private Scratch() {}
+
+  static Scratch ofThisThread() {
+    return OF_THREAD.get();
+  }
+
+  /** Keeps arrays for the next morsel, unless an unusual one made them huge. */
+  void keep(byte[] usedText, int[] usedSpans) {
+    text = usedText.length <= LARGEST_KEPT_BYTES ? usedText : text;
+    spans = 2L * usedSpans.length <= LARGEST_KEPT_BYTES ? usedSpans : spans;
+  }
+}

@@ -1,0 +1,167 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.data.Type;
+import java.util.List;
+
+/** Reads a date, perhaps with a time, in any of the common ways. Each way is a bit. */
+final class SpelledDate {
+  /** {@code 2020-01-02} */
+  static final int ISO = 1;
+
+  /** {@code 2020/1/2} */
+  static final int YEAR_FIRST = 2;
+
+  /** {@code 2.1.2020} */
+  static final int DOTTED = 4;
+
+  /** {@code 2-Jan-2020} */
+  static final int NAME_BETWEEN = 8;
+
+  /** {@code Jan 2, 2020} */
+  static final int NAME_FIRST = 16;
+
+  /** {@code 2/1/2020} */
+  static final int DAY_FIRST = 32;
+
+  /** {@code 1/2/2020} */
+  static final int MONTH_FIRST = 64;
+
+  static final int ALL_WAYS = 127;
+
+  private static final List<String> MONTHS =
+      List.of(
+          "january",
+          "february",
+          "march",
+          "april",
+          "may",
+          "june",
+          "july",
+          "august",
+          "september",
+          "october",
+          "november",
+          "december");
+
+  private byte[] bytes = {};
+  private int at;
+  private int end;
+  private long midnight;
+  private long midnightIfMonthFirst;
+
+  /** Milliseconds since midnight; -1 if no time was given. */
+  private int time;
+
+  /** The ways in which the bytes spell a real date; 0 if they do not. */
+  int read(byte[] text, int from, int to) {
+    bytes = text;
+    at = from;
+    end = to;
+    int ways = date();
+    time = -1;
+    if (ways != 0 && (take(' ') || take('T'))) {
+      time = time();
+      return time >= 0 && at == end ? ways : 0;
+    }
+    return at == end ? ways : 0;
+  }
+
+  Type type() {
+    return time < 0 ? Type.DATE : Type.DATETIME;
+  }
+
+  /** The value that was just read, taken in one of its ways. */
+  long word(int way) {
+    return (way == MONTH_FIRST ? midnightIfMonthFirst : midnight) + Math.max(0, time);
+  }
+
+  private int date() {
+    int start = at;
+    int first = number(1, 4);
+    if (first < 0) {
+      int month = monthName();
+      int day = take(' ') ? number(1, 2) : -1;
+      return take(',') && take(' ') ? way(NAME_FIRST, number(4, 4), month, day) : 0;
+    }
+    int digits = at - start;
+    byte mark = at < end ? bytes[at++] : 0;
+    boolean named = mark == '-' && digits <= 2;
+    int second = named ? monthName() : number(1, 2);
+    if (!take(mark) || digits == 3) {
+      return 0;
+    } else if (digits == 4) {
+      return way(mark == '-' ? ISO : mark == '/' ? YEAR_FIRST : 0, first, second, number(1, 2));
+    }
+    int year = number(4, 4);
+    if (mark != '/') {
+      return way(named ? NAME_BETWEEN : mark == '.' ? DOTTED : 0, year, second, first);
+    }
+    int ways = way(MONTH_FIRST, year, first, second);
+    midnightIfMonthFirst = midnight;
+    return ways | way(DAY_FIRST, year, second, first);
+  }
+
+  private int way(int way, int year, int month, int day) {
+    midnight = WordParsers.midnight(year, month, day);
+    return midnight == WordParsers.NO_DATE ? 0 : way;
+  }
+
+  private int time() {
+    int hour = number(1, 2);
+    int minute = take(':') ? number(2, 2) : -1;
+    int second = 0;
+    int milli = 0;
+    if (take(':')) {
+      second = number(2, 2);
+      milli = take('.') ? milliseconds() : 0;
+    }
+    if (take(' ')) {
+      boolean afternoon = take('P') || take('p');
+      boolean valid = (afternoon || take('A') || take('a')) && (take('M') || take('m'));
+      hour = valid && hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
+    }
+    boolean valid =
+        (hour | minute | second | milli) >= 0 && hour < 24 && minute < 60 && second < 60;
+    return valid ? ((hour * 60 + minute) * 60 + second) * 1000 + milli : -1;
+  }
+
+  private int milliseconds() {
+    int start = at;
+    int fraction = number(1, 3);
+    return at - start == 1 ? fraction * 100 : at - start == 2 ? fraction * 10 : fraction;
+  }
+
+  /** From 1, for a name in full or its first three letters; else -1. */
+  private int monthName() {
+    int start = at;
+    while (at < end && at - start < 10 && (bytes[at] | 0x20) >= 'a' && (bytes[at] | 0x20) <= 'z') {
+      at++;
+    }
+    for (int month = 0; month < MONTHS.size(); month++) {
+      String name = MONTHS.get(month);
+      boolean same = at - start == 3 || at - start == name.length();
+      for (int i = start; same && i < at; i++) {
+        same = (bytes[i] | 0x20) == name.charAt(i - start);
+      }
+      if (same) {
+        return month + 1;
+      }
+    }
+    return -1;
+  }
+
+  private int number(int fewestDigits, int mostDigits) {
+    int start = at;
+    int value = 0;
+    while (at < end && at - start < mostDigits && bytes[at] >= '0' && bytes[at] <= '9') {
+      value = value * 10 + bytes[at++] - '0';
+    }
+    return at - start < fewestDigits ? -1 : value;
+  }
+
+  private boolean take(int character) {
+    boolean found = at < end && bytes[at] == character;
+    at += found ? 1 : 0;
+    return found;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.spar.adapters.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.adapters.file.DataFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A local UTF-8 file, read where it lies, up to the length that it had when it was opened. */
+final class StoredBytes extends TextBytes {
+  /**
+   * Java reads through a native buffer of this size, which should stay in the processor's cache.
+   */
+  private static final int READ_BYTES = 128 << 10;
+
+  private final FileChannel channel;
+  private final int markLength;
+  private final long size;
+
+  private StoredBytes(DataFile file, FileChannel channel, int markLength, long size) {
+    super(file);
+    this.channel = channel;
+    this.markLength = markLength;
+    this.size = size;
+  }
+
+  /** Null if the file must be decoded or streamed. */
+  static @Nullable StoredBytes tryOpen(DataFile file) throws IOException {
+    Path path = file.isLocal() && !file.isCompressed() ? file.readable() : null;
+    if (path == null || !Files.isRegularFile(path)) {
+      return null;
+    }
+    FileChannel channel = FileChannel.open(path);
+    StoredBytes opened = null;
+    try {
+      long size = channel.size();
+      byte[] head = new byte[(int) Math.min(size, Encodings.LONGEST_MARK)];
+      readFully(channel, 0, ByteBuffer.wrap(head));
+      Encodings.Start start = Encodings.start(head, file.charset());
+      if (size > 0 && start.charset().equals(UTF_8)) {
+        opened = new StoredBytes(file, channel, start.markLength(), size - start.markLength());
+      }
+      return opened;
+    } finally {
+      if (opened == null) {
+        channel.close();
+      }
+    }
+  }
+
+  @Override
+  long clamp(long position) {
+    return Math.min(position, size);
+  }
+
+  @Override
+  void read(long position, byte[] into, int from, int to) {
+    try {
+      for (int at = from; at < to; at += READ_BYTES) {
+        ByteBuffer part = ByteBuffer.wrap(into, at, Math.min(READ_BYTES, to - at));
+        readFully(channel, markLength + position + at - from, part);
+      }
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+
+  @Override
+  void release() throws IOException {
+    channel.close();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a text for a source and for the narrower sources that the planner makes of it. */
+final class TextAccess {
+  /** Makes the stream of an open text that has rows or a header. */
+  interface Scanner {
+    Operator scan(TextBytes text, Layout layout, List<TextColumn> listed);
+  }
+
+  final TextRequest request;
+
+  /** What scans found out too late about the types of columns, for the next scan. */
+  final Map<TextColumn, Evidence> learned = new ConcurrentHashMap<>(2);
+
+  /**
+   * A text that was opened for its header, and that would be costly or impossible to open again.
+   */
+  private final AtomicReference<@Nullable TextBytes> parked = new AtomicReference<>();
+
+  TextAccess(TextRequest request) {
+    this.request = request;
+  }
+
+  /** The columns that are asked for; none if they cannot be told, for the scan will say why. */
+  List<TextColumn> peekColumns() {
+    try {
+      TextBytes text = open();
+      try {
+        return request.columnsIn(request.layoutOf(text));
+      } finally {
+        if (text instanceof StoredBytes || !parked.compareAndSet(null, text)) {
+          text.close();
+        }
+      }
+    } catch (SplException e) {
+      return List.of();
+    }
+  }
+
+  /** A stream that opens the text at its first read. An empty file stands for null. */
+  Operator scan(Scanner scanner) {
+    return new Operator() {
+      private @Nullable TextBytes text;
+      private @Nullable Operator rows;
+      private boolean begun;
+
+      @Override
+      public @Nullable Task next() {
+        if (!begun) {
+          begun = true;
+          TextBytes opened = open();
+          text = opened;
+          Layout layout = request.layoutOf(opened);
+          List<TextColumn> listed = request.columnsIn(layout);
+          rows = listed.isEmpty() ? null : scanner.scan(opened, layout, listed);
+        }
+        return rows == null ? null : rows.next();
+      }
+
+      @Override
+      public void close() {
+        begun = true;
+        if (rows != null) {
+          rows.close();
+          rows = null;
+        }
+        if (text != null) {
+          text.close();
+          text = null;
+        }
+      }
+    };
+  }
+
+  private TextBytes open() {
+    TextBytes waiting = parked.getAndSet(null);
+    return waiting != null ? waiting : TextBytes.open(request.file());
+  }
+
+  /** The listed columns that have one of these names; all of them if there is no such limit. */
+  static List<TextColumn> narrow(List<TextColumn> listed, @Nullable List<String> kept) {
+    List<TextColumn> columns = new ArrayList<>(listed);
+    if (kept != null) {
+      columns.removeIf(column -> !kept.contains(column.name()));
+    }
+    return columns;
+  }
+}

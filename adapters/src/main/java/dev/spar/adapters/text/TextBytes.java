@@ -1,0 +1,74 @@
+package dev.spar.adapters.text;
+
+import dev.spar.adapters.file.DataFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/** A file's text as UTF-8 without a byte-order mark, which many threads may read at any place. */
+abstract sealed class TextBytes implements AutoCloseable permits StoredBytes, DecodedBytes {
+  final DataFile file;
+
+  TextBytes(DataFile file) {
+    this.file = file;
+  }
+
+  static TextBytes open(DataFile file) {
+    try {
+      TextBytes stored = StoredBytes.tryOpen(file);
+      TextBytes bytes = stored != null ? stored : new DecodedBytes(file);
+      file.job().own(bytes);
+      return bytes;
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+
+  /** The lesser of a position and the length of the text, which is found only as far as needed. */
+  abstract long clamp(long position);
+
+  /** Fills a range of the array from a position. The text must reach that far. */
+  abstract void read(long position, byte[] into, int from, int to);
+
+  abstract void release() throws IOException;
+
+  final long size() {
+    return clamp(Long.MAX_VALUE);
+  }
+
+  /** For messages: the file and the physical line of a position. It reads all that precedes. */
+  final String place(long position) {
+    byte[] block = new byte[1 << 16];
+    long line = 1;
+    byte previous = 0;
+    for (long at = 0; at < position; at += block.length) {
+      int count = (int) Math.min(block.length, position - at);
+      read(at, block, 0, count);
+      for (int i = 0; i < count; i++) {
+        line += block[i] == '\r' || (block[i] == '\n' && previous != '\r') ? 1 : 0;
+        previous = block[i];
+      }
+    }
+    return file.name() + ", line " + line;
+  }
+
+  static void readFully(FileChannel channel, long position, ByteBuffer into) throws IOException {
+    for (long at = position; into.hasRemaining(); ) {
+      int count = channel.read(into, at);
+      if (count < 0) {
+        throw new IOException("it was cut short while it was being read");
+      }
+      at += count;
+    }
+  }
+
+  @Override
+  public final void close() {
+    file.job().disown(this);
+    try {
+      release();
+    } catch (IOException e) {
+      throw file.cannotRead(e);
+    }
+  }
+}

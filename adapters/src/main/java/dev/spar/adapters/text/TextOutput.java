@@ -1,0 +1,140 @@
+package dev.spar.adapters.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.adapters.file.AtomicWrite;
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lines on their way to a file, which gets all of them or none. They are joined by line ends, with
+ * none after the last.
+ */
+final class TextOutput implements AutoCloseable {
+  private static final byte[] NOTHING = {};
+
+  private final DataFile file;
+  private final boolean appends;
+  private final AtomicWrite write;
+  private final OutputStream out;
+  private final Charset charset;
+
+  /** The byte-order mark that the encoder puts before every piece, and the file needs once. */
+  private final byte[] mark;
+
+  private final byte[] lineEnd;
+  private byte @Nullable [] titles;
+  private boolean begun;
+
+  TextOutput(DataFile file, boolean appends, String lineEnd) throws IOException {
+    this.file = file;
+    this.appends = appends;
+    write = appends ? AtomicWrite.appending(file) : AtomicWrite.replacing(file);
+    out = write.stream();
+    charset = appends ? charsetOfContent(file) : file.charset();
+    if (!charset.canEncode()) {
+      throw SplException.badArgument("charset " + charset + " can only be read");
+    }
+    byte[] oneLetter = "a".getBytes(charset);
+    mark = Arrays.copyOf(oneLetter, 2 * oneLetter.length - "aa".getBytes(charset).length);
+    byte[] ending = lineEnd.getBytes(UTF_8);
+    this.lineEnd = encode(ending, ending.length);
+  }
+
+  /** A file that has a byte-order mark goes on in that charset. */
+  private static Charset charsetOfContent(DataFile file) throws IOException {
+    if (file.estimatedBytes() == 0) {
+      return file.charset();
+    }
+    try (InputStream in = Encodings.open(file)) {
+      return Encodings.start(in.readNBytes(Encodings.LONGEST_MARK), file.charset()).charset();
+    }
+  }
+
+  static byte[] utf8(String text) {
+    try {
+      return Encodings.encode(text, UTF_8);
+    } catch (CharacterCodingException e) {
+      throw new SplException(
+          ErrorCode.BAD_DATA, "a string holds half a character, which no charset can encode", e);
+    }
+  }
+
+  /** UTF-8 as the file stores it. Any thread may call this. */
+  byte[] encode(byte[] utf8, int length) {
+    try {
+      if (charset.equals(UTF_8)) {
+        return compressed(length == utf8.length ? utf8 : Arrays.copyOf(utf8, length));
+      }
+      byte[] encoded = Encodings.encode(new String(utf8, 0, length, UTF_8), charset);
+      return compressed(
+          Arrays.copyOfRange(encoded, Math.min(mark.length, encoded.length), encoded.length));
+    } catch (IOException e) {
+      throw file.cannotWrite(e);
+    }
+  }
+
+  /** A gzip file may consist of many members, so each piece is compressed by itself. */
+  private byte[] compressed(byte[] bytes) throws IOException {
+    if (!file.isCompressed()) {
+      return bytes;
+    }
+    ByteArrayOutputStream member = new ByteArrayOutputStream(bytes.length / 3 + 32);
+    try (OutputStream gzip = new GZIPOutputStream(member, 1 << 14)) {
+      gzip.write(bytes);
+    }
+    return member.toByteArray();
+  }
+
+  /** An encoded line that goes first, unless the file is appended to and has content. */
+  void title(byte[] line) {
+    titles = line;
+  }
+
+  /** Adds one or more encoded lines, without a line end after the last. */
+  void add(byte[] lines) throws IOException {
+    if (begun) {
+      out.write(lineEnd);
+    } else {
+      begin(true);
+    }
+    out.write(lines);
+  }
+
+  private void begin(boolean hasLines) throws IOException {
+    begun = true;
+    ByteArrayOutputStream start = new ByteArrayOutputStream();
+    start.write(compressed(mark));
+    if (titles != null) {
+      start.write(titles);
+      start.write(hasLines ? lineEnd : NOTHING);
+    }
+    if (appends) {
+      write.lead(start.toByteArray(), hasLines ? lineEnd : NOTHING);
+    } else {
+      start.writeTo(out);
+    }
+  }
+
+  void commit() throws IOException {
+    if (!begun) {
+      begin(false);
+    }
+    write.commit();
+  }
+
+  @Override
+  public void close() throws IOException {
+    write.close();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.spar.adapters.text;
+
+import dev.spar.adapters.file.DataFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a script asks of a text file.
+ *
+ * @param fields those to read, in this order; all if there are none
+ */
+public record TextRequest(
+    DataFile file, TextOptions options, List<TextField> fields, @Nullable String separator) {
+  private static final int TYPICAL_ROW_BYTES = 40;
+  private static final int TYPICAL_COMPRESSION = 4;
+
+  Layout layoutOf(TextBytes text) {
+    Dialect dialect = Dialect.of(options, separator);
+    return Layout.of(text, dialect, options, PieceReader.longestRecord(text));
+  }
+
+  /** The columns that are asked for; none if the file is empty. */
+  List<TextColumn> columnsIn(Layout layout) {
+    return layout.names().isEmpty()
+        ? List.of()
+        : TextColumn.resolve(fields, layout.names(), options);
+  }
+
+  long estimatedRows() {
+    long bytes = file.estimatedBytes() * (file.isCompressed() ? TYPICAL_COMPRESSION : 1);
+    return (bytes + TYPICAL_ROW_BYTES - 1) / TYPICAL_ROW_BYTES;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.spar.adapters.text;
+
+import dev.spar.adapters.text.MorselScan.Range;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.source.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a delimited text, or of one segment of it. */
+public final class TextSource implements Source {
+  private final TextAccess access;
+  private final int segment;
+  private final int segments;
+  private final @Nullable List<String> kept;
+
+  /**
+   * @param segment which of {@code segments} runs of rows to read, from 1
+   */
+  public TextSource(TextRequest request, int segment, int segments) {
+    this(new TextAccess(request), segment, segments, null);
+  }
+
+  public TextSource(TextRequest request) {
+    this(request, 1, 1);
+  }
+
+  private TextSource(TextAccess access, int segment, int segments, @Nullable List<String> kept) {
+    this.access = access;
+    this.segment = segment;
+    this.segments = segments;
+    this.kept = kept;
+  }
+
+  @Override
+  public Operator scan(Execution run) {
+    return access.scan(
+        (text, layout, listed) -> {
+          boolean bare = isBare(listed);
+          List<TextColumn> columns = TextAccess.narrow(listed, bare ? null : kept);
+          TextTable table = new TextTable(text, layout, options(), columns, access.learned);
+          Range range = new Range(table.rowStart(cut(table, segment - 1)), cut(table, segment));
+          return new MorselScan(table, List.of(range), bare, run);
+        });
+  }
+
+  private long cut(TextTable table, int after) {
+    if (after == 0 || after == segments) {
+      return after == 0 ? 0 : Long.MAX_VALUE;
+    }
+    long start = table.layout.rowsStart();
+    return start + (long) ((double) (table.text.size() - start) * after / segments);
+  }
+
+  private boolean isBare(List<TextColumn> listed) {
+    return options().sequences() || (options().values() && listed.size() == 1);
+  }
+
+  private TextOptions options() {
+    return access.request.options();
+  }
+
+  @Override
+  public List<String> fields() {
+    List<TextColumn> listed = access.peekColumns();
+    return isBare(listed) ? List.of() : TextColumn.names(TextAccess.narrow(listed, kept));
+  }
+
+  @Override
+  public Source withFields(List<String> names) {
+    boolean typesDropRows =
+        options().dropsMisfits()
+            && access.request.fields().stream().anyMatch(field -> field.type() != null);
+    return typesDropRows ? this : new TextSource(access, segment, segments, List.copyOf(names));
+  }
+
+  @Override
+  public long estimatedRows() {
+    return access.request.estimatedRows() / segments;
+  }
+
+  @Override
+  public String describe() {
+    return access.request.file().name()
+        + (segments == 1 ? "" : ", segment " + segment + " of " + segments);
+  }
+}

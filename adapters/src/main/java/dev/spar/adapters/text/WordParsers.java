@@ -1,0 +1,228 @@
+package dev.spar.adapters.text;
+
+import dev.spar.core.data.Temporals;
+import java.time.Year;
+
+/**
+ * Loops that parse the usual spelling of one type into words, without allocating. Each starts at a
+ * row and returns the first row that it declines.
+ */
+final class WordParsers {
+  static final long NO_DATE = Long.MIN_VALUE;
+
+  private static final long ZEROS = '0' * Swar.ONES;
+  private static final long ABOVE_NINE = (0x80 - 10) * Swar.ONES;
+  private static final int LONG_DIGITS = 18;
+  private static final long EXACT_IN_A_FLOAT = 1L << 53;
+  private static final long[] TENS = new long[LONG_DIGITS + 1];
+
+  /** {@code 0000-00-} and {@code 00:00:00} as words, and the places of their punctuation. */
+  static final long DATE_ZEROS = 0x2D30302D30303030L;
+
+  private static final long DATE_DASHES = 0xFF0000FF00000000L;
+  static final long TIME_ZEROS = 0x30303A30303A3030L;
+  private static final long TIME_COLONS = 0x0000FF0000FF0000L;
+  private static final int[] DAYS_BEFORE = {
+    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
+  };
+  private static final int DAYS_TO_1970 = 719_162;
+
+  static {
+    TENS[0] = 1;
+    for (int i = 1; i < TENS.length; i++) {
+      TENS[i] = 10 * TENS[i - 1];
+    }
+  }
+
+  private WordParsers() {}
+
+  /**
+   * Integers up to a magnitude.
+   *
+   * @param codesToo whether three or more digits may start with a zero
+   */
+  static int integers(Cells cells, int from, long[] into, long most, boolean codesToo) {
+    byte[] bytes = cells.bytes;
+    for (int row = from; row < cells.count; row++) {
+      int start = cells.markedStart(row);
+      if (start < 0) {
+        return row;
+      }
+      boolean negative = bytes[start] == '-';
+      start += negative ? 1 : 0;
+      int length = cells.end(row) - start;
+      long value = digits(bytes, start, length);
+      if (value < 0 || value > most || (bytes[start] == '0' && length > 2 && !codesToo)) {
+        return row;
+      }
+      into[row] = negative ? -value : value;
+    }
+    return cells.count;
+  }
+
+  /**
+   * Floats whose digits a float holds exactly, so that one division rounds them rightly.
+   *
+   * @param integersToo whether the point may be missing
+   */
+  static int floats(Cells cells, int from, long[] into, boolean integersToo) {
+    byte[] bytes = cells.bytes;
+    for (int row = from; row < cells.count; row++) {
+      int start = cells.markedStart(row);
+      if (start < 0) {
+        return row;
+      }
+      boolean negative = bytes[start] == '-';
+      start += negative ? 1 : 0;
+      int length = cells.end(row) - start;
+      int point = Swar.first(Swar.matches(Swar.word(bytes, start), '.'));
+      point += point < 8 ? 0 : Swar.first(Swar.matches(Swar.word(bytes, start + 8), '.'));
+      int decimals = Math.max(0, length - point - 1);
+      long scaled = -1;
+      if (point < length && point < 16) {
+        scaled = scaled(bytes, start, point, decimals);
+      } else if (integersToo && (bytes[start] != '0' || (length == 1 && !negative))) {
+        scaled = digits(bytes, start, length);
+        decimals = 0;
+      }
+      if (scaled < 0 || scaled > EXACT_IN_A_FLOAT) {
+        return row;
+      }
+      double value = (double) scaled / (double) TENS[decimals];
+      into[row] = Double.doubleToRawLongBits(negative ? -value : value);
+    }
+    return cells.count;
+  }
+
+  /** The digits on both sides of a point as one number, or -1. */
+  private static long scaled(byte[] bytes, int start, int point, int decimals) {
+    if (point + decimals < 8 && point > 0) {
+      long word = Swar.word(bytes, start);
+      long before = (1L << (8 * point)) - 1;
+      return fewDigits((word & before) | (word >>> 8 & ~before), point + decimals);
+    }
+    long whole = digits(bytes, start, point);
+    long fraction = digits(bytes, start + point + 1, decimals);
+    boolean fits = (whole | fraction) >= 0 && point + decimals <= LONG_DIGITS;
+    return fits ? whole * TENS[decimals] + fraction : -1;
+  }
+
+  /** The value of 1 to 18 digits, or -1. */
+  private static long digits(byte[] bytes, int start, int length) {
+    if (length <= 8) {
+      return length <= 0 ? -1 : fewDigits(Swar.word(bytes, start), length);
+    }
+    return length > LONG_DIGITS ? -1 : manyDigits(bytes, start, length);
+  }
+
+  private static long manyDigits(byte[] bytes, int start, int length) {
+    long value = 0;
+    for (int done = 0; done < length; done += 8) {
+      int count = Math.min(8, length - done);
+      long part = fewDigits(Swar.word(bytes, start + done), count);
+      if (part < 0) {
+        return -1;
+      }
+      value = value * TENS[count] + part;
+    }
+    return value;
+  }
+
+  /** Adds neighbouring digits, then pairs, then fours. */
+  private static long fewDigits(long word, int length) {
+    long digits = (word ^ ZEROS) << (64 - 8 * length);
+    if (!areDigits(digits)) {
+      return -1;
+    }
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+  }
+
+  private static boolean areDigits(long values) {
+    return (((values + ABOVE_NINE) | values) & Swar.HIGH_BITS) == 0;
+  }
+
+  /** {@code yyyy-MM-dd} */
+  static int dates(Cells cells, int from, long[] into) {
+    for (int row = from; row < cells.count; row++) {
+      int start = cells.markedStart(row);
+      long midnight = cells.end(row) - start == 10 ? date(cells.bytes, start) : NO_DATE;
+      if (midnight == NO_DATE) {
+        return row;
+      }
+      into[row] = midnight;
+    }
+    return cells.count;
+  }
+
+  /** {@code yyyy-MM-dd HH:mm:ss} */
+  static int datetimes(Cells cells, int from, long[] into) {
+    byte[] bytes = cells.bytes;
+    for (int row = from; row < cells.count; row++) {
+      int start = cells.markedStart(row);
+      if (cells.end(row) - start != 19 || bytes[start + 10] != ' ') {
+        return row;
+      }
+      long midnight = date(bytes, start);
+      int time = time(bytes, start + 11);
+      if (midnight == NO_DATE || time < 0) {
+        return row;
+      }
+      into[row] = midnight + time;
+    }
+    return cells.count;
+  }
+
+  /** {@code HH:mm:ss} */
+  static int times(Cells cells, int from, long[] into) {
+    for (int row = from; row < cells.count; row++) {
+      int start = cells.markedStart(row);
+      int time = cells.end(row) - start == 8 ? time(cells.bytes, start) : -1;
+      if (time < 0) {
+        return row;
+      }
+      into[row] = time;
+    }
+    return cells.count;
+  }
+
+  private static long date(byte[] bytes, int start) {
+    long digits = Swar.word(bytes, start) ^ DATE_ZEROS;
+    long dayDigits = (Swar.word(bytes, start + 8) ^ ZEROS) & 0xFFFF;
+    if (!areDigits(digits) || !areDigits(dayDigits) || (digits & DATE_DASHES) != 0) {
+      return NO_DATE;
+    }
+    long pairs = digits * 10 + (digits >>> 8);
+    int year = (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
+    int day = (int) (dayDigits & 0xFF) * 10 + (int) (dayDigits >>> 8);
+    return midnight(year, (int) (pairs >>> 40 & 0xFF), day);
+  }
+
+  private static int time(byte[] bytes, int start) {
+    long digits = Swar.word(bytes, start) ^ TIME_ZEROS;
+    long pairs = digits * 10 + (digits >>> 8);
+    int hour = (int) (pairs & 0xFF);
+    int minute = (int) (pairs >>> 24 & 0xFF);
+    int second = (int) (pairs >>> 48 & 0xFF);
+    boolean valid =
+        areDigits(digits) && (digits & TIME_COLONS) == 0 && hour < 24 && minute < 60 && second < 60;
+    return valid ? ((hour * 60 + minute) * 60 + second) * 1000 : -1;
+  }
+
+  /** The word of a date, or {@link #NO_DATE} if there is no such day. */
+  static long midnight(int year, int month, int day) {
+    if (year < 1 || month < 1 || month > 12 || day < 1) {
+      return NO_DATE;
+    }
+    if (day > DAYS_BEFORE[month] - DAYS_BEFORE[month - 1]
+        && !(month == 2 && day == 29 && Year.isLeap(year))) {
+      return NO_DATE;
+    }
+    int leapYears = year + ((month - 3) >> 31); // This year's leap day counts only from March on.
+    int centuries = leapYears / 100;
+    int leapDays = (leapYears >> 2) - centuries + (centuries >> 2);
+    int days = 365 * (year - 1) + leapDays + DAYS_BEFORE[month - 1] + day - 1;
+    return (days - DAYS_TO_1970) * Temporals.DAY;
+  }
+}
