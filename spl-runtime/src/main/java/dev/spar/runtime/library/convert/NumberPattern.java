@@ -18,6 +18,11 @@ final class NumberPattern {
   @SuppressWarnings("ThreadLocalUsage") // Patterns are few, and shared through a cache.
   private final ThreadLocal<DecimalFormat> formats;
 
+  /** The places of a pattern such as 0.00 or #,##0.00, which is written directly; else -1. */
+  private final int fixedPlaces;
+
+  private final boolean grouped;
+
   private NumberPattern(String pattern) {
     DecimalFormat model;
     try {
@@ -26,6 +31,9 @@ final class NumberPattern {
       throw SplException.badArgument("\"" + pattern + "\" is not a number pattern")
           .hint("Write one like #,##0.00.");
     }
+    boolean isFixed = pattern.matches("(#*|#,##)0(\\.0{1,9})?");
+    fixedPlaces = isFixed ? model.getMaximumFractionDigits() : -1;
+    grouped = model.isGroupingUsed();
     model.setRoundingMode(RoundingMode.HALF_UP);
     formats = ThreadLocal.withInitial(() -> (DecimalFormat) model.clone());
   }
@@ -36,8 +44,33 @@ final class NumberPattern {
 
   /** A float is rounded as its shortest text reads, not by its binary value. */
   String format(Number number) {
+    if (fixedPlaces >= 0) {
+      double units = Math.abs(number.doubleValue()) * Math.pow(10, fixedPlaces);
+      // Only near a half could the error of that product change the rounding.
+      if (units < 1e12 && Math.abs(units - Math.floor(units) - 0.5) > 0.001) {
+        return fixed(Math.round(units), number.doubleValue() < 0);
+      }
+    }
     boolean isReal = number instanceof Double && Double.isFinite(number.doubleValue());
     return formats.get().format(isReal ? BigDecimal.valueOf(number.doubleValue()) : number);
+  }
+
+  private String fixed(long units, boolean negative) {
+    char[] text = new char[24];
+    int start = text.length;
+    long rest = units;
+    for (int place = -fixedPlaces; place <= 0 || rest > 0; place++, rest /= 10) {
+      if (place == 0 && fixedPlaces > 0) {
+        text[--start] = '.';
+      } else if (grouped && place > 0 && place % 3 == 0) {
+        text[--start] = ',';
+      }
+      text[--start] = (char) ('0' + rest % 10);
+    }
+    if (negative) {
+      text[--start] = '-';
+    }
+    return new String(text, start, text.length - start);
   }
 
   @Nullable Number parse(String text) {

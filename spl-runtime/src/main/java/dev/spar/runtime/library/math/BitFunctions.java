@@ -60,6 +60,12 @@ public final class BitFunctions {
     return Operation.AND.over("and", values);
   }
 
+  @SplFunction(form = "and(x, y)", doc = "The bits that both numbers have.")
+  @Example(spl = "and(6,3)", gives = "2")
+  public static Number and(Number x, Number y) {
+    return Operation.AND.apply(x, y);
+  }
+
   @SplFunction(
       form = "or(values, ...)",
       doc = "The bits that any of the numbers, or of a sequence's members, has.")
