@@ -14,7 +14,12 @@ public interface Aggregate {
 
   /** The arguments whose values its accumulator is given as columns. */
   default List<MemberExpr> inputs() {
-    return arguments();
+    return readsMembers() ? List.of() : arguments();
+  }
+
+  /** Whether its accumulator evaluates the arguments itself, on the members. */
+  default boolean readsMembers() {
+    return false;
   }
 
   Accumulator accumulator(Execution run);

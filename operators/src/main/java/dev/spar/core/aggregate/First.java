@@ -15,8 +15,8 @@ public record First(MemberExpr value) implements Aggregate {
   }
 
   @Override
-  public List<MemberExpr> inputs() {
-    return List.of();
+  public boolean readsMembers() {
+    return true;
   }
 
   @Override

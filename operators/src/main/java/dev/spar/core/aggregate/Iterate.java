@@ -16,8 +16,8 @@ public record Iterate(MemberExpr step, @Nullable MemberExpr start) implements Ag
   }
 
   @Override
-  public List<MemberExpr> inputs() {
-    return List.of();
+  public boolean readsMembers() {
+    return true;
   }
 
   @Override

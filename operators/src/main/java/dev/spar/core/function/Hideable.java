@@ -5,6 +5,7 @@ import dev.spar.core.expr.Assignable;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
+import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import java.util.List;
@@ -16,8 +17,13 @@ public final class Hideable extends Expr implements Assignable, Chainable {
   private final Index member;
   private final Expr call;
 
-  public Hideable(Location location, Variable variable, Index member, Expr call) {
+  private final @Nullable Name field;
+
+  /** With {@code field}, nothing of that name can be called, so it may also be a field's member. */
+  public Hideable(
+      Location location, Variable variable, Index member, Expr call, @Nullable Name field) {
     super(location);
+    this.field = field;
     this.variable = variable;
     this.member = member;
     this.call = call;
@@ -29,7 +35,9 @@ public final class Hideable extends Expr implements Assignable, Chainable {
 
   /** What it means while the variables stay as they are. */
   public Expr meaning(Context context) {
-    return variable.exists(context.scope()) ? member : call;
+    return variable.exists(context.scope()) || (field != null && field.isField(context))
+        ? member
+        : call;
   }
 
   public Expr call() {

@@ -4,6 +4,7 @@ import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
@@ -41,6 +42,14 @@ record Evaluated(Batch batch, Column[] keys, Column[][] inputs) {
       all.addAll(aggregate.arguments());
     }
     return all;
+  }
+
+  /** Some of its rows, which then have no place in the stream. */
+  Evaluated gather(int[] rows) {
+    Column[][] picked = new Column[inputs.length][];
+    Arrays.setAll(picked, i -> Columns.gather(inputs[i], rows));
+    return new Evaluated(
+        Batch.of(new Seq(batch.column().gather(rows))), Columns.gather(keys, rows), picked);
   }
 
   /** Gives a range of the members to the accumulators, {@code groups} counting from its start. */

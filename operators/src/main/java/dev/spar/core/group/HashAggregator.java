@@ -5,6 +5,7 @@ import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -121,6 +122,29 @@ final class HashAggregator {
     } else if (batch.size() > 0) {
       values.addTo(states, 0, batch.size(), states.assign(table, values.keys(), batch.size()));
     }
+  }
+
+  /** Takes the rows of groups that it already has, and gives back the others. */
+  Evaluated absorbKnown(Evaluated values) {
+    if (states.size() == 0) {
+      return values;
+    }
+    int[] ids = table.find(values.keys(), values.batch().size());
+    Ints known = new Ints();
+    Ints groups = new Ints();
+    Ints others = new Ints();
+    for (int row = 0; row < ids.length; row++) {
+      if (ids[row] < 0) {
+        others.add(row);
+      } else {
+        known.add(row);
+        groups.add(ids[row]);
+      }
+    }
+    if (known.size() > 0) {
+      values.gather(known.toArray()).addTo(states, 0, known.size(), groups.toArray());
+    }
+    return values.gather(others.toArray());
   }
 
   private void merge(Condensed local, Column[][] inputs) {

@@ -6,6 +6,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
 import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Call;
@@ -62,9 +63,15 @@ final class CallBinder {
       return call;
     }
     Variable variable = script.variable(name);
-    Expr sequence = new Name(binder.at(node.name().span()), variable);
+    Name sequence = new Name(binder.at(node.name().span()), variable);
+    boolean callable =
+        !ofKind(declared, Kind.GLOBAL).isEmpty() || call.traits().has(Traits.Flag.OPAQUE);
     return new Hideable(
-        location, variable, new Index(location, sequence, site.value(position)), call);
+        location,
+        variable,
+        new Index(location, sequence, site.value(position)),
+        call,
+        callable ? null : sequence);
   }
 
   private Expr builtIn(Site site, List<Declaration> declared, @Nullable Syntax position) {

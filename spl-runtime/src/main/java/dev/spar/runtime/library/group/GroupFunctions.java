@@ -2,14 +2,19 @@ package dev.spar.runtime.library.group;
 
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 import static dev.spar.core.function.SplFunction.OnCursor.IMMEDIATE;
+import static dev.spar.core.function.SplFunction.OnCursor.NEW_CURSOR;
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 import static dev.spar.core.function.SplFunction.Records.REDUCES;
 
+import dev.spar.core.aggregate.AggregateExpr;
+import dev.spar.core.aggregate.AllValues;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Example;
+import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Align;
@@ -22,11 +27,13 @@ import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
 import dev.spar.core.group.Layout;
 import dev.spar.core.group.NamedAggregate;
+import dev.spar.core.group.SpillingGroups;
 import dev.spar.core.group.Totals;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Values;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +105,35 @@ public final class GroupFunctions {
   }
 
   @SplFunction(
+      form = "cs.groupx(value:name, ...; aggregate:name, ...; size)",
+      doc =
+          "A cursor over what groups would give, using temporary files if the groups do not fit in memory. A value of ~ is the group's members. The size is only a hint.",
+      hints = "nugm",
+      cursor = NEW_CURSOR,
+      records = PASSES)
+  @Example(
+      spl = "[3,1,3].cursor().groupx(~:x;count(1):n).fetch()",
+      gives = "[{x:1, n:1}, {x:3, n:2}]")
+  public static Step groupx(
+      List<NamedExpr> keys,
+      List<NamedAggregate> values,
+      @Nullable Object size,
+      @Option(letter = '0', doc = "Drop the group whose key is null.") boolean dropsNull,
+      Table table) {
+    List<NamedAggregate> fields = new ArrayList<>();
+    for (NamedAggregate value : values) {
+      MemberExpr written = value.aggregate().result();
+      fields.add(
+          written.isMember()
+              ? new NamedAggregate(
+                  AggregateExpr.standingFor(new AllValues(written), written), value.name())
+              : value);
+    }
+    Grouping by = new Grouping(keys, Grouping.Kind.SORTED, dropsNull);
+    return new SpillingGroups(new Groups(by, fields, table.layout()));
+  }
+
+  @SplFunction(
       form = "cs.total(aggregate:name, ...)",
       doc = "Aggregates over all the members: one value, or a sequence of several.",
       hints = "m",
@@ -121,13 +157,16 @@ public final class GroupFunctions {
   public static Step group(
       List<MemberExpr> keys,
       Forming forming,
-      @Option(letter = '1', doc = "Give the first member of each group.") boolean firsts,
+      @Option(letter = '1', doc = "Give the first member of each group; not with @i.")
+          boolean firsts,
       @Option(letter = 's', doc = "Give the groups end to end.") boolean flat,
       @Option(letter = 'p', doc = "Give positions in place of members.") boolean positions,
       Context context) {
     Grouping by = Grouping.by(orMember(keys, context), forming.kind(), forming.dropsNull);
     Group.Yield yields =
-        firsts ? Group.Yield.FIRSTS : flat ? Group.Yield.MEMBERS : Group.Yield.GROUPS;
+        firsts && !forming.marked
+            ? Group.Yield.FIRSTS
+            : flat ? Group.Yield.MEMBERS : Group.Yield.GROUPS;
     return new Group(by, yields, positions, false);
   }
 
@@ -193,6 +232,14 @@ public final class GroupFunctions {
       gives = "[{x:1, n:2}, {x:2, n:1}]")
   public static Step groupTableOnCursor(
       List<NamedExpr> keys, List<NamedExpr> values, Running running, Table table) {
+    for (MemberExpr value : NamedExpr.values(values)) {
+      if (value.expr() instanceof Hideable call
+          && List.of("sum", "avg", "min", "max", "count").contains(call.variable().name())
+          && !value.traits().has(Traits.Flag.MEMBER)) {
+        throw SplException.badArgument(value + " would see only the first member of each group")
+            .hint("Write ~." + value + ", or use group@s.");
+      }
+    }
     return new GroupTable(running.by(keys), values, table.layout(), true);
   }
 

@@ -17,11 +17,11 @@ import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
-import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Total;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.value.Multisets;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.List;
@@ -56,6 +56,15 @@ public final class ValueAggregateFunctions {
   }
 
   @SplFunction(
+      form = "min(members)",
+      doc = "The least member of a sequence, nulls aside. Any other value is its own least.",
+      records = PASSES)
+  @Example(spl = "min([3,null,1])", gives = "1")
+  public static @Nullable Object minOfOne(Object members) {
+    return Min.of(Multisets.members(members).column(), false);
+  }
+
+  @SplFunction(
       form = "min(first, second)",
       doc = "The lesser of two values, nulls aside.",
       records = PASSES)
@@ -66,13 +75,30 @@ public final class ValueAggregateFunctions {
 
   @SplFunction(
       form = "min(value, ...)",
-      doc = "The least of the arguments, or of the members of one sequence, nulls aside.",
+      doc = "The least of the arguments, nulls aside.",
       records = PASSES)
-  @Example(spl = "min([3,null,1])", gives = "1")
-  public static @Nullable Object min(
-      List<Operand> operands,
-      @Option(letter = '0', doc = "Count null as the least value.") boolean nullWins) {
-    return Min.of(values(operands), nullWins);
+  @Example(spl = "min(3,null,1)", gives = "1")
+  public static @Nullable Object min(List<Operand> operands) {
+    return Min.of(values(operands), false);
+  }
+
+  @SplFunction(
+      form = "min(value, ...)",
+      when = "0",
+      doc = "The least of the arguments, null included.",
+      records = PASSES)
+  @Example(spl = "min@0(3,null)", gives = "null")
+  public static @Nullable Object minWithNull(List<Operand> operands) {
+    return Min.of(values(operands), true);
+  }
+
+  @SplFunction(
+      form = "max(members)",
+      doc = "The greatest member of a sequence. Any other value is its own greatest.",
+      records = PASSES)
+  @Example(spl = "max([3,null,1])", gives = "3")
+  public static @Nullable Object maxOfOne(Object members) {
+    return Max.of(Multisets.members(members).column());
   }
 
   @SplFunction(form = "max(first, second)", doc = "The greater of two values.", records = PASSES)
@@ -81,11 +107,8 @@ public final class ValueAggregateFunctions {
     return Values.compare(second, first) > 0 ? second : first;
   }
 
-  @SplFunction(
-      form = "max(value, ...)",
-      doc = "The greatest of the arguments, or of the members of one sequence.",
-      records = PASSES)
-  @Example(spl = "max([3,null,1])", gives = "3")
+  @SplFunction(form = "max(value, ...)", doc = "The greatest of the arguments.", records = PASSES)
+  @Example(spl = "max(3,null,1)", gives = "3")
   public static @Nullable Object max(List<Operand> operands) {
     return Max.of(values(operands));
   }

@@ -1,0 +1,130 @@
+package dev.spar.core.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.StringsBuilder;
+import dev.spar.core.value.ValueKey;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+/** Compares ids with those that a plain map gives under {@code ==}. */
+class KeyTableTest {
+  private final Random random = new Random(1);
+
+  @Test
+  void integersMoveBetweenDenseAndSparse() {
+    check(
+        1, batch -> column(() -> batch < 5 ? random.nextInt(50) : random.nextInt(40_000) - 9_000));
+    check(1, batch -> column(() -> batch % 7 == 6 ? random.nextLong() : random.nextInt(300)));
+  }
+
+  @Test
+  void integersAtTheEndsOfTheRange() {
+    check(1, batch -> column(() -> Long.MAX_VALUE - random.nextInt(40)));
+    check(1, batch -> column(() -> Long.MIN_VALUE + random.nextInt(40)));
+    check(1, batch -> column(() -> Long.MAX_VALUE - 5 + random.nextInt(batch + 1)));
+  }
+
+  @Test
+  void equalValuesOfDifferentTypesMatch() {
+    Store store = new Store(Shape.of("a"), new Column[] {Column.of(1, 1)}, 2);
+    LocalDate day = LocalDate.of(2020, 1, 2);
+    Object[] values = {
+      null,
+      0,
+      -0.0,
+      1,
+      1L,
+      1.0,
+      new BigDecimal("1.00"),
+      0.5,
+      new BigDecimal("0.50"),
+      0.1,
+      new BigDecimal("0.1"),
+      Double.NaN,
+      true,
+      false,
+      "1",
+      "",
+      day,
+      day.atStartOfDay(),
+      day.atTime(1, 0),
+      store.value(0),
+      store.value(1),
+      Seq.of(1),
+      Seq.of(1.0),
+      Seq.empty()
+    };
+    check(2, batch -> column(() -> values[random.nextInt(values.length)]));
+  }
+
+  @Test
+  void stringsMatchHoweverTheyAreHeld() {
+    Supplier<Object> text = () -> random.nextInt(9) == 0 ? "?" : "é" + random.nextInt(500);
+    check(
+        1,
+        batch ->
+            batch % 3 == 0
+                ? column(() -> random.nextInt(9) == 0 ? "\ud800" : text.get())
+                : coded(column(text), batch % 3 == 1));
+  }
+
+  @Test
+  void severalKeysThatKeepGrowing() {
+    check(3, batch -> column(() -> random.nextInt(1 + batch * batch)));
+  }
+
+  private static Column column(Supplier<Object> values) {
+    Object[] all = new Object[400];
+    Arrays.setAll(all, i -> values.get());
+    return Column.of(all);
+  }
+
+  private static Column coded(Column texts, boolean dictionary) {
+    StringsBuilder pool = new StringsBuilder();
+    int[] codes = new int[texts.size()];
+    for (int i = 1; i < codes.length; i++) {
+      byte[] utf8 = ((String) texts.get(i)).getBytes(UTF_8);
+      codes[i] = dictionary ? pool.intern(utf8, 0, utf8.length) : pool.add(utf8, 0, utf8.length);
+    }
+    codes[0] = -1;
+    return new CodedColumn(pool.build(), codes, codes.length, true);
+  }
+
+  private static void check(int keyCount, IntFunction<Column> columns) {
+    KeyTable table = new KeyTable(keyCount);
+    Map<List<ValueKey>, Integer> expected = new HashMap<>();
+    for (int batch = 0; batch < 30; batch++) {
+      Column[] keys = new Column[keyCount];
+      for (int key = 0; key < keyCount; key++) {
+        keys[key] = columns.apply(batch);
+      }
+      int[] ids = new int[keys[0].size()];
+      Arrays.setAll(ids, row -> expected.getOrDefault(keyAt(keys, row), -1));
+      assertArrayEquals(ids, table.find(keys, ids.length));
+      Arrays.setAll(ids, row -> expected.computeIfAbsent(keyAt(keys, row), key -> expected.size()));
+      assertArrayEquals(ids, table.add(keys, ids.length));
+      assertArrayEquals(ids, table.find(keys, ids.length));
+      assertEquals(expected.size(), table.size());
+    }
+  }
+
+  private static List<ValueKey> keyAt(Column[] keys, int row) {
+    return Arrays.stream(keys).map(key -> new ValueKey(key.get(row))).toList();
+  }
+}
