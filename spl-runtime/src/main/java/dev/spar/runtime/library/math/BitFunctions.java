@@ -74,26 +74,12 @@ public final class BitFunctions {
     return Operation.OR.over("or", values);
   }
 
-  @SplFunction(form = "or(x, y)", doc = "The bits that either number has. A null has none.")
-  @Example(spl = "or(6,3)", gives = "7")
-  public static Number or(@Nullable Number x, @Nullable Number y) {
-    return Operation.OR.apply(orZero(x), orZero(y));
-  }
-
   @SplFunction(
       form = "xor(values, ...)",
       doc = "The bits that an odd count of the numbers, or of a sequence's members, have.")
   @Example(spl = "xor(12,10)", gives = "6")
   public static @Nullable Number xor(List<@Nullable Object> values) {
     return Operation.XOR.over("xor", values);
-  }
-
-  @SplFunction(
-      form = "xor(x, y)",
-      doc = "The bits that just one of two numbers has. A null has none.")
-  @Example(spl = "xor(6,3)", gives = "5")
-  public static Number xor(@Nullable Number x, @Nullable Number y) {
-    return Operation.XOR.apply(orZero(x), orZero(y));
   }
 
   @SplFunction(form = "not(x)", doc = "The number with every bit flipped.")
@@ -169,10 +155,6 @@ public final class BitFunctions {
     return x == null || y == null
         ? bit1(x == null ? y : x)
         : bit1(Operation.XOR.apply(Operands.number("bit1", x), Operands.number("bit1", y)));
-  }
-
-  private static Number orZero(@Nullable Number number) {
-    return number == null ? (Number) 0 : number;
   }
 
   private static BigInteger whole(Number number) {
