@@ -3,6 +3,8 @@ package dev.spar.core.data;
 import dev.spar.core.error.SplException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The structure of records: field names and an optional key. Immutable. */
 public final class Shape {
@@ -38,6 +40,11 @@ public final class Shape {
   /** The same key under other names; there may be more of them. */
   public Shape withNames(List<String> newNames) {
     return new Shape(newNames.toArray(new String[0]), key, timeKey);
+  }
+
+  /** Just those of its fields, without a key; all of it for null. */
+  public Shape only(@Nullable Set<String> wanted) {
+    return wanted == null ? this : of(Arrays.stream(names).filter(wanted::contains).toList());
   }
 
   public int size() {

@@ -85,6 +85,12 @@ public final class Context {
     return this;
   }
 
+  /** Lets a script name this loop by a sequence, unless it does so by a cursor. */
+  public Context standingFor(Seq receiver) {
+    subject = subject == null ? receiver : subject;
+    return this;
+  }
+
   /** Puts the records under construction in scope: that of member i is at {@code i + shift}. */
   public Context building(Seq records, int shift) {
     result = new Context(scope, outer, records);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A field of a summary, written {@code aggregate:name}. */
 public record NamedAggregate(AggregateExpr aggregate, @Nullable FieldName name) {
-  String fieldName() {
+  public String fieldName() {
     return name != null ? name.name() : aggregate.defaultName();
   }
 

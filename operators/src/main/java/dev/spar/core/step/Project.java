@@ -59,6 +59,11 @@ public record Project(
   }
 
   @Override
+  public Origin origin() {
+    return Origin.NEW;
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     return NamedExpr.values(fields);
   }

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of a {@link Project}: by columns, unless the order of evaluation could be told. */
@@ -44,7 +43,7 @@ final class Projector {
       }
       return null;
     }
-    Shape copied = step.derives() && source != null ? copiedPart(source) : Shape.of();
+    Shape copied = step.derives() && source != null ? source.only(step.copied()) : Shape.of();
     List<String> names = new ArrayList<>(copied.names());
     for (NamedExpr field : step.fields()) {
       names.add(field.nameIn(source, names.size()));
@@ -57,13 +56,6 @@ final class Projector {
             ? byMember(batch, shape, columns, copied.size())
             : byColumn(batch, shape, columns, copied.size(), readsResults(source, names, false));
     return step.dropsNulls() ? withoutNulls(table, copied.size()) : table;
-  }
-
-  private Shape copiedPart(Shape source) {
-    Set<String> wanted = step.copied();
-    return wanted == null
-        ? source
-        : Shape.of(source.names().stream().filter(wanted::contains).toList());
   }
 
   /** Whether an expression mentions a field that only the result has. */

@@ -29,6 +29,11 @@ public record Select(MemberExpr condition) implements BatchStep {
   }
 
   @Override
+  public Origin origin() {
+    return Origin.INPUT;
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     return List.of(condition);
   }

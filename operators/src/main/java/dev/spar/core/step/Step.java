@@ -30,6 +30,24 @@ public interface Step {
     return false;
   }
 
+  /** Where the members of a step's output come from. */
+  enum Origin {
+    /** They are records that it makes. */
+    NEW,
+    /** They are members of its input, each at most once. */
+    INPUT,
+    UNKNOWN
+  }
+
+  default Origin origin() {
+    return Origin.UNKNOWN;
+  }
+
+  /** A step that does the same, and perhaps faster, to records that no script can hold yet. */
+  default Step onTemporaries() {
+    return this;
+  }
+
   default Traits traits() {
     return Loops.traitsOf(expressions());
   }

@@ -118,6 +118,11 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
   }
 
   @Override
+  public Origin origin() {
+    return Origin.NEW;
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     List<MemberExpr> all = NamedExpr.values(fields);
     all.add(0, items);

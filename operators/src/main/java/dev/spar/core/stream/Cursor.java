@@ -16,6 +16,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Step;
@@ -65,11 +66,31 @@ public final class Cursor implements Flow, AutoCloseable {
       expression.loopsOver(this);
     }
     surroundings = Traits.NONE;
-    whole = whole.then(step, location);
+    whole = extended(whole, step, location);
     if (unread != null || reading != null) {
-      unread = rest().then(step, location);
+      unread = extended(rest(), step, location);
     }
     return this;
+  }
+
+  private static Plan extended(Plan plan, Step step, Location location) {
+    Step faster = step.onTemporaries();
+    return plan.then(faster != step && yieldsTemporaries(plan) ? faster : step, location);
+  }
+
+  /** Whether its members are records that its own run makes, and that no script can have seen. */
+  private static boolean yieldsTemporaries(Plan plan) {
+    if (plan instanceof Plan.Apply apply) {
+      Step.Origin origin = apply.step().isPure() ? apply.step().origin() : Step.Origin.UNKNOWN;
+      return origin == Step.Origin.NEW
+          || (origin == Step.Origin.INPUT && yieldsTemporaries(apply.input()));
+    }
+    if (plan instanceof Plan.Combine combine) {
+      return combine.combination() instanceof Concatenation
+          && combine.inputs().stream().allMatch(Cursor::yieldsTemporaries);
+    }
+    Source source = ((Plan.Scan) plan).source();
+    return source.isRepeatable() && !(source instanceof SequenceSource);
   }
 
   @Override

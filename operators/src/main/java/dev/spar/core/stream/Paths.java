@@ -1,6 +1,8 @@
 package dev.spar.core.stream;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.join.Lookup;
+import dev.spar.core.join.Switch;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.step.BatchStep;
@@ -43,7 +45,10 @@ public final class Paths {
   }
 
   private static boolean takesEachMemberAlone(Step step) {
-    return (step instanceof BatchStep || step instanceof Project)
+    return (step instanceof BatchStep
+            || step instanceof Project
+            || step instanceof Switch
+            || step instanceof Lookup)
         && step.isPure()
         && !step.traits().isPositional();
   }

@@ -46,6 +46,11 @@ public record Rename(List<Change> changes) implements BatchStep {
   }
 
   @Override
+  public Origin origin() {
+    return Origin.NEW;
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     return List.of();
   }

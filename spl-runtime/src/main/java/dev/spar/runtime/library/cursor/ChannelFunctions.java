@@ -2,6 +2,9 @@ package dev.spar.runtime.library.cursor;
 
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 
+import dev.spar.adapters.btx.BtxFormat;
+import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.TableFormat;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -9,7 +12,6 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.source.Sink;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Channel;
 import dev.spar.core.stream.Flow;
@@ -82,8 +84,9 @@ public final class ChannelFunctions {
     if (target instanceof Channel channel) {
       return channel;
     }
-    if (target instanceof Sink sink) {
-      return new Outlet.Writing(sink, context);
+    if (target instanceof DataFile file) {
+      return new Outlet.Writing(
+          new BtxFormat().sink(file, new TableFormat.Write(false, null, false)), context);
     }
     throw SplException.typeMismatch(
         "a channel or a file is needed, not " + Values.describe(target));

@@ -1,0 +1,182 @@
+package dev.spar.core.join;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.join.MergeJoin.Kind;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Combination;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code join()}: indexes every operand but the first, and streams the first past them in order.
+ *
+ * @param names a field of the result for each operand
+ * @param keys what each operand is matched on; a later one may have fewer than the first
+ */
+public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kind)
+    implements Combination {
+  /**
+   * @param met for a full join, the ids of the keys that an earlier operand has
+   */
+  private record Side(Seq members, KeyIndex index, boolean @Nullable [] met) {}
+
+  @Override
+  public Operator open(List<Operator> inputs, Execution run) {
+    Operator joined = Operators.deferred(inputs.get(0), () -> start(inputs, run));
+    return Operators.of(
+        joined::next,
+        () -> {
+          joined.close();
+          inputs.forEach(Operator::close);
+        });
+  }
+
+  private Operator start(List<Operator> inputs, Execution run) {
+    List<Side> sides = new ArrayList<>();
+    for (int i = 1; i < inputs.size(); i++) {
+      Seq members = Rows.held(inputs.get(i), run);
+      KeyIndex index = KeyIndex.of(members, keys.get(i));
+      sides.add(new Side(members, index, kind == Kind.FULL ? new boolean[index.size()] : null));
+    }
+    Operator first = Rows.orEmpty(inputs.get(0));
+    Traits traits = Loops.traitsOf(keys.get(0));
+    Function<Batch, @Nullable Batch> probe =
+        batch -> probe(0, batch.column(), Loops.values(batch, keys.get(0)), sides, run);
+    return kind == Kind.FULL
+        ? Rows.followedBy(Loops.each(first, run, traits, probe), () -> unmet(sides, run))
+        : Loops.map(first, run, traits, probe);
+  }
+
+  /** The rows of a full join that lack the first operand: each later one probes those after it. */
+  private List<Batch> unmet(List<Side> sides, Execution run) {
+    List<Batch> batches = new ArrayList<>();
+    for (int operand = 1; operand <= sides.size(); operand++) {
+      Side side = sides.get(operand - 1);
+      boolean[] met = Objects.requireNonNull(side.met);
+      Ints unmet = new Ints();
+      for (int id = 0; id < met.length; id++) {
+        for (int nth = 0; !met[id] && nth < side.index.count(id); nth++) {
+          unmet.add(side.index.row(id, nth));
+        }
+      }
+      if (unmet.size() > 0) {
+        int[] rows = unmet.toArray();
+        Column[] values =
+            operand == sides.size() ? new Column[0] : Loops.values(side.members, keys.get(operand));
+        batches.add(
+            probe(
+                operand,
+                side.members.column().gather(rows),
+                Rows.gather(values, rows),
+                sides,
+                run));
+      }
+    }
+    return batches;
+  }
+
+  /** Joins members of one operand with the operands after it. */
+  private Batch probe(
+      int operand, Column members, Column[] values, List<Side> sides, Execution run) {
+    int count = members.size();
+    int[][] rows = new int[names.size()][];
+    int[] places = null;
+    for (int later = operand + 1; later < rows.length; later++) {
+      Side side = sides.get(later - 1);
+      int[] ids = side.index.find(values, count);
+      ids = places == null ? ids : Rows.at(ids, places);
+      Rows.mark(side.met, ids);
+      int[] repeats;
+      if (side.index.isUnique() || kind.filters()) {
+        repeats = keep().among(ids);
+        rows[later] = repeats == null ? ids : Rows.at(ids, repeats);
+      } else {
+        repeats = new int[pairCount(side.index, ids, run)];
+        rows[later] = pair(side.index, ids, repeats);
+      }
+      if (repeats != null) {
+        places = places == null ? repeats : Rows.at(places, repeats);
+        for (int earlier = operand + 1; earlier < later; earlier++) {
+          rows[earlier] = Rows.at(rows[earlier], repeats);
+        }
+      }
+    }
+    Column own = places == null ? members : members.gather(places);
+    if (kind.filters()) {
+      return Batch.of(new Seq(own));
+    }
+    Column[] columns = new Column[rows.length];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] =
+          i < operand
+              ? Column.nulls(own.size())
+              : i == operand ? own : Rows.members(sides.get(i - 1).members.column(), rows[i]);
+    }
+    return Batch.of(run.table(Shape.of(names), columns, own.size()));
+  }
+
+  private Keep keep() {
+    return Keep.of(kind == Kind.INNER || kind == Kind.MATCHED, kind == Kind.UNMATCHED);
+  }
+
+  private int leastRows() {
+    return kind == Kind.INNER ? 0 : 1;
+  }
+
+  private int pairCount(KeyIndex index, int[] ids, Execution run) {
+    long total = 0;
+    for (int id : ids) {
+      total += Math.max(leastRows(), index.count(id));
+    }
+    run.job().memory().requireRoomFor(8 * total * names.size());
+    if (total > Integer.MAX_VALUE - 8) {
+      throw SplException.outOfMemory();
+    }
+    return (int) total;
+  }
+
+  /** The matching rows, for each of which {@code places} gets the place of its key. */
+  private int[] pair(KeyIndex index, int[] ids, int[] places) {
+    int[] rows = new int[places.length];
+    int at = 0;
+    for (int place = 0; place < ids.length; place++) {
+      int matches = index.count(ids[place]);
+      for (int nth = 0; nth < Math.max(leastRows(), matches); nth++) {
+        places[at] = place;
+        rows[at++] = matches == 0 ? -1 : index.row(ids[place], nth);
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    List<MemberExpr> all = new ArrayList<>();
+    keys.forEach(all::addAll);
+    return all;
+  }
+
+  @Override
+  public String toString() {
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> names.get(i) + " by " + keys.get(i))
+        .collect(
+            Collectors.joining("; ", kind.name().toLowerCase(Locale.ROOT) + " hash join(", ")"));
+  }
+}

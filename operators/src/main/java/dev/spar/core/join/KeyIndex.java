@@ -1,0 +1,174 @@
+package dev.spar.core.join;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Job;
+import dev.spar.core.key.KeyTable;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Values;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which members of a sequence have each key. Once it is built, any thread may search it. */
+final class KeyIndex {
+  /** Below this, building an index costs no more than looking for one. */
+  private static final int LEAST_REMEMBERED = 32;
+
+  private final KeyTable table;
+  private final int keyCount;
+
+  /** Where each id's members start in {@code rows}; null if no key repeats, and ids are rows. */
+  private final int @Nullable [] starts;
+
+  private final int[] rows;
+
+  KeyIndex(Column[] keys, int size) {
+    keyCount = keys.length;
+    table = new KeyTable(keyCount);
+    int[] ids = table.add(keys, size);
+    if (table.size() == size) {
+      starts = null;
+      rows = new int[0];
+      return;
+    }
+    int[] next = new int[table.size() + 2];
+    for (int id : ids) {
+      next[id + 2]++;
+    }
+    for (int i = 2; i < next.length; i++) {
+      next[i] += next[i - 1];
+    }
+    rows = new int[size];
+    for (int row = 0; row < size; row++) {
+      rows[next[ids[row] + 1]++] = row;
+    }
+    starts = next;
+  }
+
+  /**
+   * The index on some expressions: the job's last one, if they are fields that have not changed.
+   */
+  static KeyIndex of(Seq members, List<MemberExpr> keys) {
+    List<Column> sources = members.size() < LEAST_REMEMBERED ? null : sourcesOf(members, keys);
+    Supplier<KeyIndex> builder = () -> new KeyIndex(Loops.values(members, keys), members.size());
+    if (sources == null) {
+      return builder.get();
+    }
+    Job job = keys.get(0).caller().job();
+    return job.service(Recent.class, Recent::new).find(members.column().share(), sources, builder);
+  }
+
+  /** The stored columns that the keys are read from, or null if they may depend on more. */
+  private static @Nullable List<Column> sourcesOf(Seq members, List<MemberExpr> keys) {
+    if (keys.size() == 1 && keys.get(0).isMember()) {
+      return members.column().mayHold(Type.SEQUENCE) ? null : List.of();
+    }
+    Store store = members.column().store();
+    List<Column> sources = new ArrayList<>(keys.size());
+    for (MemberExpr key : keys) {
+      int field = store == null ? -1 : key.fieldIn(store.shape());
+      if (store == null || field < 0 || store.column(field).mayHold(Type.SEQUENCE)) {
+        return null;
+      }
+      sources.add(store.column(field).share());
+    }
+    return sources.isEmpty() ? null : sources;
+  }
+
+  int keyCount() {
+    return keyCount;
+  }
+
+  /** How many distinct keys there are. */
+  int size() {
+    return table.size();
+  }
+
+  boolean isUnique() {
+    return starts == null;
+  }
+
+  /** The id of each key, or -1. Columns beyond its own number are ignored. */
+  int[] find(Column[] keys, int count) {
+    return table.find(keys, count);
+  }
+
+  /** How many members have a key. */
+  int count(int id) {
+    return id < 0 ? 0 : starts == null ? 1 : starts[id + 1] - starts[id];
+  }
+
+  /** The position of one of the members that have a key, which come in their own order. */
+  int row(int id, int nth) {
+    return starts == null ? id : rows[starts[id] + nth];
+  }
+
+  /**
+   * Fails if a key repeats.
+   *
+   * @param keys gives the key columns, for the message
+   */
+  KeyIndex requireUnique(Supplier<Column[]> keys) {
+    for (int id = 0; !isUnique() && id < size(); id++) {
+      if (count(id) > 1) {
+        int row = row(id, 0);
+        String key =
+            Arrays.stream(keys.get())
+                .map(column -> Values.describe(column.get(row)))
+                .collect(Collectors.joining(" and "));
+        throw new SplException(
+                ErrorCode.DUPLICATE_KEY, "duplicate key in the table that is looked up: " + key)
+            .hint("Each key may occur once there. For several matches, use join(A,x;B,y).");
+      }
+    }
+    return this;
+  }
+
+  /**
+   * A job's indexes, each for as long as its members live. A shared column is replaced when it is
+   * written to, so the same column objects mean the same keys.
+   */
+  private static final class Recent {
+    private static final int MOST_FOR_A_SEQUENCE = 3;
+
+    private record Entry(List<Column> sources, KeyIndex index) {}
+
+    private final Map<Column, Deque<Entry>> byMembers = new WeakHashMap<>();
+
+    KeyIndex find(Column members, List<Column> sources, Supplier<KeyIndex> builder) {
+      synchronized (this) {
+        for (Entry entry : entriesOf(members)) {
+          if (entry.sources.equals(sources)) {
+            return entry.index;
+          }
+        }
+      }
+      KeyIndex index = builder.get();
+      synchronized (this) {
+        Deque<Entry> entries = entriesOf(members);
+        entries.addFirst(new Entry(sources, index));
+        if (entries.size() > MOST_FOR_A_SEQUENCE) {
+          entries.removeLast();
+        }
+      }
+      return index;
+    }
+
+    private Deque<Entry> entriesOf(Column members) {
+      return byMembers.computeIfAbsent(members, absent -> new ArrayDeque<>(MOST_FOR_A_SEQUENCE));
+    }
+  }
+}
