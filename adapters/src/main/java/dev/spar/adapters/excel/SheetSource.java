@@ -1,10 +1,10 @@
 package dev.spar.adapters.excel;
 
+import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
-import dev.spar.core.data.Ints;
 import dev.spar.core.data.ScalarsBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -140,11 +140,8 @@ public final class SheetSource implements Source {
       }
       Shape all = Shape.of(titles ? takeHeader(widest) : untitled());
       ended = all.size() == 0;
-      columns =
-          wanted.isEmpty() || ended
-              ? Ints.range(0, all.size())
-              : wanted.stream().mapToInt(field -> field.requireIn(all)).toArray();
-      shape = Shape.of(Arrays.stream(columns).mapToObj(all::name).toList());
+      columns = FieldChoice.positions(ended ? List.of() : wanted, all);
+      shape = Shape.of(FieldChoice.names(columns, all));
     }
 
     /** Cells that are merely styled, with nothing in or below them, make no field. */

@@ -34,7 +34,7 @@ public final class JsonReader {
     try {
       return new JsonReader(text, dialect, job).document();
     } catch (JsonScanner.Malformed e) {
-      throw e.in(file, text, 0);
+      throw e.in(file, text);
     }
   }
 

@@ -50,15 +50,22 @@ final class JsonScanner {
       this.problem = problem;
     }
 
-    /** The error for text that follows so many lines of a file, or of none if it is null. */
-    SplException in(@Nullable String file, byte[] text, long linesBefore) {
+    /** The error for a whole text, which came from the named file unless that is null. */
+    SplException in(@Nullable String file, byte[] text) {
       String before = new String(text, 0, offset, UTF_8);
-      long line = linesBefore + (before + " ").lines().count();
-      int column = before.length() - Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r'));
+      int lineStart = offset;
+      while (lineStart > 0 && text[lineStart - 1] != '\n' && text[lineStart - 1] != '\r') {
+        lineStart--;
+      }
+      String line = "line " + (before + " ").lines().count();
+      return onLine(file == null ? line : file + ", " + line, text, lineStart);
+    }
+
+    SplException onLine(String line, byte[] text, int lineStart) {
+      int position = new String(text, lineStart, offset - lineStart, UTF_8).length() + 1;
       return new SplException(
           ErrorCode.BAD_DATA,
-          "%s is not well formed at line %s, position %s: %s"
-              .formatted(file == null ? "the JSON" : "the JSON in " + file, line, column, problem));
+          "the JSON is not well formed at " + line + ", position " + position + ": " + problem);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.value.Opaque;
 import dev.spar.core.value.Texts;
@@ -47,6 +48,20 @@ public final class JsonWriter implements Closeable {
       throw new UncheckedIOException(e);
     }
     return text.toString();
+  }
+
+  /** The members of a batch with a separator between them; null if there are none. */
+  static @Nullable String joined(Batch batch, String separator) {
+    StringWriter text = new StringWriter();
+    try (JsonWriter json = new JsonWriter(text)) {
+      for (int i = batch.from(); i < batch.to(); i++) {
+        json.out.writeRaw(i == batch.from() ? "" : separator);
+        json.write(batch.members().get(i));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return batch.size() == 0 ? null : text.toString();
   }
 
   /** Opens an array, whose items are the values written until {@link #endArray}. */

@@ -48,7 +48,7 @@ final class DecodedBytes extends TextBytes {
   }
 
   @Override
-  synchronized long clamp(long position) {
+  public synchronized long clamp(long position) {
     while (size < position && !ended) {
       file.job().checkCancelled();
       if (failure != null) {
@@ -114,7 +114,7 @@ final class DecodedBytes extends TextBytes {
   }
 
   @Override
-  synchronized void read(long position, byte[] into, int from, int to) {
+  public synchronized void read(long position, byte[] into, int from, int to) {
     int inMemory = (int) Math.max(0, Math.min(to - from, headLength - position));
     if (inMemory > 0) {
       System.arraycopy(head, (int) position, into, from, inMemory);

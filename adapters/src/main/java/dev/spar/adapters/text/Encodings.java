@@ -17,7 +17,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Byte-order marks, compression and strict conversion between bytes and text. */
-final class Encodings {
+public final class Encodings {
   static final int LONGEST_MARK = 3;
 
   /** The charset of some bytes, and the length of the mark in front of the text. */
@@ -46,7 +46,7 @@ final class Encodings {
   }
 
   /** The text, or null if the bytes are not text in the charset. */
-  static @Nullable String decode(byte[] bytes, int from, int to, Charset charset) {
+  public static @Nullable String decode(byte[] bytes, int from, int to, Charset charset) {
     // The lenient decoder is much the faster, and leaves a replacement character where it failed.
     String text = new String(bytes, from, to - from, charset);
     boolean valid = text.indexOf('\uFFFD') < 0 || firstUndecodable(bytes, from, to, charset) < 0;
@@ -54,7 +54,7 @@ final class Encodings {
   }
 
   /** The place of the first byte that is not text, or -1. */
-  static int firstUndecodable(byte[] bytes, int from, int to, Charset charset) {
+  public static int firstUndecodable(byte[] bytes, int from, int to, Charset charset) {
     ByteBuffer in = ByteBuffer.wrap(bytes, from, to - from);
     CharBuffer out = CharBuffer.allocate(Math.min(8192, to - from + 2));
     CharsetDecoder decoder = charset.newDecoder();

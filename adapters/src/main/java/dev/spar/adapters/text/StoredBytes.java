@@ -53,12 +53,12 @@ final class StoredBytes extends TextBytes {
   }
 
   @Override
-  long clamp(long position) {
+  public long clamp(long position) {
     return Math.min(position, size);
   }
 
   @Override
-  void read(long position, byte[] into, int from, int to) {
+  public void read(long position, byte[] into, int from, int to) {
     try {
       for (int at = from; at < to; at += READ_BYTES) {
         ByteBuffer part = ByteBuffer.wrap(into, at, Math.min(READ_BYTES, to - at));

@@ -6,14 +6,14 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /** A file's text as UTF-8 without a byte-order mark, which many threads may read at any place. */
-abstract sealed class TextBytes implements AutoCloseable permits StoredBytes, DecodedBytes {
+public abstract sealed class TextBytes implements AutoCloseable permits StoredBytes, DecodedBytes {
   final DataFile file;
 
   TextBytes(DataFile file) {
     this.file = file;
   }
 
-  static TextBytes open(DataFile file) {
+  public static TextBytes open(DataFile file) {
     try {
       TextBytes stored = StoredBytes.tryOpen(file);
       TextBytes bytes = stored != null ? stored : new DecodedBytes(file);
@@ -25,19 +25,19 @@ abstract sealed class TextBytes implements AutoCloseable permits StoredBytes, De
   }
 
   /** The lesser of a position and the length of the text, which is found only as far as needed. */
-  abstract long clamp(long position);
+  public abstract long clamp(long position);
 
   /** Fills a range of the array from a position. The text must reach that far. */
-  abstract void read(long position, byte[] into, int from, int to);
+  public abstract void read(long position, byte[] into, int from, int to);
 
   abstract void release() throws IOException;
 
-  final long size() {
+  public final long size() {
     return clamp(Long.MAX_VALUE);
   }
 
   /** For messages: the file and the physical line of a position. It reads all that precedes. */
-  final String place(long position) {
+  public final String place(long position) {
     byte[] block = new byte[1 << 16];
     long line = 1;
     byte previous = 0;

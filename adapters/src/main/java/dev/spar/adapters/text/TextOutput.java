@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Lines on their way to a file, which gets all of them or none. They are joined by line ends, with
  * none after the last.
  */
-final class TextOutput implements AutoCloseable {
+public final class TextOutput implements AutoCloseable {
   private static final byte[] NOTHING = {};
 
   private final DataFile file;
@@ -36,7 +36,7 @@ final class TextOutput implements AutoCloseable {
   private byte @Nullable [] titles;
   private boolean begun;
 
-  TextOutput(DataFile file, boolean appends, String lineEnd) throws IOException {
+  public TextOutput(DataFile file, boolean appends, String lineEnd) throws IOException {
     this.file = file;
     this.appends = appends;
     write = appends ? AtomicWrite.appending(file) : AtomicWrite.replacing(file);
@@ -68,6 +68,11 @@ final class TextOutput implements AutoCloseable {
       throw new SplException(
           ErrorCode.BAD_DATA, "a string holds half a character, which no charset can encode", e);
     }
+  }
+
+  public byte[] encode(String text) {
+    byte[] utf8 = utf8(text);
+    return encode(utf8, utf8.length);
   }
 
   /** UTF-8 as the file stores it. Any thread may call this. */
@@ -102,7 +107,7 @@ final class TextOutput implements AutoCloseable {
   }
 
   /** Adds one or more encoded lines, without a line end after the last. */
-  void add(byte[] lines) throws IOException {
+  public void add(byte[] lines) throws IOException {
     if (begun) {
       out.write(lineEnd);
     } else {
@@ -126,7 +131,7 @@ final class TextOutput implements AutoCloseable {
     }
   }
 
-  void commit() throws IOException {
+  public void commit() throws IOException {
     if (!begun) {
       begin(false);
     }

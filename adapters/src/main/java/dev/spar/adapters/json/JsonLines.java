@@ -1,0 +1,118 @@
+package dev.spar.adapters.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.text.Encodings;
+import dev.spar.adapters.text.TextBytes;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON Lines file: how it is cut into pieces and parsed, and the names found in it so far. */
+final class JsonLines {
+  static final int BYTES_A_ROW = 100;
+  private static final int PIECE_BYTES = 1 << 20;
+  private static final int LONGEST_LINE = 1 << 28;
+
+  final DataFile file;
+  private @Nullable List<String> names;
+  private boolean complete;
+
+  JsonLines(DataFile file) {
+    this.file = file;
+  }
+
+  /** The names of the objects' members: in the first piece, unless all have been asked for. */
+  synchronized List<String> names() {
+    if (names == null) {
+      try (TextBytes text = TextBytes.open(file)) {
+        names = namesIn(text, 0, endOfPiece(text, 0));
+      }
+    }
+    return names;
+  }
+
+  /** Reads the whole file, once, for names that its first piece lacks. */
+  synchronized List<String> allNames() {
+    if (!complete) {
+      Set<String> found = new LinkedHashSet<>();
+      try (TextBytes text = TextBytes.open(file)) {
+        for (long from = 0, to = endOfPiece(text, 0); to > from; to = endOfPiece(text, from)) {
+          file.job().checkCancelled();
+          found.addAll(namesIn(text, from, to));
+          from = to;
+        }
+      }
+      names = List.copyOf(found);
+      complete = true;
+    }
+    return names();
+  }
+
+  private List<String> namesIn(TextBytes text, long from, long to) {
+    return Assembly.names(List.of(parse(text, from, to, Set.of())));
+  }
+
+  long endOfPiece(TextBytes text, long from) {
+    return lineStart(text, from + PIECE_BYTES);
+  }
+
+  /** The first start of a line at or after a position, or the end of the text. */
+  long lineStart(TextBytes text, long position) {
+    byte[] block = new byte[1 << 12];
+    for (long at = position - 1; at >= 0; at += block.length) {
+      long end = text.clamp(at + block.length);
+      if (end <= at) {
+        return end;
+      } else if (at - position > LONGEST_LINE) {
+        throw new SplException(ErrorCode.LIMIT, text.place(position) + " is longer than 256 MB");
+      }
+      text.read(at, block, 0, (int) (end - at));
+      int lineEnd = lineEnd(block, 0, (int) (end - at));
+      if (lineEnd < end - at) {
+        return at + lineEnd + 1;
+      }
+    }
+    return 0;
+  }
+
+  private static int lineEnd(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to && bytes[at] != '\n' && bytes[at] != '\r') {
+      at++;
+    }
+    return at;
+  }
+
+  /** The objects of whole lines. Members that are not wanted are named, but have no values. */
+  Slot parse(TextBytes text, long from, long to, @Nullable Set<String> wanted) {
+    byte[] bytes = new byte[(int) (to - from)];
+    text.read(from, bytes, 0, bytes.length);
+    if (Encodings.decode(bytes, 0, bytes.length, UTF_8) == null) {
+      int bad = Encodings.firstUndecodable(bytes, 0, bytes.length, UTF_8);
+      throw file.undecodable(text.place(from + bad), null);
+    }
+    Slot objects = new Slot();
+    JsonScanner scanner = new JsonScanner(bytes, 0, 0, Dialect.typed(false, file.job()));
+    for (int start = 0; start < bytes.length; ) {
+      int end = lineEnd(bytes, start, bytes.length);
+      scanner.moveTo(start, end);
+      try {
+        if (scanner.peek() == '{') {
+          scanner.object(objects, wanted);
+        }
+        if (scanner.peek() >= 0) {
+          throw scanner.expected("one object on each line");
+        }
+      } catch (JsonScanner.Malformed e) {
+        throw e.onLine(text.place(from + start), bytes, start);
+      }
+      start = end + 1;
+    }
+    return objects;
+  }
+}
