@@ -25,11 +25,21 @@ public sealed interface Argument {
    */
   default void collect(List<Expr> operands, List<Expr> loopOperands) {}
 
+  /** Whether every call gets the same value, which then needs making only once. */
+  default boolean isSameEachCall() {
+    return false;
+  }
+
   /** An option, a name, a location, or null for what was left out. */
   record Fixed(@Nullable Object fixed) implements Argument {
     @Override
     public @Nullable Object value(Context context) {
       return fixed;
+    }
+
+    @Override
+    public boolean isSameEachCall() {
+      return true;
     }
   }
 
@@ -62,6 +72,11 @@ public sealed interface Argument {
     @Override
     public Object value(Context context) {
       return expr;
+    }
+
+    @Override
+    public boolean isSameEachCall() {
+      return true;
     }
 
     @Override
@@ -121,6 +136,11 @@ public sealed interface Argument {
     }
 
     @Override
+    public boolean isSameEachCall() {
+      return elements.stream().allMatch(Argument::isSameEachCall);
+    }
+
+    @Override
     public void collect(List<Expr> operands, List<Expr> loopOperands) {
       elements.forEach(element -> element.collect(operands, loopOperands));
     }
@@ -138,6 +158,11 @@ public sealed interface Argument {
         }
       }
       return make(values);
+    }
+
+    @Override
+    public boolean isSameEachCall() {
+      return components.stream().allMatch(Argument::isSameEachCall);
     }
 
     /** Its value, if all its components are fixed. */

@@ -16,6 +16,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,10 @@ public final class Invocation {
   private final SplFunction declaration;
   private final @Nullable Class<?> receiverType;
   private final Argument[] arguments;
+
+  /** The arguments, with each list that never changes already made; null until the first call. */
+  private volatile Argument @Nullable [] prepared;
+
   private final boolean makesStep;
   private final boolean onSequences;
   private final OnCursor onCursor;
@@ -123,8 +128,9 @@ public final class Invocation {
       values[0] = receiver;
     }
     boolean givesNull = false;
-    for (int i = 0; i < arguments.length; i++) {
-      values[first + i] = arguments[i].value(context);
+    Argument[] ready = prepared(context);
+    for (int i = 0; i < ready.length; i++) {
+      values[first + i] = ready[i].value(context);
       givesNull |= values[first + i] == Argument.NULL_CALL;
     }
     try {
@@ -134,6 +140,20 @@ public final class Invocation {
     } catch (IllegalAccessException e) {
       throw SplException.from(e);
     }
+  }
+
+  private Argument[] prepared(Context context) {
+    Argument[] ready = prepared;
+    if (ready == null) {
+      ready = arguments.clone();
+      for (int i = 0; i < ready.length; i++) {
+        if (ready[i].isSameEachCall() && ready[i].value(context) instanceof List<?> list) {
+          ready[i] = new Argument.Fixed(Collections.unmodifiableList(list));
+        }
+      }
+      prepared = ready;
+    }
+    return ready;
   }
 
   private SplException explained(Throwable failure) {

@@ -153,7 +153,7 @@ public final class MemberCall extends Expr implements Chainable {
   }
 
   private @Nullable Object apply(Seq members, Step step, Context context, boolean mayDefer) {
-    if (mayDefer && !step.givesOneValue() && step.isPure()) {
+    if (mayDefer && !step.givesOneValue() && !step.stopsEarly() && step.isPure()) {
       Plan plan = Plan.of(members);
       if (Plans.isWorthPlanning(plan, context)) {
         return plan.then(step, call);

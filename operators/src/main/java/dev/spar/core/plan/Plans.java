@@ -34,7 +34,8 @@ public final class Plans {
 
   /** The result of one step on a sequence, as the script sees it. */
   public static @Nullable Object apply(Seq members, Step step, Context context) {
-    if (step.isPure() && (!Loops.isOneBatch(members, context) || plansEverything(context))) {
+    boolean direct = step.stopsEarly() || Loops.isOneBatch(members, context);
+    if (step.isPure() && (!direct || plansEverything(context))) {
       return run(Plan.of(members).then(step, Location.NOWHERE), context);
     }
     Execution run = new Execution(context.job());

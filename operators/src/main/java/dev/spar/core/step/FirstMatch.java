@@ -32,6 +32,11 @@ public record FirstMatch(MemberExpr condition) implements BatchStep {
   }
 
   @Override
+  public boolean stopsEarly() {
+    return true;
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     return List.of(condition);
   }

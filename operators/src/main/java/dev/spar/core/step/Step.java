@@ -48,6 +48,11 @@ public interface Step {
     return this;
   }
 
+  /** Whether it reads so little of a sequence in memory that a plan would only add to its cost. */
+  default boolean stopsEarly() {
+    return false;
+  }
+
   default Traits traits() {
     return Loops.traitsOf(expressions());
   }

@@ -58,6 +58,11 @@ public record Take(int count) implements Step {
   }
 
   @Override
+  public boolean stopsEarly() {
+    return true;
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     return List.of();
   }

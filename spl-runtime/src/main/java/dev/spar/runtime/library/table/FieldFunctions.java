@@ -89,6 +89,10 @@ public final class FieldFunctions {
       pure = false)
   @Example(spl = "(t=2.new(~:a),t.field(1,[7,8]),t)", gives = "[{a:7}, {a:8}]")
   public static @Nullable Object fieldSetEach(Seq records, Object field, @Nullable Object value) {
+    if (value instanceof Seq several && several.size() > records.size()) {
+      throw SplException.badArgument(
+          "cannot assign " + several.size() + " values to " + records.size() + " records");
+    }
     Column values =
         value instanceof Seq several
             ? several.column().share()

@@ -15,6 +15,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.loop.FieldName;
@@ -81,6 +82,9 @@ final class RowValues {
           || name.field().in(shape) >= 0
           || !name.isField(context)
           || !Type.of(name.eval(context)).isScalar();
+    } else if (node instanceof Operation operation) {
+      return mayReach(operation.left(), shape, source, context)
+          || mayReach(operation.right(), shape, source, context);
     } else if (node instanceof Dot dot && dot.receiver() instanceof CellRef cell) {
       return !(cell.eval(context) instanceof Rec record
           && dot.field().in(record.shape()) >= 0

@@ -1,0 +1,39 @@
+package dev.spar.core.table;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import org.junit.jupiter.api.Test;
+
+class RowsTest {
+  @Test
+  void endlessInsertAndDeleteKeepsFewRows() {
+    Seq table = Seq.table(new Store(Shape.of("id")));
+    for (int id = 0; id < 100_000; id++) {
+      Rows.insert(table, table.size(), id);
+      if (table.size() > 100) {
+        table.remove(0);
+      }
+    }
+    for (int i = 0; i < 100; i++) {
+      Rec record = (Rec) table.get(i);
+      assertEquals(99_900 + i, record.get(0));
+      assertTrue(record.store().size() <= 4096);
+    }
+  }
+
+  @Test
+  void tableThatOnlyGrowsStaysInOneStore() {
+    Store home = new Store(Shape.of("id"));
+    Seq table = Seq.table(home);
+    for (int id = 0; id < 10_000; id++) {
+      Rows.insert(table, table.size(), id);
+    }
+    assertSame(home, table.column().store());
+  }
+}
