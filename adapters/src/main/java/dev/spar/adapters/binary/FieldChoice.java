@@ -22,6 +22,11 @@ public final class FieldChoice {
     return Arrays.stream(positions).mapToObj(stored::name).toList();
   }
 
+  /** For plans. */
+  public static String describe(List<FieldName> listed, @Nullable List<String> kept) {
+    return kept != null ? " " + kept : listed.isEmpty() ? "" : " " + listed;
+  }
+
   /** The listed fields that are also among {@code kept}, unless that is null. */
   public static int[] positions(List<FieldName> listed, @Nullable List<String> kept, Shape stored) {
     return Arrays.stream(positions(listed, stored))

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open file that many threads may read at any position. */
@@ -32,10 +31,10 @@ public final class FileBytes implements AutoCloseable {
   }
 
   /** A stream that opens the file at its first read and keeps it open until it is closed. */
-  public static Operator scan(DataFile file, Function<FileBytes, Supplier<@Nullable Task>> tasks) {
+  public static Operator scan(DataFile file, Function<FileBytes, Operator> tasks) {
     return new Operator() {
       private @Nullable FileBytes bytes;
-      private @Nullable Supplier<@Nullable Task> morsels;
+      private @Nullable Operator morsels;
       private boolean closed;
 
       @Override
@@ -44,13 +43,16 @@ public final class FileBytes implements AutoCloseable {
           bytes = open(file);
           morsels = tasks.apply(bytes);
         }
-        return morsels == null ? null : morsels.get();
+        return morsels == null ? null : morsels.next();
       }
 
       @Override
       public void close() {
         closed = true;
-        morsels = null;
+        if (morsels != null) {
+          morsels.close();
+          morsels = null;
+        }
         if (bytes != null) {
           bytes.close();
         }

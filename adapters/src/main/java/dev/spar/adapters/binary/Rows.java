@@ -1,10 +1,15 @@
 package dev.spar.adapters.binary;
 
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -20,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Rows {
   /** The structure under which values that are not records are stored. */
   public static final Shape PLAIN_VALUES = Shape.of("_1");
+
+  private static final int BYTES_AN_OBJECT = 56;
 
   private final Column[] columns;
   private final int size;
@@ -40,6 +47,11 @@ public final class Rows {
     if (shape.hasSameNames(PLAIN_VALUES) && !members.mayHold(Type.RECORD)) {
       return new Rows(new Column[] {members}, members.size());
     }
+    return ofRecords(members, shape);
+  }
+
+  /** Likewise, where nothing but records will do. */
+  public static Rows ofRecords(Column members, Shape shape) {
     Shape checked = null;
     boolean alike = members.store() != null && !members.mayHold(Type.NULL);
     for (int i = 0; i < (alike ? Math.min(1, members.size()) : members.size()); i++) {
@@ -92,7 +104,20 @@ public final class Rows {
   }
 
   public long bytes() {
-    return Arrays.stream(columns).mapToLong(Column::bytes).sum();
+    return Arrays.stream(columns).mapToLong(Rows::bytes).sum();
+  }
+
+  /** Roughly what its own values take, however large a pool they are drawn from. */
+  public static long bytes(Column values) {
+    long each = values instanceof WordColumn ? 8 : BYTES_AN_OBJECT;
+    if (values instanceof CodedColumn coded && coded.pool() instanceof Strings text) {
+      each = 4L + text.start(text.size()) / Math.max(1, text.size());
+    } else if (values instanceof ObjectColumn && values.size() > 0) {
+      Object sample = values.get(values.size() / 2);
+      each += sample instanceof String text ? text.length() : 0;
+      each += sample instanceof byte[] blob ? blob.length : 0;
+    }
+    return each * values.size();
   }
 
   public Rows slice(int from, int to) {
@@ -117,6 +142,10 @@ public final class Rows {
     Column[] both = Arrays.copyOf(columns, width() + other.width());
     System.arraycopy(other.columns, 0, both, width(), other.width());
     return new Rows(both, size);
+  }
+
+  public Seq toTable(Shape shape) {
+    return Seq.table(shape, map(Column::share, size).columns, size);
   }
 
   public Batch toBatch(Shape shape, Execution run) {

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -60,11 +61,21 @@ public final class WriterLock implements AutoCloseable {
         file.job().checkCancelled();
         LockSupport.parkNanos(PAUSE_NANOS);
       }
+      Files.deleteIfExists(lock.stage());
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;
     }
     return lock;
+  }
+
+  /** Replaces the locked file. If the process is killed, the next holder deletes what it staged. */
+  public AtomicWrite replacing(DataFile file) throws IOException {
+    return AtomicWrite.replacing(file, stage());
+  }
+
+  private Path stage() {
+    return path.resolveSibling(path.getFileName() + ".tmp");
   }
 
   private boolean claim(DataFile file) {

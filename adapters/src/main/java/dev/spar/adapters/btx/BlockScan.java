@@ -1,27 +1,24 @@
 package dev.spar.adapters.btx;
 
-import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.binary.FileBytes;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a run of blocks into morsels, and decodes each straight into columns. */
-final class BlockScan implements Supplier<@Nullable Task> {
+final class BlockScan implements Operator {
   private static final int BYTES_A_ROW = 32;
 
   private final FileBytes file;
   private final Header header;
-  private final int[] fields;
-  private final Shape shape;
+  private final Fields fields;
   private final Execution run;
   private final int morselBytes;
   private final long end;
@@ -34,12 +31,13 @@ final class BlockScan implements Supplier<@Nullable Task> {
 
   private final AtomicLong records = new AtomicLong();
 
-  BlockScan(FileBytes file, Header header, int[] fields, int from, int to, Execution run) {
+  /** Reads the named fields from the blocks {@code from} up to {@code to}. */
+  BlockScan(FileBytes file, Header header, Fields fields, int from, int to, Execution run) {
     this.file = file;
     this.header = header;
     this.fields = fields;
     this.run = run;
-    shape = Shape.of(FieldChoice.names(fields, header.shape()));
+
     morselBytes = run.batchRows() * BYTES_A_ROW;
     block = from;
     position = header.startOf(from);
@@ -47,8 +45,12 @@ final class BlockScan implements Supplier<@Nullable Task> {
     bytesLeft = new AtomicLong(header.end() - header.start());
   }
 
+  /** The file is its opener's to close. */
   @Override
-  public @Nullable Task get() {
+  public void close() {}
+
+  @Override
+  public @Nullable Task next() {
     boolean first = !begun;
     begun = true;
     if (position == end) {
@@ -68,9 +70,16 @@ final class BlockScan implements Supplier<@Nullable Task> {
     return () -> decode(piece);
   }
 
+  /** A table of the first record from a block on, of which there must be one. */
+  static Batch firstRecord(FileBytes file, Header header, Fields fields, int block, Execution run) {
+    byte[] bytes = wholeRecords(file, header, header.startOf(block), header.end(), 1);
+    return decode(new ValueReader(file, bytes), header.shape(), fields.positions(), 1)
+        .toBatch(fields.shape(), run);
+  }
+
   /** The records that start at a position and fit in about so many bytes; at least one. */
   static byte[] wholeRecords(FileBytes file, Header header, long from, long end, int wanted) {
-    for (long window = wanted; ; window *= 2) {
+    for (long window = Math.max(wanted, 256); ; window *= 2) {
       byte[] bytes = file.read(from, Math.min(window, end - from));
       ValueReader values = new ValueReader(file, bytes);
       int whole = 0;
@@ -93,19 +102,23 @@ final class BlockScan implements Supplier<@Nullable Task> {
   private Batch decode(byte[] bytes) {
     long perRecord = Math.max(1, (header.end() - header.start()) / Math.max(1, header.records()));
     long expected = Math.min(bytes.length / perRecord, bytes.length / header.shape().size());
-    Rows rows = decode(new ValueReader(file, bytes), header.shape(), fields, (int) expected + 8);
+    Rows rows =
+        decode(
+            new ValueReader(file, bytes), header.shape(), fields.positions(), (int) expected + 8);
     records.addAndGet(rows.size());
     if (bytesLeft.addAndGet(-bytes.length) == 0 && records.get() < header.records()) {
       throw file.damaged(
           "it is cut short, with " + records + " of its " + header.records() + " records");
     }
-    return rows.toBatch(shape, run);
+    return rows.toBatch(fields.shape(), run);
   }
 
-  static Rows decode(ValueReader values, Shape stored, int[] fields, int capacity) {
+  private static Rows decode(ValueReader values, Shape stored, int[] fields, int capacity) {
     @Nullable ColumnFiller[] fillers = new ColumnFiller[stored.size()];
     for (int field : fields) {
-      fillers[field] = new ColumnFiller(capacity);
+      if (field >= 0) {
+        fillers[field] = new ColumnFiller(capacity);
+      }
     }
     int rows = 0;
     for (; values.hasMore(); rows++) {
@@ -118,7 +131,10 @@ final class BlockScan implements Supplier<@Nullable Task> {
       }
     }
     Column[] columns = new Column[fields.length];
-    Arrays.setAll(columns, i -> Objects.requireNonNull(fillers[fields[i]]).build());
+    for (int i = 0; i < columns.length; i++) {
+      ColumnFiller filler = fields[i] < 0 ? null : fillers[fields[i]];
+      columns[i] = filler == null ? Column.nulls(rows) : filler.build();
+    }
     return new Rows(columns, rows);
   }
 }

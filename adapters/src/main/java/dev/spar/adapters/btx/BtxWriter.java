@@ -208,7 +208,7 @@ public final class BtxWriter implements AutoCloseable {
   private AtomicWrite flush() throws IOException {
     AtomicWrite open = write;
     if (open == null) {
-      open = AtomicWrite.replacing(file);
+      open = lock == null ? AtomicWrite.replacing(file) : lock.replacing(file);
       write = open;
       byte[] header = header();
       open.stream().write(header);

@@ -47,6 +47,7 @@ public final class AtomicWrite implements AutoCloseable {
   private final Map<Long, byte[]> patches = new TreeMap<>();
   private byte[] leadIfEmpty = NOTHING;
   private byte[] leadOtherwise = NOTHING;
+  private @Nullable Path chosenStage;
   private @Nullable Path stagePath;
   private @Nullable FileChannel stage;
 
@@ -64,6 +65,13 @@ public final class AtomicWrite implements AutoCloseable {
 
   public static AtomicWrite replacing(DataFile file) throws IOException {
     return new AtomicWrite(file, false);
+  }
+
+  /** Stages at a path that is the caller's alone, so that it can find what a kill leaves there. */
+  public static AtomicWrite replacing(DataFile file, Path stage) throws IOException {
+    AtomicWrite write = replacing(file);
+    write.chosenStage = stage;
+    return write;
   }
 
   /** Adds to the end of the file, which is made if it is missing. */
@@ -164,6 +172,9 @@ public final class AtomicWrite implements AutoCloseable {
 
   /** In the nearest folder that exists, so that a write which fails has made none. */
   private Path besideTarget() {
+    if (chosenStage != null) {
+      return chosenStage;
+    }
     Path folder = Objects.requireNonNull(target.getParent());
     while (!Files.exists(folder) && folder.getParent() != null) {
       folder = Objects.requireNonNull(folder.getParent());

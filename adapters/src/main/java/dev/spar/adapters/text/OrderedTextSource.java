@@ -1,23 +1,16 @@
 package dev.spar.adapters.text;
 
+import dev.spar.adapters.file.KeySearch;
+import dev.spar.adapters.file.WantedKeys;
+import dev.spar.adapters.file.WantedKeys.Infinity;
 import dev.spar.adapters.text.MorselScan.Range;
-import dev.spar.adapters.text.WantedKeys.Infinity;
-import dev.spar.core.data.Column;
-import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
-import dev.spar.core.data.Type;
-import dev.spar.core.data.WordColumn;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
-import dev.spar.core.exec.Pull;
-import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Source;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,9 +63,6 @@ public final class OrderedTextSource implements Source {
     return access.request.file().name() + ", searched by " + key;
   }
 
-  /** The wanted rows of a batch, and the least and greatest key of all its rows. */
-  private record Found(Seq rows, @Nullable Object least, @Nullable Object most) {}
-
   private final class Search {
     private final Execution run;
     private final TextTable table;
@@ -82,10 +72,11 @@ public final class OrderedTextSource implements Source {
     private final int[] sources;
 
     private final List<Range> ranges = new ArrayList<>();
-    private @Nullable Object latestKey = Infinity.BELOW;
+    private final KeySearch search;
 
     Search(TextBytes text, Layout layout, List<TextColumn> listed, Execution run) {
       this.run = run;
+      search = new KeySearch(access.request.file(), key, wanted, run);
       List<TextColumn> shown = TextAccess.narrow(listed, kept);
       List<TextColumn> columns = keyColumns(layout, listed);
       sources = new int[shown.size()];
@@ -101,15 +92,11 @@ public final class OrderedTextSource implements Source {
 
     /** The columns that the key may read, with their declared types, in the file's order. */
     private List<TextColumn> keyColumns(Layout layout, List<TextColumn> listed) {
-      Traits traits = key.traits();
-      boolean all =
-          traits.has(Traits.Flag.MEMBER)
-              || traits.has(Traits.Flag.NUMBERED_FIELD)
-              || traits.has(Traits.Flag.OPAQUE);
+
       List<TextColumn> columns = new ArrayList<>();
       for (TextColumn column :
           TextColumn.resolve(List.of(), layout.names(), access.request.options())) {
-        if (all || traits.names().contains(column.name())) {
+        if (KeySearch.reads(key, column.name())) {
           columns.add(
               listed.stream()
                   .filter(declared -> declared.position() == column.position())
@@ -121,7 +108,7 @@ public final class OrderedTextSource implements Source {
     }
 
     Operator open() {
-      key.start(run);
+
       long start = table.layout.rowsStart();
       long end = table.text.size();
       if (end - start <= SHORT_STRETCH || table.sample.spansLines()) {
@@ -129,8 +116,7 @@ public final class OrderedTextSource implements Source {
       } else {
         bisect(start, Infinity.BELOW, end, Infinity.ABOVE);
       }
-      Pull<Found> found = run.read(new MorselScan(table, ranges, false, run), this::select);
-      return Operators.of(() -> inOrder(found.next()), found::close);
+      return search.filter(new MorselScan(table, ranges, false, run), output, sources);
     }
 
     /** Adds what may be wanted of a stretch whose keys lie between two known ones. */
@@ -148,8 +134,8 @@ public final class OrderedTextSource implements Source {
         return;
       }
       Object middle = key.values(table.members(probe, 0, 1, false, run)).get(0);
-      requireOrder(least, middle);
-      requireOrder(middle, most);
+      search.requireOrder(least, middle);
+      search.requireOrder(middle, most);
       bisect(start, least, probe.start(), middle);
       bisect(probe.start(), middle, end, most);
     }
@@ -166,59 +152,6 @@ public final class OrderedTextSource implements Source {
         }
       }
       return null;
-    }
-
-    private Found select(Batch batch) {
-      Seq rows = batch.members();
-      Column keys = rows.isEmpty() ? Column.empty() : key.values(batch);
-      requireAscending(keys);
-      int[] taken = rows.isEmpty() ? new int[0] : wanted.rowsIn(keys);
-      Column[] fields = new Column[sources.length];
-      for (int field = 0; field < fields.length; field++) {
-        Column all = Objects.requireNonNull(rows.home()).column(sources[field]);
-        fields[field] = taken.length == all.size() ? all.share() : all.gather(taken);
-      }
-      Seq found = run.table(output, fields, taken.length);
-      return rows.isEmpty()
-          ? new Found(found, Infinity.ABOVE, Infinity.BELOW)
-          : new Found(found, keys.get(0), keys.get(keys.size() - 1));
-    }
-
-    private void requireAscending(Column keys) {
-      long[] words =
-          keys instanceof WordColumn plain && plain.tags() == null && keys.type() != Type.FLOAT
-              ? plain.words()
-              : null;
-      for (int row = 1; row < keys.size(); row++) {
-        if (words == null || words[row - 1] > words[row]) {
-          requireOrder(keys.get(row - 1), keys.get(row));
-        }
-      }
-    }
-
-    private @Nullable Batch inOrder(@Nullable Found found) {
-      if (found == null) {
-        return null;
-      }
-      Seq rows = found.rows();
-      requireOrder(latestKey, found.least());
-      boolean firstIsRepeat =
-          !wanted.repeats()
-              && WantedKeys.compare(latestKey, found.least()) == 0
-              && wanted.countWithin(latestKey, latestKey) > 0;
-      latestKey = found.most() == Infinity.BELOW ? latestKey : found.most();
-      return Batch.of(
-          firstIsRepeat ? Seq.table(rows.home(), rows.column().slice(1, rows.size())) : rows);
-    }
-
-    private void requireOrder(@Nullable Object earlier, @Nullable Object later) {
-      if (WantedKeys.compare(earlier, later) > 0) {
-        throw WantedKeys.outOfOrder(
-            "the keys of " + access.request.file().name(),
-            earlier,
-            later,
-            "Sort the file by " + key + " first, with sortx.");
-      }
     }
   }
 }

@@ -79,6 +79,11 @@ public final class MemberExpr {
     return site.derived(key, builder).in(caller);
   }
 
+  /** The same expression for a cursor, which is read when the caller's loops have moved on. */
+  public MemberExpr frozen() {
+    return site.in(caller.frozen());
+  }
+
   /** Whether it is plain {@code ~}. */
   public boolean isMember() {
     return expr instanceof Current && expr.isPartOfMember();

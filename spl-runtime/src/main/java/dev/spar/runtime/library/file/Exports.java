@@ -28,7 +28,8 @@ public final class Exports {
         context);
   }
 
-  private static Plan rowsOf(Object data, Location location) {
+  /** The plan of a sequence, a record, or a cursor, which is then spent. */
+  public static Plan rowsOf(Object data, Location location) {
     if (data instanceof Cursor cursor) {
       return cursor.spend(location);
     } else if (data instanceof Seq members) {

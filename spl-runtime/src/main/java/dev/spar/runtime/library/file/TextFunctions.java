@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.TableFormat;
+import dev.spar.adapters.file.WantedKeys;
 import dev.spar.adapters.text.OrderedTextSource;
 import dev.spar.adapters.text.TextField;
 import dev.spar.adapters.text.TextOptions;
@@ -11,7 +12,6 @@ import dev.spar.adapters.text.TextRequest;
 import dev.spar.adapters.text.TextSink;
 import dev.spar.adapters.text.TextSource;
 import dev.spar.adapters.text.TextStyle;
-import dev.spar.adapters.text.WantedKeys;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;

@@ -11,7 +11,7 @@ import dev.spar.core.source.Source;
 import java.util.List;
 
 /** The option {@code @i} for formats other than text: records of one field become its values. */
-record ValuesSource(Source records) implements Source {
+public record ValuesSource(Source records) implements Source {
   @Override
   public Operator scan(Execution run) {
     return Operators.map(

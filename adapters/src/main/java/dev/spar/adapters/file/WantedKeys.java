@@ -1,4 +1,4 @@
-package dev.spar.adapters.text;
+package dev.spar.adapters.file;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The keys that {@code iselect} looks for: closed intervals that ascend and do not overlap. */
 public final class WantedKeys {
   /** Stands for the bounds that are left out. */
-  enum Infinity {
+  public enum Infinity {
     BELOW,
     ABOVE
   }
@@ -92,11 +92,11 @@ public final class WantedKeys {
   }
 
   /** How many intervals hold a key from one to another. */
-  int countWithin(@Nullable Object least, @Nullable Object most) {
+  public int countWithin(@Nullable Object least, @Nullable Object most) {
     return Math.max(0, firstAbove(most) - firstReaching(least));
   }
 
-  boolean coversAll(@Nullable Object least, @Nullable Object most) {
+  public boolean coversAll(@Nullable Object least, @Nullable Object most) {
     return firstReaching(most) < firstAbove(least);
   }
 

@@ -1,0 +1,157 @@
+package dev.spar.adapters.ctx;
+
+import dev.spar.core.aggregate.Accumulator;
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.Avg;
+import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.GroupedRows;
+import dev.spar.core.aggregate.Max;
+import dev.spar.core.aggregate.Min;
+import dev.spar.core.aggregate.Sum;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.error.Location;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.expr.CellRef;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Arithmetic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which aggregates a cuboid can store, and how their values for parts combine into that of the
+ * whole. A stored aggregate is known by its text, so it may read nothing but the table's fields.
+ */
+final class Measures {
+  private Measures() {}
+
+  /**
+   * What must be stored to answer an aggregate; nothing if it cannot be put together from parts.
+   */
+  static List<Aggregate> partsOf(Aggregate aggregate, Table table) {
+    boolean combines =
+        aggregate instanceof Sum
+            || aggregate instanceof Count
+            || aggregate instanceof Min
+            || aggregate instanceof Max;
+    if (aggregate instanceof Avg mean && isNumberField(mean.value().toString(), table)) {
+      return readsOnlyFields(mean.value(), table)
+          ? List.of(new Sum(mean.value()), new Count(mean.value()))
+          : List.of();
+    }
+    return combines && readsOnlyFields(aggregate.arguments().get(0), table)
+        ? List.of(aggregate)
+        : List.of();
+  }
+
+  private static boolean isNumberField(String name, Table table) {
+    int field = table.shape().indexOf(name);
+    return field >= 0 && table.rows().type().parts().get(field).type().isNumber();
+  }
+
+  private static boolean readsOnlyFields(MemberExpr value, Table table) {
+    return isOfOneRow(value.traits())
+        && table.shape().names().containsAll(value.traits().names())
+        && !readsScript(value.expr(), value.caller());
+  }
+
+  static boolean isOfOneRow(Traits traits) {
+    return traits.isPure() && !traits.isPositional() && !Queries.readsWholeRecords(traits);
+  }
+
+  private static boolean readsScript(Expr expr, Context context) {
+    return expr instanceof CellRef
+        || (expr instanceof Name name && name.variable().exists(context.scope()))
+        || Stream.concat(expr.operands().stream(), expr.loopOperands().stream())
+            .anyMatch(part -> readsScript(part, context));
+  }
+
+  /** The name of its stored column, which no script can write. */
+  static String name(Aggregate part) {
+    return "#" + part;
+  }
+
+  /** The aggregate that a name stands for, if it is of a bare field or is {@code count(1)}. */
+  static @Nullable Aggregate named(String name, Table table, Context context) {
+    List<Aggregate> simple = new ArrayList<>();
+    simple.add(new Count(MemberExpr.member(context).with(new Constant(text("1"), 1))));
+    for (String field : table.shape().names()) {
+      MemberExpr value = MemberExpr.field(field, context);
+      simple.addAll(List.of(new Count(value), new Min(value, false), new Max(value)));
+      if (isNumberField(field, table)) {
+        simple.add(new Sum(value));
+      }
+    }
+    return simple.stream().filter(each -> name(each).equals(name)).findFirst().orElse(null);
+  }
+
+  private static Location text(String text) {
+    return new Location("", "", text, 0, text.length());
+  }
+
+  /** The aggregate over stored columns that gives what this one gives over the rows. */
+  static Aggregate combining(Aggregate aggregate, Context context) {
+    if (aggregate instanceof Avg mean) {
+      return new Mean(
+          column(new Sum(mean.value()), context), column(new Count(mean.value()), context));
+    }
+    MemberExpr stored = column(aggregate, context);
+    if (aggregate instanceof Min least) {
+      return new Min(stored, least.nullWins());
+    }
+    return aggregate instanceof Max ? new Max(stored) : new Sum(stored);
+  }
+
+  private static MemberExpr column(Aggregate part, Context context) {
+    return MemberExpr.field(name(part), context);
+  }
+
+  /** A mean, from the sums and the counts of parts. */
+  private record Mean(MemberExpr sums, MemberExpr counts) implements Aggregate {
+    @Override
+    public List<MemberExpr> arguments() {
+      return List.of(sums, counts);
+    }
+
+    @Override
+    public Accumulator accumulator(Execution run) {
+      Accumulator total = new Sum(sums).accumulator(run);
+      Accumulator count = new Sum(counts).accumulator(run);
+      return new Accumulator() {
+        @Override
+        public void add(Column[] inputs, GroupedRows rows) {
+          total.add(new Column[] {inputs[0]}, rows);
+          count.add(new Column[] {inputs[1]}, rows);
+        }
+
+        @Override
+        public Column finish() {
+          Column totals = total.finish();
+          Column tallies = count.finish();
+          ColumnBuilder means = new ColumnBuilder(totals.size());
+          for (int group = 0; group < totals.size(); group++) {
+            means.add(Arithmetic.divide(totals.get(group), tallies.get(group)));
+          }
+          return means.build();
+        }
+
+        @Override
+        public long bytes() {
+          return total.bytes() + count.bytes();
+        }
+      };
+    }
+
+    @Override
+    public String toString() {
+      return "sum(" + sums + ")/sum(" + counts + ")";
+    }
+  }
+}

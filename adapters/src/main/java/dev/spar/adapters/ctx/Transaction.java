@@ -1,0 +1,101 @@
+package dev.spar.adapters.ctx;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.spar.adapters.binary.FileBytes;
+import dev.spar.adapters.binary.WriterLock;
+import dev.spar.adapters.file.AtomicWrite;
+import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.parquet.Output;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Changes a file whole or not at all, one writer at a time. New row groups and a new manifest go
+ * after the current version's end, and count from the moment that the header points to them. Once
+ * most of the file is no longer referred to, the rest is copied to a new file that takes its place.
+ */
+final class Transaction {
+  /** Less waste than this is not worth a copy. */
+  private static final long TOLERATED_BYTES = 1 << 20;
+
+  private Transaction() {}
+
+  /**
+   * @param compacts whether to drop all waste, however little
+   * @param change writes row groups, and gives the version that refers to them
+   */
+  static void change(DataFile file, boolean compacts, BiFunction<Table, Output, Table> change) {
+    if (file.job().isExplaining()) {
+      return;
+    }
+    try (WriterLock lock = WriterLock.acquire(file);
+        FileChannel channel = FileChannel.open(file.writable(), READ, WRITE)) {
+      FileBytes bytes = new FileBytes(file, channel);
+      Pointer current = Pointer.read(bytes);
+      Table old = current.follow(bytes);
+      channel.truncate(current.end()); // What a killed writer left.
+      long end = current.end();
+      try {
+        Output out = new Output(file, channel, end);
+        Table changed = change.apply(old, out);
+        long live = changed.storedBytes() + current.end() - current.start();
+        if (compacts || out.position() > 2 * live + TOLERATED_BYTES) {
+          replace(file, lock, fresh -> changed.mapParts(part -> copy(part, bytes, fresh)));
+        } else {
+          Pointer next = writeManifest(changed, out);
+          channel.force(false);
+          end = next.end();
+          next.write(out);
+          channel.force(false);
+        }
+      } finally {
+        channel.truncate(end);
+      }
+    } catch (IOException e) {
+      throw file.cannotWrite(e);
+    }
+  }
+
+  /** Writes a new file. */
+  static void create(DataFile file, boolean overwrites, Function<Output, Table> content) {
+    try (WriterLock lock = WriterLock.acquire(file)) {
+      if (!overwrites && Files.exists(file.writable())) {
+        throw new SplException(ErrorCode.IO, file.name() + " already exists")
+            .hint("Use create@y to replace it, or open() to use it.");
+      }
+      replace(file, lock, content);
+    } catch (IOException e) {
+      throw file.cannotWrite(e);
+    }
+  }
+
+  private static void replace(DataFile file, WriterLock lock, Function<Output, Table> content)
+      throws IOException {
+    try (AtomicWrite write = lock.replacing(file)) {
+      Output out = new Output(file, write.channel(), 0);
+      out.write(Pointer.header());
+      writeManifest(content.apply(out), out).write(out);
+      write.channel().force(false);
+      write.commit();
+    }
+  }
+
+  private static Part copy(Part part, FileBytes source, Output out) {
+    return new Part(
+        part.type(), part.groups().stream().map(group -> out.copy(group, source)).toList());
+  }
+
+  private static Pointer writeManifest(Table table, Output out) throws IOException {
+    byte[] manifest = Manifest.encode(table);
+    long start = out.position();
+    out.write(manifest);
+    return new Pointer(start, out.position(), Pointer.checksum(manifest, manifest.length));
+  }
+}

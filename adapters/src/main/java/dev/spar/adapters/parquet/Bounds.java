@@ -1,0 +1,106 @@
+package dev.spar.adapters.parquet;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.value.Values;
+import java.nio.ByteBuffer;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** What the statistics of a chunk or a page tell about its values, in SPL's order. */
+final class Bounds {
+  private final boolean mayHoldNull;
+  private final boolean onlyNull;
+  private final boolean text;
+  private @Nullable Object least;
+  private @Nullable Object greatest;
+
+  /**
+   * @param writtenHere whether a greatest float is known to be given only if there is no NaN, which
+   *     SPL puts above all numbers and Parquet leaves out of its statistics
+   */
+  Bounds(Statistics statistics, long count, Node.Leaf leaf, boolean writtenHere) {
+    boolean counted = statistics.isSetNull_count();
+    mayHoldNull = leaf.defined() > 0 && (!counted || statistics.getNull_count() != 0);
+    onlyNull = counted && statistics.getNull_count() == count;
+    Meaning meaning = Meaning.of(leaf.element());
+    text = meaning.kind() == Meaning.Kind.TEXT;
+    if (!statistics.isSetMin_value() || !statistics.isSetMax_value()) {
+      return;
+    }
+    if (text) {
+      least = statistics.getMin_value();
+      greatest = statistics.getMax_value();
+    } else if (keepsItsOrder(leaf.element(), meaning)) {
+      least = decode(statistics.getMin_value(), leaf.element());
+      greatest = decode(statistics.getMax_value(), leaf.element());
+    }
+    if (least instanceof Double real) {
+      boolean noNaN =
+          writtenHere || (statistics.isSetNan_count() && statistics.getNan_count() == 0);
+      least = real.isNaN() ? null : least;
+      greatest = noNaN ? greatest : null;
+    } else if (meaning.kind() == Meaning.Kind.INSTANT) {
+      // Clocks go back, so a later instant can be an earlier time of day.
+      least = least instanceof LocalDateTime time ? time.minusDays(1) : null;
+      greatest = greatest instanceof LocalDateTime time ? time.plusDays(1) : null;
+    } else if (greatest instanceof LocalTime time && time.equals(LocalTime.MIDNIGHT)) {
+      least = null; // It may be 24:00.
+      greatest = null;
+    }
+  }
+
+  private static boolean keepsItsOrder(SchemaElement element, Meaning meaning) {
+    return switch (element.getType()) {
+      case INT96, BYTE_ARRAY -> false;
+      case FIXED_LEN_BYTE_ARRAY ->
+          meaning.kind() == Meaning.Kind.DECIMAL && element.getType_length() > 0;
+      default -> true;
+    };
+  }
+
+  private static @Nullable Object decode(byte[] value, SchemaElement element) {
+    PlainDecoder plain = new PlainDecoder(element);
+    return value.length == Math.max(1, plain.width())
+        ? plain.decode(ByteBuffer.wrap(value).order(LITTLE_ENDIAN), 1).get(0)
+        : null;
+  }
+
+  boolean mayMeet(List<KeyRange> ranges) {
+    return ranges.stream().anyMatch(this::mayMeet);
+  }
+
+  private boolean mayMeet(KeyRange range) {
+    if (range.low() == null && mayHoldNull) {
+      return true;
+    }
+    return !onlyNull && compare(greatest, range.low()) >= 0 && compare(least, range.high()) <= 0;
+  }
+
+  /** 0 also where it cannot tell. */
+  private int compare(@Nullable Object stored, @Nullable Object bound) {
+    if (text) {
+      // Below the surrogates, SPL's order of UTF-16 units is Parquet's order of UTF-8 bytes.
+      return stored instanceof byte[] utf8
+              && bound instanceof String string
+              && string.chars().allMatch(unit -> unit < Character.MIN_SURROGATE)
+          ? Arrays.compareUnsigned(utf8, string.getBytes(UTF_8))
+          : 0;
+    }
+    Type mine = Type.of(stored);
+    Type other = Type.of(bound);
+    boolean alike =
+        (mine.isNumber() && other.isNumber())
+            || (mine.isTemporal() && other.isTemporal())
+            || (mine == Type.BOOL && other == Type.BOOL);
+    return alike ? Values.compare(stored, bound) : 0;
+  }
+}

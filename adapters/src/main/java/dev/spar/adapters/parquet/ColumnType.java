@@ -1,0 +1,196 @@
+package dev.spar.adapters.parquet;
+
+import dev.spar.adapters.binary.Rows;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.value.Values;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.parquet.format.SchemaElement;
+
+/**
+ * The one type that all the values of a column have, or of a table the type of its records. It is
+ * found from the values, and widens as more come: from null to anything, from int to long, and to
+ * decimals of more digits.
+ *
+ * @param digits the most that a decimal has before its point
+ * @param parts the type of each field of a record, or of the members of a sequence
+ */
+public record ColumnType(Type type, int digits, int scale, Shape shape, List<ColumnType> parts) {
+  static final int LONG_DIGITS = 18;
+
+  private static final int USUAL_DIGITS = 38;
+  private static final int MOST_DIGITS = 1000;
+  private static final int DEEPEST = 32;
+  private static final ColumnType UNKNOWN = scalar(Type.NULL, 0, 0);
+
+  private static ColumnType scalar(Type type, int digits, int scale) {
+    return new ColumnType(type, digits, scale, Shape.of(), List.of());
+  }
+
+  /** Of a table that has no rows yet. */
+  public static ColumnType unknown(Shape shape) {
+    requireNames(shape);
+    return record(shape, Collections.nCopies(shape.size(), UNKNOWN));
+  }
+
+  private static ColumnType record(Shape shape, List<ColumnType> fields) {
+    return new ColumnType(Type.RECORD, 0, 0, Shape.of(shape.names()), fields);
+  }
+
+  private static void requireNames(Shape shape) {
+    if (shape.size() == 0 || Set.copyOf(shape.names()).size() < shape.size()) {
+      throw SplException.badArgument(
+          "stored records need fields with different names, not " + shape);
+    }
+  }
+
+  /** This type of records, widened to hold the rows too. */
+  ColumnType widened(Rows rows) {
+    return widened(rows, "", 0);
+  }
+
+  private ColumnType widened(Rows rows, String prefix, int depth) {
+    List<ColumnType> fields = new ArrayList<>();
+    for (int i = 0; i < rows.width(); i++) {
+      fields.add(parts.get(i).widened(rows.column(i), prefix + shape.name(i), depth + 1));
+    }
+    return record(shape, fields);
+  }
+
+  private ColumnType widened(Column values, String name, int depth) {
+    if (depth > DEEPEST) {
+      throw new SplException(
+              ErrorCode.TOO_DEEP, "a column is nested more than " + DEEPEST + " deep")
+          .hint("Records that refer to one another in a circle cannot be stored.");
+    }
+    Type common = commonType(values, name);
+    Column present =
+        common.isScalar() && common != Type.DECIMAL ? values : Shredder.present(values);
+    if (present.size() == 0) {
+      return this;
+    }
+    return switch (common) {
+      case DECIMAL -> widenedDecimal(present, name);
+      case SEQUENCE -> {
+        ColumnType member = type == Type.NULL ? UNKNOWN : parts.get(0);
+        Column members = Shredder.members(present);
+        yield new ColumnType(
+            common, 0, 0, shape, List.of(member.widened(members, name, depth + 1)));
+      }
+      case RECORD -> {
+        Shape first = ((Rec) Objects.requireNonNull(present.get(0))).shape();
+        ColumnType known = type == Type.NULL ? unknown(first) : this;
+        yield known.widened(Rows.ofRecords(present, known.shape), name + ".", depth);
+      }
+      default -> scalar(common, 0, 0);
+    };
+  }
+
+  private Type commonType(Column values, String name) {
+    Type found = values.type();
+    if (found == type && found != Type.OTHER) {
+      return type;
+    }
+    Type common = type;
+    for (int i = 0; i < values.size() && !(common == found && found != Type.OTHER); i++) {
+      Type next = values instanceof WordColumn words ? words.typeAt(i) : Type.of(values.get(i));
+      if (next == Type.OTHER) {
+        throw SplException.typeMismatch(
+            "column "
+                + name
+                + " holds "
+                + Values.describe(values.get(i))
+                + ", which cannot be stored");
+      } else if (common == Type.NULL || (common == Type.INT && next == Type.LONG)) {
+        common = next;
+      } else if (next != common && next != Type.NULL && !(next.isInteger() && common.isInteger())) {
+        throw SplException.typeMismatch(
+                "column %s holds both %s and %s, but a Parquet column has one type"
+                    .formatted(name, common.description(), Values.describe(values.get(i))))
+            .hint("Convert its values, as with float() or string(), or write a .btx file.");
+      }
+    }
+    return common;
+  }
+
+  private ColumnType widenedDecimal(Column present, String name) {
+    long mostDigits = digits;
+    long mostPlaces = scale;
+    for (int i = 0; i < present.size(); i++) {
+      BigDecimal value = (BigDecimal) Objects.requireNonNull(present.get(i));
+      mostDigits = Math.max(mostDigits, (long) value.precision() - value.scale());
+      mostPlaces = Math.max(mostPlaces, value.scale());
+    }
+    if (mostDigits + mostPlaces > MOST_DIGITS) {
+      throw new SplException(
+          ErrorCode.LIMIT, "column " + name + " needs decimals of over " + MOST_DIGITS + " digits");
+    }
+    return scalar(Type.DECIMAL, (int) mostDigits, (int) mostPlaces);
+  }
+
+  /** In steps, so that a few more digits seldom change how a column is stored. */
+  int precision() {
+    return digits + scale <= LONG_DIGITS ? LONG_DIGITS : Math.max(USUAL_DIGITS, digits + scale);
+  }
+
+  /** The bytes of a decimal that does not fit a long. */
+  int decimalBytes() {
+    return BigInteger.TEN.pow(precision()).bitLength() / 8 + 1;
+  }
+
+  /** How many column chunks it is stored in. */
+  int leaves() {
+    return parts.isEmpty() ? 1 : parts.stream().mapToInt(ColumnType::leaves).sum();
+  }
+
+  /** Of a table. */
+  List<SchemaElement> schema() {
+    List<SchemaElement> elements = new ArrayList<>();
+    SchemaWriter.describe(this, "schema", elements);
+    elements.get(0).unsetRepetition_type();
+    return elements;
+  }
+
+  boolean isStoredLike(ColumnType other) {
+    return schema().equals(other.schema());
+  }
+
+  public void writeTo(DataOutput out) throws IOException {
+    out.writeUTF(type.name());
+    out.writeInt(digits);
+    out.writeInt(scale);
+    out.writeInt(parts.size());
+    for (int i = 0; i < parts.size(); i++) {
+      out.writeUTF(type == Type.RECORD ? shape.name(i) : "");
+      parts.get(i).writeTo(out);
+    }
+  }
+
+  public static ColumnType readFrom(DataInput in) throws IOException {
+    Type type = Type.valueOf(in.readUTF());
+    int digits = in.readInt();
+    int scale = in.readInt();
+    List<String> names = new ArrayList<>();
+    List<ColumnType> parts = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      names.add(in.readUTF());
+      parts.add(readFrom(in));
+    }
+    return new ColumnType(
+        type, digits, scale, type == Type.RECORD ? Shape.of(names) : Shape.of(), parts);
+  }
+}

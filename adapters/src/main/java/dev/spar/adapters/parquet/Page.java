@@ -1,0 +1,191 @@
+package dev.spar.adapters.parquet;
+
+import dev.spar.adapters.parquet.Entries.Levels;
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.StringsBuilder;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** A page of a chunk. It is read and decoded once, by whichever morsel needs it first. */
+final class Page {
+  private final Chunk chunk;
+  private final PageHeader header;
+  private final long position;
+  private final @Nullable Page dictionary;
+  private @Nullable Entries decoded;
+
+  Page(Chunk chunk, PageHeader header, long position, @Nullable Page dictionary) {
+    this.chunk = chunk;
+    this.header = header;
+    this.position = position;
+    this.dictionary = dictionary;
+  }
+
+  /** How many entries it has. */
+  int size() {
+    return switch (header.getType()) {
+      case DICTIONARY_PAGE -> header.getDictionary_page_header().getNum_values();
+      case DATA_PAGE -> header.getData_page_header().getNum_values();
+      case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values();
+      case INDEX_PAGE -> 0;
+    };
+  }
+
+  @Nullable Statistics statistics() {
+    return header.getType() == PageType.DATA_PAGE
+        ? header.getData_page_header().getStatistics()
+        : header.getData_page_header_v2().getStatistics();
+  }
+
+  synchronized Entries entries() {
+    if (decoded == null) {
+      try {
+        decoded = decode();
+      } catch (IOException | RuntimeException e) {
+        throw chunk.damaged(e);
+      }
+    }
+    return decoded;
+  }
+
+  private Entries decode() throws IOException {
+    ByteBuffer stored =
+        chunk.scratch().read(chunk.file(), position, header.getCompressed_page_size());
+    if (header.isSetCrc()) {
+      CRC32 checksum = new CRC32();
+      checksum.update(stored.duplicate());
+      if ((int) checksum.getValue() != header.getCrc()) {
+        throw chunk.damaged("fails its checksum");
+      }
+    }
+    if (header.getType() == PageType.DATA_PAGE_V2) {
+      return secondVersion(stored);
+    }
+    ByteBuffer in = Codecs.expand(chunk.codec(), stored, header.getUncompressed_page_size());
+    if (header.getType() == PageType.DICTIONARY_PAGE) {
+      return new Entries(distinct(chunk.plain().decode(in, size())), Levels.NONE, Levels.NONE);
+    }
+    DataPageHeader data = header.getData_page_header();
+    ByteBuffer repetitions =
+        levels(in, chunk.leaf().repeated(), data.getRepetition_level_encoding());
+    ByteBuffer definitions =
+        levels(in, chunk.leaf().defined(), data.getDefinition_level_encoding());
+    return assemble(repetitions, definitions, data.getEncoding(), in);
+  }
+
+  private ByteBuffer levels(ByteBuffer in, int highest, Encoding encoding) {
+    if (highest > 0 && encoding != Encoding.RLE) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED, chunk.file().file().name() + " has levels encoded as " + encoding);
+    }
+    return take(in, highest == 0 ? 0 : in.getInt());
+  }
+
+  private Entries secondVersion(ByteBuffer stored) throws IOException {
+    DataPageHeaderV2 data = header.getData_page_header_v2();
+    ByteBuffer repetitions = take(stored, data.getRepetition_levels_byte_length());
+    ByteBuffer definitions = take(stored, data.getDefinition_levels_byte_length());
+    int size = header.getUncompressed_page_size() - stored.position();
+    ByteBuffer in = data.isIs_compressed() ? Codecs.expand(chunk.codec(), stored, size) : stored;
+    return assemble(repetitions, definitions, data.getEncoding(), in);
+  }
+
+  private static ByteBuffer take(ByteBuffer in, int length) {
+    ByteBuffer part = in.slice(in.position(), length);
+    in.position(in.position() + length);
+    return part;
+  }
+
+  private Entries assemble(
+      ByteBuffer repetitions, ByteBuffer definitions, Encoding encoding, ByteBuffer in)
+      throws IOException {
+    int defined = chunk.leaf().defined();
+    if (defined == 0 || (chunk.isWholeField() && Hybrid.isRunOf(definitions, defined, size()))) {
+      return new Entries(values(encoding, in, size()).share(), Levels.NONE, Levels.NONE);
+    }
+    int[] levels = Hybrid.decode(definitions, Hybrid.width(defined), size());
+    int[] places = new int[levels.length];
+    int present = 0;
+    for (int i = 0; i < places.length; i++) {
+      places[i] = levels[i] == defined ? present++ : -1;
+    }
+    Column values = values(encoding, in, present);
+    values = present == places.length ? values : values.gather(places);
+    int repeated = chunk.leaf().repeated();
+    return new Entries(
+        values.share(),
+        chunk.isWholeField() ? Levels.NONE : new Levels(levels),
+        repeated == 0
+            ? Levels.NONE
+            : new Levels(Hybrid.decode(repetitions, Hybrid.width(repeated), size())));
+  }
+
+  private Column values(Encoding encoding, ByteBuffer in, int count) throws IOException {
+    if (count == 0) {
+      return Column.empty();
+    }
+    PlainDecoder plain = chunk.plain();
+    return switch (encoding) {
+      case PLAIN -> plain.decode(in, count);
+      case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(Hybrid.decode(in, in.get(), count));
+      case RLE ->
+          new WordColumn(Type.BOOL, new long[] {0, 1})
+              .gather(Hybrid.decode(take(in, in.getInt()), 1, count));
+      default ->
+          plain.decode(
+              RareEncodings.toPlain(encoding, in, count, plain.width(), chunk.file()), count);
+    };
+  }
+
+  private Column lookUp(int[] codes) {
+    Column known = Objects.requireNonNull(dictionary).entries().values();
+    if (known instanceof WordColumn words && words.tags() == null) {
+      long[] from = words.words();
+      long[] values = new long[codes.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = from[codes[i]];
+      }
+      return new WordColumn(words.typeAt(0), values);
+    }
+    int last = known.size() - 1;
+    int signs = 0;
+    for (int code : codes) {
+      signs |= code | (last - code);
+    }
+    if (signs < 0) {
+      throw chunk.damaged("has a code that its dictionary lacks");
+    }
+    return known instanceof CodedColumn text && text.isWholePool()
+        ? new CodedColumn(text.pool(), codes, codes.length, false)
+        : known.gather(codes);
+  }
+
+  /** Marks text as a dictionary, after checking what no writer promises: that it all differs. */
+  private static Column distinct(Column values) {
+    if (!(values instanceof CodedColumn coded && coded.pool() instanceof Strings strings)) {
+      return values;
+    }
+    StringsBuilder distinct = new StringsBuilder(strings.size(), strings.bytes().length);
+    int[] codes = new int[strings.size()];
+    Arrays.setAll(codes, i -> distinct.intern(strings.bytes(), strings.start(i), strings.end(i)));
+    return distinct.size() == codes.length
+        ? CodedColumn.allOf(distinct.build())
+        : new CodedColumn(distinct.build(), codes, codes.length, false);
+  }
+}

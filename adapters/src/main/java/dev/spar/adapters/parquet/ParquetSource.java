@@ -1,0 +1,58 @@
+package dev.spar.adapters.parquet;
+
+import dev.spar.adapters.binary.FieldChoice;
+import dev.spar.adapters.binary.FileBytes;
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Source;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a Parquet file. */
+record ParquetSource(
+    DataFile file, List<FieldName> listed, @Nullable List<String> kept, Narrowing narrowing)
+    implements Source {
+  @Override
+  public Operator scan(Execution run) {
+    return FileBytes.scan(
+        file,
+        bytes -> {
+          ParquetTable table = ParquetTable.read(bytes);
+          int[] fields = FieldChoice.positions(listed, kept, table.shape());
+          Shape shape = Shape.of(FieldChoice.names(fields, table.shape()));
+          return table.scan(bytes, fields, shape, narrowing, run);
+        });
+  }
+
+  @Override
+  public String describe() {
+    return "parquet " + file.name() + FieldChoice.describe(listed, kept) + narrowing;
+  }
+
+  @Override
+  public long estimatedRows() {
+    return file.estimatedBytes() / 8 / narrowing.segments();
+  }
+
+  @Override
+  public List<String> fields() {
+    try (FileBytes bytes = FileBytes.open(file)) {
+      Shape stored = ParquetTable.read(bytes).shape();
+      return FieldChoice.names(FieldChoice.positions(listed, kept, stored), stored);
+    }
+  }
+
+  @Override
+  public Source withFields(List<String> names) {
+    return new ParquetSource(file, listed, List.copyOf(names), narrowing);
+  }
+
+  @Override
+  public Source within(KeyRange range) {
+    return new ParquetSource(file, listed, kept, narrowing.within(List.of(range)));
+  }
+}

@@ -1,0 +1,222 @@
+package dev.spar.adapters.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.adapters.binary.LocalZone;
+import dev.spar.adapters.parquet.Meaning.Kind;
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.ObjectColumn;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.LongUnaryOperator;
+import org.apache.parquet.format.SchemaElement;
+
+/** Decodes PLAIN values in bulk, straight into a column. */
+final class PlainDecoder {
+  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final int LARGEST_SCALE = 10_000;
+
+  private final SchemaElement element;
+  private final Meaning meaning;
+
+  PlainDecoder(SchemaElement element) {
+    this.element = element;
+    meaning = Meaning.of(element);
+  }
+
+  /** Fails if the schema's numbers make no sense. */
+  void check() {
+    Objects.checkIndex(width(), Integer.MAX_VALUE);
+    Objects.checkIndex(meaning.kind() == Kind.DECIMAL ? meaning.number() : 0, LARGEST_SCALE + 1);
+  }
+
+  /** The bytes that each value takes; 0 if they take a bit, or have their own lengths. */
+  int width() {
+    return switch (element.getType()) {
+      case INT32, FLOAT -> 4;
+      case INT64, DOUBLE -> 8;
+      case INT96 -> 12;
+      case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
+      case BOOLEAN, BYTE_ARRAY -> 0;
+    };
+  }
+
+  /** The buffer is little-endian and has an array, to which the result does not refer. */
+  Column decode(ByteBuffer in, int count) {
+    if (count > 8L * in.remaining() || (long) count * width() > in.remaining()) {
+      throw new BufferUnderflowException();
+    }
+    return switch (element.getType()) {
+      case BOOLEAN -> booleans(in, count);
+      case INT32 -> integers(ints(in, count), Type.INT);
+      case INT64 -> integers(longs(in, count), Type.LONG);
+      case DOUBLE -> new WordColumn(Type.FLOAT, longs(in, count));
+      case FLOAT ->
+          mapped(
+              Type.FLOAT,
+              ints(in, count),
+              bits -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)));
+      case INT96 -> julianTimestamps(in, count);
+      case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
+          meaning.kind() == Kind.TEXT ? strings(in, count) : binaries(in, count);
+    };
+  }
+
+  private static Column booleans(ByteBuffer in, int count) {
+    long[] words = new long[count];
+    for (int i = 0; i < count; i++) {
+      words[i] = (in.get(in.position() + (i >> 3)) >> (i & 7)) & 1;
+    }
+    return new WordColumn(Type.BOOL, words);
+  }
+
+  private static long[] ints(ByteBuffer in, int count) {
+    long[] words = new long[count];
+    int start = in.position();
+    for (int i = 0; i < count; i++) {
+      words[i] = in.getInt(start + 4 * i);
+    }
+    return words;
+  }
+
+  private static long[] longs(ByteBuffer in, int count) {
+    long[] words = new long[count];
+    in.asLongBuffer().get(words);
+    return words;
+  }
+
+  private Column integers(long[] words, Type physical) {
+    long units = meaning.number();
+    return switch (meaning.kind()) {
+      case UNSIGNED -> unsigned(words, physical);
+      case DECIMAL -> boxed(words.length, i -> BigDecimal.valueOf(words[i], meaning.number()));
+      case DATE -> mapped(Type.DATE, words, days -> days * Temporals.DAY);
+      case TIME -> mapped(Type.TIME, words, time -> Math.floorMod(time / units, Temporals.DAY));
+      case WALL_CLOCK ->
+          units == 1
+              ? new WordColumn(Type.DATETIME, words)
+              : mapped(Type.DATETIME, words, time -> Math.floorDiv(time, units));
+      case INSTANT -> {
+        LocalZone zone = new LocalZone();
+        yield mapped(Type.DATETIME, words, time -> zone.wallClock(Math.floorDiv(time, units)));
+      }
+      default -> new WordColumn(physical, words);
+    };
+  }
+
+  /** One that is too large for a long is a decimal, as in text. */
+  private Column unsigned(long[] words, Type physical) {
+    if (physical == Type.INT) {
+      return mapped(meaning.number() == 32 ? Type.LONG : Type.INT, words, n -> n & 0xFFFF_FFFFL);
+    }
+    if (Arrays.stream(words).allMatch(word -> word >= 0)) {
+      return new WordColumn(Type.LONG, words);
+    }
+    return boxed(
+        words.length,
+        i -> words[i] >= 0 ? (Object) words[i] : new BigDecimal(Long.toUnsignedString(words[i])));
+  }
+
+  private static Column julianTimestamps(ByteBuffer in, int count) {
+    long[] words = new long[count];
+    for (int i = 0; i < count; i++) {
+      long millis = Math.floorDiv(in.getLong(), 1_000_000);
+      words[i] = (in.getInt() - JULIAN_DAY_OF_1970) * Temporals.DAY + millis;
+    }
+    return new WordColumn(Type.DATETIME, words);
+  }
+
+  private int nextLength(ByteBuffer in) {
+    int length = width() > 0 ? width() : in.getInt();
+    return Objects.checkIndex(length, in.remaining() + 1);
+  }
+
+  private Column strings(ByteBuffer in, int count) {
+    byte[] bytes = new byte[in.remaining() - (width() > 0 ? 0 : Math.multiplyExact(4, count))];
+    int[] offsets = new int[count + 1];
+    for (int i = 0; i < count; i++) {
+      int length = nextLength(in);
+      in.get(bytes, offsets[i], length);
+      offsets[i + 1] = offsets[i] + length;
+    }
+    requireText(bytes, offsets);
+    return CodedColumn.allOf(new Strings(bytes, offsets, count, false));
+  }
+
+  private static void requireText(byte[] bytes, int[] offsets) {
+    int signs = 0;
+    for (byte each : bytes) {
+      signs |= each;
+    }
+    if (signs < 0) {
+      try {
+        UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
+      } catch (CharacterCodingException e) {
+        throw new UncheckedIOException(e);
+      }
+      for (int offset : offsets) {
+        if (offset < bytes.length && (bytes[offset] & 0xC0) == 0x80) {
+          throw new UncheckedIOException(new CharacterCodingException());
+        }
+      }
+    }
+  }
+
+  private Column binaries(ByteBuffer in, int count) {
+    ColumnBuilder values = new ColumnBuilder(count);
+    for (int i = 0; i < count; i++) {
+      byte[] bytes = new byte[nextLength(in)];
+      in.get(bytes);
+      values.add(
+          switch (meaning.kind()) {
+            case DECIMAL -> new BigDecimal(new BigInteger(bytes), meaning.number());
+            case UUID -> {
+              ByteBuffer halves = ByteBuffer.wrap(bytes);
+              yield new UUID(halves.getLong(), halves.getLong()).toString();
+            }
+            case HALF_FLOAT -> halfFloat((bytes[1] << 8) | (bytes[0] & 0xFF));
+            default -> bytes;
+          });
+    }
+    return values.build();
+  }
+
+  private static double halfFloat(int bits) {
+    int exponent = (bits >> 10) & 31;
+    int fraction = bits & 1023;
+    double size =
+        switch (exponent) {
+          case 0 -> Math.scalb((double) fraction, -24);
+          case 31 -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
+          default -> Math.scalb(1024.0 + fraction, exponent - 25);
+        };
+    return bits < 0 ? -size : size;
+  }
+
+  private static Column mapped(Type type, long[] words, LongUnaryOperator change) {
+    for (int i = 0; i < words.length; i++) {
+      words[i] = change.applyAsLong(words[i]);
+    }
+    return new WordColumn(type, words);
+  }
+
+  private static Column boxed(int count, IntFunction<Object> value) {
+    Object[] values = new Object[count];
+    Arrays.setAll(values, value);
+    return new ObjectColumn(values, count);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.spar.adapters.parquet;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import dev.spar.adapters.binary.FileBytes;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A buffer for each thread of one scan, so that reading a page makes no garbage. */
+final class Scratch {
+  private static final int LARGEST_KEPT = 2 << 20;
+
+  private final Map<Thread, byte[]> buffers = new ConcurrentHashMap<>();
+
+  /** The bytes are good until this thread reads again. */
+  ByteBuffer read(FileBytes file, long position, int length) {
+    byte[] buffer = buffers.get(Thread.currentThread());
+    if (length > LARGEST_KEPT) {
+      return ByteBuffer.wrap(file.read(position, length)).order(LITTLE_ENDIAN);
+    } else if (buffer == null || buffer.length < length) {
+      buffer = new byte[length + length / 8];
+      buffers.put(Thread.currentThread(), buffer);
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(buffer, 0, length);
+    file.read(position, bytes);
+    return bytes.flip().order(LITTLE_ENDIAN);
+  }
+}

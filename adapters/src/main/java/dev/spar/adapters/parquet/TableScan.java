@@ -1,0 +1,184 @@
+package dev.spar.adapters.parquet;
+
+import dev.spar.adapters.binary.FileBytes;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Task;
+import dev.spar.core.source.KeyRange;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts row groups into morsels, leaving out those that statistics rule out. */
+final class TableScan implements Operator {
+  private static final long MORSEL_BYTES = 4 << 20;
+
+  private final FileBytes file;
+  private final ParquetTable table;
+  private final List<Node> fields = new ArrayList<>();
+  private final Shape shape;
+  private final Execution run;
+  private final Scratch scratch = new Scratch();
+  private final Map<Node.Leaf, List<List<KeyRange>>> ranges = new LinkedHashMap<>();
+  private final Iterator<RowGroup> groups;
+  private final long firstRow;
+  private final long endRow;
+
+  private final Map<Integer, Chunk> chunks = new HashMap<>();
+  private RowGroup group = new RowGroup();
+  private long groupStart;
+  private long row;
+  private long rowsEnd;
+  private int morselRows;
+  private int morsels;
+
+  TableScan(
+      FileBytes file,
+      ParquetTable table,
+      int[] positions,
+      Shape shape,
+      Narrowing narrowing,
+      Execution run) {
+    this.file = file;
+    this.table = table;
+    this.shape = shape;
+    this.run = run;
+    for (int position : positions) {
+      fields.add(table.field(position));
+    }
+    for (List<KeyRange> alternatives : narrowing.ranges()) {
+      int position = table.shape().indexOf(alternatives.get(0).field());
+      if (position >= 0 && table.field(position) instanceof Node.Leaf leaf) {
+        ranges.computeIfAbsent(leaf, absent -> new ArrayList<>()).add(alternatives);
+      }
+    }
+    groups = table.groups().iterator();
+    firstRow = rowsBefore(narrowing.segment() - 1, narrowing.segments());
+    endRow = rowsBefore(narrowing.segment(), narrowing.segments());
+  }
+
+  private long rowsBefore(int segment, int segments) {
+    long rows = table.rows();
+    return rows / segments * segment + rows % segments * segment / segments;
+  }
+
+  /** The file is its opener's to close. */
+  @Override
+  public void close() {}
+
+  @Override
+  public @Nullable Task next() {
+    while (row < rowsEnd || nextGroup()) {
+      run.job().checkCancelled();
+      long from = row;
+      row = Math.min(rowsEnd, (from / morselRows + 1) * morselRows);
+      Task morsel = morsel(from, row);
+      if (morsel != null) {
+        return morsel;
+      }
+    }
+    return morsels++ == 0 ? Batch.of(Seq.table(new Store(shape).ownedBy(run))) : null;
+  }
+
+  private boolean nextGroup() {
+    while (groups.hasNext()) {
+      groupStart += group.getNum_rows();
+      group = groups.next();
+      chunks.clear();
+      long from = Math.max(0, firstRow - groupStart);
+      long to = Math.min(group.getNum_rows(), endRow - groupStart);
+      if (from < to && ranges.keySet().stream().allMatch(this::groupMayMeet)) {
+        row = from;
+        rowsEnd = to;
+        morselRows = morselRows();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean groupMayMeet(Node.Leaf leaf) {
+    Statistics statistics = group.getColumns().get(leaf.column()).getMeta_data().getStatistics();
+    return mayMeet(leaf, statistics, group.getNum_rows());
+  }
+
+  private boolean mayMeet(Node.Leaf leaf, @Nullable Statistics statistics, long count) {
+    if (statistics == null) {
+      return true;
+    }
+    Bounds bounds = new Bounds(statistics, count, leaf, table.isWrittenHere());
+    return ranges.getOrDefault(leaf, List.of()).stream().allMatch(bounds::mayMeet);
+  }
+
+  /** Fewer where rows are wide; a power of two, so as to end where Spar's own pages do. */
+  private int morselRows() {
+    double bytes = 1;
+    for (Node field : fields) {
+      for (Node.Leaf leaf : field.leaves()) {
+        ColumnMetaData meta = group.getColumns().get(leaf.column()).getMeta_data();
+        bytes += Math.max(8.0 * meta.getNum_values(), (double) meta.getTotal_uncompressed_size());
+      }
+    }
+    int fitting = (int) Math.max(1, MORSEL_BYTES / (bytes / group.getNum_rows()));
+    return Math.min(run.batchRows(), Integer.highestOneBit(fitting));
+  }
+
+  private @Nullable Task morsel(long from, long to) {
+    Map<Integer, List<Chunk.Piece>> pieces = new HashMap<>();
+    for (Node.Leaf leaf : ranges.keySet()) {
+      if (take(leaf, true, from, to, pieces).stream()
+          .noneMatch(piece -> mayMeet(leaf, piece.page().statistics(), piece.page().size()))) {
+        return null;
+      }
+    }
+    for (Node field : fields) {
+      for (Node.Leaf leaf : field.leaves()) {
+        take(leaf, field instanceof Node.Leaf, from, to, pieces);
+      }
+    }
+    int turn = morsels++;
+    return () -> decode(pieces, (int) (to - from), turn);
+  }
+
+  private List<Chunk.Piece> take(
+      Node.Leaf leaf,
+      boolean wholeField,
+      long from,
+      long to,
+      Map<Integer, List<Chunk.Piece>> into) {
+    Chunk chunk =
+        chunks.computeIfAbsent(
+            leaf.column(), absent -> new Chunk(file, scratch, leaf, wholeField, group));
+    return into.computeIfAbsent(leaf.column(), absent -> chunk.take(from, to));
+  }
+
+  private Batch decode(Map<Integer, List<Chunk.Piece>> pieces, int rows, int turn) {
+    Column[] columns = new Column[fields.size()];
+    for (int i = 0; i < columns.length; i++) {
+      // Morsels that share large pages start on different fields, so that neither has to wait.
+      int position = (i + turn) % columns.length;
+      Map<Integer, Entries> entries = new HashMap<>();
+      for (Node.Leaf leaf : fields.get(position).leaves()) {
+        List<Entries> parts = new ArrayList<>();
+        for (Chunk.Piece piece : pieces.getOrDefault(leaf.column(), List.of())) {
+          parts.add(piece.page().entries().slice(piece.from(), piece.to()));
+        }
+        entries.put(leaf.column(), Entries.concat(parts));
+      }
+      columns[position] = new Assembler(entries, file).field(fields.get(position), rows, run);
+    }
+    return Batch.of(run.table(shape, columns, rows));
+  }
+}

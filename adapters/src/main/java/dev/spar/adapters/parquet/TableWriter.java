@@ -1,0 +1,145 @@
+package dev.spar.adapters.parquet;
+
+import dev.spar.adapters.binary.Rows;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.RowGroup;
+
+/**
+ * Writes rows as row groups, encoding their fields on every core. If later rows widen the type of a
+ * field, its earlier chunks are read back and written again at the end.
+ */
+public final class TableWriter {
+  /** As many as a morsel has. */
+  public static final int PAGE_ROWS = 32_768;
+
+  /** The rows of a full row group. */
+  public static final int GROUP_ROWS = 4 * PAGE_ROWS;
+
+  private static final long GROUP_BYTES = 64 << 20;
+
+  /** A row group, and the type under which it was encoded. */
+  private record Written(RowGroup group, ColumnType type) {}
+
+  private final Output out;
+  private final Compression compression;
+  private final long groupBytes;
+  private final List<Written> written = new ArrayList<>();
+  private final List<Rows> pending = new ArrayList<>();
+  private ColumnType type;
+  private int pendingRows;
+  private long pendingBytes;
+
+  public TableWriter(Output out, ColumnType type, Compression compression) {
+    this.out = out;
+    this.type = type;
+    this.compression = compression;
+    groupBytes = Math.min(GROUP_BYTES, Math.max(1 << 20, out.job().memory().limit() / 8));
+  }
+
+  /** The type of all the rows written so far. */
+  public ColumnType type() {
+    return type;
+  }
+
+  public void add(Rows rows) {
+    for (int from = 0; from < rows.size(); ) {
+      int to = Math.min(rows.size(), from + Math.min(PAGE_ROWS, GROUP_ROWS - pendingRows));
+      Rows part = rows.slice(from, to);
+      pending.add(part);
+      pendingRows += part.size();
+      pendingBytes += part.bytes();
+      if (pendingRows == GROUP_ROWS || pendingBytes >= groupBytes) {
+        endGroup();
+      }
+      from = to;
+    }
+  }
+
+  /** Adds a row group that is already in the file, where it was written with an earlier type. */
+  public void keep(RowGroup group, ColumnType itsType) {
+    endGroup();
+    written.add(new Written(group, itsType));
+  }
+
+  /** Ends the row group that is being filled, and returns how many there are. */
+  public int endGroup() {
+    if (pendingRows > 0) {
+      Rows rows = Rows.concat(pending);
+      pending.clear();
+      pendingRows = 0;
+      pendingBytes = 0;
+      type = type.widened(rows);
+      List<ColumnChunk> chunks = new ArrayList<>();
+      encode(rows, Ints.range(0, rows.width())).forEach(chunks::addAll);
+      written.add(new Written(group(chunks, rows.size()), type));
+    }
+    return written.size();
+  }
+
+  public ParquetTable finish() {
+    endGroup();
+    return ParquetTable.of(type, written.stream().map(this::withFinalType).toList());
+  }
+
+  /** The chunks of each field, given the fields' places in the table. */
+  private List<List<ColumnChunk>> encode(Rows rows, int[] fields) {
+    List<List<ChunkWriter>> writers = new ArrayList<>();
+    for (int i = 0; i < fields.length; i++) {
+      writers.add(new ArrayList<>());
+    }
+    out.job().inParallel(fields.length, i -> encode(rows.column(i), fields[i], writers.get(i)));
+    return writers.stream()
+        .map(field -> field.stream().map(writer -> writer.writeTo(out)).toList())
+        .toList();
+  }
+
+  private void encode(Column values, int field, List<ChunkWriter> into) {
+    for (var shred : Shredder.shred(type.shape().name(field), type.parts().get(field), values)) {
+      ChunkWriter writer = new ChunkWriter(shred, compression);
+      try {
+        writer.encode();
+      } catch (IOException e) {
+        throw out.written().file().cannotWrite(e);
+      }
+      into.add(writer);
+    }
+  }
+
+  private RowGroup withFinalType(Written old) {
+    List<ColumnType> oldTypes = old.type.parts();
+    int[] stale =
+        IntStream.range(0, oldTypes.size())
+            .filter(i -> !oldTypes.get(i).equals(type.parts().get(i)))
+            .filter(i -> !oldTypes.get(i).isStoredLike(type.parts().get(i)))
+            .toArray();
+    if (stale.length == 0) {
+      return old.group;
+    }
+    Rows rows =
+        ParquetTable.of(old.type, List.of(old.group))
+            .load(out.written(), stale, Narrowing.NONE, out.job());
+    List<List<ColumnChunk>> fresh = encode(rows, stale);
+    List<ColumnChunk> chunks = new ArrayList<>();
+    int leaf = 0;
+    for (int field = 0; field < oldTypes.size(); field++) {
+      int at = Arrays.binarySearch(stale, field);
+      int end = leaf + oldTypes.get(field).leaves();
+      chunks.addAll(at >= 0 ? fresh.get(at) : old.group.getColumns().subList(leaf, end));
+      leaf = end;
+    }
+    return group(chunks, rows.size());
+  }
+
+  private static RowGroup group(List<ColumnChunk> chunks, int rows) {
+    long bytes =
+        chunks.stream().mapToLong(c -> c.getMeta_data().getTotal_uncompressed_size()).sum();
+    return new RowGroup(chunks, bytes, rows);
+  }
+}
