@@ -1,8 +1,6 @@
 package dev.spar.core.table;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
@@ -22,8 +20,8 @@ class RowsTest {
     }
     for (int i = 0; i < 100; i++) {
       Rec record = (Rec) table.get(i);
-      assertEquals(99_900 + i, record.get(0));
-      assertTrue(record.store().size() <= 4096);
+      assertThat(record.get(0)).isEqualTo(99_900 + i);
+      assertThat(record.store().size()).isLessThanOrEqualTo(4096);
     }
   }
 
@@ -34,6 +32,6 @@ class RowsTest {
     for (int id = 0; id < 10_000; id++) {
       Rows.insert(table, table.size(), id);
     }
-    assertSame(home, table.column().store());
+    assertThat(table.column().store()).isSameAs(home);
   }
 }

@@ -147,9 +147,11 @@ public final class LocateFunctions {
       if (several.isEmpty() || several.size() > members.size()) {
         return null;
       }
-      return asRun
-          ? how.answer(Scans.run(members.column(), several.column(), from), members)
-          : positionsOfEach(members, several, from, how.bisects(), inOrder);
+      if (!asRun) {
+        return positionsOfEach(members, several, from, how.bisects(), inOrder);
+      }
+      int found = Scans.run(members.column(), several.column(), from);
+      return found < 0 ? null : (Object) (found + 1);
     }
     if (start == null && !how.bisects() && !how.all) {
       return how.answer(

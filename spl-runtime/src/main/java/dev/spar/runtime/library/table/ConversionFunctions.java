@@ -52,7 +52,7 @@ public final class ConversionFunctions {
   @SplFunction(form = "P.array()", doc = "The field names, then the values of each record.")
   @Example(spl = "[{a:1,b:2}].array()", gives = "[[\"a\", \"b\"], [1, 2]]")
   public static Seq arrayOfRecords(Seq records) {
-    return records.isEmpty() && !records.isTable()
+    return records.isEmpty()
         ? Seq.empty()
         : Grids.rows(records, FieldFunctions.shapeOf(records, "array"), true);
   }

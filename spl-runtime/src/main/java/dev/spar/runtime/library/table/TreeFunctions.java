@@ -77,26 +77,31 @@ public final class TreeFunctions {
       FieldName parent,
       @Nullable Rec ancestor,
       @Nullable Integer depth,
-      @Option(letter = 'd', doc = "Only the leaves.") boolean leaves,
+      @Option(letter = 'd', doc = "Only those with none of the others below them.") boolean leaves,
       @Option(letter = 'p', doc = "Give the path down to each.") boolean paths,
       Context context) {
+    List<Rec> below = new ArrayList<>();
+    List<Seq> routes = new ArrayList<>();
     Set<Rec> parents = new HashSet<>();
-    for (int i = 0; leaves && i < records.size(); i++) {
-      Rec above = parentOf(RowValues.recordAt(records, i), parent);
-      if (above != null) {
-        parents.add(above);
-      }
-    }
-    ColumnBuilder found = new ColumnBuilder();
     List<Rec> path = new ArrayList<>();
     for (int i = 0; i < records.size(); i++) {
       Rec record = RowValues.recordAt(records, i);
       path.clear();
-      if (!parents.contains(record)
-          && climb(record, parent, ancestor, depth, path, context)
-          && !path.isEmpty()) {
-        Collections.reverse(path);
-        found.add(paths ? Seq.copyOf(path) : record);
+      if (climb(record, parent, ancestor, depth, path, context) && !path.isEmpty()) {
+        below.add(record);
+        if (leaves && path.size() > 1) {
+          parents.add(path.get(1));
+        }
+        if (paths) {
+          Collections.reverse(path);
+          routes.add(Seq.copyOf(path));
+        }
+      }
+    }
+    ColumnBuilder found = new ColumnBuilder();
+    for (int i = 0; i < below.size(); i++) {
+      if (!parents.contains(below.get(i))) {
+        found.add(paths ? routes.get(i) : below.get(i));
       }
     }
     return new Seq(found.build());
