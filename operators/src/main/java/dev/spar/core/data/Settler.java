@@ -64,7 +64,30 @@ public final class Settler {
       handOver(parts.get(0), run, heir);
       return parts.get(0);
     }
-    return copy(parts, run, heir);
+    Column slice = parts.size() == 1 ? copyOfRange(parts.get(0), run, heir) : null;
+    return slice != null ? slice : copy(parts, run, heir);
+  }
+
+  /**
+   * Consecutive rows that refer to no temporaries, as a small fetch takes them; else null. Unlike
+   * {@link #copy}, it costs nothing for the rest of their store.
+   */
+  private static @Nullable Column copyOfRange(Column part, Object run, @Nullable Object heir) {
+    if (!(part instanceof CodedColumn rows
+        && rows.explicitCodes() == null
+        && rows.pool() instanceof Store store)) {
+      return null;
+    }
+    Column[] fields = Columns.fields(rows, store.shape());
+    for (int field = 0; field < fields.length; field++) {
+      if (holdsTemporaries(fields[field], run)) {
+        return null;
+      }
+      if (isSparseText(fields[field])) {
+        fields[field] = TextColumns.detached((CodedColumn) fields[field]);
+      }
+    }
+    return CodedColumn.allOf(new Store(store.shape(), fields, rows.size).ownedBy(heir));
   }
 
   /** Likewise, but it always leaves the temporary stores to {@code run}, which may go on. */

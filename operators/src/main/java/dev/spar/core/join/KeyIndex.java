@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
@@ -27,35 +28,63 @@ final class KeyIndex {
   /** Below this, building an index costs no more than looking for one. */
   private static final int LEAST_REMEMBERED = 32;
 
-  private final KeyTable table;
   private final int keyCount;
+  private final int size;
+
+  /** Whether the keys are the integers from {@code first} on, so that a subtraction finds one. */
+  private final boolean counts;
+
+  private final long first;
+
+  /** If the keys count, it is made only for a search among values that are not integers. */
+  private volatile @Nullable KeyTable table;
 
   /** Where each id's members start in {@code rows}; null if no key repeats, and ids are rows. */
   private final int @Nullable [] starts;
 
   private final int[] rows;
 
-  KeyIndex(Column[] keys, int size) {
+  KeyIndex(Column[] keys, int memberCount) {
     keyCount = keys.length;
-    table = new KeyTable(keyCount);
-    int[] ids = table.add(keys, size);
-    if (table.size() == size) {
+    long[] integers = keyCount == 1 && memberCount > 0 ? integersOf(keys[0]) : null;
+    first = integers == null ? 0 : integers[0];
+    counts = integers != null && countsUp(integers, memberCount);
+    KeyTable numbered = counts ? null : new KeyTable(keyCount);
+    int[] ids = numbered == null ? new int[0] : numbered.add(keys, memberCount);
+    table = numbered;
+    size = numbered == null ? memberCount : numbered.size();
+    if (size == memberCount) {
       starts = null;
       rows = new int[0];
       return;
     }
-    int[] next = new int[table.size() + 2];
+    int[] next = new int[size + 2];
     for (int id : ids) {
       next[id + 2]++;
     }
     for (int i = 2; i < next.length; i++) {
       next[i] += next[i - 1];
     }
-    rows = new int[size];
-    for (int row = 0; row < size; row++) {
+    rows = new int[memberCount];
+    for (int row = 0; row < memberCount; row++) {
       rows[next[ids[row] + 1]++] = row;
     }
     starts = next;
+  }
+
+  private static long @Nullable [] integersOf(Column values) {
+    return values instanceof WordColumn words && words.tags() == null && words.type().isInteger()
+        ? words.words()
+        : null;
+  }
+
+  private static boolean countsUp(long[] integers, int count) {
+    for (int i = 1; i < count; i++) {
+      if (integers[i] != integers[i - 1] + 1) {
+        return false;
+      }
+    }
+    return integers[0] <= integers[count - 1];
   }
 
   /**
@@ -94,7 +123,7 @@ final class KeyIndex {
 
   /** How many distinct keys there are. */
   int size() {
-    return table.size();
+    return size;
   }
 
   boolean isUnique() {
@@ -103,7 +132,27 @@ final class KeyIndex {
 
   /** The id of each key, or -1. Columns beyond its own number are ignored. */
   int[] find(Column[] keys, int count) {
-    return table.find(keys, count);
+    long[] integers = counts ? integersOf(keys[0]) : null;
+    if (integers == null) {
+      KeyTable known = table;
+      return (known != null ? known : tableOfCount()).find(keys, count);
+    }
+    int[] ids = new int[count];
+    for (int i = 0; i < count; i++) {
+      long offset = integers[i] - first;
+      ids[i] = offset >= 0 && offset < size ? (int) offset : -1;
+    }
+    return ids;
+  }
+
+  private synchronized KeyTable tableOfCount() {
+    KeyTable known = table;
+    if (known == null) {
+      known = new KeyTable(1);
+      known.add(Seq.counting(first, size, 1).column());
+      table = known;
+    }
+    return known;
   }
 
   /** How many members have a key. */

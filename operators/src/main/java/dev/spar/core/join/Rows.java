@@ -91,7 +91,7 @@ final class Rows {
   /** Members by position. Those of a whole table are their own codes, so nothing is looked up. */
   static Column members(Column all, int[] rows) {
     return all instanceof CodedColumn coded && coded.explicitCodes() == null && coded.first() == 0
-        ? new CodedColumn(coded.pool(), rows.clone(), rows.length, !allMatched(rows))
+        ? new CodedColumn(coded.pool(), rows, rows.length, !allMatched(rows)).share()
         : all.gather(rows);
   }
 

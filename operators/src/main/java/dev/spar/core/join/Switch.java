@@ -21,6 +21,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,18 @@ import org.jspecify.annotations.Nullable;
  *     the input's records, that comes to the same, and is pure
  */
 public record Switch(List<Link> links, Keep keep, boolean invents, boolean copies) implements Step {
-  /** Without a dimension, each reference becomes its record's key again. */
-  public record Link(FieldName field, @Nullable TableDimension dimension) {
+  private static final int ROWS_A_TASK = 1 << 14;
+
+  /**
+   * @param time the field that chooses a version, in a dimension with a time key
+   * @param dimension if there is none, each reference becomes its record's key again
+   */
+  public record Link(
+      FieldName field, @Nullable FieldName time, @Nullable TableDimension dimension) {
+    List<FieldName> fields() {
+      return time == null ? List.of(field) : List.of(field, time);
+    }
+
     @Override
     public String toString() {
       return dimension == null ? field.toString() : field + " -> " + dimension;
@@ -43,7 +54,7 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
 
   @Override
   public Origin origin() {
-    return copies ? Origin.NEW : Origin.INPUT;
+    return copies && keep != Keep.UNMATCHED ? Origin.NEW : Origin.INPUT;
   }
 
   @Override
@@ -80,60 +91,69 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
   }
 
   private Seq apply(Batch batch, List<Dimension.@Nullable Finder> finders, Execution run) {
-    Column records = batch.column();
-    Store home = batch.members().home();
-    Shape shape = batch.members().shape();
-    if (copies && shape != null) {
-      Seq copy = run.table(shape, Columns.fields(records, shape), records.size());
-      records = copy.column();
-      home = home == null ? null : copy.home();
+    Seq records = Seq.table(batch.members().home(), batch.column());
+    for (int i = 0; i < links.size() && !records.isEmpty(); i++) {
+      records = apply(links.get(i), finders.get(i), records, run);
     }
-    for (int i = 0; i < links.size() && records.size() > 0; i++) {
-      Link link = links.get(i);
-      Column values = read(records, link.field);
-      Dimension.Finder finder = finders.get(i);
-      if (finder == null || link.dimension == null) {
-        write(records, link.field, MemberValue.keysForRecords(values));
-        continue;
-      }
-      Dimension.Matches matches = find(finder, values, run);
-      int[] kept = keep.among(matches.rows());
-      if (keep != Keep.UNMATCHED && (copies || kept == null)) {
-        boolean completes = invents && keep == Keep.ALL;
-        write(
-            records,
-            link.field,
-            completes ? completed(matches, values, link.dimension) : matches.column());
-      } else if (keep == Keep.MATCHED && kept != null) {
-        write(records.gather(kept), link.field, matches.at(kept).column());
-      }
-      records = kept == null ? records : records.gather(kept);
-      if (copies && kept != null && shape != null) {
-        Seq copy = run.table(shape, Columns.fields(records, shape), kept.length);
-        records = copy.column();
-        home = home == null ? null : copy.home();
-      }
+    return records;
+  }
+
+  private Seq apply(Link link, Dimension.@Nullable Finder finder, Seq records, Execution run) {
+    Column[] values =
+        link.fields().stream().map(field -> read(records.column(), field)).toArray(Column[]::new);
+    if (finder == null || link.dimension == null) {
+      return written(records, link.field, MemberValue.keysForRecords(values[0]), run);
     }
-    return Seq.table(home, records);
+    Dimension.Matches matches = find(finder, values, run);
+    int[] places = keep.among(matches.rows());
+    Seq kept =
+        places == null ? records : Seq.table(records.home(), records.column().gather(places));
+    if (keep == Keep.UNMATCHED || kept.isEmpty()) {
+      return kept;
+    }
+    Column references =
+        invents && keep == Keep.ALL
+            ? completed(matches, values[0], link.dimension)
+            : (places == null ? matches : matches.at(places)).column();
+    return written(kept, link.field, references, run);
+  }
+
+  /** The records, or copies of them, with new values in a field. */
+  private Seq written(Seq records, FieldName field, Column values, Execution run) {
+    Store store = records.column().store();
+    if (!copies || store == null) {
+      write(records.column(), field, values);
+      return records;
+    }
+    Column[] columns = Columns.fields(records.column(), store.shape());
+    columns[field.requireIn(store.shape())] = values;
+    Seq copy = run.table(store.shape(), columns, records.size());
+    return records.isTable() ? copy : new Seq(copy.column());
   }
 
   /** A whole sequence comes as one batch, so a large one is shared out here. */
-  private static Dimension.Matches find(Dimension.Finder finder, Column values, Execution run) {
-    int size = values.size();
-    int part = Math.max(run.batchRows(), 1 << 14);
-    if (size <= 2 * part) {
-      return finder.find(new Column[] {values}, size);
+  private static Dimension.Matches find(Dimension.Finder finder, Column[] values, Execution run) {
+    int size = values[0].size();
+    if (size <= 2 * ROWS_A_TASK) {
+      return finder.find(values, size);
     }
     int[] rows = new int[size];
     run.job()
         .inParallel(
-            (size - 1) / part + 1,
-            nth -> {
-              Column keys = values.slice(nth * part, (int) Math.min(size, (nth + 1L) * part));
-              int[] found = finder.find(new Column[] {keys}, keys.size()).rows();
-              System.arraycopy(found, 0, rows, nth * part, found.length);
+            (size - 1) / ROWS_A_TASK + 1,
+            task -> {
+              int from = task * ROWS_A_TASK;
+              int count = Math.min(size - from, ROWS_A_TASK);
+              int[] found = finder.find(slices(values, from, count), count).rows();
+              System.arraycopy(found, 0, rows, from, count);
             });
-    return new Dimension.Matches(finder.find(new Column[] {Column.empty()}, 0).members(), rows);
+    return new Dimension.Matches(finder.find(slices(values, 0, 0), 0).members(), rows);
+  }
+
+  private static Column[] slices(Column[] columns, int from, int count) {
+    return Arrays.stream(columns)
+        .map(each -> each.slice(from, from + count))
+        .toArray(Column[]::new);
   }
 
   private static Column read(Column records, FieldName field) {
@@ -228,11 +248,13 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
   public Traits traits() {
     Traits all = copies ? Traits.NONE : Traits.of(Traits.Flag.EFFECT);
     for (Link link : links) {
-      all =
-          all.and(
-              link.field.number() > 0
-                  ? Traits.of(Traits.Flag.NUMBERED_FIELD)
-                  : Traits.naming(link.field.name()));
+      for (FieldName field : link.fields()) {
+        all =
+            all.and(
+                field.number() > 0
+                    ? Traits.of(Traits.Flag.NUMBERED_FIELD)
+                    : Traits.naming(field.name()));
+      }
       if (link.dimension != null) {
         all = all.and(Loops.traitsOf(link.dimension.keys()).outsideItsLoop(false));
       }

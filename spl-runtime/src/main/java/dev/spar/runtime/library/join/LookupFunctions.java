@@ -53,13 +53,18 @@ public final class LookupFunctions {
   }
 
   /** The dimension is an expression because one that is null differs from one that is left out. */
-  public record Link(FieldName field, @Nullable Expr dimension, @Nullable MemberExpr key) {}
+  public record Link(
+      FieldName field,
+      @Nullable FieldName time,
+      @Nullable Expr dimension,
+      @Nullable MemberExpr key) {}
 
   @SplFunction(
-      form = "P.switch(field, dimension:key; ...)",
+      form = "P.switch(field:time, dimension:key; ...)",
       doc =
           "Replaces each value of a field by the member of the dimension that has it as its key,"
-              + " or by null, and gives P. With no dimension, turns references back into keys.",
+              + " or by null, and gives P. With no dimension, turns references back into keys."
+              + " The time field chooses a version in a dimension that has a time key.",
       pure = false)
   @Example(spl = "[{k:1}].switch(k,[{id:1,n:\"a\"}]:id).(k.n)", gives = "[\"a\"]")
   public static Seq switchInPlace(
@@ -73,7 +78,7 @@ public final class LookupFunctions {
   }
 
   @SplFunction(
-      form = "cs.switch(field, dimension:key; ...)",
+      form = "cs.switch(field:time, dimension:key; ...)",
       doc = "Switches the fields of each record as it passes.",
       cursor = DELAYED)
   @Example(spl = "[{k:1}].cursor().switch(k,[{id:1}]:id).fetch()", gives = "[{k:{id:1}}]")
@@ -91,6 +96,7 @@ public final class LookupFunctions {
       all.add(
           new Switch.Link(
               link.field,
+              link.time,
               link.dimension == null
                   ? null
                   : inMemory(link.dimension.eval(context), keys, context)));
@@ -137,7 +143,7 @@ public final class LookupFunctions {
   }
 
   @SplFunction(
-      form = "cs.joinx(keys:..., dimension:matched:..., value:name, ...; ...)",
+      form = "P.joinx(keys:..., dimension:matched:..., value:name, ...; ...)",
       doc =
           "As join, with dimensions in .btx files that need not fit in memory. A last section"
               + " that is just a buffer size changes nothing.",
@@ -154,7 +160,7 @@ public final class LookupFunctions {
   }
 
   @SplFunction(
-      form = "cs.joinx(original; keys:..., dimension:matched:..., value:name, ...; ...)",
+      form = "P.joinx(original; keys:..., dimension:matched:..., value:name, ...; ...)",
       when = "o",
       doc =
           "Likewise, but with a field that refers to the record in place of copies of its fields.",
