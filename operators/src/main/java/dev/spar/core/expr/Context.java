@@ -168,6 +168,9 @@ public final class Context {
 
   /** The innermost running loop over a sequence or cursor, or null. */
   public @Nullable Context loopOver(Object receiver) {
+    if (!(receiver instanceof Seq) && receiver instanceof Tabular object) {
+      return loopOver(object.asTable());
+    }
     for (Context loop = this; loop.outer != null; loop = loop.outer) {
       if (loop.members == receiver || loop.subject == receiver) {
         return loop;
