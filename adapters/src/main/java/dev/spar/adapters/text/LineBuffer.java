@@ -135,7 +135,9 @@ final class LineBuffer {
 
   private boolean tryAddMoment(long millis, boolean withTime) {
     long day = Math.floorDiv(millis, Temporals.DAY);
-    days = days == null ? new long[3 * DAYS_KEPT] : days;
+    if (days == null) {
+      days = new long[3 * DAYS_KEPT];
+    }
     int slot = 3 * (int) (day & (DAYS_KEPT - 1));
     if (days[slot] != day || days[slot + 1] == 0) {
       LocalDate date = LocalDate.ofEpochDay(day);

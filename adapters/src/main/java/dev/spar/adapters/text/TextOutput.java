@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * none after the last.
  */
 public final class TextOutput implements AutoCloseable {
-  private static final byte[] NOTHING = {};
 
   private final DataFile file;
   private final boolean appends;
@@ -32,8 +32,8 @@ public final class TextOutput implements AutoCloseable {
   /** The byte-order mark that the encoder puts before every piece, and the file needs once. */
   private final byte[] mark;
 
-  private final byte[] lineEnd;
-  private byte @Nullable [] titles;
+  private final ByteBuffer lineEnd;
+  private @Nullable ByteBuffer titles;
   private boolean begun;
 
   public TextOutput(DataFile file, boolean appends, String lineEnd) throws IOException {
@@ -70,62 +70,70 @@ public final class TextOutput implements AutoCloseable {
     }
   }
 
-  public byte[] encode(String text) {
+  public ByteBuffer encode(String text) {
     byte[] utf8 = utf8(text);
     return encode(utf8, utf8.length);
   }
 
   /** UTF-8 as the file stores it. Any thread may call this. */
-  byte[] encode(byte[] utf8, int length) {
+  ByteBuffer encode(byte[] utf8, int length) {
     try {
       if (charset.equals(UTF_8)) {
-        return compressed(length == utf8.length ? utf8 : Arrays.copyOf(utf8, length));
+        return compressed(ByteBuffer.wrap(utf8, 0, length));
       }
       byte[] encoded = Encodings.encode(new String(utf8, 0, length, UTF_8), charset);
-      return compressed(
-          Arrays.copyOfRange(encoded, Math.min(mark.length, encoded.length), encoded.length));
+      return compressed(ByteBuffer.wrap(encoded).position(Math.min(mark.length, encoded.length)));
     } catch (IOException e) {
       throw file.cannotWrite(e);
     }
   }
 
   /** A gzip file may consist of many members, so each piece is compressed by itself. */
-  private byte[] compressed(byte[] bytes) throws IOException {
+  private ByteBuffer compressed(ByteBuffer bytes) throws IOException {
     if (!file.isCompressed()) {
       return bytes;
     }
-    ByteArrayOutputStream member = new ByteArrayOutputStream(bytes.length / 3 + 32);
+    ByteArrayOutputStream member = new ByteArrayOutputStream(bytes.remaining() / 3 + 32);
     try (OutputStream gzip = new GZIPOutputStream(member, 1 << 14)) {
-      gzip.write(bytes);
+      copy(bytes, gzip);
     }
-    return member.toByteArray();
+    return ByteBuffer.wrap(member.toByteArray());
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // Each is a whole array that was wrapped here.
+  private static void copy(ByteBuffer bytes, OutputStream to) throws IOException {
+    to.write(bytes.array(), bytes.position(), bytes.remaining());
   }
 
   /** An encoded line that goes first, unless the file is appended to and has content. */
-  void title(byte[] line) {
+  void title(ByteBuffer line) {
     titles = line;
   }
 
   /** Adds one or more encoded lines, without a line end after the last. */
-  public void add(byte[] lines) throws IOException {
+  public void add(ByteBuffer lines) throws IOException {
     if (begun) {
-      out.write(lineEnd);
+      copy(lineEnd, out);
     } else {
       begin(true);
     }
-    out.write(lines);
+    copy(lines, out);
   }
 
   private void begin(boolean hasLines) throws IOException {
     begun = true;
     ByteArrayOutputStream start = new ByteArrayOutputStream();
-    start.write(compressed(mark));
+    copy(compressed(ByteBuffer.wrap(mark)), start);
+    ByteArrayOutputStream newLine = new ByteArrayOutputStream();
+    if (hasLines) {
+      copy(lineEnd, newLine);
+    }
     if (titles != null) {
-      start.write(titles);
-      start.write(hasLines ? lineEnd : NOTHING);
+      copy(titles, start);
+      newLine.writeTo(start);
     }
     if (appends) {
-      write.lead(start.toByteArray(), hasLines ? lineEnd : NOTHING);
+      write.lead(start.toByteArray(), newLine.toByteArray());
     } else {
       start.writeTo(out);
     }

@@ -13,6 +13,7 @@ import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
 import dev.spar.core.source.Sink;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -35,13 +36,13 @@ public final class TextSink {
     return (rows, run) -> {
       int ending = style.lineEnd().length();
       try (TextOutput output = new TextOutput(file, appends, style.lineEnd());
-          Pull<byte[]> pieces =
+          Pull<ByteBuffer> pieces =
               format(
                   rows,
                   run,
                   lines -> output.encode(lines.bytes(), lines.length() - ending),
                   output::title)) {
-        for (byte[] piece = pieces.next(); piece != null; piece = pieces.next()) {
+        for (ByteBuffer piece = pieces.next(); piece != null; piece = pieces.next()) {
           output.add(piece);
         }
         output.commit();

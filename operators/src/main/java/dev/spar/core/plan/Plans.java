@@ -76,11 +76,16 @@ public final class Plans {
       try (Operator rows = open(optimised(plan, context), run)) {
         return reader.apply(rows, run);
       } catch (Retyped retyped) {
-        if (restarts == MOST_RESTARTS || !plan.isPure() || !isRepeatable(plan)) {
+        if (!mayRestart(plan, restarts)) {
           throw retyped;
         }
       }
     }
+  }
+
+  /** Whether a plan that has failed with {@link Retyped} may be run once more. */
+  public static boolean mayRestart(Plan plan, int restartsSoFar) {
+    return restartsSoFar < MOST_RESTARTS && plan.isPure() && isRepeatable(plan);
   }
 
   /** Whether it can be run again: not if it reads on from the middle of a cursor. */

@@ -16,6 +16,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Evaluate;
@@ -235,13 +236,26 @@ public final class Cursor implements Flow, AutoCloseable {
   }
 
   private @Nullable Reading reading() {
-    if (unread != null) {
+    Plan plan = unread;
+    if (plan == null) {
+      return reading;
+    }
+    for (int restarts = 0; ; restarts++) {
       Execution run = new Execution(context.job());
       run.readSparingly();
-      reading = new Reading(run, run.read(Plans.open(Plans.optimised(unread, context), run)));
+      Reading begun = new Reading(run, run.read(Plans.open(Plans.optimised(plan, context), run)));
+      reading = begun;
       unread = null;
+      try {
+        begun.peek(); // Until a row is handed out, a source may still change its mind about types.
+        return begun;
+      } catch (Retyped retyped) {
+        begun.close();
+        if (!Plans.mayRestart(plan, restarts)) {
+          throw retyped;
+        }
+      }
     }
-    return reading;
   }
 
   /** Back to the start, with all its steps. */

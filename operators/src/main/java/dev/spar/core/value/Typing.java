@@ -130,7 +130,8 @@ public final class Typing {
   private static @Nullable Double floating(String bare) {
     boolean percent = bare.endsWith("%");
     String digits = percent ? bare.substring(0, bare.length() - 1).trim() : bare;
-    return isFloat(digits) ? Double.parseDouble(digits) / (percent ? 100 : 1) : null;
+    boolean named = bare.equals("NaN") || bare.substring(skipSign(bare, 0)).equals("Infinity");
+    return (named || isFloat(digits)) ? Double.parseDouble(digits) / (percent ? 100 : 1) : null;
   }
 
   private static boolean isFloat(String text) {
@@ -142,7 +143,7 @@ public final class Typing {
       digits = at - start - 1;
     }
     if (digits == 0) {
-      return text.equals("NaN") || (text.length() == start + 8 && text.endsWith("Infinity"));
+      return false;
     }
     if (text.startsWith("e", at) || text.startsWith("E", at)) {
       int exponent = skipSign(text, at + 1);

@@ -74,14 +74,15 @@ public final class TableFileFunctions {
   @Example(spl = "(T(\"a.txt\":[{id:1,n:2}],n),file(\"a.txt\").read())", gives = "\"n\\n2\"")
   public static @Nullable Object tableToFile(
       Object target,
-      Object data,
+      @Nullable Object data,
       List<NamedExpr> fields,
       @Nullable Object part,
       @Option(letter = 'b', doc = "There are no titles.") boolean untitled,
       Location location,
       Context context) {
     DataFile file = fileNamed(target, context);
-    Exports.write(data, fields, sink(file, !untitled, part), location, context);
+    Exports.write(
+        data == null ? Seq.empty() : data, fields, sink(file, !untitled, part), location, context);
     return null;
   }
 
