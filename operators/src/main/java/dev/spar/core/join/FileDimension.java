@@ -26,24 +26,40 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dimension that may not fit in memory. It is read again for each batch of keys, within their
  * range, and only the members that they match are held; so the batches should be large.
+ *
+ * @param uses the traits of what is computed on a match, which say which fields must be read
  */
-public record FileDimension(Source source, List<MemberExpr> keys, Context caller)
+public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, Context caller)
     implements Dimension {
   private record Part(Column members, Column[] keys) {}
 
   @Override
   public Finder open(Execution run) {
-    return (values, count) -> find(values, count, new Execution(run.job()));
+    Source needed = pruned();
+    return (values, count) -> find(needed, values, count, new Execution(run.job()));
   }
 
-  private Matches find(Column[] values, int count, Execution scan) {
+  private Source pruned() {
+    Traits all = uses.and(Loops.traitsOf(keys));
+    if (keys.isEmpty()
+        || all.has(Traits.Flag.MEMBER)
+        || all.has(Traits.Flag.NUMBERED_FIELD)
+        || all.has(Traits.Flag.OPAQUE)
+        || all.has(Traits.Flag.OUTER_LOOP)) {
+      return source;
+    }
+    List<String> names = source.fields().stream().filter(all.names()::contains).toList();
+    return names.isEmpty() ? source : source.withFields(names);
+  }
+
+  private Matches find(Source needed, Column[] values, int count, Execution scan) {
     KeyTable wanted = new KeyTable(values.length);
     int[] ids = wanted.add(values, count);
     List<Column> members = new ArrayList<>();
     List<Part> parts = new ArrayList<>();
     try (Pull<Part> matched =
         Loops.each(
-            narrowed(values[0]).scan(scan),
+            narrowed(needed, values[0]).scan(scan),
             scan,
             Loops.traitsOf(keys),
             batch -> matching(batch, wanted, values.length, scan))) {
@@ -84,8 +100,8 @@ public record FileDimension(Source source, List<MemberExpr> keys, Context caller
   }
 
   /** The source, told the range of the first key if the file is in order of it. */
-  private Source narrowed(Column values) {
-    List<String> order = source.order();
+  private Source narrowed(Source needed, Column values) {
+    List<String> order = needed.order();
     if (order.isEmpty()
         || keys.isEmpty()
         || keys.get(0).fieldIn(Shape.of(order.get(0))) < 0
@@ -94,11 +110,11 @@ public record FileDimension(Source source, List<MemberExpr> keys, Context caller
         || values.mayHold(Type.NULL)
         || !values.type().isInteger()
         || !(values instanceof WordColumn integers)) {
-      return source;
+      return needed;
     }
     LongSummaryStatistics range =
         Arrays.stream(integers.words(), 0, values.size()).summaryStatistics();
-    return source.within(new KeyRange(order.get(0), range.getMin(), range.getMax()));
+    return needed.within(new KeyRange(order.get(0), range.getMin(), range.getMax()));
   }
 
   @Override

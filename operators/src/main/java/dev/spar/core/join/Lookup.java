@@ -72,7 +72,7 @@ public record Lookup(
 
   /** A file is read once for each batch, so each takes a good share of the job's memory. */
   private static Operator inLargeBatches(Operator input, Execution run) {
-    long budget = run.job().memory().limit() / 8;
+    long budget = run.job().memory().limit() / 3;
     Pull<Batch> batches = run.read(input);
     return Operators.of(
         () -> {

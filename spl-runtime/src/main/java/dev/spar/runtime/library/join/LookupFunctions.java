@@ -10,6 +10,7 @@ import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -27,6 +28,7 @@ import dev.spar.core.join.Lookup;
 import dev.spar.core.join.Switch;
 import dev.spar.core.join.TableDimension;
 import dev.spar.core.loop.FieldName;
+import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
@@ -203,7 +205,8 @@ public final class LookupFunctions {
     }
     TableFormat format = Objects.requireNonNullElseGet(TableFormat.of(file), BtxFormat::new);
     Source source = format.source(file, new TableFormat.Read(true, List.of(), null));
-    return new FileDimension(source, section.matched, context);
+    Traits uses = Loops.traitsOf(NamedExpr.values(section.fields));
+    return new FileDimension(source, section.matched, uses, context);
   }
 
   private static Lookup lookup(
