@@ -97,6 +97,17 @@ public record Buckets(int @Nullable [] rows, int[] offsets) {
     return owners;
   }
 
+  public Buckets withoutEmpty() {
+    Ints ends = new Ints(offsets.length);
+    ends.add(0);
+    for (int bucket = 0; bucket < size(); bucket++) {
+      if (offsets[bucket + 1] > offsets[bucket]) {
+        ends.add(offsets[bucket + 1]);
+      }
+    }
+    return new Buckets(rows, ends.toArray());
+  }
+
   /** Some of the buckets, in the order given. */
   public Buckets pick(int[] buckets) {
     int[] ends = new int[buckets.length + 1];

@@ -23,6 +23,9 @@ final class Extremes implements Accumulator.Mergeable {
   private byte[] hadNull = Room.NO_BYTES;
   private int size;
 
+  /** Whether all values so far have had one type, and none was null. */
+  private boolean uniform = true;
+
   Extremes(boolean greatest, boolean nullWins) {
     this.greatest = greatest;
     this.nullWins = nullWins;
@@ -103,26 +106,38 @@ final class Extremes implements Accumulator.Mergeable {
   }
 
   private void addWords(WordColumn values, int[] groups, int groupCount) {
-    long[] best = Room.of(ranks, groupCount);
-    byte[] types = Room.of(tags, groupCount);
-    Arrays.fill(best, size, groupCount, Long.MIN_VALUE);
-    long[] words = values.words();
-    byte[] rowTags = values.tags();
-    byte onlyTag = values.type().tag();
-    boolean isFloat = family == Type.FLOAT;
-    for (int i = 0, count = values.size(); i < count; i++) {
+    ranks = Room.of(ranks, groupCount);
+    tags = Room.of(tags, groupCount);
+    Arrays.fill(ranks, size, groupCount, Long.MIN_VALUE);
+    Type type = values.type();
+    uniform &=
+        type != Type.NULL && values.types() == type.bit() && (size == 0 || tags[0] == type.tag());
+    if (uniform) {
+      Arrays.fill(tags, size, groupCount, type.tag());
+      addUniform(values.words(), groups, values.size());
+      return;
+    }
+    for (int i = 0; i < values.size(); i++) {
       int group = groups[i];
-      long rank = Ranks.of(words[i], isFloat) ^ flip;
-      if (rank >= best[group]) {
-        byte tag = rowTags == null ? onlyTag : rowTags[i];
-        if (tag != 0 && (rank > best[group] || types[group] == 0)) {
-          best[group] = rank;
-          types[group] = tag;
-        }
+      long rank = Ranks.of(values.words()[i], family == Type.FLOAT) ^ flip;
+      if (!values.isNull(i) && (rank > ranks[group] || tags[group] == 0)) {
+        ranks[group] = rank;
+        tags[group] = values.typeAt(i).tag();
       }
     }
-    ranks = best;
-    tags = types;
+  }
+
+  /** Without a branch: with many groups it would often be mispredicted behind a cache miss. */
+  private void addUniform(long[] words, int[] groups, int count) {
+    long[] best = ranks;
+    boolean isFloat = family == Type.FLOAT;
+    for (int i = 0; i < count; i++) {
+      long rank = Ranks.of(words[i], isFloat) ^ flip;
+      long known = best[groups[i]];
+      long gap = known - rank;
+      long beaten = (gap ^ ((known ^ rank) & (gap ^ known))) >> 63;
+      best[groups[i]] = known - (gap & beaten);
+    }
   }
 
   private void addBoxed(Column values, int[] groups, int groupCount) {
@@ -136,6 +151,11 @@ final class Extremes implements Accumulator.Mergeable {
   }
 
   private Column words() {
+    if (uniform && size > 0) {
+      long[] words = new long[size];
+      Arrays.setAll(words, group -> Ranks.word(ranks[group] ^ flip, family == Type.FLOAT));
+      return new WordColumn(Type.ofTag(tags[0]), words);
+    }
     ColumnBuilder values = new ColumnBuilder(size);
     for (int group = 0; group < size; group++) {
       long word = tags[group] == 0 ? 0 : Ranks.word(ranks[group] ^ flip, family == Type.FLOAT);

@@ -64,6 +64,13 @@ public final class Strings implements Pool {
     return Arrays.equals(bytes, start(code), end(code), utf8, 0, utf8.length);
   }
 
+  /** Brings some strings into the cache together. What it reads goes into {@code scratch}. */
+  void touch(int[] codes, int from, int to, int[] scratch) {
+    for (int i = from; i < to && bytes.length > 0; i++) {
+      scratch[i - from] = bytes[Math.min(bytes.length - 1, offsets[Math.max(0, codes[i])])];
+    }
+  }
+
   /** Whether two of its strings are equal. */
   public boolean same(int a, int b) {
     return a == b

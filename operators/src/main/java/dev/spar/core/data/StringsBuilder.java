@@ -17,6 +17,9 @@ public final class StringsBuilder {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long MIX = 0x9E3779B97F4A7C15L;
 
+  private static final int BLOCK = 128;
+  private static final int CACHED_STRINGS = 1 << 13;
+
   private byte[] bytes;
   private int[] offsets;
   private int size;
@@ -56,7 +59,10 @@ public final class StringsBuilder {
 
   /** The code of the string, which is appended if it is new. */
   public int intern(byte[] utf8, int from, int to) {
-    int hash = hash(utf8, from, to);
+    return intern(hash(utf8, from, to), utf8, from, to);
+  }
+
+  private int intern(int hash, byte[] utf8, int from, int to) {
     int slot = probe(hash, utf8, from, to);
     if (slots[slot] != 0) {
       return (int) slots[slot] - 1;
@@ -72,6 +78,53 @@ public final class StringsBuilder {
   /** The code of an interned string, or -1. Many threads may ask at once. */
   public int find(byte[] utf8, int from, int to) {
     return (int) slots[probe(hash(utf8, from, to), utf8, from, to)] - 1;
+  }
+
+  /**
+   * Interns, or else just finds, the first {@code codes.length} of a column of coded strings; a
+   * null gives -1. It goes a block at a time, first touching all that the block will read, so that
+   * the cache misses of a large table overlap.
+   */
+  public void codesOf(CodedColumn texts, int[] codes, boolean interning) {
+    Strings pool = (Strings) texts.pool();
+    byte[] utf8 = pool.bytes();
+    int[] hashes = new int[BLOCK];
+    for (int from = 0; from < codes.length; from += BLOCK) {
+      int count = Math.min(BLOCK, codes.length - from);
+      if (texts.explicitCodes() != null) {
+        pool.touch(texts.codes(), from, from + count, hashes);
+      }
+      for (int i = 0; i < count; i++) {
+        int code = texts.code(from + i);
+        hashes[i] = code < 0 ? 0 : hash(utf8, pool.start(code), pool.end(code));
+      }
+      if (size > CACHED_STRINGS) {
+        touch(hashes, count, codes, from);
+      }
+      for (int i = 0; i < count; i++) {
+        int code = texts.code(from + i);
+        if (code < 0) {
+          codes[from + i] = -1;
+        } else if (interning) {
+          codes[from + i] = intern(hashes[i], utf8, pool.start(code), pool.end(code));
+        } else {
+          codes[from + i] =
+              (int) slots[probe(hashes[i], utf8, pool.start(code), pool.end(code))] - 1;
+        }
+      }
+    }
+  }
+
+  /** What is read goes into {@code scratch}, or the compiler would drop the reads. */
+  private void touch(int[] hashes, int count, int[] scratch, int at) {
+    for (int i = 0; i < count; i++) {
+      long entry = slots[hashes[i] & (slots.length - 1)];
+      int difference = (int) (entry >>> 32) ^ hashes[i];
+      scratch[at + i] = (int) entry & ~((difference | -difference) >> 31);
+    }
+    for (int i = 0; i < count; i++) {
+      scratch[at + i] = bytes[Math.max(0, offsets[scratch[at + i]] - 1)];
+    }
   }
 
   /** The strings so far; a dictionary if all were interned. */

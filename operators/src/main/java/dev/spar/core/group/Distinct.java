@@ -1,27 +1,78 @@
 package dev.spar.core.group;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Step;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code A.id(x)}: the keys of a grouping by one expression. */
 public record Distinct(Grouping by) implements Step {
+  private static final int ROWS_TO_JUDGE = 1 << 15;
+  private static final int FEWEST_SORTED = 1 << 22;
+
   @Override
   public Operator open(Operator input, Execution run) {
     if (by.isOrdered()) {
       return Passes.onWhole(input, this, run);
     }
-    return Operators.deferred(
-        input,
-        () -> {
-          HashAggregator values = new HashAggregator(by, List.of(), run);
-          return Operators.scan(values.addAll(input) ? keysOf(values, run) : null, run.batchRows());
-        });
+    return Operators.deferred(input, () -> Operators.scan(ofStream(input, run), run.batchRows()));
+  }
+
+  private @Nullable Seq ofStream(Operator input, Execution run) {
+    HashAggregator values = new HashAggregator(by, List.of(), run);
+    long rows = 0;
+    try (Pull<HashAggregator.Morsel> morsels = values.morsels(input)) {
+      HashAggregator.Morsel morsel = morsels.next();
+      if (morsel == null) {
+        return null;
+      }
+      for (; morsel != null; morsel = morsels.next()) {
+        values.absorb(morsel);
+        Column arrived = morsel.values().keys()[0];
+        rows += arrived.size();
+        if (by.kind() == Grouping.Kind.SORTED
+            && arrived.type() == Type.STRING
+            && rows >= ROWS_TO_JUDGE
+            && values.size() > 0.9 * rows) {
+          return bySorting(values.finish().keys()[0], morsels, run);
+        }
+      }
+    }
+    return keysOf(values, run);
+  }
+
+  /** Strings that seldom repeat must be sorted anyway, which finds the repeats without a table. */
+  private Seq bySorting(Column found, Pull<HashAggregator.Morsel> rest, Execution run) {
+    List<Column> parts = new ArrayList<>(List.of(found));
+    long room = FEWEST_SORTED;
+    for (HashAggregator.Morsel morsel = rest.next(); morsel != null; morsel = rest.next()) {
+      Column arrived = morsel.values().keys()[0];
+      parts.add(arrived);
+      room -= arrived.size();
+      if (room < 0) {
+        parts = new ArrayList<>(List.of(sortedOnce(parts, run)));
+        room = Math.max(FEWEST_SORTED, 2L * parts.get(0).size());
+      }
+    }
+    Column all = sortedOnce(parts, run);
+    return new Seq(by.dropsNull() && all.isNull(0) ? all.slice(1, all.size()) : all);
+  }
+
+  private static Column sortedOnce(List<Column> parts, Execution run) {
+    Column[] all = {Columns.concat(parts)};
+    Column sorted = all[0].gather(Ordering.ascending(all, all[0].size(), run.job()));
+    return Runs.ofEqual(new Column[] {PackedTexts.of(sorted, run.job())}, sorted.size()).keys()[0];
   }
 
   @Override

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * absorbed in order, so even a sum of floats is the same on any number of threads.
  */
 final class HashAggregator {
+  private static final int MANY_GROUPS = 1 << 12;
   private static final int SAMPLE = 256;
   private static final int MOST_DISTINCT_IN_SAMPLE = 240;
 
@@ -55,11 +56,21 @@ final class HashAggregator {
 
   /** Takes a whole stream; false if it stood for null. */
   boolean addAll(Operator input) {
+    boolean defers = !aggregates.isEmpty() && aggregates.stream().allMatch(Aggregate::merges);
+    Backlog backlog = new Backlog(table, states, aggregates.size(), run.job());
     try (Pull<Morsel> morsels = morsels(input)) {
       for (Morsel morsel = morsels.next(); morsel != null; morsel = morsels.next()) {
-        absorb(morsel);
+        if (defers && morsel.condensed == null && states.size() >= MANY_GROUPS) {
+          if (morsel.values.batch().size() > 0) {
+            backlog.add(morsel.values);
+          }
+        } else {
+          backlog.drain();
+          absorb(morsel);
+        }
       }
     }
+    backlog.drain();
     return sawBatch;
   }
 
@@ -164,6 +175,10 @@ final class HashAggregator {
   /** The structure of the members, if they are records. */
   @Nullable Shape source() {
     return source;
+  }
+
+  int size() {
+    return states.size();
   }
 
   long bytes() {

@@ -52,16 +52,26 @@ final class Passes {
   static @Nullable Seq whole(Operator input, Execution run) {
     try (Pull<Batch> batches = run.read(input)) {
       Collector parts = new Collector(run);
-      Seq entire = null;
-      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        if (batch.whole()) {
-          entire = batch.members();
-        } else {
-          parts.add(batch);
-        }
+      Batch batch = batches.next();
+      Batch range = batch != null && batch.whole() ? batch.range(batch.from(), batch.from()) : null;
+      for (; range != null && batch != null && follows(batch, range); batch = batches.next()) {
+        range = range.range(range.from(), batch.to());
       }
-      return entire != null ? entire : parts.finish(run);
+      if (range != null) {
+        if (batch == null && range.size() == range.members().size()) {
+          return range.members();
+        }
+        parts.add(range);
+      }
+      for (; batch != null; batch = batches.next()) {
+        parts.add(batch);
+      }
+      return parts.finish(run);
     }
+  }
+
+  private static boolean follows(Batch batch, Batch before) {
+    return batch.members() == before.members() && batch.from() == before.to();
   }
 
   /** A step's result on all of its input. */

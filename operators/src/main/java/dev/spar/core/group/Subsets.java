@@ -5,6 +5,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Members in groups.
  *
- * @param keys the keys of each group; none where they are a condition and were not asked for
+ * @param keys the keys of each group; perhaps none if they were not asked for
  */
 public record Subsets(Seq members, Buckets buckets, Column[] keys) {
   /** The groups of a sequence, in their final order. */
@@ -29,6 +30,17 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
       return ofRuns(members, by, wantsKeys, run).withoutNull(by);
     }
     List<MemberExpr> keys = by.keys();
+    Column field =
+        by.kind() == Grouping.Kind.SORTED && keys.size() == 1
+            ? fieldOf(members, keys.get(0), run)
+            : null;
+    Buckets dense = field == null ? null : DenseIntegers.buckets(field, run.job());
+    if (field != null && dense != null) {
+      return new Subsets(
+          members,
+          dense,
+          wantsKeys ? new Column[] {field.gather(dense.firstRows())} : new Column[0]);
+    }
     KeyTable table = new KeyTable(keys.size());
     GroupStates found = new GroupStates(keys.size(), List.of(), run);
     int[] groups = new int[members.size()];
@@ -42,6 +54,15 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
           System.arraycopy(ids, 0, groups, batch.from(), ids.length);
         });
     return arranged(members, groups, found.finish(), by, run.job());
+  }
+
+  /** The integer field that a key merely reads from many records of one store; else null. */
+  private static @Nullable Column fieldOf(Seq members, MemberExpr key, Execution run) {
+    Store store = members.size() > run.batchRows() ? members.column().store() : null;
+    int field = store == null ? -1 : key.fieldIn(store.shape());
+    return store != null && field >= 0 && store.column(field).type().isInteger()
+        ? Columns.field(members.column(), field)
+        : null;
   }
 
   /** Likewise, given the keys of each member. */

@@ -7,6 +7,8 @@ final class LongIds {
   private static final int[] NO_INTS = {};
   private static final long[] NO_LONGS = {};
   private static final long MIX = 0x9E3779B97F4A7C15L;
+  private static final int ONE_BY_ONE = 64;
+  private static final int BLOCK = 512;
   private static final int SPARSEST = 8;
   private static final int WIDEST = 1 << 28;
 
@@ -44,47 +46,64 @@ final class LongIds {
     return id >= 0 || !adding ? id : insert(key);
   }
 
+  /**
+   * Looks up a block of keys before it inserts any. Those lookups do not depend on one another, so
+   * their cache misses overlap.
+   */
   void ids(long[] keys, int[] ids, boolean adding) {
-    int row = 0;
-    while (row < ids.length) {
-      row = slots.length == 0 ? lookUpDirect(keys, ids, row) : lookUpHashed(keys, ids, row);
-      if (row < ids.length) {
-        ids[row] = adding ? insert(keys[row]) : -1;
-        row++;
+    int from = 0;
+    for (; from < Math.min(ids.length, ONE_BY_ONE); from++) {
+      ids[from] = id(keys[from], adding);
+    }
+    for (; from < ids.length; from += BLOCK) {
+      int to = Math.min(ids.length, from + BLOCK);
+      boolean hashed = slots.length > 0;
+      int signs =
+          hashed ? lookUpFirstSlots(keys, ids, from, to) : lookUpDirect(keys, ids, from, to);
+      for (int row = from; signs < 0 && (adding || hashed) && row < to; row++) {
+        if (ids[row] < 0) {
+          ids[row] = id(keys[row], adding);
+        }
       }
     }
   }
 
-  /** Stops at the first key that is absent, so that the loop has nothing to reload. */
-  private int lookUpDirect(long[] keys, int[] ids, int from) {
+  /** Returns the ids or-ed together, which is negative if any key was not found. */
+  private int lookUpDirect(long[] keys, int[] ids, int from, int to) {
     int[] known = direct;
     long first = base;
-    for (int row = from; row < ids.length; row++) {
+    int signs = 0;
+    for (int row = from; row < to; row++) {
       long offset = keys[row] - first;
-      int id = offset >= 0 && offset < known.length ? known[(int) offset] : 0;
-      if (id == 0) {
-        return row;
-      }
-      ids[row] = id - 1;
+      int id = offset >= 0 && offset < known.length ? known[(int) offset] - 1 : -1;
+      ids[row] = id;
+      signs |= id;
     }
-    return ids.length;
+    return signs;
   }
 
-  private int lookUpHashed(long[] keys, int[] ids, int from) {
-    for (int row = from; row < ids.length; row++) {
-      int id = (int) slots[probe(keys[row]) + 1];
-      if (id == 0) {
-        return row;
-      }
-      ids[row] = id - 1;
+  /** Likewise, but it finds only keys that met no collision. */
+  private int lookUpFirstSlots(long[] keys, int[] ids, int from, int to) {
+    long[] table = slots;
+    int signs = 0;
+    for (int row = from; row < to; row++) {
+      int slot = firstSlot(keys[row]);
+      long difference = table[slot] ^ keys[row];
+      int id = ((int) table[slot + 1] - 1) | (int) ((difference | -difference) >> 63);
+      ids[row] = id;
+      signs |= id;
     }
-    return ids.length;
+    return signs;
+  }
+
+  private int firstSlot(long key) {
+    long mixed = key * MIX;
+    return (int) (((mixed ^ mixed >>> 32) * MIX) >>> shift) << 1;
   }
 
   private int probe(long key) {
     long[] table = slots;
-    long mixed = key * MIX;
-    int slot = (int) (((mixed ^ mixed >>> 32) * MIX) >>> shift) << 1;
+    int slot = firstSlot(key);
     while (table[slot] != key && table[slot + 1] != 0) {
       slot = (slot + 2) & (table.length - 1);
     }

@@ -2,6 +2,7 @@ package dev.spar.core.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
@@ -47,7 +48,19 @@ final class TextIds {
   }
 
   private int id(StringsBuilder known, byte[] utf8, int from, int to, boolean adding) {
-    int code = adding ? known.intern(utf8, from, to) : known.find(utf8, from, to);
+    return idOf(adding ? known.intern(utf8, from, to) : known.find(utf8, from, to));
+  }
+
+  /** Finds what {@link #idOf} must then be given for each row, in order; false if it cannot. */
+  boolean codes(CodedColumn texts, int[] codes, boolean adding) {
+    StringsBuilder known = encoded == null && adding ? encode() : encoded;
+    if (known != null) {
+      known.codesOf(texts, codes, adding);
+    }
+    return known != null;
+  }
+
+  int idOf(int code) {
     if (code == idByCode.size()) {
       idByCode.add(counter.next++);
     }

@@ -24,6 +24,7 @@ final class ValueIds extends IdCounter {
   private static final int DAYS = 2;
   private static final int MOMENTS = 3;
   private static final int BOOLEANS = 4;
+  private static final int FEWEST_IN_BULK = 64;
   private static final int BYTES_A_BOXED_KEY = 160;
   private static final LongIds NONE = new LongIds(new IdCounter());
 
@@ -89,6 +90,12 @@ final class ValueIds extends IdCounter {
     Type type = column.type();
     if (type.isInteger() && !column.mayHold(Type.NULL)) {
       table(INTEGERS, adding).ids(values, ids, adding);
+    } else if (type == Type.DATE && !column.mayHold(Type.NULL)) {
+      long[] days = new long[ids.length];
+      for (int i = 0; i < days.length; i++) {
+        days[i] = values[i] / Temporals.DAY;
+      }
+      table(DAYS, adding).ids(days, ids, adding);
     } else if (type.isInteger()) {
       LongIds integers = table(INTEGERS, adding);
       for (int i = 0; i < ids.length; i++) {
@@ -137,15 +144,24 @@ final class ValueIds extends IdCounter {
   private void textIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
     int[] byCode = translationOf(pool, ids.length);
     if (byCode == null) {
-      for (int i = 0; i < ids.length; i++) {
-        ids[i] = textId(pool, column.code(i), adding);
-      }
+      untranslatedIds(column, pool, ids, adding);
       return;
     }
     int[] codes = column.codes();
     for (int i = 0; i < ids.length; i++) {
       int known = byCode[codes[i] + 1];
       ids[i] = known > 0 ? known - 1 : translate(pool, codes[i], byCode, adding);
+    }
+  }
+
+  private void untranslatedIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
+    TextIds known = adding ? texts() : texts;
+    boolean inBulk =
+        known != null && ids.length >= FEWEST_IN_BULK && known.codes(column, ids, adding);
+    for (int i = 0; i < ids.length; i++) {
+      int code = column.code(i);
+      ids[i] =
+          known != null && inBulk && code >= 0 ? known.idOf(ids[i]) : textId(pool, code, adding);
     }
   }
 

@@ -67,8 +67,11 @@ final class TextDigit implements Digit {
   public void load(int[] rows, int from, int to, int depth, long[] words) {
     for (int i = from; i < to; i++) {
       int code = text.code(rows[i]);
-      long word =
-          code < 0 ? 0 : word(strings.start(code) + depth * BYTES_A_WORD, strings.end(code));
+      words[i] = code < 0 ? -1 : (long) strings.start(code) << 32 | strings.end(code);
+    }
+    for (int i = from; i < to; i++) { // Apart from the first loop, so that cache misses overlap.
+      long range = words[i];
+      long word = range < 0 ? 0 : word((int) (range >> 32) + depth * BYTES_A_WORD, (int) range);
       words[i] = word ^ Long.MIN_VALUE ^ flip;
     }
   }

@@ -144,6 +144,10 @@ public final class Multisets {
 
   /** The members of {@code a} that have, or that lack, a partner in {@code b}. */
   private static Seq paired(Seq a, Seq b, boolean wanted) {
+    int[] merged = SortedTexts.paired(a.column(), b.column(), wanted);
+    if (merged != null) {
+      return a.gather(merged);
+    }
     KeyTable values = new KeyTable(1);
     int[] ids = values.add(b.column());
     int[] unpaired = new int[values.size()];
