@@ -139,7 +139,12 @@ final class Chunk {
     try {
       while (entriesLeft > 0) {
         PageHeader header = readHeader();
-        Page next = new Page(this, header, position, dictionary);
+        Page next =
+            new Page(
+                this,
+                header,
+                position,
+                header.getType() == PageType.DICTIONARY_PAGE ? null : dictionary);
         position += Objects.checkIndex(header.getCompressed_page_size(), Integer.MAX_VALUE);
         file.allowed(
             Objects.checkIndex(

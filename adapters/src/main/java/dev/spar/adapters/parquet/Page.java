@@ -65,6 +65,9 @@ final class Page {
   }
 
   private Entries decode() throws IOException {
+    if (dictionary != null) {
+      dictionary.entries(); // Now, since it is read into the same buffer as this page.
+    }
     ByteBuffer stored =
         chunk.scratch().read(chunk.file(), position, header.getCompressed_page_size());
     if (header.isSetCrc()) {

@@ -1,0 +1,166 @@
+package dev.spar.adapters.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.spar.adapters.file.DataFile;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.job.AccessPolicy;
+import dev.spar.core.job.Job;
+import dev.spar.core.job.Settings;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Source;
+import dev.spar.core.value.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.ParquetProperties.WriterVersion;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.NanoTime;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ParquetSourceTest {
+  private static final int PAGE = TableWriter.PAGE_ROWS;
+  private static final MessageType OLD_FORMS =
+      MessageTypeParser.parseMessageType(
+          """
+          message m {
+            required int32 id; optional int96 moment; optional binary word (UTF8);
+            required boolean flag; required double x; optional fixed_len_byte_array(2) pair;
+            repeated int64 bare;
+            optional group twoLevel (LIST) { repeated int32 element; }
+            required group tuples (LIST) { repeated group array { required int32 a; } }
+          }""");
+
+  @TempDir Path home;
+  private Job job;
+  private DataFile file;
+
+  @BeforeEach
+  void open() {
+    Settings settings = new Settings(Map.of("spl.home", home.toString()));
+    job = new Job(settings, AccessPolicy.UNRESTRICTED, text -> {}, new ConcurrentHashMap<>());
+    file = DataFile.local(job, "t.parquet", null);
+  }
+
+  @AfterEach
+  void close() {
+    job.close();
+  }
+
+  private Source source() {
+    return new ParquetSource(file, List.of(), null, Narrowing.NONE);
+  }
+
+  private Seq read(Source source) {
+    Execution run = new Execution(job);
+    return run.collect(source.scan(run));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PARQUET_1_0,true", "PARQUET_1_0,false", "PARQUET_2_0,true", "PARQUET_2_0,false"})
+  void readsBothPageVersionsAndOlderForms(WriterVersion version, boolean dictionaries)
+      throws IOException {
+    ParquetProperties properties =
+        ParquetProperties.builder()
+            .withWriterVersion(version)
+            .withDictionaryEncoding(dictionaries)
+            .withByteStreamSplitEncoding(true)
+            .withPageRowCountLimit(777)
+            .build();
+    List<Group> rows = IntStream.range(0, 40_000).mapToObj(ParquetSourceTest::oldForms).toList();
+    Files.write(file.writable(), LibraryFile.of(OLD_FORMS, properties, rows));
+
+    Seq table = read(source());
+
+    assertThat(table.size()).isEqualTo(rows.size());
+    for (int i = 0; i < table.size(); i++) {
+      Rec row = (Rec) table.get(i);
+      boolean full = i % 3 > 0;
+      Seq expected =
+          Seq.of(
+              i,
+              full ? LocalDateTime.of(1970, 1, 2, 0, 0).plusSeconds(i) : null,
+              full ? "word " + i / 9 : null,
+              i % 7 == 0,
+              i / 4.0,
+              full ? new byte[] {'a', (byte) ('0' + i % 10)} : null,
+              Seq.counting(1, i % 4, 1),
+              full ? Seq.counting(1, i % 4, 1) : null);
+      assertThat(Values.equal(Seq.of(Arrays.copyOf(row.values(), 8)), expected))
+          .as("row %d", i)
+          .isTrue();
+      assertThat(((Rec) ((Seq) row.get("tuples")).get(0)).get("a")).isEqualTo(-i);
+    }
+  }
+
+  private static Group oldForms(int i) {
+    Group row =
+        new SimpleGroup(OLD_FORMS).append("id", i).append("flag", i % 7 == 0).append("x", i / 4.0);
+    row.addGroup("tuples").addGroup("array").append("a", -i);
+    IntStream.rangeClosed(1, i % 4).forEach(n -> row.add("bare", (long) n));
+    if (i % 3 > 0) {
+      row.append("moment", new NanoTime(2_440_589, i * 1_000_000_000L));
+      row.append("word", "word " + i / 9).append("pair", "a" + i % 10);
+      Group list = row.addGroup("twoLevel");
+      IntStream.rangeClosed(1, i % 4).forEach(n -> list.add("element", n));
+    }
+    return row;
+  }
+
+  /** Writes a page of each value, and gives the values of the pages that a range leaves. */
+  private List<Object> pagesWithin(Object low, Object high, Object... values) {
+    Column pages =
+        Columns.concat(Arrays.stream(values).map(value -> Column.repeat(value, PAGE)).toList());
+    Seq table = Seq.table(Shape.of("v"), new Column[] {pages}, pages.size());
+    new ParquetSink(file, false).write(Operators.scan(table, PAGE), new Execution(job));
+    Seq kept = read(source().within(new KeyRange("v", low, high)));
+    return IntStream.range(0, kept.size() / PAGE)
+        .mapToObj(i -> ((Rec) kept.get(i * PAGE)).get(0))
+        .toList();
+  }
+
+  @Test
+  void skipsRowGroupsAndPagesOutsideARange() {
+    assertThat(pagesWithin(2, 3.5, 1, 2, 3, 4, 5, 6)).containsExactly(2, 3);
+    assertThat(pagesWithin(7, null, 1, 2)).isEmpty();
+    assertThat(pagesWithin("b", "b", "a", "b", "é")).containsExactly("b");
+    LocalDate day = LocalDate.of(2024, 6, 1);
+    assertThat(pagesWithin(day.atTime(0, 1), null, day, day.plusDays(1)))
+        .containsExactly(day.plusDays(1));
+  }
+
+  @Test
+  void nullIsBelowEverything() {
+    assertThat(pagesWithin(null, 1, 5, null, 1)).containsExactly(null, 1);
+    assertThat(pagesWithin(1, null, 5, null, 0)).containsExactly(5);
+  }
+
+  @Test
+  void keepsWhatParquetOrdersOtherwise() {
+    assertThat(pagesWithin(9, null, 1.0, Double.NaN)).containsExactly(Double.NaN);
+    assertThat(pagesWithin(null, "\uFF21", "😀")).containsExactly("😀");
+    assertThat(pagesWithin("text", null, 1, 2)).containsExactly(1, 2);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.spar.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Composite tables that span many row groups. */
+class CompositeTableTest {
+  private static final String OPEN = "=file(\"t.ctx\").open()";
+
+  @TempDir Path home;
+  private DataFolder folder;
+
+  @BeforeEach
+  void open() {
+    folder = new DataFolder(home);
+  }
+
+  @Test
+  void randomChangesAgreeWithAMap() {
+    Random random = new Random(1);
+    TreeMap<Integer, Integer> model = new TreeMap<>();
+    IntStream.rangeClosed(1, 280_000).forEach(n -> model.put(3 * n, n % 50));
+    folder.run(
+        "=file(\"t.ctx\").create(#k,v).append(280000.new(3*~:k,~%50:v))",
+        ">A1.index(byV;v),A1.cuboid(cube,v;sum(k),count(1))");
+    for (int round = 0; round < 24; round++) {
+      int step = 1 + random.nextInt(round % 2 == 0 ? 4 : 400);
+      int count = 1 + random.nextInt(round % 5 == 0 ? 40_000 : 30);
+      int first = round % 3 == 0 ? 393_210 : random.nextInt(900_000);
+      int value = random.nextInt(60);
+      String change = List.of("update", "update@u", "update@i", "delete").get(round % 4);
+      for (int key = first + step; key <= first + count * step; key += step) {
+        switch (change) {
+          case "update" -> model.put(key, value);
+          case "update@u" -> model.replace(key, value);
+          case "update@i" -> model.putIfAbsent(key, value);
+          default -> model.remove(key);
+        }
+      }
+      folder.run(
+          OPEN,
+          ">A1.%s(%d.new(%d+~*%d:k,%d:v).rvs())".formatted(change, count, first, step, value),
+          round == 12 ? ">file(\"t.ctx\").reset()" : "");
+      assertAgrees(model, value);
+    }
+  }
+
+  private void assertAgrees(Map<Integer, Integer> model, int value) {
+    long weighted = 0;
+    long position = 0;
+    long sum = 0;
+    int count = 0;
+    for (var row : model.entrySet()) {
+      weighted += ++position % 1000 * (row.getKey() + row.getValue());
+      sum += row.getValue() <= value ? row.getKey() : 0;
+      count += row.getValue() <= value ? 1 : 0;
+    }
+    String totals = "[" + sum + ", " + count + "]";
+    assertThat(
+            folder.run(
+                OPEN,
+                "=[A1.import().sum(#%1000*(k+v)),"
+                    + "A1.icursor(k;v<=%d,byV).total(sum(k),count(1)),".formatted(value)
+                    + "A1.cgroups(;sum(k),count(1);v<=%d)(1).array()]".formatted(value)))
+        .isEqualTo("[" + weighted + ", " + totals + ", " + totals + "]");
+  }
+
+  @Test
+  void equalKeysMaySpanRowGroups() {
+    assertThat(
+            folder.run(
+                "=file(\"t.ctx\").create(#k,n).append(300000.new(~\\100000:k,~:n))",
+                ">A1.append@m([{k:1,n:0}])",
+                "=A1.cursor(;k==1).total(count(1),min(n))|A1.import(n;k==1).m(-1).n|A1.find(2).n",
+                ">A1.delete([{k:1}])",
+                "=A3|A1.cgroups(k;count(1):n).(n)"))
+        .isEqualTo("[100001, 0, 0, 200000, 99999, 100000, 1]");
+  }
+
+  @Test
+  void attachedRowsFindTheirOwnersAcrossPages() {
+    assertThat(
+            folder.run(
+                "=file(\"t.ctx\").create(#k,v).append(150000.new(~:k,-~:v))",
+                "=A1.attach(lines,#n).append(150000.conj([~,~]).step(3,1).new(~:k,#:n))",
+                "=A2.cursor(k,v).total(count(1),count(k+v!=0))",
+                "=A3|A1.new(50000.new(~*7:k,~*7:w).cursor(),v+w:z).total(count(1),count(z!=0))"))
+        .isEqualTo("[100000, 0, 21428, 0]");
+  }
+
+  @Test
+  void segmentsHoldEachRowOnce() {
+    assertThat(
+            folder.run(
+                "=file(\"t.ctx\").create(#k).append(200000.new(~:k))",
+                "=7.conj(A1.cursor(;;~:7).fetch().(k))==to(200000)"))
+        .isEqualTo("true");
+  }
+
+  @Test
+  void manySmallChangesLeaveASmallFile() throws IOException, SQLException {
+    folder.run(
+        "=file(\"t.ctx\").create(#k,s)",
+        "for 400\t>A1.append(10.new(A2*10+~:k,\"text \"/rand():s))");
+    assertThat(Files.size(home.resolve("t.ctx"))).isLessThan(2 << 20);
+    assertThat(folder.sql("select num_row_groups from parquet_file_metadata('./t.ctx')"))
+        .isEqualTo("1");
+  }
+
+  @Test
+  void movingAndCopyingTakeEverythingAlong() throws IOException {
+    assertThat(
+            folder.run(
+                "=file(\"t.ctx\").create(#k,v).append([{k:1,v:2}]).index(byV;v)",
+                ">A1.attach(lines,#n).append([{k:1,n:3}])",
+                ">movefile@c(\"t.ctx\",\"copy.ctx\"),movefile(\"copy.ctx\",\"u.ctx\"),movefile(\"t.ctx\")",
+                "=file(\"u.ctx\").open().attach(lines).import(n,v)"))
+        .isEqualTo("[{n:3, v:2}]");
+    assertThat(folder.files()).containsExactly("u.ctx");
+  }
+
+  @Test
+  void formatVersionOneStillOpens() throws IOException {
+    Files.copy(Path.of("src/test/resources/storage/version-1.ctx"), home.resolve("t.ctx"));
+    assertThat(
+            folder.run(
+                OPEN,
+                "=[A1.find(2)(1),A1.icursor(id;city==\"Rome\",byCity).fetch().(id).sort(),"
+                    + "A1.cgroups(city;sum(pay)).(#2),A1.attach(visits).import(n,city)]"))
+        .isEqualTo(
+            "[{id:2, city:\"Oslo\", pay:2.5m, day:date\"2024-01-03\"}, [1, 3], [2.5m, 5m],"
+                + " [{n:7, city:\"Rome\"}]]");
+  }
+
+  @Test
+  void otherFormatsAreNamed() throws IOException {
+    Files.writeString(home.resolve("t.ctx"), "rqdwgtC\0\0\0\0\0");
+    assertThatThrownBy(() -> folder.run(OPEN))
+        .hasMessageContainingAll("esProc", "export@b", ".btx");
+
+    byte[] later = Files.readAllBytes(Path.of("src/test/resources/storage/version-1.ctx"));
+    later[15] = 2;
+    Files.write(home.resolve("t.ctx"), later);
+    assertThatThrownBy(() -> folder.run(OPEN)).hasMessageContaining("format version 2");
+  }
+}
