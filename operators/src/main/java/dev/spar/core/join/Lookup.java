@@ -70,9 +70,9 @@ public record Lookup(
         });
   }
 
-  /** A file is read once for each batch, so each takes a good share of the job's memory. */
+  /** A file is read once for each batch, so batches are large, but leave room for their matches. */
   private static Operator inLargeBatches(Operator input, Execution run) {
-    long budget = run.job().memory().limit() / 3;
+    long budget = run.job().memory().limit() / 8;
     Pull<Batch> batches = run.read(input);
     return Operators.of(
         () -> {
