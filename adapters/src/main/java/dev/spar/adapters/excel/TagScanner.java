@@ -226,7 +226,7 @@ final class TagScanner implements Closeable {
         attributes[attributesEnd++] = at + 1;
         at = indexOf(next, at + 1);
         attributes[attributesEnd++] = at;
-      } else if (next > '=') {
+      } else if (next > '=' || (next >= '0' && next <= '9')) {
         start = bytes[at - 1] <= ' ' || bytes[at - 1] == ':' ? at : start;
         end = at + 1;
       }

@@ -7,7 +7,8 @@ import dev.spar.adapters.text.Encodings;
 import dev.spar.adapters.text.TextBytes;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonLines {
   static final int BYTES_A_ROW = 100;
   private static final int PIECE_BYTES = 1 << 20;
+  private static final int SAMPLE_BYTES = 16 << 20;
   private static final int LONGEST_LINE = 1 << 28;
 
   final DataFile file;
@@ -26,35 +28,41 @@ final class JsonLines {
     this.file = file;
   }
 
-  /** The names of the objects' members: in the first piece, unless all have been asked for. */
+  /** The names of the objects' members: in the file's start, unless all have been asked for. */
   synchronized List<String> names() {
     if (names == null) {
-      try (TextBytes text = TextBytes.open(file)) {
-        names = namesIn(text, 0, endOfPiece(text, 0));
-      }
+      names = namesBefore(SAMPLE_BYTES);
     }
     return names;
   }
 
-  /** Reads the whole file, once, for names that its first piece lacks. */
+  /** Reads the whole file, once, for names that its start lacks. */
   synchronized List<String> allNames() {
     if (!complete) {
-      Set<String> found = new LinkedHashSet<>();
-      try (TextBytes text = TextBytes.open(file)) {
-        for (long from = 0, to = endOfPiece(text, 0); to > from; to = endOfPiece(text, from)) {
-          file.job().checkCancelled();
-          found.addAll(namesIn(text, from, to));
-          from = to;
-        }
-      }
-      names = List.copyOf(found);
-      complete = true;
+      names = namesBefore(Long.MAX_VALUE);
     }
     return names();
   }
 
-  private List<String> namesIn(TextBytes text, long from, long to) {
-    return Assembly.names(List.of(parse(text, from, to, Set.of())));
+  private List<String> namesBefore(long limit) {
+    try (TextBytes text = TextBytes.open(file)) {
+      List<Long> ends = new ArrayList<>(List.of(0L));
+      long end = 0;
+      while (end < limit && text.clamp(end + 1) > end) {
+        end = endOfPiece(text, end);
+        ends.add(end);
+      }
+      List<List<String>> found = new ArrayList<>(Collections.nCopies(ends.size() - 1, List.of()));
+      file.job()
+          .inParallel(
+              found.size(),
+              i -> {
+                Slot objects = parse(text, ends.get(i), ends.get(i + 1), Set.of());
+                found.set(i, Assembly.names(List.of(objects)));
+              });
+      complete = text.clamp(end + 1) == end;
+      return found.stream().flatMap(List::stream).distinct().toList();
+    }
   }
 
   long endOfPiece(TextBytes text, long from) {

@@ -99,7 +99,7 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
           throw new Retyped(
                   "the field %s first appears in or after %s, when earlier rows had been read"
                       .formatted(name, text.place(from)))
-              .hint("List the fields, as in cursor(" + String.join(",", lines.names()) + ").");
+              .hint("List the fields to read: " + String.join(",", lines.names()) + ".");
         }
       }
       Column[] columns = new Assembly(false).fields(List.of(objects), shape);

@@ -26,7 +26,8 @@ final class JsonScanner {
   private static final double[] POWERS_OF_TEN = {
     1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
   };
-  private static final Pattern NOT_A_BARE_VALUE = Pattern.compile("[\"\\[{\r\n]|/\\*|(^|\\s)//");
+  private static final Pattern NOT_A_BARE_VALUE =
+      Pattern.compile("[\"\\[{\r\n]|/\\*|(^|\\s)//|^[-\\d.]+\\s[-\\d.\\s]+$");
   private static final byte[] NULL = "null".getBytes(UTF_8);
   private static final byte[] TRUE = "true".getBytes(UTF_8);
   private static final byte[] FALSE = "false".getBytes(UTF_8);

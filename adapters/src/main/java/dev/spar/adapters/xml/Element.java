@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -23,9 +24,14 @@ import org.jspecify.annotations.Nullable;
 record Element(
     String name, Map<String, String> attributes, Map<String, List<Element>> children, String text) {
   static final int MAX_DEPTH = 500;
+  private static final Pattern OPEN_DTD =
+      Pattern.compile("(<\\?[^>]*+>\\s*+)?<!DOCTYPE[^\\[>]*+\\[[^]]*+");
 
   /** The root of a document. */
   static Element parse(String xml) {
+    if (OPEN_DTD.matcher(xml).matches()) { // The JDK's parser would print a stack trace.
+      throw new SplException(ErrorCode.BAD_DATA, "the XML is not well formed: its DTD has no end");
+    }
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
