@@ -39,6 +39,11 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       if (window.length == 0) {
         return new Layout(given, List.of(), 0);
       }
+      if (Swar.indexOf(window.bytes, 0, Math.min(2, window.length), 0)
+          < Math.min(2, window.length)) {
+        throw Flaw.undecodable(0)
+            .in(text); // UTF-16 without its mark passes for UTF-8 full of zeros.
+      }
       if (options.wholeLines()) {
         return titles ? header(given, 0) : new Layout(given, List.of("_1"), 0);
       }
@@ -178,7 +183,7 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       for (int field = 0; field < record.count(); field++) {
         int from = record.start(field) & ~RecordSplitter.LITERAL;
         String name = Encodings.decode(window.bytes, from, record.end(field), UTF_8);
-        if (name == null || name.indexOf('\0') >= 0) { // Zeros are UTF-16 without its mark.
+        if (name == null) {
           throw Flaw.undecodable(from).in(text);
         }
         name = dialect.trims() && record.start(field) >= 0 ? name.trim() : name;

@@ -1,6 +1,7 @@
 package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -87,6 +88,12 @@ class TextSourceTest {
     assertThat(files.read("c").equals(List.of(List.of(1, wide), List.of(2, "y")))).isTrue();
     assertThatThrownBy(() -> files.with("spl.maxLineBytes", "1m").read("c"))
         .hasMessageContainingAll("line 1", "spl.maxLineBytes");
+  }
+
+  @Test
+  void utf16WithoutItsMarkAsksForTheCharset() throws IOException {
+    TextFiles files = new TextFiles(folder).holding("1,2".getBytes(UTF_16LE));
+    assertThatThrownBy(() -> files.read("c")).hasMessageContaining("charset");
   }
 
   @Test
