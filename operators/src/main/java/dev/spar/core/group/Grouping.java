@@ -1,7 +1,9 @@
 package dev.spar.core.group;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
@@ -129,10 +131,30 @@ public record Grouping(List<NamedExpr> fields, Kind kind, boolean dropsNull) {
       return byNumber(keys[0], job);
     }
     if (kind == Kind.SORTED && count > 1) {
-      int[] order = Ordering.ascending(keys, count, job);
+      int[] order = Ordering.ascending(keys.length == 1 ? spread(keys[0]) : keys, count, job);
       return dropsNull && keys[0].isNull(order[0]) ? Arrays.copyOfRange(order, 1, count) : order;
     }
     return dropsNull && keys[0].mayHold(Type.NULL) ? Columns.present(keys[0]) : null;
+  }
+
+  /** Keys written as {@code [x,y]} sort unboxed as a column for each of their members. */
+  private static Column[] spread(Column key) {
+    int width =
+        key.types() == Type.SEQUENCE.bit() && key.get(0) instanceof Seq first ? first.size() : 0;
+    if (width == 0 || width > key.size()) {
+      return new Column[] {key};
+    }
+    ColumnBuilder[] members = new ColumnBuilder[width];
+    Arrays.setAll(members, i -> new ColumnBuilder());
+    for (int row = 0; row < key.size(); row++) {
+      if (!(key.get(row) instanceof Seq tuple) || tuple.size() != width) {
+        return new Column[] {key};
+      }
+      for (int i = 0; i < width; i++) {
+        members[i].addFrom(tuple.column(), i);
+      }
+    }
+    return Arrays.stream(members).map(ColumnBuilder::build).toArray(Column[]::new);
   }
 
   private int[] byNumber(Column numbers, Job job) {

@@ -3,15 +3,18 @@ package dev.spar.core.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
+import dev.spar.core.data.Type;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Ids of strings: kept as Java strings until some arrive as UTF-8, and as UTF-8 from then on. */
 final class TextIds {
+  private static final int MOST_ENCODED_AT_ONCE = 1 << 16;
   private static final int BYTES_A_BOXED_STRING = 104;
 
   private final IdCounter counter;
@@ -79,6 +82,26 @@ final class TextIds {
     boxed.keySet().removeIf(TextIds::isEncodable);
     encoded = known;
     return known;
+  }
+
+  /** Boxed strings and nulls as coded ones, which are faster in a large table; else null. */
+  static @Nullable Column encoded(Column values, int count) {
+    if (values.type() != Type.STRING || count > MOST_ENCODED_AT_ONCE) {
+      return null;
+    }
+    StringsBuilder pool = new StringsBuilder(count, 16 * count);
+    int[] codes = new int[count];
+    for (int i = 0; i < count; i++) {
+      codes[i] = -1;
+      if (values.get(i) instanceof String text) {
+        if (!isEncodable(text)) {
+          return null;
+        }
+        byte[] utf8 = text.getBytes(UTF_8);
+        codes[i] = pool.add(utf8, 0, utf8.length);
+      }
+    }
+    return new CodedColumn(pool.build(), codes, count, values.mayHold(Type.NULL));
   }
 
   /** Half a surrogate pair has no UTF-8 form. */

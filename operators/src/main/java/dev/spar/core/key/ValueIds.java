@@ -25,6 +25,7 @@ final class ValueIds extends IdCounter {
   private static final int MOMENTS = 3;
   private static final int BOOLEANS = 4;
   private static final int FEWEST_IN_BULK = 64;
+  private static final int MOST_BOXED_STRINGS = 1 << 13;
   private static final int BYTES_A_BOXED_KEY = 160;
   private static final LongIds NONE = new LongIds(new IdCounter());
 
@@ -63,6 +64,10 @@ final class ValueIds extends IdCounter {
         int row = column.code(i);
         ids[i] = row < 0 ? nullId(adding) : rows.id(row, adding);
       }
+    } else if (next > MOST_BOXED_STRINGS
+        && count >= FEWEST_IN_BULK
+        && TextIds.encoded(keys, count) instanceof CodedColumn column) {
+      untranslatedIds(column, (Strings) column.pool(), ids, adding);
     } else {
       for (int i = 0; i < count; i++) {
         ids[i] = id(keys.get(i), adding);

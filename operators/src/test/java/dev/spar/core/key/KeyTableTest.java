@@ -85,6 +85,13 @@ class KeyTableTest {
   }
 
   @Test
+  void manyStrings() {
+    Supplier<Object> text = () -> "s" + random.nextInt(40_000);
+    check(1, batch -> column(text));
+    check(1, batch -> coded(column(text), false));
+  }
+
+  @Test
   void severalKeysThatKeepGrowing() {
     check(3, batch -> column(() -> random.nextInt(1 + batch * batch)));
   }
