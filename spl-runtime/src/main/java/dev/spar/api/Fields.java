@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fields extends AbstractMap<String, @Nullable Object> {
   final Rec record;
-  private final Result result;
+  private final @Nullable Result result;
 
-  Fields(Rec record, Result result) {
+  Fields(Rec record, @Nullable Result result) {
     this.record = record;
     this.result = result;
   }

@@ -24,10 +24,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values between SPL and plain Java. */
-final class JavaValues {
+public final class JavaValues {
   private JavaValues() {}
 
-  static @Nullable Object toJava(@Nullable Object value, Result result) {
+  /** A value as plain Java, while its job is still running. */
+  public static @Nullable Object view(@Nullable Object value) {
+    return toJava(value, null);
+  }
+
+  static @Nullable Object toJava(@Nullable Object value, @Nullable Result result) {
     if (value instanceof Seq members) {
       return new Members(members, result);
     } else if (value instanceof Rec record) {
@@ -37,7 +42,7 @@ final class JavaValues {
   }
 
   /** Collections and arrays are copied into sequences, and maps into records. */
-  static @Nullable Object toSpl(@Nullable Object value) {
+  public static @Nullable Object toSpl(@Nullable Object value) {
     Type type = Type.of(value);
     if (value == null || type != Type.OTHER) {
       return value != null && type.isTemporal()

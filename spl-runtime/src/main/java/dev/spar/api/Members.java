@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** A sequence or table, as a read-only view. */
 public final class Members extends AbstractList<@Nullable Object> implements RandomAccess {
   final Seq members;
-  private final Result result;
+  private final @Nullable Result result;
 
-  Members(Seq members, Result result) {
+  Members(Seq members, @Nullable Result result) {
     this.members = members;
     this.result = result;
   }

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A cursor, as Java sees it. It closes itself at its end, and after a failure. */
 public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
   final Cursor cursor;
-  private final Result result;
+  private final @Nullable Result result;
   private Seq batch = Seq.empty();
   private int next;
   private boolean closed;
 
-  Rows(Cursor cursor, Result result) {
+  Rows(Cursor cursor, @Nullable Result result) {
     this.cursor = cursor;
     this.result = result;
   }
@@ -62,7 +62,9 @@ public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
     if (!closed) {
       closed = true;
       cursor.close();
-      result.cursorClosed();
+      if (result != null) {
+        result.cursorClosed();
+      }
     }
   }
 }

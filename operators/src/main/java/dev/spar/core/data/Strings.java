@@ -60,6 +60,17 @@ public final class Strings implements Pool {
     return text;
   }
 
+  /**
+   * The code of a string in a dictionary; if it is not there, a number that no code or null has.
+   */
+  public int codeOf(String text) {
+    int code = 0;
+    while (code < size && !value(code).equals(text)) {
+      code++;
+    }
+    return code;
+  }
+
   public boolean matches(int code, byte[] utf8) {
     return Arrays.equals(bytes, start(code), end(code), utf8, 0, utf8.length);
   }

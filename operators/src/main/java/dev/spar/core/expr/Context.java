@@ -141,6 +141,26 @@ public final class Context {
     return copy.ownedBy(null);
   }
 
+  /** The states of its iterative functions as they are now. */
+  public Map<Expr, RunningState> copyStates() {
+    Map<Expr, RunningState> copy = new HashMap<>(4);
+    if (states != null) {
+      states.forEach((call, state) -> copy.put(call, state.copy()));
+    }
+    return copy;
+  }
+
+  public void restoreStates(Map<Expr, RunningState> earlier) {
+    if (states != null) {
+      states.clear();
+      states.putAll(earlier);
+    }
+  }
+
+  public boolean hasOuterLoop() {
+    return outer != null && outer.isLoop();
+  }
+
   public boolean isLoop() {
     return outer != null;
   }

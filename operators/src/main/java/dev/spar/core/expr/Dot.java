@@ -28,9 +28,13 @@ public final class Dot extends Expr implements Assignable, LoopValue {
 
   @Override
   public @Nullable Object eval(Context context) {
-    Object holder = holder(context);
+    return readFrom(receiver.eval(context), context);
+  }
+
+  /** Its value for a receiver that has been evaluated. */
+  public @Nullable Object readFrom(@Nullable Object value, Context context) {
     try {
-      return field.require(holder);
+      return field.require(holder(value, context));
     } catch (SplException e) {
       throw located(e);
     }
@@ -38,11 +42,10 @@ public final class Dot extends Expr implements Assignable, LoopValue {
 
   @Override
   public void assign(Context context, @Nullable Object value) {
-    field.write(holder(context), value);
+    field.write(holder(receiver.eval(context), context), value);
   }
 
-  private @Nullable Object holder(Context context) {
-    Object value = receiver.eval(context);
+  private static @Nullable Object holder(@Nullable Object value, Context context) {
     if (value == null || value instanceof Rec) {
       return value;
     }

@@ -100,7 +100,7 @@ public final class Field {
     return holder == null ? null : MISSING;
   }
 
-  @Nullable Object require(@Nullable Object holder) {
+  public @Nullable Object require(@Nullable Object holder) {
     Object value = read(holder);
     if (value == MISSING) {
       throw missingFrom(holder);

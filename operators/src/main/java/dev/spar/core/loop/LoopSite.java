@@ -2,6 +2,7 @@ package dev.spar.core.loop;
 
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.kernel.KernelSite;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoopSite {
   private final Expr expr;
+  final KernelSite kernels;
   private final Map<Expr, LoopSite> parts = new ConcurrentHashMap<>(0);
 
   private volatile @Nullable Derived derived;
@@ -20,6 +22,7 @@ public final class LoopSite {
 
   public LoopSite(Expr expr) {
     this.expr = expr;
+    kernels = new KernelSite(expr);
   }
 
   public Expr expr() {

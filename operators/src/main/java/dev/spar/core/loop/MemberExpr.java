@@ -21,7 +21,9 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.RunningState;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings;
+import dev.spar.core.kernel.Kernel;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,11 @@ public final class MemberExpr {
   /** The same expression for a cursor, which is read when the caller's loops have moved on. */
   public MemberExpr frozen() {
     return site.in(caller.frozen());
+  }
+
+  /** Why it, or parts of it, have run a row at a time; nothing if it all ran on columns. */
+  public List<String> slowParts() {
+    return site.kernels.slowParts();
   }
 
   /** Whether it is plain {@code ~}. */
@@ -162,6 +169,9 @@ public final class MemberExpr {
 
   /** Its values for a range of a loop that {@link #enter} began. */
   public Column values(Context loop, int from, int to) {
+    if (site.kernels.run(Kernel.Mode.VALUES, loop, from, to, 0, null) instanceof Column computed) {
+      return computed;
+    }
     ColumnBuilder values = new ColumnBuilder(to - from);
     for (int i = from; i < to; i++) {
       values.add(valueAt(loop, i));
@@ -175,6 +185,10 @@ public final class MemberExpr {
    */
   public Column valuesWithin(Batch batch, Lists lists) {
     Context outer = enter(batch);
+    if (site.kernels.run(Kernel.Mode.WITHIN, outer, batch.from(), batch.to(), 0, lists)
+        instanceof Column computed) {
+      return computed;
+    }
     ColumnBuilder values = new ColumnBuilder(lists.items().size());
     for (int list = 0; list < lists.size(); list++) {
       Seq items = new Seq(lists.items().slice(lists.offsets()[list], lists.offsets()[list + 1]));
@@ -194,6 +208,11 @@ public final class MemberExpr {
   /** Likewise, but it evaluates nothing once it has {@code limit} of them. */
   public int[] matches(Batch batch, int limit) {
     Context loop = enter(batch);
+    if (limit > 0
+        && site.kernels.run(Kernel.Mode.MATCHES, loop, batch.from(), batch.to(), limit, null)
+            instanceof int[] computed) {
+      return computed;
+    }
     Ints found = new Ints();
     for (int i = batch.from(); i < batch.to() && found.size() < limit; i++) {
       if (holdsAt(loop, i)) {

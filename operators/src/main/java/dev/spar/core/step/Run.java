@@ -4,6 +4,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Context;
+import dev.spar.core.loop.FieldWrites;
 import dev.spar.core.loop.MemberExpr;
 import java.util.List;
 
@@ -16,6 +17,9 @@ public record Run(MemberExpr action) implements BatchStep {
   }
 
   public void perform(Batch batch) {
+    if (FieldWrites.tryApply(action, batch)) {
+      return;
+    }
     Context loop = action.enter(batch);
     for (int i = batch.from(); i < batch.to(); i++) {
       action.valueAt(loop, i);

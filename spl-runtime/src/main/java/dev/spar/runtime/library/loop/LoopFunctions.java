@@ -158,10 +158,12 @@ public final class LoopFunctions {
     List<MemberExpr> all = new ArrayList<>();
     for (Action action : actions) {
       Expr value = action.value.expr();
+      MemberExpr target = action.target;
       all.add(
-          action.target == null
+          target == null
               ? action.value
-              : action.value.with(new Assignment(value.location(), action.target.expr(), value)));
+              : action.value.derived(
+                  target.expr(), () -> new Assignment(value.location(), target.expr(), value)));
     }
     return inTurn(all, context);
   }
@@ -171,7 +173,7 @@ public final class LoopFunctions {
       return values.isEmpty() ? MemberExpr.member(context) : values.get(0);
     }
     MemberExpr first = values.get(0);
-    return first.with(
-        new Comma(first.expr().location(), values.stream().map(MemberExpr::expr).toList()));
+    List<Expr> parts = values.stream().map(MemberExpr::expr).toList();
+    return first.derived(parts, () -> new Comma(first.expr().location(), parts));
   }
 }

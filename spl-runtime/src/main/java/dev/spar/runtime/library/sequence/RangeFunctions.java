@@ -16,6 +16,7 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
+import dev.spar.core.function.PicksMember;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.function.Written;
 import dev.spar.core.search.Search;
@@ -145,6 +146,7 @@ public final class RangeFunctions {
               + " from the end, and one out of range gives null.",
       records = PASSES)
   @Example(spl = "[5,6,7].m(-1)", gives = "7")
+  @PicksMember
   public static @Nullable Object m(
       Seq members,
       Object position,

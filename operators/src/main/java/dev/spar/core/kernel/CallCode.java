@@ -1,0 +1,263 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.function.Argument;
+import dev.spar.core.function.Conversion;
+import dev.spar.core.function.Invocation;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Word;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits direct calls of declared functions. Where a method has an overload whose parameter types
+ * are exactly those of the values at hand, that is called instead, and nothing is boxed.
+ */
+final class CallCode {
+  private static final Map<Class<?>, Type> TYPES =
+      Map.of(
+          Boolean.class, Type.BOOL,
+          Integer.class, Type.INT,
+          Long.class, Type.LONG,
+          Double.class, Type.FLOAT,
+          LocalDate.class, Type.DATE,
+          LocalTime.class, Type.TIME,
+          LocalDateTime.class, Type.DATETIME,
+          String.class, Type.STRING,
+          Seq.class, Type.SEQUENCE,
+          Rec.class, Type.RECORD);
+
+  /**
+   * An argument as the declared method takes it, and its value if an overload may take that
+   * instead.
+   */
+  private record Actual(String code, @Nullable Val value) {}
+
+  private final Generator generator;
+  private final Code code;
+
+  CallCode(Generator generator) {
+    this.generator = generator;
+    code = generator.code;
+  }
+
+  boolean givesScalar(MemberCall call) {
+    return call.forms().stream().allMatch(form -> resultType(form.method()).isScalar());
+  }
+
+  Val memberCall(MemberCall call, Val receiver, Level level) {
+    if (receiver.type() == Type.NULL) {
+      return Val.ofNull();
+    }
+    Object example =
+        switch (receiver.type()) {
+          case STRING -> "";
+          case SEQUENCE -> Seq.empty();
+          case RECORD -> Rec.of(Shape.of());
+          default -> null;
+        };
+    Invocation form = example != null ? call.formFor(example) : call.forms().get(0);
+    if (form == null || form.receiverType() == null) {
+      throw new Unsupported("runs a loop of its own for each member");
+    }
+    Merge result = new Merge(code);
+    code.line("if (!" + code.let("boolean", receiver.isNull()) + ") {");
+    String target = code.let("Object", receiver.boxed());
+    if (example == null) {
+      code.line(
+          "Primitives.check(" + target + " instanceof " + Code.nameOf(form.receiverType()) + ");");
+    }
+    if (example == null && call.forms().size() > 1) {
+      throw new Unsupported("has a receiver of no one type");
+    }
+    result.set(invoke(form, "(" + Code.nameOf(form.receiverType()) + ") " + target, level));
+    code.line("}");
+    return result.finish(receiver.isNullable());
+  }
+
+  Val invoke(Invocation form, @Nullable String receiver, Level level) {
+    Method declared = form.method();
+    if (!KernelCompiler.canSee(declared.getDeclaringClass())
+        || declared.getExceptionTypes().length > 0) {
+      throw new Unsupported("calls a function that kernels cannot reach");
+    }
+    List<Actual> actuals = new ArrayList<>();
+    if (receiver != null) {
+      actuals.add(new Actual(receiver, null));
+    }
+    List<String> nulls = new ArrayList<>();
+    for (Argument argument : form.arguments()) {
+      actuals.add(
+          actual(
+              argument,
+              declared.getParameterTypes()[actuals.size()],
+              resultType(declared).isScalar(),
+              nulls,
+              level));
+    }
+    Method method = overload(declared, actuals);
+    StringJoiner call =
+        new StringJoiner(
+            ", ", Code.nameOf(method.getDeclaringClass()) + "." + method.getName() + "(", ")");
+    for (int i = 0; i < actuals.size(); i++) {
+      Class<?> type = method.getParameterTypes()[i];
+      Actual actual = actuals.get(i);
+      call.add(
+          "("
+              + Code.nameOf(type)
+              + ") "
+              + (type == declared.getParameterTypes()[i] || actual.value == null
+                  ? actual.code
+                  : exact(actual.value)));
+    }
+    String givesNull = nulls.stream().reduce(Val.NEVER, Val::either);
+    Merge result = new Merge(code);
+    code.line("if (!" + code.let("boolean", givesNull) + ") {");
+    result.set(result(call.toString(), method, declared, actuals));
+    code.line("}");
+    return result.finish(!givesNull.equals(Val.NEVER));
+  }
+
+  private Actual actual(
+      Argument argument, Class<?> type, boolean onlyRead, List<String> nulls, Level level) {
+    if (argument instanceof Argument.Fixed fixed) {
+      Object value = fixed.fixed();
+      return new Actual(
+          value == null || (value instanceof Boolean && type.isPrimitive())
+              ? String.valueOf(value)
+              : code.constant(value, Object.class),
+          null);
+    } else if (argument instanceof Argument.Caller) {
+      return new Actual("loop", null);
+    } else if (argument instanceof Argument.Repeated list) {
+      StringJoiner elements =
+          new StringJoiner(", ", "java.util.Arrays.asList(new Object[] {", "})");
+      list.elements()
+          .forEach(
+              element -> elements.add(actual(element, Object.class, onlyRead, nulls, level).code));
+      return new Actual(elements.toString(), null);
+    } else if (argument instanceof Argument.Evaluated evaluated) {
+      Val value =
+          onlyRead
+              ? generator.operand(evaluated.expr(), level)
+              : generator.value(evaluated.expr(), level);
+      if (!evaluated.nullable() && type != boolean.class) {
+        nulls.add(value.isNull());
+      }
+      boolean neverNull = !evaluated.nullable() || !value.isNullable();
+      return new Actual(
+          converted(value, evaluated.conversion(), type.isPrimitive()), neverNull ? value : null);
+    }
+    throw new Unsupported("evaluates its own arguments");
+  }
+
+  private String converted(Val value, Conversion conversion, boolean primitive) {
+    Class<?> type = conversion.type();
+    if (type == Object.class
+        || (TYPES.get(type) == value.type() && !(value instanceof Word word && word.isMixed()))) {
+      return value.boxed();
+    } else if (type == boolean.class) {
+      return "(" + value.truth() + ")";
+    } else if (primitive && value instanceof Word number && number.type().isNumber()) {
+      return type == int.class
+          ? Code.nameOf(Conversion.class) + ".toInt((long) " + number.value() + ")"
+          : number.value();
+    }
+    String checked = code.constant(conversion, Conversion.class) + ".apply(" + value.boxed() + ")";
+    return primitive ? "((Number) " + checked + ")." + type.getName() + "Value()" : checked;
+  }
+
+  private static Method overload(Method declared, List<Actual> actuals) {
+    Method best = declared;
+    int bestScore = 0;
+    for (Method other : declared.getDeclaringClass().getMethods()) {
+      if (other.getName().equals(declared.getName())
+          && other.getParameterCount() == actuals.size()
+          && Modifier.isStatic(other.getModifiers())
+          && other.getAnnotationsByType(SplFunction.class).length == 0) {
+        int score = 0;
+        for (int i = 0; i < actuals.size(); i++) {
+          Class<?> type = other.getParameterTypes()[i];
+          score +=
+              type == declared.getParameterTypes()[i]
+                  ? 0
+                  : isExactly(actuals.get(i).value, type) ? 1 : -actuals.size();
+        }
+        best = score > bestScore ? other : best;
+        bestScore = Math.max(score, bestScore);
+      }
+    }
+    return best;
+  }
+
+  private static boolean isExactly(@Nullable Val value, Class<?> type) {
+    if (value instanceof Word word) {
+      return !word.isMixed()
+          && (type == long.class
+              ? word.type().isInteger()
+              : type == double.class
+                  ? word.type() == Type.FLOAT
+                  : word.type().isTemporal() && TYPES.get(type) == word.type());
+    }
+    return value != null && type == String.class && value.type() == Type.STRING;
+  }
+
+  private static String exact(Val value) {
+    return value instanceof Word word
+        ? (word.type().isNumber() ? word.value() : word.object())
+        : value.boxed();
+  }
+
+  private Val result(String call, Method method, Method declared, List<Actual> actuals) {
+    Type type = resultType(method);
+    Class<?> returned = method.getReturnType();
+    if (returned == long.class
+        && resultType(declared) == Type.OTHER
+        && actuals.get(0).value instanceof Word first
+        && first.type() == Type.INT) {
+      return new Word(Type.INT, code.let("long", "Primitives.toInt(" + call + ")"), Val.NEVER);
+    } else if (returned.isPrimitive()) {
+      return new Word(type, code.let(Word.javaType(type), call), Val.NEVER);
+    }
+    String object =
+        code.let(
+            "Object",
+            type == Type.OTHER && returned != Number.class
+                ? "Primitives.value(" + call + ", loop)"
+                : call);
+    if (!type.isWord()) {
+      return new Boxed(type, object);
+    }
+    String isNull =
+        method.getAnnotatedReturnType().isAnnotationPresent(Nullable.class)
+            ? "(" + object + " == null)"
+            : Val.NEVER;
+    String unboxed =
+        type.isTemporal()
+            ? "Temporals.millis(" + object + ")"
+            : "((" + Code.nameOf(returned) + ") " + object + ")." + Word.javaType(type) + "Value()";
+    return new Word(
+        type,
+        code.let(Word.javaType(type), Input.unless(isNull, Word.zero(type), unboxed)),
+        isNull);
+  }
+
+  private static Type resultType(Method method) {
+    return TYPES.getOrDefault(
+        MethodType.methodType(method.getReturnType()).wrap().returnType(), Type.OTHER);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.spar.core.kernel;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The source of a kernel as it grows: what runs once before the loop, and what runs in it. */
+final class Code {
+  /** A point in the loop's code to which it can be cut back. */
+  record Mark(int pieces, int length) {}
+
+  private final StringBuilder prologue = new StringBuilder();
+  private final Map<String, String> hoisted = new HashMap<>();
+  private final List<StringBuilder> body = new ArrayList<>(List.of(new StringBuilder()));
+  private final List<Object> constants = new ArrayList<>();
+  private int names;
+
+  String name() {
+    return "v" + names++;
+  }
+
+  /** A variable that is set before the loop; the same one for the same value. */
+  String hoist(String type, String value) {
+    return hoisted.computeIfAbsent(value, same -> fresh(type, value));
+  }
+
+  /** A variable of its own that is set before the loop. */
+  String fresh(String type, String value) {
+    String name = name();
+    prologue.append(type).append(' ').append(name).append(" = ").append(value).append(";\n");
+    return name;
+  }
+
+  /** A call to {@link Guards} before the loop. */
+  void guard(String call) {
+    if (hoisted.put(call, "") == null) {
+      prologue.append("Guards.").append(call).append(";\n");
+    }
+  }
+
+  /**
+   * A variable that holds an object. Users' text reaches a kernel only this way, never as source.
+   */
+  String constant(Object value, Class<?> type) {
+    int slot = 0;
+    while (slot < constants.size() && constants.get(slot) != value) {
+      slot++;
+    }
+    if (slot == constants.size()) {
+      constants.add(value);
+    }
+    return hoist(nameOf(type), "(" + nameOf(type) + ") k[" + slot + "]");
+  }
+
+  /** A variable that is set here in the loop. */
+  String let(String type, String value) {
+    String name = name();
+    line(type + " " + name + " = " + value + ";");
+    return name;
+  }
+
+  void line(String statement) {
+    body.get(body.size() - 1).append(statement).append('\n');
+  }
+
+  /** A place here for code that is written later. */
+  StringBuilder hole() {
+    StringBuilder hole = new StringBuilder();
+    body.add(hole);
+    body.add(new StringBuilder());
+    return hole;
+  }
+
+  Mark mark() {
+    return new Mark(body.size(), body.get(body.size() - 1).length());
+  }
+
+  void cutBackTo(Mark mark) {
+    body.subList(mark.pieces, body.size()).clear();
+    body.get(body.size() - 1).setLength(mark.length);
+  }
+
+  Object[] constants() {
+    return constants.toArray();
+  }
+
+  static String nameOf(Class<?> type) {
+    return type.isArray()
+        ? nameOf(type.getComponentType()) + "[]"
+        : type.getName().replace('$', '.');
+  }
+
+  @Override
+  public String toString() {
+    return prologue + String.join("", body);
+  }
+}

@@ -1,0 +1,341 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Choice;
+import dev.spar.core.expr.Coalesce;
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Index;
+import dev.spar.core.expr.Iterative;
+import dev.spar.core.expr.Logic;
+import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Neighbour;
+import dev.spar.core.expr.Operation;
+import dev.spar.core.expr.Prefix;
+import dev.spar.core.expr.Running;
+import dev.spar.core.expr.SequenceOf;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.expr.Variable;
+import dev.spar.core.function.Call;
+import dev.spar.core.function.Hideable;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.kernel.Level.Place;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Word;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the kernel of an expression for the types of one batch. A part that it cannot write is
+ * left to the row evaluator, inside the loop, so one unusual function slows only itself.
+ */
+final class Generator {
+  /** The JIT does not compile a method that is much longer than this many nodes make it. */
+  private static final int MOST_NODES = 120;
+
+  final Code code = new Code();
+
+  /** The loop of the batch for which the code is generated. */
+  final Context sample;
+
+  final FieldCode fields = new FieldCode(this);
+  final OperatorCode operators = new OperatorCode(code);
+  private final Invariants invariants = new Invariants(this);
+  private final CallCode calls = new CallCode(this);
+  private final GroupCode groups = new GroupCode(this);
+  private final MemoCode memos = new MemoCode(this);
+  private final List<String> slowParts = new ArrayList<>();
+  private @Nullable Val running;
+  private int nodes;
+
+  Generator(Context sample) {
+    this.sample = sample;
+  }
+
+  List<String> slowParts() {
+    return List.copyOf(slowParts);
+  }
+
+  Invariants invariants() {
+    return invariants;
+  }
+
+  /** The body of {@link Kernel#run}, or null if it would be no faster than the row evaluator. */
+  @Nullable String kernel(Expr expr, Kernel.Mode mode, @Nullable Lists lists) {
+    try {
+      code.line("int n = 0;");
+      StringBuilder allocation = code.hole();
+      code.line("for (int i = from; i < to; i++) {");
+      Level level = ownLoop();
+      if (lists != null) {
+        level = loopOverItems(lists, level);
+      }
+      Val value = attempt(expr, level, mode == Kernel.Mode.MATCHES);
+      String size = lists == null ? "to - from" : "lists.items().size()";
+      String result =
+          mode == Kernel.Mode.MATCHES
+              ? Outputs.matches(value, code, allocation)
+              : Outputs.values(value, size, code, allocation);
+      code.line((lists == null ? "}" : "}}") + " return " + result + ";");
+      return code.toString();
+    } catch (Unsupported e) {
+      slowParts.add(expr + " " + e.getMessage());
+    } catch (SplException e) {
+      slowParts.add(expr + " has a constant part that fails");
+    }
+    return null;
+  }
+
+  private Level ownLoop() {
+    Input members =
+        new Input(code.hoist("Column", "loop.members().column()"), sample.members().column());
+    String before = code.hoist("long", "loop.position() - loop.index()");
+    Place place =
+        new Place(
+            members,
+            "i",
+            "0",
+            code.hoist("int", members.variable() + ".size()"),
+            "(" + before + " + i)");
+    Context building = sample.result();
+    code.guard("check(loop.result() " + (building == null ? "==" : "!=") + " null)");
+    Level result = null;
+    if (building != null) {
+      Input records =
+          new Input(
+              code.hoist("Column", "loop.result().members().column()"),
+              building.members().column());
+      String shift = code.hoist("int", "loop.result().index() - loop.index()");
+      result = new Level(records.read("(i + " + shift + ")", Val.NEVER, code), null, null, null);
+    }
+    return new Level(members.read("i", Val.NEVER, code), place, result, null);
+  }
+
+  private Level loopOverItems(Lists lists, Level outer) {
+    Input items = new Input(code.hoist("Column", "lists.items()"), lists.items());
+    String offsets = code.hoist("int[]", "lists.offsets()");
+    String first = code.let("int", offsets + "[i - from]");
+    String end = code.let("int", offsets + "[i - from + 1]");
+    code.line("for (int j = " + first + "; j < " + end + "; j++) {");
+    return new Level(
+        items.read("j", Val.NEVER, code),
+        new Place(items, "j", first, end, "(j - " + first + " + 1)"),
+        null,
+        outer);
+  }
+
+  /** Emits an expression whose value may be kept. */
+  Val value(Expr expr, Level level) {
+    return emit(expr, level, false, false);
+  }
+
+  /**
+   * Emits an expression whose value is only looked at, so that one object may serve every member.
+   */
+  Val operand(Expr expr, Level level) {
+    return emit(expr, level, true, false);
+  }
+
+  /** Emits an expression that may be a {@link View}. */
+  Val receiver(Expr expr, Level level) {
+    return emit(expr, level, false, true);
+  }
+
+  private Val emit(Expr expr, Level level, boolean onlyRead, boolean mayBeView) {
+    Code.Mark start = code.mark();
+    int slowBefore = slowParts.size();
+    Val enclosing = running;
+    try {
+      Val value = attempt(expr, level, onlyRead);
+      if (value instanceof View && !mayBeView) {
+        throw new Unsupported("makes a sequence for each member");
+      }
+      return value;
+    } catch (Unsupported e) {
+      running = enclosing;
+      if (level.outer() != null || (running != null && expr.traits().has(Traits.Flag.STATE))) {
+        throw e;
+      }
+      code.cutBackTo(start);
+      slowParts.subList(slowBefore, slowParts.size()).clear();
+      slowParts.add(expr + " " + e.getMessage());
+      return new Boxed(
+          Type.OTHER,
+          code.let("Object", code.constant(expr, Expr.class) + ".eval(loop.moveTo(i))"));
+    }
+  }
+
+  private Val attempt(Expr expr, Level level, boolean onlyRead) {
+    if (expr instanceof Constant constant) {
+      return invariants.literal(constant.value());
+    }
+    Val hoisted = invariants.hoisted(expr, level, onlyRead);
+    if (hoisted != null) {
+      return hoisted;
+    }
+    if (++nodes > MOST_NODES) {
+      throw new Unsupported("is too long");
+    }
+    Val remembered = memos.emit(expr, level);
+    return remembered != null ? remembered : node(expr, level);
+  }
+
+  Val node(Expr expr, Level level) {
+    if (expr instanceof Name name) {
+      return fields.name(name, level);
+    } else if (expr instanceof Current current) {
+      return fields.current(current, level);
+    } else if (expr instanceof Dot dot) {
+      return fields.dot(dot, level);
+    } else if (expr instanceof Neighbour neighbour) {
+      return fields.neighbour(neighbour, level);
+    } else if (expr instanceof Operation operation) {
+      return operators.operation(
+          operation.kind(), value(operation.left(), level), value(operation.right(), level));
+    } else if (expr instanceof Comparison comparison) {
+      return operators.comparison(
+          comparison.kind(), operand(comparison.left(), level), operand(comparison.right(), level));
+    } else if (expr instanceof Prefix prefix) {
+      return operators.prefix(prefix.kind(), operand(prefix.operand(), level));
+    } else if (expr instanceof Logic logic) {
+      return logic(logic, level);
+    } else if (expr instanceof Choice choice) {
+      return choice(choice, level);
+    } else if (expr instanceof Coalesce coalesce) {
+      return coalesce(coalesce, level);
+    } else if (expr instanceof Iterative iterative) {
+      return iterative(iterative, level);
+    } else if (expr instanceof Running && running != null) {
+      return running;
+    } else if (expr instanceof SequenceOf) {
+      StringJoiner members = new StringJoiner(", ", "Seq.of(new Object[] {", "})");
+      expr.operands().forEach(member -> members.add(value(member, level).boxed()));
+      return new Boxed(Type.SEQUENCE, code.let("Object", members.toString()), Val.NEVER);
+    }
+    return call(expr, level);
+  }
+
+  private Val call(Expr expr, Level level) {
+    if (expr instanceof Hideable hideable) {
+      guardVariable(hideable.variable());
+      return node(hideable.meaning(sample), level);
+    } else if (expr instanceof Call call) {
+      return calls.invoke(call.invocation(), null, level);
+    } else if (expr instanceof Index index) {
+      return groups.index(index, level);
+    } else if (expr instanceof MemberCall call) {
+      Val receiver = emit(call.receiver(), level, calls.givesScalar(call), true);
+      Val spelledOut = groups.call(call, receiver, level);
+      return spelledOut != null ? spelledOut : calls.memberCall(call, receiver, level);
+    }
+    throw new Unsupported("has no columnar form");
+  }
+
+  /** Whether the variable exists, which the kernel then checks that it still does, or does not. */
+  boolean guardVariable(Variable variable) {
+    boolean exists = variable.exists(sample.scope());
+    code.guard("variable(" + code.constant(variable, Variable.class) + ", loop, " + exists + ")");
+    return exists;
+  }
+
+  private Val logic(Logic logic, Level level) {
+    String result = code.let("boolean", String.valueOf(logic.isConjunction()));
+    for (Expr term : logic.operands()) {
+      code.line("if (" + (logic.isConjunction() ? "" : "!") + result + ") {");
+      code.line(result + " = " + operand(term, level).truth() + ";");
+    }
+    code.line("}".repeat(logic.operands().size()));
+    return new Word(Type.BOOL, result, Val.NEVER);
+  }
+
+  private Val choice(Choice choice, Level level) {
+    Val subject = choice.subject() == null ? null : operand(choice.subject(), level);
+    Merge result = new Merge(code);
+    for (Choice.Branch branch : choice.branches()) {
+      Val test = operand(branch.test(), level);
+      code.line(
+          "if ("
+              + variable(
+                  subject == null
+                      ? test
+                      : operators.comparison(Comparison.Kind.EQUAL, subject, test))
+              + ") {");
+      result.set(value(branch.result(), level));
+      code.line("} else {");
+    }
+    result.set(value(choice.otherwise(), level));
+    code.line("}".repeat(choice.branches().size()));
+    return result.finish(false);
+  }
+
+  private String variable(Val test) {
+    return code.let("boolean", test.truth());
+  }
+
+  private Val coalesce(Coalesce coalesce, Level level) {
+    Merge result = new Merge(code);
+    boolean mayBeUnset = true;
+    for (Expr operand : coalesce.operands()) {
+      Val candidate = value(operand, level);
+      boolean mayBeEmpty = coalesce.skipsEmptyText() && !candidate.type().isWord();
+      String skipped =
+          mayBeEmpty
+              ? candidate.isNull() + " || \"\".equals(" + candidate.boxed() + ")"
+              : candidate.isNull();
+      mayBeUnset &= !skipped.equals(Val.NEVER);
+      code.line("if (!" + code.let("boolean", skipped) + ") {");
+      result.set(
+          candidate instanceof Word word
+              ? new Word(word.type(), word.value(), Val.NEVER, word.integral())
+              : candidate);
+      code.line("} else {");
+    }
+    code.line("}".repeat(coalesce.operands().size()));
+    return result.finish(mayBeUnset);
+  }
+
+  private Val iterative(Iterative call, Level level) {
+    if (level.outer() != null) {
+      throw new Unsupported("keeps state inside a group");
+    }
+    String state =
+        code.hoist("RunningState", "loop.stateOf(" + code.constant(call, Expr.class) + ")");
+    for (int key = 0; key < call.keys().size(); key++) {
+      code.line(
+          state
+              + ".seeKey("
+              + key
+              + ", "
+              + call.keys().size()
+              + ", "
+              + value(call.keys().get(key), level).boxed()
+              + ");");
+    }
+    Val enclosing = running;
+    if (call.kind() == Iterative.Kind.ITERATE) {
+      String previous = code.let("Object", state + ".value()");
+      code.line("if (" + state + ".isFresh()) {");
+      code.line(previous + " = " + value(call.start(), level).boxed() + "; }");
+      running = new Boxed(Type.OTHER, previous);
+    }
+    String value = value(call.value(), level).boxed();
+    running = enclosing;
+    String step =
+        switch (call.kind()) {
+          case ITERATE -> "advance(" + value + ")";
+          case CUM -> "accumulate(" + value + ")";
+          case SEQ -> "number()";
+          case RANK, DENSE_RANK ->
+              "rank(" + value + ", " + (call.kind() == Iterative.Kind.DENSE_RANK) + ")";
+        };
+    return new Boxed(Type.OTHER, code.let("Object", state + "." + step));
+  }
+}

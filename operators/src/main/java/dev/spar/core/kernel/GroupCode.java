@@ -1,0 +1,310 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.Avg;
+import dev.spar.core.aggregate.Best;
+import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.Max;
+import dev.spar.core.aggregate.Min;
+import dev.spar.core.aggregate.Sum;
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Index;
+import dev.spar.core.function.Argument;
+import dev.spar.core.function.Invocation;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.function.PicksMember;
+import dev.spar.core.group.Length;
+import dev.spar.core.group.Total;
+import dev.spar.core.kernel.Level.Place;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Word;
+import dev.spar.core.step.Evaluate;
+import dev.spar.core.step.FirstMatch;
+import dev.spar.core.step.Select;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells out work on a group or a window as a loop inside the kernel's own, so that a million small
+ * groups cost no call and no sequence each.
+ */
+final class GroupCode {
+  private final Generator generator;
+  private final Code code;
+
+  GroupCode(Generator generator) {
+    this.generator = generator;
+    code = generator.code;
+  }
+
+  static View view(Coded list, Code code) {
+    String offsets = code.hoist("int[]", list.pool() + ".offsets()");
+    String from =
+        code.let("int", Input.unless(list.isNull(), "0", offsets + "[" + list.code() + "]"));
+    String to =
+        code.let("int", Input.unless(list.isNull(), "0", offsets + "[" + list.code() + " + 1]"));
+    return new View(Input.items(list, code), from, to, list.isNull(), null, List.of());
+  }
+
+  private @Nullable View view(Val sequence) {
+    return sequence instanceof Coded list && list.sample() instanceof Lists
+        ? view(list, code)
+        : sequence instanceof View view ? view : null;
+  }
+
+  /** Null if the call is not one that is spelled out. */
+  @Nullable Val call(MemberCall call, Val receiver, Level level) {
+    Invocation form = call.formOnSequence();
+    View view =
+        form == null || !form.operands().stream().allMatch(Constant.class::isInstance)
+            ? null
+            : view(receiver);
+    if (form == null || view == null) {
+      return null;
+    }
+    if (form.method().isAnnotationPresent(PicksMember.class)
+        && hasNoOptions(form)
+        && view.stages().isEmpty()) {
+      return ((Constant) form.operands().get(0)).value() instanceof Integer position
+          ? member(view, position)
+          : null;
+    }
+    Object step = form.makesStep() ? form.invoke(null, generator.sample) : null;
+    if (step instanceof Select select) {
+      return view.then(new View.Stage(select.condition().expr(), true));
+    } else if (step instanceof Evaluate evaluate) {
+      return view.then(new View.Stage(evaluate.value().expr(), false));
+    } else if (step instanceof FirstMatch first) {
+      return first(view.then(new View.Stage(first.condition().expr(), true)), level);
+    } else if (step instanceof Length) {
+      return length(view, level);
+    }
+    return step instanceof Total total ? aggregate(total.aggregate(), view, level) : null;
+  }
+
+  private static boolean hasNoOptions(Invocation form) {
+    return !form.arguments().contains(new Argument.Fixed(true));
+  }
+
+  Val index(Index index, Level level) {
+    Val target = generator.receiver(index.target(), level);
+    Val position = generator.operand(index.position(), level);
+    View view = view(target);
+    if (target instanceof Boxed fixed && fixed.sample() instanceof Seq members) {
+      Input items =
+          new Input(
+              code.hoist("Column", "Guards.members(" + fixed.value() + ")"), members.column());
+      view =
+          new View(
+              items,
+              "0",
+              code.hoist("int", items.variable() + ".size()"),
+              Val.NEVER,
+              null,
+              List.of());
+    }
+    if (view == null
+        || !view.stages().isEmpty()
+        || !(position instanceof Word number)
+        || !number.type().isInteger()) {
+      return new Boxed(
+          Type.OTHER,
+          code.let("Object", "Members.at(" + target.boxed() + ", " + position.boxed() + ")"));
+    }
+    String absent = Val.either(view.isNull(), number.isNull());
+    code.line(
+        "Primitives.check("
+            + absent
+            + " || ("
+            + number.value()
+            + " >= 1 && "
+            + number.value()
+            + " <= "
+            + view.to()
+            + " - "
+            + view.from()
+            + "));");
+    return read(view, code.let("int", view.from() + " + (int) " + number.value() + " - 1"), absent);
+  }
+
+  private Val member(View view, int position) {
+    String index =
+        code.let(
+            "long",
+            (position < 0
+                ? view.to() + " + (" + position + "L)"
+                : view.from() + " + " + (position - 1L) + "L"));
+    return read(
+        view,
+        "(int) " + index,
+        code.let("boolean", index + " < " + view.from() + " || " + index + " >= " + view.to()));
+  }
+
+  private Val read(View view, String index, String absent) {
+    Val item = view.items().read(index, absent, code);
+    return view.field() == null ? item : generator.fields.field(item, view.field());
+  }
+
+  /** Emits a loop whose body is given each member that comes through. */
+  private void forEach(View view, Level outer, Consumer<Level> body) {
+    String index = code.name();
+    code.line(
+        "for (int "
+            + index
+            + " = "
+            + view.from()
+            + "; "
+            + index
+            + " < "
+            + view.to()
+            + "; "
+            + index
+            + "++) {");
+    Place place =
+        new Place(
+            view.items(),
+            index,
+            view.from(),
+            view.to(),
+            "(" + index + " - " + view.from() + " + 1)");
+    Level level =
+        new Level(read(view, index, Val.NEVER), view.field() == null ? place : null, null, outer);
+    for (View.Stage stage : view.stages()) {
+      Val member = level.member();
+      if (stage.filters()) {
+        code.line(
+            "if (!"
+                + code.let("boolean", generator.operand(stage.expr(), level).truth())
+                + ") continue;");
+      } else {
+        member = generator.value(stage.expr(), level);
+      }
+      level = new Level(member, null, null, outer);
+    }
+    body.accept(level);
+    code.line("}");
+  }
+
+  private Val first(View view, Level outer) {
+    Merge result = new Merge(code);
+    forEach(
+        view,
+        outer,
+        level -> {
+          result.set(level.member());
+          code.line("break;");
+        });
+    return result.finish(true);
+  }
+
+  private Val length(View view, Level outer) {
+    if (view.stages().isEmpty()) {
+      return new Word(Type.INT, code.let("long", view.to() + " - " + view.from()), view.isNull());
+    }
+    String count = code.let("long", "0L");
+    forEach(view, outer, level -> code.line(count + "++;"));
+    return new Word(Type.INT, count, view.isNull());
+  }
+
+  private @Nullable Val aggregate(Aggregate aggregate, View view, Level outer) {
+    Expr value = aggregate.arguments().get(0).expr();
+    if (aggregate instanceof Count) {
+      return length(view.then(new View.Stage(value, true)), outer);
+    } else if (aggregate instanceof Sum || aggregate instanceof Avg) {
+      return total(value, aggregate instanceof Avg, view, outer);
+    } else if (aggregate instanceof Max || (aggregate instanceof Min min && !min.nullWins())) {
+      return extreme(value, aggregate instanceof Max, false, view, outer);
+    } else if (aggregate instanceof Best best
+        && !best.all()
+        && !best.backwards()
+        && !best.nullWins()) {
+      return extreme(value, best.greatest(), true, view, outer);
+    }
+    return null;
+  }
+
+  private Val total(Expr value, boolean mean, View view, Level outer) {
+    String count = code.let("int", "0");
+    String whole = code.let("long", "0L");
+    String real = code.let("double", "0.0");
+    String integral = code.let("boolean", "true");
+    Word[] addend = new Word[1];
+    forEach(
+        view,
+        outer,
+        level -> {
+          Word number = word(generator.operand(value, level), Type::isNumber);
+          addend[0] = number;
+          code.line(count + " += " + number.isNull() + " ? 0 : 1;");
+          code.line(
+              number.type().isInteger()
+                  ? whole + " = Arithmetic.add(" + whole + ", " + number.value() + ");"
+                  : real + " += " + number.value() + ";");
+          code.line(
+              number.isMixed()
+                  ? integral
+                      + " &= "
+                      + Val.either(number.integral(), number.isNull())
+                      + "; Primitives.exact("
+                      + real
+                      + ", "
+                      + integral
+                      + ");"
+                  : "");
+        });
+    String isNull = "(" + count + " == 0)";
+    String sum = addend[0].type().isInteger() ? whole : real;
+    if (mean) {
+      return new Word(
+          Type.FLOAT,
+          code.let("double", isNull + " ? 0.0 : (double) " + sum + " / " + count),
+          isNull);
+    }
+    return new Word(
+        addend[0].type().isInteger() ? Type.LONG : Type.FLOAT,
+        sum,
+        isNull,
+        addend[0].isMixed() ? integral : Val.NEVER);
+  }
+
+  private Val extreme(Expr value, boolean greatest, boolean givesMember, View view, Level outer) {
+    String found = code.let("boolean", "false");
+    StringBuilder declaration = code.hole();
+    String best = code.name();
+    Merge result = new Merge(code);
+    forEach(
+        view,
+        outer,
+        level -> {
+          Word key = word(generator.operand(value, level), type -> type != Type.BOOL);
+          declaration.append(
+              Word.javaType(key.type()) + " " + best + " = " + Word.zero(key.type()) + ";\n");
+          Word present = new Word(key.type(), key.value(), Val.NEVER, key.integral());
+          Val beats =
+              generator.operators.comparison(
+                  greatest ? Comparison.Kind.GREATER : Comparison.Kind.LESS,
+                  present,
+                  new Word(key.type(), best, Val.NEVER));
+          code.line("if (!" + key.isNull() + " && (" + beats.truth() + " || !" + found + ")) {");
+          code.line(found + " = true; " + best + " = " + key.value() + ";");
+          result.set(givesMember ? level.member() : present);
+          code.line("}");
+        });
+    return result.finish(true);
+  }
+
+  private static Word word(Val value, Predicate<Type> fits) {
+    if (value instanceof Word word && fits.test(word.type())) {
+      return word;
+    }
+    throw new Unsupported("aggregates values that are not all numbers or dates");
+  }
+}

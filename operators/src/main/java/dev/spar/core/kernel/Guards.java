@@ -1,0 +1,115 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.ObjectColumn;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Field;
+import dev.spar.core.expr.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** What kernels call before their loops, to check that the data is of the kind that they expect. */
+public final class Guards {
+  /** The data is of another kind. */
+  static final class Mismatch extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Mismatch() {
+      super(null, null, false, false);
+    }
+  }
+
+  private Guards() {}
+
+  public static void check(boolean expected) {
+    if (!expected) {
+      throw new Mismatch();
+    }
+  }
+
+  public static long[] words(Column column, Type type, boolean nullable) {
+    check(column instanceof WordColumn && (nullable || !column.mayHold(Type.NULL)));
+    check(column.type() == type || (nullable && column.type() == Type.NULL));
+    return ((WordColumn) column).words();
+  }
+
+  public static WordColumn numbers(Column column, int types) {
+    check(
+        column instanceof WordColumn
+            && column.type() == Type.OTHER
+            && (column.types() & ~types) == 0);
+    return (WordColumn) column;
+  }
+
+  public static void nulls(Column column) {
+    check(column.type() == Type.NULL);
+  }
+
+  public static void boxed(Column column, boolean ofStrings) {
+    boolean editedLists = column.type() == Type.SEQUENCE && Lists.behind(column) == null;
+    check(column instanceof ObjectColumn || column.type() == Type.OTHER || editedLists);
+    check(ofStrings == (column.type() == Type.STRING));
+  }
+
+  public static Store asStore(Column column, boolean nullable) {
+    return (Store) coded(column, Type.RECORD, nullable).pool();
+  }
+
+  public static Lists asLists(Column column, boolean nullable) {
+    check(Lists.behind(column) != null);
+    return (Lists) coded(column, Type.SEQUENCE, nullable).pool();
+  }
+
+  public static Strings asStrings(Column column, boolean nullable, boolean dictionary) {
+    Strings strings = (Strings) coded(column, Type.STRING, nullable).pool();
+    check(strings.isDictionary() == dictionary);
+    return strings;
+  }
+
+  private static CodedColumn coded(Column column, Type type, boolean nullable) {
+    check(
+        column instanceof CodedColumn
+            && column.type() == type
+            && (nullable || !column.mayHold(Type.NULL)));
+    return (CodedColumn) column;
+  }
+
+  public static Column field(Store store, Field field) {
+    int at = field.in(store.shape());
+    check(at >= 0);
+    return store.column(at);
+  }
+
+  public static void lacks(Store store, Field field) {
+    check(field.in(store.shape()) < 0);
+  }
+
+  public static void variable(Variable variable, Context loop, boolean exists) {
+    check(variable.exists(loop.scope()) == exists);
+  }
+
+  /** Whether a value is what the kernel's own loop runs over. */
+  public static void loopsOver(@Nullable Object value, Context loop, boolean expected) {
+    check((value != null && loop.loopOver(value) == loop) == expected);
+  }
+
+  public static long word(@Nullable Object value, Type type) {
+    check(Type.of(value) == type);
+    return type.word(value);
+  }
+
+  public static @Nullable Object typed(@Nullable Object value, Type type) {
+    check(Type.of(value) == type);
+    return value;
+  }
+
+  public static Column members(Object sequence) {
+    return ((Seq) sequence).column();
+  }
+}

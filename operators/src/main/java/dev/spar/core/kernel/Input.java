@@ -1,0 +1,137 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.expr.Field;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Word;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that a kernel reads.
+ *
+ * @param variable holds it from before the loop
+ * @param sample the column in the batch for which the code is generated
+ */
+record Input(String variable, Column sample) {
+  private static final int NUMBERS =
+      Type.INT.bit() | Type.LONG.bit() | Type.FLOAT.bit() | Type.NULL.bit();
+
+  /** A field of the store that a coded record is in, or null if it has no such field. */
+  static @Nullable Input field(Coded record, Field field, Code code) {
+    Store store = (Store) record.sample();
+    String arguments = "(" + record.pool() + ", " + code.constant(field, Field.class) + ")";
+    int at = field.in(store.shape());
+    if (at < 0) {
+      code.guard("lacks" + arguments);
+      return null;
+    }
+    return new Input(code.hoist("Column", "Guards.field" + arguments), store.column(at));
+  }
+
+  static Input items(Coded list, Code code) {
+    return new Input(
+        code.hoist("Column", list.pool() + ".items()"), ((Lists) list.sample()).items());
+  }
+
+  /** Emits the read of one value, which is null where {@code absent} holds. */
+  Val read(String index, String absent, Code code) {
+    boolean nullable = sample.mayHold(Type.NULL);
+    if (sample instanceof WordColumn && sample.type() == Type.NULL) {
+      code.guard("nulls(" + variable + ")");
+      return Val.ofNull();
+    } else if (sample instanceof WordColumn && sample.type() != Type.OTHER) {
+      return word(index, absent, nullable, code);
+    } else if (sample instanceof WordColumn && (sample.types() & ~NUMBERS) == 0) {
+      return mixedNumber(index, absent, code);
+    } else if (sample instanceof CodedColumn coded
+        && (!(coded.pool() instanceof Lists) || Lists.behind(coded) != null)) {
+      return coded(coded, index, absent, nullable, code);
+    }
+    Type type = sample.type() == Type.STRING ? Type.STRING : Type.OTHER;
+    code.guard("boxed(" + variable + ", " + (type == Type.STRING) + ")");
+    return new Boxed(
+        type, code.let("Object", unless(absent, "null", variable + ".get(" + index + ")")));
+  }
+
+  private Val word(String index, String absent, boolean nullable, Code code) {
+    Type type = sample.type();
+    String words =
+        code.hoist("long[]", "Guards.words(" + variable + ", Type." + type + ", " + nullable + ")");
+    String value =
+        code.let(
+            Word.javaType(type),
+            Word.ofBits(type, unless(absent, "0L", words + "[" + index + "]")));
+    if (!nullable) {
+      return new Word(type, value, absent);
+    }
+    String tags = code.hoist("byte[]", "((WordColumn) " + variable + ").tags()");
+    return new Word(
+        type,
+        value,
+        code.let(
+            "boolean", absent + " || (" + tags + " != null && " + tags + "[" + index + "] == 0)"));
+  }
+
+  private Val mixedNumber(String index, String absent, Code code) {
+    String numbers = code.hoist("WordColumn", "Guards.numbers(" + variable + ", " + NUMBERS + ")");
+    String tag =
+        code.let(
+            "int",
+            unless(absent, "0", code.hoist("byte[]", numbers + ".tags()") + "[" + index + "]"));
+    String bits =
+        code.let(
+            "long",
+            unless(absent, "0L", code.hoist("long[]", numbers + ".words()") + "[" + index + "]"));
+    String integral = code.let("boolean", tag + " != " + Type.FLOAT.tag());
+    String value =
+        code.let(
+            "double",
+            integral + " ? Primitives.exact(" + bits + ") : Double.longBitsToDouble(" + bits + ")");
+    return new Word(Type.FLOAT, value, "(" + tag + " == 0)", integral);
+  }
+
+  private Val coded(CodedColumn column, String index, String absent, boolean nullable, Code code) {
+    String kind = column.pool().getClass().getSimpleName();
+    String dictionary =
+        column.pool() instanceof Strings strings ? ", " + strings.isDictionary() : "";
+    String pool =
+        code.hoist(kind, "Guards.as" + kind + "(" + variable + ", " + nullable + dictionary + ")");
+    String codes = code.hoist("int[]", "((CodedColumn) " + variable + ").explicitCodes()");
+    String first = code.hoist("int", "((CodedColumn) " + variable + ").first()");
+    String value =
+        code.let(
+            "int",
+            unless(
+                absent,
+                "-1",
+                "("
+                    + codes
+                    + " == null ? "
+                    + first
+                    + " + "
+                    + index
+                    + " : "
+                    + codes
+                    + "["
+                    + index
+                    + "])"));
+    return new Coded(
+        pool,
+        column.pool(),
+        value,
+        nullable || !absent.equals(Val.NEVER) ? "(" + value + " < 0)" : Val.NEVER);
+  }
+
+  static String unless(String condition, String otherwise, String value) {
+    return condition.equals(Val.NEVER)
+        ? value
+        : "(" + condition + " ? " + otherwise + " : " + value + ")";
+  }
+}

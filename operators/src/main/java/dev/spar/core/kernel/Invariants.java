@@ -1,0 +1,130 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.expr.CellRef;
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Index;
+import dev.spar.core.expr.Iterative;
+import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Neighbour;
+import dev.spar.core.expr.Running;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.function.Hideable;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Word;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the parts of an expression that are the same for every member, and evaluates them once. */
+final class Invariants {
+  private final Generator generator;
+  private final Code code;
+
+  Invariants(Generator generator) {
+    this.generator = generator;
+    code = generator.code;
+  }
+
+  Val literal(@Nullable Object value) {
+    Type type = Type.of(value);
+    if (value == null) {
+      return Val.ofNull();
+    } else if (type.isWord()) {
+      return new Word(type, Word.ofBits(type, "(" + type.word(value) + "L)"), Val.NEVER);
+    }
+    return new Boxed(type, code.constant(value, Object.class), Val.NEVER, value);
+  }
+
+  /**
+   * The value of an invariant expression, or null for any other.
+   *
+   * @param onlyRead whether an object that it makes may be shared by all members
+   */
+  @Nullable Val hoisted(Expr expr, Level level, boolean onlyRead) {
+    if (!isInvariant(expr, level)) {
+      return null;
+    }
+    Object value = expr.eval(generator.sample);
+    Type type = Type.of(value);
+    if (!type.isScalar() && !onlyRead && !isExisting(expr)) {
+      return null;
+    }
+    String arguments = "(" + evaluated(expr) + ", Type." + type + ")";
+    if (type.isWord() && value != null) {
+      return new Word(
+          type,
+          code.hoist(Word.javaType(type), Word.ofBits(type, "Guards.word" + arguments)),
+          Val.NEVER);
+    }
+    String variable = code.hoist("Object", "Guards.typed" + arguments);
+    return value == null ? Val.ofNull() : new Boxed(type, variable, Val.NEVER, value);
+  }
+
+  /** Whether its value was there before, so that each member would get the same object anyway. */
+  private static boolean isExisting(Expr expr) {
+    return expr instanceof Name
+        || expr instanceof CellRef
+        || (expr instanceof Dot dot && isExisting(dot.receiver()));
+  }
+
+  private String evaluated(Expr expr) {
+    return code.hoist("Object", code.constant(expr, Expr.class) + ".eval(loop)");
+  }
+
+  boolean isInvariant(Expr expr, Level level) {
+    return !expr.traits().has(Traits.Flag.OUTER_LOOP) && isInvariant(expr, level, false);
+  }
+
+  /**
+   * {@code nested} inside a loop of the expression's own, whose {@code ~} is no concern of the
+   * kernel.
+   */
+  private boolean isInvariant(Expr expr, Level level, boolean nested) {
+    if (expr instanceof Name name) {
+      return generator.guardVariable(name.variable()) || generator.fields.isNoField(name, level);
+    }
+    if (expr instanceof Running
+        || (!nested
+            && (expr instanceof Current
+                || expr instanceof Iterative
+                || expr instanceof Neighbour))) {
+      return false;
+    }
+    if (expr instanceof Hideable hideable) {
+      generator.guardVariable(hideable.variable());
+      return isInvariant(hideable.meaning(generator.sample), level, nested);
+    }
+    for (Expr operand : expr.operands()) {
+      if (!isInvariant(operand, level, nested)) {
+        return false;
+      }
+    }
+    for (Expr body : expr.loopOperands()) {
+      if (!isInvariant(body, level, true)) {
+        return false;
+      }
+    }
+    return !(expr instanceof Dot dot)
+        || (nested && !isCellOrVariable(dot.receiver()))
+        || !isOwnLoop(dot.receiver());
+  }
+
+  private boolean isCellOrVariable(Expr expr) {
+    return expr instanceof CellRef
+        || (expr instanceof Name name && name.variable().exists(generator.sample.scope()));
+  }
+
+  /**
+   * Whether an invariant expression gives what the kernel loops over, so that {@code A.F} varies.
+   */
+  boolean isOwnLoop(Expr receiver) {
+    if (!isExisting(receiver) && !(receiver instanceof Index || receiver instanceof Hideable)) {
+      return false;
+    }
+    Object value = receiver.eval(generator.sample);
+    boolean own = value != null && generator.sample.loopOver(value) == generator.sample;
+    code.guard("loopsOver(" + evaluated(receiver) + ", loop, " + own + ")");
+    return own;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.Type;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.RunningState;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.job.Settings.Planning;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels of one expression: one for each mode and set of types that it has been hot for. */
+public final class KernelSite {
+  /**
+   * Rows, over all calls, at which a kernel repays compiling; the first also loads the compiler.
+   */
+  private static final long HOT = 50_000;
+
+  private static final long HOT_BEFORE_FIRST_KERNEL = 400_000;
+  private static final int MOST_KERNELS = 12;
+  private static final int MOST_FAILURES = 16;
+
+  private static final class Entry {
+    final Kernel.Mode mode;
+    final Kernel kernel;
+    final Object[] constants;
+    int failures;
+
+    Entry(Kernel.Mode mode, Kernel kernel, Object[] constants) {
+      this.mode = mode;
+      this.kernel = kernel;
+      this.constants = constants;
+    }
+  }
+
+  private final Expr expr;
+  private final ReentrantLock compiling = new ReentrantLock();
+  private volatile Entry[] entries = {};
+  private volatile List<String> slowParts = List.of();
+  private long heat;
+  private int attempts;
+
+  public KernelSite(Expr expr) {
+    this.expr = expr;
+  }
+
+  /** What the {@link Kernel.Mode} describes, or null if the row evaluator must do it. */
+  public @Nullable Object run(
+      Kernel.Mode mode, Context loop, int from, int to, int limit, @Nullable Lists lists) {
+    Planning planning = loop.job().settings().planning();
+    if (planning == Planning.NEVER || from >= to || !expr.traits().isPure()) {
+      return null;
+    }
+    Entry[] known = entries;
+    for (Entry entry : known) {
+      try {
+        if (entry.mode == mode) {
+          return run(entry, loop, from, to, limit, lists);
+        }
+      } catch (Guards.Mismatch otherTypes) {
+        // Try the next.
+      }
+    }
+    boolean wanted =
+        attempts < MOST_KERNELS && (planning == Planning.ALWAYS || isHot(loop, to - from, lists));
+    Entry fresh = wanted ? compile(mode, loop, from, lists, known) : null;
+    try {
+      return fresh == null ? null : run(fresh, loop, from, to, limit, lists);
+    } catch (Guards.Mismatch changedMeanwhile) {
+      return null;
+    }
+  }
+
+  /** Why it, or some part of it, runs a row at a time; nothing if it all runs on columns. */
+  public List<String> slowParts() {
+    if (!expr.traits().isPure()) {
+      return List.of(expr + " has an effect");
+    }
+    return attempts == 0 && heat > 0
+        ? List.of(expr + " saw too few rows to be compiled")
+        : slowParts;
+  }
+
+  private @Nullable Object run(
+      Entry entry, Context loop, int from, int to, int limit, @Nullable Lists lists) {
+    if (entry.failures > MOST_FAILURES) {
+      return null;
+    }
+    Map<Expr, RunningState> before =
+        expr.traits().has(Traits.Flag.STATE) ? loop.copyStates() : null;
+    try {
+      Object result = entry.kernel.run(entry.constants, loop, from, to, limit, lists);
+      if (entry.failures > 0) {
+        entry.failures = 0;
+      }
+      return result;
+    } catch (Guards.Mismatch mismatch) {
+      throw mismatch;
+    } catch (RuntimeException failure) {
+      entry.failures++;
+      if (before != null) {
+        loop.restoreStates(before);
+      }
+      return null;
+    }
+  }
+
+  private boolean isHot(Context loop, int rows, @Nullable Lists lists) {
+    Lists groups = lists != null ? lists : Lists.behind(loop.members().column());
+    long weight = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
+    heat += rows * weight;
+    return Math.max(heat, loop.members().size() * weight)
+        >= (KernelCompiler.isWarm() ? HOT : HOT_BEFORE_FIRST_KERNEL);
+  }
+
+  /** Null also while another thread compiles, for this one has rows to get on with. */
+  private @Nullable Entry compile(
+      Kernel.Mode mode, Context loop, int from, @Nullable Lists lists, Entry[] known) {
+    if (loop.members().column().mayHold(Type.OTHER) || !compiling.tryLock()) {
+      return null;
+    }
+    try {
+      if (entries != known) {
+        return entries[entries.length - 1].mode == mode ? entries[entries.length - 1] : null;
+      }
+      attempts++;
+      Generator generator = new Generator(loop.moveTo(from));
+      String body = generator.kernel(expr, mode, lists);
+      slowParts = generator.slowParts();
+      if (body == null) {
+        return null;
+      }
+      Entry entry = new Entry(mode, KernelCompiler.compile(body), generator.code.constants());
+      Entry[] more = Arrays.copyOf(known, known.length + 1);
+      more[known.length] = entry;
+      entries = more;
+      return entry;
+    } finally {
+      compiling.unlock();
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Name;
+import dev.spar.core.function.Call;
+import dev.spar.core.function.Hideable;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Word;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a function of one field with few values, a date or dictionary text, run once for each of
+ * them.
+ */
+final class MemoCode {
+  private final Generator generator;
+  private final Code code;
+  private boolean inside;
+
+  MemoCode(Generator generator) {
+    this.generator = generator;
+    code = generator.code;
+  }
+
+  /** Null if the expression is not such a function. */
+  @Nullable Val emit(Expr expr, Level level) {
+    List<Expr> inputs = new ArrayList<>();
+    if (inside
+        || expr.traits().isPositional()
+        || !hasCall(expr)
+        || !collectInputs(expr, level, inputs)
+        || inputs.isEmpty()) {
+      return null;
+    }
+    if (!inputs.stream().allMatch(input -> input.toString().equals(inputs.get(0).toString()))) {
+      return null;
+    }
+    Code.Mark start = code.mark();
+    String key = keyOf(generator.node(inputs.get(0), level));
+    Val result = key == null ? null : remembered(expr, level, key);
+    if (result == null) {
+      code.cutBackTo(start);
+    }
+    return result;
+  }
+
+  /** An int, never 0, that differs for different values. */
+  private @Nullable String keyOf(Val input) {
+    if (input instanceof Coded text
+        && text.sample() instanceof Strings strings
+        && strings.isDictionary()) {
+      return code.let("int", text.code() + " + 2");
+    }
+    if (input instanceof Word date && date.type() == Type.DATE) {
+      return code.let(
+          "int",
+          Input.unless(
+              date.isNull(),
+              "1",
+              "(int) Primitives.toInt(" + date.value() + " / Temporals.DAY) ^ Integer.MIN_VALUE"));
+    }
+    return null;
+  }
+
+  private @Nullable Val remembered(Expr expr, Level level, String key) {
+    String size =
+        code.hoist(
+            "int",
+            "Primitives.memoSize("
+                + (level.outer() == null ? "to - from" : "16 * (to - from)")
+                + ")");
+    String keys = code.fresh("int[]", "new int[" + size + "]");
+    String slot = code.let("int", key + " & (" + keys + ".length - 1)");
+    code.line("if (" + keys + "[" + slot + "] != " + key + ") {");
+    Val value;
+    inside = true;
+    try {
+      value = generator.node(expr, level);
+    } finally {
+      inside = false;
+    }
+    if (value instanceof Word word && !word.isMixed()) {
+      String values = stored(Word.javaType(word.type()), word.value(), size, slot);
+      String nulls = word.isNullable() ? stored("boolean", word.isNull(), size, slot) : Val.NEVER;
+      code.line(keys + "[" + slot + "] = " + key + "; }");
+      return new Word(word.type(), code.let(Word.javaType(word.type()), values), nulls);
+    }
+    if (!value.type().isScalar() && value.type() != Type.OTHER) {
+      return null;
+    }
+    String values = stored("Object", value.boxed(), size, slot);
+    code.line(keys + "[" + slot + "] = Type.of(" + values + ").isScalar() ? " + key + " : 0; }");
+    return new Boxed(
+        value.type() == Type.STRING ? Type.STRING : Type.OTHER, code.let("Object", values));
+  }
+
+  /** Stores a value in a new array, and returns the code that reads it back. */
+  private String stored(String type, String value, String size, String slot) {
+    String element = code.fresh(type + "[]", "new " + type + "[" + size + "]") + "[" + slot + "]";
+    code.line(element + " = " + value + ";");
+    return element;
+  }
+
+  private static boolean hasCall(Expr expr) {
+    return expr instanceof Call
+        || expr instanceof MemberCall
+        || expr.operands().stream().anyMatch(MemoCode::hasCall);
+  }
+
+  /** Adds the fields that vary; false if anything else does. */
+  private boolean collectInputs(Expr expr, Level level, List<Expr> inputs) {
+    if (expr instanceof Constant || generator.invariants().isInvariant(expr, level)) {
+      return true;
+    }
+    if (isPath(expr)) {
+      inputs.add(expr);
+      return true;
+    }
+    if (expr instanceof Hideable hideable) {
+      return collectInputs(hideable.meaning(generator.sample), level, inputs);
+    }
+    return !expr.operands().isEmpty()
+        && expr.loopOperands().isEmpty()
+        && !(expr instanceof Dot)
+        && expr.operands().stream().allMatch(operand -> collectInputs(operand, level, inputs));
+  }
+
+  private static boolean isPath(Expr expr) {
+    return expr instanceof Name
+        || expr instanceof Current
+        || (expr instanceof Dot dot && isPath(dot.receiver()));
+  }
+}

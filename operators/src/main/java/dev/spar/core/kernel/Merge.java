@@ -1,0 +1,83 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Word;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One value that several branches may set. Its type is known only when all have been emitted. */
+final class Merge {
+  private record Offer(Val value, StringBuilder place) {}
+
+  private final Code code;
+  private final StringBuilder declaration;
+  private final List<Offer> offers = new ArrayList<>();
+  private boolean nullable;
+
+  /** Declares it here. It is null until a branch sets it. */
+  Merge(Code code) {
+    this.code = code;
+    declaration = code.hole();
+  }
+
+  /** Sets it here. */
+  void set(Val value) {
+    nullable |= value.isNullable();
+    if (value.type() != Type.NULL) {
+      offers.add(new Offer(value, code.hole()));
+    }
+  }
+
+  /** The value, after all branches; {@code mayBeUnset} if there is a way through none of them. */
+  Val finish(boolean mayBeUnset) {
+    nullable |= mayBeUnset;
+    if (offers.isEmpty()) {
+      return Val.ofNull();
+    }
+    Val first = offers.get(0).value;
+    boolean sameType = offers.stream().allMatch(offer -> offer.value.type() == first.type());
+    if (offers.stream().allMatch(offer -> offer.value instanceof Word)) {
+      if (sameType || offers.stream().allMatch(offer -> offer.value.type().isInteger())) {
+        return word(sameType ? first.type() : Type.LONG);
+      } else if (offers.stream().allMatch(offer -> offer.value.type().isNumber())) {
+        return word(Type.FLOAT);
+      }
+    }
+    String value = code.name();
+    if (first instanceof Coded coded
+        && offers.stream()
+            .allMatch(
+                offer -> offer.value instanceof Coded other && other.pool().equals(coded.pool()))) {
+      declaration.append("int " + value + " = -1;\n");
+      offers.forEach(
+          offer -> offer.place.append(value + " = " + ((Coded) offer.value).code() + ";\n"));
+      return new Coded(
+          coded.pool(), coded.sample(), value, nullable ? "(" + value + " < 0)" : Val.NEVER);
+    }
+    declaration.append("Object " + value + " = null;\n");
+    offers.forEach(offer -> offer.place.append(value + " = " + offer.value.boxed() + ";\n"));
+    return new Boxed(sameType && !first.type().isWord() ? first.type() : Type.OTHER, value);
+  }
+
+  private Val word(Type type) {
+    boolean mixed =
+        type == Type.FLOAT
+            && offers.stream()
+                .anyMatch(offer -> !((Word) offer.value).isInteger().equals(Val.NEVER));
+    String value = code.name();
+    String isNull = nullable ? code.name() : Val.NEVER;
+    String integral = mixed ? code.name() : Val.NEVER;
+    declaration.append(Word.javaType(type) + " " + value + " = " + Word.zero(type) + ";\n");
+    declaration.append(nullable ? "boolean " + isNull + " = true;\n" : "");
+    declaration.append(mixed ? "boolean " + integral + " = false;\n" : "");
+    for (Offer offer : offers) {
+      Word word = (Word) offer.value;
+      offer.place.append(value + " = " + (mixed ? word.exactDouble() : word.value()) + ";\n");
+      offer.place.append(nullable ? isNull + " = " + word.isNull() + ";\n" : "");
+      offer.place.append(mixed ? integral + " = " + word.isInteger() + ";\n" : "");
+    }
+    return new Word(type, value, isNull, integral);
+  }
+}

@@ -1,0 +1,274 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Operation;
+import dev.spar.core.expr.Prefix;
+import dev.spar.core.kernel.Val.Boxed;
+import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Word;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits operators: unboxed on numbers, dates and coded values, and otherwise as calls of the boxed
+ * ones.
+ */
+final class OperatorCode {
+  /**
+   * A constant is looked up at each call in a dictionary this small, and compared as bytes in any
+   * other.
+   */
+  private static final int SEARCHED_DICTIONARY = 64;
+
+  private final Code code;
+
+  OperatorCode(Code code) {
+    this.code = code;
+  }
+
+  Val operation(Operation.Kind kind, Val left, Val right) {
+    boolean arithmetic = kind.compareTo(Operation.Kind.REMAINDER) <= 0;
+    String method = "Arithmetic." + kind.name().toLowerCase(Locale.ROOT);
+    if (arithmetic && left instanceof Word a && right instanceof Word b) {
+      Val unboxed =
+          a.type().isNumber() && b.type().isNumber()
+              ? numbers(kind, method, a, b)
+              : temporals(kind, a, b);
+      if (unboxed != null) {
+        return unboxed;
+      }
+    }
+    boolean joinsText =
+        (kind == Operation.Kind.ADD && left.type() == Type.STRING && right.type() == Type.STRING)
+            || (kind == Operation.Kind.DIVIDE && (isSurelyText(left) || isSurelyText(right)));
+    String call = arithmetic ? method : code.constant(kind, Operation.Kind.class) + ".apply";
+    return new Boxed(
+        joinsText ? Type.STRING : Type.OTHER,
+        code.let("Object", call + "(" + left.boxed() + ", " + right.boxed() + ")"));
+  }
+
+  private static boolean isSurelyText(Val value) {
+    return value.type() == Type.STRING && !value.isNullable();
+  }
+
+  private @Nullable Val numbers(Operation.Kind kind, String method, Word a, Word b) {
+    boolean additive = kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT;
+    String isNull =
+        variable(additive ? Val.both(a.isNull(), b.isNull()) : Val.either(a.isNull(), b.isNull()));
+    boolean integers = a.type().isInteger() && b.type().isInteger();
+    if (kind == Operation.Kind.QUOTIENT || (integers && kind != Operation.Kind.DIVIDE)) {
+      if (a.isMixed() || b.isMixed()) {
+        return null;
+      }
+      boolean narrow =
+          a.type() == Type.INT
+              && b.type() == Type.INT
+              && kind != Operation.Kind.ADD
+              && kind != Operation.Kind.MULTIPLY;
+      String value = method + "((long) " + a.value() + ", (long) " + b.value() + ")";
+      return word(
+          narrow ? Type.INT : Type.LONG,
+          narrow ? "Primitives.toInt(" + value + ")" : value,
+          isNull);
+    }
+    // A null adds nothing, so the other operand's type is then the result's.
+    String integral =
+        kind == Operation.Kind.DIVIDE
+            ? Val.NEVER
+            : additive
+                ? Val.both(
+                    Val.either(a.isInteger(), a.isNull()), Val.either(b.isInteger(), b.isNull()))
+                : Val.both(a.isInteger(), b.isInteger());
+    boolean mixed =
+        !integral.equals(Val.NEVER)
+            && !(a.isInteger().equals(Val.NEVER) && b.isInteger().equals(Val.NEVER));
+    if (mixed && kind == Operation.Kind.REMAINDER) {
+      return null;
+    }
+    String x = mixed ? a.exactDouble() : "(double) " + a.value();
+    String y = mixed ? b.exactDouble() : "(double) " + b.value();
+    String value = x + " " + kind.symbol() + " " + y;
+    if (additive) {
+      value =
+          Input.unless(
+              a.isNull(),
+              (kind == Operation.Kind.ADD ? "" : "- ") + y,
+              Input.unless(b.isNull(), x, value));
+    }
+    if (!mixed) {
+      return word(Type.FLOAT, value, isNull);
+    }
+    String flag = code.let("boolean", integral);
+    return new Word(
+        Type.FLOAT,
+        word(Type.FLOAT, "Primitives.exact(" + value + ", " + flag + ")", isNull).value(),
+        isNull,
+        flag);
+  }
+
+  private @Nullable Val temporals(Operation.Kind kind, Word a, Word b) {
+    boolean shifts =
+        (kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT) && b.type().isInteger();
+    if (shifts && !a.isNullable() && (a.type() == Type.DATE || a.type() == Type.DATETIME)) {
+      return word(
+          a.type(),
+          a.value() + " " + kind.symbol() + " Primitives.toInt(" + b.value() + ") * Temporals.DAY",
+          Val.NEVER);
+    }
+    if (kind == Operation.Kind.SUBTRACT
+        && a.type().isTemporal()
+        && b.type().isTemporal()
+        && !a.isNullable()
+        && !b.isNullable()) {
+      return word(
+          Type.LONG, "Arithmetic.daysBetween(" + a.value() + ", " + b.value() + ")", Val.NEVER);
+    }
+    return null;
+  }
+
+  Val prefix(Prefix.Kind kind, Val operand) {
+    if (kind == Prefix.Kind.NOT) {
+      return bool("!(" + operand.truth() + ")");
+    }
+    if (operand instanceof Word number && number.type().isNumber() && !number.isMixed()) {
+      String negated =
+          number.type() == Type.FLOAT
+              ? "- " + number.value()
+              : "Arithmetic.subtract(0L, " + number.value() + ")";
+      return kind == Prefix.Kind.PLUS
+          ? number
+          : word(
+              number.type(),
+              number.type() == Type.INT ? "Primitives.toInt(" + negated + ")" : negated,
+              number.isNull());
+    }
+    if (kind == Prefix.Kind.PLUS) {
+      throw new Unsupported("applies + to what may be no number");
+    }
+    return new Boxed(Type.OTHER, code.let("Object", "Arithmetic.negate(" + operand.boxed() + ")"));
+  }
+
+  Val comparison(Comparison.Kind kind, Val left, Val right) {
+    String holds = kind.isEquality() ? equality(left, right) : order(kind, left, right);
+    if (holds == null) {
+      String operands = "(" + left.boxed() + ", " + right.boxed() + ")";
+      return bool(
+          kind.isEquality()
+              ? (kind == Comparison.Kind.EQUAL ? "" : "!") + "Values.equal" + operands
+              : "Values.compare" + operands + " " + kind.symbol() + " 0");
+    }
+    holds = kind == Comparison.Kind.NOT_EQUAL ? "!(" + holds + ")" : holds;
+    // Null is below everything, and level with null.
+    String byNulls =
+        "((" + left.isNull() + " ? 0 : 1) " + kind.symbol() + " (" + right.isNull() + " ? 0 : 1))";
+    return bool(
+        Input.unless(Val.either(left.isNull(), right.isNull()), byNulls, "(" + holds + ")"));
+  }
+
+  /** The test for two values that are not null; null if they must be boxed. */
+  private @Nullable String equality(Val left, Val right) {
+    if (left.type() == Type.NULL || right.type() == Type.NULL) {
+      return left instanceof View || right instanceof View ? null : "false";
+    }
+    if (left instanceof Word a && right instanceof Word b && areAlike(a, b)) {
+      return hasFloat(a, b)
+          ? "Primitives.equal((double) " + a.value() + ", (double) " + b.value() + ")"
+          : a.value() + " == " + b.value();
+    }
+    if (left instanceof Coded a && right instanceof Coded b && a.type() == b.type()) {
+      if (a.sample() instanceof Store) {
+        return "(" + a.pool() + " == " + b.pool() + " & " + a.code() + " == " + b.code() + ")";
+      }
+      return a.sample() instanceof Strings
+          ? "Primitives.same("
+              + a.pool()
+              + ", "
+              + a.code()
+              + ", "
+              + b.pool()
+              + ", "
+              + b.code()
+              + ")"
+          : null;
+    }
+    String withConstant = textEquality(left, right);
+    return withConstant != null ? withConstant : textEquality(right, left);
+  }
+
+  private @Nullable String textEquality(Val pooled, Val constant) {
+    if (!(pooled instanceof Coded text
+        && text.sample() instanceof Strings strings
+        && constant instanceof Boxed fixed
+        && fixed.sample() instanceof String)) {
+      return null;
+    }
+    boolean few = strings.isDictionary() && strings.size() <= SEARCHED_DICTIONARY;
+    code.guard(
+        "check(("
+            + text.pool()
+            + ".isDictionary() && "
+            + text.pool()
+            + ".size() <= "
+            + SEARCHED_DICTIONARY
+            + ") == "
+            + few
+            + ")");
+    if (few) {
+      return text.code()
+          + " == "
+          + code.hoist("int", text.pool() + ".codeOf((String) " + fixed.value() + ")");
+    }
+    return text.pool()
+        + ".matches("
+        + text.code()
+        + ", "
+        + code.hoist("byte[]", "Primitives.utf8(" + fixed.value() + ")")
+        + ")";
+  }
+
+  private static @Nullable String order(Comparison.Kind kind, Val left, Val right) {
+    if (!(left instanceof Word a && right instanceof Word b && areAlike(a, b))
+        || a.type() == Type.BOOL) {
+      return null;
+    }
+    if (!hasFloat(a, b)) {
+      return a.value() + " " + kind.symbol() + " " + b.value();
+    }
+    boolean swapped = kind == Comparison.Kind.GREATER || kind == Comparison.Kind.AT_MOST;
+    String less =
+        "Primitives.less((double) "
+            + (swapped ? b : a).value()
+            + ", (double) "
+            + (swapped ? a : b).value()
+            + ")";
+    return kind == Comparison.Kind.LESS || kind == Comparison.Kind.GREATER ? less : "!" + less;
+  }
+
+  private static boolean areAlike(Word a, Word b) {
+    return a.type() == b.type()
+        || (a.type().isNumber() && b.type().isNumber())
+        || (a.type().isTemporal() && b.type().isTemporal());
+  }
+
+  private static boolean hasFloat(Word a, Word b) {
+    return a.type() == Type.FLOAT || b.type() == Type.FLOAT;
+  }
+
+  private Word word(Type type, String value, String isNull) {
+    return new Word(
+        type,
+        code.let(Word.javaType(type), Input.unless(isNull, Word.zero(type), "(" + value + ")")),
+        isNull);
+  }
+
+  private Word bool(String test) {
+    return word(Type.BOOL, test, Val.NEVER);
+  }
+
+  private String variable(String test) {
+    return test.equals(Val.NEVER) ? test : code.let("boolean", test);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Word;
+
+/**
+ * Emits the end of a kernel's loop, which keeps each value. Each method returns the kernel's
+ * result.
+ */
+final class Outputs {
+  private Outputs() {}
+
+  /** Writes every index and counts only the matches, so that there is no branch to mispredict. */
+  static String matches(Val test, Code code, StringBuilder allocation) {
+    allocation.append("int[] out = new int[Math.min(to - from, limit)];\n");
+    code.line(
+        "out[n] = i; n += "
+            + code.let("boolean", test.truth())
+            + " ? 1 : 0; if (n == limit) break;");
+    return "n == out.length ? out : java.util.Arrays.copyOf(out, n)";
+  }
+
+  static String values(Val value, String size, Code code, StringBuilder allocation) {
+    if (value instanceof Coded coded) {
+      allocation.append("int[] out = new int[" + size + "]; int signs = 0;\n");
+      code.line("out[n++] = " + coded.code() + "; signs |= " + coded.code() + ";");
+      return "new CodedColumn(" + coded.pool() + ", out, n, signs < 0)";
+    }
+    if (!(value instanceof Word word)) {
+      allocation.append("ColumnBuilder out = new ColumnBuilder(" + size + ");\n");
+      code.line("out.add(" + value.boxed() + ");");
+      return "out.build()";
+    }
+    Type type = word.type();
+    allocation.append("long[] out = new long[" + size + "];\n");
+    if (!word.isNullable() && !word.isMixed()) {
+      code.line("out[n++] = " + word.bits() + ";");
+      return "new WordColumn(Type." + type + ", out)";
+    }
+    allocation.append("byte[] tags = new byte[out.length];\n");
+    String tag =
+        word.isMixed()
+            ? "Primitives.tag(" + word.value() + ", " + word.integral() + ")"
+            : "(byte) " + type.tag();
+    code.line(
+        "tags[n] = "
+            + Input.unless(word.isNull(), "(byte) 0", tag)
+            + "; out[n++] = "
+            + word.bits()
+            + ";");
+    return "Primitives.column(Type." + type + ", out, tags)";
+  }
+}
