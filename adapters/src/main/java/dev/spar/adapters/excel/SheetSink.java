@@ -68,18 +68,35 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
   }
 
   private void write(Operator rows, Execution run, SheetWriter writer, int firstRow) {
-    int row = firstRow;
+    boolean owesTitles = titles && !grid && firstRow == 0;
+    int row = owesTitles ? 1 : firstRow;
+    int leadingNulls = 0;
     Shape shape = null;
     try (Pull<Batch> batches = run.read(rows)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         shape = shape == null ? batch.members().shape() : shape;
-        if (titles && !grid && row == 0) {
-          putRow(writer, row++, Seq.copyOf(shape == null ? List.of("_1") : shape.names()));
-        }
-        for (int i = batch.from(); i < batch.to(); i++) {
-          putRow(writer, row++, cells(batch.members().get(i), shape));
+        for (int i = batch.from(); i < batch.to(); i++, row++) {
+          Object member = batch.members().get(i);
+          if (owesTitles && member == null) {
+            leadingNulls++; // The titles must be written first, and may not be known yet.
+            continue;
+          } else if (owesTitles) {
+            putTitles(writer, shape, leadingNulls);
+            owesTitles = false;
+          }
+          putRow(writer, row, cells(member, shape));
         }
       }
+    }
+    if (owesTitles && (shape != null || leadingNulls > 0)) {
+      putTitles(writer, shape, leadingNulls);
+    }
+  }
+
+  private static void putTitles(SheetWriter writer, @Nullable Shape shape, int blankRowsBelow) {
+    putRow(writer, 0, Seq.copyOf(shape == null ? List.of("_1") : shape.names()));
+    for (int row = 1; row <= blankRowsBelow; row++) {
+      writer.put(row, 0, null);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.spar.core.job.Job;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ public final class JsonReader {
 
   /** How much of the first object, up to its first colon, a likely start of another must repeat. */
   private static final int LONGEST_OPENING = 64;
+
+  private static final Pattern NOT_A_SCALAR = Pattern.compile("[\\[{\r\n]");
 
   private final byte[] text;
   private final Dialect dialect;
@@ -43,7 +46,11 @@ public final class JsonReader {
     Assembly assembly = new Assembly(dialect.unites());
     int first = scanner.peek();
     if (first != '[' && first != '{' && first != '"' && first != '\'') {
-      return first < 0 ? null : dialect.bareValues().apply(new String(text, UTF_8).strip());
+      String bare = new String(text, UTF_8).strip();
+      if (!dialect.expressions() && NOT_A_SCALAR.matcher(bare).find()) {
+        throw scanner.expected("[ or {, with no comment or other text before it,");
+      }
+      return bare.isEmpty() ? null : dialect.bareValues().apply(bare);
     }
     if (first == '[' && text.length > 2 * PIECE_BYTES && !dialect.expressions()) {
       List<Slot> pieces = inPieces(scanner.position() + 1);

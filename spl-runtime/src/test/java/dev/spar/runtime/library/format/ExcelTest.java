@@ -151,6 +151,15 @@ class ExcelTest {
   }
 
   @Test
+  void titlesWaitForTheFirstRecord() {
+    Scripts small = scripts.with("spl.batchRows", 1);
+    assertThat(small.run("=T('a.xlsx':3.new(~:n).cursor().select(n>2))", "=T('a.xlsx')"))
+        .isEqualTo("[{'n':3}]");
+    assertThat(small.run("=T('a.xlsx':[null,{n:1}].cursor())", "=T('a.xlsx')"))
+        .isEqualTo("[{'n':null},{'n':1}]");
+  }
+
+  @Test
   void aLargeSheetStreamsOntoItself() {
     assertThat(
             scripts

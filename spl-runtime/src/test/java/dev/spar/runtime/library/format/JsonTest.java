@@ -101,7 +101,8 @@ class JsonTest {
         "[1 // one\n]",
         "[1\n2]",
         "{a:[1}}",
-        "[1 2]"
+        "[1 2]",
+        "// note\n[1]"
       })
   void refusesMalformedText(String text) throws IOException {
     Files.writeString(folder.resolve("bad.json"), text);
