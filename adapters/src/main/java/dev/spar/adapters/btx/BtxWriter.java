@@ -19,6 +19,7 @@ import dev.spar.core.value.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -74,6 +75,10 @@ public final class BtxWriter implements AutoCloseable {
     BtxWriter writer = new BtxWriter(file, blocks);
     file.job().own(writer);
     try {
+      // A file must not be replaced while another writer extends it in place.
+      if (appends || Files.isRegularFile(file.writable())) {
+        writer.lock = WriterLock.acquire(file);
+      }
       if (appends) {
         writer.resume();
       }
@@ -88,7 +93,6 @@ public final class BtxWriter implements AutoCloseable {
   }
 
   private void resume() throws IOException {
-    lock = WriterLock.acquire(file);
     if (file.estimatedBytes() == 0) {
       return;
     }

@@ -12,7 +12,6 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.error.Location;
 import dev.spar.core.exec.Execution;
-import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
@@ -66,10 +65,14 @@ final class Measures {
     return traits.isPure() && !traits.isPositional() && !Queries.readsWholeRecords(traits);
   }
 
+  /** Whether anything but constants and fields stands at its leaves. */
   private static boolean readsScript(Expr expr, Context context) {
-    return expr instanceof CellRef
-        || (expr instanceof Name name && name.variable().exists(context.scope()))
-        || Stream.concat(expr.operands().stream(), expr.loopOperands().stream())
+    if (expr instanceof Name name) {
+      return name.variable().exists(context.scope());
+    }
+    return expr.operands().isEmpty()
+        ? !(expr instanceof Constant)
+        : Stream.concat(expr.operands().stream(), expr.loopOperands().stream())
             .anyMatch(part -> readsScript(part, context));
   }
 

@@ -24,6 +24,11 @@ public interface TableFormat {
     return false;
   }
 
+  /** Whether {@code f.export} uses it even for members that are not records. */
+  default boolean storesPlainValues() {
+    return false;
+  }
+
   Source source(DataFile file, Read read);
 
   /** The rows that reach the sink already have just the fields that the script listed. */

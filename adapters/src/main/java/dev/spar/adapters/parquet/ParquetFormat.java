@@ -19,6 +19,11 @@ public final class ParquetFormat implements TableFormat {
   }
 
   @Override
+  public boolean storesPlainValues() {
+    return true;
+  }
+
+  @Override
   public Source source(DataFile file, Read read) {
     return new ParquetSource(
         file, read.fields(), null, new Narrowing(List.of(), read.segment(), read.segments()));

@@ -206,10 +206,10 @@ public final class TextFunctions {
       @Option(letter = 'a', doc = "Append to the file.") boolean appends,
       Location location,
       Context context) {
-    TableFormat format =
-        data instanceof Seq members && members.shape() == null ? null : replacingText(file);
+    TableFormat format = replacingText(file);
+    boolean plain = data instanceof Seq members && members.shape() == null;
     Sink sink =
-        format == null
+        format == null || (plain && !format.storesPlainValues())
             ? new TextSink(style, separator).to(file, appends)
             : format.sink(file, new TableFormat.Write(true, separator, appends));
     Exports.write(data == null ? Seq.empty() : data, fields, sink, location, context);
