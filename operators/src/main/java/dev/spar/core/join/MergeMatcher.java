@@ -78,6 +78,9 @@ final class MergeMatcher {
     }
     rows = new int[kind.filters() ? 1 : sides.length][capacity];
     count = 0;
+    if (words != null && sides.length == 2 && !kind.filters() && !combining) {
+      addSimplePairs(words[0], words[1]);
+    }
     while (combining ? count < MOST_ROWS_OF_A_KEY + batchRows : count < batchRows && findKey()) {
       addCombination();
     }
@@ -85,6 +88,43 @@ final class MergeMatcher {
       rows[side] = Arrays.copyOf(rows[side], count);
     }
     return count == 0 ? null : rows;
+  }
+
+  /** The usual case in one tight loop: two sides, until a key repeats in both or one side ends. */
+  private void addSimplePairs(long[] left, long[] right) {
+    boolean keepsLeft = !kind.needs(1);
+    boolean keepsRight = !kind.needs(0);
+    int leftEnd = sides[0].to();
+    int rightEnd = sides[1].to();
+    int i = starts[0];
+    int j = starts[1];
+    while (i < leftEnd && j < rightEnd) {
+      long key = left[i];
+      if (key < right[j]) {
+        addPairIf(keepsLeft, i++, -1);
+      } else if (key > right[j]) {
+        addPairIf(keepsRight, -1, j++);
+      } else {
+        boolean leftRepeats = i + 1 < leftEnd && left[i + 1] == key;
+        boolean rightRepeats = j + 1 < rightEnd && right[j + 1] == key;
+        if (leftRepeats && rightRepeats) {
+          break;
+        }
+        addPairIf(true, i, j);
+        i += rightRepeats ? 0 : 1;
+        j += leftRepeats ? 0 : 1;
+      }
+    }
+    starts[0] = i;
+    starts[1] = j;
+  }
+
+  private void addPairIf(boolean wanted, int left, int right) {
+    if (wanted) {
+      makeRoom();
+      rows[0][count] = left;
+      rows[1][count++] = right;
+    }
   }
 
   /** Moves to the next key that gives rows. */

@@ -2,7 +2,9 @@ package dev.spar.core.sort;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
@@ -18,11 +20,15 @@ final class Digits {
   private static final int NUMBERS = INTEGERS | Type.FLOAT.bit() | Type.DECIMAL.bit();
   private static final int TEMPORALS = Type.DATE.bit() | Type.TIME.bit() | Type.DATETIME.bit();
   private static final double EXACT_INTEGERS = 0x1p53;
+  private static final int LONGEST_SPREAD = 8;
 
   private final List<Digit> digits = new ArrayList<>();
   private final Ordering ordering;
   private final int count;
   private final Job job;
+
+  /** Whether the column at hand is itself a part of sequences, which may well hold themselves. */
+  private boolean spreading;
 
   private Digits(Ordering ordering, int count, Job job) {
     this.ordering = ordering;
@@ -37,7 +43,7 @@ final class Digits {
       needed--; // A stable sort by the keys before it leaves ties in this key's order.
     }
     for (int key = 0; key < needed; key++) {
-      chosen.add(key, keys[key]);
+      chosen.add(ordering.direction(key), keys[key]);
     }
     return chosen.digits.toArray(new Digit[0]);
   }
@@ -81,13 +87,12 @@ final class Digits {
     return true;
   }
 
-  private void add(int key, Column column) {
-    Direction direction = ordering.direction(key);
+  private void add(Direction direction, Column column) {
     if (column instanceof CodedColumn coded
         && coded.pool() instanceof Strings strings
         && strings.isDictionary()
         && strings.size() <= count / 2) {
-      digits.add(new Digit.Ranked(coded.codes(), ranks(key, strings)));
+      digits.add(new Digit.Ranked(coded.codes(), ranks(direction, strings)));
       return;
     }
     if (column.mayHold(Type.NULL)) {
@@ -99,9 +104,11 @@ final class Digits {
     } else if (holdsOnly(column, Type.STRING.bit())) {
       digits.add(text(column, count, direction));
     } else if (holdsOnly(column, NUMBERS)) {
-      addNumbers(key, column);
-    } else if (!(column instanceof CodedColumn records && addRecords(key, records))) {
-      addCompared(key, column);
+      addNumbers(direction, column);
+    } else if (holdsOnly(column, Type.SEQUENCE.bit())) {
+      addSequences(direction, column);
+    } else if (!(column instanceof CodedColumn records && addRecords(direction, records))) {
+      addCompared(direction, column);
     }
   }
 
@@ -111,8 +118,7 @@ final class Digits {
         : TextDigit.encoding(column, size, ordering.collator(), flip(direction));
   }
 
-  private int[] ranks(int key, Strings dictionary) {
-    Direction direction = ordering.direction(key);
+  private int[] ranks(Direction direction, Strings dictionary) {
     Column strings = CodedColumn.allOf(dictionary);
     int[] codes = Ints.range(0, dictionary.size());
     new RadixSort(new Digit[] {text(strings, codes.length, direction)}, codes, job)
@@ -123,7 +129,7 @@ final class Digits {
       boolean tied =
           i > 0
               && ordering.collator() != null
-              && ordering.compare(key, strings, codes[i - 1], strings, codes[i]) == 0;
+              && ordering.compare(direction, strings, codes[i - 1], strings, codes[i]) == 0;
       rank += tied ? 0 : 1;
       ranks[codes[i] + 1] = rank;
     }
@@ -132,7 +138,7 @@ final class Digits {
   }
 
   /** Mixed numbers order as their nearest floats do, which leaves few of them to compare. */
-  private void addNumbers(int key, Column column) {
+  private void addNumbers(Direction direction, Column column) {
     long[] words = new long[count];
     boolean exact = !column.mayHold(Type.DECIMAL);
     for (int row = 0; row < count; row++) {
@@ -140,32 +146,66 @@ final class Digits {
       exact &= Math.abs(value) < EXACT_INTEGERS;
       words[row] = Digit.ofFloat(value);
     }
-    digits.add(new Digit.Integers(words, flip(ordering.direction(key))));
+    digits.add(new Digit.Integers(words, flip(direction)));
     if (!exact) {
-      addCompared(key, column);
+      addCompared(direction, column);
     }
   }
 
+  /** Short sequences, such as the key {@code [a,b]}, order as their members do as separate keys. */
+  private void addSequences(Direction direction, Column column) {
+    Seq[] sequences = new Seq[count];
+    int shortest = Integer.MAX_VALUE;
+    int longest = 0;
+    for (int row = 0; row < count; row++) {
+      sequences[row] = column.get(row) instanceof Seq members ? members : Seq.empty();
+      shortest = Math.min(shortest, sequences[row].size());
+      longest = Math.max(longest, sequences[row].size());
+    }
+    if (longest > LONGEST_SPREAD || spreading) {
+      addCompared(direction, column);
+      return;
+    }
+    spreading = true;
+    Direction within = Direction.of(direction.descends(), direction.descends());
+    for (int at = 0; at < longest; at++) {
+      long[] present = new long[at < shortest ? 0 : count];
+      ColumnBuilder members = new ColumnBuilder(count);
+      for (int row = 0; row < count; row++) {
+        if (at >= sequences[row].size()) {
+          members.add(null);
+          present[row] = -1;
+        } else {
+          members.addFrom(sequences[row].column(), at);
+        }
+      }
+      if (at >= shortest) {
+        digits.add(new Digit.Integers(present, flip(direction)));
+      }
+      add(within, members.build());
+    }
+    spreading = false;
+  }
+
   /** Records of one store order by their key, then by their row. */
-  private boolean addRecords(int key, CodedColumn records) {
+  private boolean addRecords(Direction direction, CodedColumn records) {
     Store store = records.store();
     if (store == null || ordering.collator() != null) {
       return false;
     }
-    Direction direction = ordering.direction(key);
     for (int field : store.shape().key()) {
       if (store.column(field).mayHold(Type.NULL) || !store.column(field).type().isScalar()) {
         return false;
       }
     }
     for (int field : store.shape().key()) {
-      add(key, records.lookUp(store.column(field), 0, count));
+      add(direction, records.lookUp(store.column(field), 0, count));
     }
     digits.add(new Digit.Integers(WordColumn.ofInts(records.codes(), 0).words(), flip(direction)));
     return true;
   }
 
-  private void addCompared(int key, Column column) {
-    digits.add(new Digit.Compared((a, b) -> ordering.compare(key, column, a, column, b)));
+  private void addCompared(Direction direction, Column column) {
+    digits.add(new Digit.Compared((a, b) -> ordering.compare(direction, column, a, column, b)));
   }
 }

@@ -6,11 +6,15 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
+import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A range of members, with key columns that run parallel to them. */
@@ -32,13 +36,15 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
 
   /** The parts end to end, with the temporary rows that they keep in a store of their own. */
   public static Keyed join(List<Keyed> parts, Execution run) {
-    List<Column> pieces = new ArrayList<>(parts.size());
     int width = 0;
     for (Keyed part : parts) {
-      pieces.add(part.members.slice(part.from, part.to));
       width = Math.max(width, part.keys.length);
     }
-    Column members = run.join(pieces);
+    Shape flat = parts.size() > 1 ? flatShape(parts, run) : null;
+    Column members =
+        flat != null
+            ? joinFields(parts, flat, run)
+            : run.join(parts.stream().map(part -> part.slice(part.members)).toList());
     Column[] keys = new Column[width];
     for (int key = 0; key < width; key++) {
       int field = members.store() == null ? -1 : commonField(parts, key, run);
@@ -47,13 +53,52 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
     return new Keyed(members, keys);
   }
 
+  private Column slice(Column parallel) {
+    return parallel.slice(from, to);
+  }
+
+  /** The one shape of the members, if they are rows of their own stores and refer to nothing. */
+  private static @Nullable Shape flatShape(List<Keyed> parts, Execution run) {
+    Shape shape = null;
+    for (Keyed part : parts) {
+      Store store = part.ownStore(run);
+      if (store == null || (shape != null && !shape.equals(store.shape()))) {
+        return null;
+      }
+      shape = store.shape();
+      for (int field = 0; field < shape.size(); field++) {
+        if (store.column(field).mayHold(Type.RECORD)
+            || store.column(field).mayHold(Type.SEQUENCE)) {
+          return null;
+        }
+      }
+    }
+    return shape;
+  }
+
+  private static Column joinFields(List<Keyed> parts, Shape shape, Execution run) {
+    long size = parts.stream().mapToLong(Keyed::size).sum();
+    Column[] fields = new Column[shape.size()];
+    IntConsumer join =
+        field -> {
+          List<Column> pieces = new ArrayList<>(parts.size());
+          for (Keyed part : parts) {
+            pieces.add(part.slice(Columns.field(part.members, field)));
+          }
+          fields[field] = Columns.concat(pieces);
+        };
+    if (size > 4L * run.batchRows()) {
+      run.job().inParallel(fields.length, join);
+    } else {
+      IntStream.range(0, fields.length).forEach(join);
+    }
+    return run.table(shape, fields, (int) size).column();
+  }
+
   private static Column joinKey(List<Keyed> parts, int key, Execution run) {
     List<Column> pieces = new ArrayList<>(parts.size());
     for (Keyed part : parts) {
-      pieces.add(
-          key < part.keys.length
-              ? part.keys[key].slice(part.from, part.to)
-              : Column.nulls(part.size()));
+      pieces.add(key < part.keys.length ? part.slice(part.keys[key]) : Column.nulls(part.size()));
     }
     return run.join(pieces);
   }

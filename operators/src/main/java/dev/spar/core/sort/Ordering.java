@@ -2,6 +2,8 @@ package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;
 import java.text.Collator;
 import java.util.Locale;
@@ -83,7 +85,7 @@ public final class Ordering {
   int compare(Column[] left, int i, Column[] right, int j, int width) {
     int common = Math.min(width, Math.min(left.length, right.length));
     for (int key = 0; key < common; key++) {
-      int order = compare(key, left[key], i, right[key], j);
+      int order = compare(direction(key), left[key], i, right[key], j);
       if (order != 0) {
         return order;
       }
@@ -91,9 +93,8 @@ public final class Ordering {
     return 0;
   }
 
-  int compare(int key, Column left, int i, Column right, int j) {
+  int compare(Direction direction, Column left, int i, Column right, int j) {
     int order = Comparisons.compare(left, i, right, j, collator);
-    Direction direction = direction(key);
     if (order == 0 || direction == Direction.ASCENDING) {
       return order;
     }
@@ -120,6 +121,10 @@ public final class Ordering {
   }
 
   private void insertionSort(Column[] keys, int[] rows) {
+    if (keys.length == 1 && keys[0] instanceof WordColumn column && column.tags() == null) {
+      insertionSort(column, rows);
+      return;
+    }
     for (int row = 1; row < rows.length; row++) {
       int at = row;
       for (; at > 0 && compare(keys, rows[at - 1], keys, row) > 0; at--) {
@@ -127,5 +132,24 @@ public final class Ordering {
       }
       rows[at] = row;
     }
+  }
+
+  /** Scripts sort a handful of numbers in tight loops. */
+  private void insertionSort(WordColumn key, int[] rows) {
+    long[] values = key.words();
+    boolean floats = key.mayHold(Type.FLOAT);
+    long flip = direction(0).descends() ? -1 : 0;
+    for (int row = 1; row < rows.length; row++) {
+      long word = word(values[row], floats) ^ flip;
+      int at = row;
+      for (; at > 0 && (word(values[rows[at - 1]], floats) ^ flip) > word; at--) {
+        rows[at] = rows[at - 1];
+      }
+      rows[at] = row;
+    }
+  }
+
+  private static long word(long value, boolean isFloat) {
+    return isFloat ? Digit.ofFloat(Double.longBitsToDouble(value)) : value;
   }
 }

@@ -38,7 +38,7 @@ public record Sort(SortKeys keys, boolean spills) implements Step {
   @Override
   public Seq applyWhole(Seq members, Execution run) {
     // A key's effects might change the sequence.
-    Column snapshot = isPure() ? members.column() : members.column().share();
+    Column snapshot = members.column().share();
     return new Seq(snapshot.gather(keys.sort(members, run.job())));
   }
 

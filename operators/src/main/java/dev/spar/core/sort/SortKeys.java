@@ -7,18 +7,34 @@ import dev.spar.core.job.Job;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The keys of a sort, of which there is at least one.
- *
- * @param locale whose collation orders strings, if any
- */
-public record SortKeys(List<SortKey> keys, @Nullable Locale locale) {
+/** The keys of a sort, of which there is at least one. Immutable. */
+public final class SortKeys {
+  private final List<SortKey> keys;
+  private final @Nullable Locale locale;
+  private final List<MemberExpr> expressions;
+  private final Ordering ordering;
+
+  /**
+   * @param locale whose collation orders strings, if any
+   */
+  public SortKeys(List<SortKey> keys, @Nullable Locale locale) {
+    this.keys = keys;
+    this.locale = locale;
+    MemberExpr[] values = new MemberExpr[keys.size()];
+    Direction[] directions = new Direction[values.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = keys.get(i).value();
+      directions[i] = keys.get(i).direction();
+    }
+    expressions = List.of(values);
+    ordering = new Ordering(directions, locale);
+  }
+
   /** Keys that all go the same way. */
   public static SortKeys of(List<MemberExpr> values, boolean descend, boolean nullsLast) {
     List<SortKey> keys = new ArrayList<>(values.size());
@@ -28,34 +44,37 @@ public record SortKeys(List<SortKey> keys, @Nullable Locale locale) {
     return new SortKeys(keys, null);
   }
 
+  public List<SortKey> keys() {
+    return keys;
+  }
+
+  public @Nullable Locale locale() {
+    return locale;
+  }
+
   public Ordering ordering() {
-    Direction[] directions = new Direction[keys.size()];
-    for (int i = 0; i < directions.length; i++) {
-      directions[i] = keys.get(i).direction();
-    }
-    return new Ordering(directions, locale);
+    return ordering;
   }
 
   public List<MemberExpr> expressions() {
-    MemberExpr[] values = new MemberExpr[keys.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = keys.get(i).value();
-    }
-    return Arrays.asList(values);
+    return expressions;
   }
 
   /** The members' indexes, in sorted order. */
   public int[] sort(Seq members, Job job) {
     int count = members.size();
-    return ordering().sort(values(members), count, job);
+    return ordering.sort(values(members), count, job);
   }
 
   Column[] values(Batch batch) {
-    return checked(Loops.values(batch, expressions()));
+    return checked(Loops.values(batch, expressions));
   }
 
   Column[] values(Seq members) {
-    return checked(Loops.values(members, expressions()));
+    return checked(
+        keys.size() == 1
+            ? new Column[] {keys.get(0).value().values(members)}
+            : Loops.values(members, expressions));
   }
 
   Column[] checked(Column[] values) {

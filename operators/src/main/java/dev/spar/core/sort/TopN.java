@@ -32,7 +32,7 @@ public record TopN(SortKeys keys, int count) implements Step {
 
   @Override
   public Seq applyWhole(Seq members, Execution run) {
-    Column snapshot = isPure() ? members.column() : members.column().share();
+    Column snapshot = members.column().share();
     int rows = members.size();
     return new Seq(
         snapshot.gather(keys.ordering().first(keys.values(members), rows, count, run.job())));

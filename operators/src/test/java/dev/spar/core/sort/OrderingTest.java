@@ -97,7 +97,7 @@ class OrderingTest {
       return Arrays.compare(
           x.column().toArray(), y.column().toArray(), (p, q) -> compare(p, q, collator));
     }
-    return (collator != null && a instanceof String)
+    return (collator != null && a instanceof String && b != null)
         ? collator.compare(a, b)
         : Values.compare(a, b);
   }

@@ -61,7 +61,13 @@ enum RandomColumns {
       case BOOLEANS -> small > 0;
       case DICTIONARY -> text(2, random);
       case PLAIN_TEXT, BOXED_TEXT -> text(6, random);
-      case SEQUENCES -> small < 0 ? Seq.of(small % 3) : Seq.of(small % 3, text(1, random));
+      case SEQUENCES ->
+          pick(
+              random,
+              Seq.empty(),
+              Seq.of(small % 3),
+              Seq.of(small % 3, null),
+              Seq.of(small % 3, text(1, random)));
       case RECORDS -> store.value(random.nextInt(store.size()));
     };
   }

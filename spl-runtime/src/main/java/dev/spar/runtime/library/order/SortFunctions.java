@@ -17,7 +17,6 @@ import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
 import dev.spar.core.step.Step;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -118,14 +117,13 @@ public final class SortFunctions {
 
   private static SortKeys sortKeys(
       List<Key> written, @Nullable String locale, Options options, Context context) {
-    List<Key> keys =
-        written.isEmpty() ? List.of(new Key(MemberExpr.member(context), null)) : written;
-    List<SortKey> sortKeys = new ArrayList<>(keys.size());
-    for (Key key : keys) {
+    SortKey[] sortKeys = new SortKey[Math.max(1, written.size())];
+    for (int i = 0; i < sortKeys.length; i++) {
+      Key key = written.isEmpty() ? new Key(MemberExpr.member(context), null) : written.get(i);
       boolean descends = key.direction == null ? options.descends : key.direction < 0;
-      sortKeys.add(SortKey.of(key.key, descends, descends || options.nullsLast));
+      sortKeys[i] = SortKey.of(key.key, descends, descends || options.nullsLast);
     }
     return new SortKeys(
-        sortKeys, locale == null ? null : Locale.forLanguageTag(locale.replace('_', '-')));
+        List.of(sortKeys), locale == null ? null : Locale.forLanguageTag(locale.replace('_', '-')));
   }
 }
