@@ -2,7 +2,10 @@ package dev.spar.core.source;
 
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
+import dev.spar.core.expr.Context;
+import dev.spar.core.step.Step;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that can be scanned. A source is immutable: it tells the planner what it can take over by
@@ -33,6 +36,14 @@ public interface Source {
    */
   default Source within(KeyRange range) {
     return this;
+  }
+
+  /**
+   * A source that yields exactly what a pure step would yield on this one's rows; or null, if it
+   * cannot do the step's work. The planner offers it each following step until it declines.
+   */
+  default @Nullable Source absorbing(Step step, Context context) {
+    return null;
   }
 
   /** Whether it may be scanned more than once. */
