@@ -57,7 +57,11 @@ final class XlsxWriter extends SheetWriter {
 
   @Override
   void putText(int row, int column, String text) {
-    at(row).inlineString(row, column, CellText.escape(text));
+    if (text.equals(text.trim())) {
+      at(row).inlineString(row, column, CellText.escape(text));
+    } else { // Only shared strings are marked to keep their outer spaces, but they stay in memory.
+      at(row).value(row, column, CellText.escape(text));
+    }
   }
 
   void finish() throws IOException {
