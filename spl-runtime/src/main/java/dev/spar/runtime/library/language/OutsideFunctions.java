@@ -19,11 +19,11 @@ public final class OutsideFunctions {
   @SplFunction(
       form = "system(word, ...)",
       doc =
-          "Runs a program, with no shell, and gives whether its exit status was 0. One string is split at white space; several are the program and its arguments as they stand.",
+          "Runs a program, with no shell, and gives its exit status. One string is split at white space; several are the program and its arguments as they stand.",
       pure = false)
-  public static @Nullable Boolean system(
+  public static @Nullable Integer system(
       List<String> words,
-      @Option(letter = 'p', doc = "Do not wait; give true.") boolean detached,
+      @Option(letter = 'p', doc = "Do not wait; give null.") boolean detached,
       Context context) {
     Job job = context.job();
     job.access().require(Permission.PROCESSES);

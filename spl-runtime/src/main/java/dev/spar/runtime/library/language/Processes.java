@@ -6,12 +6,13 @@ import dev.spar.core.job.Job;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs other programs. What they print goes where the script's own output goes. */
 final class Processes {
   private Processes() {}
 
-  static boolean run(List<String> command, boolean detached, Job job) {
+  static @Nullable Integer run(List<String> command, boolean detached, Job job) {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(job.settings().home().toFile())
@@ -20,14 +21,14 @@ final class Processes {
       Process process =
           (detached ? builder.redirectOutput(ProcessBuilder.Redirect.DISCARD) : builder).start();
       process.getOutputStream().close();
-      return detached || waitFor(process, job);
+      return detached ? null : waitFor(process, job);
     } catch (IOException e) {
       throw new SplException(
           ErrorCode.IO, "cannot run " + command.get(0) + ": " + e.getMessage(), e);
     }
   }
 
-  private static boolean waitFor(Process process, Job job) throws IOException {
+  private static int waitFor(Process process, Job job) throws IOException {
     try (BufferedReader output = process.inputReader()) {
       char[] buffer = new char[4096];
       for (boolean alive = true; alive; ) {
@@ -37,7 +38,7 @@ final class Processes {
           job.print(new String(buffer, 0, count));
         }
       }
-      return process.exitValue() == 0;
+      return process.exitValue();
     } finally {
       process.destroy();
     }
