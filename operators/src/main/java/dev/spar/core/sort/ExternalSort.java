@@ -56,7 +56,12 @@ final class ExternalSort implements Operator {
   @Override
   public @Nullable Task next() {
     if (output == null) {
-      output = sortInput();
+      try {
+        output = sortInput();
+      } catch (RuntimeException failure) {
+        close(); // The script may catch the error and run on for long.
+        throw failure;
+      }
     }
     Task task = output.next();
     if (task == null) {
