@@ -79,6 +79,21 @@ class CompositeTableTest {
   }
 
   @Test
+  void aCuboidOrAnIndexSparesReadingTheTable() throws IOException {
+    folder.run(
+        "=file(\"t.ctx\").create(#k,v).append(9000.new(~:k,~%9:v))",
+        ">A1.cuboid(cube,v;sum(abs(k)),avg(k)),A1.index(byV;v)");
+    byte[] bytes = Files.readAllBytes(home.resolve("t.ctx"));
+    bytes[1000] ^= 1;
+    Files.write(home.resolve("t.ctx"), bytes);
+
+    assertThatThrownBy(() -> folder.run(OPEN, "=A1.import()")).hasMessageContaining("checksum");
+    assertThat(folder.run(OPEN, "=A1.cgroups(v;sum(abs(k)):s,avg(k):mean;v<int(\"1\"))"))
+        .isEqualTo("[{v:0, s:4504500, mean:4504.5}]");
+    assertThat(folder.run(OPEN, "=A1.icursor(k;v==0).total(sum(k))")).isEqualTo("4504500");
+  }
+
+  @Test
   void equalKeysMaySpanRowGroups() {
     assertThat(
             folder.run(

@@ -131,9 +131,18 @@ final class Cuboids {
     return plan.then(groups, Location.NOWHERE);
   }
 
-  /** A plan that groups the smallest cuboid that serves, or null if none does. */
+  /**
+   * A plan that groups the smallest cuboid that serves, or null if none does.
+   *
+   * @param available the fields that a query can name, those of the tables above included
+   */
   static @Nullable Plan answer(
-      Table table, Groups groups, @Nullable MemberExpr where, FileBytes file, Context context) {
+      Table table,
+      Shape available,
+      Groups groups,
+      @Nullable MemberExpr where,
+      FileBytes file,
+      Context context) {
     List<MemberExpr> outside = new ArrayList<>(groups.by().keys());
     if (where != null) {
       outside.add(where);
@@ -147,11 +156,12 @@ final class Cuboids {
       own.forEach(part -> parts.put(Measures.name(part), part));
     }
     Traits traits = Loops.traitsOf(outside);
+    List<String> needed = available.names().stream().filter(traits.names()::contains).toList();
     Derived best =
         table.derived().stream()
             .filter(each -> each.kind() == Derived.Kind.CUBOID && !each.runs().isEmpty())
             .filter(each -> each.measures().containsAll(parts.keySet()))
-            .filter(each -> traits.names().stream().allMatch(name -> knows(each, name, context)))
+            .filter(each -> each.by().containsAll(needed))
             .min(Comparator.comparingLong(Derived::storedBytes))
             .orElse(null);
     if (best == null || parts.isEmpty() || !Measures.isOfOneRow(traits)) {
@@ -167,10 +177,6 @@ final class Cuboids {
     Shape fields = Shape.of(Stream.concat(best.by().stream(), parts.keySet().stream()).toList());
     List<Part> runs = best.runs().stream().map(Derived.Run::rows).toList();
     return plan(new PartsSource(file, runs, rest, fields), where, combining(groups, context));
-  }
-
-  private static boolean knows(Derived cuboid, String name, Context context) {
-    return cuboid.by().contains(name) || context.scope().variableNames().contains(name);
   }
 
   private static Groups combining(Groups groups, Context context) {

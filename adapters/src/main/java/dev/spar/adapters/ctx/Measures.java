@@ -17,6 +17,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.function.Hideable;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Arithmetic;
 import java.util.ArrayList;
@@ -56,9 +57,7 @@ final class Measures {
   }
 
   private static boolean readsOnlyFields(MemberExpr value, Table table) {
-    return isOfOneRow(value.traits())
-        && table.shape().names().containsAll(value.traits().names())
-        && !readsScript(value.expr(), value.caller());
+    return isOfOneRow(value.traits()) && !readsScript(value.expr(), table, value.caller());
   }
 
   static boolean isOfOneRow(Traits traits) {
@@ -66,14 +65,17 @@ final class Measures {
   }
 
   /** Whether anything but constants and fields stands at its leaves. */
-  private static boolean readsScript(Expr expr, Context context) {
+  private static boolean readsScript(Expr expr, Table table, Context context) {
     if (expr instanceof Name name) {
-      return name.variable().exists(context.scope());
+      return name.variable().exists(context.scope())
+          || table.shape().indexOf(name.variable().name()) < 0;
+    } else if (expr instanceof Hideable call && !call.meaning(context).equals(call.call())) {
+      return true;
     }
     return expr.operands().isEmpty()
         ? !(expr instanceof Constant)
         : Stream.concat(expr.operands().stream(), expr.loopOperands().stream())
-            .anyMatch(part -> readsScript(part, context));
+            .anyMatch(part -> readsScript(part, table, context));
   }
 
   /** The name of its stored column, which no script can write. */

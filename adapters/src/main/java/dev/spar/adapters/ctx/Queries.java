@@ -176,7 +176,8 @@ public final class Queries {
   /** What the grouping gives for the rows where a condition holds, from a cuboid if one serves. */
   public @Nullable Object groups(Groups groups, @Nullable MemberExpr where) {
     try (FileBytes file = FileBytes.open(target.file())) {
-      Plan fromCuboid = Cuboids.answer(target.current(file), groups, where, file, context);
+      Plan fromCuboid =
+          Cuboids.answer(target.current(file), available, groups, where, file, context);
       if (fromCuboid != null) {
         return Plans.run(fromCuboid, context);
       }

@@ -62,17 +62,22 @@ final class Hybrid {
       // Eight values take whole bytes, and four of them with their offset fit in one word.
       int groups = Math.min(count / 8, (bytes.length - start - 16) / width);
       for (int from = start; done < 8 * groups; done += 8, from += width) {
-        long low = (long) WORD.get(bytes, from);
+        unpackFour((long) WORD.get(bytes, from), width, into, at + done);
         long high = (long) WORD.get(bytes, from + (width >> 1)) >>> (4 * (width & 1));
-        for (int i = 0; i < 4; i++) {
-          into[at + done + i] = (int) ((low >>> (i * width)) & mask);
-          into[at + done + 4 + i] = (int) ((high >>> (i * width)) & mask);
-        }
+        unpackFour(high, width, into, at + done + 4);
       }
     }
     for (long bit = (long) done * width; done < count; done++, bit += width) {
       into[at + done] = (int) ((word(bytes, start + (int) (bit >>> 3)) >>> (bit & 7)) & mask);
     }
+  }
+
+  private static void unpackFour(long word, int width, int[] into, int at) {
+    int mask = (1 << width) - 1;
+    into[at] = (int) word & mask;
+    into[at + 1] = (int) (word >>> width) & mask;
+    into[at + 2] = (int) (word >>> (2 * width)) & mask;
+    into[at + 3] = (int) (word >>> (3 * width)) & mask;
   }
 
   private static long word(byte[] bytes, int at) {
