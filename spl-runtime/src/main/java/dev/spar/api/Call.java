@@ -1,5 +1,6 @@
 package dev.spar.api;
 
+import dev.spar.adapters.jdbc.DataSources;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
 import dev.spar.runtime.interpret.Activation;
@@ -22,6 +23,7 @@ public final class Call {
     Spar engine = script.engine;
     Map<Class<?>, Object> services = new ConcurrentHashMap<>(4);
     services.put(Scripts.class, engine.scripts);
+    services.put(DataSources.class, engine.sources);
     services.put(Notices.class, new Notices(engine.notices));
     job = new Job(engine.settings, engine.access, engine.output, services);
     activation = SparException.guard(() -> new Activation(script.program, job, null));

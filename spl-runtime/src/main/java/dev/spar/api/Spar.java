@@ -1,14 +1,21 @@
 package dev.spar.api;
 
+import dev.spar.adapters.jdbc.DataSource;
+import dev.spar.adapters.jdbc.DataSources;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Settings;
+import dev.spar.core.value.Formats;
 import dev.spar.runtime.catalog.Catalog;
+import dev.spar.runtime.config.Configuration;
 import dev.spar.runtime.interpret.Scripts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -26,18 +33,21 @@ public final class Spar {
   final Consumer<String> output;
   final Consumer<String> notices;
   final Scripts scripts;
+  final DataSources sources;
 
   private Spar(
       Settings settings,
       AccessPolicy access,
       Consumer<String> output,
       Consumer<String> notices,
-      Scripts scripts) {
+      Scripts scripts,
+      DataSources sources) {
     this.settings = settings;
     this.access = access;
     this.output = output;
     this.notices = notices;
     this.scripts = scripts;
+    this.sources = sources;
   }
 
   /** An engine with the settings of the {@code spl.*} system properties. */
@@ -69,11 +79,64 @@ public final class Spar {
         () -> new Script(this, scripts.load(name, file, settings.get("spl.charset"))));
   }
 
-  /** The same engine with some settings changed. */
+  /**
+   * The script file that a name means, as for {@code call}: in a folder of {@code spl.splPath}, or
+   * else in the home folder. The name may lack its extension.
+   */
+  public Optional<Path> find(String name) {
+    return SparException.guard(() -> Optional.ofNullable(Scripts.find(name, settings, access)));
+  }
+
+  /** The names of the data sources that scripts can {@code connect} to. */
+  public List<String> dataSources() {
+    return sources.names();
+  }
+
+  /** Connects to a data source and disconnects. Gives the database's product name and version. */
+  public String testConnection(String dataSource) {
+    return SparException.guard(() -> sources.named(dataSource).test());
+  }
+
+  /**
+   * The same engine with some settings changed. If {@code spl.config} is among them, that file is
+   * read first, so that the others override it.
+   */
   public Spar with(Map<String, String> changes) {
+    return SparException.guard(() -> changed(changes, List.of()));
+  }
+
+  private Spar changed(Map<String, String> given, List<DataSource> added) {
+    Map<String, String> changes = new HashMap<>(given);
+    DataSources known = sources;
+    String file = given.get("spl.config");
+    if (file != null) {
+      Configuration configuration = Configuration.read(Path.of(file));
+      configuration.settings().forEach(changes::putIfAbsent);
+      known = known.with(configuration.sources());
+    }
     Map<String, String> all = new HashMap<>(settings.all());
     all.putAll(changes);
-    return SparException.guard(() -> new Spar(new Settings(all), access, output, notices, scripts));
+    Spar engine = new Spar(new Settings(all), access, output, notices, scripts, known.with(added));
+    if (changes.containsKey("spl.dateFormat")
+        || changes.containsKey("spl.timeFormat")
+        || changes.containsKey("spl.dateTimeFormat")) {
+      Formats.configure(
+          all.get("spl.dateFormat"), all.get("spl.timeFormat"), all.get("spl.dateTimeFormat"));
+    }
+    for (String name : changes.getOrDefault("spl.init", "").split(";", -1)) {
+      if (!name.isBlank()) {
+        engine.initialise(name.strip());
+      }
+    }
+    return engine;
+  }
+
+  private void initialise(String script) {
+    Path file = Scripts.find(script, settings, AccessPolicy.UNRESTRICTED);
+    if (file == null) {
+      throw new SplException(ErrorCode.IO, "there is no start-up script " + script);
+    }
+    load(file).call().run().close();
   }
 
   /** Where relative paths start. */
@@ -84,6 +147,7 @@ public final class Spar {
   public static final class Builder {
     private final Map<String, String> settings = new HashMap<>();
     private final List<Class<?>> functions = new ArrayList<>();
+    private final List<DataSource> sources = new ArrayList<>();
     private AccessPolicy access = AccessPolicy.UNRESTRICTED;
     private Consumer<String> output = text -> System.err.print(text);
     private Consumer<String> notices = text -> System.err.println(text);
@@ -99,6 +163,26 @@ public final class Spar {
     /** A setting, such as {@code spl.home} or {@code spl.threads}. */
     public Builder set(String name, Object value) {
       settings.put(name, value.toString());
+      return this;
+    }
+
+    /**
+     * Reads settings and data sources from Spar's configuration file or a {@code
+     * raqsoftConfig.xml}. System properties and whatever is set here override the file.
+     */
+    public Builder config(Path file) {
+      return set("spl.config", file);
+    }
+
+    /**
+     * Names a database for {@code connect}.
+     *
+     * @param attributes {@code url}, and any of {@code user}, {@code password}, {@code
+     *     passwordEnv}, {@code driver}, {@code autoConnect}, {@code batchSize} and {@code
+     *     property.NAME}
+     */
+    public Builder dataSource(String name, Map<String, String> attributes) {
+      sources.add(SparException.guard(() -> new DataSource(name, attributes)));
       return this;
     }
 
@@ -124,8 +208,9 @@ public final class Spar {
       List<Class<?>> added = List.copyOf(functions);
       Scripts scripts =
           new Scripts(() -> added.isEmpty() ? Catalog.standard() : Catalog.standard().with(added));
-      return SparException.guard(
-          () -> new Spar(new Settings(settings), access, output, notices, scripts));
+      Spar plain =
+          new Spar(new Settings(Map.of()), access, output, notices, scripts, DataSources.NONE);
+      return SparException.guard(() -> plain.changed(settings, sources));
     }
   }
 }

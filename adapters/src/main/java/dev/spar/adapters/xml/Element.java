@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param children by name, in order of first appearance
  * @param text what it holds if it has no children, else empty
  */
-record Element(
+public record Element(
     String name, Map<String, String> attributes, Map<String, List<Element>> children, String text) {
   static final int MAX_DEPTH = 500;
   private static final Pattern OPEN_DTD =
       Pattern.compile("(<\\?[^>]*+>\\s*+)?<!DOCTYPE[^\\[>]*+\\[[^]]*+");
 
   /** The root of a document. */
-  static Element parse(String xml) {
+  public static Element parse(String xml) {
     if (OPEN_DTD.matcher(xml).matches()) { // The JDK's parser would print a stack trace.
       throw new SplException(ErrorCode.BAD_DATA, "the XML is not well formed: its DTD has no end");
     }

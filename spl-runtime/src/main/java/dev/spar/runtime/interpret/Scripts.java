@@ -2,7 +2,9 @@ package dev.spar.runtime.interpret;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
+import dev.spar.core.job.Settings;
 import dev.spar.parser.Grid;
 import dev.spar.parser.Parameter;
 import dev.spar.parser.ScriptFormatException;
@@ -15,12 +17,14 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -109,13 +113,36 @@ public final class Scripts {
       Activation caller, String name, List<@Nullable Object> arguments) {
     Job job = caller.job();
     Scripts scripts = job.service(Scripts.class, () -> new Scripts(caller.program::catalog));
-    Program program = scripts.load(name, job.readable(name), job.settings().get("spl.charset"));
+    Path found = find(name, job.settings(), job.access());
+    Path file = found == null ? job.readable(name) : found;
+    Program program = scripts.load(name, file, job.settings().get("spl.charset"));
     Activation activation = new Activation(program, job, caller);
     List<Parameter> parameters = program.grid().parameters();
     for (int i = 0; i < Math.min(arguments.size(), parameters.size()); i++) {
       activation.set(parameters.get(i).name(), arguments.get(i));
     }
     return activation;
+  }
+
+  /**
+   * The script file that a name means, which may lack its extension: in a folder of {@code
+   * spl.splPath}, or else in the home folder. Null if there is none that may be read.
+   */
+  public static @Nullable Path find(String name, Settings settings, AccessPolicy access) {
+    String folders = Objects.requireNonNullElse(settings.get("spl.splPath"), "") + ";";
+    try {
+      for (String folder : folders.split(";", -1)) {
+        for (String extension : List.of("", ".splx", ".spl", ".dfx")) {
+          Path file = settings.home().resolve(folder).resolve(name + extension).normalize();
+          if (access.allows(file) && Files.isRegularFile(file)) {
+            return file;
+          }
+        }
+      }
+      return null;
+    } catch (InvalidPathException e) {
+      throw SplException.badArgument("not a file name: " + e.getReason());
+    }
   }
 
   /** Makes a script callable by name in the whole process; with null, no longer. */

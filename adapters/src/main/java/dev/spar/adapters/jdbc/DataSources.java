@@ -1,0 +1,49 @@
+package dev.spar.adapters.jdbc;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Job;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The named data sources of an engine. A job finds them among its services. */
+public final class DataSources {
+  public static final DataSources NONE = new DataSources(Map.of());
+
+  private final Map<String, DataSource> byName;
+
+  private DataSources(Map<String, DataSource> byName) {
+    this.byName = byName;
+  }
+
+  public static DataSources of(Job job) {
+    DataSources sources = job.service(DataSources.class);
+    return sources == null ? NONE : sources;
+  }
+
+  /** These and more, which replace any of the same name. */
+  public DataSources with(Collection<DataSource> more) {
+    Map<String, DataSource> all = new LinkedHashMap<>(byName);
+    for (DataSource source : more) {
+      all.put(source.name(), source);
+    }
+    return new DataSources(all);
+  }
+
+  public List<String> names() {
+    return List.copyOf(byName.keySet());
+  }
+
+  public DataSource named(String name) {
+    DataSource source = byName.get(name);
+    if (source == null) {
+      String shown = name.startsWith("jdbc:") ? "by that URL" : name;
+      throw new SplException(ErrorCode.UNKNOWN_NAME, "no data source is named " + shown)
+          .suggesting(name, byName.keySet())
+          .hint("Name it in the configuration file, or use connect(driver, url).");
+    }
+    return source;
+  }
+}
