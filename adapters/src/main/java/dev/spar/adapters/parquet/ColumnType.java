@@ -3,6 +3,7 @@ package dev.spar.adapters.parquet;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
@@ -60,23 +61,41 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
 
   /** This type of records, widened to hold the rows too. */
   ColumnType widened(Rows rows) {
-    return widened(rows, "", 0);
-  }
-
-  private ColumnType widened(Rows rows, String prefix, int depth) {
-    List<ColumnType> fields = new ArrayList<>();
-    for (int i = 0; i < rows.width(); i++) {
-      fields.add(parts.get(i).widened(rows.column(i), prefix + shape.name(i), depth + 1));
+    for (int field = 0; field < rows.width(); field++) {
+      requireShallow(rows.column(field), 0, rows.size(), 1);
     }
-    return record(shape, fields);
+    return widened(rows, "");
   }
 
-  private ColumnType widened(Column values, String name, int depth) {
+  /** Depth first, for a circle would fill the memory if it were taken apart level by level. */
+  private static void requireShallow(Column values, int from, int to, int depth) {
     if (depth > DEEPEST) {
       throw new SplException(
               ErrorCode.TOO_DEEP, "a column is nested more than " + DEEPEST + " deep")
           .hint("Records that refer to one another in a circle cannot be stored.");
     }
+    boolean nests = values.mayHold(Type.RECORD) || values.mayHold(Type.SEQUENCE);
+    for (int i = from; nests && i < to; i++) {
+      Object value = values.get(i);
+      if (value instanceof Seq members) {
+        requireShallow(members.column(), 0, members.size(), depth + 1);
+      } else if (value instanceof Rec record) {
+        for (int field = 0; field < record.shape().size(); field++) {
+          requireShallow(record.store().column(field), record.row(), record.row() + 1, depth + 1);
+        }
+      }
+    }
+  }
+
+  private ColumnType widened(Rows rows, String prefix) {
+    List<ColumnType> fields = new ArrayList<>();
+    for (int i = 0; i < rows.width(); i++) {
+      fields.add(parts.get(i).widened(rows.column(i), prefix + shape.name(i)));
+    }
+    return record(shape, fields);
+  }
+
+  private ColumnType widened(Column values, String name) {
     Type common = commonType(values, name);
     Column present =
         common.isScalar() && common != Type.DECIMAL ? values : Shredder.present(values);
@@ -88,13 +107,12 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
       case SEQUENCE -> {
         ColumnType member = type == Type.NULL ? UNKNOWN : parts.get(0);
         Column members = Shredder.members(present);
-        yield new ColumnType(
-            common, 0, 0, shape, List.of(member.widened(members, name, depth + 1)));
+        yield new ColumnType(common, 0, 0, shape, List.of(member.widened(members, name)));
       }
       case RECORD -> {
         Shape first = ((Rec) Objects.requireNonNull(present.get(0))).shape();
         ColumnType known = type == Type.NULL ? unknown(first) : this;
-        yield known.widened(Rows.ofRecords(present, known.shape), name + ".", depth);
+        yield known.widened(Rows.ofRecords(present, known.shape), name + ".");
       }
       default -> scalar(common, 0, 0);
     };
@@ -121,7 +139,8 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
         throw SplException.typeMismatch(
                 "column %s holds both %s and %s, but a Parquet column has one type"
                     .formatted(name, common.description(), Values.describe(values.get(i))))
-            .hint("Convert its values, as with float() or string(), or write a .btx file.");
+            .hint("Convert its values, as with float(x), or write a .btx file.")
+            .hint("A field of a text file can be declared, as in cursor@tc(pay:float).");
       }
     }
     return common;
