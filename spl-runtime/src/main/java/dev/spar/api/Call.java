@@ -1,15 +1,10 @@
 package dev.spar.api;
 
-import dev.spar.adapters.jdbc.DataSources;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
 import dev.spar.runtime.interpret.Activation;
-import dev.spar.runtime.interpret.Notices;
-import dev.spar.runtime.interpret.Scripts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script. One thread gives it arguments and runs it; any thread may cancel it. */
@@ -20,12 +15,7 @@ public final class Call {
 
   Call(Script script) {
     this.script = script;
-    Spar engine = script.engine;
-    Map<Class<?>, Object> services = new ConcurrentHashMap<>(4);
-    services.put(Scripts.class, engine.scripts);
-    services.put(DataSources.class, engine.sources);
-    services.put(Notices.class, new Notices(engine.notices));
-    job = new Job(engine.settings, engine.access, engine.output, services);
+    job = script.engine.newJob();
     activation = SparException.guard(() -> new Activation(script.program, job, null));
   }
 

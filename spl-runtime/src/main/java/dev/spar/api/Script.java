@@ -1,6 +1,8 @@
 package dev.spar.api;
 
+import dev.spar.parser.Grid;
 import dev.spar.parser.Parameter;
+import dev.spar.runtime.interpret.Checker;
 import dev.spar.runtime.interpret.Program;
 import java.util.List;
 
@@ -17,6 +19,22 @@ public final class Script {
   /** The names of its parameters, in order. */
   public List<String> parameters() {
     return program.grid().parameters().stream().map(Parameter::name).toList();
+  }
+
+  /** Its parameters and cells. */
+  public Grid grid() {
+    return program.grid();
+  }
+
+  /** What can be found wrong without running it, in the order of the cells. */
+  public List<Problem> check() {
+    return SparException.guard(() -> Checker.check(program)).stream()
+        .map(
+            found ->
+                new Problem(
+                    found.certain() ? Problem.Severity.ERROR : Problem.Severity.WARNING,
+                    found.failure()))
+        .toList();
   }
 
   /** Prepares one run. */

@@ -5,10 +5,13 @@ import dev.spar.adapters.jdbc.DataSources;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
+import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
 import dev.spar.core.value.Formats;
+import dev.spar.parser.Grid;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.config.Configuration;
+import dev.spar.runtime.interpret.Notices;
 import dev.spar.runtime.interpret.Scripts;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -85,6 +89,29 @@ public final class Spar {
    */
   public Optional<Path> find(String name) {
     return SparException.guard(() -> Optional.ofNullable(Scripts.find(name, settings, access)));
+  }
+
+  /** Compiles a grid that is already read, or is being edited. */
+  public Script compileGrid(String name, Grid grid) {
+    return SparException.guard(() -> new Script(this, scripts.compile(name, grid)));
+  }
+
+  /** Starts a job for a debugger or a prompt, with an empty script. */
+  public Session session() {
+    return new Session(this);
+  }
+
+  /** Reads the declarations of all functions; keep the result. */
+  public Reference reference() {
+    return new Reference(scripts.catalog());
+  }
+
+  Job newJob() {
+    Map<Class<?>, Object> services = new ConcurrentHashMap<>(4);
+    services.put(Scripts.class, scripts);
+    services.put(DataSources.class, sources);
+    services.put(Notices.class, new Notices(notices));
+    return new Job(settings, access, output, services);
   }
 
   /** The names of the data sources that scripts can {@code connect} to. */

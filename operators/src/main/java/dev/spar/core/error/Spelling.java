@@ -5,12 +5,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the name that a misspelt one was probably meant to be. */
-final class Spelling {
+public final class Spelling {
   private static final int LONGEST_NAME = 64;
 
   private Spelling() {}
 
-  static @Nullable String nearest(String name, Collection<String> known) {
+  public static @Nullable String nearest(String name, Collection<String> known) {
     String best = null;
     int bestDistance = 1 + Math.max(1, name.length() / 3);
     for (String candidate : known) {

@@ -126,6 +126,11 @@ public final class Job implements AutoCloseable {
     cancellation = reason;
   }
 
+  /** Takes a cancellation back, for a job that goes on after the work that it ended. */
+  public void resume() {
+    cancellation = null;
+  }
+
   public void checkCancelled() {
     String reason = cancellation;
     if (reason != null) {

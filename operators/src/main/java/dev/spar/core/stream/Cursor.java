@@ -225,6 +225,22 @@ public final class Cursor implements Flow, AutoCloseable {
     return current == null ? null : current.peek();
   }
 
+  /** Another cursor over what is left, or null unless reading that twice changes nothing. */
+  public synchronized @Nullable Cursor copy() {
+    return unread != null && Plans.mayRestart(unread, 0) ? new Cursor(unread, context) : null;
+  }
+
+  /** The next members, fewer at the end, which are still to be fetched afterwards. */
+  public synchronized Seq preview(int count) {
+    try (Cursor copy = copy()) {
+      Seq first = (copy == null ? this : copy).fetch(count);
+      if (first != null && copy == null) {
+        unfetch(first);
+      }
+      return first == null ? Seq.empty() : first;
+    }
+  }
+
   /** Puts members that were just fetched back in front. */
   public synchronized void unfetch(Seq members) {
     Reading current = reading();

@@ -61,6 +61,9 @@ public final class Activation extends Scope {
   /** Subroutines of other scripts that {@code call@f} made known. */
   Map<String, Subroutine.Imported> imported = Map.of();
 
+  /** The number of the first of its {@link #blockCells}. */
+  int blockStart;
+
   private final int depth;
   private List<@Nullable Object> arguments = List.of();
   private int nextArgument;
@@ -78,9 +81,7 @@ public final class Activation extends Scope {
         caller);
     rounds = new long[program.loopCount()];
     for (Parameter parameter : program.grid().parameters()) {
-      set(
-          parameter.name(),
-          parameter.text() == null ? parameter.value() : Typing.constant(parameter.text()));
+      setDefault(parameter);
     }
   }
 
@@ -113,6 +114,7 @@ public final class Activation extends Scope {
     Activation child =
         new Activation(program, job(), cells, blockCells, variables().clone(), caller);
     child.rounds = rounds.length == 0 ? rounds : rounds.clone();
+    child.blockStart = blockStart;
     child.imported = imported;
     child.arguments = arguments;
     return child;
@@ -139,6 +141,12 @@ public final class Activation extends Scope {
   /** Sets a local variable. */
   public void set(String name, @Nullable Object value) {
     program.variable(name).setLocal(this, value);
+  }
+
+  void setDefault(Parameter parameter) {
+    set(
+        parameter.name(),
+        parameter.text() == null ? parameter.value() : Typing.constant(parameter.text()));
   }
 
   /** The local variables that exist. */

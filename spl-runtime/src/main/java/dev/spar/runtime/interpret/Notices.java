@@ -18,7 +18,12 @@ public final class Notices {
     return (where.script().isEmpty() ? "" : where.script() + ", ")
         + "cell "
         + where.cell()
-        + ": the variable "
+        + ": "
+        + hiddenFieldReason(name);
+  }
+
+  static String hiddenFieldReason(String name) {
+    return "the variable "
         + name
         + " hides the field of that name; write ~."
         + name

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +44,20 @@ public final class Program {
   private final Map<Text, Expr> expressions = new ConcurrentHashMap<>();
   private final int resultCell;
 
+  /** Puts a debugger's code around each cell's, given the cell's number. */
+  private final @Nullable BiFunction<Statement, Integer, Statement> wrapper;
+
   /** The name is for errors, and may be empty. */
   public Program(String name, Grid grid, Catalog catalog) {
+    this(name, grid, catalog, null);
+  }
+
+  private Program(
+      String name,
+      Grid grid,
+      Catalog catalog,
+      @Nullable BiFunction<Statement, Integer, Statement> wrapper) {
+    this.wrapper = wrapper;
     this.name = name;
     this.grid = grid;
     this.catalog = catalog;
@@ -83,6 +96,20 @@ public final class Program {
       default -> {}
     }
     return cell.kind() == Cell.Kind.COMMENT && cell.skipsBlock() ? endOfBlock(index) - 1 : index;
+  }
+
+  /** The same script, compiled anew with a debugger's code around that of each cell that runs. */
+  Program wrapping(BiFunction<Statement, Integer, Statement> debugger) {
+    return new Program(name, grid, catalog, debugger);
+  }
+
+  /** Whether a debugger must see each cell run, and its whole value afterwards. */
+  public boolean isObserved() {
+    return wrapper != null;
+  }
+
+  Statement wrapped(Statement statement, int index) {
+    return wrapper == null ? statement : wrapper.apply(statement, index);
   }
 
   public String name() {

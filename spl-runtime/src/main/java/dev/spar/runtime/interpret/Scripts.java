@@ -49,6 +49,14 @@ public final class Scripts {
     return cached(new Key(name, text), () -> SplText.read(text));
   }
 
+  public Program compile(String name, Grid grid) {
+    return new Program(name, grid, catalog.get());
+  }
+
+  public Catalog catalog() {
+    return catalog.get();
+  }
+
   /** A {@code .spl} file in this charset, or any other as a {@code .splx} file. */
   public Program load(String name, Path file, @Nullable String charset) {
     try {

@@ -59,9 +59,11 @@ final class Statements {
 
   static Statement entered(Program program, int index) {
     String text = program.cell(index).text();
-    return Macros.has(text)
-        ? new MacroStatement(program, index)
-        : new Statements(program, index, text).statement();
+    return program.wrapped(
+        Macros.has(text)
+            ? new MacroStatement(program, index)
+            : new Statements(program, index, text).statement(),
+        index);
   }
 
   /** A cell's text with its macros replaced by their present values. */

@@ -93,6 +93,7 @@ public final class Subroutine {
   Activation activate(Activation home, Activation caller, @Nullable Object[] arguments) {
     @Nullable Object[] block = Arrays.copyOfRange(home.cells(), start, end);
     Activation activation = home.child(home.cells(), block, caller);
+    activation.blockStart = start;
     if (name == null) {
       if (arguments.length > program.grid().columns() - start % program.grid().columns()) {
         throw SplException.badArgument(

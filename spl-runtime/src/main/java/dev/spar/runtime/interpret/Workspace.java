@@ -1,0 +1,199 @@
+package dev.spar.runtime.interpret;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.job.Job;
+import dev.spar.parser.Address;
+import dev.spar.parser.Cell.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The cells and variables of a script that is edited, and run a piece at a time. */
+public final class Workspace {
+  private final Job job;
+  private final List<EarlierRun> earlier = new ArrayList<>();
+  private final AtomicLong observedNanos = new AtomicLong();
+  private Consumer<Address> before = cell -> {};
+  private ObjLongConsumer<Address> after = (cell, nanos) -> {};
+  private volatile Activation top;
+
+  /** The activation whose cell was last reported. */
+  private volatile Activation current;
+
+  private volatile int lastToRun = -1;
+
+  public Workspace(Job job, Program program) {
+    this.job = job;
+    top = new Activation(program, job, null);
+    current = top;
+  }
+
+  public void observe(Consumer<Address> starting, ObjLongConsumer<Address> finished) {
+    before = starting;
+    after = finished;
+  }
+
+  /** Takes the values over to another program. A constant that was retyped has its new value. */
+  public void edit(Program edited, Function<Address, @Nullable Address> moved) {
+    Activation old = top;
+    Activation next = new Activation(edited.wrapping(this::observed), job, null);
+    int[] places = new int[old.program.size()];
+    for (int index = 0; index < places.length; index++) {
+      Address place = moved.apply(old.program.address(index));
+      places[index] = place != null && edited.grid().contains(place) ? edited.index(place) : -1;
+      if (places[index] >= 0 && keepsValue(old.program, index, edited, places[index])) {
+        next.cells()[places[index]] = old.cells()[index];
+      }
+    }
+    old.locals().forEach(next::set);
+    edited.grid().parameters().stream()
+        .filter(parameter -> !old.program.grid().parameters().contains(parameter))
+        .forEach(next::setDefault);
+    next.imported = old.imported;
+    earlier.removeIf(EarlierRun::isForgotten);
+    earlier.forEach(run -> run.follow(places));
+    earlier.add(new EarlierRun(old, places));
+    top = next;
+    current = next;
+  }
+
+  private static boolean keepsValue(Program old, int from, Program edited, int to) {
+    return edited.cell(to).kind().isCode() || edited.cell(to).text().equals(old.cell(from).text());
+  }
+
+  private Statement observed(Statement statement, Integer index) {
+    return activation -> {
+      if (activation.program != top.program) {
+        return statement.run(activation);
+      }
+      Address address = activation.program.address(index);
+      long called = System.nanoTime();
+      current = activation;
+      before.accept(address);
+      job.checkCancelled();
+      long start = System.nanoTime();
+      long observed = observedNanos.addAndGet(start - called);
+      int next = statement.run(activation);
+      long nanos = System.nanoTime() - start - (observedNanos.get() - observed);
+      current = activation;
+      after.accept(address, Math.max(0, nanos));
+      if (index == lastToRun) {
+        throw new Arrived(value(address));
+      }
+      return next;
+    };
+  }
+
+  public void set(String name, @Nullable Object value) {
+    top.set(name, value);
+  }
+
+  public Map<String, @Nullable Object> variables() {
+    return current.locals();
+  }
+
+  public @Nullable Object value(Address address) {
+    Activation seeing = current;
+    if (!seeing.program.grid().contains(address)) {
+      return null;
+    }
+    int index = seeing.program.index(address);
+    int inBlock = index - seeing.blockStart;
+    return inBlock >= 0 && inBlock < seeing.blockCells().length
+        ? seeing.blockCells()[inBlock]
+        : seeing.cells()[index];
+  }
+
+  public @Nullable Object runFrom(Address address) {
+    Program program = top.program;
+    int start = program.grid().contains(address) ? startAt(address) : program.size();
+    execute(start, program.size());
+    List<@Nullable Object> returned = top.returned;
+    int last = program.lastCalculation(start, program.size());
+    return returned != null ? Activation.oneValue(returned) : last < 0 ? null : top.cells()[last];
+  }
+
+  public @Nullable Object runTo(Address address) {
+    lastToRun = top.program.grid().contains(address) ? top.program.index(address) : -1;
+    try {
+      execute(0, top.program.size());
+      return value(address);
+    } catch (Arrived arrived) {
+      return arrived.value;
+    } finally {
+      lastToRun = -1;
+    }
+  }
+
+  public @Nullable Object runCell(Address address) {
+    if (!top.program.grid().cell(address).kind().isCode()) {
+      return value(address);
+    }
+    int index = startAt(address);
+    execute(index, endOfStatement(index));
+    List<@Nullable Object> returned = top.returned;
+    return returned != null ? Activation.oneValue(returned) : value(address);
+  }
+
+  private int startAt(Address address) {
+    int index = top.program.index(address);
+    Subroutine around = top.program.subroutineAround(index);
+    if (around != null && around.start() != index) {
+      throw new SplException(ErrorCode.UNSUPPORTED, "a cell of a subroutine cannot run alone")
+          .hint("Run a cell that calls the subroutine.")
+          .at(top.program.location(index, top.program.cell(index).text()));
+    }
+    return index;
+  }
+
+  /** Other statements run their own blocks; a condition only steers into its branches. */
+  private int endOfStatement(int index) {
+    Program program = top.program;
+    if (program.cell(index).kind() != Kind.IF) {
+      return index + 1;
+    }
+    int last = index;
+    for (int below; (below = Statements.blockBelow(program, last)) >= 0; last = below) {
+      Kind kind = program.cell(below).kind();
+      if (kind != Kind.ELSE && kind != Kind.ELSE_IF) {
+        break;
+      }
+    }
+    return program.endOfBlock(last);
+  }
+
+  private void execute(int start, int end) {
+    top.returned = null;
+    earlier.forEach(run -> run.takeFrom(top));
+    try {
+      // A jump to a cell before the start is followed, if the run is to go to the end.
+      for (int from = start;
+          top.execute(from, end) == Statement.GOTO
+              && end == top.program.size()
+              && end - start > 1; ) {
+        job.checkCancelled();
+        from = top.target;
+      }
+    } finally {
+      current = top;
+      earlier.forEach(run -> run.giveTo(top));
+    }
+  }
+
+  /** Ends a run at the cell that it was to reach. Like a cancellation, no try catches it. */
+  private static final class Arrived extends SplException {
+    private static final long serialVersionUID = 1L;
+    private final transient @Nullable Object value;
+
+    Arrived(@Nullable Object value) {
+      super(ErrorCode.CANCELLED, "the run has reached its last cell");
+      this.value = value;
+    }
+  }
+}
