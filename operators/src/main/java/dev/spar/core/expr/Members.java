@@ -25,7 +25,8 @@ public final class Members {
   }
 
   /** {@code A(i)=v} and {@code A(p)=B}. */
-  static void assign(@Nullable Object target, @Nullable Object position, @Nullable Object value) {
+  public static void assign(
+      @Nullable Object target, @Nullable Object position, @Nullable Object value) {
     Seq members = sequence(target);
     if (!(position instanceof Seq positions)) {
       replace(members, index(members, position), value);

@@ -39,6 +39,10 @@ public final class Variable {
     return shared == null ? ABSENT : shared.value;
   }
 
+  public boolean isLocal(Scope scope) {
+    return local(scope) != null;
+  }
+
   public boolean exists(Scope scope) {
     return find(scope) != ABSENT;
   }

@@ -40,6 +40,11 @@ public final class Hideable extends Expr implements Assignable, Chainable {
         : call;
   }
 
+  /** Its meaning as a field's member, if no variable has its name and nothing callable does. */
+  public @Nullable Expr asFieldMember() {
+    return field == null ? null : member;
+  }
+
   public Expr call() {
     return call;
   }

@@ -91,7 +91,7 @@ final class CallCode {
 
   Val invoke(Invocation form, @Nullable String receiver, Level level) {
     Method declared = form.method();
-    if (!KernelCompiler.canSee(declared.getDeclaringClass())
+    if (!JavaCompiler.canSee(declared.getDeclaringClass())
         || declared.getExceptionTypes().length > 0) {
       throw new Unsupported("calls a function that kernels cannot reach");
     }

@@ -225,8 +225,7 @@ final class Generator {
 
   private Val call(Expr expr, Level level) {
     if (expr instanceof Hideable hideable) {
-      guardVariable(hideable.variable());
-      return node(hideable.meaning(sample), level);
+      return node(meaning(hideable), level);
     } else if (expr instanceof Call call) {
       return calls.invoke(call.invocation(), null, level);
     } else if (expr instanceof Index index) {
@@ -237,6 +236,11 @@ final class Generator {
       return spelledOut != null ? spelledOut : calls.memberCall(call, receiver, level);
     }
     throw new Unsupported("has no columnar form");
+  }
+
+  Expr meaning(Hideable call) {
+    Expr fieldMember = guardVariable(call.variable()) ? null : call.asFieldMember();
+    return fieldMember != null ? fieldMember : call.meaning(sample);
   }
 
   /** Whether the variable exists, which the kernel then checks that it still does, or does not. */

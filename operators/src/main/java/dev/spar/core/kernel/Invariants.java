@@ -92,8 +92,7 @@ final class Invariants {
       return false;
     }
     if (expr instanceof Hideable hideable) {
-      generator.guardVariable(hideable.variable());
-      return isInvariant(hideable.meaning(generator.sample), level, nested);
+      return isInvariant(generator.meaning(hideable), level, nested);
     }
     for (Expr operand : expr.operands()) {
       if (!isInvariant(operand, level, nested)) {

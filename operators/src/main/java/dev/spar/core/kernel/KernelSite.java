@@ -24,6 +24,16 @@ public final class KernelSite {
   private static final int MOST_KERNELS = 12;
   private static final int MOST_FAILURES = 16;
 
+  private static final String HEAD =
+      """
+      import dev.spar.core.data.*;
+      import dev.spar.core.expr.*;
+      import dev.spar.core.kernel.*;
+      import dev.spar.core.value.*;
+      public final class Generated extends Kernel {
+      public Object run(Object[] k, Context loop, int from, int to, int limit, Lists lists) {
+      """;
+
   private static final class Entry {
     final Kernel.Mode mode;
     final Kernel kernel;
@@ -114,7 +124,7 @@ public final class KernelSite {
     long weight = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
     heat += rows * weight;
     return Math.max(heat, loop.members().size() * weight)
-        >= (KernelCompiler.isWarm() ? HOT : HOT_BEFORE_FIRST_KERNEL);
+        >= (JavaCompiler.isWarm() ? HOT : HOT_BEFORE_FIRST_KERNEL);
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */
@@ -134,7 +144,11 @@ public final class KernelSite {
       if (body == null) {
         return null;
       }
-      Entry entry = new Entry(mode, KernelCompiler.compile(body), generator.code.constants());
+      Entry entry =
+          new Entry(
+              mode,
+              JavaCompiler.compile(HEAD + body + "}}", Kernel.class),
+              generator.code.constants());
       Entry[] more = Arrays.copyOf(known, known.length + 1);
       more[known.length] = entry;
       entries = more;

@@ -126,7 +126,7 @@ final class MemoCode {
       return true;
     }
     if (expr instanceof Hideable hideable) {
-      return collectInputs(hideable.meaning(generator.sample), level, inputs);
+      return collectInputs(generator.meaning(hideable), level, inputs);
     }
     return !expr.operands().isEmpty()
         && expr.loopOperands().isEmpty()

@@ -13,6 +13,8 @@ import dev.spar.core.job.Job;
 import dev.spar.core.value.Typing;
 import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
+import dev.spar.runtime.hot.CompiledLoop;
+import dev.spar.runtime.hot.Frame;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -51,6 +53,9 @@ public final class Activation extends Scope {
   @Nullable Object lastCalculated;
 
   boolean inCodeBlock;
+
+  /** The registers of the compiled loops that it has run. */
+  @Nullable Map<CompiledLoop, Frame> frames;
 
   /** Takes each returned value while the run goes on, as for a program cursor. */
   @Nullable Consumer<@Nullable Object> yielded;

@@ -3,8 +3,10 @@ package dev.spar.runtime.interpret;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.CellRef;
+import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.loop.LoopSite;
@@ -13,14 +15,16 @@ import dev.spar.core.stream.Cursor;
 import dev.spar.core.stream.Runs;
 import dev.spar.core.value.Values;
 import dev.spar.parser.Cascade;
+import dev.spar.runtime.hot.CompiledLoop;
+import dev.spar.runtime.hot.Frame;
+import dev.spar.runtime.hot.Register;
+import dev.spar.runtime.hot.Rounds;
+import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code for}, whose form depends on the run-time type of its first argument. */
 final class ForStatement implements Statement {
-  /** What {@link #round} gives when the loop is to go on. */
-  private static final int AGAIN = Integer.MAX_VALUE;
-
   private final int index;
   private final int end;
   private final int afterBlock;
@@ -28,6 +32,7 @@ final class ForStatement implements Statement {
   private final CellRef self;
   private final List<@Nullable Expr> arguments;
   private final @Nullable LoopSite runKey;
+  private final HotLoop hot;
 
   ForStatement(Statements cell) {
     index = cell.index;
@@ -45,41 +50,100 @@ final class ForStatement implements Statement {
     }
     Expr key = keys.isEmpty() ? null : keys.get(0);
     runKey = key == null ? null : new LoopSite(key);
+    Expr first = arguments.isEmpty() ? null : arguments.get(0);
+    hot =
+        new HotLoop(
+            cell.program,
+            index,
+            self,
+            first instanceof Comparison || first instanceof Logic ? first : null);
   }
 
   @Override
   public int run(Activation activation) {
     activation.rounds[number] = 0;
     Expr first = arguments.isEmpty() ? null : arguments.get(0);
-    if (first == null) {
-      return count(activation, 1, Long.MAX_VALUE, 1);
+    Object value = first == null ? null : first.eval(activation.context);
+    int signal =
+        repeat(
+            first == null
+                ? new Counting(1, Long.MAX_VALUE, 1)
+                : rounds(first, value, activation.context),
+            activation);
+    if (signal < 0 && signal != RETURN && value instanceof Cursor cursor) {
+      cursor.close();
     }
-    Object value = first.eval(activation.context);
+    return signal >= 0 || (signal == BREAK && activation.target == index) ? afterBlock : signal;
+  }
+
+  /** Gives the signal that ended the rounds, if one did. */
+  private int repeat(Rounds rounds, Activation activation) {
+    Register cell = new Register();
+    CompiledLoop compiled = null;
+    while (true) {
+      int signal;
+      if (compiled != null && compiled.fits(activation.context)) {
+        signal = compiled.run(frame(compiled, activation), rounds);
+        if (signal >= 0) {
+          return signal;
+        }
+      } else {
+        boolean more = rounds.next(cell);
+        self.assign(activation.context, cell.boxed());
+        if (!more) {
+          return end;
+        }
+        activation.rounds[number]++;
+        signal = activation.execute(index + 1, end);
+        compiled = hot.afterRound(activation);
+      }
+      if (signal < 0 && !(signal == NEXT && activation.target == index)) {
+        return signal;
+      }
+      activation.job().checkCancelled();
+    }
+  }
+
+  private Frame frame(CompiledLoop compiled, Activation activation) {
+    if (activation.frames == null) {
+      activation.frames = new HashMap<>(4);
+    }
+    return activation.frames.computeIfAbsent(
+        compiled,
+        absent ->
+            compiled.frame(
+                activation.context,
+                at -> activation.program.statement(at).run(activation),
+                activation.rounds,
+                number));
+  }
+
+  private Rounds rounds(Expr first, @Nullable Object value, Context context) {
     if (value instanceof Boolean holds) {
-      return whileTrue(activation, first, holds);
+      return new While(first, holds, context);
     } else if (value instanceof Number from) {
-      return overNumbers(activation, Conversion.toInt(from.longValue()));
-    } else if (value instanceof Seq || value instanceof Tabular) {
-      return overMembers(
-          activation, value instanceof Tabular object ? object.asTable() : (Seq) value);
+      return counting(Conversion.toInt(from.longValue()), context);
     } else if (value instanceof Cursor cursor) {
-      return overCursor(activation, cursor);
-    } else if (value == null) {
-      return finish(activation, null);
+      return new Fetching(
+          cursor, argument(1, context, 1), runKey == null ? null : runKey.in(context));
+    } else if (value instanceof Tabular object) {
+      return new Members(object.asTable());
+    } else if (value == null || value instanceof Seq) {
+      return new Members(value instanceof Seq members ? members : Seq.empty());
     }
     throw SplException.typeMismatch("for cannot loop over " + Values.describe(value));
   }
 
-  private int overNumbers(Activation activation, int first) {
+  private Rounds counting(int first, Context context) {
     if (arguments.size() == 1) {
-      return count(activation, 1, first, 1);
+      return new Counting(1, first, 1);
     }
-    int last = argument(1, activation.context, 0);
-    int step = argument(2, activation.context, first > last ? -1 : 1);
+    int last = argument(1, context, 0);
+    int step = argument(2, context, first > last ? -1 : 1);
     if (step == 0) {
       throw SplException.badArgument("the step of a for loop cannot be 0");
     }
-    return count(activation, first, last, step);
+    return new Counting(first, last, step);
   }
 
   private int argument(int position, Context context, int otherwise) {
@@ -91,77 +155,83 @@ final class ForStatement implements Statement {
     throw SplException.typeMismatch("for needs a number here, not " + Values.describe(value));
   }
 
-  private int count(Activation activation, long first, long last, int step) {
-    long value = first;
-    for (; step > 0 ? value <= last : value >= last; value += step) {
-      int outcome = round(activation, Values.narrow(value));
-      if (outcome != AGAIN) {
-        return outcome;
-      }
+  private static final class Counting implements Rounds {
+    private final long last;
+    private final int step;
+    private long value;
+
+    Counting(long first, long last, int step) {
+      this.value = first - step;
+      this.last = last;
+      this.step = step;
     }
-    return finish(activation, Values.narrow(value));
+
+    @Override
+    public boolean next(Register cell) {
+      value += step;
+      cell.setInteger(value);
+      return step > 0 ? value <= last : value >= last;
+    }
   }
 
-  private int whileTrue(Activation activation, Expr condition, boolean initially) {
-    for (boolean holds = initially; holds; ) {
-      int outcome = round(activation, true);
-      if (outcome != AGAIN) {
-        return outcome;
+  /** Reads the length and the member afresh each round. */
+  private static final class Members implements Rounds {
+    private final Seq members;
+    private int next;
+
+    Members(Seq members) {
+      this.members = members;
+    }
+
+    @Override
+    public boolean next(Register cell) {
+      if (next >= members.size()) {
+        cell.load(null);
+        return false;
       }
-      Object value = condition.eval(activation.context);
-      if (!(value instanceof Boolean truth)) {
+      cell.loadMember(members, next++);
+      return true;
+    }
+  }
+
+  private static final class While implements Rounds {
+    private final Expr condition;
+    private final Context context;
+    private @Nullable Boolean initially;
+
+    While(Expr condition, boolean initially, Context context) {
+      this.condition = condition;
+      this.initially = initially;
+      this.context = context;
+    }
+
+    @Override
+    public boolean next(Register cell) {
+      Object value = initially != null ? initially : condition.eval(context);
+      initially = null;
+      if (!(value instanceof Boolean holds)) {
         throw SplException.typeMismatch("the condition of for became " + Values.describe(value));
       }
-      holds = truth;
+      cell.setBoolean(holds);
+      return holds;
     }
-    return finish(activation, false);
-  }
 
-  private int overMembers(Activation activation, Seq members) {
-    for (int i = 0; i < members.size(); i++) {
-      int outcome = round(activation, members.get(i));
-      if (outcome != AGAIN) {
-        return outcome;
-      }
-    }
-    return finish(activation, null);
-  }
-
-  private int overCursor(Activation activation, Cursor cursor) {
-    int count = argument(1, activation.context, 1);
-    MemberExpr key = runKey == null ? null : runKey.in(activation.context);
-    while (true) {
-      Seq batch = key == null ? cursor.fetch(count) : Runs.next(cursor, key);
-      if (batch == null) {
-        return finish(activation, null);
-      }
-      int outcome = round(activation, batch);
-      if (outcome != AGAIN) {
-        if (outcome != RETURN) {
-          cursor.close();
-        }
-        return outcome;
-      }
+    @Override
+    public boolean runsScript() {
+      return true;
     }
   }
 
-  /** Runs the body once; gives {@link #AGAIN}, or what the statement is to return. */
-  private int round(Activation activation, @Nullable Object value) {
-    activation.job().checkCancelled();
-    self.assign(activation.context, value);
-    activation.rounds[number]++;
-    int signal = activation.execute(index + 1, end);
-    if (signal >= 0) {
-      return AGAIN;
+  private record Fetching(Cursor cursor, int count, @Nullable MemberExpr key) implements Rounds {
+    @Override
+    public boolean next(Register cell) {
+      cell.load(key == null ? cursor.fetch(count) : Runs.next(cursor, key));
+      return !cell.isNull();
     }
-    if ((signal == NEXT || signal == BREAK) && activation.target == index) {
-      return signal == NEXT ? AGAIN : afterBlock;
-    }
-    return signal;
-  }
 
-  private int finish(Activation activation, @Nullable Object value) {
-    self.assign(activation.context, value);
-    return afterBlock;
+    @Override
+    public boolean runsScript() {
+      return true;
+    }
   }
 }

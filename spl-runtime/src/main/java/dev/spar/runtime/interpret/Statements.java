@@ -167,7 +167,7 @@ final class Statements {
   }
 
   /** The {@code else} that belongs to this condition, or -1. */
-  private int alternative() {
+  int alternative() {
     int columns = program.grid().columns();
     int unclaimed = 0;
     for (int other = index + 1; other % columns != 0; other++) {

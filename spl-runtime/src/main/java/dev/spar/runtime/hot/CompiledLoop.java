@@ -1,0 +1,73 @@
+package dev.spar.runtime.hot;
+
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The compiled rounds of one {@code for} statement. Many runs may use it at once. */
+public final class CompiledLoop {
+  /** The superclass of the generated code. */
+  public abstract static class Code {
+    public abstract int run(Frame f, Rounds rounds, Object[] k);
+  }
+
+  private final Code code;
+  private final Expr[] places;
+  private final int registerCount;
+  private final Map<Integer, @Nullable Object> literals;
+  private final Object[] constants;
+  private final List<Location> locations;
+
+  CompiledLoop(
+      Code code,
+      List<Expr> places,
+      int registerCount,
+      Map<Integer, @Nullable Object> literals,
+      Object[] constants,
+      List<Location> locations) {
+    this.code = code;
+    this.places = places.toArray(new Expr[0]);
+    this.registerCount = registerCount;
+    this.literals = literals;
+    this.constants = constants;
+    this.locations = locations;
+  }
+
+  /** Whether each name that has a register is a local variable, which no other thread can see. */
+  public boolean fits(Context context) {
+    for (Expr place : places) {
+      if (place instanceof Name name && !name.variable().isLocal(context.scope())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A frame for {@link #run}, which one activation may use again and again. */
+  public Frame frame(Context context, IntUnaryOperator interpreter, long[] roundNumbers, int loop) {
+    Register[] registers = new Register[registerCount];
+    for (int i = 0; i < registers.length; i++) {
+      registers[i] = new Register();
+    }
+    literals.forEach((register, value) -> registers[register].load(value));
+    return new Frame(registers, places, context, interpreter, roundNumbers, loop);
+  }
+
+  /** Runs rounds until there are no more, giving 0, or an interpreted cell gives a signal. */
+  public int run(Frame frame, Rounds rounds) {
+    frame.load();
+    try {
+      return code.run(frame, rounds, constants);
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      throw SplException.from(e).at(locations.get(frame.at));
+    } finally {
+      frame.store();
+    }
+  }
+}

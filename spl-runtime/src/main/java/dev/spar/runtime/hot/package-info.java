@@ -1,0 +1,11 @@
+/**
+ * Compiles the body of a hot {@code for} statement, so that its arithmetic runs unboxed. Start
+ * reading at {@link LoopCompiler}.
+ *
+ * <p>Invariant: cells and variables are written back before anything else can look at them, so the
+ * result is the interpreter's.
+ */
+@NullMarked
+package dev.spar.runtime.hot;
+
+import org.jspecify.annotations.NullMarked;
