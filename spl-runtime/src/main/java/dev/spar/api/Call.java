@@ -73,4 +73,16 @@ public final class Call {
   public void cancel(String reason) {
     job.cancel(reason);
   }
+
+  /**
+   * Cancels the run and deletes its temporary files at once, for a process that is about to end.
+   */
+  public void abandon(String reason) {
+    cancel(reason);
+    try {
+      job.close();
+    } catch (SplException e) {
+      throw SparException.of(e);
+    }
+  }
 }

@@ -8,6 +8,8 @@ import dev.spar.core.data.Store;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.stream.Cursor;
+import dev.spar.core.value.Texts;
+import dev.spar.core.value.Typing;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,6 +23,7 @@ import java.util.Collection;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values between SPL and plain Java. */
@@ -30,6 +33,18 @@ public final class JavaValues {
   /** A value as plain Java, while its job is still running. */
   public static @Nullable Object view(@Nullable Object value) {
     return toJava(value, null);
+  }
+
+  /**
+   * The value that a constant cell with this text has: a number, a date, a list, or else the text.
+   */
+  public static @Nullable Object constant(String text) {
+    return SparException.guard(() -> view(Typing.constant(text)));
+  }
+
+  /** A value's text, as the function {@code string} gives it. */
+  public static String text(Object value) {
+    return SparException.guard(() -> Texts.of(Objects.requireNonNull(toSpl(value))));
   }
 
   static @Nullable Object toJava(@Nullable Object value, @Nullable Result result) {

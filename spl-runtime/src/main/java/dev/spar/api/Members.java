@@ -18,6 +18,11 @@ public final class Members extends AbstractList<@Nullable Object> implements Ran
     this.result = result;
   }
 
+  /** Whether both are views of the very same sequence. */
+  public boolean isSameSequence(Members other) {
+    return members == other.members;
+  }
+
   public boolean isTable() {
     return members.isTable();
   }

@@ -31,11 +31,14 @@ final class RowFormatter {
   private final byte[] separatorBytes;
   private final byte[] lineEnd;
   private final @Nullable Shape shape;
+  private final boolean exact;
 
   /**
    * @param shape the structure of the first record, which all must have; null for other members
+   * @param exact whether to quote by RFC 4180, where {@code export} would leave a value bare
    */
-  RowFormatter(TextStyle style, @Nullable String separator, @Nullable Shape shape) {
+  RowFormatter(TextStyle style, @Nullable String separator, @Nullable Shape shape, boolean exact) {
+    this.exact = exact;
     this.style = style;
     this.separator = Dialect.separator(separator, style.comma());
     this.shape = shape;
@@ -132,7 +135,7 @@ final class RowFormatter {
 
     FieldWriter(Column column, boolean delimited) {
       this.column = column;
-      this.delimited = delimited;
+      this.delimited = delimited || exact;
       strings =
           !style.quotes()
                   && column instanceof CodedColumn coded
@@ -141,7 +144,7 @@ final class RowFormatter {
               : null;
       allPlain =
           strings != null
-              && (!delimited
+              && (!this.delimited
                   || (strings.size() <= 2 * column.size()
                       && isPlain(strings.bytes(), 0, strings.start(strings.size()))));
     }
@@ -180,7 +183,9 @@ final class RowFormatter {
       return;
     }
     String text = Texts.of(value);
-    if (value instanceof String && style.quotes()) {
+    if (exact) {
+      text = splitsRow(text) || text.contains("\"") ? doubled(text) : text;
+    } else if (value instanceof String && style.quotes()) {
       text = style.doubledQuotes() ? doubled(text) : escaped(text);
     } else if (delimited
         && (value instanceof String || (separator.equals(",") && Type.of(value).isTemporal()))) {
@@ -189,8 +194,12 @@ final class RowFormatter {
     out.add(TextOutput.utf8(text));
   }
 
+  private boolean splitsRow(String text) {
+    return text.contains(separator) || text.contains("\n") || text.contains("\r");
+  }
+
   private String keptApart(String text) {
-    boolean splits = text.contains(separator) || text.contains("\n") || text.contains("\r");
+    boolean splits = splitsRow(text);
     if (separator.equals(",")) {
       int close = text.startsWith("\"") ? closingQuote(text) : 0;
       boolean isQuotedField = close > 0 && close == text.length() - 1;

@@ -85,7 +85,7 @@ public final class TextSink {
       Shape found = first == null ? null : shapeOf(first);
       shape = found != null || (first != null && first.size() > 0) ? found : shape;
     }
-    RowFormatter formatter = new RowFormatter(style, separator, shape);
+    RowFormatter formatter = new RowFormatter(style, separator, shape, false);
     boolean plainValues =
         first != null && first.size() > 0 && !(first.members().get(first.from()) instanceof Seq);
     if (style.titles() && (shape != null || plainValues)) {

@@ -1,0 +1,76 @@
+package dev.spar.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.api.DataFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Writes results in one of the output formats. */
+abstract class Printer {
+  private final OutputStream out;
+
+  Printer(OutputStream out) {
+    this.out = out;
+  }
+
+  /**
+   * @param columns the width of the terminal that {@code out} is, or 0 if it is none
+   */
+  static Printer of(String format, OutputStream out, int columns) {
+    String name = format.toUpperCase(Locale.ROOT);
+    return switch (name) {
+      case "TABLE" -> columns > 0 ? new FittedTable(out, columns) : new WholeTable(out);
+      case "MARKDOWN" -> new MarkdownTable(out);
+      case "CSV", "TSV", "JSON", "JSONL" -> new Data(out, DataFormat.valueOf(name));
+      default ->
+          throw new UsageException(
+              "--format must be table, csv, tsv, json, jsonl or markdown, not " + format);
+    };
+  }
+
+  abstract void print(@Nullable Object value) throws IOException;
+
+  /** What stands between the values of a script that returns several. */
+  String separator() {
+    return "\n";
+  }
+
+  final void printAll(List<@Nullable Object> values) throws IOException {
+    for (int i = 0; i < values.size(); i++) {
+      write(i == 0 ? "" : separator());
+      print(values.get(i));
+    }
+    flush();
+  }
+
+  final void write(String text) throws IOException {
+    out.write(text.getBytes(UTF_8));
+  }
+
+  final void flush() throws IOException {
+    out.flush();
+  }
+
+  private static final class Data extends Printer {
+    private final DataFormat format;
+
+    Data(OutputStream out, DataFormat format) {
+      super(out);
+      this.format = format;
+    }
+
+    @Override
+    void print(@Nullable Object value) throws IOException {
+      format.write(value, super.out);
+    }
+
+    @Override
+    String separator() {
+      return format == DataFormat.CSV || format == DataFormat.TSV ? "\n" : "";
+    }
+  }
+}
