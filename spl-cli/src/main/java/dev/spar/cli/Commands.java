@@ -24,7 +24,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       RunCommand.class,
       EvalCommand.class,
+      CheckCommand.class,
       ConvertCommand.class,
+      HelpCommand.class,
+      ReplCommand.class,
       ClasspathCommand.class,
     })
 final class Commands {

@@ -27,12 +27,7 @@ final class FittedTable extends TablePrinter {
   void printRows(List<String> fields, Iterator<? extends @Nullable Object> members, Object whole)
       throws IOException {
     Page page = new Page(fields, take(members, MOST_ROWS), columns);
-    int[] room = fit(page);
-    write(page.heading(room));
-    for (String[] row : page.rows()) {
-      write(page.line(row, room) + "\n");
-    }
-    flush();
+    int fieldsShown = printPage(page);
     int shown = page.rows().size();
     long all = whole instanceof Members list ? list.size() : shown;
     if (whole instanceof Rows rows) {
@@ -44,12 +39,35 @@ final class FittedTable extends TablePrinter {
         whole instanceof Fields
             ? "a record"
             : count(shown, all, page.names().isEmpty() ? "member" : "row");
-    int fieldCount = page.names().size();
+    printFooter(rowCount, fieldsShown, page);
+  }
+
+  /** Prints members that a cursor starts with. */
+  void printStart(Members first) throws IOException {
+    Page page = new Page(first.fields(), first, columns);
+    printFooter(
+        first.isEmpty() ? "a cursor at its end" : "the start of a cursor", printPage(page), page);
+  }
+
+  /** Gives the number of columns that fit. */
+  private int printPage(Page page) throws IOException {
+    int[] room = fit(page);
+    write(page.heading(room));
+    for (String[] row : page.rows()) {
+      write(page.line(row, room) + "\n");
+    }
+    flush();
+    return room.length;
+  }
+
+  private void printFooter(String rows, int fieldsShown, Page page) throws IOException {
+    int fields = page.names().size();
     write(
         "("
-            + rowCount
-            + (room.length < fieldCount ? ", " + count(room.length, fieldCount, "field") : "")
+            + rows
+            + (fieldsShown < fields ? ", " + count(fieldsShown, fields, "field") : "")
             + ")\n");
+    flush();
   }
 
   /** Takes the columns that fit at their narrowest, then shares out the room that is left. */

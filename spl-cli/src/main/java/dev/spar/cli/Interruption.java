@@ -5,31 +5,40 @@ import dev.spar.api.SparException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** While it is open, Ctrl-C or a kill stops the call and removes its temporary files. */
+/** While it is open, a signal that ends the process first stops the job and lets it tidy up. */
 final class Interruption extends Thread implements AutoCloseable {
-  private static final String REASON = "interrupted";
+  static final String REASON = "interrupted";
 
   /** A job that is stuck, as on a full pipe, gets this long to tidy up after itself. */
   private static final long PATIENCE_MILLIS = 1500;
 
-  private final Call call;
+  private final Runnable cancel;
+  private final Runnable abandon;
   private final Streams streams;
   private final CountDownLatch ended = new CountDownLatch(1);
 
-  Interruption(Call call, Streams streams) {
+  /**
+   * @param abandon removes the job's temporary files, if it does not stop
+   */
+  Interruption(Runnable cancel, Runnable abandon, Streams streams) {
     super("spar-interruption");
-    this.call = call;
+    this.cancel = cancel;
+    this.abandon = abandon;
     this.streams = streams;
     Runtime.getRuntime().addShutdownHook(this);
+  }
+
+  static Interruption of(Call call, Streams streams) {
+    return new Interruption(() -> call.cancel(REASON), () -> call.abandon(REASON), streams);
   }
 
   @Override
   public void run() {
     streams.silence();
-    call.cancel(REASON);
+    cancel.run();
     try {
       if (!ended.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
-        call.abandon(REASON);
+        abandon.run();
       }
     } catch (InterruptedException | SparException e) {
       // The process is ending, and there is nothing more to try.
@@ -42,8 +51,7 @@ final class Interruption extends Thread implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(this);
     } catch (IllegalStateException e) {
-      // The hook has started; the signal decides the exit status.
-      Runtime.getRuntime().exit(Main.FAILED);
+      // The hook has started, so the signal decides the exit status.
     }
   }
 }

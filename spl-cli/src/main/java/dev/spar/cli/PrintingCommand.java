@@ -27,7 +27,7 @@ abstract class PrintingCommand implements Subcommand {
   public final int run(Streams streams) throws IOException {
     Printer printer = Printer.of(format, streams.out(), streams.columns());
     Call call = prepare(engine.open(streams), streams);
-    try (Interruption interruption = new Interruption(call, streams);
+    try (Interruption interruption = Interruption.of(call, streams);
         Progress progress = streams.showProgress();
         Result result = call.run()) {
       printer.printAll(result.values());

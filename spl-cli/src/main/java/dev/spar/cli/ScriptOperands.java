@@ -18,15 +18,15 @@ final class ScriptOperands {
 
   private ScriptOperands() {}
 
-  /** A relative path is looked for in the current folder, then in the engine's home. */
+  /** A relative path is looked for in the current folder, then as {@code call} would. */
   static Script load(Spar spar, String name, Streams streams) throws IOException {
     if (name.equals("-")) {
       return spar.compile(streams.readAll());
     }
-    Path file = Files.exists(Path.of(name)) ? Path.of(name) : spar.home().resolve(name);
-    if (!Files.exists(file) || Files.isDirectory(file)) {
-      throw new UsageException("there is no script " + name);
-    }
+    Path file =
+        Files.exists(Path.of(name)) && !Files.isDirectory(Path.of(name))
+            ? Path.of(name)
+            : spar.find(name).orElseThrow(() -> new UsageException("there is no script " + name));
     return spar.load(file);
   }
 

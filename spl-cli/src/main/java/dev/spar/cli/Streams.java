@@ -42,16 +42,25 @@ final class Streams implements Closeable {
   /**
    * The Unix launcher says which streams are terminals. Without it, Java knows only if both are.
    */
-  @SuppressWarnings("SystemConsoleNull") // Its cure, Console.isTerminal, is not in Java 17.
   static Streams standard() {
     Integer columns = Integer.getInteger("spar.cli.columns");
-    boolean hasConsole = columns == null && System.console() != null;
+    boolean hasConsole = columns == null && hasConsole();
     return new Streams(
         new FileInputStream(FileDescriptor.in),
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),
         columns != null ? columns : hasConsole ? USUAL_COLUMNS : 0,
         hasConsole || Boolean.getBoolean("spar.cli.progress"));
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Its cure, Console.isTerminal, is not in Java 17.
+  private static boolean hasConsole() {
+    return System.console() != null;
+  }
+
+  /** Whether standard input and output are both a terminal. */
+  boolean isInteractive() {
+    return columns > 0 && hasConsole();
   }
 
   InputStream in() {

@@ -1,0 +1,163 @@
+package dev.spar.cli;
+
+import dev.spar.api.Fields;
+import dev.spar.api.Members;
+import dev.spar.api.Reference;
+import dev.spar.api.Rows;
+import dev.spar.api.Session;
+import dev.spar.api.Spar;
+import dev.spar.api.SparException;
+import dev.spar.parser.Address;
+import dev.spar.parser.Grid;
+import dev.spar.parser.ScriptFormatException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A script that grows by an entry at a time. An entry that fails is left out of it. */
+final class Repl {
+  static final List<String> COMMANDS = List.of(":help", ":list", ":quit", ":save", ":vars");
+
+  private static final int PREVIEWED = 10;
+  private static final String HELP =
+      """
+      Each line is a cell, which later lines can use.
+      Indent the block of a for, if or func; an empty
+      line ends it. Tab completes. Ctrl-C stops a job.
+        :help NAME  describes a function
+        :list       shows the script so far
+        :save FILE  writes it to a new file
+        :vars       shows the variables
+        :quit       leaves, as Ctrl-D does""";
+
+  private final Spar spar;
+  private final Session session;
+  private final Streams streams;
+  private final Set<String> fields = new TreeSet<>();
+  private List<List<String>> rows = List.of();
+  private @Nullable Reference reference;
+  private boolean open = true;
+  private boolean failed;
+
+  Repl(Spar spar, Session session, Streams streams) {
+    this.spar = spar;
+    this.session = session;
+    this.streams = streams;
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  /** The cell that the next entry starts in. */
+  Address nextCell() {
+    return new Address(rows.size() + 1, 1);
+  }
+
+  Reference reference() {
+    if (reference == null) {
+      reference = spar.reference();
+    }
+    return reference;
+  }
+
+  /** The variables, and the fields of every value that was shown. */
+  Set<String> names() {
+    Set<String> names = new TreeSet<>(fields);
+    names.addAll(session.variables().keySet());
+    return names;
+  }
+
+  /** Stops the entry that is running, from any thread. */
+  void cancel() {
+    session.cancel(Interruption.REASON);
+  }
+
+  /**
+   * @param columns the terminal's present width, or 0 if there is none
+   */
+  void enter(String typed, int columns) throws IOException {
+    try (Progress progress = streams.showProgress()) {
+      if (typed.strip().startsWith(":")) {
+        obey(typed.strip().split("\\s+", 2), columns);
+      } else if (!typed.isBlank()) {
+        run(typed, columns);
+      }
+    } catch (SparException | UsageException | ScriptFormatException e) {
+      failed = true;
+      streams.tell(Objects.requireNonNull(e.getMessage()));
+    }
+  }
+
+  private void run(String typed, int columns) throws IOException {
+    List<List<String>> entry = Entry.rows(typed);
+    List<List<String>> longer = new ArrayList<>(rows);
+    longer.addAll(entry);
+    Grid grid = Grid.of(List.of(), longer);
+    Address start = nextCell();
+    Object value = session.edit(spar.compileGrid("", grid)).runFrom(start);
+    Object shown = value instanceof Rows cursor ? session.preview(cursor, PREVIEWED) : value;
+    rows = longer;
+    if (Entry.startsBlock(typed)) {
+      return;
+    }
+    Printer printer = Printer.of("table", streams.out(), columns);
+    if (value instanceof Rows && printer instanceof FittedTable table) {
+      table.printStart((Members) Objects.requireNonNull(shown));
+    } else if (shown != null || (entry.size() == 1 && grid.text(start).startsWith("="))) {
+      printer.printAll(Collections.singletonList(shown == null ? "null" : shown));
+    }
+    if (shown instanceof Members members) {
+      fields.addAll(members.fields());
+    } else if (shown instanceof Fields record) {
+      fields.addAll(record.names());
+    }
+  }
+
+  private void obey(String[] words, int columns) throws IOException {
+    String operand = words.length > 1 ? words[1] : "";
+    switch (words[0]) {
+      case ":help" ->
+          streams.print(operand.isEmpty() ? HELP : new Manual(reference(), columns).entry(operand));
+      case ":list" -> {
+        for (int row = 0; row < rows.size(); row++) {
+          streams.print((row + 1) + "\t" + String.join("\t", rows.get(row)));
+        }
+      }
+      case ":save" -> save(operand);
+      case ":vars" -> {
+        for (var variable : session.variables().entrySet()) {
+          String line = variable.getKey() + " = " + CellText.of(variable.getValue(), 200);
+          streams.print(columns > 0 ? CellText.fit(line, columns) : line);
+        }
+      }
+      case ":quit", ":q", ":exit" -> open = false;
+      default -> throw new UsageException("the commands are " + String.join(", ", COMMANDS));
+    }
+  }
+
+  private void save(String name) {
+    if (name.isEmpty()
+        || name.equals("-")
+        || name.indexOf('\0') >= 0
+        || Files.exists(Path.of(name))) {
+      throw new UsageException(":save needs the name of a file that does not exist yet");
+    }
+    try {
+      ScriptFiles.write(Grid.of(List.of(), rows), name);
+    } catch (IOException e) {
+      throw new UsageException(Objects.requireNonNull(e.getMessage()));
+    }
+  }
+}
