@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of file that holds a table, chosen by its extension. Providers are listed in {@code
- * META-INF/services}. All are loaded to find one, so they must keep heavy types out of their
+ * META-INF/services}. All may be loaded to find one, so they must keep heavy types out of their
  * signatures and static fields.
  */
 public interface TableFormat {
@@ -57,20 +57,20 @@ public interface TableFormat {
     if (extension.equals("csv") || extension.equals("txt")) {
       return null; // Spares the commonest files the loading of the providers.
     }
-    for (TableFormat format : Providers.ALL) {
-      if (format.extensions().contains(extension)) {
-        return format;
+    synchronized (Providers.ALL) {
+      for (TableFormat format : Providers.ALL) {
+        if (format.extensions().contains(extension)) {
+          return format;
+        }
       }
     }
     return null;
   }
 
-  /** Loads the providers when one is first needed. */
+  /** Loads providers, and opens their jars, only until the one that is needed turns up. */
   final class Providers {
-    private static final List<TableFormat> ALL =
-        ServiceLoader.load(TableFormat.class, TableFormat.class.getClassLoader()).stream()
-            .map(ServiceLoader.Provider::get)
-            .toList();
+    private static final ServiceLoader<TableFormat> ALL =
+        ServiceLoader.load(TableFormat.class, TableFormat.class.getClassLoader());
 
     private Providers() {}
   }

@@ -27,6 +27,17 @@ public final class Catalog {
     static final Catalog CATALOG = new Catalog(List.of()).with(standardClasses());
   }
 
+  /** Looking for providers opens every jar, so it waits until a name is not found without them. */
+  private static final class Provided {
+    static final List<Method> METHODS = new ArrayList<>();
+
+    static {
+      for (FunctionProvider provider : ServiceLoader.load(FunctionProvider.class)) {
+        addMethods(provider.getClass(), METHODS);
+      }
+    }
+  }
+
   private final List<Method> methods;
   private final Map<String, List<Declaration>> byName = new ConcurrentHashMap<>();
 
@@ -43,13 +54,17 @@ public final class Catalog {
   public Catalog with(List<Class<?>> classes) {
     List<Method> all = new ArrayList<>(methods);
     for (Class<?> declaring : classes) {
-      for (Method method : declaring.getDeclaredMethods()) {
-        if (Modifier.isPublic(method.getModifiers()) && Modifier.isStatic(method.getModifiers())) {
-          all.add(method);
-        }
-      }
+      addMethods(declaring, all);
     }
     return new Catalog(all);
+  }
+
+  private static void addMethods(Class<?> declaring, List<Method> into) {
+    for (Method method : declaring.getDeclaredMethods()) {
+      if (Modifier.isPublic(method.getModifiers()) && Modifier.isStatic(method.getModifiers())) {
+        into.add(method);
+      }
+    }
   }
 
   /** Every form of the functions of this name, in the order in which they are tried. */
@@ -58,7 +73,16 @@ public final class Catalog {
     if (found != null) {
       return found;
     }
-    found = new ArrayList<>();
+    found = find(name, methods);
+    found = found.isEmpty() ? find(name, Provided.METHODS) : found;
+    if (!found.isEmpty()) {
+      byName.put(name, found);
+    }
+    return found;
+  }
+
+  private static List<Declaration> find(String name, List<Method> methods) {
+    List<Declaration> found = new ArrayList<>();
     String prefix = name.isEmpty() ? "each" : name.toLowerCase(Locale.ROOT);
     for (Method method : methods) {
       if (method.getName().startsWith(prefix)) {
@@ -70,16 +94,15 @@ public final class Catalog {
       }
     }
     Collections.sort(found);
-    if (!found.isEmpty()) {
-      byName.put(name, found);
-    }
     return found;
   }
 
   /** Reads every declaration, so it is for help and errors, not for running scripts. */
   public List<Declaration> all() {
+    List<Method> known = new ArrayList<>(methods);
+    known.addAll(Provided.METHODS);
     List<Declaration> all = new ArrayList<>();
-    for (Method method : methods) {
+    for (Method method : known) {
       for (SplFunction declared : method.getAnnotationsByType(SplFunction.class)) {
         all.add(Declaration.of(method, declared));
       }
@@ -95,8 +118,9 @@ public final class Catalog {
 
   private static List<Class<?>> standardClasses() {
     List<Class<?>> classes = new ArrayList<>();
+    // Through the module, since the class would first search all of the JDK.
     try (InputStream list =
-        Catalog.class.getResourceAsStream("/dev/spar/runtime/library/functions.txt")) {
+        Catalog.class.getModule().getResourceAsStream("dev/spar/runtime/library/functions.txt")) {
       for (String name :
           new String(Objects.requireNonNull(list).readAllBytes(), UTF_8).split("\n")) {
         Class<?> declaring =
@@ -115,9 +139,7 @@ public final class Catalog {
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
     }
-    for (FunctionProvider provider : ServiceLoader.load(FunctionProvider.class)) {
-      classes.add(provider.getClass());
-    }
+
     return classes;
   }
 }

@@ -36,7 +36,18 @@ public final class Scripts {
   private static final Map<String, String> REGISTERED = new ConcurrentHashMap<>();
 
   /** The content is a script's text, or a file's bytes. */
-  private record Key(String name, Object content) {}
+  private record Key(String name, Object content) {
+    // Written out, because linking the generated methods adds 20 ms to every start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && name.equals(key.name) && content.equals(key.content);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * name.hashCode() + content.hashCode();
+    }
+  }
 
   private final Supplier<Catalog> catalog;
   private final Map<Key, Program> recent = new LinkedHashMap<>(16, 0.75f, true);
