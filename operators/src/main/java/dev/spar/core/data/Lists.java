@@ -14,6 +14,7 @@ public final class Lists implements Pool {
   private final boolean tables;
   private @Nullable Seq @Nullable [] handles;
   private volatile boolean edited;
+  private @Nullable Gathered gathered;
 
   /**
    * Takes over its arguments.
@@ -52,6 +53,16 @@ public final class Lists implements Pool {
   /** For reading only. */
   public int[] offsets() {
     return offsets;
+  }
+
+  /** A field, which is a column of their store, of a range of the items. */
+  public Column field(Column field, int from, int to) {
+    Gathered known = gathered;
+    if (known == null) {
+      known = new Gathered();
+      gathered = known;
+    }
+    return known.of((CodedColumn) items, field, from, to);
   }
 
   public boolean holdsTables() {

@@ -15,6 +15,7 @@ public final class Store implements Pool {
   /** The rows that there were when {@link #keyEdits} was last asked: no index has seen others. */
   private int watchedRows;
 
+  private int writes;
   private boolean common;
   private @Nullable Object owner;
 
@@ -147,6 +148,11 @@ public final class Store implements Pool {
     return keyEdits;
   }
 
+  /** Changes whenever a field of an existing row is written. */
+  public int writes() {
+    return writes;
+  }
+
   /** Whether several tables keep their rows here, so that one may not reshape it. */
   public boolean isCommon() {
     return common;
@@ -165,6 +171,7 @@ public final class Store implements Pool {
   }
 
   private void noteEdit(int field) {
+    writes++;
     for (int keyField : shape.key()) {
       keyEdits += keyField == field ? 1 : 0;
     }

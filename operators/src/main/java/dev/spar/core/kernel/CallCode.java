@@ -45,7 +45,11 @@ final class CallCode {
    * An argument as the declared method takes it, and its value if an overload may take that
    * instead.
    */
-  private record Actual(String code, @Nullable Val value) {}
+  private record Actual(String code, @Nullable Val value, boolean takesNull) {
+    Actual(String code) {
+      this(code, null, false);
+    }
+  }
 
   private final Generator generator;
   private final Code code;
@@ -97,7 +101,7 @@ final class CallCode {
     }
     List<Actual> actuals = new ArrayList<>();
     if (receiver != null) {
-      actuals.add(new Actual(receiver, null));
+      actuals.add(new Actual(receiver));
     }
     List<String> nulls = new ArrayList<>();
     for (Argument argument : form.arguments()) {
@@ -110,26 +114,59 @@ final class CallCode {
               level));
     }
     Method method = overload(declared, actuals);
+    String givesNull = nulls.stream().reduce(Val.NEVER, Val::either);
+    String passesNull = Val.NEVER;
+    for (int i = 0; i < actuals.size(); i++) {
+      Actual actual = actuals.get(i);
+      if (actual.takesNull
+          && actual.value != null
+          && method.getParameterTypes()[i] != declared.getParameterTypes()[i]) {
+        passesNull = Val.either(passesNull, actual.value.isNull());
+      }
+    }
+    Merge result = new Merge(code);
+    code.line(
+        "if (!"
+            + code.let("boolean", givesNull)
+            + ") { if (!"
+            + code.let("boolean", passesNull)
+            + ") {");
+    Val exact = result(call(method, declared, actuals), method, declared, actuals);
+    result.set(exact);
+    if (!passesNull.equals(Val.NEVER)) { // Only the declared method knows what a null means.
+      code.line("} else {");
+      result.set(
+          typedLike(exact, result(call(declared, declared, actuals), declared, declared, actuals)));
+    }
+    code.line("}}");
+    return result.finish(!givesNull.equals(Val.NEVER));
+  }
+
+  private static String call(Method method, Method declared, List<Actual> actuals) {
     StringJoiner call =
         new StringJoiner(
             ", ", Code.nameOf(method.getDeclaringClass()) + "." + method.getName() + "(", ")");
     for (int i = 0; i < actuals.size(); i++) {
       Class<?> type = method.getParameterTypes()[i];
       Actual actual = actuals.get(i);
+      boolean asDeclared = type == declared.getParameterTypes()[i];
       call.add(
           "("
               + Code.nameOf(type)
               + ") "
-              + (type == declared.getParameterTypes()[i] || actual.value == null
-                  ? actual.code
-                  : exact(actual.value)));
+              + (asDeclared || actual.value == null ? actual.code : exact(actual.value)));
     }
-    String givesNull = nulls.stream().reduce(Val.NEVER, Val::either);
-    Merge result = new Merge(code);
-    code.line("if (!" + code.let("boolean", givesNull) + ") {");
-    result.set(result(call.toString(), method, declared, actuals));
-    code.line("}");
-    return result.finish(!givesNull.equals(Val.NEVER));
+    return call.toString();
+  }
+
+  /** Unboxes a value that nearly always has the type of another. */
+  private Val typedLike(Val model, Val value) {
+    if (!(model instanceof Word && value instanceof Boxed boxed)) {
+      return value;
+    }
+    Type type = model.type();
+    String bits = "Primitives.word(" + boxed.value() + ", Type." + type + ")";
+    return new Word(type, code.let(Word.javaType(type), Word.ofBits(type, bits)), boxed.isNull());
   }
 
   private Actual actual(
@@ -139,17 +176,16 @@ final class CallCode {
       return new Actual(
           value == null || (value instanceof Boolean && type.isPrimitive())
               ? String.valueOf(value)
-              : code.constant(value, Object.class),
-          null);
+              : code.constant(value, Object.class));
     } else if (argument instanceof Argument.Caller) {
-      return new Actual("loop", null);
+      return new Actual("loop");
     } else if (argument instanceof Argument.Repeated list) {
       StringJoiner elements =
           new StringJoiner(", ", "java.util.Arrays.asList(new Object[] {", "})");
       list.elements()
           .forEach(
               element -> elements.add(actual(element, Object.class, onlyRead, nulls, level).code));
-      return new Actual(elements.toString(), null);
+      return new Actual(elements.toString());
     } else if (argument instanceof Argument.Evaluated evaluated) {
       Val value =
           onlyRead
@@ -158,9 +194,11 @@ final class CallCode {
       if (!evaluated.nullable() && type != boolean.class) {
         nulls.add(value.isNull());
       }
-      boolean neverNull = !evaluated.nullable() || !value.isNullable();
+
       return new Actual(
-          converted(value, evaluated.conversion(), type.isPrimitive()), neverNull ? value : null);
+          converted(value, evaluated.conversion(), type.isPrimitive()),
+          value,
+          evaluated.nullable());
     }
     throw new Unsupported("evaluates its own arguments");
   }
@@ -168,7 +206,8 @@ final class CallCode {
   private String converted(Val value, Conversion conversion, boolean primitive) {
     Class<?> type = conversion.type();
     if (type == Object.class
-        || (TYPES.get(type) == value.type() && !(value instanceof Word word && word.isMixed()))) {
+        || (TYPES.get(type) == value.type()
+            && !(value instanceof Word word && !word.integral().equals(Val.NEVER)))) {
       return value.boxed();
     } else if (type == boolean.class) {
       return "(" + value.truth() + ")";
@@ -206,7 +245,7 @@ final class CallCode {
 
   private static boolean isExactly(@Nullable Val value, Class<?> type) {
     if (value instanceof Word word) {
-      return !word.isMixed()
+      return word.integral().equals(Val.NEVER)
           && (type == long.class
               ? word.type().isInteger()
               : type == double.class

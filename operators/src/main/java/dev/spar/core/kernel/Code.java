@@ -1,5 +1,6 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.expr.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ final class Code {
   private final Map<String, String> hoisted = new HashMap<>();
   private final List<StringBuilder> body = new ArrayList<>(List.of(new StringBuilder()));
   private final List<Object> constants = new ArrayList<>();
+  private final Map<String, String> fields = new HashMap<>();
   private int names;
 
   String name() {
@@ -51,6 +53,12 @@ final class Code {
       constants.add(value);
     }
     return hoist(nameOf(type), "(" + nameOf(type) + ") k[" + slot + "]");
+  }
+
+  /** Like {@link #constant}, but the same for equal names, so that each column is fetched once. */
+  String field(Field field) {
+    return fields.computeIfAbsent(
+        field.isNumbered() + field.name(), same -> constant(field, Field.class));
   }
 
   /** A variable that is set here in the loop. */

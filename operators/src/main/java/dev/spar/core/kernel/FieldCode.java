@@ -94,7 +94,23 @@ final class FieldCode {
     }
     if (lender instanceof Coded record && record.sample() instanceof Store) {
       Input column = Input.field(record, field, code);
-      if (column != null) {
+      Coded.Item item = record.item();
+      if (column != null
+          && item != null
+          && column.sample().type() != Type.OTHER
+          && column.sample().type() != Type.NULL) {
+        String gathered =
+            item.lists()
+                + ".field("
+                + column.variable()
+                + ", "
+                + item.from()
+                + ", "
+                + item.to()
+                + ")";
+        return new Input(code.hoist("Column", gathered), column.sample())
+            .read("(" + item.index() + " - " + item.from() + ")", Val.NEVER, code);
+      } else if (column != null) {
         return column.read(record.code(), record.isNull(), code);
       }
     }

@@ -9,6 +9,7 @@ import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
@@ -51,7 +52,7 @@ final class GroupCode {
         code.let("int", Input.unless(list.isNull(), "0", offsets + "[" + list.code() + "]"));
     String to =
         code.let("int", Input.unless(list.isNull(), "0", offsets + "[" + list.code() + " + 1]"));
-    return new View(Input.items(list, code), from, to, list.isNull(), null, List.of());
+    return new View(Input.items(list, code), from, to, list.isNull(), null, List.of(), list);
   }
 
   private @Nullable View view(Val sequence) {
@@ -176,7 +177,7 @@ final class GroupCode {
             view.to(),
             "(" + index + " - " + view.from() + " + 1)");
     Level level =
-        new Level(read(view, index, Val.NEVER), view.field() == null ? place : null, null, outer);
+        new Level(item(view, index, outer), view.field() == null ? place : null, null, outer);
     for (View.Stage stage : view.stages()) {
       Val member = level.member();
       if (stage.filters()) {
@@ -191,6 +192,36 @@ final class GroupCode {
     }
     body.accept(level);
     code.line("}");
+  }
+
+  /**
+   * A member of a loop. If that is over the kernel's own groups, their fields are gathered
+   * beforehand.
+   */
+  private Val item(View view, String index, Level outer) {
+    Val item = read(view, index, Val.NEVER);
+    Level own = outer.outermost();
+    if (!(own.member() instanceof Coded group
+        && group.equals(view.list())
+        && item instanceof Coded record
+        && record.sample() instanceof Store
+        && !record.isNullable())) {
+      return item;
+    }
+    Input groups = own.requirePlace().members();
+    boolean pays = Guards.isScattered(groups.sample());
+    code.guard("check(Guards.isScattered(" + groups.variable() + ") == " + pays + ")");
+    if (!pays) {
+      return item;
+    }
+    String bound = group.pool() + ".offsets()[((CodedColumn) " + groups.variable() + ").first() + ";
+    Coded.Item place =
+        new Coded.Item(
+            group.pool(),
+            index,
+            code.hoist("int", bound + "from]"),
+            code.hoist("int", bound + "to]"));
+    return new Coded(record.pool(), record.sample(), record.code(), Val.NEVER, place);
   }
 
   private Val first(View view, Level outer) {

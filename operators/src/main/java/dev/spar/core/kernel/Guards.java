@@ -25,6 +25,8 @@ public final class Guards {
     }
   }
 
+  private static final int CACHED_ROWS = 100_000;
+
   private Guards() {}
 
   public static void check(boolean expected) {
@@ -107,6 +109,16 @@ public final class Guards {
   public static @Nullable Object typed(@Nullable Object value, Type type) {
     check(Type.of(value) == type);
     return value;
+  }
+
+  /** Whether consecutive groups hold more records than a cache does, from all over their store. */
+  public static boolean isScattered(Column groups) {
+    Lists lists = Lists.behind(groups);
+    return lists != null
+        && ((CodedColumn) groups).explicitCodes() == null
+        && lists.items() instanceof CodedColumn records
+        && records.explicitCodes() != null
+        && records.pool().size() > CACHED_ROWS;
   }
 
   public static Column members(Object sequence) {

@@ -26,7 +26,7 @@ record Input(String variable, Column sample) {
   /** A field of the store that a coded record is in, or null if it has no such field. */
   static @Nullable Input field(Coded record, Field field, Code code) {
     Store store = (Store) record.sample();
-    String arguments = "(" + record.pool() + ", " + code.constant(field, Field.class) + ")";
+    String arguments = "(" + record.pool() + ", " + code.field(field) + ")";
     int at = field.in(store.shape());
     if (at < 0) {
       code.guard("lacks" + arguments);
@@ -68,15 +68,26 @@ record Input(String variable, Column sample) {
         code.let(
             Word.javaType(type),
             Word.ofBits(type, unless(absent, "0L", words + "[" + index + "]")));
-    if (!nullable) {
+    boolean mayBeInt = type == Type.LONG && sample.mayHold(Type.INT);
+    if (type == Type.LONG && !mayBeInt) {
+      code.guard("check(!" + variable + ".mayHold(Type.INT))");
+    }
+    if (!nullable && !mayBeInt) {
       return new Word(type, value, absent);
     }
     String tags = code.hoist("byte[]", "((WordColumn) " + variable + ").tags()");
+    String tag =
+        code.let(
+            "int",
+            unless(
+                absent,
+                "0",
+                "(" + tags + " == null ? " + type.tag() + " : (int) " + tags + "[" + index + "])"));
     return new Word(
         type,
         value,
-        code.let(
-            "boolean", absent + " || (" + tags + " != null && " + tags + "[" + index + "] == 0)"));
+        nullable ? "(" + tag + " == 0)" : absent,
+        mayBeInt ? "(" + tag + " == " + Type.INT.tag() + ")" : Val.NEVER);
   }
 
   private Val mixedNumber(String index, String absent, Code code) {
@@ -84,7 +95,10 @@ record Input(String variable, Column sample) {
     String tag =
         code.let(
             "int",
-            unless(absent, "0", code.hoist("byte[]", numbers + ".tags()") + "[" + index + "]"));
+            unless(
+                absent,
+                "0",
+                "(int) " + code.hoist("byte[]", numbers + ".tags()") + "[" + index + "]"));
     String bits =
         code.let(
             "long",

@@ -2,6 +2,7 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.RunningState;
@@ -65,6 +66,7 @@ public final class KernelSite {
     if (planning == Planning.NEVER || from >= to || !expr.traits().isPure()) {
       return null;
     }
+    loop.moveTo(from);
     Entry[] known = entries;
     for (Entry entry : known) {
       try {
@@ -77,7 +79,7 @@ public final class KernelSite {
     }
     boolean wanted =
         attempts < MOST_KERNELS && (planning == Planning.ALWAYS || isHot(loop, to - from, lists));
-    Entry fresh = wanted ? compile(mode, loop, from, lists, known) : null;
+    Entry fresh = wanted ? compile(mode, loop, lists, known) : null;
     try {
       return fresh == null ? null : run(fresh, loop, from, to, limit, lists);
     } catch (Guards.Mismatch changedMeanwhile) {
@@ -112,6 +114,7 @@ public final class KernelSite {
       throw mismatch;
     } catch (RuntimeException failure) {
       entry.failures++;
+
       if (before != null) {
         loop.restoreStates(before);
       }
@@ -129,7 +132,7 @@ public final class KernelSite {
 
   /** Null also while another thread compiles, for this one has rows to get on with. */
   private @Nullable Entry compile(
-      Kernel.Mode mode, Context loop, int from, @Nullable Lists lists, Entry[] known) {
+      Kernel.Mode mode, Context loop, @Nullable Lists lists, Entry[] known) {
     if (loop.members().column().mayHold(Type.OTHER) || !compiling.tryLock()) {
       return null;
     }
@@ -138,7 +141,7 @@ public final class KernelSite {
         return entries[entries.length - 1].mode == mode ? entries[entries.length - 1] : null;
       }
       attempts++;
-      Generator generator = new Generator(loop.moveTo(from));
+      Generator generator = new Generator(loop);
       String body = generator.kernel(expr, mode, lists);
       slowParts = generator.slowParts();
       if (body == null) {
@@ -153,6 +156,12 @@ public final class KernelSite {
       more[known.length] = entry;
       entries = more;
       return entry;
+    } catch (SplException fault) {
+      if (loop.job().settings().planning() == Planning.ALWAYS) {
+        throw fault; // So that tests see it.
+      }
+      slowParts = List.of(expr + " could not be compiled");
+      return null;
     } finally {
       compiling.unlock();
     }

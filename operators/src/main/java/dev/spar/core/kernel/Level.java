@@ -22,6 +22,11 @@ record Level(Val member, @Nullable Place place, @Nullable Level result, @Nullabl
     return place;
   }
 
+  /** As if it were inside no other. */
+  Level alone() {
+    return new Level(member, place, result, null);
+  }
+
   /** The kernel's own loop. */
   Level outermost() {
     return outer == null ? this : outer.outermost();

@@ -33,6 +33,13 @@ final class MemoCode {
 
   /** Null if the expression is not such a function. */
   @Nullable Val emit(Expr expr, Level level) {
+    if (!inside
+        && level.outer() != null
+        && level.outer().outer() == null
+        && hasCall(expr)
+        && generator.invariants().isInvariant(expr, level.alone())) {
+      return oncePerGroup(expr, level);
+    }
     List<Expr> inputs = new ArrayList<>();
     if (inside
         || expr.traits().isPositional()
@@ -51,6 +58,33 @@ final class MemoCode {
       code.cutBackTo(start);
     }
     return result;
+  }
+
+  /**
+   * Likewise for a part that is the same for all members of a group: it runs when the first needs
+   * it.
+   */
+  private @Nullable Val oncePerGroup(Expr expr, Level level) {
+    Code.Mark start = code.mark();
+    String group = code.fresh("int", "-1");
+    code.line("if (" + group + " != i) { " + group + " = i;");
+    if (!(uncached(expr, level) instanceof Word word && word.integral().equals(Val.NEVER))) {
+      code.cutBackTo(start);
+      return null;
+    }
+    String value = code.fresh(Word.javaType(word.type()), Word.zero(word.type()));
+    String isNull = code.fresh("boolean", "false");
+    code.line(value + " = " + word.value() + "; " + isNull + " = " + word.isNull() + "; }");
+    return new Word(word.type(), value, word.isNullable() ? isNull : Val.NEVER);
+  }
+
+  private Val uncached(Expr expr, Level level) {
+    inside = true;
+    try {
+      return generator.node(expr, level);
+    } finally {
+      inside = false;
+    }
   }
 
   /** An int, never 0, that differs for different values. */
@@ -81,20 +115,14 @@ final class MemoCode {
     String keys = code.fresh("int[]", "new int[" + size + "]");
     String slot = code.let("int", key + " & (" + keys + ".length - 1)");
     code.line("if (" + keys + "[" + slot + "] != " + key + ") {");
-    Val value;
-    inside = true;
-    try {
-      value = generator.node(expr, level);
-    } finally {
-      inside = false;
-    }
-    if (value instanceof Word word && !word.isMixed()) {
+    Val value = uncached(expr, level);
+    if (value instanceof Word word && word.integral().equals(Val.NEVER)) {
       String values = stored(Word.javaType(word.type()), word.value(), size, slot);
       String nulls = word.isNullable() ? stored("boolean", word.isNull(), size, slot) : Val.NEVER;
       code.line(keys + "[" + slot + "] = " + key + "; }");
       return new Word(word.type(), code.let(Word.javaType(word.type()), values), nulls);
     }
-    if (!value.type().isScalar() && value.type() != Type.OTHER) {
+    if (value instanceof Word || (!value.type().isScalar() && value.type() != Type.OTHER)) {
       return null;
     }
     String values = stored("Object", value.boxed(), size, slot);

@@ -66,17 +66,23 @@ final class Merge {
         type == Type.FLOAT
             && offers.stream()
                 .anyMatch(offer -> !((Word) offer.value).isInteger().equals(Val.NEVER));
+    boolean narrower =
+        mixed
+            || (type == Type.LONG
+                && offers.stream()
+                    .anyMatch(offer -> !((Word) offer.value).isInt().equals(Val.NEVER)));
     String value = code.name();
     String isNull = nullable ? code.name() : Val.NEVER;
-    String integral = mixed ? code.name() : Val.NEVER;
+    String integral = narrower ? code.name() : Val.NEVER;
     declaration.append(Word.javaType(type) + " " + value + " = " + Word.zero(type) + ";\n");
     declaration.append(nullable ? "boolean " + isNull + " = true;\n" : "");
-    declaration.append(mixed ? "boolean " + integral + " = false;\n" : "");
+    declaration.append(narrower ? "boolean " + integral + " = false;\n" : "");
     for (Offer offer : offers) {
       Word word = (Word) offer.value;
       offer.place.append(value + " = " + (mixed ? word.exactDouble() : word.value()) + ";\n");
       offer.place.append(nullable ? isNull + " = " + word.isNull() + ";\n" : "");
-      offer.place.append(mixed ? integral + " = " + word.isInteger() + ";\n" : "");
+      offer.place.append(
+          narrower ? integral + " = " + (mixed ? word.isInteger() : word.isInt()) + ";\n" : "");
     }
     return new Word(type, value, isNull, integral);
   }

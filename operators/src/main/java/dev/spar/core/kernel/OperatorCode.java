@@ -63,16 +63,9 @@ final class OperatorCode {
       if (a.isMixed() || b.isMixed()) {
         return null;
       }
-      boolean narrow =
-          a.type() == Type.INT
-              && b.type() == Type.INT
-              && kind != Operation.Kind.ADD
-              && kind != Operation.Kind.MULTIPLY;
-      String value = method + "((long) " + a.value() + ", (long) " + b.value() + ")";
-      return word(
-          narrow ? Type.INT : Type.LONG,
-          narrow ? "Primitives.toInt(" + value + ")" : value,
-          isNull);
+      Word result =
+          word(Type.LONG, method + "((long) " + a.value() + ", (long) " + b.value() + ")", isNull);
+      return narrowed(result, integers ? givesInt(kind, a, b) : Val.NEVER);
     }
     // A null adds nothing, so the other operand's type is then the result's.
     String integral =
@@ -109,6 +102,29 @@ final class OperatorCode {
         flag);
   }
 
+  /**
+   * The test that the result is an int if it fits one. A null adds nothing, not even to the type.
+   */
+  private static String givesInt(Operation.Kind kind, Word a, Word b) {
+    String ofInts =
+        kind == Operation.Kind.ADD || kind == Operation.Kind.MULTIPLY
+            ? Val.NEVER
+            : Val.both(a.isInt(), b.isInt());
+    boolean additive = kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT;
+    return !additive || ofInts.equals("true")
+        ? ofInts
+        : Val.either(
+            ofInts, Val.either(Val.both(a.isNull(), b.isInt()), Val.both(b.isNull(), a.isInt())));
+  }
+
+  private Word narrowed(Word integer, String isInt) {
+    if (isInt.equals("true")) {
+      return word(Type.INT, "Primitives.toInt(" + integer.value() + ")", integer.isNull());
+    }
+    String fits = "((int) " + integer.value() + " == " + integer.value() + ")";
+    return new Word(Type.LONG, integer.value(), integer.isNull(), variable(Val.both(isInt, fits)));
+  }
+
   private @Nullable Val temporals(Operation.Kind kind, Word a, Word b) {
     boolean shifts =
         (kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT) && b.type().isInteger();
@@ -134,16 +150,14 @@ final class OperatorCode {
       return bool("!(" + operand.truth() + ")");
     }
     if (operand instanceof Word number && number.type().isNumber() && !number.isMixed()) {
-      String negated =
-          number.type() == Type.FLOAT
-              ? "- " + number.value()
-              : "Arithmetic.subtract(0L, " + number.value() + ")";
-      return kind == Prefix.Kind.PLUS
-          ? number
-          : word(
-              number.type(),
-              number.type() == Type.INT ? "Primitives.toInt(" + negated + ")" : negated,
-              number.isNull());
+      if (kind == Prefix.Kind.PLUS || number.type() == Type.FLOAT) {
+        return kind == Prefix.Kind.PLUS
+            ? number
+            : word(Type.FLOAT, "- " + number.value(), number.isNull());
+      }
+      return narrowed(
+          word(Type.LONG, "Arithmetic.subtract(0L, " + number.value() + ")", number.isNull()),
+          number.isInt());
     }
     if (kind == Prefix.Kind.PLUS) {
       throw new Unsupported("applies + to what may be no number");

@@ -34,7 +34,7 @@ final class Outputs {
     }
     Type type = word.type();
     allocation.append("long[] out = new long[" + size + "];\n");
-    if (!word.isNullable() && !word.isMixed()) {
+    if (!word.isNullable() && word.integral().equals(Val.NEVER)) {
       code.line("out[n++] = " + word.bits() + ";");
       return "new WordColumn(Type." + type + ", out)";
     }
@@ -42,10 +42,11 @@ final class Outputs {
     String tag =
         word.isMixed()
             ? "Primitives.tag(" + word.value() + ", " + word.integral() + ")"
-            : "(byte) " + type.tag();
+            : Input.unless(
+                word.integral(), String.valueOf(Type.INT.tag()), String.valueOf(type.tag()));
     code.line(
-        "tags[n] = "
-            + Input.unless(word.isNull(), "(byte) 0", tag)
+        "tags[n] = (byte) "
+            + Input.unless(word.isNull(), "0", tag)
             + "; out[n++] = "
             + word.bits()
             + ";");

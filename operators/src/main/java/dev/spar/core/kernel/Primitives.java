@@ -53,6 +53,16 @@ public final class Primitives {
     }
   }
 
+  public static long word(@Nullable Object value, Type type) {
+    Type actual = Type.of(value);
+    check(value == null || actual == type || (actual == Type.INT && type == Type.LONG));
+    return type.word(value);
+  }
+
+  public static Object integer(long value, boolean isInt) {
+    return isInt ? (Object) (int) value : (Object) value;
+  }
+
   public static Object number(double value, boolean integral) {
     return integral ? Values.narrow((long) value) : (Object) value;
   }

@@ -42,8 +42,8 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
   /**
    * A {@code boolean}, {@code double} or {@code long}, which is zero when it is null.
    *
-   * @param integral for a float, the test that it is really an integer, as {@code if(c,1.5,0)} may
-   *     be
+   * @param integral the test that it is really of a narrower type: for a float an integer, as
+   *     {@code if(c,1.5,0)} may be, and for a long an int
    */
   record Word(Type type, String value, String isNull, String integral) implements Val {
     Word(Type type, String value, String isNull) {
@@ -65,8 +65,19 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
           : type == Type.FLOAT ? "Double.longBitsToDouble(" + bits + ")" : bits;
     }
 
+    /** Whether it is a float that may really be an integer. */
     boolean isMixed() {
-      return !integral.equals(NEVER);
+      return type == Type.FLOAT && !integral.equals(NEVER);
+    }
+
+    /** Whether it is a long that may really be an int. */
+    boolean mayBeInt() {
+      return type == Type.LONG && !integral.equals(NEVER);
+    }
+
+    /** The test that this integer is an int. */
+    String isInt() {
+      return type == Type.INT ? "true" : integral;
     }
 
     /** The test that this number is an integer. */
@@ -92,7 +103,10 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
       return switch (type) {
         case BOOL -> "Boolean.valueOf(" + value + ")";
         case INT -> "Integer.valueOf((int) " + value + ")";
-        case LONG -> "Long.valueOf(" + value + ")";
+        case LONG ->
+            mayBeInt()
+                ? "Primitives.integer(" + value + ", " + integral + ")"
+                : "Long.valueOf(" + value + ")";
         case FLOAT ->
             isMixed()
                 ? "Primitives.number(" + value + ", " + integral + ")"
@@ -121,7 +135,18 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
    *
    * @param sample the pool of the batch for which the code is generated
    */
-  record Coded(String pool, Pool sample, String code, String isNull) implements Val {
+  record Coded(String pool, Pool sample, String code, String isNull, @Nullable Item item)
+      implements Val {
+    /**
+     * It is item {@code index} of some lists, of which the kernel loops over those from {@code
+     * from} up to {@code to}.
+     */
+    record Item(String lists, String index, String from, String to) {}
+
+    Coded(String pool, Pool sample, String code, String isNull) {
+      this(pool, sample, code, isNull, null);
+    }
+
     @Override
     public Type type() {
       return sample.valueType();

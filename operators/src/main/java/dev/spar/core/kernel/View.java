@@ -12,16 +12,33 @@ import org.jspecify.annotations.Nullable;
  * code that consumes it loops over.
  *
  * @param field the field of each item that is its member, as in a window; null for the item itself
+ * @param list the list whose items it is, if it is one
  */
 record View(
-    Input items, String from, String to, String isNull, @Nullable Field field, List<Stage> stages)
+    Input items,
+    String from,
+    String to,
+    String isNull,
+    @Nullable Field field,
+    List<Stage> stages,
+    Val.@Nullable Coded list)
     implements Val {
+  View(
+      Input items,
+      String from,
+      String to,
+      String isNull,
+      @Nullable Field field,
+      List<Stage> stages) {
+    this(items, from, to, isNull, field, stages, null);
+  }
+
   record Stage(Expr expr, boolean filters) {}
 
   View then(Stage stage) {
     List<Stage> longer = new ArrayList<>(stages);
     longer.add(stage);
-    return new View(items, from, to, isNull, field, longer);
+    return new View(items, from, to, isNull, field, longer, list);
   }
 
   @Override
