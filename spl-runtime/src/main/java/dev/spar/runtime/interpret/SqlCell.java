@@ -1,0 +1,125 @@
+package dev.spar.runtime.interpret;
+
+import dev.spar.rel.sql.SqlText.TableName;
+
+/** The value of a cell of SQL: {@code $select ...;arg,...} on files, or {@code $(db)sql;arg,...}. */
+public final class SqlCell extends Expr {
+  private final SqlText text;
+  private final List<@Nullable Expr> arguments;
+
+  private SqlCell(SqlText text, List<@Nullable Expr> arguments) {
+    super(text.location());
+    this.text = text;
+    this.arguments = arguments;
+  }
+
+  static Expr bind(Program program, int index, CellBinding binding) {
+    Location cell = binding.location();
+    String text = cell.text();
+    Matcher named = Pattern.compile("\\s*\\$\\s*(\\(\\s*(?!(?i:select|with|values)\\b|\\()((?:[^()]|\\([^()]*\\))*+)\\))?").matcher(text);
+    Location sql = cell.narrowedTo(named.lookingAt() ? named.end() : 0, text.length());
+    String database = named.group(2) == null ? "" : named.group(2).strip();
+    if (!database.isEmpty()) {
+      int end = SqlText.endOf(sql);
+      String rest = text.substring(Math.min(text.length(), end + 1));
+      return program.expression(
+          index,
+          "(%s).%s(%s%s)"
+              .formatted(
+                  database,
+                  SqlText.isQuery(sql) ? "query" : "execute",
+                  Escapes.quote(text.substring(sql.start(), end).strip()),
+                  rest.isBlank() ? "" : "," + rest));
+    }
+    SqlText query = new SqlText(sql);
+    int rest = Math.min(text.length(), query.end() + 1);
+    return new SqlCell(query, binding.binder().bindList(binding.parse(() -> Parser.arguments(text, rest))));
+  }
+
+  /** The statement of a script that is one query, whose arguments are the run's placeholders. */
+  static Statement script(Location sql, int next) {
+    SqlText text = whole(sql);
+    return activation -> {
+      Seq arguments = (Seq) Objects.requireNonNull(activation.argument(0));
+      Object rows = run(text, Arrays.asList(arguments.column().toArray()), SqlQuery::rows, activation.context);
+      activation.returned = Collections.singletonList(rows);
+      return Statement.RETURN;
+    };
+  }
+
+  /** A query that must be all of its text, but for a final semicolon. */
+  public static SqlText whole(Location sql) {
+    SqlText text = new SqlText(sql);
+    if (!sql.text().substring(text.end()).replace(';', ' ').isBlank()) {
+      throw new SplException(ErrorCode.SYNTAX, "only one query can run at a time")
+          .at(sql.narrowedTo(text.end(), sql.text().length()));
+    }
+    return text;
+  }
+
+  /** What a reader makes of a query; null if the query writes its result to a file. */
+  public static @Nullable Object run(
+      SqlText text, List<@Nullable Object> arguments, Function<SqlQuery, Object> reader, Context context) {
+    try {
+      List<Plan> tables = new ArrayList<>();
+      for (TableName table : text.tables()) {
+        tables.add(rowsOf(table, context));
+      }
+      SqlQuery query = new SqlQuery(text, tables, arguments, context);
+      TableName target = text.target();
+      if (target == null) {
+        return reader.apply(query);
+      }
+      query.write(TableFileFunctions.sink(file(valueOf(target, context), context), true, null));
+      return null;
+    } catch (SplException e) {
+      throw e.at(text.location());
+    }
+  }
+
+  private static @Nullable Object valueOf(TableName table, Context context) {
+    return table.isExpression() ? Activation.eval(context, table.location(), table.text(), List.of()) : table.text();
+  }
+
+  private static Plan rowsOf(TableName table, Context context) {
+    try {
+      Object value = valueOf(table, context);
+      if (value instanceof Seq members) {
+        return Plan.of(members);
+      } else if (value instanceof Rec record) {
+        return Plan.of(Seq.of(record));
+      } else if (value instanceof Cursor cursor) {
+        return cursor.spend(table.location());
+      } else if (value instanceof Tabular object) {
+        return Plan.of(object.asTable());
+      }
+      DataFile file = file(value, context);
+      if (file.extension().isEmpty()) {
+        throw new SplException(ErrorCode.UNKNOWN_NAME, "no table named " + file.name())
+            .hint("A table is a file with its extension, such as orders.csv, or SPL in braces, such as {A1}.");
+      }
+      return new Plan.Scan(TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)), table.location());
+    } catch (SplException e) {
+      throw e.at(table.location());
+    }
+  }
+
+  private static DataFile file(@Nullable Object value, Context context) {
+    if (value instanceof String name) {
+      return DataFile.local(context.job(), name, null);
+    } else if (value instanceof DataFile file) {
+      return file;
+    }
+    throw SplException.typeMismatch("a table, a cursor or a file is needed, not " + Values.describe(value));
+  }
+
+  @Override
+  public @Nullable Object eval(Context context) {
+    return run(text, Statements.evalAll(arguments, Activation.of(context)), SqlQuery::table, context);
+  }
+
+  @Override
+  protected Traits ownTraits() {
+    return Traits.opaque();
+  }
+}

@@ -1,0 +1,5 @@
+/** The functions that run SQL on files. The SQL itself is the business of {@code dev.spar.rel.sql}. */
+@NullMarked
+package dev.spar.runtime.library.sql;
+
+import org.jspecify.annotations.NullMarked;

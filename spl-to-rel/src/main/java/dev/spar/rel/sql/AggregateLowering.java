@@ -1,0 +1,117 @@
+package dev.spar.rel.sql;
+
+/** {@code group by} and {@code distinct} as a {@link Groups} step, whose groups come in key order. */
+final class AggregateLowering {
+  private static final Set<SqlKind> KNOWN =
+      Set.of(
+          SqlKind.COUNT, SqlKind.SUM, SqlKind.SUM0, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX, SqlKind.ANY_VALUE,
+          SqlKind.STDDEV_POP, SqlKind.STDDEV_SAMP, SqlKind.VAR_POP, SqlKind.VAR_SAMP, SqlKind.LITERAL_AGG,
+          SqlKind.SINGLE_VALUE);
+
+  private final Lowering lowering;
+  private final LogicalAggregate aggregate;
+  private final RexBuilder rex;
+
+  AggregateLowering(Lowering lowering, LogicalAggregate aggregate) {
+    this.lowering = lowering;
+    this.aggregate = aggregate;
+    rex = lowering.environment.rex;
+  }
+
+  static Step groups(List<NamedExpr> keys, List<NamedAggregate> values) {
+    Groups groups = new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
+    return keys.isEmpty() ? groups : new SpillingGroups(groups);
+  }
+
+  /** Null if it needs Calcite's operator. */
+  @Nullable Relation lower() {
+    if (aggregate.getGroupType() != LogicalAggregate.Group.SIMPLE
+        || !aggregate.getAggCallList().stream().allMatch(AggregateLowering::isKnown)) {
+      return null;
+    }
+    Use[] uses = Use.all(aggregate.getInput(), Use.NONE);
+    RelOptUtil.getAllFields(aggregate).forEach(field -> Use.INSPECTED.addTo(uses, field));
+    Relation input = lowering.lower(aggregate.getInput(), uses);
+    RexTranslator translator = lowering.over(input);
+    List<String> names = Lowering.namesOf(aggregate);
+    List<NamedExpr> keys = new ArrayList<>();
+    for (int key : aggregate.getGroupSet()) {
+      keys.add(new NamedExpr(translator.column(key), FieldName.of(names.get(keys.size()))));
+    }
+    List<NamedAggregate> values = new ArrayList<>();
+    List<@Nullable Object> ofNothing = new ArrayList<>();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      FieldName name = FieldName.of(names.get(keys.size() + values.size()));
+      values.add(new NamedAggregate(translate(call, translator), name));
+      ofNothing.add(
+          switch (call.getAggregation().getKind()) {
+            case COUNT, SUM0 -> 0;
+            case LITERAL_AGG -> SqlTypes.valueOf((RexLiteral) call.rexList.get(0));
+            default -> null;
+          });
+    }
+    Plan plan = lowering.then(input.plan(), groups(keys, values));
+    if (keys.isEmpty()) {
+      Store row = new Store(Shape.of(names));
+      row.append(ofNothing.toArray());
+      plan = lowering.then(plan, new OrElse(Seq.table(row)));
+    }
+    return new Relation(plan, names);
+  }
+
+  private static boolean isKnown(AggregateCall call) {
+    SqlKind kind = call.getAggregation().getKind();
+    return KNOWN.contains(kind)
+        && call.distinctKeys == null
+        && call.getArgList().size() <= 1
+        && (!call.isDistinct() || kind == SqlKind.COUNT || kind == SqlKind.MIN || kind == SqlKind.MAX);
+  }
+
+  private AggregateExpr translate(AggregateCall call, RexTranslator translator) {
+    SqlKind kind = call.getAggregation().getKind();
+    RexNode argument =
+        !call.getArgList().isEmpty()
+            ? rex.makeInputRef(aggregate.getInput(), call.getArgList().get(0))
+            : call.rexList.isEmpty() ? rex.makeExactLiteral(BigDecimal.ONE) : call.rexList.get(0);
+    if (kind == SqlKind.COUNT && !call.isDistinct() && SqlTypeUtil.isBoolean(argument.getType())) {
+      argument = rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, argument); // SPL's count passes over false.
+    }
+    if (call.hasFilter()) {
+      argument =
+          rex.makeCall(
+              SqlStdOperatorTable.CASE,
+              rex.makeInputRef(aggregate.getInput(), call.filterArg),
+              argument,
+              rex.makeNullLiteral(argument.getType()));
+    }
+    MemberExpr value = translator.member(argument);
+    return switch (kind) {
+      case COUNT -> bare(call.isDistinct() ? new CountDistinct(value, false, true) : new Count(value));
+      case SUM -> bare(new Sum(value));
+      case SUM0 -> around(List.of(new Sum(value)), parts -> new Coalesce(RexTranslator.text("sum(" + value + ")"), List.of(parts.get(0), RexTranslator.constant(0)), false));
+      case AVG -> bare(new Avg(value));
+      case MIN -> bare(new Min(value, false));
+      case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP ->
+          bare(
+              new Variance(
+                  value,
+                  kind == SqlKind.STDDEV_SAMP || kind == SqlKind.VAR_SAMP,
+                  kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP));
+      case SINGLE_VALUE ->
+          around(
+              List.of(new First(value), new Count(lowering.environment.inLoop(RexTranslator.constant(1)))),
+              parts -> SqlScalars.call("single", "single(" + value + ")", List.of(), parts));
+      default -> bare(new Max(value));
+    };
+  }
+
+  private AggregateExpr bare(Aggregate only) {
+    return AggregateExpr.standingFor(only, lowering.environment.inLoop(new Constant(RexTranslator.text(only.toString()), null)));
+  }
+
+  private AggregateExpr around(List<Aggregate> parts, Function<List<Expr>, Expr> result) {
+    List<String> names = IntStream.range(0, parts.size()).mapToObj(i -> "part " + i).toList();
+    return new AggregateExpr(
+        lowering.environment.inLoop(result.apply(names.stream().map(RexTranslator::field).toList())), parts, names);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.spar.rel.sql;
+
+/** The rows of a stream of records, as Calcite's operators take them. */
+public final class CalciteRows implements Enumerator<@Nullable Object[]> {
+  private final Pull<List<@Nullable Object[]>> batches;
+  private Iterator<@Nullable Object[]> rest = Collections.emptyIterator();
+  private @Nullable Object[] current = {};
+
+  /**
+   * @param fields those that hold the columns of the type
+   */
+  public CalciteRows(Operator records, List<String> fields, RelDataType type, Execution run) {
+    Shape shape = Shape.of(fields);
+    batches = run.read(records, batch -> rows(Columns.fields(batch.column(), shape), batch.size(), type));
+  }
+
+  private static List<@Nullable Object[]> rows(Column[] columns, int size, RelDataType type) {
+    @Nullable Object[][] rows = new Object[size][columns.length];
+    for (int field = 0; field < columns.length; field++) {
+      RelDataType fieldType = type.getFieldList().get(field).getType();
+      for (int row = 0; row < size; row++) {
+        rows[row][field] = SqlTypes.toCalcite(columns[field].get(row), fieldType);
+      }
+    }
+    return Arrays.asList(rows);
+  }
+
+  @Override
+  public boolean moveNext() {
+    while (!rest.hasNext()) {
+      List<@Nullable Object[]> batch = batches.next();
+      if (batch == null) {
+        return false;
+      }
+      rest = batch.iterator();
+    }
+    current = rest.next();
+    return true;
+  }
+
+  @Override
+  public @Nullable Object[] current() {
+    return current;
+  }
+
+  @Override
+  public void reset() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void close() {
+    batches.close();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.spar.rel.sql;
+
+/** Has Calcite parse and validate a query, and turn it into relational algebra. */
+final class Frontend {
+  /** Beyond the standard's. Only those listed can be called, and none reaches outside the query. */
+  private static final SqlOperatorTable FUNCTIONS =
+      SqlOperatorTables.chain(
+          SqlStdOperatorTable.instance(),
+          SqlOperatorTables.of(
+              SqlLibraryOperators.ARRAY_AGG, SqlLibraryOperators.BOOL_AND, SqlLibraryOperators.BOOL_OR,
+              SqlLibraryOperators.CHR, SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL, SqlLibraryOperators.CONCAT_WS,
+              SqlLibraryOperators.DATE, SqlLibraryOperators.ENDS_WITH, SqlLibraryOperators.GREATEST_PG,
+              SqlLibraryOperators.GROUP_CONCAT, SqlLibraryOperators.IF, SqlLibraryOperators.IFNULL,
+              SqlLibraryOperators.ILIKE, SqlLibraryOperators.INSTR, SqlLibraryOperators.LEAST_PG, SqlLibraryOperators.LEFT,
+              SqlLibraryOperators.LEN, SqlLibraryOperators.LENGTH, SqlLibraryOperators.LOG2, SqlLibraryOperators.LPAD,
+              SqlLibraryOperators.LTRIM, SqlLibraryOperators.MD5, SqlLibraryOperators.NOT_ILIKE, SqlLibraryOperators.NVL,
+              SqlLibraryOperators.POW, SqlLibraryOperators.REGEXP_EXTRACT, SqlLibraryOperators.REGEXP_LIKE,
+              SqlLibraryOperators.REGEXP_REPLACE_3, SqlLibraryOperators.REPEAT, SqlLibraryOperators.REVERSE,
+              SqlLibraryOperators.RIGHT, SqlLibraryOperators.RPAD, SqlLibraryOperators.RTRIM, SqlLibraryOperators.SPLIT_PART,
+              SqlLibraryOperators.STARTS_WITH, SqlLibraryOperators.STRING_AGG, SqlLibraryOperators.SUBSTR_POSTGRESQL,
+              SqlLibraryOperators.TRY_CAST));
+
+  private static final SqlConformance DIALECT =
+      new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
+        @Override
+        public boolean shouldConvertRaggedUnionTypesToVarying() {
+          return true;
+        }
+      };
+
+  private static final SqlParser.Config PARSER =
+      SqlParser.config()
+          .withQuoting(Quoting.DOUBLE_QUOTE)
+          .withUnquotedCasing(Casing.UNCHANGED)
+          .withIdentifierMaxLength(Integer.MAX_VALUE)
+          .withConformance(DIALECT);
+
+  private static final SqlToRelConverter.Config CONVERTER =
+      SqlToRelConverter.config()
+          .withExpand(false)
+          .withInSubQueryThreshold(Integer.MAX_VALUE)
+          .withRemoveSortInSubQuery(false);
+
+  /** Unlike the usual provider, it compiles nothing, which would slow the first query. */
+  private static final MetadataHandlerProvider METADATA =
+      new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
+
+  private Frontend() {}
+
+  static RelRoot convert(BoundSql query, Map<String, SourceTable> tables) {
+    CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+    tables.forEach(schema::add);
+    JavaTypeFactory types = SqlTypes.newFactory();
+    CalciteCatalogReader catalog =
+        new CalciteCatalogReader(
+            schema,
+            List.of(),
+            types,
+            CalciteConnectionConfig.DEFAULT.set(
+                CalciteConnectionProperty.CASE_SENSITIVE,
+                String.valueOf(tables.values().stream().anyMatch(Frontend::differsOnlyByCase))));
+    SqlValidator validator =
+        SqlValidatorUtil.newValidator(
+            FUNCTIONS,
+            catalog,
+            types,
+            SqlValidator.Config.DEFAULT
+                .withConformance(DIALECT)
+                .withIdentifierExpansion(true)
+                .withDefaultNullCollation(NullCollation.LOW));
+    SqlNode valid;
+    try {
+      valid = validator.validate(SqlParser.create(query.sql(), PARSER).parseQuery());
+    } catch (SqlParseException e) {
+      throw SqlErrors.syntax(e, query);
+    } catch (CalciteContextException e) {
+      throw SqlErrors.invalid(e, query, tables.values());
+    }
+    if (!valid.isA(SqlKind.QUERY)) {
+      throw new SplException(ErrorCode.SYNTAX, "SQL on files must be a query");
+    }
+    VolcanoPlanner planner = new VolcanoPlanner();
+    planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
+    planner.addRelTraitDef(RelCollationTraitDef.INSTANCE);
+    RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
+    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(METADATA));
+    return new SqlToRelConverter(null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
+        .convertQuery(valid, false, true);
+  }
+
+  private static boolean differsOnlyByCase(SourceTable table) {
+    return table.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < table.names().size();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.spar.rel.sql;
+
+import dev.spar.core.join.TableJoin.Kind;
+
+/** Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. */
+final class JoinLowering {
+  /** Below this, holding the larger input costs too little to give up the order of the first. */
+  private static final long LEAST_ROWS_TO_SWAP = 10_000;
+
+  private final Lowering lowering;
+  private final Join join;
+  private final boolean mayReorder;
+  private final int leftCount;
+
+  JoinLowering(Lowering lowering, Join join, boolean mayReorder) {
+    this.lowering = lowering;
+    this.join = join;
+    this.mayReorder = mayReorder;
+    leftCount = join.getLeft().getRowType().getFieldCount();
+  }
+
+  /** Null if it needs Calcite's operator. */
+  @Nullable Relation lower(Use[] uses) {
+    if (!(join instanceof LogicalJoin)) {
+      return null;
+    }
+    List<RexCall> equalities = new ArrayList<>();
+    List<RexNode> others = new ArrayList<>();
+    for (RexNode term : RelOptUtil.conjunctions(join.getCondition())) {
+      RexCall equality = asKey(term);
+      if (equality != null) {
+        equalities.add(equality);
+      } else {
+        others.add(term);
+      }
+    }
+    Use[] carried = Arrays.copyOf(uses, leftCount + join.getRight().getRowType().getFieldCount());
+    Arrays.fill(carried, uses.length, carried.length, Use.NONE);
+    others.forEach(term -> Use.INSPECTED.addTo(carried, term));
+    Use[] read = carried.clone();
+    equalities.forEach(term -> Use.INSPECTED.addTo(read, term));
+    Relation left = lowering.lower(join.getLeft(), Arrays.copyOf(read, leftCount));
+    Relation right = lowering.lower(join.getRight(), Arrays.copyOfRange(read, leftCount, read.length));
+
+    List<String> inputs = Stream.concat(left.fields().stream(), right.fields().stream()).toList();
+    List<String> names = SqlValidatorUtil.uniquify(inputs, true);
+    boolean swaps =
+        mayReorder
+            && join.getJoinType().projectsRight()
+            && rowsOf(join.getRight()) > Math.max(LEAST_ROWS_TO_SWAP, rowsOf(join.getLeft()));
+    RexTranslator overInputs = new RexTranslator(lowering.environment, inputs);
+    List<TableJoin.Key> keys = new ArrayList<>();
+    for (RexCall equality : equalities) {
+      List<Expr> sides = overInputs.comparands(equality);
+      keys.add(
+          new TableJoin.Key(
+              lowering.environment.inLoop(sides.get(swaps ? 1 : 0)),
+              lowering.environment.inLoop(sides.get(swaps ? 0 : 1)),
+              equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
+    }
+    MemberExpr condition =
+        others.isEmpty()
+            ? null
+            : new RexTranslator(lowering.environment, names).condition(RexUtil.composeConjunction(lowering.environment.rex, others));
+    TableJoin.Side first = side(inputs, names, carried, 0, leftCount);
+    TableJoin.Side second = side(inputs, names, carried, leftCount, carried.length);
+    Plan plan =
+        new Plan.Combine(
+            swaps ? List.of(right.plan(), left.plan()) : List.of(left.plan(), right.plan()),
+            new TableJoin(kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second),
+            lowering.environment.location);
+    return new Relation(plan, names.subList(0, uses.length));
+  }
+
+  /** Roughly: a join is taken to give as many rows as its larger input. */
+  static long rowsOf(RelNode rel) {
+    if (rel instanceof TableScan scan) {
+      SourceTable table = scan.getTable().unwrap(SourceTable.class);
+      return table == null ? 0 : table.estimatedRows();
+    }
+    long rows = rel.getInputs().stream().mapToLong(JoinLowering::rowsOf).max().orElse(0);
+    return rel instanceof LogicalAggregate groups ? (groups.getGroupCount() == 0 ? 1 : rows / 4) : rows;
+  }
+
+  /** The term as an equality of the left input, first, with the right; null if it is not one. */
+  private @Nullable RexCall asKey(RexNode term) {
+    if (!(term instanceof RexCall written)) {
+      return null;
+    }
+    RexCall call = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(written, lowering.environment.rex);
+    if (!call.isA(SqlKind.EQUALS) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+      return null;
+    }
+    RexNode a = call.getOperands().get(0);
+    RexNode b = call.getOperands().get(1);
+    return reads(a, true) && reads(b, false)
+        ? call
+        : reads(b, true) && reads(a, false) ? call.clone(call.getType(), List.of(b, a)) : null;
+  }
+
+  private boolean reads(RexNode value, boolean left) {
+    ImmutableBitSet fields = RelOptUtil.InputFinder.bits(value);
+    return !fields.isEmpty() && (left ? fields.length() <= leftCount : fields.nextSetBit(0) >= leftCount);
+  }
+
+  private static TableJoin.Side side(List<String> inputs, List<String> names, Use[] uses, int from, int to) {
+    List<Integer> used = IntStream.range(from, to).filter(i -> uses[i] != Use.NONE).boxed().toList();
+    return new TableJoin.Side(Shape.of(used.stream().map(inputs::get).toList()), used.stream().map(names::get).toList());
+  }
+
+  private Kind kind(boolean swapped) {
+    return Kind.valueOf((swapped ? join.getJoinType().swap() : join.getJoinType()).name());
+  }
+}

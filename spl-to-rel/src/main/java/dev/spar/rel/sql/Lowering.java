@@ -1,0 +1,172 @@
+package dev.spar.rel.sql;
+
+/** Makes a plan of steps from relational algebra, computing only the columns that are used. */
+final class Lowering {
+  final Environment environment;
+  private final boolean exact;
+  private final boolean mayReorder;
+
+  /**
+   * @param exact whether a fraction in a column of integers matters
+   * @param mayReorder whether the query has a join of its own, and so promises no order
+   */
+  Lowering(Environment environment, boolean exact, boolean mayReorder) {
+    this.environment = environment;
+    this.exact = exact;
+    this.mayReorder = mayReorder;
+  }
+
+  /** The plan of a whole query. Its last step is an {@link OrElse} with the empty table. */
+  Plan result(RelNode query, List<String> names) {
+    Relation rows = lower(query, Use.all(query, Use.PASSED));
+    Plan named = renamed(rows, Use.all(query, Use.PASSED), names);
+    return then(named, new OrElse(Seq.table(new Store(Shape.of(names)))));
+  }
+
+  Relation lower(RelNode rel, Use[] uses) {
+    environment.context.job().checkCancelled();
+    Relation lowered = null;
+    if (rel instanceof TableScan scan) {
+      lowered = scan(scan, uses, null);
+    } else if (rel instanceof LogicalValues values) {
+      lowered = values(values);
+    } else if (rel instanceof Filter filter) {
+      lowered = filter(filter, uses);
+    } else if (rel instanceof LogicalProject project && !project.containsOver()) {
+      lowered = project(project, uses);
+    } else if (rel instanceof LogicalSort sort) {
+      lowered = sort(sort, uses);
+    } else if (rel instanceof LogicalAggregate aggregate) {
+      lowered = new AggregateLowering(this, aggregate).lower();
+    } else if (rel instanceof Join join) {
+      lowered = new JoinLowering(this, join, mayReorder).lower(uses);
+    } else if (rel instanceof Union union) {
+      lowered = union(union, uses);
+    }
+    return lowered != null ? lowered : CalciteOperator.lower(rel, this);
+  }
+
+  Plan then(Plan plan, Step step) {
+    return plan.then(step, environment.location);
+  }
+
+  RexTranslator over(Relation input) {
+    return new RexTranslator(environment, input.fields());
+  }
+
+  static List<String> namesOf(RelNode rel) {
+    return SqlValidatorUtil.uniquify(rel.getRowType().getFieldNames(), true);
+  }
+
+  private Relation scan(TableScan scan, Use[] uses, @Nullable RexNode condition) {
+    SourceTable table = scan.getTable().unwrapOrThrow(SourceTable.class);
+    List<KeyRange> ranges =
+        condition == null ? List.of() : new RexTranslator(environment, table.names()).ranges(condition);
+    return new Relation(table.scan(uses, ranges, exact), table.names());
+  }
+
+  private Relation values(LogicalValues values) {
+    Store store = new Store(Shape.of(namesOf(values)));
+    for (List<RexLiteral> tuple : values.getTuples()) {
+      store.append(tuple.stream().map(SqlTypes::valueOf).toArray());
+    }
+    return new Relation(Plan.of(Seq.table(store)), namesOf(values));
+  }
+
+  private Relation filter(Filter filter, Use[] uses) {
+    Use[] inputUses = uses.clone();
+    Use.INSPECTED.addTo(inputUses, filter.getCondition());
+    Relation input =
+        filter.getInput() instanceof TableScan scan
+            ? scan(scan, inputUses, filter.getCondition())
+            : lower(filter.getInput(), inputUses);
+    return new Relation(then(input.plan(), new Select(over(input).condition(filter.getCondition()))), input.fields());
+  }
+
+  private Relation project(LogicalProject project, Use[] uses) {
+    List<RexNode> values = project.getProjects();
+    Use[] inputUses = Use.all(project.getInput(), Use.NONE);
+    for (int i = 0; i < uses.length; i++) {
+      uses[i].addTo(inputUses, values.get(i));
+    }
+    return computed(lower(project.getInput(), inputUses), values, uses, namesOf(project));
+  }
+
+  /** The values that are used, over an input. Merely picking columns needs no step. */
+  Relation computed(Relation input, List<RexNode> values, Use[] uses, List<String> names) {
+    List<String> picked = new ArrayList<>();
+    List<NamedExpr> fields = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      if (values.get(i) instanceof RexInputRef ref) {
+        picked.add(input.fields().get(ref.getIndex()));
+      } else if (uses[i] == Use.NONE) {
+        picked.add("");
+      }
+      if (uses[i] != Use.NONE) {
+        fields.add(new NamedExpr(over(input).member(values.get(i)), FieldName.of(names.get(i))));
+      }
+    }
+    return picked.size() == uses.length
+        ? new Relation(input.plan(), picked)
+        : new Relation(then(input.plan(), new Project(fields, false, false)), names);
+  }
+
+  /** Records with just the columns that are used, under these names. */
+  Plan renamed(Relation input, Use[] uses, List<String> names) {
+    List<NamedExpr> fields = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      if (uses[i] != Use.NONE) {
+        fields.add(new NamedExpr(over(input).column(i), FieldName.of(names.get(i))));
+      }
+    }
+    return then(input.plan(), new Project(fields, false, false));
+  }
+
+  private Relation sort(LogicalSort sort, Use[] uses) {
+    Use[] inputUses = uses.clone();
+    sort.getCollation().getKeys().forEach(key -> Use.INSPECTED.addTo(inputUses, key));
+    Relation input = lower(sort.getInput(), inputUses);
+    long offset = sort.offset == null ? 0 : count(sort.offset);
+    long end = sort.fetch == null ? Long.MAX_VALUE : offset + count(sort.fetch);
+    Plan plan = input.plan();
+    if (!sort.getCollation().getKeys().isEmpty()) {
+      List<SortKey> keys = new ArrayList<>();
+      for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
+        boolean nullsLast = key.nullDirection == RelFieldCollation.NullDirection.LAST;
+        keys.add(SortKey.of(over(input).column(key.getFieldIndex()), key.direction.isDescending(), nullsLast));
+      }
+      SortKeys order = new SortKeys(keys, null);
+      plan = then(plan, end > 0 && end < Integer.MAX_VALUE ? new TopN(order, (int) end) : new Sort(order, true));
+    }
+    if (end == 0 || (end < Integer.MAX_VALUE && sort.getCollation().getKeys().isEmpty())) {
+      plan = then(plan, new Take((int) end));
+    }
+    return new Relation(offset == 0 ? plan : then(plan, new Skip(offset)), input.fields());
+  }
+
+  private long count(RexNode rows) {
+    Object value = new RexTranslator(environment, List.of()).value(rows).eval(environment.context);
+    if (!(value instanceof Number number) || number.doubleValue() < 0) {
+      throw SplException.badArgument("limit and offset need a number of rows, not " + Values.describe(value));
+    }
+    return (long) Math.min(number.doubleValue(), Long.MAX_VALUE / 4.0);
+  }
+
+  private Relation union(Union union, Use[] uses) {
+    Use[] inputUses = union.all ? uses : Use.all(union, Use.INSPECTED);
+    List<String> names = namesOf(union);
+    List<Plan> inputs = new ArrayList<>();
+    for (RelNode input : union.getInputs()) {
+      inputs.add(renamed(lower(input, inputUses), inputUses, names));
+    }
+    Plan all = new Plan.Combine(inputs, new Concatenation(), environment.location);
+    if (union.all) {
+      return new Relation(all, names);
+    }
+    List<NamedExpr> keys = new ArrayList<>();
+    for (String name : names) {
+      keys.add(new NamedExpr(MemberExpr.field(name, environment.context), FieldName.of(name)));
+    }
+    return new Relation(then(all, AggregateLowering.groups(keys, List.of())), names);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.spar.rel.sql;
+
+/**
+ * A column holds a value that the rows from which it was typed gave no sign of. A query that has
+ * shown no row yet starts again, with types from all the rows; any other fails with this message.
+ */
+final class Mistyped extends SplException {
+  private static final long serialVersionUID = 1L;
+
+  Mistyped(String reason) {
+    super(ErrorCode.BAD_DATA, reason);
+    hint("Declare its type, as in: from {file(\"a.csv\").cursor@tc(id:string,amount:float)}.");
+  }
+}

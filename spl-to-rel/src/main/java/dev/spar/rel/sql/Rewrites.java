@@ -1,0 +1,38 @@
+package dev.spar.rel.sql;
+
+/** Turns subqueries into joins, and moves conditions as near to the scans as they can go. */
+final class Rewrites {
+  private Rewrites() {}
+
+  static RelNode apply(RelNode query) {
+    RelNode flat =
+        run(
+            query,
+            List.of(
+                CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
+                CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
+                CoreRules.JOIN_SUB_QUERY_TO_CORRELATE));
+    if (!RelOptUtil.getVariablesUsed(flat).isEmpty() || has(flat, Correlate.class)) {
+      flat = RelDecorrelator.decorrelateQuery(flat, RelFactories.LOGICAL_BUILDER.create(flat.getCluster(), null));
+    }
+    return run(
+        flat,
+        List.of(
+            CoreRules.FILTER_INTO_JOIN,
+            CoreRules.JOIN_CONDITION_PUSH,
+            CoreRules.FILTER_PROJECT_TRANSPOSE,
+            CoreRules.FILTER_SET_OP_TRANSPOSE,
+            CoreRules.FILTER_MERGE));
+  }
+
+  static boolean has(RelNode rel, Class<? extends RelNode> kind) {
+    return kind.isInstance(rel) || rel.getInputs().stream().anyMatch(input -> has(input, kind));
+  }
+
+  static RelNode run(RelNode rel, List<RelOptRule> rules) {
+    HepPlanner planner =
+        new HepPlanner(HepProgram.builder().addRuleCollection(rules).build(), null, true, null, RelOptCostImpl.FACTORY);
+    planner.setRoot(rel);
+    return planner.findBestExp();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.spar.rel.sql;
+
+/** Any source, or chain of steps over one, as a Calcite table with typed columns. */
+public class SourceTable extends AbstractTable {
+  private static final int SAMPLED_ROWS = 2_000;
+
+  private final Plan plan;
+
+  /** As the rows have them; none if the rows are plain values, which make one column. */
+  private final List<String> fields;
+
+  private final List<String> names;
+
+  /** The {@link Type#bit}s that each column's values were seen to have. */
+  private final int[] types;
+
+  private SourceTable(Plan plan, List<String> fields, int[] types) {
+    this.plan = plan;
+    this.fields = fields;
+    this.names = fields.isEmpty() ? List.of("_1") : SqlValidatorUtil.uniquify(fields, true);
+    this.types = types;
+  }
+
+  protected SourceTable(SourceTable other) {
+    this(other.plan, other.fields, other.types);
+  }
+
+  /**
+   * Finds the types of the columns that may be read.
+   *
+   * @param plan one that can be run again
+   * @param thorough whether to look at every row, and not just the first ones
+   */
+  public static SourceTable of(Plan plan, Predicate<String> mayRead, boolean thorough, Context context) {
+    if (plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
+      return new Survey(plan, List.of(), mayRead).add(Batch.whole(held.members())).table();
+    }
+    List<String> known = plan instanceof Plan.Scan scan ? scan.source().fields() : List.of();
+    Plan sampled = narrowed(plan, known, known.stream().filter(mayRead).toList());
+    return Objects.requireNonNull(
+        Plans.restarting(
+            sampled,
+            context,
+            (rows, run) -> {
+              if (!thorough) {
+                run.readInTurn();
+              }
+              Survey survey = new Survey(plan, known, mayRead);
+              try (Pull<Batch> batches = run.read(rows)) {
+                for (Batch batch; (thorough || survey.rows < SAMPLED_ROWS) && (batch = batches.next()) != null; ) {
+                  survey.add(batch);
+                }
+              }
+              return survey.table();
+            }));
+  }
+
+  private static Plan narrowed(Plan plan, List<String> fields, List<String> wanted) {
+    boolean namesRepeat = Set.copyOf(fields).size() < fields.size();
+    return plan instanceof Plan.Scan scan && wanted.size() < fields.size() && !namesRepeat
+        ? new Plan.Scan(scan.source().withFields(wanted.isEmpty() ? fields.subList(0, 1) : wanted), scan.location())
+        : plan;
+  }
+
+  @Override
+  public RelDataType getRowType(RelDataTypeFactory factory) {
+    RelDataTypeFactory.Builder row = factory.builder();
+    for (int i = 0; i < types.length; i++) {
+      row.add(names.get(i), SqlTypes.of(types[i], factory));
+    }
+    return row.build();
+  }
+
+  @Override
+  public Statistic getStatistic() {
+    return Statistics.of((double) Math.max(1, plan.sourceRows()), List.of());
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  long estimatedRows() {
+    return plan.sourceRows();
+  }
+
+  /**
+   * Records of the columns that are used.
+   *
+   * @param ranges outside which no row is wanted
+   * @param exact whether a fraction among integers matters
+   */
+  Plan scan(Use[] uses, List<KeyRange> ranges, boolean exact) {
+    List<TypedColumns.Wanted> wanted = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      if (uses[i] != Use.NONE) {
+        wanted.add(new TypedColumns.Wanted(i, names.get(i), uses[i] == Use.INSPECTED ? types[i] : -1));
+      }
+    }
+    Plan rows = plan;
+    if (names.equals(fields) && plan instanceof Plan.Scan scan) {
+      Source source = scan.source();
+      for (KeyRange range : ranges) {
+        source = TypedColumns.isMixed(types[names.indexOf(range.field())]) ? source : source.within(range);
+      }
+      rows = narrowed(new Plan.Scan(source, scan.location()), fields, wanted.stream().map(TypedColumns.Wanted::name).toList());
+    }
+    return rows.then(new TypedColumns(fields, wanted, exact), plan.location());
+  }
+
+  /** Gathers the types of columns from batches. */
+  private static final class Survey {
+    private final Plan plan;
+    private final Predicate<String> mayRead;
+    private final List<String> fields;
+    private int[] types;
+    long rows;
+
+    Survey(Plan plan, List<String> known, Predicate<String> mayRead) {
+      this.plan = plan;
+      this.mayRead = mayRead;
+      fields = new ArrayList<>(known);
+      types = new int[Math.max(1, fields.size())];
+    }
+
+    Survey add(Batch batch) {
+      Column members = batch.column();
+      rows += batch.size();
+      Shape first = batch.members().shape();
+      if (first == null && !members.mayHold(Type.RECORD)) {
+        types[0] |= fields.isEmpty() ? TypedColumns.typesOf(members) : 0;
+        return this;
+      }
+      if (first != null) {
+        addFields(first);
+      }
+      for (int row = 0; members.store() == null && row < members.size(); row++) {
+        if (members.get(row) instanceof Rec record && !record.shape().equals(first)) {
+          addFields(record.shape());
+        }
+      }
+      for (int i = 0; i < fields.size(); i++) {
+        if (mayRead.test(fields.get(i)) || fields.indexOf(fields.get(i)) < i) {
+          types[i] |= TypedColumns.typesOf(TypedColumns.field(members, fields, i));
+        }
+      }
+      return this;
+    }
+
+    private void addFields(Shape shape) {
+      fields.addAll(fields.isEmpty() ? shape.names() : shape.names().stream().filter(name -> !fields.contains(name)).toList());
+      types = Arrays.copyOf(types, Math.max(1, fields.size()));
+    }
+
+    SourceTable table() {
+      return new SourceTable(plan, List.copyOf(fields), types);
+    }
+  }
+}

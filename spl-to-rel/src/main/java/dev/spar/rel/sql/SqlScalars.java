@@ -1,0 +1,84 @@
+package dev.spar.rel.sql;
+
+/**
+ * The functions that translated expressions call. They are declared as a script's are, so that
+ * generated loops can call them; the overloads serve those loops.
+ */
+public final class SqlScalars {
+  private SqlScalars() {}
+
+  /** A call of the function of that name, whose fixed arguments come first. */
+  static Expr call(String name, String text, List<Object> fixed, List<Expr> operands) {
+    Method method =
+        Arrays.stream(SqlScalars.class.getMethods())
+            .filter(each -> each.getName().equals(name) && each.isAnnotationPresent(SplFunction.class))
+            .findFirst()
+            .orElseThrow();
+    List<Class<?>> types = List.of(method.getParameterTypes());
+    boolean takesList = types.contains(List.class);
+    List<Argument> values = new ArrayList<>();
+    for (Expr operand : operands) {
+      values.add(new Argument.Evaluated(operand, new Conversion(name, "value", Object.class), takesList || name.equals("single")));
+    }
+    List<Argument> arguments = new ArrayList<>(fixed.stream().map(Argument.Fixed::new).toList());
+    arguments.addAll(takesList ? List.of(new Argument.Repeated(values)) : values);
+    return new Call(
+        RexTranslator.text(text),
+        new Invocation(name, method, method.getAnnotation(SplFunction.class), null, arguments));
+  }
+
+  private static LocalDate date(Object temporal) {
+    return Temporals.date(Temporals.millis(temporal));
+  }
+
+  @SplFunction(form = "year(date)", doc = "The year of a date.")
+  public static int year(Object date) {
+    return date(date).getYear();
+  }
+
+  @SplFunction(form = "month(date)", doc = "The month of a date.")
+  public static int month(Object date) {
+    return date(date).getMonthValue();
+  }
+
+  @SplFunction(form = "day(date)", doc = "The day of the month.")
+  public static int day(Object date) {
+    return date(date).getDayOfMonth();
+  }
+
+  @SplFunction(form = "toFloat(number)", doc = "A number as a float.")
+  public static double toFloat(Object number) {
+    return ((Number) number).doubleValue();
+  }
+
+  public static double toFloat(long number) {
+    return (double) number;
+  }
+
+  public static double toFloat(double number) {
+    return number;
+  }
+
+  @SplFunction(form = "isAmong(choices, value)", doc = "Whether a value is in a list.")
+  public static boolean isAmong(KeyTable choices, Object value) {
+    return choices.find(value) >= 0;
+  }
+
+  @SplFunction(form = "single(value, rows)", doc = "The value of a scalar subquery.")
+  public static @Nullable Object single(@Nullable Object value, Object rows) {
+    if (((Number) rows).longValue() > 1) {
+      throw SplException.badArgument("a subquery that stands for one value gives " + rows + " rows");
+    }
+    return value;
+  }
+
+  @SplFunction(form = "apply(function, value, ...)", doc = "One of Calcite's functions.")
+  public static @Nullable Object apply(CalciteFunction function, List<@Nullable Object> values) {
+    return function.apply(values);
+  }
+
+  @SplFunction(form = "draw(function, value, ...)", doc = "One that is random.", pure = false)
+  public static @Nullable Object draw(CalciteFunction function, List<@Nullable Object> values) {
+    return function.apply(values);
+  }
+}

@@ -1,0 +1,290 @@
+package dev.spar.rel.sql;
+
+import dev.spar.rel.sql.SqlToken.Kind;
+
+/**
+ * A query as the user wrote it, taken apart into its tables, its target and standard SQL. In that,
+ * each table is a quoted name, and so is every word that is not a {@linkplain Keywords keyword}.
+ */
+public final class SqlText {
+  private static final int DEEPEST = 200;
+  private static final int FLOAT_DIGITS = 17;
+
+  /**
+   * A file, or an SPL expression, where a table stands.
+   *
+   * @param name by which the standard SQL knows it
+   */
+  public record TableName(String text, boolean isExpression, Location location, String name) {}
+
+  /** What is known of the text inside one pair of parentheses. */
+  private static final class Level {
+    final String function;
+    boolean isQuery;
+    boolean inFrom;
+    boolean inType;
+    @Nullable SqlToken top;
+
+    Level(String function) {
+      this.function = function;
+    }
+  }
+
+  private final Location location;
+  private final SqlLexer lexer;
+  private final List<SqlToken> tokens = new ArrayList<>();
+  private final List<TableName> tables = new ArrayList<>();
+  private final Set<String> commonTables = new HashSet<>();
+  private final Set<String> words = new HashSet<>();
+  private final Deque<Level> levels = new ArrayDeque<>();
+  private @Nullable TableName target;
+  private int unnumbered;
+  private int parameterCount;
+  private boolean selectsAll;
+  private boolean wantsTable;
+  private final int end;
+
+  /** Reads from the start of a location to a semicolon, or to the end of its text. */
+  public SqlText(Location location) {
+    this.location = location;
+    lexer = new SqlLexer(location);
+    SqlToken blank = new SqlToken(Kind.END, "", location.start(), location.start());
+    tokens.addAll(List.of(blank, blank));
+    levels.push(new Level(""));
+    SqlToken token = lexer.after(blank);
+    if (!token.is("select", "with", "values", "(")) {
+      throw lexer
+          .error("SQL on files must be a query, which starts with select or with", token.start(), token.end())
+          .hint("For a database, write $(db) before the SQL.");
+    }
+    while (token.kind() != Kind.END) {
+      token = lexer.after(wantsTable ? table(token) : other(token));
+    }
+    closeLevel();
+    tokens.add(token);
+    end = token.start();
+  }
+
+  /** Where SQL of any dialect ends: at a semicolon outside quotes, or with the text. */
+  public static int endOf(Location location) {
+    SqlLexer lexer = new SqlLexer(location);
+    SqlToken token = lexer.at(location.start());
+    while (token.kind() != Kind.END) {
+      token = lexer.after(token);
+    }
+    return token.start();
+  }
+
+  /** Whether SQL of any dialect is of a kind that gives rows. */
+  public static boolean isQuery(Location location) {
+    return new SqlLexer(location)
+        .at(location.start())
+        .is("select", "with", "values", "table", "show", "explain", "describe", "pragma", "(");
+  }
+
+  /** Each table once, in order of appearance. */
+  public List<TableName> tables() {
+    return Collections.unmodifiableList(tables);
+  }
+
+  /** What follows {@code into}. */
+  public @Nullable TableName target() {
+    return target;
+  }
+
+  public int parameterCount() {
+    return parameterCount;
+  }
+
+  /** The position after the query. */
+  public int end() {
+    return end;
+  }
+
+  public Location location() {
+    return location.narrowedTo(location.start(), end);
+  }
+
+  /** The standard SQL, in which each parameter is numbered. */
+  List<SqlToken> tokens() {
+    return tokens;
+  }
+
+  /** Whether the query could be reading a column of this name. */
+  boolean mayRead(String column) {
+    return selectsAll || mentions(column);
+  }
+
+  boolean mentions(String word) {
+    return words.contains(word.toLowerCase(Locale.ROOT));
+  }
+
+  private SqlToken last(int back) {
+    return tokens.get(Math.max(0, tokens.size() - back));
+  }
+
+  /** Takes what stands where a table is due, and returns the last token that it used. */
+  private SqlToken table(SqlToken first) {
+    wantsTable = false;
+    if (first.is("(")) {
+      other(first);
+      levels.element().inFrom = true;
+      wantsTable = true;
+      return first;
+    }
+    SqlToken path = lexer.path(first);
+    if (path.is("select", "with", "values", "lateral", "unnest")) {
+      levels.element().inFrom &= path.is("lateral", "unnest");
+      return other(first);
+    }
+    if (path.kind() != Kind.EXPRESSION && commonTables.contains(path.content().toLowerCase(Locale.ROOT))) {
+      tokens.add(path.reading(SqlToken.quote(path.content())));
+      return path;
+    }
+    TableName table = register(path);
+    tokens.add(path.reading(SqlToken.quote(table.name)));
+    SqlToken next = lexer.after(path);
+    boolean hasAlias =
+        next.is("as")
+            || next.kind() == Kind.QUOTED
+            || (next.kind() == Kind.WORD && !Keywords.isReserved(next) && !next.is("window", "into", "pivot", "unpivot"));
+    String stem = table.text.strip().replaceAll(".*[/\\\\]", "").replaceAll("\\..*", "");
+    if (!hasAlias && stem.matches("[\\p{L}_][\\p{L}\\d_]*") && isFirstCalled(stem, table)) {
+      tokens.add(path.reading(" AS " + SqlToken.quote(stem)));
+    }
+    return path;
+  }
+
+  private boolean isFirstCalled(String stem, TableName table) {
+    return !commonTables.contains(stem.toLowerCase(Locale.ROOT))
+        && aliases.computeIfAbsent(stem.toLowerCase(Locale.ROOT), absent -> table).equals(table);
+  }
+
+  private final Map<String, TableName> aliases = new HashMap<>();
+
+  private TableName register(SqlToken path) {
+    TableName fresh = nameOf(path, "");
+    for (TableName known : tables) {
+      if (known.text.equals(fresh.text) && known.isExpression == fresh.isExpression) {
+        return known;
+      } else if (known.name.equalsIgnoreCase(fresh.name)) {
+        fresh = nameOf(path, " #" + tables.size());
+      }
+    }
+    tables.add(fresh);
+    return fresh;
+  }
+
+  private TableName nameOf(SqlToken path, String suffix) {
+    boolean isExpression = path.kind() == Kind.EXPRESSION;
+    String name = (isExpression ? path.text() : path.content()).replaceAll("\\s", " ");
+    return new TableName(
+        path.content(), isExpression, location.narrowedTo(path.start(), path.end()), name + suffix);
+  }
+
+  /** Takes any other token, and returns the last that it used. */
+  private SqlToken other(SqlToken token) {
+    switch (token.kind()) {
+      case WORD -> {
+        return word(token);
+      }
+      case SYMBOL -> symbol(token);
+      case QUOTED -> name(token);
+      case PARAMETER -> tokens.add(numbered(token));
+      case NUMBER -> tokens.add(isFloat(token) ? token.reading(token.text() + "E0") : token);
+      case EXPRESSION ->
+          throw lexer
+              .error("an SPL expression in braces can only stand for a table", token.start(), token.end())
+              .hint("For a value, write ? and give it as an argument.");
+      default -> tokens.add(token);
+    }
+    return token;
+  }
+
+  /** As in SPL and in a text file, 1.5 is a float. */
+  private static boolean isFloat(SqlToken number) {
+    return number.text().contains(".") && !number.lowerCase().contains("e") && number.text().length() <= FLOAT_DIGITS + 2;
+  }
+
+  private SqlToken numbered(SqlToken parameter) {
+    String digits = parameter.text().substring(1);
+    int number = digits.isEmpty() ? ++unnumbered : digits.length() > 6 ? 0 : Integer.parseInt(digits);
+    if (number == 0) {
+      throw lexer.error("there is no parameter " + parameter.text(), parameter.start(), parameter.end());
+    }
+    parameterCount = Math.max(parameterCount, number);
+    return parameter.reading("?" + number);
+  }
+
+  private void name(SqlToken token) {
+    words.add(token.content().toLowerCase(Locale.ROOT));
+    noteCommonTable(token);
+    tokens.add(token.reading(SqlToken.quote(token.content())));
+  }
+
+  private void noteCommonTable(SqlToken name) {
+    Level level = levels.element();
+    if (!level.isQuery && level.inWith && last(1).is("with", "recursive", ",")) {
+      commonTables.add(name.content().toLowerCase(Locale.ROOT));
+    }
+  }
+
+  private void symbol(SqlToken token) {
+    if (token.is("(")) {
+      if (levels.size() > DEEPEST) {
+        throw new SplException(ErrorCode.TOO_DEEP, "the query is nested too deep")
+            .at(location.narrowedTo(token.start(), token.end()));
+      }
+      levels.push(new Level(last(1).lowerCase()));
+    } else if (token.is(")") && levels.size() > 1) {
+      closeLevel();
+    }
+    wantsTable = token.is(",") && levels.element().inFrom;
+    selectsAll |= token.is("*") && (last(1).is("select", "distinct", "all", ",", ".") || last(1).kind() == Kind.END);
+    tokens.add(token.is("==") ? token.reading("=") : token);
+  }
+
+  private void closeLevel() {
+    SqlToken top = levels.pop().top;
+    if (top != null) {
+      tokens.add(new SqlToken(Kind.WORD, "limit", -1, -1));
+      tokens.add(top);
+    }
+  }
+
+  private SqlToken word(SqlToken token) {
+    Level level = levels.element();
+    SqlToken next = lexer.after(token);
+    if (token.is("top") && last(1).is("select", "distinct") && next.kind() == Kind.NUMBER) {
+      level.top = next;
+      selectsAll |= lexer.after(next).is("*");
+      return next;
+    } else if (token.is("into") && levels.size() == 1 && target == null && !last(1).is(".", "as")) {
+      SqlToken path = lexer.path(next);
+      target = nameOf(path, "");
+      return path;
+    }
+    boolean namesTable = level.inWith && !level.isQuery && last(1).is("with", "recursive", ",") && !token.is("recursive");
+    if (namesTable || !(level.inType || Keywords.isKeyword(token, tokens, next, level.function))) {
+      name(token);
+      return token;
+    }
+    words.add(token.lowerCase());
+    switch (token.lowerCase()) {
+      case "with" -> level.inWith = !next.is("ordinality");
+      case "select" -> level.isQuery = true;
+      case "as" -> level.inType = level.function.equals("cast") || level.function.equals("try_cast");
+      case "natural", "pivot", "unpivot" -> selectsAll = true;
+      case "join" -> wantsTable = true;
+      case "from" -> {
+        wantsTable = level.isQuery && !last(1).is("distinct");
+        level.inFrom |= wantsTable;
+      }
+      case "where", "group", "having", "order", "limit", "offset", "fetch", "window", "qualify", "union", "except", "minus", "intersect" ->
+          level.inFrom = false;
+      default -> {}
+    }
+    tokens.add(token);
+    return token;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.spar.rel.sql;
+
+/** One of Spar's streams, as the input of Calcite's own operators. */
+final class StreamScan extends AbstractRelNode implements EnumerableRel {
+  /** The name by which generated code asks for the list of streams. */
+  static final String STREAMS = "streams";
+
+  private final int number;
+
+  StreamScan(RelOptCluster cluster, RelDataType type, int number) {
+    super(cluster, cluster.traitSetOf(EnumerableConvention.INSTANCE));
+    this.rowType = type;
+    this.number = number;
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("stream", number);
+  }
+
+  @Override
+  public double estimateRowCount(RelMetadataQuery query) {
+    return 10_000;
+  }
+
+  @Override
+  public Result implement(EnumerableRelImplementor implementor, Prefer preferred) {
+    PhysType type = PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
+    Expression streams =
+        Expressions.convert_(
+            Expressions.call(implementor.getRootExpression(), BuiltInMethod.DATA_CONTEXT_GET.method, Expressions.constant(STREAMS)),
+            List.class);
+    Expression stream =
+        Expressions.convert_(Expressions.call(streams, BuiltInMethod.LIST_GET.method, Expressions.constant(number)), Enumerable.class);
+    return implementor.result(
+        type,
+        Blocks.toBlock(type.getFormat() == JavaRowFormat.SCALAR ? Expressions.call(BuiltInMethod.SLICE0.method, stream) : stream));
+  }
+}

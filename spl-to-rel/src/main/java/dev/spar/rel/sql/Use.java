@@ -1,0 +1,28 @@
+package dev.spar.rel.sql;
+
+/** What a query does with a column. Each use asks more of it than the one before. */
+enum Use {
+  NONE,
+  /** Its values only travel to the result, so their types do not matter. */
+  PASSED,
+  /** They are compared or computed with, so they must be of the column's type. */
+  INSPECTED;
+
+  static Use[] all(RelNode rel, Use use) {
+    Use[] uses = new Use[rel.getRowType().getFieldCount()];
+    Arrays.fill(uses, use);
+    return uses;
+  }
+
+  void addTo(Use[] uses, int field) {
+    uses[field] = compareTo(uses[field]) > 0 ? this : uses[field];
+  }
+
+  /** Notes what this use of an expression's value does with the fields that it reads. */
+  void addTo(Use[] uses, RexNode expression) {
+    if (this != NONE) {
+      Use use = expression instanceof RexInputRef ? this : INSPECTED;
+      RelOptUtil.InputFinder.bits(expression).forEachInt(field -> use.addTo(uses, field));
+    }
+  }
+}
