@@ -91,6 +91,14 @@ public final class Spar {
     return SparException.guard(() -> Optional.ofNullable(Scripts.find(name, settings, access)));
   }
 
+  /**
+   * A query on files as a script, whose {@code ?} are set by {@link Call#placeholders}. Its result
+   * is {@link Rows}; an empty table, with its fields, if there are none; null after {@code into}.
+   */
+  public Script sql(String query) {
+    return SparException.guard(() -> new Script(this, scripts.query(query)));
+  }
+
   /** Compiles a grid that is already read, or is being edited. */
   public Script compileGrid(String name, Grid grid) {
     return SparException.guard(() -> new Script(this, scripts.compile(name, grid)));

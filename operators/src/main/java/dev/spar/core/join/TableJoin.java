@@ -1,5 +1,28 @@
 package dev.spar.core.join;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.exec.Task;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Combination;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A join as SQL means it: flat records, in which a null key matches nothing. It indexes the second
  * input and streams the first past it, whose order it keeps.
@@ -135,7 +158,8 @@ public record TableJoin(
           }
           Probe piece =
               new Probe(
-                  probe.members.slice(from, position), Arrays.copyOfRange(probe.ids, from, position));
+                  probe.members.slice(from, position),
+                  Arrays.copyOfRange(probe.ids, from, position));
           return () -> joinMany(piece);
         }
 

@@ -1,5 +1,18 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The input, or else a copy of a table if the input has no members. */
 public record OrElse(Seq table) implements Step {
   @Override

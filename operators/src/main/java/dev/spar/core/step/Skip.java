@@ -1,5 +1,14 @@
 package dev.spar.core.step;
 
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** All but the first {@code count} members. */
 public record Skip(long count) implements Step {
   @Override

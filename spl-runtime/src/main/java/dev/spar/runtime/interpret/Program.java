@@ -80,6 +80,13 @@ public final class Program {
     resultCell = lastCalculation(0, size);
   }
 
+  /** A script that is one query on files. Its text is SQL alone, with no macros or arguments. */
+  static Program ofQuery(String sql, Catalog catalog) {
+    Program program = new Program("", Grid.of(List.of(), List.of(List.of("$select"))), catalog);
+    program.statements[0] = SqlCell.script(program.location(0, sql));
+    return program;
+  }
+
   /** Notes what a cell holds, and returns the last cell that it covers. */
   private int survey(int index) {
     Cell cell = cell(index);

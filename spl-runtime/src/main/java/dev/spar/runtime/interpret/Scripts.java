@@ -68,6 +68,10 @@ public final class Scripts {
     return catalog.get();
   }
 
+  public Program query(String sql) {
+    return Program.ofQuery(sql, catalog.get());
+  }
+
   /** A {@code .spl} file in this charset, or any other as a {@code .splx} file. */
   public Program load(String name, Path file, @Nullable String charset) {
     try {

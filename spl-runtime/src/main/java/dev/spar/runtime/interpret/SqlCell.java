@@ -1,8 +1,38 @@
 package dev.spar.runtime.interpret;
 
+import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.TableFormat;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Tabular;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.stream.Cursor;
+import dev.spar.core.value.Escapes;
+import dev.spar.core.value.Values;
+import dev.spar.parser.Parser;
+import dev.spar.rel.sql.SqlQuery;
+import dev.spar.rel.sql.SqlText;
 import dev.spar.rel.sql.SqlText.TableName;
+import dev.spar.runtime.library.file.TableFileFunctions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The value of a cell of SQL: {@code $select ...;arg,...} on files, or {@code $(db)sql;arg,...}. */
+/**
+ * The value of a cell of SQL: {@code $select ...;arg,...} on files, or {@code $(db)sql;arg,...}.
+ */
 public final class SqlCell extends Expr {
   private final SqlText text;
   private final List<@Nullable Expr> arguments;
@@ -16,7 +46,10 @@ public final class SqlCell extends Expr {
   static Expr bind(Program program, int index, CellBinding binding) {
     Location cell = binding.location();
     String text = cell.text();
-    Matcher named = Pattern.compile("\\s*\\$\\s*(\\(\\s*(?!(?i:select|with|values)\\b|\\()((?:[^()]|\\([^()]*\\))*+)\\))?").matcher(text);
+    Matcher named =
+        Pattern.compile(
+                "\\s*\\$\\s*(\\(\\s*(?!(?i:select|with|values)\\b|\\()((?:[^()]|\\([^()]*\\))*+)\\))?")
+            .matcher(text);
     Location sql = cell.narrowedTo(named.lookingAt() ? named.end() : 0, text.length());
     String database = named.group(2) == null ? "" : named.group(2).strip();
     if (!database.isEmpty()) {
@@ -33,15 +66,21 @@ public final class SqlCell extends Expr {
     }
     SqlText query = new SqlText(sql);
     int rest = Math.min(text.length(), query.end() + 1);
-    return new SqlCell(query, binding.binder().bindList(binding.parse(() -> Parser.arguments(text, rest))));
+    return new SqlCell(
+        query, binding.binder().bindList(binding.parse(() -> Parser.arguments(text, rest))));
   }
 
   /** The statement of a script that is one query, whose arguments are the run's placeholders. */
-  static Statement script(Location sql, int next) {
+  static Statement script(Location sql) {
     SqlText text = whole(sql);
     return activation -> {
       Seq arguments = (Seq) Objects.requireNonNull(activation.argument(0));
-      Object rows = run(text, Arrays.asList(arguments.column().toArray()), SqlQuery::rows, activation.context);
+      Object rows =
+          run(
+              text,
+              Arrays.asList(arguments.column().toArray()),
+              SqlQuery::rows,
+              activation.context);
       activation.returned = Collections.singletonList(rows);
       return Statement.RETURN;
     };
@@ -59,7 +98,10 @@ public final class SqlCell extends Expr {
 
   /** What a reader makes of a query; null if the query writes its result to a file. */
   public static @Nullable Object run(
-      SqlText text, List<@Nullable Object> arguments, Function<SqlQuery, Object> reader, Context context) {
+      SqlText text,
+      List<@Nullable Object> arguments,
+      Function<SqlQuery, Object> reader,
+      Context context) {
     try {
       List<Plan> tables = new ArrayList<>();
       for (TableName table : text.tables()) {
@@ -78,7 +120,9 @@ public final class SqlCell extends Expr {
   }
 
   private static @Nullable Object valueOf(TableName table, Context context) {
-    return table.isExpression() ? Activation.eval(context, table.location(), table.text(), List.of()) : table.text();
+    return table.isExpression()
+        ? Activation.eval(context, table.location(), table.text(), List.of())
+        : table.text();
   }
 
   private static Plan rowsOf(TableName table, Context context) {
@@ -96,9 +140,12 @@ public final class SqlCell extends Expr {
       DataFile file = file(value, context);
       if (file.extension().isEmpty()) {
         throw new SplException(ErrorCode.UNKNOWN_NAME, "no table named " + file.name())
-            .hint("A table is a file with its extension, such as orders.csv, or SPL in braces, such as {A1}.");
+            .hint(
+                "A table is a file with its extension, such as orders.csv, or SPL in braces, such as {A1}.");
       }
-      return new Plan.Scan(TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)), table.location());
+      return new Plan.Scan(
+          TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)),
+          table.location());
     } catch (SplException e) {
       throw e.at(table.location());
     }
@@ -110,12 +157,14 @@ public final class SqlCell extends Expr {
     } else if (value instanceof DataFile file) {
       return file;
     }
-    throw SplException.typeMismatch("a table, a cursor or a file is needed, not " + Values.describe(value));
+    throw SplException.typeMismatch(
+        "a table, a cursor or a file is needed, not " + Values.describe(value));
   }
 
   @Override
   public @Nullable Object eval(Context context) {
-    return run(text, Statements.evalAll(arguments, Activation.of(context)), SqlQuery::table, context);
+    return run(
+        text, Statements.evalAll(arguments, Activation.of(context)), SqlQuery::table, context);
   }
 
   @Override

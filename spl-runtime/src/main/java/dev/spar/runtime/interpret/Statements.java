@@ -93,7 +93,7 @@ final class Statements {
     return switch (cell.kind()) {
       case CALCULATION -> calculation(expression());
       case EXECUTION -> execution(expression());
-      case SQL -> throw new SplException(ErrorCode.UNSUPPORTED, "SQL needs a SQL engine");
+      case SQL -> calculation(SqlCell.bind(program, index, binding));
       case IF, ELSE_IF -> condition(expression());
       case ELSE -> withoutArguments(activation -> next);
       case FOR -> new ForStatement(this);

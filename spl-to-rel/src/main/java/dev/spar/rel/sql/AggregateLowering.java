@@ -1,11 +1,67 @@
 package dev.spar.rel.sql;
 
-/** {@code group by} and {@code distinct} as a {@link Groups} step, whose groups come in key order. */
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.AggregateExpr;
+import dev.spar.core.aggregate.Avg;
+import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.CountDistinct;
+import dev.spar.core.aggregate.First;
+import dev.spar.core.aggregate.Max;
+import dev.spar.core.aggregate.Min;
+import dev.spar.core.aggregate.Sum;
+import dev.spar.core.aggregate.Variance;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.expr.Coalesce;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.group.Grouping;
+import dev.spar.core.group.Groups;
+import dev.spar.core.group.Layout;
+import dev.spar.core.group.NamedAggregate;
+import dev.spar.core.group.SpillingGroups;
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.step.OrElse;
+import dev.spar.core.step.Step;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code group by} and {@code distinct} as a {@link Groups} step, whose groups come in key order.
+ */
 final class AggregateLowering {
   private static final Set<SqlKind> KNOWN =
       Set.of(
-          SqlKind.COUNT, SqlKind.SUM, SqlKind.SUM0, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX, SqlKind.ANY_VALUE,
-          SqlKind.STDDEV_POP, SqlKind.STDDEV_SAMP, SqlKind.VAR_POP, SqlKind.VAR_SAMP, SqlKind.LITERAL_AGG,
+          SqlKind.COUNT,
+          SqlKind.SUM,
+          SqlKind.SUM0,
+          SqlKind.AVG,
+          SqlKind.MIN,
+          SqlKind.MAX,
+          SqlKind.ANY_VALUE,
+          SqlKind.STDDEV_POP,
+          SqlKind.STDDEV_SAMP,
+          SqlKind.VAR_POP,
+          SqlKind.VAR_SAMP,
+          SqlKind.LITERAL_AGG,
           SqlKind.SINGLE_VALUE);
 
   private final Lowering lowering;
@@ -19,7 +75,8 @@ final class AggregateLowering {
   }
 
   static Step groups(List<NamedExpr> keys, List<NamedAggregate> values) {
-    Groups groups = new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
+    Groups groups =
+        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
     return keys.isEmpty() ? groups : new SpillingGroups(groups);
   }
 
@@ -64,7 +121,10 @@ final class AggregateLowering {
     return KNOWN.contains(kind)
         && call.distinctKeys == null
         && call.getArgList().size() <= 1
-        && (!call.isDistinct() || kind == SqlKind.COUNT || kind == SqlKind.MIN || kind == SqlKind.MAX);
+        && (!call.isDistinct()
+            || kind == SqlKind.COUNT
+            || kind == SqlKind.MIN
+            || kind == SqlKind.MAX);
   }
 
   private AggregateExpr translate(AggregateCall call, RexTranslator translator) {
@@ -74,7 +134,8 @@ final class AggregateLowering {
             ? rex.makeInputRef(aggregate.getInput(), call.getArgList().get(0))
             : call.rexList.isEmpty() ? rex.makeExactLiteral(BigDecimal.ONE) : call.rexList.get(0);
     if (kind == SqlKind.COUNT && !call.isDistinct() && SqlTypeUtil.isBoolean(argument.getType())) {
-      argument = rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, argument); // SPL's count passes over false.
+      argument =
+          rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, argument); // SPL's count passes over false.
     }
     if (call.hasFilter()) {
       argument =
@@ -86,9 +147,17 @@ final class AggregateLowering {
     }
     MemberExpr value = translator.member(argument);
     return switch (kind) {
-      case COUNT -> bare(call.isDistinct() ? new CountDistinct(value, false, true) : new Count(value));
+      case COUNT ->
+          bare(call.isDistinct() ? new CountDistinct(value, false, true) : new Count(value));
       case SUM -> bare(new Sum(value));
-      case SUM0 -> around(List.of(new Sum(value)), parts -> new Coalesce(RexTranslator.text("sum(" + value + ")"), List.of(parts.get(0), RexTranslator.constant(0)), false));
+      case SUM0 ->
+          around(
+              List.of(new Sum(value)),
+              parts ->
+                  new Coalesce(
+                      RexTranslator.text("sum(" + value + ")"),
+                      List.of(parts.get(0), RexTranslator.constant(0)),
+                      false));
       case AVG -> bare(new Avg(value));
       case MIN -> bare(new Min(value, false));
       case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP ->
@@ -99,19 +168,25 @@ final class AggregateLowering {
                   kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP));
       case SINGLE_VALUE ->
           around(
-              List.of(new First(value), new Count(lowering.environment.inLoop(RexTranslator.constant(1)))),
+              List.of(
+                  new First(value),
+                  new Count(lowering.environment.inLoop(RexTranslator.constant(1)))),
               parts -> SqlScalars.call("single", "single(" + value + ")", List.of(), parts));
       default -> bare(new Max(value));
     };
   }
 
   private AggregateExpr bare(Aggregate only) {
-    return AggregateExpr.standingFor(only, lowering.environment.inLoop(new Constant(RexTranslator.text(only.toString()), null)));
+    return AggregateExpr.standingFor(
+        only, lowering.environment.inLoop(new Constant(RexTranslator.text(only.toString()), null)));
   }
 
   private AggregateExpr around(List<Aggregate> parts, Function<List<Expr>, Expr> result) {
     List<String> names = IntStream.range(0, parts.size()).mapToObj(i -> "part " + i).toList();
     return new AggregateExpr(
-        lowering.environment.inLoop(result.apply(names.stream().map(RexTranslator::field).toList())), parts, names);
+        lowering.environment.inLoop(
+            result.apply(names.stream().map(RexTranslator::field).toList())),
+        parts,
+        names);
   }
 }

@@ -1,10 +1,26 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.value.Values;
 import dev.spar.rel.sql.SqlToken.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text that Calcite parses for one set of arguments, with the way back to what the user wrote.
- * A parameter stays a parameter and gets its value's type; a sequence becomes a table to select from.
+ * A parameter stays a parameter and gets its value's type; a sequence becomes a table to select
+ * from.
  */
 final class BoundSql {
   private final SqlText written;
@@ -17,17 +33,24 @@ final class BoundSql {
     this.written = written;
     if (arguments.size() < written.parameterCount()) {
       throw SplException.badArgument(
-          "the query needs a value for each ?: it has %d, and got %d".formatted(written.parameterCount(), arguments.size()));
+          "the query needs a value for each ?: it has %d, and got %d"
+              .formatted(written.parameterCount(), arguments.size()));
     }
     SqlToken last = written.tokens().get(0);
     for (SqlToken token : written.tokens()) {
-      sql.append(token.start() == last.end() && token.kind() != Kind.PARAMETER && last.kind() != Kind.PARAMETER ? "" : " ");
+      sql.append(
+          token.start() == last.end()
+                  && token.kind() != Kind.PARAMETER
+                  && last.kind() != Kind.PARAMETER
+              ? ""
+              : " ");
       if (token.start() >= 0) {
         origins.put(sql.length(), token);
       }
       sql.append(
           token.kind() == Kind.PARAMETER
-              ? parameter(token, last, arguments.get(Integer.parseInt(token.text().substring(1)) - 1))
+              ? parameter(
+                  token, last, arguments.get(Integer.parseInt(token.text().substring(1)) - 1))
               : token.text());
       last = token;
     }
@@ -46,7 +69,9 @@ final class BoundSql {
           .at(written.location().narrowedTo(token.start(), token.end()));
     }
     values.add(value);
-    return last.is("limit", "offset", "first", "next") ? "?" : "CAST(? AS " + SqlTypes.spelling(type) + ")";
+    return last.is("limit", "offset", "first", "next")
+        ? "?"
+        : "CAST(? AS " + SqlTypes.spelling(type) + ")";
   }
 
   String sql() {
@@ -69,7 +94,9 @@ final class BoundSql {
       return written.location();
     }
     int start = originAt(line, column).start();
-    return written.location().narrowedTo(start, Math.max(start, originAt(endLine, endColumn).end()));
+    return written
+        .location()
+        .narrowedTo(start, Math.max(start, originAt(endLine, endColumn).end()));
   }
 
   private SqlToken originAt(int line, int column) {

@@ -1,5 +1,24 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.expr.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.function.Function1;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexExecutorImpl;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
 /** One scalar call that Calcite compiles, so that the step around it can stay Spar's own. */
 public final class CalciteFunction {
   private final Environment environment;
@@ -25,7 +44,9 @@ public final class CalciteFunction {
             new RexShuttle() {
               @Override
               public RexNode visitCall(RexCall part) {
-                return part.equals(node) || !SqlTypes.isPlain(part.getType()) ? super.visitCall(part) : operand(part);
+                return part.equals(node) || !SqlTypes.isPlain(part.getType())
+                    ? super.visitCall(part)
+                    : operand(part);
               }
 
               @Override
@@ -45,8 +66,10 @@ public final class CalciteFunction {
               }
             });
     CalciteFunction function = new CalciteFunction(environment, call, types);
-    boolean random = node instanceof RexCall root && root.getOperator().getName().startsWith("RAND");
-    return SqlScalars.call(random ? "draw" : "apply", function.describe(operands), List.of(function), operands);
+    boolean random =
+        node instanceof RexCall root && root.getOperator().getName().startsWith("RAND");
+    return SqlScalars.call(
+        random ? "draw" : "apply", function.describe(operands), List.of(function), operands);
   }
 
   @Nullable Object apply(List<@Nullable Object> values) {
@@ -55,7 +78,8 @@ public final class CalciteFunction {
       for (int i = 0; i < row.length; i++) {
         row[i] = SqlTypes.toCalcite(values.get(i), types.get(i));
       }
-      return SqlTypes.fromCalcite(code.apply(environment.dataContext("inputRecord", row))[0], call.getType());
+      return SqlTypes.fromCalcite(
+          code.apply(environment.dataContext("inputRecord", row))[0], call.getType());
     } catch (RuntimeException | AssertionError | ExceptionInInitializerError e) {
       throw SqlErrors.failed(describe(values.stream().map(RexTranslator::constant).toList()), e);
     }
@@ -72,7 +96,9 @@ public final class CalciteFunction {
       String type = part.isA(SqlKind.CAST) ? " as " + part.getType().getSqlTypeName() : "";
       return part.getOperands().stream()
           .map(operand -> describe(operand, operands))
-          .collect(Collectors.joining(", ", part.getOperator().getName().toLowerCase(Locale.ROOT) + "(", type + ")"));
+          .collect(
+              Collectors.joining(
+                  ", ", part.getOperator().getName().toLowerCase(Locale.ROOT) + "(", type + ")"));
     }
     return node instanceof RexLiteral literal && SqlTypes.isPlain(literal.getType())
         ? RexTranslator.constant(SqlTypes.valueOf(literal)).toString()

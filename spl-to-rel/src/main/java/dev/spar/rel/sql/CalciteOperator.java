@@ -1,5 +1,47 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Task;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Combination;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.adapter.enumerable.EnumerableInterpretable;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.interpreter.Bindables;
+import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRules;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.Spool;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.runtime.Bindable;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.tools.Programs;
+import org.jspecify.annotations.Nullable;
+
 /** A part of a query that Calcite's Enumerable operators run, as one node of a plan. */
 final class CalciteOperator implements Combination {
   private static final long BYTES_A_VALUE = 24;
@@ -26,7 +68,8 @@ final class CalciteOperator implements Combination {
   static Relation lower(RelNode rel, Lowering lowering) {
     CalciteOperator operator = new CalciteOperator(rel, lowering);
     List<Plan> plans = operator.relations.stream().map(Relation::plan).toList();
-    return new Relation(new Plan.Combine(plans, operator, lowering.environment.location), operator.shape.names());
+    return new Relation(
+        new Plan.Combine(plans, operator, lowering.environment.location), operator.shape.names());
   }
 
   /** The node, with a stream in place of each input that can run by itself. */
@@ -40,7 +83,8 @@ final class CalciteOperator implements Combination {
         inputs.add(input);
       }
     }
-    return (replaced.isEmpty() ? rel : rel.copy(rel.getTraitSet(), replaced)).accept(new FloatDivision());
+    return (replaced.isEmpty() ? rel : rel.copy(rel.getTraitSet(), replaced))
+        .accept(new FloatDivision());
   }
 
   /** Whether it reads a row of an enclosing query, or the working table of a recursion. */
@@ -51,14 +95,17 @@ final class CalciteOperator implements Combination {
   private static boolean isInRecursion(RelNode rel) {
     return rel instanceof Spool
         || (rel instanceof TableScan scan && scan.getTable().unwrap(SourceTable.class) == null)
-        || (!(rel instanceof RepeatUnion) && rel.getInputs().stream().anyMatch(CalciteOperator::isInRecursion));
+        || (!(rel instanceof RepeatUnion)
+            && rel.getInputs().stream().anyMatch(CalciteOperator::isInRecursion));
   }
 
   private static Bindable<?> compile(RelNode logical) {
     RelNode simpler =
         Rewrites.run(
             logical,
-            List.of(CoreRules.PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW, CoreRules.AGGREGATE_REDUCE_FUNCTIONS));
+            List.of(
+                CoreRules.PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW,
+                CoreRules.AGGREGATE_REDUCE_FUNCTIONS));
     List<RelOptRule> rules = new ArrayList<>(EnumerableRules.ENUMERABLE_RULES);
     rules.remove(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
     rules.add(Bindables.BINDABLE_TABLE_SCAN_RULE);
@@ -66,9 +113,17 @@ final class CalciteOperator implements Combination {
     rules.add(CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES);
     RelNode physical =
         Programs.ofRules(rules)
-            .run(logical.getCluster().getPlanner(), simpler, simpler.getTraitSet().replace(EnumerableConvention.INSTANCE).simplify(), List.of(), List.of());
+            .run(
+                logical.getCluster().getPlanner(),
+                simpler,
+                simpler.getTraitSet().replace(EnumerableConvention.INSTANCE).simplify(),
+                List.of(),
+                List.of());
     return EnumerableInterpretable.toBindable(
-        new HashMap<>(), null, (EnumerableRel) Rewrites.run(physical, RelOptRules.CALC_RULES), EnumerableRel.Prefer.ARRAY);
+        new HashMap<>(),
+        null,
+        (EnumerableRel) Rewrites.run(physical, RelOptRules.CALC_RULES),
+        EnumerableRel.Prefer.ARRAY);
   }
 
   @Override
@@ -107,7 +162,8 @@ final class CalciteOperator implements Combination {
   }
 
   /** Calcite may go through an input many times, so its rows are kept from the first. */
-  private static Enumerable<@Nullable Object[]> held(Operator stream, List<String> fields, RelDataType type, Execution run) {
+  private static Enumerable<@Nullable Object[]> held(
+      Operator stream, List<String> fields, RelDataType type, Execution run) {
     return new AbstractEnumerable<>() {
       private @Nullable List<@Nullable Object[]> rows;
 
@@ -120,7 +176,9 @@ final class CalciteOperator implements Combination {
             while (input.moveNext()) {
               rows.add(input.current());
               if (rows.size() % run.batchRows() == 0) {
-                run.job().memory().requireRoomFor(BYTES_A_VALUE * rows.size() * (fields.size() + 1));
+                run.job()
+                    .memory()
+                    .requireRoomFor(BYTES_A_VALUE * rows.size() * (fields.size() + 1));
               }
             }
           }
@@ -141,7 +199,8 @@ final class CalciteOperator implements Combination {
         columns[field].add(SqlTypes.fromCalcite(value, type.getFieldList().get(field).getType()));
       }
     }
-    return run.table(shape, Arrays.stream(columns).map(ColumnBuilder::build).toArray(Column[]::new), size);
+    return run.table(
+        shape, Arrays.stream(columns).map(ColumnBuilder::build).toArray(Column[]::new), size);
   }
 
   @Override
@@ -159,10 +218,14 @@ final class CalciteOperator implements Combination {
     @Override
     public RexNode visitCall(RexCall original) {
       RexNode visited = super.visitCall(original);
-      if (visited instanceof RexCall call && call.isA(SqlKind.DIVIDE) && SqlTypeUtil.isApproximateNumeric(call.getType())) {
+      if (visited instanceof RexCall call
+          && call.isA(SqlKind.DIVIDE)
+          && SqlTypeUtil.isApproximateNumeric(call.getType())) {
         return call.clone(
             call.getType(),
-            call.getOperands().stream().map(operand -> environment.rex.makeCast(call.getType(), operand)).toList());
+            call.getOperands().stream()
+                .map(operand -> environment.rex.makeCast(call.getType(), operand))
+                .toList());
       }
       return visited;
     }

@@ -1,5 +1,19 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.rel.type.RelDataType;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of a stream of records, as Calcite's operators take them. */
 public final class CalciteRows implements Enumerator<@Nullable Object[]> {
   private final Pull<List<@Nullable Object[]>> batches;
@@ -11,7 +25,8 @@ public final class CalciteRows implements Enumerator<@Nullable Object[]> {
    */
   public CalciteRows(Operator records, List<String> fields, RelDataType type, Execution run) {
     Shape shape = Shape.of(fields);
-    batches = run.read(records, batch -> rows(Columns.fields(batch.column(), shape), batch.size(), type));
+    batches =
+        run.read(records, batch -> rows(Columns.fields(batch.column(), shape), batch.size(), type));
   }
 
   private static List<@Nullable Object[]> rows(Column[] columns, int size, RelDataType type) {

@@ -1,5 +1,25 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Type;
+import dev.spar.core.error.Location;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.loop.LoopSite;
+import dev.spar.core.loop.MemberExpr;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.linq4j.QueryProvider;
+import org.apache.calcite.rel.type.TimeFrames;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.schema.SchemaPlus;
+import org.jspecify.annotations.Nullable;
+
 /** What the expressions of one query, and the code that Calcite generates for it, may refer to. */
 final class Environment {
   final Context context;
@@ -61,7 +81,8 @@ final class Environment {
     }
     return switch (name) {
       case "utcTimestamp" -> now;
-      case "currentTimestamp", "localTimestamp", "sysTimestamp" -> now + TimeZone.getDefault().getOffset(now);
+      case "currentTimestamp", "localTimestamp", "sysTimestamp" ->
+          now + TimeZone.getDefault().getOffset(now);
       case "timeZone" -> TimeZone.getDefault();
       case "locale" -> Locale.ROOT;
       case "timeFrameSet" -> TimeFrames.CORE;

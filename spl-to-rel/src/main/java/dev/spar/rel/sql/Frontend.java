@@ -1,5 +1,45 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.avatica.util.Quoting;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.config.CalciteConnectionProperty;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.ConventionTraitDef;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.volcano.VolcanoPlanner;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelCollationTraitDef;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.validate.SqlConformance;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlDelegatingConformance;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
+
 /** Has Calcite parse and validate a query, and turn it into relational algebra. */
 final class Frontend {
   /** Beyond the standard's. Only those listed can be called, and none reaches outside the query. */
@@ -7,17 +47,43 @@ final class Frontend {
       SqlOperatorTables.chain(
           SqlStdOperatorTable.instance(),
           SqlOperatorTables.of(
-              SqlLibraryOperators.ARRAY_AGG, SqlLibraryOperators.BOOL_AND, SqlLibraryOperators.BOOL_OR,
-              SqlLibraryOperators.CHR, SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL, SqlLibraryOperators.CONCAT_WS,
-              SqlLibraryOperators.DATE, SqlLibraryOperators.ENDS_WITH, SqlLibraryOperators.GREATEST_PG,
-              SqlLibraryOperators.GROUP_CONCAT, SqlLibraryOperators.IF, SqlLibraryOperators.IFNULL,
-              SqlLibraryOperators.ILIKE, SqlLibraryOperators.INSTR, SqlLibraryOperators.LEAST_PG, SqlLibraryOperators.LEFT,
-              SqlLibraryOperators.LEN, SqlLibraryOperators.LENGTH, SqlLibraryOperators.LOG2, SqlLibraryOperators.LPAD,
-              SqlLibraryOperators.LTRIM, SqlLibraryOperators.MD5, SqlLibraryOperators.NOT_ILIKE, SqlLibraryOperators.NVL,
-              SqlLibraryOperators.POW, SqlLibraryOperators.REGEXP_EXTRACT, SqlLibraryOperators.REGEXP_LIKE,
-              SqlLibraryOperators.REGEXP_REPLACE_3, SqlLibraryOperators.REPEAT, SqlLibraryOperators.REVERSE,
-              SqlLibraryOperators.RIGHT, SqlLibraryOperators.RPAD, SqlLibraryOperators.RTRIM, SqlLibraryOperators.SPLIT_PART,
-              SqlLibraryOperators.STARTS_WITH, SqlLibraryOperators.STRING_AGG, SqlLibraryOperators.SUBSTR_POSTGRESQL,
+              SqlLibraryOperators.ARRAY_AGG,
+              SqlLibraryOperators.BOOL_AND,
+              SqlLibraryOperators.BOOL_OR,
+              SqlLibraryOperators.CHR,
+              SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
+              SqlLibraryOperators.CONCAT_WS,
+              SqlLibraryOperators.DATE,
+              SqlLibraryOperators.ENDS_WITH,
+              SqlLibraryOperators.GREATEST_PG,
+              SqlLibraryOperators.GROUP_CONCAT,
+              SqlLibraryOperators.IF,
+              SqlLibraryOperators.IFNULL,
+              SqlLibraryOperators.ILIKE,
+              SqlLibraryOperators.INSTR,
+              SqlLibraryOperators.LEAST_PG,
+              SqlLibraryOperators.LEFT,
+              SqlLibraryOperators.LEN,
+              SqlLibraryOperators.LENGTH,
+              SqlLibraryOperators.LOG2,
+              SqlLibraryOperators.LPAD,
+              SqlLibraryOperators.LTRIM,
+              SqlLibraryOperators.MD5,
+              SqlLibraryOperators.NOT_ILIKE,
+              SqlLibraryOperators.NVL,
+              SqlLibraryOperators.POW,
+              SqlLibraryOperators.REGEXP_EXTRACT,
+              SqlLibraryOperators.REGEXP_LIKE,
+              SqlLibraryOperators.REGEXP_REPLACE_3,
+              SqlLibraryOperators.REPEAT,
+              SqlLibraryOperators.REVERSE,
+              SqlLibraryOperators.RIGHT,
+              SqlLibraryOperators.RPAD,
+              SqlLibraryOperators.RTRIM,
+              SqlLibraryOperators.SPLIT_PART,
+              SqlLibraryOperators.STARTS_WITH,
+              SqlLibraryOperators.STRING_AGG,
+              SqlLibraryOperators.SUBSTR_POSTGRESQL,
               SqlLibraryOperators.TRY_CAST));
 
   private static final SqlConformance DIALECT =
@@ -84,7 +150,8 @@ final class Frontend {
     planner.addRelTraitDef(RelCollationTraitDef.INSTANCE);
     RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
     cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(METADATA));
-    return new SqlToRelConverter(null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
+    return new SqlToRelConverter(
+            null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
         .convertQuery(valid, false, true);
   }
 

@@ -1,6 +1,29 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Shape;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.join.TableJoin;
 import dev.spar.core.join.TableJoin.Kind;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. */
 final class JoinLowering {
@@ -40,7 +63,8 @@ final class JoinLowering {
     Use[] read = carried.clone();
     equalities.forEach(term -> Use.INSPECTED.addTo(read, term));
     Relation left = lowering.lower(join.getLeft(), Arrays.copyOf(read, leftCount));
-    Relation right = lowering.lower(join.getRight(), Arrays.copyOfRange(read, leftCount, read.length));
+    Relation right =
+        lowering.lower(join.getRight(), Arrays.copyOfRange(read, leftCount, read.length));
 
     List<String> inputs = Stream.concat(left.fields().stream(), right.fields().stream()).toList();
     List<String> names = SqlValidatorUtil.uniquify(inputs, true);
@@ -61,13 +85,15 @@ final class JoinLowering {
     MemberExpr condition =
         others.isEmpty()
             ? null
-            : new RexTranslator(lowering.environment, names).condition(RexUtil.composeConjunction(lowering.environment.rex, others));
+            : new RexTranslator(lowering.environment, names)
+                .condition(RexUtil.composeConjunction(lowering.environment.rex, others));
     TableJoin.Side first = side(inputs, names, carried, 0, leftCount);
     TableJoin.Side second = side(inputs, names, carried, leftCount, carried.length);
     Plan plan =
         new Plan.Combine(
             swaps ? List.of(right.plan(), left.plan()) : List.of(left.plan(), right.plan()),
-            new TableJoin(kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second),
+            new TableJoin(
+                kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second),
             lowering.environment.location);
     return new Relation(plan, names.subList(0, uses.length));
   }
@@ -79,7 +105,9 @@ final class JoinLowering {
       return table == null ? 0 : table.estimatedRows();
     }
     long rows = rel.getInputs().stream().mapToLong(JoinLowering::rowsOf).max().orElse(0);
-    return rel instanceof LogicalAggregate groups ? (groups.getGroupCount() == 0 ? 1 : rows / 4) : rows;
+    return rel instanceof LogicalAggregate groups
+        ? (groups.getGroupCount() == 0 ? 1 : rows / 4)
+        : rows;
   }
 
   /** The term as an equality of the left input, first, with the right; null if it is not one. */
@@ -87,7 +115,8 @@ final class JoinLowering {
     if (!(term instanceof RexCall written)) {
       return null;
     }
-    RexCall call = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(written, lowering.environment.rex);
+    RexCall call =
+        RelOptUtil.collapseExpandedIsNotDistinctFromExpr(written, lowering.environment.rex);
     if (!call.isA(SqlKind.EQUALS) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       return null;
     }
@@ -100,12 +129,16 @@ final class JoinLowering {
 
   private boolean reads(RexNode value, boolean left) {
     ImmutableBitSet fields = RelOptUtil.InputFinder.bits(value);
-    return !fields.isEmpty() && (left ? fields.length() <= leftCount : fields.nextSetBit(0) >= leftCount);
+    return !fields.isEmpty()
+        && (left ? fields.length() <= leftCount : fields.nextSetBit(0) >= leftCount);
   }
 
-  private static TableJoin.Side side(List<String> inputs, List<String> names, Use[] uses, int from, int to) {
-    List<Integer> used = IntStream.range(from, to).filter(i -> uses[i] != Use.NONE).boxed().toList();
-    return new TableJoin.Side(Shape.of(used.stream().map(inputs::get).toList()), used.stream().map(names::get).toList());
+  private static TableJoin.Side side(
+      List<String> inputs, List<String> names, Use[] uses, int from, int to) {
+    List<Integer> used =
+        IntStream.range(from, to).filter(i -> uses[i] != Use.NONE).boxed().toList();
+    return new TableJoin.Side(
+        Shape.of(used.stream().map(inputs::get).toList()), used.stream().map(names::get).toList());
   }
 
   private Kind kind(boolean swapped) {

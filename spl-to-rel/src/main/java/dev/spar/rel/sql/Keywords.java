@@ -1,6 +1,8 @@
 package dev.spar.rel.sql;
 
 import dev.spar.rel.sql.SqlToken.Kind;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Tells SQL's own words from names. Standard SQL reserves hundreds, such as day, value and user;
@@ -25,7 +27,8 @@ final class Keywords {
           separator sets ties unbounded unpivot exclude ordinality""");
 
   private static final Set<String> TIME_UNITS =
-      words("year quarter month week day hour minute second years months weeks days hours minutes seconds");
+      words(
+          "year quarter month week day hour minute second years months weeks days hours minutes seconds");
 
   private static final Set<String> TAKE_UNIT = words("extract timestampadd timestampdiff");
 
@@ -57,7 +60,9 @@ final class Keywords {
       return true;
     }
     if (TIME_UNITS.contains(text)) {
-      return last.is("to") || lastButOne.is("interval") || (last.kind() == Kind.STRING && lastButOne.is("-"));
+      return last.is("to")
+          || lastButOne.is("interval")
+          || (last.kind() == Kind.STRING && lastButOne.is("-"));
     }
     boolean follows = next.kind() == Kind.NUMBER || next.kind() == Kind.PARAMETER;
     return switch (text) {
@@ -74,14 +79,16 @@ final class Keywords {
       case "symmetric" -> last.is("between");
       case "placing" -> function.equals("overlay");
       case "leading", "trailing", "both" -> last.is("(") && function.equals("trim");
-      case "window" -> next.kind() == Kind.QUOTED || (next.kind() == Kind.WORD && !isReserved(next));
+      case "window" ->
+          next.kind() == Kind.QUOTED || (next.kind() == Kind.WORD && !isReserved(next));
       case "array" -> next.is("[");
       case "row", "rows", "range" ->
           follows
               || next.is("unbounded", "current", "interval", "only")
               || last.is("current")
               || lastButOne.is("offset")
-              || (next.is("between") && !last.is("where", "and", "or", "not", "when", "on", "having", ",", "select"));
+              || (next.is("between")
+                  && !last.is("where", "and", "or", "not", "when", "on", "having", ",", "select"));
       default -> false;
     };
   }

@@ -1,5 +1,44 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.error.SplException;
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.sort.SortKey;
+import dev.spar.core.sort.SortKeys;
+import dev.spar.core.sort.TopN;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.step.OrElse;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.Select;
+import dev.spar.core.step.Skip;
+import dev.spar.core.step.Step;
+import dev.spar.core.step.Take;
+import dev.spar.core.stream.Concatenation;
+import dev.spar.core.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Makes a plan of steps from relational algebra, computing only the columns that are used. */
 final class Lowering {
   final Environment environment;
@@ -61,7 +100,9 @@ final class Lowering {
   private Relation scan(TableScan scan, Use[] uses, @Nullable RexNode condition) {
     SourceTable table = scan.getTable().unwrapOrThrow(SourceTable.class);
     List<KeyRange> ranges =
-        condition == null ? List.of() : new RexTranslator(environment, table.names()).ranges(condition);
+        condition == null
+            ? List.of()
+            : new RexTranslator(environment, table.names()).ranges(condition);
     return new Relation(table.scan(uses, ranges, exact), table.names());
   }
 
@@ -80,7 +121,9 @@ final class Lowering {
         filter.getInput() instanceof TableScan scan
             ? scan(scan, inputUses, filter.getCondition())
             : lower(filter.getInput(), inputUses);
-    return new Relation(then(input.plan(), new Select(over(input).condition(filter.getCondition()))), input.fields());
+    return new Relation(
+        then(input.plan(), new Select(over(input).condition(filter.getCondition()))),
+        input.fields());
   }
 
   private Relation project(LogicalProject project, Use[] uses) {
@@ -133,10 +176,17 @@ final class Lowering {
       List<SortKey> keys = new ArrayList<>();
       for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
         boolean nullsLast = key.nullDirection == RelFieldCollation.NullDirection.LAST;
-        keys.add(SortKey.of(over(input).column(key.getFieldIndex()), key.direction.isDescending(), nullsLast));
+        keys.add(
+            SortKey.of(
+                over(input).column(key.getFieldIndex()), key.direction.isDescending(), nullsLast));
       }
       SortKeys order = new SortKeys(keys, null);
-      plan = then(plan, end > 0 && end < Integer.MAX_VALUE ? new TopN(order, (int) end) : new Sort(order, true));
+      plan =
+          then(
+              plan,
+              end > 0 && end < Integer.MAX_VALUE
+                  ? new TopN(order, (int) end)
+                  : new Sort(order, true));
     }
     if (end == 0 || (end < Integer.MAX_VALUE && sort.getCollation().getKeys().isEmpty())) {
       plan = then(plan, new Take((int) end));
@@ -147,7 +197,8 @@ final class Lowering {
   private long count(RexNode rows) {
     Object value = new RexTranslator(environment, List.of()).value(rows).eval(environment.context);
     if (!(value instanceof Number number) || number.doubleValue() < 0) {
-      throw SplException.badArgument("limit and offset need a number of rows, not " + Values.describe(value));
+      throw SplException.badArgument(
+          "limit and offset need a number of rows, not " + Values.describe(value));
     }
     return (long) Math.min(number.doubleValue(), Long.MAX_VALUE / 4.0);
   }

@@ -1,5 +1,8 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+
 /**
  * A column holds a value that the rows from which it was typed gave no sign of. A query that has
  * shown no row yet starts again, with types from all the rows; any other fails with this message.

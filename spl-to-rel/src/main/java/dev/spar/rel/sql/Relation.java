@@ -1,5 +1,8 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.plan.Plan;
+import java.util.List;
+
 /**
  * A relational node as a plan.
  *

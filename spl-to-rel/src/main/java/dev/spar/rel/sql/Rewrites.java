@@ -1,5 +1,17 @@
 package dev.spar.rel.sql;
 
+import java.util.List;
+import org.apache.calcite.plan.RelOptCostImpl;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.sql2rel.RelDecorrelator;
+
 /** Turns subqueries into joins, and moves conditions as near to the scans as they can go. */
 final class Rewrites {
   private Rewrites() {}
@@ -13,7 +25,9 @@ final class Rewrites {
                 CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
                 CoreRules.JOIN_SUB_QUERY_TO_CORRELATE));
     if (!RelOptUtil.getVariablesUsed(flat).isEmpty() || has(flat, Correlate.class)) {
-      flat = RelDecorrelator.decorrelateQuery(flat, RelFactories.LOGICAL_BUILDER.create(flat.getCluster(), null));
+      flat =
+          RelDecorrelator.decorrelateQuery(
+              flat, RelFactories.LOGICAL_BUILDER.create(flat.getCluster(), null));
     }
     return run(
         flat,
@@ -31,7 +45,12 @@ final class Rewrites {
 
   static RelNode run(RelNode rel, List<RelOptRule> rules) {
     HepPlanner planner =
-        new HepPlanner(HepProgram.builder().addRuleCollection(rules).build(), null, true, null, RelOptCostImpl.FACTORY);
+        new HepPlanner(
+            HepProgram.builder().addRuleCollection(rules).build(),
+            null,
+            true,
+            null,
+            RelOptCostImpl.FACTORY);
     planner.setRoot(rel);
     return planner.findBestExp();
   }

@@ -1,5 +1,49 @@
 package dev.spar.rel.sql;
 
+import com.google.common.collect.Range;
+import dev.spar.core.data.Column;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Choice;
+import dev.spar.core.expr.Coalesce;
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Field;
+import dev.spar.core.expr.Logic;
+import dev.spar.core.expr.Operation;
+import dev.spar.core.expr.Prefix;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.key.KeyTable;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.value.Escapes;
+import dev.spar.core.value.Texts;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUnknownAs;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Sarg;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Turns Calcite's expressions into SPL's, with SQL's meaning of null. In SPL null equals null, lies
  * below everything and adds nothing, so each such operator gets a guard; and since a condition may
@@ -25,9 +69,18 @@ final class RexTranslator {
           SqlKind.MOD, Operation.Kind.REMAINDER);
   private static final Set<SqlKind> TESTS =
       Set.of(
-          SqlKind.AND, SqlKind.OR, SqlKind.NOT, SqlKind.SEARCH, SqlKind.IS_NULL, SqlKind.IS_NOT_NULL,
-          SqlKind.IS_TRUE, SqlKind.IS_NOT_TRUE, SqlKind.IS_FALSE, SqlKind.IS_NOT_FALSE,
-          SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM);
+          SqlKind.AND,
+          SqlKind.OR,
+          SqlKind.NOT,
+          SqlKind.SEARCH,
+          SqlKind.IS_NULL,
+          SqlKind.IS_NOT_NULL,
+          SqlKind.IS_TRUE,
+          SqlKind.IS_NOT_TRUE,
+          SqlKind.IS_FALSE,
+          SqlKind.IS_NOT_FALSE,
+          SqlKind.IS_DISTINCT_FROM,
+          SqlKind.IS_NOT_DISTINCT_FROM);
   private static final Expr NULL = constant(null);
 
   private final Environment environment;
@@ -58,7 +111,8 @@ final class RexTranslator {
   List<KeyRange> ranges(RexNode condition) {
     List<KeyRange> ranges = new ArrayList<>();
     for (RexNode term : RelOptUtil.conjunctions(condition)) {
-      if (term.isA(SqlKind.SEARCH) && ((RexCall) term).getOperands().get(1) instanceof RexLiteral set) {
+      if (term.isA(SqlKind.SEARCH)
+          && ((RexCall) term).getOperands().get(1) instanceof RexLiteral set) {
         Sarg<?> wanted = Objects.requireNonNull(set.getValueAs(Sarg.class));
         if (wanted.nullAs != RexUnknownAs.TRUE && !wanted.rangeSet.isEmpty()) {
           Range<?> span = wanted.rangeSet.span();
@@ -74,21 +128,29 @@ final class RexTranslator {
         SqlKind kind = fixed == 0 ? term.getKind().reverse() : term.getKind();
         if (sides.get(fixed) instanceof Constant bound) {
           boolean below = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
-          addRange(ranges, sides.get(1 - fixed), below ? null : bound.value(), below || kind == SqlKind.EQUALS ? bound.value() : null);
+          addRange(
+              ranges,
+              sides.get(1 - fixed),
+              below ? null : bound.value(),
+              below || kind == SqlKind.EQUALS ? bound.value() : null);
         }
       }
     }
     return ranges;
   }
 
-  private static void addRange(List<KeyRange> ranges, Expr subject, @Nullable Object low, @Nullable Object high) {
-    if (subject instanceof Current current && current.field() != null && (low != null || high != null)) {
+  private static void addRange(
+      List<KeyRange> ranges, Expr subject, @Nullable Object low, @Nullable Object high) {
+    if (subject instanceof Current current
+        && current.field() != null
+        && (low != null || high != null)) {
       ranges.add(new KeyRange(current.field().name(), low, high));
     }
   }
 
   private @Nullable Object valueIn(RexLiteral set, Object point) {
-    return SqlTypes.valueOf((RexLiteral) environment.rex.makeLiteral(point, set.getType(), false, true));
+    return SqlTypes.valueOf(
+        (RexLiteral) environment.rex.makeLiteral(point, set.getType(), false, true));
   }
 
   Expr value(RexNode node) {
@@ -102,7 +164,9 @@ final class RexTranslator {
 
   /** A part that fails is left as it is, since perhaps no row will reach it. */
   private Expr folded(Expr expr) {
-    if (expr instanceof Constant || !expr.traits().isPure() || expr.traits().has(Traits.Flag.MEMBER)) {
+    if (expr instanceof Constant
+        || !expr.traits().isPure()
+        || expr.traits().has(Traits.Flag.MEMBER)) {
       return expr;
     }
     try {
@@ -129,22 +193,32 @@ final class RexTranslator {
     List<RexNode> operands = call.getOperands();
     if (isTest(call)) {
       return call.getType().isNullable()
-          ? choice(List.of(new Choice.Branch(is(true, call), constant(true)), new Choice.Branch(is(false, call), constant(false))), NULL)
+          ? choice(
+              List.of(
+                  new Choice.Branch(is(true, call), constant(true)),
+                  new Choice.Branch(is(false, call), constant(false))),
+              NULL)
           : is(true, call);
     } else if (isArithmetic(call)) {
       List<Expr> nulls = new ArrayList<>();
       Expr result = arithmetic(call, false, nulls);
-      return nulls.isEmpty() ? result : choice(List.of(new Choice.Branch(logic(false, nulls), NULL)), result);
+      return nulls.isEmpty()
+          ? result
+          : choice(List.of(new Choice.Branch(logic(false, nulls), NULL)), result);
     } else if (call.isA(SqlKind.EXTRACT) && SqlTypeUtil.isDatetime(operands.get(1).getType())) {
-      String unit = String.valueOf(((RexLiteral) operands.get(0)).getValue()).toLowerCase(Locale.ROOT);
-      return Set.of("year", "month", "day").contains(unit) ? function(unit, operands.subList(1, 2)) : null;
+      String unit =
+          String.valueOf(((RexLiteral) operands.get(0)).getValue()).toLowerCase(Locale.ROOT);
+      return Set.of("year", "month", "day").contains(unit)
+          ? function(unit, operands.subList(1, 2))
+          : null;
     } else if (!arePlain(call)) {
       return null;
     }
     return switch (call.getKind()) {
       case CAST -> cast(operands.get(0), call.getType());
       case PLUS_PREFIX -> value(operands.get(0));
-      case MINUS_PREFIX -> new Prefix(text("-" + value(operands.get(0))), Prefix.Kind.MINUS, value(operands.get(0)));
+      case MINUS_PREFIX ->
+          new Prefix(text("-" + value(operands.get(0))), Prefix.Kind.MINUS, value(operands.get(0)));
       case COALESCE -> new Coalesce(text("coalesce" + values(operands)), values(operands), false);
       case CASE -> {
         List<Choice.Branch> branches = new ArrayList<>();
@@ -163,12 +237,14 @@ final class RexTranslator {
   }
 
   private static boolean isTest(RexNode node) {
-    return (TESTS.contains(node.getKind()) || COMPARISONS.containsKey(node.getKind())) && arePlain((RexCall) node);
+    return (TESTS.contains(node.getKind()) || COMPARISONS.containsKey(node.getKind()))
+        && arePlain((RexCall) node);
   }
 
   private static boolean isArithmetic(RexNode node) {
     return OPERATIONS.containsKey(node.getKind())
-        && ((RexCall) node).getOperands().stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()));
+        && ((RexCall) node)
+            .getOperands().stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()));
   }
 
   /**
@@ -205,7 +281,8 @@ final class RexTranslator {
   }
 
   private boolean mayBeNull(RexNode node) {
-    return node.getType().isNullable() && !(value(node) instanceof Constant fixed && fixed.value() != null);
+    return node.getType().isNullable()
+        && !(value(node) instanceof Constant fixed && fixed.value() != null);
   }
 
   private @Nullable Expr cast(RexNode operand, RelDataType target) {
@@ -213,7 +290,9 @@ final class RexTranslator {
     if (SqlTypeUtil.equalSansNullability(environment.rex.getTypeFactory(), source, target)
         || source.getSqlTypeName() == SqlTypeName.NULL
         || (SqlTypeUtil.isIntType(source) && target.getSqlTypeName() == SqlTypeName.BIGINT)
-        || (SqlTypeUtil.isCharacter(source) && target.getSqlTypeName() == SqlTypeName.VARCHAR && target.getPrecision() < 0)) {
+        || (SqlTypeUtil.isCharacter(source)
+            && target.getSqlTypeName() == SqlTypeName.VARCHAR
+            && target.getPrecision() < 0)) {
       return value(operand);
     }
     return SqlTypeUtil.isNumeric(source) && SqlTypeUtil.isApproximateNumeric(target)
@@ -228,8 +307,10 @@ final class RexTranslator {
     }
     RexNode operand = ((RexCall) node).getOperands().get(0);
     boolean needless =
-        (SqlTypeUtil.isIntType(operand.getType()) && SqlTypeUtil.isApproximateNumeric(node.getType()))
-            || (SqlTypeUtil.isDate(operand.getType()) && node.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP);
+        (SqlTypeUtil.isIntType(operand.getType())
+                && SqlTypeUtil.isApproximateNumeric(node.getType()))
+            || (SqlTypeUtil.isDate(operand.getType())
+                && node.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP);
     return needless ? operand : node;
   }
 
@@ -248,21 +329,31 @@ final class RexTranslator {
     RexNode first = call.getOperands().get(0);
     SqlKind kind = call.getKind();
     return switch (kind) {
-      case AND, OR -> logic((kind == SqlKind.AND) == truth, call.getOperands().stream().map(term -> is(truth, term)).toList());
+      case AND, OR ->
+          logic(
+              (kind == SqlKind.AND) == truth,
+              call.getOperands().stream().map(term -> is(truth, term)).toList());
       case NOT -> is(!truth, first);
       case SEARCH -> search(truth, call);
       case IS_NULL, IS_NOT_NULL -> equality((kind == SqlKind.IS_NULL) == truth, value(first), NULL);
       case IS_TRUE, IS_FALSE -> notIf(!truth, is(kind == SqlKind.IS_TRUE, first));
       case IS_NOT_TRUE, IS_NOT_FALSE -> notIf(truth, is(kind == SqlKind.IS_NOT_TRUE, first));
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
-          equality((kind == SqlKind.IS_NOT_DISTINCT_FROM) == truth, comparands(call).get(0), comparands(call).get(1));
-      default -> compared(Objects.requireNonNull(COMPARISONS.get(truth ? kind : kind.negateNullSafe())), call);
+          equality(
+              (kind == SqlKind.IS_NOT_DISTINCT_FROM) == truth,
+              comparands(call).get(0),
+              comparands(call).get(1));
+      default ->
+          compared(
+              Objects.requireNonNull(COMPARISONS.get(truth ? kind : kind.negateNullSafe())), call);
     };
   }
 
   private Expr compared(Comparison.Kind kind, RexCall call) {
     List<Expr> sides = comparands(call);
-    boolean[] nullable = {mayBeNull(call.getOperands().get(0)), mayBeNull(call.getOperands().get(1))};
+    boolean[] nullable = {
+      mayBeNull(call.getOperands().get(0)), mayBeNull(call.getOperands().get(1))
+    };
     // Null is lowest, so only the side that should be the lesser needs a guard.
     boolean[] guarded =
         switch (kind) {
@@ -283,17 +374,25 @@ final class RexTranslator {
   private Expr search(boolean truth, RexCall call) {
     RexLiteral set = (RexLiteral) call.getOperands().get(1);
     Sarg<?> wanted = Objects.requireNonNull(set.getValueAs(Sarg.class));
-    if (wanted.pointCount <= FEW_CHOICES || wanted.nullAs != RexUnknownAs.UNKNOWN || !(wanted.isPoints() || wanted.isComplementedPoints())) {
+    if (wanted.pointCount <= FEW_CHOICES
+        || wanted.nullAs != RexUnknownAs.UNKNOWN
+        || !(wanted.isPoints() || wanted.isComplementedPoints())) {
       return is(truth, RexUtil.expandSearch(environment.rex, null, call));
     }
     List<@Nullable Object> points = new ArrayList<>();
-    for (Range<?> point : (wanted.isPoints() ? wanted.rangeSet : wanted.rangeSet.complement()).asRanges()) {
+    for (Range<?> point :
+        (wanted.isPoints() ? wanted.rangeSet : wanted.rangeSet.complement()).asRanges()) {
       points.add(valueIn(set, point.lowerEndpoint()));
     }
     KeyTable choices = new KeyTable(1);
     choices.add(Column.of(points.toArray()));
     Expr subject = value(widened(call.getOperands().get(0)));
-    Expr found = SqlScalars.call("isAmong", subject + " in " + points.size() + " values", List.of(choices), List.of(subject));
+    Expr found =
+        SqlScalars.call(
+            "isAmong",
+            subject + " in " + points.size() + " values",
+            List.of(choices),
+            List.of(subject));
     return equality(true, found, constant(wanted.isPoints() == truth));
   }
 
@@ -302,11 +401,14 @@ final class RexTranslator {
   }
 
   private Expr function(String name, List<RexNode> operands) {
-    return SqlScalars.call(name, name + "(" + value(operands.get(0)) + ")", List.of(), values(operands));
+    return SqlScalars.call(
+        name, name + "(" + value(operands.get(0)) + ")", List.of(), values(operands));
   }
 
   private static Expr notIf(boolean negates, Expr test) {
-    return negates ? new Prefix(text("!(" + test + ")"), Prefix.Kind.NOT, test) : new Prefix(text(test.toString()), Prefix.Kind.NOT, notIf(true, test));
+    return negates
+        ? new Prefix(text("!(" + test + ")"), Prefix.Kind.NOT, test)
+        : new Prefix(text(test.toString()), Prefix.Kind.NOT, notIf(true, test));
   }
 
   private static Expr equality(boolean equal, Expr left, Expr right) {
@@ -321,12 +423,19 @@ final class RexTranslator {
     if (terms.size() == 1) {
       return terms.get(0);
     }
-    Location text = text(terms.stream().map(Expr::toString).collect(Collectors.joining(all ? " && " : " || ", "(", ")")));
+    Location text =
+        text(
+            terms.stream()
+                .map(Expr::toString)
+                .collect(Collectors.joining(all ? " && " : " || ", "(", ")")));
     return all ? Logic.all(text, terms) : Logic.any(text, terms);
   }
 
   private static Expr choice(List<Choice.Branch> branches, Expr otherwise) {
-    String cases = branches.stream().map(branch -> branch.test() + ":" + branch.result()).collect(Collectors.joining(","));
+    String cases =
+        branches.stream()
+            .map(branch -> branch.test() + ":" + branch.result())
+            .collect(Collectors.joining(","));
     return new Choice(text("if(" + cases + ";" + otherwise + ")"), null, branches, otherwise);
   }
 
@@ -335,7 +444,12 @@ final class RexTranslator {
   }
 
   static Expr constant(@Nullable Object value) {
-    return new Constant(text(value == null ? "null" : value instanceof String string ? Escapes.quote(string) : Texts.of(value)), value);
+    return new Constant(
+        text(
+            value == null
+                ? "null"
+                : value instanceof String string ? Escapes.quote(string) : Texts.of(value)),
+        value);
   }
 
   /** How an expression shows in a plan. It names no cell, so errors point at the query. */

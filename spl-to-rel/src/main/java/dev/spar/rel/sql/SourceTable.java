@@ -1,5 +1,30 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Context;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Plans;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.SequenceSource;
+import dev.spar.core.source.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
 /** Any source, or chain of steps over one, as a Calcite table with typed columns. */
 public class SourceTable extends AbstractTable {
   private static final int SAMPLED_ROWS = 2_000;
@@ -31,7 +56,8 @@ public class SourceTable extends AbstractTable {
    * @param plan one that can be run again
    * @param thorough whether to look at every row, and not just the first ones
    */
-  public static SourceTable of(Plan plan, Predicate<String> mayRead, boolean thorough, Context context) {
+  public static SourceTable of(
+      Plan plan, Predicate<String> mayRead, boolean thorough, Context context) {
     if (plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
       return new Survey(plan, List.of(), mayRead).add(Batch.whole(held.members())).table();
     }
@@ -47,7 +73,9 @@ public class SourceTable extends AbstractTable {
               }
               Survey survey = new Survey(plan, known, mayRead);
               try (Pull<Batch> batches = run.read(rows)) {
-                for (Batch batch; (thorough || survey.rows < SAMPLED_ROWS) && (batch = batches.next()) != null; ) {
+                for (Batch batch;
+                    (thorough || survey.rows < SAMPLED_ROWS)
+                        && (batch = batches.next()) != null; ) {
                   survey.add(batch);
                 }
               }
@@ -58,7 +86,9 @@ public class SourceTable extends AbstractTable {
   private static Plan narrowed(Plan plan, List<String> fields, List<String> wanted) {
     boolean namesRepeat = Set.copyOf(fields).size() < fields.size();
     return plan instanceof Plan.Scan scan && wanted.size() < fields.size() && !namesRepeat
-        ? new Plan.Scan(scan.source().withFields(wanted.isEmpty() ? fields.subList(0, 1) : wanted), scan.location())
+        ? new Plan.Scan(
+            scan.source().withFields(wanted.isEmpty() ? fields.subList(0, 1) : wanted),
+            scan.location())
         : plan;
   }
 
@@ -94,16 +124,24 @@ public class SourceTable extends AbstractTable {
     List<TypedColumns.Wanted> wanted = new ArrayList<>();
     for (int i = 0; i < uses.length; i++) {
       if (uses[i] != Use.NONE) {
-        wanted.add(new TypedColumns.Wanted(i, names.get(i), uses[i] == Use.INSPECTED ? types[i] : -1));
+        wanted.add(
+            new TypedColumns.Wanted(i, names.get(i), uses[i] == Use.INSPECTED ? types[i] : -1));
       }
     }
     Plan rows = plan;
     if (names.equals(fields) && plan instanceof Plan.Scan scan) {
       Source source = scan.source();
       for (KeyRange range : ranges) {
-        source = TypedColumns.isMixed(types[names.indexOf(range.field())]) ? source : source.within(range);
+        source =
+            TypedColumns.isMixed(types[names.indexOf(range.field())])
+                ? source
+                : source.within(range);
       }
-      rows = narrowed(new Plan.Scan(source, scan.location()), fields, wanted.stream().map(TypedColumns.Wanted::name).toList());
+      rows =
+          narrowed(
+              new Plan.Scan(source, scan.location()),
+              fields,
+              wanted.stream().map(TypedColumns.Wanted::name).toList());
     }
     return rows.then(new TypedColumns(fields, wanted, exact), plan.location());
   }
@@ -135,7 +173,7 @@ public class SourceTable extends AbstractTable {
         addFields(first);
       }
       for (int row = 0; members.store() == null && row < members.size(); row++) {
-        if (members.get(row) instanceof Rec record && !record.shape().equals(first)) {
+        if (members.get(row) instanceof Rec record && !Objects.equals(record.shape(), first)) {
           addFields(record.shape());
         }
       }
@@ -148,7 +186,10 @@ public class SourceTable extends AbstractTable {
     }
 
     private void addFields(Shape shape) {
-      fields.addAll(fields.isEmpty() ? shape.names() : shape.names().stream().filter(name -> !fields.contains(name)).toList());
+      fields.addAll(
+          fields.isEmpty()
+              ? shape.names()
+              : shape.names().stream().filter(name -> !fields.contains(name)).toList());
       types = Arrays.copyOf(types, Math.max(1, fields.size()));
     }
 

@@ -1,5 +1,18 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
 /** Calcite's complaints, put as Spar's own errors are. */
 final class SqlErrors {
   private static final Pattern UNKNOWN_COLUMN = Pattern.compile("Column '(.*?)' not found");
@@ -17,11 +30,14 @@ final class SqlErrors {
     SqlParserPos at = failure.getPos() == null ? SqlParserPos.ZERO : failure.getPos();
     String message = firstLine(failure);
     boolean atEnd = message.startsWith("Encountered \"<EOF>\"");
-    Location place = query.locate(at.getLineNum(), at.getColumnNum(), at.getEndLineNum(), at.getEndColumnNum());
+    Location place =
+        query.locate(at.getLineNum(), at.getColumnNum(), at.getEndLineNum(), at.getEndColumnNum());
     String reason =
         atEnd || place.excerpt().isEmpty()
             ? "the query ends too early"
-            : message.startsWith("Encountered") || message.startsWith("Lexical") || message.startsWith("Incorrect syntax")
+            : message.startsWith("Encountered")
+                    || message.startsWith("Lexical")
+                    || message.startsWith("Incorrect syntax")
                 ? "the query cannot be understood at " + place.excerpt()
                 : plain(message);
     SplException error = new SplException(ErrorCode.SYNTAX, reason).at(place);
@@ -30,26 +46,39 @@ final class SqlErrors {
         : error;
   }
 
-  static SplException invalid(CalciteContextException failure, BoundSql query, Collection<SourceTable> tables) {
+  static SplException invalid(
+      CalciteContextException failure, BoundSql query, Collection<SourceTable> tables) {
     String message = firstLine(failure.getCause() == null ? failure : failure.getCause());
     Location place =
-        query.locate(failure.getPosLine(), failure.getPosColumn(), failure.getEndPosLine(), failure.getEndPosColumn());
+        query.locate(
+            failure.getPosLine(),
+            failure.getPosColumn(),
+            failure.getEndPosLine(),
+            failure.getEndPosColumn());
     Matcher column = UNKNOWN_COLUMN.matcher(message);
     Matcher function = UNKNOWN_FUNCTION.matcher(message);
     if (column.lookingAt()) {
-      List<String> known = tables.stream().flatMap(table -> table.names().stream()).distinct().toList();
+      List<String> known =
+          tables.stream().flatMap(table -> table.names().stream()).distinct().toList();
       SplException error =
           known.isEmpty() || known.contains(column.group(1))
               ? new SplException(ErrorCode.UNKNOWN_FIELD, plain(message))
               : SplException.unknownField(column.group(1), known);
-      return (place.excerpt().startsWith("\"") ? error.hint("In SQL, a string goes in single quotes.") : error).at(place);
+      return (place.excerpt().startsWith("\"")
+              ? error.hint("In SQL, a string goes in single quotes.")
+              : error)
+          .at(place);
     } else if (function.lookingAt()) {
-      return new SplException(ErrorCode.UNKNOWN_FUNCTION, "SQL has no function " + plain(function.group(1))).at(place);
+      return new SplException(
+              ErrorCode.UNKNOWN_FUNCTION, "SQL has no function " + plain(function.group(1)))
+          .at(place);
     }
     ErrorCode code =
         message.contains("not found")
             ? ErrorCode.UNKNOWN_NAME
-            : message.toLowerCase(Locale.ROOT).contains("type") ? ErrorCode.TYPE_MISMATCH : ErrorCode.SYNTAX;
+            : message.toLowerCase(Locale.ROOT).contains("type")
+                ? ErrorCode.TYPE_MISMATCH
+                : ErrorCode.SYNTAX;
     return new SplException(code, plain(message)).at(place);
   }
 
@@ -62,7 +91,8 @@ final class SqlErrors {
         return SplException.badArgument(plain(firstLine(cause)));
       }
     }
-    return new SplException(ErrorCode.UNSUPPORTED, "this query uses SQL in a way that is not supported", failure)
+    return new SplException(
+            ErrorCode.UNSUPPORTED, "this query uses SQL in a way that is not supported", failure)
         .hint("Try it in smaller steps, each of which reads the one before as {A1}.");
   }
 
@@ -75,7 +105,10 @@ final class SqlErrors {
     if (cause instanceof SplException || cause instanceof VirtualMachineError) {
       return SplException.from(cause);
     }
-    String why = cause instanceof CalciteException || cause instanceof ArithmeticException ? ": " + plain(firstLine(cause)) : "";
+    String why =
+        cause instanceof CalciteException || cause instanceof ArithmeticException
+            ? ": " + plain(firstLine(cause))
+            : "";
     return new SplException(ErrorCode.BAD_ARGUMENT, "cannot compute " + what + why, failure);
   }
 
@@ -86,7 +119,9 @@ final class SqlErrors {
   private static String plain(String message) {
     String text =
         message
-            .replaceAll("\\.? Supported form\\(s\\).*| CHARACTER SET \"[^\"]*\"| NOT NULL|^\\S+Exception: ", "")
+            .replaceAll(
+                "\\.? Supported form\\(s\\).*| CHARACTER SET \"[^\"]*\"| NOT NULL|^\\S+Exception: ",
+                "")
             .replaceAll("<([A-Z][A-Z_ (),\\d]*)>", "$1");
     return text.length() > 1 && Character.isLowerCase(text.charAt(1))
         ? Character.toLowerCase(text.charAt(0)) + text.substring(1)

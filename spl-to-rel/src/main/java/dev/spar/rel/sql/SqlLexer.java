@@ -1,6 +1,12 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
 import dev.spar.rel.sql.SqlToken.Kind;
+import java.util.function.IntPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Cuts SQL into tokens, from any position, since only its reader knows where a path stands. */
 final class SqlLexer {

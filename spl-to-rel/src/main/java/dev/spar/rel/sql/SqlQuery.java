@@ -1,5 +1,26 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Plans;
+import dev.spar.core.source.Sink;
+import dev.spar.core.step.OrElse;
+import dev.spar.core.stream.Cursor;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
 /** One run of a query over tables that the caller has resolved. */
 public final class SqlQuery {
   private final SqlText text;
@@ -10,7 +31,8 @@ public final class SqlQuery {
   /**
    * @param plans the rows of each of the text's tables
    */
-  public SqlQuery(SqlText text, List<Plan> plans, List<@Nullable Object> arguments, Context context) {
+  public SqlQuery(
+      SqlText text, List<Plan> plans, List<@Nullable Object> arguments, Context context) {
     this.text = text;
     this.context = context;
     bound = new BoundSql(text, arguments);
@@ -47,7 +69,9 @@ public final class SqlQuery {
     return attempt(
         plan -> {
           Cursor cursor = new Cursor(plan, context);
-          return cursor.peekBatch() != null ? cursor : ((OrElse) ((Plan.Apply) plan).step()).table();
+          return cursor.peekBatch() != null
+              ? cursor
+              : ((OrElse) ((Plan.Apply) plan).step()).table();
         });
   }
 
@@ -75,14 +99,21 @@ public final class SqlQuery {
 
   /** Sources such as JSON Lines have no header, so a field may first appear in any row. */
   private boolean mayHaveLateFields() {
-    return tables.values().stream().anyMatch(plan -> !(plan instanceof Plan.Scan scan) || scan.source().fields().isEmpty());
+    return tables.values().stream()
+        .anyMatch(plan -> !(plan instanceof Plan.Scan scan) || scan.source().fields().isEmpty());
   }
 
   private Plan plan(boolean thorough) {
     Map<String, SourceTable> typed = new LinkedHashMap<>();
     tables.forEach(
         (name, plan) ->
-            typed.put(name, SourceTable.of(plan, bound.lists().containsKey(name) ? any -> true : text::mayRead, thorough, context)));
+            typed.put(
+                name,
+                SourceTable.of(
+                    plan,
+                    bound.lists().containsKey(name) ? any -> true : text::mayRead,
+                    thorough,
+                    context)));
     try {
       RelRoot root = Frontend.convert(bound, typed);
       // Calcite drops a cast to the type that a column seems to have.
@@ -90,7 +121,8 @@ public final class SqlQuery {
       RelNode query = root.project();
       Lowering lowering =
           new Lowering(
-              new Environment(context, text.location(), bound.values(), query.getCluster().getRexBuilder()),
+              new Environment(
+                  context, text.location(), bound.values(), query.getCluster().getRexBuilder()),
               exact,
               Rewrites.has(query, Join.class));
       return lowering.result(Rewrites.apply(query), namesOf(root));

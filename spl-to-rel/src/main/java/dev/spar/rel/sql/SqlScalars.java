@@ -1,5 +1,21 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Temporals;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.function.Argument;
+import dev.spar.core.function.Call;
+import dev.spar.core.function.Conversion;
+import dev.spar.core.function.Invocation;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.key.KeyTable;
+import java.lang.reflect.Method;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The functions that translated expressions call. They are declared as a script's are, so that
  * generated loops can call them; the overloads serve those loops.
@@ -11,14 +27,19 @@ public final class SqlScalars {
   static Expr call(String name, String text, List<Object> fixed, List<Expr> operands) {
     Method method =
         Arrays.stream(SqlScalars.class.getMethods())
-            .filter(each -> each.getName().equals(name) && each.isAnnotationPresent(SplFunction.class))
+            .filter(
+                each -> each.getName().equals(name) && each.isAnnotationPresent(SplFunction.class))
             .findFirst()
             .orElseThrow();
     List<Class<?>> types = List.of(method.getParameterTypes());
     boolean takesList = types.contains(List.class);
     List<Argument> values = new ArrayList<>();
     for (Expr operand : operands) {
-      values.add(new Argument.Evaluated(operand, new Conversion(name, "value", Object.class), takesList || name.equals("single")));
+      values.add(
+          new Argument.Evaluated(
+              operand,
+              new Conversion(name, "value", Object.class),
+              takesList || name.equals("single")));
     }
     List<Argument> arguments = new ArrayList<>(fixed.stream().map(Argument.Fixed::new).toList());
     arguments.addAll(takesList ? List.of(new Argument.Repeated(values)) : values);
@@ -67,7 +88,8 @@ public final class SqlScalars {
   @SplFunction(form = "single(value, rows)", doc = "The value of a scalar subquery.")
   public static @Nullable Object single(@Nullable Object value, Object rows) {
     if (((Number) rows).longValue() > 1) {
-      throw SplException.badArgument("a subquery that stands for one value gives " + rows + " rows");
+      throw SplException.badArgument(
+          "a subquery that stands for one value gives " + rows + " rows");
     }
     return value;
   }

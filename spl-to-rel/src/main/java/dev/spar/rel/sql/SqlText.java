@@ -1,6 +1,20 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
 import dev.spar.rel.sql.SqlToken.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query as the user wrote it, taken apart into its tables, its target and standard SQL. In that,
@@ -20,6 +34,7 @@ public final class SqlText {
   /** What is known of the text inside one pair of parentheses. */
   private static final class Level {
     final String function;
+    boolean inWith;
     boolean isQuery;
     boolean inFrom;
     boolean inType;
@@ -35,6 +50,7 @@ public final class SqlText {
   private final List<SqlToken> tokens = new ArrayList<>();
   private final List<TableName> tables = new ArrayList<>();
   private final Set<String> commonTables = new HashSet<>();
+  private final Map<String, TableName> aliases = new HashMap<>();
   private final Set<String> words = new HashSet<>();
   private final Deque<Level> levels = new ArrayDeque<>();
   private @Nullable TableName target;
@@ -54,7 +70,10 @@ public final class SqlText {
     SqlToken token = lexer.after(blank);
     if (!token.is("select", "with", "values", "(")) {
       throw lexer
-          .error("SQL on files must be a query, which starts with select or with", token.start(), token.end())
+          .error(
+              "SQL on files must be a query, which starts with select or with",
+              token.start(),
+              token.end())
           .hint("For a database, write $(db) before the SQL.");
     }
     while (token.kind() != Kind.END) {
@@ -137,7 +156,8 @@ public final class SqlText {
       levels.element().inFrom &= path.is("lateral", "unnest");
       return other(first);
     }
-    if (path.kind() != Kind.EXPRESSION && commonTables.contains(path.content().toLowerCase(Locale.ROOT))) {
+    if (path.kind() != Kind.EXPRESSION
+        && commonTables.contains(path.content().toLowerCase(Locale.ROOT))) {
       tokens.add(path.reading(SqlToken.quote(path.content())));
       return path;
     }
@@ -147,7 +167,9 @@ public final class SqlText {
     boolean hasAlias =
         next.is("as")
             || next.kind() == Kind.QUOTED
-            || (next.kind() == Kind.WORD && !Keywords.isReserved(next) && !next.is("window", "into", "pivot", "unpivot"));
+            || (next.kind() == Kind.WORD
+                && !Keywords.isReserved(next)
+                && !next.is("window", "into", "pivot", "unpivot"));
     String stem = table.text.strip().replaceAll(".*[/\\\\]", "").replaceAll("\\..*", "");
     if (!hasAlias && stem.matches("[\\p{L}_][\\p{L}\\d_]*") && isFirstCalled(stem, table)) {
       tokens.add(path.reading(" AS " + SqlToken.quote(stem)));
@@ -159,8 +181,6 @@ public final class SqlText {
     return !commonTables.contains(stem.toLowerCase(Locale.ROOT))
         && aliases.computeIfAbsent(stem.toLowerCase(Locale.ROOT), absent -> table).equals(table);
   }
-
-  private final Map<String, TableName> aliases = new HashMap<>();
 
   private TableName register(SqlToken path) {
     TableName fresh = nameOf(path, "");
@@ -194,7 +214,10 @@ public final class SqlText {
       case NUMBER -> tokens.add(isFloat(token) ? token.reading(token.text() + "E0") : token);
       case EXPRESSION ->
           throw lexer
-              .error("an SPL expression in braces can only stand for a table", token.start(), token.end())
+              .error(
+                  "an SPL expression in braces can only stand for a table",
+                  token.start(),
+                  token.end())
               .hint("For a value, write ? and give it as an argument.");
       default -> tokens.add(token);
     }
@@ -203,14 +226,18 @@ public final class SqlText {
 
   /** As in SPL and in a text file, 1.5 is a float. */
   private static boolean isFloat(SqlToken number) {
-    return number.text().contains(".") && !number.lowerCase().contains("e") && number.text().length() <= FLOAT_DIGITS + 2;
+    return number.text().contains(".")
+        && !number.lowerCase().contains("e")
+        && number.text().length() <= FLOAT_DIGITS + 2;
   }
 
   private SqlToken numbered(SqlToken parameter) {
     String digits = parameter.text().substring(1);
-    int number = digits.isEmpty() ? ++unnumbered : digits.length() > 6 ? 0 : Integer.parseInt(digits);
+    int number =
+        digits.isEmpty() ? ++unnumbered : digits.length() > 6 ? 0 : Integer.parseInt(digits);
     if (number == 0) {
-      throw lexer.error("there is no parameter " + parameter.text(), parameter.start(), parameter.end());
+      throw lexer.error(
+          "there is no parameter " + parameter.text(), parameter.start(), parameter.end());
     }
     parameterCount = Math.max(parameterCount, number);
     return parameter.reading("?" + number);
@@ -240,7 +267,9 @@ public final class SqlText {
       closeLevel();
     }
     wantsTable = token.is(",") && levels.element().inFrom;
-    selectsAll |= token.is("*") && (last(1).is("select", "distinct", "all", ",", ".") || last(1).kind() == Kind.END);
+    selectsAll |=
+        token.is("*")
+            && (last(1).is("select", "distinct", "all", ",", ".") || last(1).kind() == Kind.END);
     tokens.add(token.is("==") ? token.reading("=") : token);
   }
 
@@ -264,7 +293,11 @@ public final class SqlText {
       target = nameOf(path, "");
       return path;
     }
-    boolean namesTable = level.inWith && !level.isQuery && last(1).is("with", "recursive", ",") && !token.is("recursive");
+    boolean namesTable =
+        level.inWith
+            && !level.isQuery
+            && last(1).is("with", "recursive", ",")
+            && !token.is("recursive");
     if (namesTable || !(level.inType || Keywords.isKeyword(token, tokens, next, level.function))) {
       name(token);
       return token;
@@ -273,14 +306,27 @@ public final class SqlText {
     switch (token.lowerCase()) {
       case "with" -> level.inWith = !next.is("ordinality");
       case "select" -> level.isQuery = true;
-      case "as" -> level.inType = level.function.equals("cast") || level.function.equals("try_cast");
+      case "as" ->
+          level.inType = level.function.equals("cast") || level.function.equals("try_cast");
       case "natural", "pivot", "unpivot" -> selectsAll = true;
       case "join" -> wantsTable = true;
       case "from" -> {
         wantsTable = level.isQuery && !last(1).is("distinct");
         level.inFrom |= wantsTable;
       }
-      case "where", "group", "having", "order", "limit", "offset", "fetch", "window", "qualify", "union", "except", "minus", "intersect" ->
+      case "where",
+          "group",
+          "having",
+          "order",
+          "limit",
+          "offset",
+          "fetch",
+          "window",
+          "qualify",
+          "union",
+          "except",
+          "minus",
+          "intersect" ->
           level.inFrom = false;
       default -> {}
     }

@@ -1,5 +1,7 @@
 package dev.spar.rel.sql;
 
+import java.util.Locale;
+
 /** A piece of SQL, and where it stands in the text that the user wrote. */
 record SqlToken(Kind kind, String text, int start, int end) {
   enum Kind {

@@ -1,5 +1,31 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
+import dev.spar.core.value.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
 /** SQL's types for SPL's values, and those values as Calcite's generated code holds them. */
 public final class SqlTypes {
   private static final int DECIMAL_DIGITS = 76;
@@ -7,7 +33,8 @@ public final class SqlTypes {
   static final int INTEGERS = Type.INT.bit() | Type.LONG.bit();
   static final int NUMBERS = INTEGERS | Type.FLOAT.bit() | Type.DECIMAL.bit();
   static final int DATES = Type.DATE.bit() | Type.DATETIME.bit();
-  static final int SCALARS = NUMBERS | DATES | Type.TIME.bit() | Type.BOOL.bit() | Type.STRING.bit();
+  static final int SCALARS =
+      NUMBERS | DATES | Type.TIME.bit() | Type.BOOL.bit() | Type.STRING.bit();
 
   private SqlTypes() {}
 
@@ -81,7 +108,8 @@ public final class SqlTypes {
       case BIGINT -> (Object) whole(value);
       case REAL -> (Object) ((Number) value).floatValue();
       case FLOAT, DOUBLE -> (Object) ((Number) value).doubleValue();
-      case DECIMAL -> value instanceof Double real ? BigDecimal.valueOf(real) : Values.decimal((Number) value);
+      case DECIMAL ->
+          value instanceof Double real ? BigDecimal.valueOf(real) : Values.decimal((Number) value);
       case DATE -> (Object) (int) Math.floorDiv(Temporals.millis(value), Temporals.DAY);
       case TIME -> (Object) (int) Temporals.millis(value);
       case TIMESTAMP -> (Object) Temporals.millis(value);
@@ -112,7 +140,10 @@ public final class SqlTypes {
         case TIME -> Temporals.time(number.longValue());
         case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Temporals.datetime(number.longValue());
         case REAL, FLOAT, DOUBLE -> (Object) number.doubleValue();
-        default -> number instanceof BigDecimal || number instanceof Double ? number : Values.narrow(number.longValue());
+        default ->
+            number instanceof BigDecimal || number instanceof Double
+                ? number
+                : Values.narrow(number.longValue());
       };
     } else if (value instanceof ByteString bytes) {
       return bytes.getBytes();
@@ -123,7 +154,11 @@ public final class SqlTypes {
       @Nullable Object[] values = new Object[members.size()];
       for (int i = 0; i < values.length; i++) {
         values[i] =
-            fromCalcite(members.get(i), type.isStruct() ? type.getFieldList().get(i).getType() : component != null ? component : type);
+            fromCalcite(
+                members.get(i),
+                type.isStruct()
+                    ? type.getFieldList().get(i).getType()
+                    : component != null ? component : type);
       }
       return type.isStruct() ? Rec.of(Shape.of(type.getFieldNames()), values) : Seq.of(values);
     }
@@ -166,23 +201,34 @@ public final class SqlTypes {
     }
 
     @Override
-    public @Nullable RelDataType deriveDecimalPlusType(RelDataTypeFactory factory, RelDataType a, RelDataType b) {
-      return areIntegers(a, b) ? like(a, b, SqlTypeName.BIGINT, factory) : super.deriveDecimalPlusType(factory, a, b);
+    public @Nullable RelDataType deriveDecimalPlusType(
+        RelDataTypeFactory factory, RelDataType a, RelDataType b) {
+      return areIntegers(a, b)
+          ? like(a, b, SqlTypeName.BIGINT, factory)
+          : super.deriveDecimalPlusType(factory, a, b);
     }
 
     @Override
-    public @Nullable RelDataType deriveDecimalMultiplyType(RelDataTypeFactory factory, RelDataType a, RelDataType b) {
-      return areIntegers(a, b) ? like(a, b, SqlTypeName.BIGINT, factory) : super.deriveDecimalMultiplyType(factory, a, b);
+    public @Nullable RelDataType deriveDecimalMultiplyType(
+        RelDataTypeFactory factory, RelDataType a, RelDataType b) {
+      return areIntegers(a, b)
+          ? like(a, b, SqlTypeName.BIGINT, factory)
+          : super.deriveDecimalMultiplyType(factory, a, b);
     }
 
     @Override
-    public @Nullable RelDataType deriveDecimalDivideType(RelDataTypeFactory factory, RelDataType a, RelDataType b) {
-      return areIntegers(a, b) ? like(a, b, SqlTypeName.DOUBLE, factory) : super.deriveDecimalDivideType(factory, a, b);
+    public @Nullable RelDataType deriveDecimalDivideType(
+        RelDataTypeFactory factory, RelDataType a, RelDataType b) {
+      return areIntegers(a, b)
+          ? like(a, b, SqlTypeName.DOUBLE, factory)
+          : super.deriveDecimalDivideType(factory, a, b);
     }
 
     @Override
     public RelDataType deriveSumType(RelDataTypeFactory factory, RelDataType type) {
-      return areIntegers(type, type) ? like(type, type, SqlTypeName.BIGINT, factory) : super.deriveSumType(factory, type);
+      return areIntegers(type, type)
+          ? like(type, type, SqlTypeName.BIGINT, factory)
+          : super.deriveSumType(factory, type);
     }
 
     @Override
@@ -199,8 +245,10 @@ public final class SqlTypes {
       return SqlTypeUtil.isIntType(a) && SqlTypeUtil.isIntType(b);
     }
 
-    private static RelDataType like(RelDataType a, RelDataType b, SqlTypeName name, RelDataTypeFactory factory) {
-      return factory.createTypeWithNullability(factory.createSqlType(name), a.isNullable() || b.isNullable());
+    private static RelDataType like(
+        RelDataType a, RelDataType b, SqlTypeName name, RelDataTypeFactory factory) {
+      return factory.createTypeWithNullability(
+          factory.createSqlType(name), a.isNullable() || b.isNullable());
     }
   }
 }

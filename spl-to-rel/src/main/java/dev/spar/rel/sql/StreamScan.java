@@ -1,5 +1,23 @@
 package dev.spar.rel.sql;
 
+import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
+import org.apache.calcite.adapter.enumerable.PhysType;
+import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.tree.Blocks;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.BuiltInMethod;
+
 /** One of Spar's streams, as the input of Calcite's own operators. */
 final class StreamScan extends AbstractRelNode implements EnumerableRel {
   /** The name by which generated code asks for the list of streams. */
@@ -25,15 +43,24 @@ final class StreamScan extends AbstractRelNode implements EnumerableRel {
 
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer preferred) {
-    PhysType type = PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
+    PhysType type =
+        PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
     Expression streams =
         Expressions.convert_(
-            Expressions.call(implementor.getRootExpression(), BuiltInMethod.DATA_CONTEXT_GET.method, Expressions.constant(STREAMS)),
+            Expressions.call(
+                implementor.getRootExpression(),
+                BuiltInMethod.DATA_CONTEXT_GET.method,
+                Expressions.constant(STREAMS)),
             List.class);
     Expression stream =
-        Expressions.convert_(Expressions.call(streams, BuiltInMethod.LIST_GET.method, Expressions.constant(number)), Enumerable.class);
+        Expressions.convert_(
+            Expressions.call(streams, BuiltInMethod.LIST_GET.method, Expressions.constant(number)),
+            Enumerable.class);
     return implementor.result(
         type,
-        Blocks.toBlock(type.getFormat() == JavaRowFormat.SCALAR ? Expressions.call(BuiltInMethod.SLICE0.method, stream) : stream));
+        Blocks.toBlock(
+            type.getFormat() == JavaRowFormat.SCALAR
+                ? Expressions.call(BuiltInMethod.SLICE0.method, stream)
+                : stream));
   }
 }

@@ -1,5 +1,22 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.BatchStep;
+import dev.spar.core.value.Texts;
+import dev.spar.core.value.Values;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.type.SqlTypeName;
+
 /**
  * Picks the columns that a query uses from a table's rows, and sees to it that those which it
  * inspects hold what their SQL types promise.
@@ -24,7 +41,8 @@ record TypedColumns(List<String> fields, List<Wanted> wanted, boolean exact) imp
     for (int i = 0; i < columns.length; i++) {
       Wanted column = wanted.get(i);
       names[i] = column.name;
-      columns[i] = checked(fields.isEmpty() ? members : field(members, fields, column.position), column);
+      columns[i] =
+          checked(fields.isEmpty() ? members : field(members, fields, column.position), column);
     }
     return run.table(Shape.of(names), columns, batch.size());
   }
@@ -50,7 +68,8 @@ record TypedColumns(List<String> fields, List<Wanted> wanted, boolean exact) imp
 
   /** Whether it counts as text although some of its values are not strings. */
   static boolean isMixed(int types) {
-    return SqlTypes.nameOf(types) == SqlTypeName.VARCHAR && (types & ~(Type.NULL.bit() | Type.STRING.bit())) != 0;
+    return SqlTypes.nameOf(types) == SqlTypeName.VARCHAR
+        && (types & ~(Type.NULL.bit() | Type.STRING.bit())) != 0;
   }
 
   private Column checked(Column values, Wanted column) {

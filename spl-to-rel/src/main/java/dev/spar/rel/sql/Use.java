@@ -1,5 +1,11 @@
 package dev.spar.rel.sql;
 
+import java.util.Arrays;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
 /** What a query does with a column. Each use asks more of it than the one before. */
 enum Use {
   NONE,

@@ -1,6 +1,26 @@
 package dev.spar.runtime.library.sql;
 
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.error.Location;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.expr.Context;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.Option;
+import dev.spar.core.function.SplFunction;
 import dev.spar.core.function.SplFunction.Records;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Evaluate;
+import dev.spar.core.stream.Cursor;
+import dev.spar.core.value.Opaque;
+import dev.spar.rel.sql.SqlQuery;
+import dev.spar.rel.sql.SqlText;
+import dev.spar.runtime.interpret.SqlCell;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** {@code connect()} and what can be done with it. */
 public final class FileSqlFunctions {
@@ -31,16 +51,21 @@ public final class FileSqlFunctions {
       hints = "x",
       pure = false,
       records = Records.OPAQUE)
-  @Example(spl = "connect().query(\"select n from {to(3).new(~:n)} where n>?\",2)", gives = "[{n:3}]")
+  @Example(
+      spl = "connect().query(\"select n from {to(3).new(~:n)} where n>?\",2)",
+      gives = "[{n:3}]")
   public static @Nullable Object queryFiles(
       FileConnection db,
       String sql,
       List<@Nullable Object> arguments,
-      @Option(letter = '1', doc = "The first row only: its value, or a sequence of its values.") boolean first,
+      @Option(letter = '1', doc = "The first row only: its value, or a sequence of its values.")
+          boolean first,
       @Option(letter = 'i', doc = "A result of one column as a sequence.") boolean asValues,
       Location location,
       Context context) {
-    Object result = SqlCell.run(textOf(sql, location), arguments, first ? SqlQuery::cursor : SqlQuery::table, context);
+    Object result =
+        SqlCell.run(
+            textOf(sql, location), arguments, first ? SqlQuery::cursor : SqlQuery::table, context);
     if (result instanceof Cursor cursor) {
       try (cursor) {
         Seq rows = cursor.fetch(1);
@@ -50,7 +75,9 @@ public final class FileSqlFunctions {
         return row.shape().size() == 1 ? row.get(0) : Seq.of(row.values());
       }
     }
-    return asValues && result instanceof Seq rows && Objects.requireNonNull(rows.shape()).size() == 1
+    return asValues
+            && result instanceof Seq rows
+            && Objects.requireNonNull(rows.shape()).size() == 1
         ? new Seq(Columns.field(rows.column(), 0))
         : result;
   }
@@ -61,7 +88,9 @@ public final class FileSqlFunctions {
       hints = "x",
       pure = false,
       records = Records.OPAQUE)
-  @Example(spl = "connect().cursor@i(\"select n*2 from {to(3).new(~:n)}\").fetch()", gives = "[2, 4, 6]")
+  @Example(
+      spl = "connect().cursor@i(\"select n*2 from {to(3).new(~:n)}\").fetch()",
+      gives = "[2, 4, 6]")
   public static @Nullable Object cursorOnFiles(
       FileConnection db,
       String sql,
@@ -74,7 +103,8 @@ public final class FileSqlFunctions {
       Batch first = cursor.peekBatch();
       Shape shape = first == null ? null : first.members().shape();
       if (shape != null && shape.size() == 1) {
-        return cursor.attach(new Evaluate(MemberExpr.field(shape.name(0), context.frozen())), location);
+        return cursor.attach(
+            new Evaluate(MemberExpr.field(shape.name(0), context.frozen())), location);
       }
     }
     return result;
@@ -85,9 +115,15 @@ public final class FileSqlFunctions {
       doc = "Runs SQL on files for its effect, as select ... into has.",
       pure = false,
       records = Records.OPAQUE)
-  @Example(spl = "(connect().execute(\"select 1 as n into a.csv\"),T(\"a.csv\"))", gives = "[{n:1}]")
+  @Example(
+      spl = "(connect().execute(\"select 1 as n into a.csv\"),T(\"a.csv\"))",
+      gives = "[{n:1}]")
   public static @Nullable Object executeOnFiles(
-      FileConnection db, String sql, List<@Nullable Object> arguments, Location location, Context context) {
+      FileConnection db,
+      String sql,
+      List<@Nullable Object> arguments,
+      Location location,
+      Context context) {
     return SqlCell.run(textOf(sql, location), arguments, SqlQuery::table, context);
   }
 

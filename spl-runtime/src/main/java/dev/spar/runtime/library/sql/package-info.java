@@ -1,4 +1,6 @@
-/** The functions that run SQL on files. The SQL itself is the business of {@code dev.spar.rel.sql}. */
+/**
+ * The functions that run SQL on files. The SQL itself is the business of {@code dev.spar.rel.sql}.
+ */
 @NullMarked
 package dev.spar.runtime.library.sql;
 
