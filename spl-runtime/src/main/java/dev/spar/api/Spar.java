@@ -119,7 +119,9 @@ public final class Spar {
     services.put(Scripts.class, scripts);
     services.put(DataSources.class, sources);
     services.put(Notices.class, new Notices(notices));
-    return new Job(settings, access, output, services);
+    Job job = new Job(settings, access, output, services);
+    sources.lendTo(job);
+    return job;
   }
 
   /** The names of the data sources that scripts can {@code connect} to. */

@@ -66,6 +66,11 @@ public final class DataSource {
     return Boolean.parseBoolean(attributes.get("autoConnect"));
   }
 
+  /** Whether it is in memory, and no other connection can reach it. */
+  boolean isPrivate() {
+    return url.matches("jdbc:h2:mem:(;.*)?|jdbc:sqlite::memory:");
+  }
+
   /** How many rows to send to the database at once. */
   int batchSize() {
     int size = Integer.parseInt(attributes.getOrDefault("batchSize", "0"));

@@ -32,6 +32,15 @@ public final class DataSources {
     return new DataSources(all);
   }
 
+  /** Gives a job a variable for each source that connects by itself. */
+  public void lendTo(Job job) {
+    for (DataSource source : byName.values()) {
+      if (source.connectsByItself()) {
+        job.variables().set(source.name(), new Database(source, job, false, false));
+      }
+    }
+  }
+
   public List<String> names() {
     return List.copyOf(byName.keySet());
   }

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One top-level run of a script, with its subroutines, calls and forks. */
 public final class Job implements AutoCloseable {
+  /** A resource that may be waiting for something outside when its job is cancelled. */
+  public interface Interruptible extends AutoCloseable {
+    /** Ends the wait. It is called on the cancelling thread. */
+    void interrupt();
+  }
+
   private final Settings settings;
   private final AccessPolicy access;
   private final Consumer<String> output;
@@ -124,6 +130,15 @@ public final class Job implements AutoCloseable {
 
   public void cancel(String reason) {
     cancellation = reason;
+    List<AutoCloseable> open;
+    synchronized (this) {
+      open = List.copyOf(resources);
+    }
+    for (AutoCloseable resource : open) {
+      if (resource instanceof Interruptible waiting) {
+        waiting.interrupt();
+      }
+    }
   }
 
   /** Takes a cancellation back, for a job that goes on after the work that it ended. */

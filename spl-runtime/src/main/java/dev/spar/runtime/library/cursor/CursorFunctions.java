@@ -13,6 +13,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.Settings;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
@@ -88,9 +89,10 @@ public final class CursorFunctions {
 
   /** How many paths a multi-cursor has, given the number that a script asked for. */
   public static int pathCount(@Nullable Integer paths, Context context) {
-    return paths == null || paths < 1
-        ? context.job().settings().threads()
-        : Math.min(paths, MOST_PATHS);
+    Settings settings = context.job().settings();
+    long wanted =
+        paths == null || paths < 1 ? settings.size("spl.cursorParts", settings.threads()) : paths;
+    return (int) Math.min(wanted, MOST_PATHS);
   }
 
   @SplFunction(

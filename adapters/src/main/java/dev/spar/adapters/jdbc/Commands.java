@@ -1,0 +1,126 @@
+package dev.spar.adapters.jdbc;
+
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.expr.Context;
+import dev.spar.core.loop.MemberExpr;
+import java.sql.PreparedStatement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** SQL that runs at once. Each gives null if it fails on a connection that records its errors. */
+public final class Commands {
+  private static final Set<String> COUNTING =
+      Set.of("insert", "update", "delete", "merge", "replace", "with");
+
+  private Commands() {}
+
+  /** The first row's one value, or the sequence of its values; null if there is no row. */
+  public static @Nullable Object firstRow(
+      Database database, String sql, List<@Nullable Object> arguments, Context context) {
+    Command command = Command.of(sql, arguments, database.product());
+    return database.read(
+        context,
+        () -> {
+          try (PreparedStatement statement = database.prepare(command)) {
+            statement.setMaxRows(1);
+            Seq rows = ResultReader.table(statement.executeQuery(), database);
+            if (rows.isEmpty() || !(rows.get(0) instanceof Rec row)) {
+              return null;
+            }
+            return row.shape().size() == 1 ? row.get(0) : Seq.of(row.values());
+          }
+        });
+  }
+
+  /** The rows of a query for each member, in one table; null if there are no members. */
+  public static @Nullable Seq queryEach(
+      Database database,
+      RowFeed members,
+      String sql,
+      List<MemberExpr> arguments,
+      int mostRows,
+      Context context) {
+    return database.read(
+        context,
+        () -> {
+          Shape shape = null;
+          ColumnBuilder[] values = {};
+          int size = 0;
+          for (List<List<@Nullable Object>> rows :
+              members.batches(arguments, database.batchSize())) {
+            List<Command> commands = commands(database, sql, rows);
+            for (int i = 0; i < commands.size() && size < mostRows; i++) {
+              try (PreparedStatement statement = database.prepare(commands.get(i))) {
+                ResultReader reader =
+                    new ResultReader(statement.executeQuery(), database, null, List.of());
+                values = shape == null ? reader.builders() : values;
+                shape = reader.shape();
+                size += reader.appendTo(values, mostRows - size, Long.MAX_VALUE);
+              }
+            }
+          }
+          return shape == null ? null : Seq.table(shape, ResultReader.built(values), size);
+        });
+  }
+
+  /** The count of changed rows; for other kinds of statement, whether it gave rows. */
+  public static @Nullable Object execute(
+      Database database,
+      String sql,
+      List<@Nullable Object> arguments,
+      boolean commits,
+      Context context) {
+    Command command = Command.of(sql, arguments, database.product());
+    return database.write(
+        context,
+        commits,
+        () -> {
+          try (PreparedStatement statement = database.prepare(command)) {
+            statement.setFetchSize(0); // A statement that gives rows must still run to its end.
+            boolean givesRows = statement.execute();
+            return givesRows || !COUNTING.contains(new SqlText(sql).firstWord())
+                ? (Object) givesRows
+                : (Object) statement.getUpdateCount();
+          }
+        });
+  }
+
+  /** Runs a statement for each member: for all of them, or else for none. */
+  public static void executeEach(
+      Database database,
+      RowFeed members,
+      String sql,
+      List<MemberExpr> arguments,
+      boolean commits,
+      Context context) {
+    database.write(
+        context,
+        commits,
+        () -> {
+          try (Batcher batcher = new Batcher(database)) {
+            for (List<List<@Nullable Object>> rows :
+                members.batches(arguments, database.batchSize())) {
+              List<Command> commands = commands(database, sql, rows);
+              batcher.run(commands);
+            }
+          }
+          return null;
+        });
+  }
+
+  private static List<Command> commands(
+      Database database, String sql, List<List<@Nullable Object>> rows) {
+    List<Command> commands = new ArrayList<>();
+    for (List<@Nullable Object> row : rows) {
+      // The first row has shown that the values are enough for the SQL.
+      boolean asWritten = !commands.isEmpty() && row.stream().noneMatch(Seq.class::isInstance);
+      commands.add(asWritten ? new Command(sql, row) : Command.of(sql, row, database.product()));
+    }
+    return commands;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.spar.adapters.jdbc;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import java.sql.CallableStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Calls of stored procedures. */
+public final class Procedure {
+  /**
+   * @param type one of esProc's codes, or 0 to let the database say
+   * @param receiver takes what an output parameter gives
+   */
+  public record Parameter(
+      @Nullable Object value,
+      int type,
+      boolean isInput,
+      boolean isOutput,
+      Consumer<@Nullable Object> receiver) {}
+
+  private static final int CURSOR = 101;
+
+  /** The JDBC types for the codes from 1. */
+  private static final int[] TYPES = {
+    Types.INTEGER, Types.BIGINT, Types.SMALLINT, Types.BIGINT, Types.REAL, Types.DOUBLE,
+    Types.NUMERIC, Types.DATE, Types.TIME, Types.TIMESTAMP, Types.VARCHAR, Types.BOOLEAN
+  };
+
+  private Procedure() {}
+
+  /** The one table that it gives, as a result or through a cursor; else the sequence of them. */
+  public static @Nullable Seq call(
+      Database database, String sql, List<Parameter> parameters, boolean commits, Context context) {
+    return database.write(
+        context,
+        commits,
+        () -> {
+          try (CallableStatement call = database.connection().prepareCall(sql)) {
+            database.watch(call);
+            for (int i = 0; i < parameters.size(); i++) {
+              Parameter parameter = parameters.get(i);
+              if (parameter.isInput()) {
+                Command.bind(call, i + 1, parameter.value(), database.product());
+              }
+              if (parameter.isOutput()) {
+                call.registerOutParameter(i + 1, jdbcType(parameter.type(), call, i + 1));
+              }
+            }
+            List<Seq> tables = results(call, database, parameters);
+            return tables.size() == 1 ? tables.get(0) : Seq.copyOf(tables);
+          }
+        });
+  }
+
+  private static int jdbcType(int code, CallableStatement call, int place) throws SQLException {
+    if (code == 0) {
+      return call.getParameterMetaData().getParameterType(place);
+    } else if (code == CURSOR) {
+      return Types.REF_CURSOR;
+    } else if (code < 0 || code > TYPES.length) {
+      throw SplException.badArgument("proc has no parameter type " + code);
+    }
+    return TYPES[code - 1];
+  }
+
+  private static List<Seq> results(
+      CallableStatement call, Database database, List<Parameter> parameters) throws SQLException {
+    List<Seq> tables = new ArrayList<>();
+    for (boolean rows = call.execute();
+        rows || call.getUpdateCount() >= 0;
+        rows = call.getMoreResults()) {
+      if (rows) {
+        tables.add(ResultReader.table(call.getResultSet(), database));
+      }
+      if (database.product() == Product.H2) {
+        break; // It has one result, and moving on would close its output parameters.
+      }
+    }
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).isOutput()) {
+        Object value = call.getObject(i + 1);
+        if (value instanceof ResultSet rows) {
+          Seq table = ResultReader.table(rows, database);
+          tables.add(table);
+          parameters.get(i).receiver().accept(table);
+        } else {
+          parameters.get(i).receiver().accept(SqlValues.toSpl(value));
+        }
+      }
+    }
+    return tables;
+  }
+}

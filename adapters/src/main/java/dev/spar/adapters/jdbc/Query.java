@@ -1,0 +1,196 @@
+package dev.spar.adapters.jdbc;
+
+import dev.spar.core.data.Type;
+import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.job.Job;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that a script has asked for. It is sent when its rows are first read, so that a planner
+ * may send better SQL in its place; or before the job changes any database, so that it does not see
+ * the change.
+ */
+public final class Query {
+  /** The queries of one job that have not been sent. */
+  private static final class Waiting {
+    final Set<Query> queries = Collections.synchronizedSet(new LinkedHashSet<>());
+  }
+
+  /** A column of its result, with the database's name for its type in lower case. */
+  public record Described(String field, String typeName) {}
+
+  private final Database database;
+  private final Command command;
+  private final boolean closesConnection;
+  private final Location location;
+  private @Nullable OpenResult sent;
+  private @Nullable List<Described> columns;
+
+  private Query(Database database, Command command, boolean closesConnection, Location location) {
+    this.database = database;
+    this.command = command;
+    this.closesConnection = closesConnection;
+    this.location = location;
+  }
+
+  /** Null if it has failed, on a connection that records its errors. */
+  public static @Nullable Query of(
+      Database database,
+      String sql,
+      List<@Nullable Object> arguments,
+      boolean closesConnection,
+      Location location,
+      Context context) {
+    Command command = Command.of(sql, arguments, database.product());
+    Query query = new Query(database, command, closesConnection, location);
+    boolean plain = query.text().isPlainQuery();
+    if (plain && !database.survivesFailure(context)) {
+      query.waiting().add(query);
+      return query;
+    }
+    if (!plain) {
+      sendWaiting(database.job());
+    }
+    query.sent = database.read(context, () -> database.open(command, null, List.of()));
+    if (query.sent == null) {
+      query.release();
+    }
+    return query.sent == null ? null : query;
+  }
+
+  static void sendWaiting(Job job) {
+    Waiting waiting = job.service(Waiting.class);
+    if (waiting != null) {
+      List.copyOf(waiting.queries).forEach(Query::send);
+    }
+  }
+
+  private Set<Query> waiting() {
+    return database.job().service(Waiting.class, Waiting::new).queries;
+  }
+
+  private void send() {
+    synchronized (database) {
+      try {
+        if (waiting().remove(this) && !database.isClosed()) {
+          sent = database.attempt(true, () -> database.open(command, null, List.of()));
+        }
+      } catch (SplException e) {
+        throw e.at(location);
+      }
+    }
+  }
+
+  /** Whether it is too late to send other SQL in its place. */
+  public boolean wasSent() {
+    synchronized (database) {
+      return sent != null;
+    }
+  }
+
+  /** Sends this SQL for it, unless it was sent already. */
+  OpenResult open(Command actual, @Nullable Set<String> only, List<Type> types) {
+    synchronized (database) {
+      waiting().remove(this);
+      OpenResult early = sent;
+      sent = null;
+      return early != null ? early : database.obtain(() -> database.open(actual, only, types));
+    }
+  }
+
+  /** Ends its use of the connection. */
+  void release() {
+    synchronized (database) {
+      waiting().remove(this);
+      if (sent != null) {
+        sent.close();
+        sent = null;
+      }
+      if (closesConnection) {
+        database.close();
+      }
+    }
+  }
+
+  boolean isRepeatable() {
+    return !closesConnection && text().isPlainQuery();
+  }
+
+  public Command command() {
+    return command;
+  }
+
+  public SqlText text() {
+    return new SqlText(command.sql());
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  /** Its columns, found without running it; none if the database cannot say. */
+  public List<Described> columns() {
+    synchronized (database) {
+      if (sent != null) {
+        return sent.shape().names().stream().map(name -> new Described(name, "")).toList();
+      }
+      if (columns == null) {
+        columns = describe(command);
+      }
+      return columns;
+    }
+  }
+
+  /** The columns that any SQL would give on its connection; none if the database refuses it. */
+  public List<Described> describe(Command other) {
+    List<Described> found = new ArrayList<>();
+    boolean accepted =
+        database.probe(
+            () -> {
+              try (PreparedStatement statement = database.prepare(other)) {
+                ResultSetMetaData about = statement.getMetaData();
+                for (String field : about == null ? List.<String>of() : database.fieldsOf(about)) {
+                  String type = String.valueOf(about.getColumnTypeName(found.size() + 1));
+                  found.add(new Described(field, type.toLowerCase(Locale.ROOT)));
+                }
+                return true;
+              }
+            });
+    return accepted ? found : List.of();
+  }
+
+  /** The texts in the first row that any SQL gives on its connection; none if that fails. */
+  public List<String> ask(Command other) {
+    List<String> texts = new ArrayList<>();
+    boolean answered =
+        database.probe(
+            () -> {
+              try (PreparedStatement statement = database.prepare(other);
+                  ResultSet row = statement.executeQuery()) {
+                int width = row.next() ? row.getMetaData().getColumnCount() : 0;
+                for (int column = 1; column <= width; column++) {
+                  texts.add(Objects.requireNonNullElse(row.getString(column), ""));
+                }
+                return true;
+              }
+            });
+    return answered ? texts : List.of();
+  }
+
+  /** Whether SQLite's values in such a column are converted as they are read. */
+  public static boolean isConvertedFromSqlite(Described column) {
+    return SqlValues.declaredInSqlite(column.typeName()) != Type.OTHER;
+  }
+}

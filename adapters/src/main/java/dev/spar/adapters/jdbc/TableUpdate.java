@@ -1,0 +1,277 @@
+package dev.spar.adapters.jdbc;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.ValueKey;
+import dev.spar.core.value.Values;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One call of {@code db.update}: writes records to a table, in batches. */
+public final class TableUpdate {
+  /** Which changes to make. With none of the first three, it makes all. */
+  public record Options(
+      boolean onlyUpdates,
+      boolean onlyInserts,
+      boolean onlyDeletes,
+      boolean empties,
+      boolean generatesFirst) {
+    boolean updates() {
+      return onlyUpdates || !(onlyInserts || onlyDeletes);
+    }
+
+    boolean inserts() {
+      return onlyInserts || !(onlyUpdates || onlyDeletes);
+    }
+
+    boolean deletes() {
+      return onlyDeletes || !(onlyUpdates || onlyInserts);
+    }
+  }
+
+  /** A column, and its value unless that is the field of the same name. */
+  public record Assigned(String column, @Nullable MemberExpr value) {}
+
+  private final Database database;
+  private final Options options;
+  private final Context context;
+  private final List<String> columns = new ArrayList<>();
+  private final List<MemberExpr> values = new ArrayList<>();
+
+  /** Positions among the columns. */
+  private final List<Integer> key = new ArrayList<>();
+
+  private final List<Integer> changing = new ArrayList<>();
+  private final List<Integer> inserted = new ArrayList<>();
+  private final List<String> quotedColumns = new ArrayList<>();
+  private String table = "";
+  private String insertSql = "";
+  private String updateSql = "";
+  private long changed;
+
+  public TableUpdate(Database database, Options options, Context context) {
+    this.database = database;
+    this.options = options;
+    this.context = context;
+  }
+
+  /**
+   * Gives how many rows it updated, inserted and deleted.
+   *
+   * @param old what the table is known to hold, if anything is
+   */
+  public @Nullable Number run(
+      RowFeed rows,
+      @Nullable RowFeed old,
+      String tableName,
+      List<Assigned> fields,
+      List<String> keyNames,
+      boolean commits) {
+    if (options.onlyDeletes() && old == null) {
+      throw SplException.badArgument("update@d needs the old content, as in A:A0");
+    }
+    Shape shape = rows.shape() == null && old != null ? old.shape() : rows.shape();
+    return database.write(
+        context,
+        commits,
+        () -> {
+          TargetTable target = new TargetTable(database, tableName);
+          table = target.sql();
+          try (Batcher updates = new Batcher(database);
+              Batcher others = new Batcher(database)) {
+            if (options.empties()) {
+              others.runAlone(new Command("DELETE FROM " + table, List.of()));
+            }
+            if (shape == null && fields.isEmpty()) {
+              return requireNoMembers(rows);
+            }
+            boolean justInserts = old == null && (options.empties() || !options.updates());
+            prepare(target, shape, fields, keyNames, !justInserts);
+            if (old == null || options.empties()) {
+              merge(rows, justInserts || options.empties(), updates, others);
+            } else {
+              applyDifference(rows, old, updates, others);
+            }
+          }
+          return Values.narrow(changed);
+        });
+  }
+
+  private static Number requireNoMembers(RowFeed rows) {
+    if (rows.batches(List.of(), 1).iterator().hasNext()) {
+      throw SplException.typeMismatch("update needs records, or else columns with their values");
+    }
+    return 0;
+  }
+
+  private void prepare(
+      TargetTable target,
+      @Nullable Shape shape,
+      List<Assigned> fields,
+      List<String> keyNames,
+      boolean needsKey)
+      throws SQLException {
+    List<Assigned> listed =
+        fields.isEmpty() && shape != null
+            ? shape.names().stream().map(name -> new Assigned(name, null)).toList()
+            : fields;
+    for (Assigned field : listed) {
+      columns.add(target.column(field.column()));
+      values.add(field.value() != null ? field.value() : fieldFor(field.column(), shape));
+    }
+    for (String name : keyNames.isEmpty() && needsKey ? target.primaryKey() : keyNames) {
+      if (!columns.contains(target.column(name))) {
+        columns.add(target.column(name));
+        values.add(fieldFor(name, shape));
+      }
+      key.add(columns.indexOf(target.column(name)));
+    }
+    if (needsKey && key.isEmpty()) {
+      throw SplException.badArgument("the table " + table + " has no primary key")
+          .hint("Name the key columns after a semicolon, or use update@i to insert only.");
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      quotedColumns.add(target.quoted(List.of(columns.get(i)), ""));
+      if (i > 0 || !options.generatesFirst()) {
+        inserted.add(i);
+        if (!key.contains(i)) {
+          changing.add(i);
+        }
+      }
+    }
+    if (changing.isEmpty()) {
+      changing.addAll(key); // The update then only shows whether the row is there.
+    }
+    String marks = String.join(", ", Collections.nCopies(inserted.size(), "?"));
+    insertSql = "INSERT INTO " + table + " (" + listed(inserted, "") + ") VALUES (" + marks + ")";
+    updateSql = "UPDATE " + table + " SET " + listed(changing, " = ?");
+  }
+
+  /** Letter case is ignored if need be, as it is among columns. */
+  private MemberExpr fieldFor(String column, @Nullable Shape shape) {
+    String name =
+        shape == null || shape.indexOf(column) >= 0
+            ? column
+            : shape.names().stream().filter(column::equalsIgnoreCase).findFirst().orElse(column);
+    return MemberExpr.field(name, context);
+  }
+
+  private String listed(List<Integer> positions, String suffix) {
+    return positions.stream()
+        .map(position -> quotedColumns.get(position) + suffix)
+        .collect(Collectors.joining(", "));
+  }
+
+  private void merge(RowFeed rows, boolean justInserts, Batcher updates, Batcher inserts)
+      throws SQLException {
+    for (List<List<@Nullable Object>> batch : rows.batches(values, database.batchSize())) {
+      if (justInserts) {
+        count(inserts.run(batch.stream().map(this::insert).toList()));
+        continue;
+      }
+      // A later record of the same key must find the row that an earlier one inserts.
+      Map<ValueKey, List<@Nullable Object>> distinct = new LinkedHashMap<>();
+      for (List<@Nullable Object> row : batch) {
+        if (distinct.containsKey(keyOf(row))) {
+          upsert(List.copyOf(distinct.values()), updates, inserts);
+          distinct.clear();
+        }
+        distinct.put(keyOf(row), row);
+      }
+      upsert(List.copyOf(distinct.values()), updates, inserts);
+    }
+  }
+
+  private void upsert(List<List<@Nullable Object>> rows, Batcher updates, Batcher inserts)
+      throws SQLException {
+    List<Command> commands = rows.stream().map(this::update).toList();
+    int[] counts = updates.run(commands);
+    List<Command> missing = new ArrayList<>();
+    for (int i = 0; i < counts.length; i++) {
+      int count = counts[i] < 0 ? updates.runAlone(commands.get(i)) : counts[i];
+      changed += count;
+      if (count == 0 && options.inserts()) {
+        missing.add(insert(rows.get(i)));
+      }
+    }
+    count(inserts.run(missing));
+  }
+
+  /** Deletes first, so that a unique value may move to another row. */
+  private void applyDifference(RowFeed rows, RowFeed old, Batcher updates, Batcher others)
+      throws SQLException {
+    Map<ValueKey, List<@Nullable Object>> before = new LinkedHashMap<>();
+    for (List<List<@Nullable Object>> batch : old.batches(values, database.batchSize())) {
+      batch.forEach(row -> before.put(keyOf(row), row));
+    }
+    Map<ValueKey, List<@Nullable Object>> gone = new LinkedHashMap<>(before);
+    List<Command> differing = new ArrayList<>();
+    List<Command> added = new ArrayList<>();
+    for (List<List<@Nullable Object>> batch : rows.batches(values, database.batchSize())) {
+      for (List<@Nullable Object> row : batch) {
+        List<@Nullable Object> earlier = before.get(keyOf(row));
+        gone.remove(keyOf(row));
+        if (earlier == null) {
+          added.add(insert(row));
+        } else if (!Values.equal(Seq.copyOf(row), Seq.copyOf(earlier))) {
+          differing.add(update(row));
+        }
+      }
+    }
+    if (options.deletes()) {
+      count(others.run(gone.values().stream().map(this::delete).toList()));
+    }
+    count(updates.run(options.updates() ? differing : List.of()));
+    count(others.run(options.inserts() ? added : List.of()));
+  }
+
+  private void count(int[] counts) {
+    for (int count : counts) {
+      changed += count < 0 ? 1 : count;
+    }
+  }
+
+  private ValueKey keyOf(List<@Nullable Object> row) {
+    return new ValueKey(key.size() == 1 ? row.get(key.get(0)) : Seq.copyOf(picked(row, key)));
+  }
+
+  private static List<@Nullable Object> picked(
+      List<@Nullable Object> row, List<Integer> positions) {
+    List<@Nullable Object> picked = new ArrayList<>(row.size());
+    positions.forEach(position -> picked.add(row.get(position)));
+    return picked;
+  }
+
+  private Command insert(List<@Nullable Object> row) {
+    return new Command(insertSql, picked(row, inserted));
+  }
+
+  private Command update(List<@Nullable Object> row) {
+    return byKey(updateSql, picked(row, changing), row);
+  }
+
+  private Command delete(List<@Nullable Object> row) {
+    return byKey("DELETE FROM " + table, new ArrayList<>(), row);
+  }
+
+  private Command byKey(String start, List<@Nullable Object> bound, List<@Nullable Object> row) {
+    List<String> conditions = new ArrayList<>(key.size());
+    for (int position : key) {
+      Object value = row.get(position);
+      conditions.add(quotedColumns.get(position) + (value == null ? " IS NULL" : " = ?"));
+      if (value != null) {
+        bound.add(value);
+      }
+    }
+    return new Command(start + " WHERE " + String.join(" AND ", conditions), bound);
+  }
+}
