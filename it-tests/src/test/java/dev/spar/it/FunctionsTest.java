@@ -36,6 +36,9 @@ import org.junit.jupiter.api.io.TempDir;
 class FunctionsTest {
   private static final Path PAGE = Path.of("../docs/functions.md");
 
+  /** The first only fails, and no program for the second is on every machine. */
+  private static final List<String> WITHOUT_EXAMPLE = List.of("callx", "system");
+
   @TempDir static Path folders;
 
   @BeforeAll
@@ -65,7 +68,11 @@ class FunctionsTest {
   }
 
   private static void run(Example example) throws IOException {
-    Spar spar = Spar.builder().set("spl.home", Files.createTempDirectory(folders, "")).output(text -> {}).open();
+    Spar spar =
+        Spar.builder()
+            .set("spl.home", Files.createTempDirectory(folders, ""))
+            .output(text -> {})
+            .open();
     try (Result result = spar.compile("=" + example.spl()).call().run()) {
       String actual = Notation.write(result.value());
       assertThat(Notation.agree(example.gives(), actual, false))
@@ -85,7 +92,11 @@ class FunctionsTest {
         .as("the method's name starts with the function's")
         .anyMatch(found -> found.method().equals(declaration.method()));
     assertThat(declaration.declared().doc()).isNotBlank();
-    assertThat(declaration.method().getAnnotationsByType(Example.class)).as("examples").isNotEmpty();
+    if (!WITHOUT_EXAMPLE.contains(declaration.name())) {
+      assertThat(declaration.method().getAnnotationsByType(Example.class))
+          .as("examples")
+          .isNotEmpty();
+    }
     match(declaration.form(), declaration.slots());
   }
 
@@ -93,7 +104,9 @@ class FunctionsTest {
   private static void match(Form form, List<Slot> slots) {
     List<Slot> left = new ArrayList<>(slots);
     takeNamed(form, left);
-    assertThat(left.stream().filter(FunctionsTest::needsArgument).map(Slot::name)).as("parameters that the form lacks").isEmpty();
+    assertThat(left.stream().filter(FunctionsTest::needsArgument).map(Slot::name))
+        .as("parameters that the form lacks")
+        .isEmpty();
   }
 
   private static void takeNamed(Form form, List<Slot> left) {
@@ -103,10 +116,15 @@ class FunctionsTest {
     for (int i = 0; i < form.children().size(); i++) {
       Form child = form.children().get(i);
       if (form.repeats() && i == form.children().size() - 1) {
-        Slot element = take(left, "List for " + child.firstName(), slot -> slot.type() == List.class).element(child.firstName());
+        Slot element =
+            take(left, "List for " + child.firstName(), slot -> slot.type() == List.class)
+                .element(child.firstName());
         Class<?> type = element.type();
-        boolean compound = type.isRecord() && type != FieldName.class && type != AggregateExpr.class;
-        assertThat(!compound || Modifier.isPublic(type.getModifiers())).as("%s is public", type).isTrue();
+        boolean compound =
+            type.isRecord() && type != FieldName.class && type != AggregateExpr.class;
+        assertThat(!compound || Modifier.isPublic(type.getModifiers()))
+            .as("%s is public", type)
+            .isTrue();
         match(child, compound ? element.components() : List.of(element));
       } else {
         takeNamed(child, left);
@@ -115,7 +133,11 @@ class FunctionsTest {
   }
 
   private static Slot take(List<Slot> left, String what, Predicate<Slot> fits) {
-    Slot slot = left.stream().filter(fits).findFirst().orElseThrow(() -> new AssertionError("no parameter " + what));
+    Slot slot =
+        left.stream()
+            .filter(fits)
+            .findFirst()
+            .orElseThrow(() -> new AssertionError("no parameter " + what));
     left.remove(slot);
     return slot;
   }

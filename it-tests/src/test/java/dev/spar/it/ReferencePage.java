@@ -36,7 +36,13 @@ final class ReferencePage {
       String title = name.isEmpty() ? "each" : name;
       // GitHub numbers the anchors of headings that differ only in letter case.
       int repeats = headings.merge(title.toLowerCase(Locale.ROOT), 1, Integer::sum) - 1;
-      String link = "[" + title + "](#" + title.toLowerCase(Locale.ROOT) + (repeats == 0 ? "" : "-" + repeats) + ")";
+      String link =
+          "["
+              + title
+              + "](#"
+              + title.toLowerCase(Locale.ROOT)
+              + (repeats == 0 ? "" : "-" + repeats)
+              + ")";
       entries.append("\n## ").append(title).append('\n');
       List<Option> above = List.of();
       for (Form form : reference.forms(name)) {
@@ -46,7 +52,8 @@ final class ReferencePage {
       }
     }
     StringBuilder page = new StringBuilder(INTRODUCTION);
-    topics.forEach((topic, links) -> page.append("| " + topic + " | " + String.join(" ", links) + " |\n"));
+    topics.forEach(
+        (topic, links) -> page.append("| " + topic + " | " + String.join(" ", links) + " |\n"));
     return page.append(entries).toString();
   }
 
@@ -56,7 +63,12 @@ final class ReferencePage {
       page.append(" Options as above.\n");
     } else {
       page.append(form.options().isEmpty() ? "\n" : "\n\n");
-      form.options().forEach(option -> page.append("- `@" + option.letter() + "` " + plain(option.doc()) + "\n"));
+      form.options()
+          .forEach(
+              option -> page.append("- `@" + option.letter() + "` " + plain(option.doc()) + "\n"));
+    }
+    if (form.examples().isEmpty()) {
+      return;
     }
     page.append("\n```\n");
     for (Example example : form.examples()) {

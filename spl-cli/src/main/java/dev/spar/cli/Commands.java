@@ -23,7 +23,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = "%nspl COMMAND --help describes a command.",
     subcommands = {
       RunCommand.class,
-      EvalCommand.class, SqlCommand.class,
+      EvalCommand.class,
+      SqlCommand.class,
       CheckCommand.class,
       ConvertCommand.class,
       HelpCommand.class,

@@ -36,7 +36,7 @@ final class QuickParser {
         switch (rest.hasNext() ? rest.next() : "") {
           case "run" -> new RunCommand();
           case "eval" -> new EvalCommand();
- case "sql" -> new SqlCommand();
+          case "sql" -> new SqlCommand();
           default -> null;
         };
     if (command == null) {

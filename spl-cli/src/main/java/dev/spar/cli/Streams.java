@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +45,7 @@ final class Streams implements Closeable {
     Integer columns = Integer.getInteger("spar.cli.columns");
     boolean hasConsole = columns == null && hasConsole();
     return new Streams(
-        new FileInputStream(FileDescriptor.in),
+        System.in,
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),
         columns != null ? columns : hasConsole ? USUAL_COLUMNS : 0,

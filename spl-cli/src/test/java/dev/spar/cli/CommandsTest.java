@@ -50,7 +50,8 @@ class CommandsTest {
   void homeIsWhereScriptsAndTheirFilesAreFound() throws IOException {
     write("n.csv", "n\n1\n2\n");
     write("sum.spl", "=T(\"n.csv\").sum(n)");
-    spl("run", "--home", folder.toString(), "--threads", "1", "--memory", "8m", "sum.spl").prints("3\n");
+    spl("run", "--home", folder.toString(), "--threads", "1", "--memory", "8m", "sum.spl")
+        .prints("3\n");
   }
 
   @Test
@@ -59,14 +60,20 @@ class CommandsTest {
     Path other = Files.createDirectory(folder.resolve("other"));
     Files.writeString(other.resolve("n.csv"), "n\n8\n");
     String config =
-        write("raqsoftConfig.xml", "<Config Version=\"3\"><Runtime><Esproc><mainPath>" + folder + "</mainPath></Esproc></Runtime></Config>");
+        write(
+            "raqsoftConfig.xml",
+            "<Config Version=\"3\"><Runtime><Esproc><mainPath>"
+                + folder
+                + "</mainPath></Esproc></Runtime></Config>");
     spl("eval", "--config", config, "T(\"n.csv\").sum(n)").prints("7\n");
-    spl("eval", "--config", config, "--home", other.toString(), "T(\"n.csv\").sum(n)").prints("8\n");
+    spl("eval", "--config", config, "--home", other.toString(), "T(\"n.csv\").sum(n)")
+        .prints("8\n");
   }
 
   @Test
   void aFailedScriptGivesItsCellAndStatusOne() throws IOException {
-    Outcome outcome = spl("run", write("bad.spl", ">output(\"so far\")\n=[{amount:1}].sum(amuont)"));
+    Outcome outcome =
+        spl("run", write("bad.spl", ">output(\"so far\")\n=[{amount:1}].sum(amuont)"));
     outcome.fails(1, "so far\n", "bad.spl, cell A2", "^^^^^^", "Did you mean amount?");
     assertThat(outcome.out()).isEmpty();
   }
@@ -90,7 +97,12 @@ class CommandsTest {
   void sqlReadsFilesAndTakesValues() throws IOException {
     write("n.csv", "k,n\na,1\nb,2\na,3\n");
     String home = "--home=" + folder;
-    spl("sql", home, "--format=csv", "select k, sum(n) as s from n.csv where n > ? group by k order by k", "1")
+    spl(
+            "sql",
+            home,
+            "--format=csv",
+            "select k, sum(n) as s from n.csv where n > ? group by k order by k",
+            "1")
         .prints("k,s\na,3\nb,2\n");
     piped("select k\nfrom n.csv where n < 0", "sql", home, "--format=csv", "-").prints("k\n");
     spl("sql", home, "select missing from n.csv").fails(1, "missing");
@@ -102,7 +114,8 @@ class CommandsTest {
     String good = write("good.spl", ">file(\"made.txt\").write(\"x\")");
     spl("check", "--home", folder.toString(), good).prints("");
     assertThat(folder.resolve("made.txt")).doesNotExist();
-    Outcome outcome = spl("check", write("a.spl", "=(1+\n=[1].sotr()"), good, write("b.spl", "=[1].sort@Z()"));
+    Outcome outcome =
+        spl("check", write("a.spl", "=(1+\n=[1].sotr()"), good, write("b.spl", "=[1].sort@Z()"));
     assertThat(outcome.out()).contains("a.spl, cell A1", "a.spl, cell A2", "b.spl, cell A1", "@Z");
     assertThat(outcome.status()).isEqualTo(1);
   }
@@ -137,7 +150,8 @@ class CommandsTest {
 
   @Test
   void theWarmUpScriptRuns() {
-    Outcome outcome = spl("run", "--home", folder.toString(), "src/main/dist/lib/warm-up.spl", "rows=200");
+    Outcome outcome =
+        spl("run", "--home", folder.toString(), "src/main/dist/lib/warm-up.spl", "rows=200");
     assertThat(outcome.err()).isEmpty();
     assertThat(outcome.status()).isZero();
   }

@@ -34,13 +34,16 @@ class ExamplesTest {
             script -> {
               String name = script.getFileName().toString().replace(".spl", "");
               Path expected = Path.of("src/test/resources/examples", name + ".txt");
-              return dynamicTest(name, () -> spl("run", HOME, script.toString()).prints(Files.readString(expected)));
+              return dynamicTest(
+                  name,
+                  () -> spl("run", HOME, script.toString()).prints(Files.readString(expected)));
             });
   }
 
   @Test
   void theExcelExampleWritesItsReport(@TempDir Path folder) {
-    Outcome run = spl("run", HOME, "examples/budget-excel.spl", "report=" + folder.resolve("r.xlsx"));
+    Outcome run =
+        spl("run", HOME, "examples/budget-excel.spl", "report=" + folder.resolve("r.xlsx"));
     spl("eval", "--home=" + folder, "T(\"r.xlsx\")").prints(run.out());
     assertThat(run.out()).contains("North");
   }
@@ -58,7 +61,11 @@ class ExamplesTest {
       }
       for (MatchResult found : COMMAND_AND_RESULT.matcher(text).results().toList()) {
         List<String> words =
-            SHELL_WORD.matcher(found.group(1)).results().map(word -> word.group(word.group(1) == null ? 0 : 1)).toList();
+            SHELL_WORD
+                .matcher(found.group(1))
+                .results()
+                .map(word -> word.group(word.group(1) == null ? 0 : 1))
+                .toList();
         tests.add(shown(page, found, "", words));
       }
     }
@@ -70,7 +77,8 @@ class ExamplesTest {
     return dynamicTest(
         page.getFileName() + ": " + found.group(1).lines().findFirst().orElseThrow(),
         () -> {
-          Outcome outcome = Outcome.of(input, 0, Stream.concat(words.stream(), Stream.of(HOME)).toList());
+          Outcome outcome =
+              Outcome.of(input, 0, Stream.concat(words.stream(), Stream.of(HOME)).toList());
           assertThat(outcome.err() + outcome.out()).isEqualTo(found.group(2));
         });
   }

@@ -25,8 +25,10 @@ class FormatsTest {
              1  é,"x"  [1,2]
             20  a\\tb   null
             """);
-    spl("eval", rows, "--format=csv").prints("id,name,tags\n1,\"é,\"\"x\"\"\",\"[1,2]\"\n20,a\tb,\n");
-    spl("eval", rows, "--format=tsv").prints("id\tname\ttags\n1\t\"é,\"\"x\"\"\"\t[1,2]\n20\t\"a\tb\"\t\n");
+    spl("eval", rows, "--format=csv")
+        .prints("id,name,tags\n1,\"é,\"\"x\"\"\",\"[1,2]\"\n20,a\tb,\n");
+    spl("eval", rows, "--format=tsv")
+        .prints("id\tname\ttags\n1\t\"é,\"\"x\"\"\"\t[1,2]\n20\t\"a\tb\"\t\n");
     String first = "{\"id\":1,\"name\":\"é,\\\"x\\\"\",\"tags\":[1,2]}";
     String second = "{\"id\":20,\"name\":\"a\\tb\",\"tags\":null}";
     spl("eval", rows, "--format=json").prints("[" + first + "," + second + "]\n");
@@ -63,12 +65,16 @@ class FormatsTest {
     spl("eval", CYCLE, "--format=json").fails(1, "deep");
     spl("eval", CYCLE, "--format=csv").fails(1, "deep");
     String everyoneKnowsEveryone = "(t=30.new(~:id,null:all),t.run(all=t.to(30)))";
-    assertThat(spl("eval", everyoneKnowsEveryone).out().lines()).hasSize(32).allMatch(line -> line.length() < 2000);
+    assertThat(spl("eval", everyoneKnowsEveryone).out().lines())
+        .hasSize(32)
+        .allMatch(line -> line.length() < 2000);
   }
 
   @Test
   void aPipeGetsEveryRow() {
-    assertThat(spl("eval", "to(12000).cursor().new(~:n)").out().lines()).hasSize(12002).endsWith("12000");
+    assertThat(spl("eval", "to(12000).cursor().new(~:n)").out().lines())
+        .hasSize(12002)
+        .endsWith("12000");
   }
 
   @Test
@@ -76,7 +82,10 @@ class FormatsTest {
     String wide = "to(1500).cursor().new(~:n,fill(\"长\",20):text,1234567890:big,\"x\":last)";
     assertThat(onTerminal(30, "eval", wide).out().lines())
         .hasSize(43)
-        .startsWith(" n  text                   big", "--  --------------  ----------", " 1  长长长长长长…   1234567890")
+        .startsWith(
+            " n  text                   big",
+            "--  --------------  ----------",
+            " 1  长长长长长长…   1234567890")
         .endsWith("(40 of 1,500 rows, 3 of 4 fields)");
     onTerminal(1, "eval", "[\"长\"]").prints("…\n(1 member)\n");
   }
@@ -86,7 +95,8 @@ class FormatsTest {
   void dataCannotCommandATerminal(String format) {
     String text = "char(27)/\"[2J\"/char(155)/\"£\"";
     for (String value : new String[] {text, "[{a:" + text + "}]"}) {
-      Outcome outcome = onTerminal(80, "eval", "(output(" + text + ")," + value + ")", "--format", format);
+      Outcome outcome =
+          onTerminal(80, "eval", "(output(" + text + ")," + value + ")", "--format", format);
       assertThat(outcome.out()).doesNotContain("\u001b", "\u009b").contains("u009b£");
       assertThat(outcome.err()).endsWith("\\u001b[2J\\u009b£\n");
     }

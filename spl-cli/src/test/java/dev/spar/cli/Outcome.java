@@ -25,7 +25,8 @@ record Outcome(int status, String out, String err) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Streams streams =
-        new Streams(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, columns, columns > 0);
+        new Streams(
+            new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, columns, columns > 0);
     int status = Main.run(words, streams);
     return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
   }

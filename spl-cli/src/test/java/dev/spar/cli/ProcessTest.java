@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @DisabledOnOs(OS.WINDOWS)
 @Timeout(120)
 class ProcessTest {
-  private static final String SPILL = "=to(300000).cursor().new(~:n,\"row \"/~:text).sortx(-n)\n=A1.fetch(1)\n";
+  private static final String SPILL =
+      "=to(300000).cursor().new(~:n,\"row \"/~:text).sortx(-n)\n=A1.fetch(1)\n";
 
   @TempDir Path folder;
   private Process process;
@@ -35,8 +36,11 @@ class ProcessTest {
                 Main.class.getName(),
                 "run",
                 "--memory=1m",
-                Files.writeString(folder.resolve("job.spl"), script).toString())
+                "-")
             .start();
+    try (var input = process.outputWriter(UTF_8)) {
+      input.write(script);
+    }
   }
 
   @AfterEach

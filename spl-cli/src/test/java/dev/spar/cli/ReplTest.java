@@ -20,12 +20,14 @@ import org.junit.jupiter.api.io.TempDir;
 class ReplTest {
   @Test
   void laterLinesUseEarlierCellsAndVariables() {
-    piped("to(3).sum()\n>x=4\nA1*x\nif(x>1,\"big\")\nnull\n:vars", "repl").prints("6\n24\nbig\nnull\nx = 4\n");
+    piped("to(3).sum()\n>x=4\nA1*x\nif(x>1,\"big\")\nnull\n:vars", "repl")
+        .prints("6\n24\nbig\nnull\nx = 4\n");
   }
 
   @Test
   void aCursorIsShownAndKeepsItsMembers() {
-    piped("to(12).cursor()\nA1.fetch().len()", "repl").prints("1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n12\n");
+    piped("to(12).cursor()\nA1.fetch().len()", "repl")
+        .prints("1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n12\n");
   }
 
   @Test
@@ -49,7 +51,10 @@ class ReplTest {
   @Test
   void aFailedLineIsLeftOutOfTheSavedScript(@TempDir Path folder) {
     String file = folder.resolve("kept.spl").toString();
-    Outcome outcome = piped("20\nA1.oops()\nA1+1\n:list\n:save " + file + "\n:save " + file + "\n:quit\n99", "repl");
+    Outcome outcome =
+        piped(
+            "20\nA1.oops()\nA1+1\n:list\n:save " + file + "\n:save " + file + "\n:quit\n99",
+            "repl");
     outcome.fails(1, "cell A2", "does not exist yet");
     assertThat(outcome.out()).isEqualTo("20\n21\n1\t=20\n2\t=A1+1\n");
     spl("run", file).prints("21\n");
@@ -60,7 +65,11 @@ class ReplTest {
     Spar spar = Spar.open();
     OutputStream nowhere = OutputStream.nullOutputStream();
     try (Session session = spar.session()) {
-      Repl repl = new Repl(spar, session, new Streams(InputStream.nullInputStream(), nowhere, nowhere, 0, false));
+      Repl repl =
+          new Repl(
+              spar,
+              session,
+              new Streams(InputStream.nullInputStream(), nowhere, nowhere, 0, false));
       repl.enter("[{amount:1}]", 0);
       assertThat(completions(repl, "A1.grou")).contains("groups", "groupx");
       assertThat(completions(repl, "A1.sort@z")).contains("sort@z0").doesNotContain("sort@zz");
@@ -74,7 +83,10 @@ class ReplTest {
     var parsed = editing.parse(line, line.length(), ParseContext.COMPLETE);
     List<Candidate> candidates = new ArrayList<>();
     editing.complete(null, parsed, candidates);
-    return candidates.stream().map(Candidate::value).filter(value -> value.startsWith(parsed.word())).toList();
+    return candidates.stream()
+        .map(Candidate::value)
+        .filter(value -> value.startsWith(parsed.word()))
+        .toList();
   }
 
   @Test

@@ -57,6 +57,10 @@ public final class ProgramCursors {
       doc = "Likewise with the func block in a cell.",
       pure = false,
       records = OPAQUE)
+  @Example(
+      spl =
+          "(file(\"g.spl\").write(\"func\\tfor A1\\treturn B1*B1\\n=cursor@c(A1,3).fetch()\"),call(\"g.spl\"))",
+      gives = "[1, 4, 9]")
   public static Cursor cursorOfSubroutine(
       FieldName subroutine, List<@Nullable Object> arguments, Context context, Location call) {
     Activation caller = Activation.of(context);
