@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The typed text of results: {@code [7, 7.0, 7.5m, "a", date"2024-10-01", {id:1}]}. */
-final class Notation {
+public final class Notation {
   /** Records can form cycles, so those nested deeper are written {@code {...}}. */
   private static final int RECORD_LEVELS = 3;
 
@@ -28,7 +28,7 @@ final class Notation {
 
   private Notation() {}
 
-  static String write(@Nullable Object value) {
+  public static String write(@Nullable Object value) {
     return write(value, RECORD_LEVELS);
   }
 
@@ -87,7 +87,7 @@ final class Notation {
   }
 
   /** Compares two results, ignoring layout and all but the first nine digits of floats. */
-  static boolean agree(String expected, String actual, boolean integersMatchFloats) {
+  public static boolean agree(String expected, String actual, boolean integersMatchFloats) {
     List<String> left = tokens(expected);
     List<String> right = tokens(actual);
     return left.size() == right.size()

@@ -18,6 +18,8 @@ public final class Collector {
   private boolean allTables = true;
   private boolean sawBatch;
   private long bytes;
+  private @Nullable Seq source;
+  private int scannedTo;
 
   public Collector(Execution run) {
     this.run = run;
@@ -33,10 +35,17 @@ public final class Collector {
     if (counts) {
       allTables &= batchHome != null && home != null && batchHome.shape().equals(home.shape());
     }
+    source = !sawBatch || batch.members() == source ? batch.members() : null;
+    scannedTo = batch.from() == scannedTo ? batch.to() : -1;
     sawBatch = true;
     if (batch.size() > 0) {
       parts.add(parts.isEmpty() ? batch.column() : held(batch.column()));
     }
+  }
+
+  /** The one sequence that the batches run through from end to end, if they do. */
+  @Nullable Seq scanned() {
+    return source != null && scannedTo == source.size() ? source : null;
   }
 
   private Column held(Column members) {

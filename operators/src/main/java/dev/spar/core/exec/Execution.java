@@ -61,12 +61,26 @@ public final class Execution {
 
   /** All of a stream as one sequence, still temporary; null if it yields no batch. */
   public @Nullable Seq collect(Operator input) {
+    return gather(input).finish(this);
+  }
+
+  /**
+   * Likewise for a step to loop over. The scan of a sequence gives that very sequence, so that
+   * {@code A.F} still means the current member.
+   */
+  public @Nullable Seq receiver(Operator input) {
+    Collector collector = gather(input);
+    Seq scanned = collector.scanned();
+    return scanned != null ? scanned : collector.finish(this);
+  }
+
+  private Collector gather(Operator input) {
     try (Pull<Batch> batches = read(input)) {
       Collector collector = new Collector(this);
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         collector.add(batch);
       }
-      return collector.finish(this);
+      return collector;
     }
   }
 

@@ -54,7 +54,7 @@ public record ExpressionJoin(List<Section> sections, boolean dropsMisses) implem
     return Operators.deferred(
         input,
         () -> {
-          Seq all = run.collect(input);
+          Seq all = run.receiver(input);
           return Operators.scan(all == null ? null : applyWhole(all, run), run.batchRows());
         });
   }

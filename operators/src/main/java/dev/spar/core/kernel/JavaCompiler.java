@@ -1,10 +1,20 @@
 package dev.spar.core.kernel;
 
 import dev.spar.core.error.SplException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.codehaus.commons.compiler.CompileException;
-import org.codehaus.janino.SimpleCompiler;
+import org.codehaus.janino.ClassLoaderIClassLoader;
+import org.codehaus.janino.IClassLoader;
+import org.codehaus.janino.Parser;
+import org.codehaus.janino.Scanner;
+import org.codehaus.janino.UnitCompiler;
+import org.codehaus.janino.util.ClassFile;
 
 /**
  * Compiles generated code with Janino. Equal code shares one class, and so the JIT's work on it.
@@ -45,15 +55,35 @@ public final class JavaCompiler {
     return superclass.cast(instance);
   }
 
+  /** A loader to each class, so that it can be unloaded. */
+  private static final class OneClass extends ClassLoader {
+    OneClass(ClassLoader parent) {
+      super(parent);
+    }
+
+    Class<?> define(byte[] bytes) {
+      return defineClass(null, bytes, 0, bytes.length);
+    }
+  }
+
   /** Apart, so that asking whether the compiler is warm does not load it. */
   private static final class Janino {
-    static Object cook(String source, ClassLoader parent) {
+    /** Janino's picture of the classes that code uses, which costs more to build than the code. */
+    private static final Map<ClassLoader, IClassLoader> TYPES = new HashMap<>();
+
+    static synchronized Object cook(String source, ClassLoader parent) {
       try {
-        SimpleCompiler compiler = new SimpleCompiler();
-        compiler.setParentClassLoader(parent);
-        compiler.cook(source);
-        return compiler.getClassLoader().loadClass("Generated").getConstructor().newInstance();
-      } catch (CompileException | ReflectiveOperationException | VerifyError e) {
+        Parser parser = new Parser(new Scanner(null, new StringReader(source)));
+        List<ClassFile> files = new ArrayList<>();
+        new UnitCompiler(
+                parser.parseAbstractCompilationUnit(),
+                TYPES.computeIfAbsent(parent, loader -> new ClassLoaderIClassLoader(loader)))
+            .compileUnit(false, false, false, files);
+        return new OneClass(parent)
+            .define(files.get(0).toByteArray())
+            .getConstructor()
+            .newInstance();
+      } catch (CompileException | IOException | ReflectiveOperationException | VerifyError e) {
         throw SplException.from(new IllegalStateException(e.getMessage() + " in\n" + source, e));
       }
     }

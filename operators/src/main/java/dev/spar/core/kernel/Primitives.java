@@ -67,7 +67,8 @@ public final class Primitives {
     return integral ? Values.narrow((long) value) : (Object) value;
   }
 
-  public static byte tag(double value, boolean integral) {
+  /** Not a byte, which Janino cannot put opposite an int constant in a conditional. */
+  public static int tag(double value, boolean integral) {
     return (!integral ? Type.FLOAT : (int) value == value ? Type.INT : Type.LONG).tag();
   }
 

@@ -26,7 +26,7 @@ public record Sort(SortKeys keys, boolean spills) implements Step {
   }
 
   private @Nullable Seq sortAll(Operator input, Execution run) {
-    Seq members = run.collect(input);
+    Seq members = run.receiver(input);
     if (members == null) {
       return null;
     }
