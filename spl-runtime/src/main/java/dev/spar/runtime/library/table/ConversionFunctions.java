@@ -2,6 +2,7 @@ package dev.spar.runtime.library.table;
 
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 
+import dev.spar.adapters.excel.Serials;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -67,15 +68,23 @@ public final class ConversionFunctions {
 
   @SplFunction(
       form = "E(value)",
-      doc = "Turns rows, the first holding the names, into a table; and records into such rows.")
+      doc =
+          "Turns rows, the first holding the names, into a table; and records into such rows. Turns Excel's number for a day into a date, and back.")
+  @Example(spl = "E(45000)", gives = "date\"2023-03-15\"")
   @Example(spl = "E([[\"a\",\"b\"],[1,2]])", gives = "[{a:1, b:2}]")
   @Example(spl = "E@1([[1,2],[3,4]])", gives = "[1, 2, 3, 4]")
   public static Object e(Object value, Layout layout) {
     if (layout.flat || layout.nested) {
       return withDepth(value instanceof Seq members ? members : Seq.of(value), layout);
     }
+    if (value instanceof Number serial) {
+      return Serials.temporal(serial);
+    } else if (Type.of(value).isTemporal()) {
+      return Serials.number(value);
+    }
     if (!(value instanceof Seq members)) {
-      throw SplException.typeMismatch("E needs rows or records, not " + Values.describe(value));
+      throw SplException.typeMismatch(
+          "E needs rows, records, a number or a date, not " + Values.describe(value));
     }
     Shape shape = members.shape();
     if (shape == null) {
