@@ -2,6 +2,11 @@ package dev.spar.api;
 
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
+import dev.spar.core.plan.Planner;
+import dev.spar.core.stream.Cursor;
+import dev.spar.rel.explain.Explainer;
+import dev.spar.rel.lower.Optimiser;
+import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.interpret.Activation;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +21,9 @@ public final class Call {
   Call(Script script) {
     this.script = script;
     job = script.engine.newJob();
+    if (!Boolean.parseBoolean(job.settings().get("spl.keepCells"))) {
+      job.provide(Chains.class, new Chains());
+    }
     activation = SparException.guard(() -> new Activation(script.program, job, null));
   }
 
@@ -67,6 +75,31 @@ public final class Call {
   /** Runs the script and gives its {@linkplain Result#value value}. */
   public @Nullable Object value() {
     return run().value();
+  }
+
+  /**
+   * Runs the script without changing any file or database, and gives the plan of each chain, as it
+   * was written and as it ran.
+   *
+   * @param analyze whether to add the rows and time of each operator, and why any expression ran a
+   *     row at a time
+   */
+  public String explain(boolean analyze) {
+    Explainer explainer = new Explainer(new Optimiser(), analyze);
+    job.explain();
+    job.provide(Planner.class, explainer);
+    return SparException.guard(
+        () -> {
+          try (Job running = job) {
+            for (Object value : activation.run()) {
+              // A cursor has no plan until it is read, and no figures until it is read to its end.
+              while (value instanceof Cursor cursor && cursor.fetchBatch() != null && analyze) {
+                running.checkCancelled();
+              }
+            }
+          }
+          return explainer.text();
+        });
   }
 
   /** Makes the run, or the reading of its cursors, fail soon with this reason. */

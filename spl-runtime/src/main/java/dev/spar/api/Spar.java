@@ -7,8 +7,10 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
+import dev.spar.core.plan.Planner;
 import dev.spar.core.value.Formats;
 import dev.spar.parser.Grid;
+import dev.spar.rel.lower.Optimiser;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.config.Configuration;
 import dev.spar.runtime.interpret.Notices;
@@ -117,6 +119,7 @@ public final class Spar {
   Job newJob() {
     Map<Class<?>, Object> services = new ConcurrentHashMap<>(4);
     services.put(Scripts.class, scripts);
+    services.put(Planner.class, new Optimiser());
     services.put(DataSources.class, sources);
     services.put(Notices.class, new Notices(notices));
     Job job = new Job(settings, access, output, services);

@@ -1,6 +1,7 @@
 package dev.spar.core.expr;
 
 import dev.spar.core.job.Job;
+import dev.spar.core.plan.Plan;
 import java.util.Arrays;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,11 @@ public abstract class Scope {
 
   /** Whether every computation must happen as written, as in a {@code try} block. */
   public abstract boolean isStrict();
+
+  /** A plan whose result this scope's code will get, with what is known of its use. */
+  public Plan withReaders(Plan plan, Context context) {
+    return plan;
+  }
 
   /** For suggestions. */
   public abstract Collection<String> variableNames();

@@ -48,6 +48,11 @@ public final class MemberCall extends Expr implements Chainable {
     return receiver;
   }
 
+  /** The place of the function's name and arguments, which its step has in a plan. */
+  public Location call() {
+    return call;
+  }
+
   /** Every form that the call may take. */
   public List<Invocation> forms() {
     return List.of(forms);
@@ -86,7 +91,7 @@ public final class MemberCall extends Expr implements Chainable {
         if (longer != null) {
           return ((Plan.Apply) longer).step().givesOneValue() ? Plans.run(longer, context) : longer;
         }
-        value = Plans.run(plan, context);
+        value = Chainable.finish(plan, context, plan.location());
       }
       return value == null ? null : callOn(value, context, mayDefer);
     } catch (SplException e) {
@@ -159,7 +164,7 @@ public final class MemberCall extends Expr implements Chainable {
         return plan.then(step, call);
       }
     }
-    return Plans.apply(members, step, context);
+    return Plans.apply(members, step, call, context);
   }
 
   private static Seq counting(Number count, Context context) {

@@ -65,6 +65,9 @@ public @interface SplFunction {
   /** False if it changes anything, reads from a cursor, or may give another result each time. */
   boolean pure() default true;
 
+  /** Whether it is impure only because it reads a file, as is any that returns a {@code Source}. */
+  boolean loads() default false;
+
   OnCursor cursor() default OnCursor.NO;
 
   Records records() default Records.INSPECTS;

@@ -33,6 +33,7 @@ public final class Job implements AutoCloseable {
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private @Nullable Crew crew;
   private volatile @Nullable String cancellation;
+  private volatile boolean explaining;
 
   /**
    * @param output takes what the script prints
@@ -67,7 +68,17 @@ public final class Job implements AutoCloseable {
   }
 
   public boolean isExplaining() {
-    return settings.isExplaining();
+    return explaining || settings.isExplaining();
+  }
+
+  /** Makes it a job that runs only to show its plans, and so changes nothing outside. */
+  public void explain() {
+    explaining = true;
+  }
+
+  /** Gives it a service, in place of any that it has of that type. */
+  public <T> void provide(Class<T> type, T service) {
+    services.put(type, service);
   }
 
   public void print(String text) {

@@ -45,4 +45,8 @@ public final class SharedVariables {
   public int version() {
     return version;
   }
+
+  public boolean has(String name) {
+    return find(name) != null;
+  }
 }

@@ -5,6 +5,7 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A field of a result, written {@code value:name}. Either part may be left out. */
@@ -46,6 +47,11 @@ public record NamedExpr(@Nullable MemberExpr value, @Nullable FieldName name) {
       }
     }
     return values;
+  }
+
+  /** As a script would list them. */
+  public static String listed(List<NamedExpr> fields) {
+    return fields.stream().map(NamedExpr::toString).collect(Collectors.joining(", "));
   }
 
   @Override

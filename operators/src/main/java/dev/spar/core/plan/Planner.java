@@ -5,8 +5,12 @@ import dev.spar.core.expr.Context;
 
 /** Rewrites plans. A job finds it among its services. */
 public interface Planner {
-  /** A plan with the same result and the same effects. */
-  Plan optimise(Plan plan, Context context);
+  /**
+   * A plan with the same result and the same effects.
+   *
+   * @param atOnce whether it will run to its end before the script goes on, unlike a cursor's
+   */
+  Plan optimise(Plan plan, Context context, boolean atOnce);
 
   /** In a job that is being explained, lets it watch the operator that a node has opened. */
   default Operator observe(Plan node, Operator operator) {

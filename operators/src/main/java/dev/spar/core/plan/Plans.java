@@ -34,9 +34,14 @@ public final class Plans {
 
   /** The result of one step on a sequence, as the script sees it. */
   public static @Nullable Object apply(Seq members, Step step, Context context) {
+    return apply(members, step, Location.NOWHERE, context);
+  }
+
+  /** Likewise, with the place of the call for a plan to show. */
+  public static @Nullable Object apply(Seq members, Step step, Location call, Context context) {
     boolean direct = step.stopsEarly() || Loops.isOneBatch(members, context);
     if (step.isPure() && (!direct || plansEverything(context))) {
-      return run(Plan.of(members).then(step, Location.NOWHERE), context);
+      return run(Plan.of(members).then(step, call), context);
     }
     Execution run = new Execution(context.job());
     start(step.expressions(), run);
@@ -73,7 +78,7 @@ public final class Plans {
       Plan plan, Context context, BiFunction<Operator, Execution, @Nullable T> reader) {
     for (int restarts = 0; ; restarts++) {
       Execution run = new Execution(context.job());
-      try (Operator rows = open(optimised(plan, context), run)) {
+      try (Operator rows = open(optimised(plan, context, true), run)) {
         return reader.apply(rows, run);
       } catch (Retyped retyped) {
         if (!mayRestart(plan, restarts)) {
@@ -108,9 +113,10 @@ public final class Plans {
     return planning == Planning.ALWAYS || (context.job().isExplaining() && !context.isLoop());
   }
 
-  public static Plan optimised(Plan plan, Context context) {
+  /** See {@link Planner#optimise}. */
+  public static Plan optimised(Plan plan, Context context, boolean atOnce) {
     Planner planner = isWorthPlanning(plan, context) ? context.job().service(Planner.class) : null;
-    return planner == null ? plan : planner.optimise(plan, context);
+    return planner == null ? plan : planner.optimise(plan, context, atOnce);
   }
 
   /** The operators of a plan, just as it stands. */

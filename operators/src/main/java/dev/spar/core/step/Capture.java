@@ -51,4 +51,9 @@ public record Capture(Pattern pattern, MemberExpr text, Shape groups) implements
   public List<MemberExpr> expressions() {
     return List.of(text);
   }
+
+  @Override
+  public String toString() {
+    return "regex(" + pattern + ")";
+  }
 }

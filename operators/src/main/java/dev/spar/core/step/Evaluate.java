@@ -17,4 +17,9 @@ public record Evaluate(MemberExpr value) implements BatchStep {
   public List<MemberExpr> expressions() {
     return List.of(value);
   }
+
+  @Override
+  public String toString() {
+    return "(" + value + ")";
+  }
 }

@@ -40,4 +40,9 @@ public record FirstMatch(MemberExpr condition) implements BatchStep {
   public List<MemberExpr> expressions() {
     return List.of(condition);
   }
+
+  @Override
+  public String toString() {
+    return "select@1(" + condition + ")";
+  }
 }

@@ -61,4 +61,9 @@ public record Flatten(MemberExpr value) implements BatchStep {
   public List<MemberExpr> expressions() {
     return List.of(value);
   }
+
+  @Override
+  public String toString() {
+    return "conj(" + value + ")";
+  }
 }

@@ -10,6 +10,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,5 +67,14 @@ public record Project(
   @Override
   public List<MemberExpr> expressions() {
     return NamedExpr.values(fields);
+  }
+
+  @Override
+  public String toString() {
+    return (derives ? "derive" : "new")
+        + (dropsNulls ? "@i(" : "(")
+        + NamedExpr.listed(fields)
+        + ")"
+        + (copied == null ? "" : ", copying " + new TreeSet<>(copied));
   }
 }

@@ -31,4 +31,9 @@ public record Run(MemberExpr action) implements BatchStep {
   public List<MemberExpr> expressions() {
     return List.of(action);
   }
+
+  @Override
+  public String toString() {
+    return "run(" + action + ")";
+  }
 }

@@ -37,4 +37,9 @@ public record Select(MemberExpr condition) implements BatchStep {
   public List<MemberExpr> expressions() {
     return List.of(condition);
   }
+
+  @Override
+  public String toString() {
+    return "select(" + condition + ")";
+  }
 }

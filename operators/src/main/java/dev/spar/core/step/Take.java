@@ -66,4 +66,9 @@ public record Take(int count) implements Step {
   public List<MemberExpr> expressions() {
     return List.of();
   }
+
+  @Override
+  public String toString() {
+    return "to(" + count + ")";
+  }
 }

@@ -138,4 +138,9 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     }
     return all;
   }
+
+  @Override
+  public String toString() {
+    return "news(" + items + "; " + NamedExpr.listed(fields) + ")";
+  }
 }

@@ -102,7 +102,11 @@ public final class Cursor implements Flow, AutoCloseable {
 
   @Override
   public Cursor rearrange(Step step, Location location, Context caller) {
-    Cursor result = new Cursor(spend(location).then(step, location), caller);
+    Plan plan = spend(location).then(step, location);
+    Cursor result =
+        new Cursor(
+            Plans.isWorthPlanning(plan, caller) ? caller.scope().withReaders(plan, caller) : plan,
+            caller);
     result.peekBatch();
     return result;
   }
@@ -259,7 +263,8 @@ public final class Cursor implements Flow, AutoCloseable {
     for (int restarts = 0; ; restarts++) {
       Execution run = new Execution(context.job());
       run.readSparingly();
-      Reading begun = new Reading(run, run.read(Plans.open(Plans.optimised(plan, context), run)));
+      Reading begun =
+          new Reading(run, run.read(Plans.open(Plans.optimised(plan, context, false), run)));
       reading = begun;
       unread = null;
       try {

@@ -9,7 +9,7 @@ import dev.spar.core.step.Step;
 import java.util.List;
 
 /** Passes every member on, in batches that have their positions and some neighbours. */
-record Surround(Traits traits) implements Step {
+public record Surround(Traits traits) implements Step {
   @Override
   public Operator open(Operator input, Execution run) {
     return Loops.map(input, run, traits, batch -> batch);

@@ -10,9 +10,11 @@ import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.job.Errand;
 import dev.spar.core.job.Job;
+import dev.spar.core.plan.Plan;
 import dev.spar.core.value.Typing;
 import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
+import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.hot.CompiledLoop;
 import dev.spar.runtime.hot.Frame;
 import java.util.ArrayList;
@@ -297,6 +299,11 @@ public final class Activation extends Scope {
         imported.put(name, new Subroutine.Imported(subroutine, library));
       }
     }
+  }
+
+  @Override
+  public Plan withReaders(Plan plan, Context caller) {
+    return Chains.withReaders(plan, program, caller);
   }
 
   @Override

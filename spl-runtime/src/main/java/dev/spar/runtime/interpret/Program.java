@@ -10,6 +10,7 @@ import dev.spar.parser.Cell;
 import dev.spar.parser.Grid;
 import dev.spar.parser.Parser;
 import dev.spar.runtime.catalog.Catalog;
+import dev.spar.runtime.chain.Outline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Program {
   private final Map<String, Variable> variables = new ConcurrentHashMap<>();
   private final Map<Text, Expr> expressions = new ConcurrentHashMap<>();
   private final int resultCell;
+  private volatile @Nullable Outline outline;
 
   /** Puts a debugger's code around each cell's, given the cell's number. */
   private final @Nullable BiFunction<Statement, Integer, Statement> wrapper;
@@ -162,7 +164,7 @@ public final class Program {
   }
 
   /** The calculation cell that is last in a range, or -1. */
-  int lastCalculation(int from, int to) {
+  public int lastCalculation(int from, int to) {
     for (int index = to - 1; index >= from; index--) {
       if (cell(index).kind() == Cell.Kind.CALCULATION || cell(index).kind() == Cell.Kind.SQL) {
         return index;
@@ -174,6 +176,16 @@ public final class Program {
   /** The cell that gives the result if the script returns none, or -1. */
   public int resultCell() {
     return resultCell;
+  }
+
+  /** All its code, which is bound when this is first called. */
+  public Outline outline() {
+    Outline known = outline;
+    if (known == null) {
+      known = new Outline(this);
+      outline = known;
+    }
+    return known;
   }
 
   Statement statement(int index) {

@@ -1,9 +1,13 @@
 package dev.spar.runtime.interpret;
 
+import dev.spar.core.data.Seq;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.CellRef;
+import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.function.Chainable;
+import dev.spar.core.plan.Plan;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import dev.spar.parser.Address;
@@ -14,6 +18,7 @@ import dev.spar.parser.Macros;
 import dev.spar.parser.Parser;
 import dev.spar.parser.Syntax;
 import dev.spar.runtime.bind.Binder;
+import dev.spar.runtime.chain.Chains;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -131,16 +136,29 @@ final class Statements {
   }
 
   private Statement calculation(Expr value) {
+    Chainable chain = value instanceof Chainable chainable ? chainable : null;
     CellRef own = self;
     int following = next;
     return activation -> {
-      Object result = value.eval(activation.context);
+      Object result =
+          chain == null ? value.eval(activation.context) : valueOrPlan(chain, activation);
       own.assign(activation.context, result);
       if (activation.inCodeBlock) {
         activation.lastCalculated = result;
       }
       return following;
     };
+  }
+
+  /** A cell that only one later call reads holds its plan, for that call to extend. */
+  private @Nullable Object valueOrPlan(Chainable chain, Activation activation) {
+    Context context = activation.context;
+    Object value = chain.evalChain(context);
+    return !(value instanceof Number || value instanceof Seq)
+            && value instanceof Plan plan
+            && !Chains.mayDefer(program, index, context)
+        ? Chainable.finish(plan, context, plan.location())
+        : value;
   }
 
   private Statement execution(Expr action) {

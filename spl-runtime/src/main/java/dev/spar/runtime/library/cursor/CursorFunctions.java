@@ -2,7 +2,6 @@ package dev.spar.runtime.library.cursor;
 
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 import static dev.spar.core.function.SplFunction.OnCursor.IMMEDIATE;
-import static dev.spar.core.function.SplFunction.Records.PASSES;
 
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -126,7 +125,8 @@ public final class CursorFunctions {
       doc =
           "The next members, or null if there are none: all of them, so many, those with the same"
               + " key or, if the key is a condition, those for which it goes on holding.",
-      pure = false)
+      pure = false,
+      records = SplFunction.Records.PASSES)
   @Example(spl = "to(5).cursor().fetch(2)", gives = "[1, 2]")
   @Example(spl = "[1,1,2].cursor().fetch(;~)", gives = "[1, 1]")
   public static @Nullable Seq fetch(
@@ -171,7 +171,11 @@ public final class CursorFunctions {
         : Extent.of(count == null ? Long.MAX_VALUE : count);
   }
 
-  @SplFunction(form = "cs.close()", doc = "Ends the cursor and frees its source.", pure = false)
+  @SplFunction(
+      form = "cs.close()",
+      doc = "Ends the cursor and frees its source.",
+      pure = false,
+      records = SplFunction.Records.PASSES)
   @Example(spl = "(cs=to(5).cursor(),cs.close(),cs.fetch())", gives = "null")
   public static @Nullable Object close(Cursor cursor) {
     cursor.close();
@@ -199,8 +203,7 @@ public final class CursorFunctions {
       doc =
           "Sets ~~ to the initial value, then to the next one for each member until the stop"
               + " condition holds, and gives it.",
-      cursor = IMMEDIATE,
-      records = PASSES)
+      cursor = IMMEDIATE)
   @Example(spl = "to(5).cursor().iterate(~~*~,1)", gives = "120")
   public static Step iterateCursor(
       MemberExpr next, @Nullable Object initial, @Nullable MemberExpr stop) {

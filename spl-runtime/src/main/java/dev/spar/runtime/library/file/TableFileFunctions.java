@@ -36,6 +36,22 @@ public final class TableFileFunctions {
   private TableFileFunctions() {}
 
   @SplFunction(
+      form = "T(name; part)",
+      doc = "The whole table in a file, read by its extension; part is the separator or the sheet.",
+      pure = false,
+      loads = true)
+  @Example(spl = "(T(\"a.csv\",[{id:1,n:2}]),T(\"a.csv\"))", gives = "[{id:1, n:2}]")
+  public static @Nullable Object tableOfWholeFile(
+      Object name,
+      @Nullable Object part,
+      @Option(letter = 'b', doc = "There are no titles.") boolean untitled,
+      @Option(letter = 'c', doc = "Give a cursor.") boolean asCursor,
+      Location location,
+      Context context) {
+    return tableOfFile(name, List.of(), part, untitled, asCursor, location, context);
+  }
+
+  @SplFunction(
       form = "T(name, fields, ...; part)",
       doc =
           "The table in a file, read by its extension; part is the separator or the sheet."

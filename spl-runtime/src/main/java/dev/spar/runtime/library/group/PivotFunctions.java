@@ -1,8 +1,5 @@
 package dev.spar.runtime.library.group;
 
-import static dev.spar.core.function.SplFunction.Records.PASSES;
-import static dev.spar.core.function.SplFunction.Records.REDUCES;
-
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Last;
 import dev.spar.core.data.Column;
@@ -42,8 +39,7 @@ public final class PivotFunctions {
   @SplFunction(
       form = "P.pivot(value:name, ...; field, cell; label:name, ...)",
       doc =
-          "A row for each distinct key, and a column for each label that the field takes, holding the last cell with that label.",
-      records = PASSES)
+          "A row for each distinct key, and a column for each label that the field takes, holding the last cell with that label.")
   @Example(spl = "[{k:1,f:\"a\",v:5},{k:1,f:\"b\",v:6}].pivot(k;f,v)", gives = "[{k:1, a:5, b:6}]")
   public static Step pivot(
       List<NamedExpr> keys, MemberExpr field, MemberExpr cell, List<Pivot.Label> labels) {
@@ -53,8 +49,7 @@ public final class PivotFunctions {
   @SplFunction(
       form = "P.pivot(value:name, ...; field, cell; label:name, ...)",
       when = "s",
-      doc = "Likewise, but each cell is an aggregate.",
-      records = PASSES)
+      doc = "Likewise, but each cell is an aggregate.")
   @Example(
       spl = "[{k:1,f:\"a\",v:5},{k:1,f:\"a\",v:6}].pivot@s(k;f,sum(v))",
       gives = "[{k:1, a:11}]")
@@ -170,8 +165,7 @@ public final class PivotFunctions {
   @SplFunction(
       form = "P.groupi(levels, ...)",
       doc =
-          "A row for each distinct value of the first level. Each later field holds the distinct values of its level, nested one deeper.",
-      records = REDUCES)
+          "A row for each distinct value of the first level. Each later field holds the distinct values of its level, nested one deeper.")
   @Example(
       spl = "[{a:1,b:6},{a:1,b:5},{a:2,b:5}].groupi(a,b)",
       gives = "[{a:1, b:[5, 6]}, {a:2, b:[5]}]")

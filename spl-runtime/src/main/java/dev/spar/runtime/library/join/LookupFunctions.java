@@ -67,7 +67,8 @@ public final class LookupFunctions {
           "Replaces each value of a field by the member of the dimension that has it as its key,"
               + " or by null, and gives P. With no dimension, turns references back into keys."
               + " The time field chooses a version in a dimension that has a time key.",
-      pure = false)
+      pure = false,
+      records = SplFunction.Records.PASSES)
   @Example(spl = "[{k:1}].switch(k,[{id:1,n:\"a\"}]:id).(k.n)", gives = "[\"a\"]")
   public static Seq switchInPlace(
       Seq records,
@@ -82,7 +83,8 @@ public final class LookupFunctions {
   @SplFunction(
       form = "cs.switch(field:time, dimension:key; ...)",
       doc = "Switches the fields of each record as it passes.",
-      cursor = DELAYED)
+      cursor = DELAYED,
+      records = SplFunction.Records.PASSES)
   @Example(spl = "[{k:1}].cursor().switch(k,[{id:1}]:id).fetch()", gives = "[{k:{id:1}}]")
   public static Switch switchOnCursor(
       List<Link> links,

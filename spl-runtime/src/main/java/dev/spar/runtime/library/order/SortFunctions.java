@@ -98,8 +98,7 @@ public final class SortFunctions {
 
   @SplFunction(
       form = "A.rank(value, key)",
-      doc = "One more than the number of keys below the value, which need not be among them.",
-      records = REDUCES)
+      doc = "One more than the number of keys below the value, which need not be among them.")
   @Example(spl = "[30,10,20].rank(25)", gives = "3")
   public static Number rank(
       Seq members, @Nullable Object value, MemberExpr key, RankOptions options, Context context) {

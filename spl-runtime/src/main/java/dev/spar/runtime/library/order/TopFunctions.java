@@ -57,10 +57,7 @@ public final class TopFunctions {
     return top(count, keys, Gives.MEMBERS, options, context);
   }
 
-  @SplFunction(
-      form = "A.top(count, key, value)",
-      doc = "The same as A.(value).top(count;key).",
-      records = REDUCES)
+  @SplFunction(form = "A.top(count, key, value)", doc = "The same as A.(value).top(count;key).")
   @Example(spl = "[3,1,2].top(2,-~,~*10)", gives = "[30, 20]")
   public static @Nullable Object topOfValues(
       Seq members, int count, MemberExpr key, MemberExpr value, Options options, Context context) {

@@ -1,7 +1,6 @@
 package dev.spar.runtime.library.sequence;
 
 import static dev.spar.core.function.SplFunction.Records.PASSES;
-import static dev.spar.core.function.SplFunction.Records.REDUCES;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -71,8 +70,7 @@ public final class ArrangeFunctions {
 
   @SplFunction(
       form = "A.pad(fill, length)",
-      doc = "A copy, lengthened with fill or, for a sequence, with its members in turn.",
-      records = PASSES)
+      doc = "A copy, lengthened with fill or, for a sequence, with its members in turn.")
   @Example(spl = "[1,2].pad(0,4)", gives = "[1, 2, 0, 0]")
   public static Seq pad(
       Seq members,
@@ -97,8 +95,7 @@ public final class ArrangeFunctions {
       form = "A.inv(order)",
       doc =
           "For a sequence of positions, undoes A(order). For a number (by default the length),"
-              + " where each of 1 to that number first occurs in A, or 0.",
-      records = PASSES)
+              + " where each of 1 to that number first occurs in A, or 0.")
   @Example(spl = "[2,3,1].inv()", gives = "[3, 1, 2]")
   @Example(spl = "[\"b\",\"c\",\"a\"].inv([2,3,1])", gives = "[\"a\", \"b\", \"c\"]")
   public static Seq inv(Seq members, @Nullable Object order, Context context) {
@@ -130,8 +127,7 @@ public final class ArrangeFunctions {
       form = "A.inv(order)",
       doc = "Undoes A(order) in A itself, and gives A.",
       when = "o",
-      pure = false,
-      records = PASSES)
+      pure = false)
   @Example(spl = "[6,7,5].inv@o([2,3,1])", gives = "[5, 6, 7]")
   public static Seq invInPlace(Seq members, Seq order, Context context) {
     Column arranged = inv(members, order, context).column();
@@ -144,8 +140,7 @@ public final class ArrangeFunctions {
 
   @SplFunction(
       form = "A.eq(other)",
-      doc = "Whether both have the same members equally often, in any order.",
-      records = REDUCES)
+      doc = "Whether both have the same members equally often, in any order.")
   @Example(spl = "[1,2,2].eq([2,1,2])", gives = "true")
   public static boolean eq(Seq members, @Nullable Seq other) {
     return other != null

@@ -50,8 +50,7 @@ public final class FoldFunctions {
       form = "A.iterate(next, initial, stop)",
       doc =
           "Starts ~~ as initial and makes it next at each member, until stop is true before a"
-              + " step. Gives its last value.",
-      records = REDUCES)
+              + " step. Gives its last value.")
   @Example(spl = "[1,2,3].iterate(~~*10+~,0)", gives = "123")
   public static @Nullable Object iterate(
       Seq members,

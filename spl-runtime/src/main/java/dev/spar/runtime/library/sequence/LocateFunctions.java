@@ -130,8 +130,7 @@ public final class LocateFunctions {
       form = "A.pos(value, start)",
       doc =
           "The position of the first member, from start on, that equals the value. For a sequence,"
-              + " the position of each of its members, or null if any is missing.",
-      records = REDUCES)
+              + " the position of each of its members, or null if any is missing.")
   @Example(spl = "[5,6,7].pos(6)", gives = "2")
   @Example(spl = "[5,6,7].pos([7,5])", gives = "[3, 1]")
   public static @Nullable Object pos(
@@ -199,7 +198,7 @@ public final class LocateFunctions {
         : Scans.first(members.column(), value, from, members.size());
   }
 
-  @SplFunction(form = "A.contain(value)", doc = "Whether the value is a member.", records = REDUCES)
+  @SplFunction(form = "A.contain(value)", doc = "Whether the value is a member.")
   @Example(spl = "[1,2].contain(2)", gives = "true")
   public static boolean contain(
       Seq members,
@@ -208,10 +207,7 @@ public final class LocateFunctions {
     return first(members, value, 0, sorted) >= 0;
   }
 
-  @SplFunction(
-      form = "A.contain(values, ...)",
-      doc = "Whether all the values are members.",
-      records = REDUCES)
+  @SplFunction(form = "A.contain(values, ...)", doc = "Whether all the values are members.")
   @Example(spl = "[1,2].contain(2,3)", gives = "false")
   public static boolean containAll(
       Seq members,
@@ -227,8 +223,7 @@ public final class LocateFunctions {
 
   @SplFunction(
       form = "A.pseg(value)",
-      doc = "How many of the members, which ascend, are at most the value.",
-      records = REDUCES)
+      doc = "How many of the members, which ascend, are at most the value.")
   @Example(spl = "[60,70,90].pseg(75)", gives = "2")
   public static int pseg(
       Seq members,
@@ -255,10 +250,7 @@ public final class LocateFunctions {
     return Values.compare(bound, value) >= (orEqual ? 0 : 1);
   }
 
-  @SplFunction(
-      form = "A.segp(value)",
-      doc = "The member at the position that pseg gives, or null.",
-      records = PASSES)
+  @SplFunction(form = "A.segp(value)", doc = "The member at the position that pseg gives, or null.")
   @Example(spl = "[60,70,90].segp(75)", gives = "70")
   public static @Nullable Object segp(
       Seq members,
@@ -287,8 +279,7 @@ public final class LocateFunctions {
 
   @SplFunction(
       form = "A.lookup(parallel:wanted, ...)",
-      doc = "The first member at whose position each parallel sequence holds the wanted value.",
-      records = PASSES)
+      doc = "The first member at whose position each parallel sequence holds the wanted value.")
   @Example(spl = "[5,6,7].lookup([1,2,2]:2)", gives = "6")
   public static @Nullable Object lookup(
       Seq members,

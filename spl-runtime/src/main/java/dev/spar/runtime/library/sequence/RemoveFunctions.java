@@ -22,8 +22,7 @@ public final class RemoveFunctions {
       form = "A.delete(which)",
       doc =
           "Removes the members at a position or a sequence of them, or the records in a sequence.",
-      pure = false,
-      records = PASSES)
+      pure = false)
   @Example(spl = "[5,6,7].delete([3,1])", gives = "[6]")
   public static @Nullable Object delete(
       Seq members,

@@ -1,0 +1,88 @@
+package dev.spar.runtime.chain;
+
+import dev.spar.core.error.Location;
+import dev.spar.core.expr.Assignment;
+import dev.spar.core.expr.CellRef;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Name;
+import dev.spar.core.function.Call;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.job.SharedVariables;
+import dev.spar.rel.fields.ExprFlow;
+import dev.spar.rel.fields.Nest;
+import dev.spar.rel.fields.Reach;
+import java.util.List;
+
+/**
+ * Follows the result of one call through a whole script. The order of the cells is ignored: a cell
+ * or variable that is ever given a marked value always has one.
+ */
+final class ScriptFlow extends ExprFlow {
+  private final Outline script;
+  private final Location origin;
+  private int cell;
+  private boolean foundOrigin;
+
+  ScriptFlow(Outline script, Location origin, Reach reach) {
+    super(reach);
+    this.script = script;
+    this.origin = origin;
+  }
+
+  void followAll() {
+    for (int each : script.cells()) {
+      cell = each;
+      List<Expr> code = script.code(each);
+      switch (script.program.cell(each).kind()) {
+        case EXECUTION -> follow(code.get(0), Nest.NONE);
+        case CALCULATION, IF, ELSE_IF -> store(follow(code.get(0), Nest.NONE));
+        case FOR -> loop(code);
+        default -> code.forEach(part -> inspect(part, Nest.NONE));
+      }
+    }
+    reach.expose(!foundOrigin);
+  }
+
+  private void loop(List<Expr> arguments) {
+    boolean marked = !arguments.isEmpty() && follow(arguments.get(0), Nest.NONE);
+    store(marked);
+    arguments.stream().skip(1).forEach(rest -> inspect(rest, Nest.NONE.enter(marked)));
+  }
+
+  private void store(boolean marked) {
+    reach.expose(marked && script.mayBeResult(cell));
+    reach.define(nameOf(cell), marked);
+  }
+
+  /** A name for a cell that no field or variable has. */
+  private static String nameOf(int cell) {
+    return "\0" + cell;
+  }
+
+  @Override
+  public boolean follow(Expr expr, Nest nest) {
+    if (expr instanceof CellRef reference) {
+      return reach.holds(nameOf(script.target(reference, cell)));
+    } else if (expr instanceof Assignment assignment
+        && !nest.inLoop()
+        && assignment.target() instanceof Name name) {
+      boolean marked = follow(assignment.value(), nest);
+      reach.expose(marked && mayBeShared(name.variable().name()));
+      return reach.define(name.variable().name(), marked);
+    }
+    boolean marked = super.follow(expr, nest);
+    boolean isOrigin =
+        expr instanceof MemberCall call
+            ? call.call().equals(origin)
+            : expr instanceof Call && expr.location().equals(origin);
+    foundOrigin |= isOrigin;
+    return marked || isOrigin;
+  }
+
+  /** Other scripts can read a variable of the job or the process, which a call may yet make. */
+  private boolean mayBeShared(String name) {
+    return reach.context().job().variables().has(name)
+        || SharedVariables.GLOBAL.has(name)
+        || reach.isPassedAsName(name);
+  }
+}

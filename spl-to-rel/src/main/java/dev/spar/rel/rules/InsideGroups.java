@@ -1,0 +1,58 @@
+package dev.spar.rel.rules;
+
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.group.Group;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.Step;
+import dev.spar.rel.fields.Calls;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the work that an expression does on each group. */
+final class InsideGroups {
+  private InsideGroups() {}
+
+  /** The step that makes a plan's members, if they are groups of its input's members; or null. */
+  static @Nullable Group groupOf(Plan plan) {
+    return plan instanceof Plan.Apply apply
+            && apply.step() instanceof Group group
+            && group.yields() == Group.Yield.GROUPS
+            && !group.positions()
+        ? group
+        : null;
+  }
+
+  /** The steps of a pure chain that starts at {@code ~}, in order; none for anything else. */
+  static List<Step> stepsOf(MemberExpr value, Rewrite.Setting setting) {
+    List<Step> steps = new ArrayList<>();
+    Expr expr = value.expr();
+    while (expr instanceof MemberCall call) {
+      Step step = Calls.stepOf(call.formOnSequence(), value.caller(), setting.variablesAreFixed());
+      if (step == null || step.traits().has(Traits.Flag.OUTER_LOOP)) {
+        return List.of();
+      }
+      steps.add(0, step);
+      expr = call.receiver();
+    }
+    return expr instanceof Current && expr.isPartOfMember() && Calls.isSkippable(value)
+        ? steps
+        : List.of();
+  }
+
+  /** Whether a field of a new record may read another, because the members lack its name. */
+  static boolean readsResults(Project project, List<String> memberFields) {
+    Set<String> names = new HashSet<>(NamedExpr.names(project.fields(), null));
+    memberFields.forEach(names::remove);
+    return !Collections.disjoint(names, project.traits().names());
+  }
+}
