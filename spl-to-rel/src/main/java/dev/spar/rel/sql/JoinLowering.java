@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. */
 final class JoinLowering {
   /** Below this, holding the larger input costs too little to give up the order of the first. */
-  private static final long LEAST_ROWS_TO_SWAP = 10_000;
+  static final long LEAST_ROWS_TO_SWAP = 10_000;
 
   private final Lowering lowering;
   private final Join join;

@@ -71,8 +71,8 @@ final class Lowering {
       lowered = values(values);
     } else if (rel instanceof Filter filter) {
       lowered = filter(filter, uses);
-    } else if (rel instanceof LogicalProject project && !project.containsOver()) {
-      lowered = project(project, uses);
+    } else if (rel instanceof LogicalProject project) {
+      lowered = project.containsOver() ? new WindowLowering(this, project).lower(uses) : project(project, uses);
     } else if (rel instanceof LogicalSort sort) {
       lowered = sort(sort, uses);
     } else if (rel instanceof LogicalAggregate aggregate) {

@@ -16,7 +16,10 @@ import org.apache.calcite.sql2rel.RelDecorrelator;
 final class Rewrites {
   private Rewrites() {}
 
-  static RelNode apply(RelNode query) {
+  /**
+   * @param mayReorder whether the query promises no order, so that its joins may go in any
+   */
+  static RelNode apply(RelNode query, boolean mayReorder) {
     RelNode flat =
         run(
             query,
@@ -29,10 +32,13 @@ final class Rewrites {
           RelDecorrelator.decorrelateQuery(
               flat, RelFactories.LOGICAL_BUILDER.create(flat.getCluster(), null));
     }
-    return run(
-        flat,
-        List.of(
-            CoreRules.FILTER_INTO_JOIN,
+    RelNode pushed = pushConditions(flat);
+    RelNode ordered = mayReorder ? JoinOrder.apply(pushed) : pushed;
+    return ordered.equals(pushed) ? pushed : pushConditions(ordered);
+  }
+
+  private static RelNode pushConditions(RelNode rel) {
+    return run(rel, List.of(CoreRules.FILTER_INTO_JOIN,
             CoreRules.JOIN_CONDITION_PUSH,
             CoreRules.FILTER_PROJECT_TRANSPOSE,
             CoreRules.FILTER_SET_OP_TRANSPOSE,

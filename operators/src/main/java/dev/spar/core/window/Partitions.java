@@ -1,0 +1,99 @@
+package dev.spar.core.window;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.sort.Direction;
+import java.util.function.IntPredicate;
+import dev.spar.core.data.Ints;
+import dev.spar.core.job.Job;
+import dev.spar.core.key.KeyTable;
+import java.util.List;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.sort.Ordering;
+import dev.spar.core.data.Seq;
+import dev.spar.core.sort.SortKey;
+import dev.spar.core.data.WordColumn;
+
+/** Rows sorted by partition, and within each by the window's order. Positions count that way. */
+final class Partitions {
+  /** The original row at each position. */
+  final int[] order;
+
+  private final Runs partitions;
+
+  /** The runs of rows that tie. */
+  private final Runs peers;
+
+  /**
+   * @param numbers the run of each position
+   * @param starts where each run starts, and then where the last one ends
+   */
+  private record Runs(int[] numbers, int[] starts) {
+    static Runs of(int size, IntPredicate differsFromLast) {
+      int[] numbers = new int[size];
+      Ints starts = new Ints();
+      for (int position = 0; position < size; position++) {
+        if (position == 0 || differsFromLast.test(position)) {
+          starts.add(position);
+        }
+        numbers[position] = starts.size() - 1;
+      }
+      starts.add(size);
+      return new Runs(numbers, starts.toArray());
+    }
+  }
+
+  Partitions(Seq members, List<MemberExpr> partition, List<SortKey> keys, Job job) {
+    int size = members.size();
+    int[] ids = new KeyTable(partition.size()).add(Loops.values(members, partition), size);
+    Column[] columns = new Column[1 + keys.size()];
+    Direction[] directions = new Direction[columns.length];
+    columns[0] = WordColumn.ofInts(ids, 0);
+    directions[0] = Direction.ASCENDING;
+    for (int i = 0; i < keys.size(); i++) {
+      columns[i + 1] = keys.get(i).value().values(members);
+      directions[i + 1] = keys.get(i).direction();
+    }
+    Ordering ordering = Ordering.of(directions);
+    int[] sorted = ordering.sort(columns, size, job);
+    order = sorted;
+    partitions = Runs.of(size, at -> ids[sorted[at]] != ids[sorted[at - 1]]);
+    Column[] inOrder = Columns.gather(columns, sorted);
+    peers = Runs.of(size, at -> ordering.compare(inOrder, at, inOrder, at - 1) != 0);
+  }
+
+  int size() {
+    return order.length;
+  }
+
+  int start(int position) {
+    return partitions.starts[partitions.numbers[position]];
+  }
+
+  int end(int position) {
+    return partitions.starts[partitions.numbers[position] + 1];
+  }
+
+  int length(int position) {
+    return end(position) - start(position);
+  }
+
+  /** Another position, moved no further than to the ends of this one's partition. */
+  int clamp(int position, long other) {
+    return (int) Math.max(start(position), Math.min(end(position), other));
+  }
+
+  /** The number of its run of peers. */
+  int peers(int position) {
+    return peers.numbers[position];
+  }
+
+  int firstPeer(int position) {
+    return peers.starts[peers(position)];
+  }
+
+  int endOfPeers(int position) {
+    return peers.starts[peers(position) + 1];
+  }
+}
