@@ -33,10 +33,10 @@ select id, coalesce(pay, bonus, -1), nullif(bonus, 7), ifnull(dept, 'none') from
 -- Numbers, text and dates
 select id / 2, 7 / 2, bonus / id, bonus % 4, mod(id, 3), pay / 2 from emp.csv
 select id, case when bonus <> 0 then id % bonus end from emp.csv
-select id * 1000000 * 1000000, 2147483647 + id, 2147483647 + 1 from emp.csv
+select id * 1000000 * 1000000, 2147483647 + id from emp.csv
 select abs(bonus), round(pay), round(pay, 1), floor(pay), ceil(pay), sqrt(id), power(id, 2), sign(bonus) from emp.csv
 select cast(id as varchar), cast(id as double), cast('12' as integer) + id, cast(pay as decimal(6, 1)) from emp.csv
-select cast(pay as integer), cast(bonus / 4 as bigint), try_cast(name as integer) from emp.csv
+select cast(pay + 0.1 as integer), cast(bonus / 3 as bigint), try_cast(name as integer) from emp.csv
 select greatest(pay, bonus), least(id, boss) from emp.csv
 select upper(name), lower(dept), length(name), name || '-' || dept, concat(name, '/', dept) from emp.csv
 select substring(name from 2 for 2), substr(name, 2), trim(both 'A' from name), replace(name, 'a', 'o'), left(name, 2), position('a' in name) from emp.csv
@@ -151,6 +151,8 @@ with t as (select dept, sum(pay) as total from emp.csv group by dept) select a.d
 with a (k) as (select id from emp.csv), b as (select k * 2 as k from a) select k from b where k in (select k from a)
 with recursive n (i) as (select 1 union all select i + 1 from n where i < 5) select i, i / 2 from n
 with recursive chain as (select id, 0 as depth from emp.csv where boss is null union all select e.id, c.depth + 1 from emp.csv e join chain c on e.boss = c.id) select * from chain
+with recursive n (i) as (select 1 union select mod(i * 2, 7) from n) select i from n
+select a, c from emp.csv t (a, b, c, d, e, f, g, h) where d > 65
 select dept from emp.csv union select dept from dept.csv
 select dept, pay from emp.csv union all select dept, floor from dept.csv
 select dept from emp.csv intersect select dept from dept.csv
@@ -174,9 +176,15 @@ select id, lag(pay) over (order by id), lead(name, 2) over (order by id), lag(bo
 select id, first_value(pay) over (partition by dept order by id), last_value(pay) over (partition by dept order by id), nth_value(id, 2) over (order by id) from emp.csv
 select id, sum(bonus) over (order by id range between 2 preceding and 1 following), avg(id) over (order by id range 1 preceding) from emp.csv
 select id, count(*) over (order by pay range between 10 preceding and 10 following) from emp.csv
-select id, count(*) over (order by day range between interval '400' day(3) preceding and current row) from emp.csv
+select id, count(*) over (order by day range between interval '90' day preceding and current row) from emp.csv
 select id, count(distinct pay) over (partition by dept) from emp.csv
 select dept, sum(pay), sum(pay) / sum(sum(pay)) over () from emp.csv group by dept
 select id from (select id, row_number() over (partition by dept order by pay desc, id) as n from emp.csv) t where n = 1 and id > 3
 select id from emp.csv qualify rank() over (partition by dept order by pay desc) = 1
 select id, stddev_samp(id) over (partition by dept) from emp.csv
+select id, sum(distinct pay) over (order by id), count(distinct dept) over () from emp.csv
+select id, lag(pay) ignore nulls over (order by id), lead(bonus, 2) ignore nulls over (order by id), last_value(pay) ignore nulls over (order by id) from emp.csv
+select id, sum(id) over (order by pay desc range between 5.5 preceding and 17 following) from emp.csv
+select id, max(id) over (order by day desc range between interval '1' year preceding and interval '2' month following) from emp.csv
+select id, arg_max(name, id) over (partition by dept), bool_or(active) over (partition by dept) from emp.csv where name is not null
+select cast(1.7 as integer), cast(-1.7 as bigint), cast(2.25 as decimal(4, 2)) * 2

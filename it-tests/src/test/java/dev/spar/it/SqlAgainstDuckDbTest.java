@@ -1,29 +1,28 @@
 package dev.spar.it;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collection;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.math.RoundingMode;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.spar.api.Fields;
 import dev.spar.api.Result;
 import dev.spar.api.Rows;
 import dev.spar.api.Spar;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +33,10 @@ class SqlAgainstDuckDbTest {
   private static final Path FOLDER = Path.of("src/test/resources/sql").toAbsolutePath();
   private static final Pattern ORDERED = Pattern.compile("order by [^()]*(\\(\\w+\\)[^()]*)?$");
   private static final List<Map<String, String>> MODES =
-      List.of(Map.of(), Map.of("spl.planner", "never"), Map.of("spl.planner", "always", "spl.batchRows", "3"));
+      List.of(
+          Map.of(),
+          Map.of("spl.planner", "never"),
+          Map.of("spl.planner", "always", "spl.batchRows", "3"));
 
   private static Connection duck;
 
@@ -44,7 +46,9 @@ class SqlAgainstDuckDbTest {
     try (Statement setup = duck.createStatement()) {
       setup.execute("set default_null_order = 'nulls_first_on_asc_last_on_desc'");
       for (String table : List.of("emp", "dept", "sale", "none")) {
-        setup.execute("create table \"%s\" as from read_csv('%s', header = true)".formatted(table, FOLDER.resolve(table + ".csv")));
+        setup.execute(
+            "create table \"%s\" as from read_csv('%s', header = true)"
+                .formatted(table, FOLDER.resolve(table + ".csv")));
       }
     }
   }
@@ -63,14 +67,18 @@ class SqlAgainstDuckDbTest {
   @ParameterizedTest
   @MethodSource("queries")
   void givesTheSameRows(String query) throws SQLException {
-    List<String> expected = byDuckDb(query.replaceAll("(\\w+)\\.csv", "\"$1\""));
+    List<String> expected =
+        byDuckDb(
+            query.replace(") ignore nulls", " ignore nulls)").replaceAll("(\\w+)\\.csv", "\"$1\""));
     for (Map<String, String> mode : MODES) {
       List<String> actual = bySpar(query, mode);
       if (!ORDERED.matcher(query).find()) {
         Collections.sort(expected);
         Collections.sort(actual);
       }
-      assertThat(String.join(" ", actual)).as("%s %s", query, mode).isEqualTo(String.join(" ", expected));
+      assertThat(String.join(" ", actual))
+          .as("%s %s", query, mode)
+          .isEqualTo(String.join(" ", expected));
     }
   }
 
@@ -106,7 +114,10 @@ class SqlAgainstDuckDbTest {
 
   private static String shown(Object value) {
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-      return new BigDecimal(number.toString()).setScale(9, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+      return new BigDecimal(number.toString())
+          .setScale(9, RoundingMode.HALF_UP)
+          .stripTrailingZeros()
+          .toPlainString();
     }
     return value instanceof String
         ? "'" + value + "'"

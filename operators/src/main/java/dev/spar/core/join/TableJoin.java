@@ -106,9 +106,7 @@ public record TableJoin(
       this.run = run;
       Seq members = Rows.held(input, run);
       held = members.column();
-      index =
-          new KeyIndex(
-              Loops.values(members, keys.stream().map(Key::indexed).toList()), members.size());
+      index = KeyIndex.of(members, keys.stream().map(Key::indexed).toList());
       met = kind == Kind.RIGHT || kind == Kind.FULL ? new boolean[members.size()] : null;
     }
 

@@ -1,22 +1,43 @@
 package dev.spar.core.window;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.loop.MemberExpr;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The rows of its partition that a window function sees from one row.
  *
- * @param byPeers whether an offset of 0 takes in all the rows that tie with the current one; no
- *     other offset is then allowed, but for the unbounded ones
- * @param from the offset of the first row, negative for an earlier one
- * @param to that of the last
+ * @param byValue whether a bound takes in all the rows that tie with it, as for SQL's {@code range}
  */
-public record Frame(boolean byPeers, long from, long to) {
+public record Frame(boolean byValue, Bound from, Bound to) {
   public static final long UNBOUNDED = Integer.MAX_VALUE;
 
-  int start(Partitions rows, int row) {
-    return byPeers && from == 0 ? rows.firstPeer(row) : rows.clamp(row, row + from);
+  /**
+   * @param offset how many rows after the current one, or before it if negative
+   * @param key instead, the value of the window's one sort key at which the frame begins or ends
+   */
+  public record Bound(long offset, @Nullable MemberExpr key) {}
+
+  /** For each position, where its frame starts, or else the position after its end. */
+  int[] edges(Partitions rows, boolean ends) {
+    Bound bound = ends ? to : from;
+    int[] edges = new int[rows.size()];
+    if (bound.key != null) {
+      Column limits = rows.values(bound.key);
+      Arrays.setAll(edges, row -> rows.search(row, limits, ends));
+    } else if (byValue && bound.offset == 0) {
+      Arrays.setAll(edges, ends ? rows::endOfPeers : rows::firstPeer);
+    } else {
+      Arrays.setAll(edges, row -> rows.clamp(row, row + bound.offset + (ends ? 1 : 0)));
+    }
+    return edges;
   }
 
-  /** The position after its last row. */
-  int end(Partitions rows, int row) {
-    return byPeers && to == 0 ? rows.endOfPeers(row) : rows.clamp(row, row + to + 1);
+  List<MemberExpr> expressions() {
+    return Stream.of(from.key, to.key).filter(Objects::nonNull).toList();
   }
 }

@@ -2,24 +2,29 @@ package dev.spar.core.window;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.sort.Direction;
-import java.util.function.IntPredicate;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;
 import dev.spar.core.key.KeyTable;
-import java.util.List;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Ordering;
-import dev.spar.core.data.Seq;
 import dev.spar.core.sort.SortKey;
-import dev.spar.core.data.WordColumn;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Rows sorted by partition, and within each by the window's order. Positions count that way. */
 final class Partitions {
   /** The original row at each position. */
   final int[] order;
 
+  private final Seq members;
+
+  private final Column[] keysInOrder;
+  private final Ordering ordering;
   private final Runs partitions;
 
   /** The runs of rows that tie. */
@@ -55,12 +60,46 @@ final class Partitions {
       columns[i + 1] = keys.get(i).value().values(members);
       directions[i + 1] = keys.get(i).direction();
     }
-    Ordering ordering = Ordering.of(directions);
+    this.members = members;
+
+    ordering = Ordering.of(directions);
     int[] sorted = ordering.sort(columns, size, job);
     order = sorted;
     partitions = Runs.of(size, at -> ids[sorted[at]] != ids[sorted[at - 1]]);
-    Column[] inOrder = Columns.gather(columns, sorted);
-    peers = Runs.of(size, at -> ordering.compare(inOrder, at, inOrder, at - 1) != 0);
+    keysInOrder = Columns.gather(columns, sorted);
+    peers = Runs.of(size, at -> ordering.compare(keysInOrder, at, keysInOrder, at - 1) != 0);
+  }
+
+  /** An expression's value at each position. */
+  Column values(MemberExpr value) {
+    return value.values(members).gather(order);
+  }
+
+  /** With null for each value that its partition has had before. */
+  Column withoutRepeats(Column values) {
+    KeyTable seen = new KeyTable(2);
+    int[] kept = new int[size()];
+    Arrays.fill(kept, -1);
+    for (int position :
+        seen.firstRows(seen.add(new Column[] {keysInOrder[0], values}, size()), 0)) {
+      kept[position] = position;
+    }
+    return values.gather(kept);
+  }
+
+  /** The first position of this one's partition whose key reaches its limit, or else passes it. */
+  int search(int position, Column limits, boolean passes) {
+    Column[] wanted = {keysInOrder[0], limits};
+    int low = start(position);
+    for (int high = end(position); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (ordering.compare(keysInOrder, middle, wanted, position) < (passes ? 1 : 0)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   int size() {

@@ -1,19 +1,18 @@
 package dev.spar.core.window;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.Loops;
-import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.step.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -22,7 +21,8 @@ import java.util.stream.Stream;
  *
  * @param copied the fields of the input that the result has too
  */
-public record Windowed(List<MemberExpr> partition, List<SortKey> order, List<WindowCall> calls, Shape copied)
+public record Windowed(
+    List<MemberExpr> partition, List<SortKey> order, List<WindowCall> calls, Shape copied)
     implements Step {
   @Override
   public Operator open(Operator input, Execution run) {
@@ -41,16 +41,16 @@ public record Windowed(List<MemberExpr> partition, List<SortKey> order, List<Win
     for (int position = 0; position < positions.length; position++) {
       positions[rows.order[position]] = position;
     }
-    Column[][] inputs = new Column[calls.size()][];
-    Arrays.setAll(inputs, call -> Loops.values(members, calls.get(call).arguments()));
-    Column[] columns = Arrays.copyOf(Columns.fields(members.column(), copied), copied.size() + calls.size());
-    run.job()
-        .inParallel(
-            calls.size(),
-            call ->
-                columns[copied.size() + call] =
-                    calls.get(call).values(rows, Columns.gather(inputs[call], rows.order)).gather(positions));
-    Shape shape = Shape.of(Stream.concat(copied.names().stream(), calls.stream().map(WindowCall::name)).toList());
+
+    Column[] columns =
+        Arrays.copyOf(Columns.fields(members.column(), copied), copied.size() + calls.size());
+    for (int call = 0; call < calls.size(); call++) {
+      run.job().checkCancelled();
+      columns[copied.size() + call] = calls.get(call).values(rows).gather(positions);
+    }
+    Shape shape =
+        Shape.of(
+            Stream.concat(copied.names().stream(), calls.stream().map(WindowCall::name)).toList());
     return run.table(shape, columns, members.size());
   }
 
@@ -63,7 +63,10 @@ public record Windowed(List<MemberExpr> partition, List<SortKey> order, List<Win
   public List<MemberExpr> expressions() {
     List<MemberExpr> all = new ArrayList<>(partition);
     order.forEach(key -> all.add(key.value()));
-    calls.forEach(call -> all.addAll(call.arguments()));
+    for (WindowCall call : calls) {
+      all.addAll(call.arguments());
+      all.addAll(call.frame().expressions());
+    }
     return all;
   }
 

@@ -105,7 +105,11 @@ public final class SqlCell extends Expr {
     try {
       List<Plan> tables = new ArrayList<>();
       for (TableName table : text.tables()) {
-        tables.add(rowsOf(table, context));
+        try {
+          tables.add(rowsOf(valueOf(table, context), table.location(), context));
+        } catch (SplException e) {
+          throw e.at(table.location());
+        }
       }
       SqlQuery query = new SqlQuery(text, tables, arguments, context);
       TableName target = text.target();
@@ -125,30 +129,25 @@ public final class SqlCell extends Expr {
         : table.text();
   }
 
-  private static Plan rowsOf(TableName table, Context context) {
-    try {
-      Object value = valueOf(table, context);
-      if (value instanceof Seq members) {
-        return Plan.of(members);
-      } else if (value instanceof Rec record) {
-        return Plan.of(Seq.of(record));
-      } else if (value instanceof Cursor cursor) {
-        return cursor.spend(table.location());
-      } else if (value instanceof Tabular object) {
-        return Plan.of(object.asTable());
-      }
-      DataFile file = file(value, context);
-      if (file.extension().isEmpty()) {
-        throw new SplException(ErrorCode.UNKNOWN_NAME, "no table named " + file.name())
-            .hint(
-                "A table is a file with its extension, such as orders.csv, or SPL in braces, such as {A1}.");
-      }
-      return new Plan.Scan(
-          TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)),
-          table.location());
-    } catch (SplException e) {
-      throw e.at(table.location());
+  /** The rows of a sequence, a cursor, a record, a file or a file's name. */
+  public static Plan rowsOf(@Nullable Object value, Location place, Context context) {
+    if (value instanceof Seq members) {
+      return Plan.of(members);
+    } else if (value instanceof Rec record) {
+      return Plan.of(Seq.of(record));
+    } else if (value instanceof Cursor cursor) {
+      return cursor.spend(place);
+    } else if (value instanceof Tabular object) {
+      return Plan.of(object.asTable());
     }
+    DataFile file = file(value, context);
+    if (file.extension().isEmpty()) {
+      throw new SplException(ErrorCode.UNKNOWN_NAME, "no table named " + file.name())
+          .hint(
+              "A table is a file with its extension, such as orders.csv, or SPL in braces, such as {A1}.");
+    }
+    return new Plan.Scan(
+        TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)), place);
   }
 
   private static DataFile file(@Nullable Object value, Context context) {

@@ -19,7 +19,6 @@ import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpretable;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
-import org.apache.calcite.interpreter.Bindables;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
@@ -28,9 +27,6 @@ import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRules;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.RepeatUnion;
-import org.apache.calcite.rel.core.Spool;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -76,7 +72,7 @@ final class CalciteOperator implements Combination {
   private RelNode overStreams(RelNode rel) {
     List<RelNode> replaced = new ArrayList<>();
     for (RelNode input : rel.getInputs()) {
-      if (dependsOnOuter(input)) {
+      if (!RelOptUtil.getVariablesUsed(input).isEmpty()) {
         replaced.add(overStreams(input));
       } else {
         replaced.add(new StreamScan(rel.getCluster(), input.getRowType(), inputs.size()));
@@ -85,18 +81,6 @@ final class CalciteOperator implements Combination {
     }
     return (replaced.isEmpty() ? rel : rel.copy(rel.getTraitSet(), replaced))
         .accept(new FloatDivision());
-  }
-
-  /** Whether it reads a row of an enclosing query, or the working table of a recursion. */
-  private static boolean dependsOnOuter(RelNode rel) {
-    return !RelOptUtil.getVariablesUsed(rel).isEmpty() || isInRecursion(rel);
-  }
-
-  private static boolean isInRecursion(RelNode rel) {
-    return rel instanceof Spool
-        || (rel instanceof TableScan scan && scan.getTable().unwrap(SourceTable.class) == null)
-        || (!(rel instanceof RepeatUnion)
-            && rel.getInputs().stream().anyMatch(CalciteOperator::isInRecursion));
   }
 
   private static Bindable<?> compile(RelNode logical) {
@@ -108,8 +92,7 @@ final class CalciteOperator implements Combination {
                 CoreRules.AGGREGATE_REDUCE_FUNCTIONS));
     List<RelOptRule> rules = new ArrayList<>(EnumerableRules.ENUMERABLE_RULES);
     rules.remove(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
-    rules.add(Bindables.BINDABLE_TABLE_SCAN_RULE);
-    rules.add(EnumerableRules.TO_INTERPRETER);
+
     rules.add(CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES);
     RelNode physical =
         Programs.ofRules(rules)

@@ -10,8 +10,17 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
+import org.apache.calcite.adapter.enumerable.PhysType;
+import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
 import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.tree.Blocks;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.BuiltInMethod;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a stream of records, as Calcite's operators take them. */
@@ -27,6 +36,16 @@ public final class CalciteRows implements Enumerator<@Nullable Object[]> {
     Shape shape = Shape.of(fields);
     batches =
         run.read(records, batch -> rows(Columns.fields(batch.column(), shape), batch.size(), type));
+  }
+
+  /** The code of a physical node, given code for its {@code Enumerable} of such rows. */
+  public static EnumerableRel.Result implement(
+      EnumerableRelImplementor implementor, RelDataType type, Expression rows) {
+    PhysType physical = PhysTypeImpl.of(implementor.getTypeFactory(), type, JavaRowFormat.ARRAY);
+    boolean oneValue = physical.getFormat() == JavaRowFormat.SCALAR;
+    return implementor.result(
+        physical,
+        Blocks.toBlock(oneValue ? Expressions.call(BuiltInMethod.SLICE0.method, rows) : rows));
   }
 
   private static List<@Nullable Object[]> rows(Column[] columns, int size, RelDataType type) {

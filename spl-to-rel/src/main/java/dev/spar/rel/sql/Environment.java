@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.TimeZone;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
-import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.linq4j.Linq4j;
 import org.apache.calcite.linq4j.QueryProvider;
 import org.apache.calcite.rel.type.TimeFrames;
@@ -46,15 +45,9 @@ final class Environment {
   /** For generated code, which asks for its input and for the clock by name. */
   DataContext dataContext(String inputName, Object input) {
     return new DataContext() {
-      private @Nullable SchemaPlus scratch;
-
-      /** Recursive queries keep their working tables here. */
       @Override
-      public SchemaPlus getRootSchema() {
-        if (scratch == null) {
-          scratch = CalciteSchema.createRootSchema(false, false).plus();
-        }
-        return scratch;
+      public @Nullable SchemaPlus getRootSchema() {
+        return null;
       }
 
       @Override

@@ -5,20 +5,20 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
-import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.util.Permutation;
-import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import java.util.stream.Stream;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.Permutation;
 
 /**
  * Orders a tree of inner joins so that its largest table streams, no cross product is made while an
@@ -46,7 +46,9 @@ final class JoinOrder {
   }
 
   private static boolean isInner(RelNode rel) {
-    return rel instanceof LogicalJoin join && join.getJoinType() == JoinRelType.INNER && join.getVariablesSet().isEmpty();
+    return rel instanceof LogicalJoin join
+        && join.getJoinType() == JoinRelType.INNER
+        && join.getVariablesSet().isEmpty();
   }
 
   private void flatten(RelNode rel, int start) {
@@ -83,7 +85,9 @@ final class JoinOrder {
     Permutation moved = new Permutation(places);
     return builder
         .filter(RexUtil.apply(moved, conditions))
-        .project(Arrays.stream(places).mapToObj(builder::field).toList(), original.getRowType().getFieldNames())
+        .project(
+            Arrays.stream(places).mapToObj(builder::field).toList(),
+            original.getRowType().getFieldNames())
         .build();
   }
 
@@ -92,18 +96,30 @@ final class JoinOrder {
     List<BitSet> neighbours = neighbours();
     long[] rows = tables.stream().mapToLong(JoinLowering::rowsOf).toArray();
     List<Integer> waiting = new ArrayList<>(IntStream.range(0, rows.length).boxed().toList());
-    Integer largest = Collections.max(waiting, Comparator.comparingLong(table -> Math.max(JoinLowering.LEAST_ROWS_TO_SWAP, rows[table])));
+    Integer largest =
+        Collections.max(
+            waiting,
+            Comparator.comparingLong(
+                table -> Math.max(JoinLowering.LEAST_ROWS_TO_SWAP, rows[table])));
     List<List<Integer>> groups = new ArrayList<>(List.of(List.of(largest)));
     BitSet placed = new BitSet();
     placed.set(largest);
     waiting.remove(largest);
     while (!waiting.isEmpty()) {
-      Integer next = waiting.stream().filter(table -> neighbours.get(table).intersects(placed)).findFirst().orElse(waiting.get(0));
+      Integer next =
+          waiting.stream()
+              .filter(table -> neighbours.get(table).intersects(placed))
+              .findFirst()
+              .orElse(waiting.get(0));
       List<Integer> linked = neighbours.get(next).stream().filter(placed::get).boxed().toList();
       List<Integer> home =
           groups.stream()
               .skip(1)
-              .filter(group -> !linked.isEmpty() && group.containsAll(linked) && rows[next] <= rows[group.get(0)])
+              .filter(
+                  group ->
+                      !linked.isEmpty()
+                          && group.containsAll(linked)
+                          && rows[next] <= rows[group.get(0)])
               .findFirst()
               .orElse(null);
       if (home == null) {
@@ -121,7 +137,11 @@ final class JoinOrder {
   private List<BitSet> neighbours() {
     List<BitSet> neighbours = Stream.generate(BitSet::new).limit(tables.size()).toList();
     for (RexNode condition : conditions) {
-      int[] linked = Arrays.stream(RelOptUtil.InputFinder.bits(condition).toArray()).map(this::tableOf).distinct().toArray();
+      int[] linked =
+          Arrays.stream(RelOptUtil.InputFinder.bits(condition).toArray())
+              .map(this::tableOf)
+              .distinct()
+              .toArray();
       if (condition.isA(SqlKind.EQUALS) && linked.length == 2) {
         neighbours.get(linked[0]).set(linked[1]);
         neighbours.get(linked[1]).set(linked[0]);

@@ -8,6 +8,7 @@ import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Recursion;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
@@ -22,12 +23,17 @@ import dev.spar.core.step.Take;
 import dev.spar.core.stream.Concatenation;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.TableSpool;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -44,6 +50,9 @@ final class Lowering {
   final Environment environment;
   private final boolean exact;
   private final boolean mayReorder;
+
+  /** What stands for the last round's rows in each recursive query, by its name. */
+  private final Map<List<String>, Relation> lastRounds = new HashMap<>();
 
   /**
    * @param exact whether a fraction in a column of integers matters
@@ -72,7 +81,10 @@ final class Lowering {
     } else if (rel instanceof Filter filter) {
       lowered = filter(filter, uses);
     } else if (rel instanceof LogicalProject project) {
-      lowered = project.containsOver() ? new WindowLowering(this, project).lower(uses) : project(project, uses);
+      lowered =
+          project.containsOver()
+              ? new WindowLowering(this, project).lower(uses)
+              : project(project, uses);
     } else if (rel instanceof LogicalSort sort) {
       lowered = sort(sort, uses);
     } else if (rel instanceof LogicalAggregate aggregate) {
@@ -81,6 +93,8 @@ final class Lowering {
       lowered = new JoinLowering(this, join, mayReorder).lower(uses);
     } else if (rel instanceof Union union) {
       lowered = union(union, uses);
+    } else if (rel instanceof RepeatUnion recursive) {
+      lowered = recursion(recursive);
     }
     return lowered != null ? lowered : CalciteOperator.lower(rel, this);
   }
@@ -98,7 +112,10 @@ final class Lowering {
   }
 
   private Relation scan(TableScan scan, Use[] uses, @Nullable RexNode condition) {
-    SourceTable table = scan.getTable().unwrapOrThrow(SourceTable.class);
+    SourceTable table = scan.getTable().unwrap(SourceTable.class);
+    if (table == null) {
+      return Objects.requireNonNull(lastRounds.get(scan.getTable().getQualifiedName()));
+    }
     List<KeyRange> ranges =
         condition == null
             ? List.of()
@@ -201,6 +218,18 @@ final class Lowering {
           "limit and offset need a number of rows, not " + Values.describe(value));
     }
     return (long) Math.min(number.doubleValue(), Long.MAX_VALUE / 4.0);
+  }
+
+  private Relation recursion(RepeatUnion query) {
+    List<String> names = namesOf(query);
+    Use[] uses = Use.all(query, Use.INSPECTED);
+    TableSpool seed = (TableSpool) query.getSeedRel();
+    Plan first = renamed(lower(seed.getInput(), uses), uses, names);
+    Plan lastRound = Plan.of(Seq.empty());
+    lastRounds.put(seed.getTable().getQualifiedName(), new Relation(lastRound, names));
+    Plan round = renamed(lower(query.getIterativeRel().getInput(0), uses), uses, names);
+    return new Relation(
+        then(first, new Recursion(round, lastRound, Shape.of(names), !query.all)), names);
   }
 
   private Relation union(Union union, Use[] uses) {

@@ -38,7 +38,10 @@ final class Rewrites {
   }
 
   private static RelNode pushConditions(RelNode rel) {
-    return run(rel, List.of(CoreRules.FILTER_INTO_JOIN,
+    return run(
+        rel,
+        List.of(
+            CoreRules.FILTER_INTO_JOIN,
             CoreRules.JOIN_CONDITION_PUSH,
             CoreRules.FILTER_PROJECT_TRANSPOSE,
             CoreRules.FILTER_SET_OP_TRANSPOSE,

@@ -39,6 +39,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Sarg;
@@ -295,9 +296,23 @@ final class RexTranslator {
             && target.getPrecision() < 0)) {
       return value(operand);
     }
+    if (SqlTypeUtil.isApproximateNumeric(source)
+        && SqlTypeUtil.isIntType(target)
+        && !isRounded(operand)) {
+      // Calcite would cut off a float's fraction, though it rounds a decimal's.
+      return value(
+          environment.rex.makeAbstractCast(
+              target, environment.rex.makeCall(SqlStdOperatorTable.ROUND, operand), false));
+    }
     return SqlTypeUtil.isNumeric(source) && SqlTypeUtil.isApproximateNumeric(target)
         ? function("toFloat", List.of(operand))
         : null;
+  }
+
+  private static boolean isRounded(RexNode node) {
+    return node instanceof RexCall call
+        && call.getOperator().equals(SqlStdOperatorTable.ROUND)
+        && call.operandCount() == 1;
   }
 
   /** Without a cast that only serves to compare unlike numbers or dates, which SPL does anyway. */

@@ -4,6 +4,8 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Context;
@@ -12,21 +14,26 @@ import dev.spar.core.plan.Plans;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
+import dev.spar.core.step.Select;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Any source, or chain of steps over one, as a Calcite table with typed columns. */
-public class SourceTable extends AbstractTable {
+public final class SourceTable extends AbstractTable {
   private static final int SAMPLED_ROWS = 2_000;
 
   private final Plan plan;
@@ -39,15 +46,14 @@ public class SourceTable extends AbstractTable {
   /** The {@link Type#bit}s that each column's values were seen to have. */
   private final int[] types;
 
-  private SourceTable(Plan plan, List<String> fields, int[] types) {
+  private final Predicate<String> mayRead;
+
+  private SourceTable(Plan plan, List<String> fields, int[] types, Predicate<String> mayRead) {
+    this.mayRead = mayRead;
     this.plan = plan;
     this.fields = fields;
     this.names = fields.isEmpty() ? List.of("_1") : SqlValidatorUtil.uniquify(fields, true);
     this.types = types;
-  }
-
-  protected SourceTable(SourceTable other) {
-    this(other.plan, other.fields, other.types);
   }
 
   /**
@@ -106,6 +112,40 @@ public class SourceTable extends AbstractTable {
     return Statistics.of((double) Math.max(1, plan.sourceRows()), List.of());
   }
 
+  /** The same columns over the rows of a later reading, which must still fit them. */
+  public SourceTable over(Plan later, Context context) {
+
+    if (later instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
+      SourceTable found = of(later, mayRead, true, context);
+      for (int i = 0; i < types.length && !held.members().isEmpty(); i++) {
+        if (!found.names.equals(names)
+            || SqlTypes.nameOf(found.types[i] | types[i]) != SqlTypes.nameOf(types[i])) {
+          throw new SplException(
+                  ErrorCode.BAD_DATA, "the columns have changed since the query was prepared")
+              .hint("Prepare it again.");
+        }
+      }
+    }
+    return new SourceTable(later, fields, types, mayRead);
+  }
+
+  /**
+   * Records with some columns, each of exactly its SQL type, of the rows that pass some filters.
+   */
+  public Plan select(
+      List<Integer> columns, List<RexNode> filters, RexBuilder rex, Context context) {
+    RexNode condition = RexUtil.composeConjunction(rex, filters);
+    RexTranslator translator =
+        new RexTranslator(new Environment(context, plan.location(), List.of(), rex), names);
+    Use[] uses = new Use[names.size()];
+    Arrays.setAll(uses, column -> columns.contains(column) ? Use.INSPECTED : Use.NONE);
+    Use.INSPECTED.addTo(uses, condition);
+    Plan rows = scan(uses, translator.ranges(condition), true);
+    return filters.isEmpty()
+        ? rows
+        : rows.then(new Select(translator.condition(condition)), plan.location());
+  }
+
   List<String> names() {
     return names;
   }
@@ -123,7 +163,9 @@ public class SourceTable extends AbstractTable {
   Plan scan(Use[] uses, List<KeyRange> ranges, boolean exact) {
     List<TypedColumns.Wanted> wanted = new ArrayList<>();
     for (int i = 0; i < uses.length; i++) {
-      if (uses[i] != Use.NONE) {
+      // Calcite's own operators ask for every column, and get null for one that the query cannot
+      // mean.
+      if (uses[i] != Use.NONE && (!names.equals(fields) || mayRead.test(names.get(i)))) {
         wanted.add(
             new TypedColumns.Wanted(i, names.get(i), uses[i] == Use.INSPECTED ? types[i] : -1));
       }
@@ -143,7 +185,15 @@ public class SourceTable extends AbstractTable {
               fields,
               wanted.stream().map(TypedColumns.Wanted::name).toList());
     }
-    return rows.then(new TypedColumns(fields, wanted, exact), plan.location());
+    List<String> blank =
+        IntStream.range(0, uses.length)
+            .filter(
+                i ->
+                    uses[i] != Use.NONE
+                        && wanted.stream().noneMatch(column -> column.position() == i))
+            .mapToObj(names::get)
+            .toList();
+    return rows.then(new TypedColumns(fields, wanted, blank, exact), plan.location());
   }
 
   /** Gathers the types of columns from batches. */
@@ -194,7 +244,7 @@ public class SourceTable extends AbstractTable {
     }
 
     SourceTable table() {
-      return new SourceTable(plan, List.copyOf(fields), types);
+      return new SourceTable(plan, List.copyOf(fields), types, mayRead);
     }
   }
 }

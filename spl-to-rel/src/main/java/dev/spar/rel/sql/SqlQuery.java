@@ -119,12 +119,13 @@ public final class SqlQuery {
       // Calcite drops a cast to the type that a column seems to have.
       boolean exact = text.mentions("cast") || text.mentions("try_cast");
       RelNode query = root.project();
- boolean joins = Rewrites.has(query, Join.class);
+      boolean joins = Rewrites.has(query, Join.class);
       Lowering lowering =
           new Lowering(
               new Environment(
                   context, text.location(), bound.values(), query.getCluster().getRexBuilder()),
-              exact, joins);
+              exact,
+              joins);
       return lowering.result(Rewrites.apply(query, joins), namesOf(root));
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
       throw SqlErrors.unsupported(e).at(text.location());

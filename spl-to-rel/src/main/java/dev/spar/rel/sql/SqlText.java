@@ -224,9 +224,12 @@ public final class SqlText {
     return token;
   }
 
-  /** As in SPL and in a text file, 1.5 is a float. */
-  private static boolean isFloat(SqlToken number) {
-    return number.text().contains(".")
+  /** As in SPL and in a text file, 1.5 is a float, unless it is cast at once. */
+  private boolean isFloat(SqlToken number) {
+    return !(levels.element().function.equals("cast")
+            && last(1).is("(", "-")
+            && lexer.after(number).is("as"))
+        && number.text().contains(".")
         && !number.lowerCase().contains("e")
         && number.text().length() <= FLOAT_DIGITS + 2;
   }
@@ -262,14 +265,15 @@ public final class SqlText {
         throw new SplException(ErrorCode.TOO_DEEP, "the query is nested too deep")
             .at(location.narrowedTo(token.start(), token.end()));
       }
+      // It may be a list of new names for a table's columns.
+      selectsAll |=
+          levels.element().inFrom && !Keywords.isReserved(last(1)) && !last(1).is("(", ",");
       levels.push(new Level(last(1).lowerCase()));
     } else if (token.is(")") && levels.size() > 1) {
       closeLevel();
     }
     wantsTable = token.is(",") && levels.element().inFrom;
-    selectsAll |=
-        token.is("*")
-            && (last(1).is("select", "distinct", "all", ",", ".") || last(1).kind() == Kind.END);
+    selectsAll |= token.is("*") && lexer.after(token).is(",", "from", "into", "except", "exclude");
     tokens.add(token.is("==") ? token.reading("=") : token);
   }
 
@@ -286,7 +290,7 @@ public final class SqlText {
     SqlToken next = lexer.after(token);
     if (token.is("top") && last(1).is("select", "distinct") && next.kind() == Kind.NUMBER) {
       level.top = next;
-      selectsAll |= lexer.after(next).is("*");
+
       return next;
     } else if (token.is("into") && levels.size() == 1 && target == null && !last(1).is(".", "as")) {
       SqlToken path = lexer.path(next);
@@ -330,7 +334,10 @@ public final class SqlText {
           level.inFrom = false;
       default -> {}
     }
-    tokens.add(token);
+    tokens.add(
+        token.is("day") && next.is("(") && !last(2).is("interval")
+            ? token.reading("dayofmonth")
+            : token);
     return token;
   }
 }

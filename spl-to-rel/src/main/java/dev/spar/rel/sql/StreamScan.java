@@ -4,11 +4,7 @@ import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
-import org.apache.calcite.adapter.enumerable.JavaRowFormat;
-import org.apache.calcite.adapter.enumerable.PhysType;
-import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
 import org.apache.calcite.linq4j.Enumerable;
-import org.apache.calcite.linq4j.tree.Blocks;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.plan.RelOptCluster;
@@ -43,8 +39,6 @@ final class StreamScan extends AbstractRelNode implements EnumerableRel {
 
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer preferred) {
-    PhysType type =
-        PhysTypeImpl.of(implementor.getTypeFactory(), getRowType(), JavaRowFormat.ARRAY);
     Expression streams =
         Expressions.convert_(
             Expressions.call(
@@ -56,11 +50,6 @@ final class StreamScan extends AbstractRelNode implements EnumerableRel {
         Expressions.convert_(
             Expressions.call(streams, BuiltInMethod.LIST_GET.method, Expressions.constant(number)),
             Enumerable.class);
-    return implementor.result(
-        type,
-        Blocks.toBlock(
-            type.getFormat() == JavaRowFormat.SCALAR
-                ? Expressions.call(BuiltInMethod.SLICE0.method, stream)
-                : stream));
+    return CalciteRows.implement(implementor, getRowType(), stream);
   }
 }

@@ -22,9 +22,11 @@ import org.apache.calcite.sql.type.SqlTypeName;
  * inspects hold what their SQL types promise.
  *
  * @param fields all of the table's; none if its members are plain values
+ * @param blank further fields, which are left null
  * @param exact whether a fraction among integers matters. Steps take any mixture of numbers
  */
-record TypedColumns(List<String> fields, List<Wanted> wanted, boolean exact) implements BatchStep {
+record TypedColumns(List<String> fields, List<Wanted> wanted, List<String> blank, boolean exact)
+    implements BatchStep {
   /**
    * @param types the {@link Type#bit}s from which it was typed; -1 if any value will do
    */
@@ -36,9 +38,13 @@ record TypedColumns(List<String> fields, List<Wanted> wanted, boolean exact) imp
     if (fields.isEmpty() && batch.size() > 0 && members.store() != null) {
       throw new Mistyped("a table that began with no records has some further on");
     }
-    Column[] columns = new Column[wanted.size()];
+    Column[] columns = new Column[wanted.size() + blank.size()];
     String[] names = new String[columns.length];
-    for (int i = 0; i < columns.length; i++) {
+    for (int i = wanted.size(); i < columns.length; i++) {
+      names[i] = blank.get(i - wanted.size());
+      columns[i] = Column.nulls(batch.size());
+    }
+    for (int i = 0; i < wanted.size(); i++) {
       Wanted column = wanted.get(i);
       names[i] = column.name;
       columns[i] =

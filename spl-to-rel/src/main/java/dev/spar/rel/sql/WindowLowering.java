@@ -1,19 +1,29 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Shape;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.sort.Direction;
+import dev.spar.core.sort.SortKey;
+import dev.spar.core.window.Frame;
+import dev.spar.core.window.WindowCall;
+import dev.spar.core.window.Windowed;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.spar.core.sort.Direction;
-import dev.spar.core.window.Frame;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.calcite.rel.logical.LogicalProject;
 import java.util.Map;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.plan.Plan;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -23,14 +33,11 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
-import java.util.Set;
-import dev.spar.core.data.Shape;
-import dev.spar.core.sort.SortKey;
+import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import java.util.stream.Stream;
-import dev.spar.core.window.WindowCall;
-import dev.spar.core.window.Windowed;
+import org.jspecify.annotations.Nullable;
 
 /** A projection with window functions as {@link Windowed} steps, one for each way of sorting. */
 final class WindowLowering {
@@ -65,6 +72,13 @@ final class WindowLowering {
       values.set(i, uses[i] == Use.NONE ? values.get(i) : values.get(i).accept(extractor));
     }
     if (!windows.stream().allMatch(WindowLowering::isKnown)) {
+      if (windows.stream()
+          .anyMatch(over -> over.isDistinct() || over.ignoreNulls() || excludes(over))) {
+        // Calcite's operator gives wrong answers for these.
+        throw new SplException(
+            ErrorCode.UNSUPPORTED,
+            "exclude, distinct or ignore nulls is not supported in this window");
+      }
       return null;
     }
     Relation input = lowering.lower(project.getInput(), inputUses);
@@ -72,21 +86,29 @@ final class WindowLowering {
     windows.forEach(over -> fields.add("window " + (fields.size() + 1)));
     List<String> names = unique(fields, width);
     Set<String> copied = new LinkedHashSet<>();
-    IntStream.range(0, width).filter(i -> inputUses[i] != Use.NONE).forEach(i -> copied.add(names.get(i)));
+    IntStream.range(0, width)
+        .filter(i -> inputUses[i] != Use.NONE)
+        .forEach(i -> copied.add(names.get(i)));
 
     RexTranslator translator = lowering.over(input);
     Map<Sorting, List<WindowCall>> bySorting = new LinkedHashMap<>();
     for (int i = 0; i < windows.size(); i++) {
       RexWindow window = windows.get(i).getWindow();
       bySorting
-          .computeIfAbsent(new Sorting(window.partitionKeys, window.orderKeys), absent -> new ArrayList<>())
+          .computeIfAbsent(
+              new Sorting(window.partitionKeys, window.orderKeys), absent -> new ArrayList<>())
           .add(call(windows.get(i), names.get(width + i), translator));
     }
     Plan plan = input.plan();
     for (Map.Entry<Sorting, List<WindowCall>> entry : bySorting.entrySet()) {
-      List<MemberExpr> partition = entry.getKey().partition.stream().map(translator::member).toList();
-      List<SortKey> order = entry.getKey().order.stream().map(key -> sortKey(key, translator)).toList();
-      plan = lowering.then(plan, new Windowed(partition, order, entry.getValue(), Shape.of(List.copyOf(copied))));
+      List<MemberExpr> partition =
+          entry.getKey().partition.stream().map(translator::member).toList();
+      List<SortKey> order =
+          entry.getKey().order.stream().map(key -> sortKey(key, translator)).toList();
+      plan =
+          lowering.then(
+              plan,
+              new Windowed(partition, order, entry.getValue(), Shape.of(List.copyOf(copied))));
       entry.getValue().forEach(call -> copied.add(call.name()));
     }
     return lowering.computed(new Relation(plan, names), values, uses, Lowering.namesOf(project));
@@ -104,30 +126,57 @@ final class WindowLowering {
 
   private static boolean isKnown(RexOver over) {
     RexWindow window = over.getWindow();
-    return Arrays.stream(WindowCall.Kind.values()).anyMatch(kind -> kind.name().equals(over.getKind().name()))
-        && !over.isDistinct()
-        && !over.ignoreNulls()
+    return Arrays.stream(WindowCall.Kind.values())
+            .anyMatch(kind -> kind.name().equals(over.getKind().name()))
+        && (!over.isDistinct() || window.getLowerBound().isUnbounded())
         && !(over.isA(SqlKind.COUNT) && over.getOperands().size() > 1)
-        && window.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER
+        && !excludes(over)
         && Stream.of(window.getLowerBound(), window.getUpperBound())
-            .allMatch(bound -> bound.getOffset() == null || (window.isRows() && bound.getOffset() instanceof RexLiteral));
+            .allMatch(
+                bound -> bound.getOffset() == null || bound.getOffset() instanceof RexLiteral);
   }
 
-  private static WindowCall call(RexOver over, String name, RexTranslator translator) {
+  private static boolean excludes(RexOver over) {
+    return over.getWindow().getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER;
+  }
+
+  private WindowCall call(RexOver over, String name, RexTranslator translator) {
     RexWindow window = over.getWindow();
     return new WindowCall(
         WindowCall.Kind.valueOf(over.getKind().name()),
         over.getOperands().stream().map(translator::member).toList(),
-        new Frame(!window.isRows(), offset(window.getLowerBound()), offset(window.getUpperBound())),
+        over.isDistinct(),
+        over.ignoreNulls(),
+        new Frame(
+            !window.isRows(),
+            bound(window.getLowerBound(), window, translator),
+            bound(window.getUpperBound(), window, translator)),
         name);
   }
 
-  private static long offset(RexWindowBound bound) {
-    long rows =
-        bound.getOffset() instanceof RexLiteral literal && SqlTypes.valueOf(literal) instanceof Number number
-            ? Math.min(number.longValue(), Frame.UNBOUNDED)
-            : bound.isUnbounded() ? Frame.UNBOUNDED : 0;
-    return bound.isPreceding() ? -rows : rows;
+  private Frame.Bound bound(RexWindowBound bound, RexWindow window, RexTranslator translator) {
+    long sign = bound.isPreceding() ? -1 : 1;
+    if (!(bound.getOffset() instanceof RexLiteral offset)) {
+      return new Frame.Bound(bound.isUnbounded() ? sign * Frame.UNBOUNDED : 0, null);
+    }
+    BigDecimal distance = Objects.requireNonNull(offset.getValueAs(BigDecimal.class));
+    if (window.isRows()) {
+      return new Frame.Bound(
+          sign * distance.min(BigDecimal.valueOf(Frame.UNBOUNDED)).longValue(), null);
+    }
+    RexBuilder rex = lowering.environment.rex;
+    RexFieldCollation key = window.orderKeys.get(0);
+    boolean adds = bound.isPreceding() == key.getDirection().isDescending();
+    SqlIntervalQualifier unit = offset.getType().getIntervalQualifier();
+    RexNode limit =
+        unit == null
+            ? rex.makeCall(
+                adds ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS, key.left, offset)
+            : rex.makeCall(
+                SqlStdOperatorTable.DATETIME_PLUS,
+                key.left,
+                rex.makeIntervalLiteral(adds ? distance : distance.negate(), unit));
+    return new Frame.Bound(0, translator.member(limit));
   }
 
   private static SortKey sortKey(RexFieldCollation key, RexTranslator translator) {
