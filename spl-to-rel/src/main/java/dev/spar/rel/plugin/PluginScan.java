@@ -1,15 +1,7 @@
 package dev.spar.rel.plugin;
 
-import dev.spar.rel.sql.CalciteRows;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
-import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
-import org.apache.calcite.linq4j.AbstractEnumerable;
-import org.apache.calcite.linq4j.Enumerable;
-import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptCost;
@@ -25,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The scan of a {@link PluginTable}, with the filters and the choice of columns that it took over.
  */
-final class PluginScan extends TableScan implements EnumerableRel {
-  private final PluginTable source;
+class PluginScan extends TableScan {
+  final PluginTable source;
 
   /** Over all of the table's columns. */
   final List<RexNode> filters;
@@ -54,8 +46,7 @@ final class PluginScan extends TableScan implements EnumerableRel {
    * It starts as a logical node, since rules find only those under a logical filter or projection.
    */
   PluginScan physical() {
-    return new PluginScan(
-        getCluster(), EnumerableConvention.INSTANCE, table, source, filters, columns);
+    return new EnumerablePluginScan(this);
   }
 
   @Override
@@ -104,20 +95,5 @@ final class PluginScan extends TableScan implements EnumerableRel {
     double rows =
         estimateRowCount(query) * (columns.size() + 1) / (table.getRowType().getFieldCount() + 1);
     return planner.getCostFactory().makeCost(rows, rows, 0);
-  }
-
-  @Override
-  public Result implement(EnumerableRelImplementor implementor, Prefer preferred) {
-    Supplier<Enumerator<@Nullable Object[]>> reader =
-        source.reader(columns, filters, getRowType(), getCluster().getRexBuilder());
-    Enumerable<@Nullable Object[]> rows =
-        new AbstractEnumerable<>() {
-          @Override
-          public Enumerator<@Nullable Object[]> enumerator() {
-            return reader.get();
-          }
-        };
-    return CalciteRows.implement(
-        implementor, getRowType(), implementor.stash(rows, Enumerable.class));
   }
 }
