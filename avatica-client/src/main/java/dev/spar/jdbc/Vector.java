@@ -1,0 +1,67 @@
+package dev.spar.jdbc;
+
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a block. Each value has its own kind, since SPL's columns may mix them. A float is
+ * held as its bits, and dates and times as wall-clock milliseconds since 1970.
+ */
+public final class Vector {
+  final byte[] kinds;
+  final long[] words;
+  private @Nullable Object @Nullable [] objects;
+
+  /** That many nulls. */
+  public Vector(int rows) {
+    kinds = new byte[rows];
+    words = new long[rows];
+  }
+
+  public void setWord(int row, Kind kind, long word) {
+    kinds[row] = (byte) kind.ordinal();
+    words[row] = word;
+  }
+
+  public void setObject(int row, Kind kind, @Nullable Object value) {
+    if (objects == null) {
+      objects = new Object[kinds.length];
+    }
+    kinds[row] = (byte) kind.ordinal();
+    objects[row] = value;
+  }
+
+  public Kind kind(int row) {
+    return Kind.of(kinds[row]);
+  }
+
+  public long word(int row) {
+    return words[row];
+  }
+
+  @Nullable Object object(int row) {
+    return objects == null ? null : objects[row];
+  }
+
+  /** The value, with dates and times as {@code java.time} has them. */
+  public @Nullable Object get(int row) throws SQLException {
+    long word = words[row];
+    return switch (kind(row)) {
+      case NULL -> null;
+      case BOOLEAN -> word != 0;
+      case INT -> (Object) (int) word;
+      case LONG -> (Object) word;
+      case FLOAT -> (Object) Double.longBitsToDouble(word);
+      case DATE -> WallClock.date(word);
+      case TIME -> WallClock.time(word);
+      case DATETIME -> WallClock.datetime(word);
+      case DECIMAL, STRING, BLOB -> object(row);
+      case OTHER -> throw Failures.of(Failures.BAD_VALUE, String.valueOf(object(row)));
+    };
+  }
+
+  public @Nullable String text(int row) throws SQLException {
+    Object value = get(row);
+    return value == null ? null : Conversions.text(value);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.spar.jdbc;
+
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SPL's dates and times have no zone. JDBC's are instants, so they are made to read the same on the
+ * clock of the caller's calendar, or else of the caller's own zone.
+ */
+public final class WallClock {
+  public static final long DAY = 86_400_000L;
+  private static final int NANOS_A_MILLI = 1_000_000;
+
+  private WallClock() {}
+
+  public static LocalDate date(long millis) {
+    return LocalDate.ofEpochDay(Math.floorDiv(millis, DAY));
+  }
+
+  public static LocalTime time(long millis) {
+    return LocalTime.ofNanoOfDay(Math.floorMod(millis, DAY) * NANOS_A_MILLI);
+  }
+
+  public static LocalDateTime datetime(long millis) {
+    return LocalDateTime.of(date(millis), time(millis));
+  }
+
+  static long millis(LocalDateTime moment) {
+    return moment.toInstant(ZoneOffset.UTC).toEpochMilli();
+  }
+
+  /** What the clock shows at an instant: a date, a time or both, as its class says. */
+  static Object of(java.util.Date instant, @Nullable Calendar calendar) {
+    Calendar clock =
+        new GregorianCalendar(calendar == null ? TimeZone.getDefault() : calendar.getTimeZone());
+    clock.setTimeInMillis(instant.getTime());
+    LocalDate date =
+        LocalDate.of(
+            clock.get(Calendar.YEAR),
+            clock.get(Calendar.MONTH) + 1,
+            clock.get(Calendar.DAY_OF_MONTH));
+    LocalTime time =
+        LocalTime.of(
+            clock.get(Calendar.HOUR_OF_DAY),
+            clock.get(Calendar.MINUTE),
+            clock.get(Calendar.SECOND),
+            clock.get(Calendar.MILLISECOND) * NANOS_A_MILLI);
+    return instant instanceof Date ? date : instant instanceof Time ? time : date.atTime(time);
+  }
+
+  /** The instant at which the clock shows a moment. */
+  static long instant(LocalDateTime moment, @Nullable Calendar calendar) {
+    if (calendar == null) {
+      return Timestamp.valueOf(moment).getTime();
+    }
+    Calendar clock = new GregorianCalendar(calendar.getTimeZone());
+    clock.set(
+        moment.getYear(),
+        moment.getMonthValue() - 1,
+        moment.getDayOfMonth(),
+        moment.getHour(),
+        moment.getMinute(),
+        moment.getSecond());
+    clock.set(Calendar.MILLISECOND, moment.get(java.time.temporal.ChronoField.MILLI_OF_SECOND));
+    return clock.getTimeInMillis();
+  }
+}
