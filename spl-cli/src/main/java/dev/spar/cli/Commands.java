@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       EvalCommand.class,
       SqlCommand.class,
+      ExplainCommand.class,
       CheckCommand.class,
       ConvertCommand.class,
       HelpCommand.class,

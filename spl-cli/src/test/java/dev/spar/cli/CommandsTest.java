@@ -110,6 +110,21 @@ class CommandsTest {
   }
 
   @Test
+  void explainShowsPlansAndWritesNothing() throws IOException {
+    write("n.csv", "k,n\na,1\nb,2\n");
+    String script =
+        write(
+            "plan.spl",
+            "#least\n=T(\"n.csv\").select(n>least).groups(k;sum(n))\n>T(\"out.csv\":A1)");
+    assertThat(spl("explain", "--home=" + folder, script, "-5").out())
+        .contains("n.csv", "n>least", "Optimised")
+        .doesNotContain(" ms");
+    assertThat(spl("explain", "--analyze", "--home=" + folder, script, "-5").out())
+        .contains("2 rows", " ms");
+    assertThat(folder.resolve("out.csv")).doesNotExist();
+  }
+
+  @Test
   void checkReportsEachScriptAndRunsNone() throws IOException {
     String good = write("good.spl", ">file(\"made.txt\").write(\"x\")");
     spl("check", "--home", folder.toString(), good).prints("");
