@@ -91,11 +91,13 @@ final class Chains {
   }
 
   private Term spread(Term input, Scope scope, int depth) {
-    Term items = expressions.sequence(scope, depth - 1);
-    if (dice.percent(50)) {
+    boolean concatenates = dice.percent(50);
+    Scope outer = concatenates ? scope : scope.making(Row.EMPTY);
+    Term items = expressions.sequence(outer, depth - 1);
+    if (concatenates) {
       return input.then("conj(" + items.text() + ")", items.member());
     }
-    Scope inner = scope.inside(items);
+    Scope inner = outer.inside(items);
     Fields fields = fields(Row.EMPTY, 3, made -> expressions.scalar(inner, depth - 1));
     String call = dice.of("news(", "news(", "§news@1(");
     return input.then(call + items.text() + ";" + fields.text + ")", fields.row);

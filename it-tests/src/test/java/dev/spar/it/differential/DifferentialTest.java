@@ -35,9 +35,8 @@ class DifferentialTest {
     int values = 0;
     for (int done = 1; done <= COUNT && failed.size() < MOST_FINDS; done++) {
       long seed = FIRST_SEED + done - 1;
-      Dice dice = new Dice(seed, false);
-      String script = ScriptWriter.write(dice);
-      Map<String, String> settings = Referee.optimisedSettings(dice);
+      String script = ScriptWriter.write(seed, false);
+      Map<String, String> settings = Referee.optimisedSettings(new Dice(seed * 31, false));
       Outcome plain = referee.plain(script);
       values += plain.error() == null ? 1 : 0;
       String fault = Referee.fault(plain, referee.run(script, settings));

@@ -69,7 +69,7 @@ final class Expressions {
       return leaf(kind, scope);
     }
     boolean overGroups = !scope.loops().isEmpty() && scope.loops().get(0).member() instanceof Many;
-    if (way < (overGroups ? 70 : 31) && way >= 25 && scope.loops().size() < MOST_LOOPS) {
+    if (way < (overGroups ? 70 : 31) && way >= 25 && scope.depth() < MOST_LOOPS) {
       return summary(kind, sequence(scope, depth - 1), scope, depth - 1);
     } else if (way >= 86) {
       return fill(scope, depth - 1, kind, Templates.CHOICES);
@@ -134,7 +134,7 @@ final class Expressions {
     Term object = way < 10 ? reference(scope, kind -> !(kind instanceof Scalar)) : null;
     if (object != null) {
       return object;
-    } else if (way < 15 && depth > 0 && scope.loops().size() < MOST_LOOPS) {
+    } else if (way < 15 && depth > 0 && scope.depth() < MOST_LOOPS) {
       return sequence(scope, depth - 1);
     } else if (way < 17) {
       return new Term(fill(scope, 0, "if(<B>,<T>,<N>)", "ifn(<D>,<I>)"), Scalar.OPAQUE);
@@ -175,7 +175,7 @@ final class Expressions {
       return field == null || scope.isVariable(field) || way == 0
           ? Term.sequence("~" + window, member)
           : Term.sequence(field + window, member.lent().fields().get(field));
-    } else if (way < 7 && !tables.isEmpty() && scope.loops().size() <= 1) {
+    } else if (way < 7 && !tables.isEmpty() && scope.depth() <= 1) {
       return dice.pick(tables);
     } else if (way == 7) {
       return Term.sequence(fill(scope, 0, "to(ifn(<I>%4,0))"), Scalar.INT);

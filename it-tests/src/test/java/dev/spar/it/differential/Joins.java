@@ -19,10 +19,13 @@ final class Joins {
     boolean byText = dice.percent(30);
     Scalar kind =
         byText ? Scalar.TEXT : dice.isPortable() || dice.percent(80) ? Scalar.INT : Scalar.NUMBER;
-    String key = expressions.of(kind, scope, dice.below(2));
+    int way = dice.below(10);
+    Scope keyScope = way < 4 || way == 5 ? scope.making(Row.EMPTY) : scope;
+    String key =
+        expressions.of(
+            kind, dice.isPortable() ? keyScope.withoutPositions() : keyScope, dice.below(2));
     String target = dimension.text() + (byText ? ":tag" : dice.of("", ":code"));
     Row row = (Row) input.member();
-    int way = dice.below(10);
     if (way < 4) {
       String field = dice.name("f");
       String options = dice.of("", "", "@i", "@d", "§@1");

@@ -17,6 +17,9 @@ import java.util.Set;
  * @param writes whether the expression may assign
  */
 record Scope(List<Term> named, List<Term> loops, Row made, boolean positional, boolean writes) {
+  /** A level that {@code get} counts. */
+  private static final Term NEW_RECORDS = Term.sequence("~", Kind.Scalar.OPAQUE);
+
   static Scope of(List<Term> named, boolean writes) {
     return new Scope(List.copyOf(named), List.of(), Row.EMPTY, false, writes);
   }
@@ -33,7 +36,13 @@ record Scope(List<Term> named, List<Term> loops, Row made, boolean positional, b
   }
 
   Scope making(Row fields) {
-    return new Scope(named, loops, fields, positional, writes);
+    List<Term> levels = new ArrayList<>(loops);
+    levels.add(1, NEW_RECORDS);
+    return new Scope(named, levels, fields, positional, writes);
+  }
+
+  int depth() {
+    return (int) loops.stream().filter(loop -> !loop.equals(NEW_RECORDS)).count();
   }
 
   Scope withoutPositions() {

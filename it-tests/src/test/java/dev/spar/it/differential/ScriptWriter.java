@@ -9,6 +9,9 @@ import java.util.StringJoiner;
 
 /** Writes the script of a seed: some data, a few statements, and a list of what they made. */
 final class ScriptWriter {
+  /** So many seeds in a row differ only in data, which lets them share most of their kernels. */
+  private static final int DATA_SETS = 4;
+
   private final Dice dice;
   private final Tables tables;
   private final Expressions expressions;
@@ -19,16 +22,17 @@ final class ScriptWriter {
   private final List<String> shown = new ArrayList<>();
   private int column;
 
-  private ScriptWriter(Dice dice) {
+  private ScriptWriter(Dice dice, Dice data) {
     this.dice = dice;
-    tables = new Tables(dice);
+    tables = new Tables(dice, data);
     expressions = new Expressions(dice);
     chains = expressions.chains;
     joins = new Joins(dice, expressions);
   }
 
-  static String write(Dice dice) {
-    return new ScriptWriter(dice).script();
+  static String write(long seed, boolean portable) {
+    long shape = portable ? seed : seed / DATA_SETS;
+    return new ScriptWriter(new Dice(shape, portable), new Dice(~seed, portable)).script();
   }
 
   private String script() {
@@ -256,7 +260,7 @@ final class ScriptWriter {
     Term input = sequence();
     String risky =
         expressions.fill(
-            scope().inside(input), 1, "6\\<I>", "<L>*<L>*<L>", "if(<B>,<T>-1)", "[1,2](<I>)");
+            scope().inside(input), 1, "6\\(<I>)", "§<L>*<L>*<L>", "if(<B>,<T>-1)", "[1,2](<I>)");
     cell(input.then(dice.of("(", "select(", "new(", "sum(", "select@1(") + risky + ")"));
     statement();
     column--;
@@ -273,7 +277,7 @@ final class ScriptWriter {
         "for "
             + (overMembers
                 ? over.text() + ".to(4)"
-                : dice.of("3", "0", "2,5", "4,1", "1,9,3", "12")));
+                : dice.of("3", "§0", "2,5", "4,1", "1,9,3", "12")));
     named.add(new Term(cell, overMembers ? over.member() : Scalar.INT));
     column++;
     if (way == 1) {

@@ -30,10 +30,15 @@ final class Tables {
   /** The rows of each file. The last has so many texts that they are read without a dictionary. */
   private static final int[] FILE_ROWS = {0, 1, 4, 5, 7, 8, 9, 11, 14, 17, 40, 80, 1200};
 
+  /** Chooses where data comes from, and its kind. */
+  private final Dice shape;
+
+  /** Chooses the values. */
   private final Dice dice;
 
-  Tables(Dice dice) {
-    this.dice = dice;
+  Tables(Dice shape, Dice values) {
+    this.shape = shape;
+    dice = values;
   }
 
   /** Writes each file as CSV, and copies it in the binary formats. */
@@ -71,7 +76,7 @@ final class Tables {
 
   /** A table of facts, ascending by {@code id}. */
   Term facts() {
-    int way = dice.below(10);
+    int way = shape.below(10);
     return Term.sequence(
         way < 4 ? file("import", false) : way < 9 ? spelledOut() : computed(), FACT);
   }
@@ -89,7 +94,7 @@ final class Tables {
   }
 
   private String spelledOut() {
-    int nulls = dice.pick(List.of(0, 15, 15, 50));
+    int nulls = shape.pick(List.of(0, 15, 15, 50));
     StringJoiner values = new StringJoiner(",");
     int rows = dice.pick(List.of(0, 1, 3, 4, 5, 6, 7, 8, 10, 14));
     for (int id = 1; id <= rows; id++) {
@@ -113,7 +118,7 @@ final class Tables {
   }
 
   Term plainValues() {
-    Scalar kind = dice.pick(Scalar.USUAL);
+    Scalar kind = shape.pick(Scalar.USUAL);
     return Term.sequence("[" + dice.several(15, () -> value(kind, 12)) + "]", kind);
   }
 

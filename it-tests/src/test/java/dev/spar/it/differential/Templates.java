@@ -87,7 +87,7 @@ final class Templates {
           """
           (<I>+<I>)  (<I>-<I>)  (<I>*<I>)  (<I>{+|-|*}<I>)  (<I>{%|\\}{2|3|(-2)})  (-<I>)  (<L>%5)
           (<I>%3)  (<I>{%|\\}{2|3|4|5|<I>})  abs(<I>)  sign(<R>)  len(<T>)  {year|month|day|day@w}(<D>)
-          {month@y|days|days@y}(<D>)  interval{|@m|@y|@w}(<D>,<D>)  pos{|@z|@c}(<T>,<T>)  asc(<T>)
+          {month@y|days|days@y}(<D>)  interval{|@m|@y|@w}(<D>,<D>)  pos{|@z|@c}(<T>,<T>)  §asc(<T>)
           cmp(<?>,<?>)  {and|or|xor}(<I>,<I>)  round(<I>,{0|-1})  count(<B>,<?>)  int(<I>/2)
           sum(<I>,<I>)  §(ifn(<D>,date(2024,1,1))-date(2024,3,1))  between@b(<?>,<?>:<?>)  remainder(<I>,3)  §power(<I>)  (+<I>)
           [1,2,null,3].pos(<N>)  §age(<D>,date(2030,1,1))  §gcd(<I>,6)  §(<N>\\2)

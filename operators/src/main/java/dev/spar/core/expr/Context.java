@@ -25,6 +25,9 @@ public final class Context {
   /** The records that {@code new} or {@code derive} is making, as a loop in step with this one. */
   @Nullable Context result;
 
+  /** Whether {@code get} counts the records that this loop makes as a level behind it. */
+  boolean makesRecords;
+
   private int resultShift;
   private @Nullable Object subject;
   private @Nullable Object owner;
@@ -98,6 +101,12 @@ public final class Context {
     return this;
   }
 
+  /** Says whether this is the loop of {@code new}, {@code derive} or {@code news}. */
+  public Context makingRecords(boolean makes) {
+    makesRecords = makes;
+    return this;
+  }
+
   /** The run whose temporaries the records made here are (see {@code Store.ownedBy}), or null. */
   public @Nullable Object owner() {
     return owner;
@@ -137,6 +146,7 @@ public final class Context {
     }
     Context copy = new Context(scope, outer.frozen(), members).continuing(before, subject, null);
     copy.index = index;
+    copy.makesRecords = makesRecords;
     copy.result = result == null ? null : result.frozen();
     return copy.ownedBy(null);
   }

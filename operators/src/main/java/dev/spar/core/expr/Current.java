@@ -117,8 +117,8 @@ public final class Current extends Expr implements Assignable, LoopValue {
       if (!(level.eval(context) instanceof Number levels) || levels.intValue() < 0) {
         throw SplException.badArgument("get needs a number of levels, from 0").at(location());
       }
-      for (int i = levels.intValue(); i > 0 && loop.outer != null; i--) {
-        loop = loop.outer;
+      for (int left = levels.intValue(); left > 0 && loop.outer != null; loop = loop.outer) {
+        left -= loop.makesRecords ? 2 : 1;
       }
     }
     if (loop.outer == null) {

@@ -85,6 +85,11 @@ public record Distinct(Grouping by) implements Step {
     return keysOf(values, run);
   }
 
+  @Override
+  public Seq ofEmptyCursor() {
+    return Seq.empty();
+  }
+
   private Seq keysOf(HashAggregator values, Execution run) {
     Summary found = values.finish();
     int[] order = by.arrangement(found.keys(), found.size(), run.job());

@@ -54,6 +54,13 @@ public record FirstDistinct(List<MemberExpr> values, int limit, boolean sorted, 
             : found);
   }
 
+  @Override
+  public Seq ofEmptyCursor() {
+    return values.size() == 1
+        ? Seq.empty()
+        : Seq.copyOf(values.stream().map(value -> Seq.empty()).toList());
+  }
+
   private final class Finder {
     private final KeyTable seen = new KeyTable(1);
     private final HeldColumn found;

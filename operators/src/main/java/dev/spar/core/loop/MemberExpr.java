@@ -38,6 +38,7 @@ public final class MemberExpr {
   private final LoopSite site;
   private final Expr expr;
   private final Context caller;
+  private boolean makesRecords;
   private @Nullable Object subject;
   private @Nullable Object owner;
   private @Nullable Map<Expr, RunningState> states;
@@ -73,17 +74,27 @@ public final class MemberExpr {
 
   /** Another expression with the same caller. */
   public MemberExpr with(Expr other) {
-    return other == expr ? this : site.part(other).in(caller);
+    return other == expr ? this : alike(site.part(other).in(caller));
   }
 
   /** Likewise for one that is built from this: calls with an equal key share it and its code. */
   public MemberExpr derived(Object key, Supplier<Expr> builder) {
-    return site.derived(key, builder).in(caller);
+    return alike(site.derived(key, builder).in(caller));
   }
 
   /** The same expression for a cursor, which is read when the caller's loops have moved on. */
   public MemberExpr frozen() {
-    return site.in(caller.frozen());
+    return alike(site.in(caller.frozen()));
+  }
+
+  private MemberExpr alike(MemberExpr other) {
+    other.makesRecords = makesRecords;
+    return other;
+  }
+
+  /** Says that it belongs to a call whose new records are a level for {@code get}. */
+  public void makeRecords() {
+    makesRecords = true;
   }
 
   /** Why it, or parts of it, have run a row at a time; nothing if it all ran on columns. */
@@ -143,7 +154,11 @@ public final class MemberExpr {
     if (states == null && traits().has(Traits.Flag.STATE)) {
       states = new HashMap<>(4);
     }
-    Context loop = outer.enter(batch.members()).continuing(batch.before(), subject, states);
+    Context loop =
+        outer
+            .enter(batch.members())
+            .continuing(batch.before(), subject, states)
+            .makingRecords(makesRecords);
     return owner != null || !traits().isPure() ? loop.ownedBy(owner) : loop;
   }
 

@@ -30,6 +30,11 @@ public interface Step {
     return false;
   }
 
+  /** The function's result for a cursor, if there is no output and it is not one value. */
+  default @Nullable Seq ofEmptyCursor() {
+    return null;
+  }
+
   /** Where the members of a step's output come from. */
   enum Origin {
     /** They are records that it makes. */

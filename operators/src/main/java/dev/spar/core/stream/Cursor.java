@@ -97,7 +97,8 @@ public final class Cursor implements Flow, AutoCloseable {
   @Override
   public @Nullable Object consume(Step step, Location location, Context caller) {
     Object result = Plans.run(spend(location).then(step, location), caller);
-    return !step.givesOneValue() && result instanceof Seq rows && rows.isEmpty() ? null : result;
+    boolean none = result == null || (result instanceof Seq rows && rows.isEmpty());
+    return none && !step.givesOneValue() ? step.ofEmptyCursor() : result;
   }
 
   @Override

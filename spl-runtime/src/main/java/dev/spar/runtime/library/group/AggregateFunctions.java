@@ -134,12 +134,14 @@ public final class AggregateFunctions {
   @SplFunction(
       form = "top(count, value, picked)",
       doc =
-          "In groups: so many of the least values, or the greatest for a negative count; for 1 and -1, all that tie. With a third parameter, that is given in place of each value.",
-      records = REDUCES)
+          "In groups: so many of the least values, or the greatest for a negative count; for 1 and -1, all that tie. With a third parameter, that is given in place of each value; a constant value gives the first or last members.",
+      records = PASSES)
   @Example(spl = "[1,5,3].groups(;top(-2,~):x)", gives = "[{x:[5, 3]}]")
   public static Aggregate top(
       int count, MemberExpr value, @Nullable MemberExpr picked, Cutting cutting) {
-    return cutting.top(count, List.of(value), picked);
+    // A constant orders nothing, so it is a way to ask for the first or the last members.
+    boolean members = picked == null && Top.areConstant(List.of(value));
+    return cutting.top(count, List.of(value), members ? MemberExpr.member(value.caller()) : picked);
   }
 
   @SplFunction(

@@ -22,7 +22,8 @@ public final class LoopStateFunctions {
       doc = "The current member, field or position so many loops further out, or its neighbour.")
   @SplFunction(
       form = "get(level, field)",
-      doc = "The current member, field or position so many loops further out.")
+      doc =
+          "The current member, field or position so many loops further out. The loop of new, derive or news counts as two on the way out; either number leads to the next loop.")
   @Example(spl = "2.(3.(get(1)*10+~))", gives = "[[11, 12, 13], [21, 22, 23]]")
   public static Expr get(Expr level, @Nullable Expr field, @Nullable Expr offset, Location call) {
     Current outer = outer(level, field, call);

@@ -99,7 +99,7 @@ public final class LoopFunctions {
   public static Step newTable(
       List<NamedExpr> fields,
       @Option(letter = 'i', doc = "Drop records that have a null.") boolean dropsNulls) {
-    return new Project(fields, false, dropsNulls);
+    return new Project(makingRecords(fields), false, dropsNulls);
   }
 
   /** A field of a single record, evaluated where the call stands. */
@@ -135,7 +135,7 @@ public final class LoopFunctions {
       List<NamedExpr> fields,
       @Option(letter = 'i', doc = "Drop records whose new fields have a null.")
           boolean dropsNulls) {
-    return new Project(fields, true, dropsNulls);
+    return new Project(makingRecords(fields), true, dropsNulls);
   }
 
   @SplFunction(
@@ -151,7 +151,17 @@ public final class LoopFunctions {
       MemberExpr items,
       List<NamedExpr> fields,
       @Option(letter = '1', doc = "A member without items gives one record.") boolean keepsEmpty) {
-    return new Unnest(items, fields, keepsEmpty);
+    items.makeRecords();
+    return new Unnest(items, makingRecords(fields), keepsEmpty);
+  }
+
+  private static List<NamedExpr> makingRecords(List<NamedExpr> fields) {
+    for (NamedExpr field : fields) {
+      if (field.value() != null) {
+        field.value().makeRecords();
+      }
+    }
+    return fields;
   }
 
   private static MemberExpr action(List<Action> actions, Context context) {
