@@ -51,8 +51,7 @@ public final class Commands {
           Shape shape = null;
           ColumnBuilder[] values = {};
           int size = 0;
-          for (List<List<@Nullable Object>> rows :
-              members.batches(arguments, database.batchSize())) {
+          for (List<List<@Nullable Object>> rows : members.batches(arguments, database)) {
             List<Command> commands = commands(database, sql, rows);
             for (int i = 0; i < commands.size() && size < mostRows; i++) {
               try (PreparedStatement statement = database.prepare(commands.get(i))) {
@@ -103,8 +102,7 @@ public final class Commands {
         commits,
         () -> {
           try (Batcher batcher = new Batcher(database)) {
-            for (List<List<@Nullable Object>> rows :
-                members.batches(arguments, database.batchSize())) {
+            for (List<List<@Nullable Object>> rows : members.batches(arguments, database)) {
               List<Command> commands = commands(database, sql, rows);
               batcher.run(commands);
             }

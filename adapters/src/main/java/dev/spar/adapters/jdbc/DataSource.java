@@ -8,10 +8,12 @@ import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,9 @@ public final class DataSource {
       }
       properties.put("password", password);
     }
+    if (url.startsWith("jdbc:postgresql:")) {
+      PostgresLog.hideUrls();
+    }
     Connection connection = driver().connect(url, properties);
     if (connection == null) {
       throw new SplException(ErrorCode.DATABASE, "the driver does not take the URL of " + name);
@@ -177,5 +182,15 @@ public final class DataSource {
   @Override
   public String toString() {
     return name;
+  }
+
+  /** PostgreSQL's driver logs a malformed URL, with any password in it. */
+  private static final class PostgresLog {
+    /** Held, for a logger that is collected forgets its filter. */
+    private static final Logger LOGGER = Logger.getLogger("org.postgresql.Driver");
+
+    static void hideUrls() {
+      LOGGER.setFilter(entry -> !Arrays.toString(entry.getParameters()).contains("jdbc:"));
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.spar.adapters.jdbc;
 
-import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
@@ -20,6 +19,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,9 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Enough to hide the round trips, and few enough for wide rows. */
   private static final int FETCH_ROWS = 4096;
+
+  /** Held by the thread that uses the connection, its queries or their results. */
+  final ReentrantLock turn = new ReentrantLock();
 
   private final DataSource source;
   private final Job job;
@@ -62,28 +67,49 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   /** Connects now, unless it already has. */
-  public synchronized Product product() {
-    connection();
-    return product;
+  public Product product() {
+    turn.lock();
+    try {
+      connection();
+      return product;
+    } finally {
+      turn.unlock();
+    }
   }
 
-  synchronized Connection connection() {
-    if (closed) {
-      throw new SplException(ErrorCode.DATABASE, "the connection to " + source + " is closed");
-    }
-    Connection open = connection;
-    if (open == null) {
-      try {
-        open = source.open();
-        connection = open;
-        job.own(this);
-        open.setAutoCommit(false);
-        product = Product.of(open);
-      } catch (SQLException e) {
-        throw source.failure("cannot connect to " + source, e);
+  Connection connection() {
+    turn.lock();
+    try {
+      if (closed) {
+        throw new SplException(ErrorCode.DATABASE, "the connection to " + source + " is closed");
       }
+      Connection open = connection;
+      if (open == null) {
+        try {
+          open = source.open();
+          connection = open;
+          job.own(this);
+          open.setAutoCommit(false);
+          product = Product.of(open);
+        } catch (SQLException e) {
+          throw source.failure("cannot connect to " + source, e);
+        }
+      }
+      return open;
+    } finally {
+      turn.unlock();
     }
-    return open;
+  }
+
+  /** Runs a script's own code amid a call. It may use this connection, and from another thread. */
+  <T> T yielding(Supplier<T> code) {
+    int holds = turn.getHoldCount();
+    IntStream.range(0, holds).forEach(hold -> turn.unlock());
+    try {
+      return code.get();
+    } finally {
+      IntStream.range(0, holds).forEach(hold -> turn.lock());
+    }
   }
 
   Job job() {
@@ -124,11 +150,11 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   /** Sends a query; see {@link ResultReader} for the other parameters. */
-  OpenResult open(Command command, @Nullable Set<String> only, List<Type> types)
+  OpenResult open(Command command, @Nullable Set<String> only, List<QuerySource.Named> named)
       throws SQLException {
     PreparedStatement statement = prepare(command);
     try {
-      ResultReader reader = new ResultReader(statement.executeQuery(), this, only, types);
+      ResultReader reader = new ResultReader(statement.executeQuery(), this, only, named);
       OpenResult result = new OpenResult(this, statement, reader);
       results.add(result);
       return result;
@@ -152,29 +178,34 @@ public final class Database implements Opaque, Job.Interruptible {
    *
    * @param keepsEarlierWork whether to undo only this work, rather than the whole transaction
    */
-  synchronized <T> @Nullable T attempt(boolean keepsEarlierWork, Work<T> work) {
-    Connection open = connection();
-    Savepoint before = null;
+  <T> @Nullable T attempt(boolean keepsEarlierWork, Work<T> work) {
+    turn.lock();
     try {
-      if (keepsEarlierWork
-          && (uncommitted || !results.isEmpty() || !savepoints.isEmpty())
-          && open.getMetaData().supportsSavepoints()) {
-        before = open.setSavepoint();
+      Connection open = connection();
+      Savepoint before = null;
+      try {
+        if (keepsEarlierWork
+            && (uncommitted || !results.isEmpty() || !savepoints.isEmpty())
+            && open.getMetaData().supportsSavepoints()) {
+          before = open.setSavepoint();
+        }
+        T value = work.run();
+        if (before != null && product == Product.POSTGRESQL) {
+          open.releaseSavepoint(before); // Each one that is left would hold a lock.
+        }
+        return value;
+      } catch (SQLException e) {
+        undo(open, before);
+        job.checkCancelled();
+        throw new Failure(source, e);
+      } catch (RuntimeException e) {
+        undo(open, before);
+        throw e;
+      } finally {
+        running = null;
       }
-      T value = work.run();
-      if (before != null && product == Product.POSTGRESQL) {
-        open.releaseSavepoint(before); // Each one that is left would hold a lock.
-      }
-      return value;
-    } catch (SQLException e) {
-      undo(open, before);
-      job.checkCancelled();
-      throw new Failure(source, e);
-    } catch (RuntimeException e) {
-      undo(open, before);
-      throw e;
     } finally {
-      running = null;
+      turn.unlock();
     }
   }
 
@@ -202,25 +233,40 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   /** Asks something that the script did not ask, so that a failure must not disturb it. */
-  synchronized boolean probe(Work<Boolean> question) {
+  boolean probe(Work<Boolean> question) {
+    turn.lock();
     try {
-      return !closed && Objects.requireNonNull(attempt(true, question));
-    } catch (Failure refused) {
-      return false;
+      try {
+        return !closed && Objects.requireNonNull(attempt(true, question));
+      } catch (Failure refused) {
+        return false;
+      }
+    } finally {
+      turn.unlock();
     }
   }
 
-  synchronized boolean isClosed() {
-    return closed;
+  boolean isClosed() {
+    turn.lock();
+    try {
+      return closed;
+    } finally {
+      turn.unlock();
+    }
   }
 
   /** Does what a script asked for. Null if it fails and the failure is only to be recorded. */
-  synchronized <T> @Nullable T read(Context context, Work<T> work) {
+  <T> @Nullable T read(Context context, Work<T> work) {
+    turn.lock();
     try {
-      return attempt(survivesFailure(context), work);
-    } catch (Failure failure) {
-      record(failure);
-      return null;
+      try {
+        return attempt(survivesFailure(context), work);
+      } catch (Failure failure) {
+        record(failure);
+        return null;
+      }
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -231,7 +277,8 @@ public final class Database implements Opaque, Job.Interruptible {
       return null;
     }
     Query.sendWaiting(job);
-    synchronized (this) {
+    turn.lock();
+    try {
       List.copyOf(results).forEach(OpenResult::detach);
       try {
         T value = attempt(survivesFailure(context), work);
@@ -241,6 +288,8 @@ public final class Database implements Opaque, Job.Interruptible {
         record(failure);
         return null;
       }
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -269,9 +318,12 @@ public final class Database implements Opaque, Job.Interruptible {
   /** Undoes the transaction, or its part after a savepoint. False if there is no such savepoint. */
   public boolean rollback(@Nullable String name) {
     Query.sendWaiting(job);
-    synchronized (this) {
+    turn.lock();
+    try {
       List.copyOf(results).forEach(OpenResult::detach);
       return obtain(() -> rollbackTo(name));
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -312,14 +364,19 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   /** The last recorded failure's message, or its code, which is 0 for none. Clears it. */
-  public synchronized @Nullable Object takeError(boolean asMessage) {
-    connection();
-    Failure failure = lastFailure;
-    lastFailure = null;
-    if (asMessage) {
-      return failure == null ? null : failure.reason();
+  public @Nullable Object takeError(boolean asMessage) {
+    turn.lock();
+    try {
+      connection();
+      Failure failure = lastFailure;
+      lastFailure = null;
+      if (asMessage) {
+        return failure == null ? null : failure.reason();
+      }
+      return failure == null ? 0 : failure.number;
+    } finally {
+      turn.unlock();
     }
-    return failure == null ? 0 : failure.number;
   }
 
   @Override
@@ -337,18 +394,23 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   @Override
-  public synchronized void close() {
-    Connection open = connection;
-    closed = true;
-    connection = null;
-    job.disown(this);
-    if (open != null) {
-      undo(open, null); // Some drivers would commit.
-      try {
-        open.close();
-      } catch (SQLException e) {
-        throw source.failure("cannot close the connection to " + source, e);
+  public void close() {
+    turn.lock();
+    try {
+      Connection open = connection;
+      closed = true;
+      connection = null;
+      job.disown(this);
+      if (open != null) {
+        undo(open, null); // Some drivers would commit.
+        try {
+          open.close();
+        } catch (SQLException e) {
+          throw source.failure("cannot close the connection to " + source, e);
+        }
       }
+    } finally {
+      turn.unlock();
     }
   }
 

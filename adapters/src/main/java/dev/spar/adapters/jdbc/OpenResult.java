@@ -32,13 +32,16 @@ final class OpenResult {
 
   /** Null at the end. The last rows may be none. */
   @Nullable Chunk next() {
-    synchronized (database) {
+    database.turn.lock();
+    try {
       if (spilled != null && nextSpilled < spilledSizes.size()) {
         Chunk chunk = new Chunk(spilled.read(nextSpilled), spilledSizes.get(nextSpilled));
         nextSpilled++;
         return chunk;
       }
       return reader.hasEnded() ? null : fetch();
+    } finally {
+      database.turn.unlock();
     }
   }
 
@@ -70,7 +73,8 @@ final class OpenResult {
   }
 
   void close() {
-    synchronized (database) {
+    database.turn.lock();
+    try {
       database.forget(this);
       if (spilled != null) {
         spilled.close();
@@ -80,6 +84,8 @@ final class OpenResult {
       } catch (SQLException e) {
         // Its rows are not wanted, and the connection's end frees whatever it still holds.
       }
+    } finally {
+      database.turn.unlock();
     }
   }
 }

@@ -10,9 +10,11 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +31,18 @@ public final class Query {
   }
 
   /** A column of its result, with the database's name for its type in lower case. */
-  public record Described(String field, String typeName) {}
+  public record Described(String field, String typeName, boolean hasScale) {}
 
   private final Database database;
   private final Command command;
   private final boolean closesConnection;
   private final Location location;
   private @Nullable OpenResult sent;
-  private @Nullable List<Described> columns;
+
+  /** What the database has said while the query is planned, for a planner asks repeatedly. */
+  private final Map<Command, List<Described>> descriptions = new HashMap<>();
+
+  private final Map<Command, List<String>> answers = new HashMap<>();
 
   private Query(Database database, Command command, boolean closesConnection, Location location) {
     this.database = database;
@@ -53,9 +59,11 @@ public final class Query {
       boolean closesConnection,
       Location location,
       Context context) {
-    Command command = Command.of(sql, arguments, database.product());
+    SqlText text = new SqlText(sql);
+    boolean plain = text.isPlainQuery();
+    // PostgreSQL would take a comment after the last semicolon for a second query.
+    Command command = Command.of(plain ? text.unterminated() : sql, arguments, database.product());
     Query query = new Query(database, command, closesConnection, location);
-    boolean plain = query.text().isPlainQuery();
     if (plain && !database.survivesFailure(context)) {
       query.waiting().add(query);
       return query;
@@ -82,7 +90,8 @@ public final class Query {
   }
 
   private void send() {
-    synchronized (database) {
+    database.turn.lock();
+    try {
       try {
         if (waiting().remove(this) && !database.isClosed()) {
           sent = database.attempt(true, () -> database.open(command, null, List.of()));
@@ -90,29 +99,40 @@ public final class Query {
       } catch (SplException e) {
         throw e.at(location);
       }
+    } finally {
+      database.turn.unlock();
     }
   }
 
   /** Whether it is too late to send other SQL in its place. */
   public boolean wasSent() {
-    synchronized (database) {
+    database.turn.lock();
+    try {
       return sent != null;
+    } finally {
+      database.turn.unlock();
     }
   }
 
   /** Sends this SQL for it, unless it was sent already. */
-  OpenResult open(Command actual, @Nullable Set<String> only, List<Type> types) {
-    synchronized (database) {
+  OpenResult open(Command actual, @Nullable Set<String> only, List<QuerySource.Named> named) {
+    database.turn.lock();
+    try {
       waiting().remove(this);
+      descriptions.clear();
+      answers.clear();
       OpenResult early = sent;
       sent = null;
-      return early != null ? early : database.obtain(() -> database.open(actual, only, types));
+      return early != null ? early : database.obtain(() -> database.open(actual, only, named));
+    } finally {
+      database.turn.unlock();
     }
   }
 
   /** Ends its use of the connection. */
   void release() {
-    synchronized (database) {
+    database.turn.lock();
+    try {
       waiting().remove(this);
       if (sent != null) {
         sent.close();
@@ -121,6 +141,8 @@ public final class Query {
       if (closesConnection) {
         database.close();
       }
+    } finally {
+      database.turn.unlock();
     }
   }
 
@@ -142,19 +164,28 @@ public final class Query {
 
   /** Its columns, found without running it; none if the database cannot say. */
   public List<Described> columns() {
-    synchronized (database) {
+    database.turn.lock();
+    try {
       if (sent != null) {
-        return sent.shape().names().stream().map(name -> new Described(name, "")).toList();
+        return sent.shape().names().stream().map(name -> new Described(name, "", false)).toList();
       }
-      if (columns == null) {
-        columns = describe(command);
-      }
-      return columns;
+      return describe(command);
+    } finally {
+      database.turn.unlock();
     }
   }
 
   /** The columns that any SQL would give on its connection; none if the database refuses it. */
   public List<Described> describe(Command other) {
+    database.turn.lock();
+    try {
+      return descriptions.computeIfAbsent(other, this::findColumns);
+    } finally {
+      database.turn.unlock();
+    }
+  }
+
+  private List<Described> findColumns(Command other) {
     List<Described> found = new ArrayList<>();
     boolean accepted =
         database.probe(
@@ -163,7 +194,10 @@ public final class Query {
                 ResultSetMetaData about = statement.getMetaData();
                 for (String field : about == null ? List.<String>of() : database.fieldsOf(about)) {
                   String type = String.valueOf(about.getColumnTypeName(found.size() + 1));
-                  found.add(new Described(field, type.toLowerCase(Locale.ROOT)));
+                  boolean hasScale =
+                      type.matches("(?i)numeric|decimal")
+                          && about.getPrecision(found.size() + 1) > 0;
+                  found.add(new Described(field, type.toLowerCase(Locale.ROOT), hasScale));
                 }
                 return true;
               }
@@ -173,6 +207,15 @@ public final class Query {
 
   /** The texts in the first row that any SQL gives on its connection; none if that fails. */
   public List<String> ask(Command other) {
+    database.turn.lock();
+    try {
+      return answers.computeIfAbsent(other, this::findAnswer);
+    } finally {
+      database.turn.unlock();
+    }
+  }
+
+  private List<String> findAnswer(Command other) {
     List<String> texts = new ArrayList<>();
     boolean answered =
         database.probe(

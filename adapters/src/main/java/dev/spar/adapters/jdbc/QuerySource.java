@@ -20,12 +20,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param command the SQL to send for it
  * @param only the fields to yield; null for all
- * @param types what to read the columns as, where that is not {@code OTHER}
+ * @param named if there are any, the first columns are read as these, and the rest ignored
  * @param unwraps whether a result of one column yields values, not records
  */
 public record QuerySource(
-    Query query, Command command, @Nullable Set<String> only, List<Type> types, boolean unwraps)
+    Query query, Command command, @Nullable Set<String> only, List<Named> named, boolean unwraps)
     implements Source {
+  /** A column's field, and the type to read it as; {@code OTHER} leaves that to the database. */
+  public record Named(String field, Type type) {}
+
   /** Nobody knows before it runs, and guessing low would keep the planner away. */
   private static final long ASSUMED_ROWS = 1_000_000;
 
@@ -45,7 +48,7 @@ public record QuerySource(
         if (closed) {
           return null;
         }
-        OpenResult open = result == null ? query.open(command, only, types) : result;
+        OpenResult open = result == null ? query.open(command, only, named) : result;
         result = open;
         Chunk chunk = open.next();
         if (chunk == null || (yielded && chunk.size() == 0)) {
@@ -104,7 +107,9 @@ public record QuerySource(
 
   @Override
   public QuerySource withFields(List<String> names) {
-    return unwraps ? this : new QuerySource(query, command, Set.copyOf(names), types, false);
+    return fields().isEmpty()
+        ? this
+        : new QuerySource(query, command, Set.copyOf(names), named, false);
   }
 
   @Override

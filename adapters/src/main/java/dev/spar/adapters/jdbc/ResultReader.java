@@ -26,13 +26,17 @@ final class ResultReader {
 
   /**
    * @param only the fields to read; null for all
-   * @param types what to read the first columns as, where that is not {@code OTHER}
+   * @param named if there are any, the first columns are read as these, and the rest ignored
    */
-  ResultReader(ResultSet rows, Database database, @Nullable Set<String> only, List<Type> types)
+  ResultReader(
+      ResultSet rows, Database database, @Nullable Set<String> only, List<QuerySource.Named> named)
       throws SQLException {
     this.rows = rows;
     ResultSetMetaData about = rows.getMetaData();
-    List<String> names = database.fieldsOf(about);
+    List<String> names =
+        named.isEmpty()
+            ? database.fieldsOf(about)
+            : named.stream().map(QuerySource.Named::field).toList();
     places =
         IntStream.range(0, names.size())
             .filter(i -> only == null || only.contains(names.get(i)))
@@ -40,10 +44,11 @@ final class ResultReader {
     shape = Shape.of(Arrays.stream(places).mapToObj(names::get).toList());
     getters = new SqlValues.Getter[places.length];
     for (int i = 0; i < places.length; i++) {
+      Type type = named.isEmpty() ? Type.OTHER : named.get(places[i]).type();
       getters[i] =
-          i < types.size() && types.get(i) != Type.OTHER
-              ? SqlValues.getter(types.get(i))
-              : SqlValues.getter(about, places[i] + 1, database.product());
+          type == Type.OTHER
+              ? SqlValues.getter(about, places[i] + 1, database.product())
+              : SqlValues.getter(type);
     }
   }
 

@@ -33,10 +33,10 @@ public final class RowFeed {
     return first == null ? null : first.members().shape();
   }
 
-  /** The rows, in lists of at most so many. They can be read once. */
-  Iterable<List<List<@Nullable Object>>> batches(List<MemberExpr> expressions, int mostRows) {
+  /** The rows, in lists of the database's batch size. They can be read once. */
+  Iterable<List<List<@Nullable Object>>> batches(List<MemberExpr> expressions, Database database) {
     return () ->
-        Stream.generate(() -> next(expressions, mostRows))
+        Stream.generate(() -> database.yielding(() -> next(expressions, database.batchSize())))
             .takeWhile(rows -> !rows.isEmpty())
             .iterator();
   }

@@ -106,8 +106,8 @@ public final class TableUpdate {
         });
   }
 
-  private static Number requireNoMembers(RowFeed rows) {
-    if (rows.batches(List.of(), 1).iterator().hasNext()) {
+  private Number requireNoMembers(RowFeed rows) {
+    if (rows.batches(List.of(), database).iterator().hasNext()) {
       throw SplException.typeMismatch("update needs records, or else columns with their values");
     }
     return 0;
@@ -173,7 +173,7 @@ public final class TableUpdate {
 
   private void merge(RowFeed rows, boolean justInserts, Batcher updates, Batcher inserts)
       throws SQLException {
-    for (List<List<@Nullable Object>> batch : rows.batches(values, database.batchSize())) {
+    for (List<List<@Nullable Object>> batch : rows.batches(values, database)) {
       if (justInserts) {
         count(inserts.run(batch.stream().map(this::insert).toList()));
         continue;
@@ -210,13 +210,13 @@ public final class TableUpdate {
   private void applyDifference(RowFeed rows, RowFeed old, Batcher updates, Batcher others)
       throws SQLException {
     Map<ValueKey, List<@Nullable Object>> before = new LinkedHashMap<>();
-    for (List<List<@Nullable Object>> batch : old.batches(values, database.batchSize())) {
+    for (List<List<@Nullable Object>> batch : old.batches(values, database)) {
       batch.forEach(row -> before.put(keyOf(row), row));
     }
     Map<ValueKey, List<@Nullable Object>> gone = new LinkedHashMap<>(before);
     List<Command> differing = new ArrayList<>();
     List<Command> added = new ArrayList<>();
-    for (List<List<@Nullable Object>> batch : rows.batches(values, database.batchSize())) {
+    for (List<List<@Nullable Object>> batch : rows.batches(values, database)) {
       for (List<@Nullable Object> row : batch) {
         List<@Nullable Object> earlier = before.get(keyOf(row));
         gone.remove(keyOf(row));

@@ -41,8 +41,10 @@ public interface Source {
   /**
    * A source that yields exactly what a pure step would yield on this one's rows; or null, if it
    * cannot do the step's work. The planner offers it each following step until it declines.
+   *
+   * @param variablesAreFixed whether variables and cells keep their values until the scan ends
    */
-  default @Nullable Source absorbing(Step step, Context context) {
+  default @Nullable Source absorbing(Step step, Context context, boolean variablesAreFixed) {
     return null;
   }
 

@@ -17,7 +17,8 @@ final class AbsorbIntoSource implements Rewrite {
     if (!(top.input() instanceof Plan.Scan scan) || !top.step().isPure()) {
       return null;
     }
-    Source absorbing = scan.source().absorbing(top.step(), setting.context());
+    Source absorbing =
+        scan.source().absorbing(top.step(), setting.context(), setting.variablesAreFixed());
     return absorbing == null ? null : new Plan.Scan(absorbing, scan.location());
   }
 }

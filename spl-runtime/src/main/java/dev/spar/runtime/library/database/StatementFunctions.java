@@ -26,6 +26,7 @@ import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Source;
 import dev.spar.core.stream.Cursor;
+import dev.spar.rel.pushdown.DatabaseSource;
 import dev.spar.runtime.interpret.Activation;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +67,7 @@ public final class StatementFunctions {
     if (sql instanceof String text && !reading.firstRow()) {
       Query query =
           Query.of(database, text, once(arguments, context), reading.closes(), location, context);
-      return query == null ? null : source(query, reading.unwraps());
+      return query == null ? null : source(query, reading.unwraps(), context);
     }
     try {
       return sql instanceof String text
@@ -116,11 +117,11 @@ public final class StatementFunctions {
       Location location,
       Context context) {
     Query query = Query.of(database, sql, arguments, closes, location, context);
-    return query == null ? null : new Cursor(source(query, unwraps), location, context);
+    return query == null ? null : new Cursor(source(query, unwraps, context), location, context);
   }
 
-  private static Source source(Query query, boolean unwraps) {
-    return new QuerySource(query, unwraps);
+  private static Source source(Query query, boolean unwraps, Context context) {
+    return DatabaseSource.of(new QuerySource(query, unwraps), context.job().settings());
   }
 
   @SplFunction(

@@ -1,0 +1,179 @@
+package dev.spar.rel.pushdown;
+
+import dev.spar.adapters.jdbc.Command;
+import dev.spar.adapters.jdbc.Product;
+import dev.spar.adapters.jdbc.Query;
+import dev.spar.adapters.jdbc.Query.Described;
+import dev.spar.core.data.Type;
+import dev.spar.core.value.Values;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one query's database does as SPL does, and how to ask for it. */
+final class Dialect {
+  /** The script's SQL goes by this name. */
+  static final String QUERY = "spl_query";
+
+  /** With any of these, which rows a query gives or their order may depend on its plan. */
+  private static final Set<String> ORDERING =
+      Set.of("order", "limit", "offset", "fetch", "top", "over", "rownum", "distinct");
+
+  /** With any of these, running a query once more would cost much or give other rows. */
+  private static final Set<String> COSTLY = Set.of("join", "group", "recursive", "random");
+
+  private final Query query;
+  private final Product product;
+  private final List<Described> columns;
+  private final List<String> names = new ArrayList<>();
+
+  Dialect(Query query) {
+    this.query = query;
+    product = query.database().product();
+    columns = query.columns();
+    Set<String> taken = new HashSet<>();
+    for (Described column : columns) {
+      String lower = column.field().toLowerCase(Locale.ROOT);
+      boolean usable = lower.matches("(?!spl_)[a-z_][a-z_0-9]{0,59}") && taken.add(lower);
+      names.add(usable ? column.field() : "spl_c" + (names.size() + 1));
+    }
+  }
+
+  Product product() {
+    return product;
+  }
+
+  /** What the SQL calls the query's columns. */
+  List<String> names() {
+    return names;
+  }
+
+  boolean queryHasOrder() {
+    return !Collections.disjoint(query.text().words(), ORDERING);
+  }
+
+  /**
+   * The start of a statement, which names the script's query.
+   *
+   * @param fenced whether the database must run it just as if it stood alone
+   */
+  String naming(boolean fenced) {
+    String fence = product == Product.H2 ? "" : fenced ? "MATERIALIZED " : "NOT MATERIALIZED ";
+    String listed = "(\"" + String.join("\", \"", names) + "\")";
+    String text = query.text().unterminated();
+    return "WITH \"" + QUERY + "\" " + listed + " AS " + fence + "(" + text + "\n)";
+  }
+
+  /** A column, as SPL sees its values. */
+  Term column(int position) {
+    Described column = columns.get(position);
+    String name = names.get(position);
+    if (product == Product.SQLITE) {
+      return Term.column(name, Query.isConvertedFromSqlite(column) ? Type.OTHER : storedType(name));
+    }
+    return switch (column.typeName()) {
+      case "int2", "int4", "serial", "smallserial", "tinyint", "smallint", "integer" ->
+          Term.column(name, Type.INT).withBits(Integer.SIZE);
+      case "int8", "bigserial", "bigint" -> Term.column(name, Type.LONG);
+      case "float8", "double precision" -> Term.column(name, Type.FLOAT);
+      case "numeric", "decimal" -> Term.column(name, Type.DECIMAL).asCanonical(column.hasScale());
+      case "bool", "boolean" -> Term.column(name, Type.BOOL);
+      case "date" -> Term.column(name, Type.DATE);
+      case "timestamp" ->
+          Term.template(
+              product == Product.H2
+                  ? "DATE_TRUNC(MILLISECOND, {})"
+                  : "DATE_TRUNC('milliseconds', {})",
+              Type.DATETIME,
+              Term.column(name, Type.OTHER));
+      case "text", "varchar", "character varying" ->
+          Term.column(name, comparesTextExactly() ? Type.STRING : Type.OTHER);
+      default -> Term.column(name, Type.OTHER);
+    };
+  }
+
+  /** SQLite enforces no types, so only the values can show a column's. */
+  private Type storedType(String name) {
+    if (!Collections.disjoint(query.text().words(), COSTLY)) {
+      return Type.OTHER;
+    }
+    String sql =
+        "%s SELECT group_concat(DISTINCT typeof(\"%s\")) FROM \"%s\" WHERE \"%2$s\" IS NOT NULL"
+            .formatted(naming(false), name, QUERY);
+    return switch (String.join("", query.ask(new Command(sql, query.command().values())))) {
+      case "integer" -> Type.INT;
+      case "real" -> Type.FLOAT;
+      case "text" -> comparesTextExactly() ? Type.STRING : Type.OTHER;
+      default -> Type.OTHER;
+    };
+  }
+
+  private boolean comparesTextExactly() {
+    String question =
+        switch (product) {
+          case POSTGRESQL -> "SELECT 1 WHERE current_setting('server_encoding') = 'UTF8'";
+          case SQLITE -> "SELECT 1 FROM pragma_encoding WHERE encoding = 'UTF-8'";
+          default -> // H2 has one collation for a database, and modes in which '' is null.
+              "SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'"
+                  + " AND SETTING_VALUE = 'REGULAR' AND NOT EXISTS (SELECT 1 FROM"
+                  + " INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'COLLATION'"
+                  + " AND SETTING_VALUE <> 'OFF' OR SETTING_NAME = 'IGNORECASE'"
+                  + " AND SETTING_VALUE <> '0')";
+        };
+    return !query.ask(new Command(question, List.of())).isEmpty();
+  }
+
+  /** The term, made to compare strings by their code points whatever its collation. */
+  Term exact(Term term) {
+    if (term.type() != Type.STRING || term.value() != null || product == Product.H2) {
+      return term;
+    }
+    return Term.template(
+        product == Product.SQLITE ? "CAST({} AS TEXT) COLLATE BINARY" : "{} COLLATE \"C\"",
+        Type.STRING,
+        term);
+  }
+
+  /** Null if the database could not take the value just as it is. */
+  @Nullable Term bound(@Nullable Object value) {
+    if (value == null) {
+      return Term.NULL;
+    }
+    String sqlType = sqlTypeOf(value);
+    return sqlType == null ? null : Term.bound(value, sqlType);
+  }
+
+  private @Nullable String sqlTypeOf(Object value) {
+    if (Values.isInteger(value)) {
+      return "BIGINT";
+    } else if (value instanceof Double real) {
+      return Double.isFinite(real) ? "DOUBLE PRECISION" : null;
+    } else if (value instanceof String text) {
+      // From the surrogates on, Java's order is not that of code points.
+      return text.chars().allMatch(c -> c > 0 && c < Character.MIN_SURROGATE) ? "VARCHAR" : null;
+    } else if (product == Product.SQLITE) {
+      return null;
+    } else if (value instanceof BigDecimal exact) {
+      int digits = Math.max(exact.precision(), exact.scale());
+      return exact.scale() < 0 || digits > 200
+          ? null
+          : "NUMERIC(" + digits + ", " + exact.scale() + ")";
+    } else if (value instanceof LocalDate day) {
+      return isCommonYear(day.getYear()) ? "DATE" : null;
+    } else if (value instanceof LocalDateTime moment) {
+      return isCommonYear(moment.getYear()) ? "TIMESTAMP" : null;
+    }
+    return value instanceof Boolean ? "BOOLEAN" : null;
+  }
+
+  private static boolean isCommonYear(int year) {
+    return year >= 1 && year <= 9999;
+  }
+}
