@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ConvertCommand.class,
       HelpCommand.class,
       ReplCommand.class,
+      ServeCommand.class,
       ClasspathCommand.class,
     })
 final class Commands {

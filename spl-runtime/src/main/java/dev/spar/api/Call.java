@@ -10,6 +10,7 @@ import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.interpret.Activation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script. One thread gives it arguments and runs it; any thread may cancel it. */
@@ -17,6 +18,8 @@ public final class Call {
   private final Script script;
   private final Job job;
   private final Activation activation;
+  private volatile @Nullable Variables shared;
+  private boolean updatesShared;
 
   Call(Script script) {
     this.script = script;
@@ -52,6 +55,18 @@ public final class Call {
     return this;
   }
 
+  /**
+   * Starts it with these variables.
+   *
+   * @param updates whether the variables that it sets go back there
+   */
+  public Call sharing(Variables variables, boolean updates) {
+    variables.lendTo(activation);
+    shared = variables;
+    updatesShared = updates;
+    return this;
+  }
+
   /** Makes the script go on after a {@code result} statement, so that it may give more. */
   public Call collectResults() {
     activation.collectResults();
@@ -61,7 +76,11 @@ public final class Call {
   /** Runs the script. The job lasts until the cursors among its results are read or closed. */
   public Result run() {
     try {
-      return new Result(job, activation.run());
+      Variables updated = updatesShared ? shared : null;
+      Map<String, @Nullable Object> before = updated == null ? Map.of() : activation.locals();
+      List<@Nullable Object> returned = activation.run();
+      boolean adopted = updated != null && updated.update(before, activation.locals(), job);
+      return new Result(job, returned, !adopted);
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       try {
         job.close();
@@ -105,6 +124,10 @@ public final class Call {
   /** Makes the run, or the reading of its cursors, fail soon with this reason. */
   public void cancel(String reason) {
     job.cancel(reason);
+    Variables variables = shared;
+    if (variables != null) {
+      variables.cancelCursors(reason);
+    }
   }
 
   /**

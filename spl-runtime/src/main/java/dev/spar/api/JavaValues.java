@@ -42,6 +42,13 @@ public final class JavaValues {
     return SparException.guard(() -> view(Typing.constant(text)));
   }
 
+  /** A table for a script. A row may be shorter than the names. */
+  public static Members table(List<String> names, List<List<@Nullable Object>> rows) {
+    Store store = new Store(Shape.of(names));
+    rows.forEach(row -> store.append(row.stream().map(JavaValues::toSpl).toArray()));
+    return new Members(Seq.table(store), null);
+  }
+
   /** A value's text, as the function {@code string} gives it. */
   public static String text(Object value) {
     return SparException.guard(() -> Texts.of(Objects.requireNonNull(toSpl(value))));

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * end.
  */
 public final class Result implements AutoCloseable {
-  private final Job job;
+  final Job job;
+  private final boolean endsJob;
   private final List<@Nullable Object> values = new ArrayList<>(1);
   private int openCursors;
 
-  Result(Job job, List<@Nullable Object> returned) {
+  Result(Job job, List<@Nullable Object> returned, boolean endsJob) {
     this.job = job;
+    this.endsJob = endsJob;
     for (Object value : returned) {
       values.add(JavaValues.toJava(value, this));
       openCursors += cursorsIn(value);
@@ -50,6 +52,11 @@ public final class Result implements AutoCloseable {
     return values.size() == 1 ? values.get(0) : values.isEmpty() ? null : values();
   }
 
+  /** One of the returned values, from 0, as rows and columns. */
+  public Tabulation tabulate(int position) {
+    return SparException.guard(() -> new Tabulation(values.get(position), job));
+  }
+
   synchronized void cursorClosed() {
     if (--openCursors == 0) {
       close();
@@ -60,7 +67,9 @@ public final class Result implements AutoCloseable {
   @Override
   public void close() {
     try {
-      job.close();
+      if (endsJob) {
+        job.close();
+      }
     } catch (RuntimeException e) {
       throw SparException.of(e);
     }

@@ -1,7 +1,10 @@
 package dev.spar.api;
 
+import dev.spar.parser.Cell;
 import dev.spar.parser.Grid;
+import dev.spar.parser.Lexer;
 import dev.spar.parser.Parameter;
+import dev.spar.parser.Token;
 import dev.spar.runtime.interpret.Checker;
 import dev.spar.runtime.interpret.Program;
 import java.util.List;
@@ -35,6 +38,27 @@ public final class Script {
                     found.certain() ? Problem.Severity.ERROR : Problem.Severity.WARNING,
                     found.failure()))
         .toList();
+  }
+
+  /** How many values its {@code ?} and {@code ?n} ask for, SQL cells aside. */
+  public int placeholders() {
+    int plain = 0;
+    int highest = 0;
+    for (int index = program.nextCode(0);
+        index < program.size();
+        index = program.nextCode(index + 1)) {
+      Cell cell = program.cell(index);
+      if (cell.kind() != Cell.Kind.SQL && cell.text().contains("?")) {
+        for (Token token : Lexer.tokens(cell.text(), cell.bodyStart())) {
+          if (token.text().equals("?")) {
+            plain++;
+          } else if (token.text().matches("\\?\\d{1,4}")) {
+            highest = Math.max(highest, Integer.parseInt(token.text().substring(1)));
+          }
+        }
+      }
+    }
+    return Math.max(plain, highest);
   }
 
   /** Prepares one run. */

@@ -17,10 +17,12 @@ import dev.spar.runtime.interpret.Notices;
 import dev.spar.runtime.interpret.Scripts;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -177,6 +179,44 @@ public final class Spar {
       throw new SplException(ErrorCode.IO, "there is no start-up script " + script);
     }
     load(file).call().run().close();
+  }
+
+  /**
+   * The same engine for scripts that are not trusted. They reach only files under the root, which
+   * becomes the home folder unless it holds that, and do only what is allowed.
+   *
+   * @param secrets files that stay out of reach even under the root, as the configuration file does
+   */
+  public Spar confinedTo(Path root, Set<Permission> allowed, List<Path> secrets) {
+    Path folder = root.toAbsolutePath().normalize();
+    Set<AccessPolicy.Permission> permissions = EnumSet.noneOf(AccessPolicy.Permission.class);
+    allowed.forEach(each -> permissions.add(AccessPolicy.Permission.valueOf(each.name())));
+    List<Path> withheld = new ArrayList<>(secrets);
+    setting("spl.config").ifPresent(file -> withheld.add(Path.of(file)));
+    Spar moved = home().startsWith(folder) ? this : with(Map.of("spl.home", folder.toString()));
+    AccessPolicy policy = new AccessPolicy(folder, permissions, withheld);
+    return new Spar(moved.settings, policy, output, notices, scripts, sources);
+  }
+
+  /** Whether its scripts may read a file. */
+  public boolean mayRead(Path file) {
+    return access.allows(home().resolve(file).normalize());
+  }
+
+  public Optional<String> setting(String name) {
+    return Optional.ofNullable(settings.get(name));
+  }
+
+  /** A setting that is a size in bytes, such as {@code 512m}. */
+  public long size(String name, long otherwise) {
+    return SparException.guard(() -> settings.size(name, otherwise));
+  }
+
+  /** The first data source that every script finds connected. */
+  public Optional<String> autoConnected() {
+    return sources.names().stream()
+        .filter(name -> sources.named(name).connectsByItself())
+        .findFirst();
   }
 
   /** Where relative paths start. */

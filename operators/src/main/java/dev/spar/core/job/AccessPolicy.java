@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * What a script may reach. All file, network and process access asks here first.
  *
  * @param root the folder to which files are confined, links resolved; null for none
+ * @param withheld files under the root that hold secrets, and so count as outside it
  */
-public record AccessPolicy(@Nullable Path root, Set<Permission> permissions) {
+public record AccessPolicy(@Nullable Path root, Set<Permission> permissions, List<Path> withheld) {
   public static final AccessPolicy UNRESTRICTED =
       new AccessPolicy(null, EnumSet.allOf(Permission.class));
 
@@ -31,6 +33,10 @@ public record AccessPolicy(@Nullable Path root, Set<Permission> permissions) {
     Permission(String action) {
       this.action = action;
     }
+  }
+
+  public AccessPolicy(@Nullable Path root, Set<Permission> permissions) {
+    this(root, permissions, List.of());
   }
 
   public void require(Permission permission) {
@@ -50,6 +56,11 @@ public record AccessPolicy(@Nullable Path root, Set<Permission> permissions) {
       existing = existing.getParent();
     }
     try {
+      for (Path secret : withheld) {
+        if (existing != null && Files.exists(secret) && Files.isSameFile(existing, secret)) {
+          return false;
+        }
+      }
       return existing != null && existing.toRealPath().startsWith(root.toRealPath());
     } catch (IOException danglingLink) {
       return false;

@@ -1,0 +1,124 @@
+package dev.spar.server;
+
+import dev.spar.api.Spar;
+import dev.spar.server.session.EngineSession;
+import dev.spar.server.session.Failure;
+import dev.spar.server.session.Jobs;
+import dev.spar.server.session.ScriptFinder;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.avatica.ConnectionPropertiesImpl;
+import org.jspecify.annotations.Nullable;
+
+/** The JDBC connections that are open on a server, by the id that each client chose. */
+final class Clients {
+  private static final int LONGEST_ID = 200;
+
+  /** One connection. It is idle while no request for it is under way. */
+  static final class Client {
+    final EngineSession session;
+
+    /** For a stock Avatica client, whose protocol keeps statements on the server. */
+    final Map<Integer, StockStatement> statements = new ConcurrentHashMap<>();
+
+    final ConnectionPropertiesImpl properties = new ConnectionPropertiesImpl();
+    private long lastSerial;
+    private int requests;
+    private long lastUsed = System.nanoTime();
+
+    private Client(EngineSession session) {
+      this.session = session;
+    }
+
+    /** Refuses a request that has been seen before. */
+    synchronized void expect(long serial) {
+      if (serial <= lastSerial) {
+        throw new Failure(
+            "REPEATED",
+            "the reply to this request was lost on its way, and the server will not run it again");
+      }
+      lastSerial = serial;
+    }
+
+    private synchronized void count(int change) {
+      requests += change;
+      lastUsed = System.nanoTime();
+    }
+
+    private synchronized boolean isIdleFor(Duration time) {
+      return requests == 0 && System.nanoTime() - lastUsed > time.toNanos();
+    }
+  }
+
+  interface Use<T> {
+    T of(Client client) throws SQLException;
+  }
+
+  final Limits limits;
+  private final Spar engine;
+  private final Jobs jobs;
+  private final Map<String, Client> open = new ConcurrentHashMap<>();
+
+  Clients(Spar engine, Jobs jobs, Limits limits) {
+    this.engine = engine;
+    this.jobs = jobs;
+    this.limits = limits;
+  }
+
+  synchronized void open(@Nullable String id) {
+    if (id == null || id.length() > LONGEST_ID) {
+      throw new Failure(
+          "BAD_REQUEST", "a connection needs an id of at most " + LONGEST_ID + " characters");
+    } else if (open.size() >= limits.connections() && !open.containsKey(id)) {
+      throw new Failure(
+          "BUSY", limits.connections() + " connections are open, which is the server's limit");
+    }
+    open.computeIfAbsent(
+        id, absent -> new Client(new EngineSession(engine, new ScriptFinder(engine, null), jobs)));
+  }
+
+  <T> T with(@Nullable String id, Use<T> use) {
+    Client client = id == null ? null : open.get(id);
+    if (client == null) {
+      throw new Failure(
+          "CONNECTION_GONE",
+          "the server has no such connection: it was closed or idle for too long, or the server was restarted");
+    }
+    client.count(1);
+    try {
+      return use.of(client);
+    } catch (SQLException e) {
+      throw Failure.of(e);
+    } finally {
+      client.count(-1);
+    }
+  }
+
+  void close(String id) {
+    Client client = open.remove(id);
+    if (client != null) {
+      try {
+        client.session.close();
+      } catch (SQLException e) {
+        throw Failure.of(e);
+      }
+    }
+  }
+
+  void dropIdle() {
+    open.forEach(
+        (id, client) -> {
+          if (client.isIdleFor(limits.idleTime())) {
+            close(id);
+          } else {
+            client.session.dropIdle(limits.idleTime());
+          }
+        });
+  }
+
+  void closeAll() {
+    open.keySet().forEach(this::close);
+  }
+}

@@ -1,0 +1,244 @@
+package dev.spar.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.api.Call;
+import dev.spar.api.DataFormat;
+import dev.spar.api.Fields;
+import dev.spar.api.JavaValues;
+import dev.spar.api.Members;
+import dev.spar.api.Result;
+import dev.spar.api.Rows;
+import dev.spar.api.Script;
+import dev.spar.api.Spar;
+import dev.spar.server.session.Failure;
+import dev.spar.server.session.Job;
+import dev.spar.server.session.Jobs;
+import dev.spar.server.session.Scanning;
+import dev.spar.server.session.ScriptFinder;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The URL forms of esProc's HTTP server, such as {@code /dir/name.splx(1,abc)}, and its replies.
+ */
+final class EsprocEndpoint implements Endpoint {
+  private static final String HTML = "text/html;charset=UTF-8";
+  private static final Map<String, String> IMAGES =
+      Map.of("png", "image/png", "jpg", "image/jpeg", "jpeg", "image/jpeg", "gif", "image/gif");
+  private static final Set<String> FRAMING =
+      Set.of("content-length", "transfer-encoding", "connection");
+  private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([\\w.:-]+)");
+  private static final int MOST_FOLDERS = 32;
+  private static final String HELP =
+      """
+      This is a Spar server.
+
+      POST /run                      runs the script in the body
+      GET  /scripts/NAME?a=1&b=abc   runs a script file, and gives JSON, CSV or JSON Lines
+      GET  /NAME.splx(1,abc)         runs a script file as esProc's server does
+      GET  /health                   says whether the server is up
+      """;
+
+  private final Spar engine;
+  private final ScriptFinder scripts;
+  private final Jobs jobs;
+
+  EsprocEndpoint(Spar engine, Jobs jobs) {
+    this.engine = engine;
+    this.jobs = jobs;
+    scripts = new ScriptFinder(engine, null);
+  }
+
+  @Override
+  public void serve(Exchange exchange) throws IOException {
+    String path = exchange.path().substring(1);
+    String image = IMAGES.get(path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
+    Path file =
+        image == null || !path.contains(".") || path.contains("\0")
+            ? null
+            : engine.home().resolve(path).normalize();
+    if (path.isEmpty()) {
+      exchange.send(200, Exchange.TEXT, HELP);
+    } else if (image != null && file != null && engine.mayRead(file) && Files.isRegularFile(file)) {
+      Files.copy(file, exchange.reply(200, image, () -> {}));
+    } else {
+      exchange.body();
+      try (Job job = new Job(jobs)) {
+        job.perform(0, () -> reply(run(path, exchange, job), exchange, job));
+      }
+    }
+  }
+
+  private Result run(String path, Exchange exchange, Job job) throws IOException {
+    int open = path.indexOf('(');
+    if (open < 0) {
+      for (int end = 0, folders = 0; end < path.length() && folders < MOST_FOLDERS; folders++) {
+        end = (path + "/").indexOf('/', end + 1);
+        Script script =
+            end < path.length() && isFolder(path.substring(0, end))
+                ? null
+                : scripts.require(path.substring(0, end));
+        if (script != null) {
+          List<String> rest =
+              end + 1 >= path.length() ? List.of() : List.of(path.substring(end + 1).split("/"));
+          return job.run(call(script, typed(rest), exchange));
+        }
+      }
+      throw new Failure("NOT_FOUND", "there is no script " + path);
+    }
+    int close = Scanning.find(path, open + 1, ')');
+    if (close == path.length()) {
+      throw new Failure("BAD_REQUEST", "the arguments lack their closing bracket");
+    }
+    Script first = scripts.require(path.substring(0, open));
+    Script second = close + 1 == path.length() ? null : scripts.require(path.substring(close + 1));
+    Result result =
+        job.run(call(first, typed(Scanning.arguments(path.substring(open + 1, close))), exchange));
+    return second == null
+        ? result
+        : job.run(second.call().setInOrder(result.values().stream().limit(1).toList()));
+  }
+
+  private boolean isFolder(String name) {
+    List<String> places =
+        new ArrayList<>(List.of(engine.setting("spl.splPath").orElse("").split(";")));
+    places.add("");
+    return !name.contains("\0")
+        && places.stream()
+            .map(place -> engine.home().resolve(place).resolve(name))
+            .anyMatch(folder -> engine.mayRead(folder) && Files.isDirectory(folder));
+  }
+
+  private static Call call(Script script, List<@Nullable Object> inOrder, Exchange exchange)
+      throws IOException {
+    Call call = script.call().setInOrder(inOrder);
+    Map<String, String> query = exchange.query();
+    for (String name : script.parameters()) {
+      String given = query.get(name);
+      if (name.equals("argpost") && exchange.body().length > 0) {
+        call.set(
+            name, exchange.text().lines().map(line -> line + "\n").collect(Collectors.joining()));
+      } else if (given != null) {
+        call.set(name, typed(given));
+      }
+    }
+    return call;
+  }
+
+  private static List<@Nullable Object> typed(List<String> texts) {
+    List<@Nullable Object> values = new ArrayList<>();
+    texts.forEach(text -> values.add(typed(text)));
+    return values;
+  }
+
+  private static @Nullable Object typed(String text) {
+    boolean quoted = text.length() > 1 && text.startsWith("'") && text.endsWith("'");
+    return quoted ? text.substring(1, text.length() - 1) : JavaValues.constant(text);
+  }
+
+  private static Result reply(Result result, Exchange exchange, Job job) throws IOException {
+    List<@Nullable Object> values = result.values();
+    // A value may hold a user's text, which must not run as part of the page unless the script says
+    // so.
+    exchange.setHeader("Content-Security-Policy", "sandbox");
+    int status = 200;
+    String type = HTML;
+    Map<String, @Nullable Object> headers =
+        values.size() > 1 && values.get(1) instanceof String json
+            ? ScriptEndpoint.object(json)
+            : Map.of();
+    for (Map.Entry<String, @Nullable Object> header : headers.entrySet()) {
+      String name = header.getKey().toLowerCase(Locale.ROOT);
+      String value = String.valueOf(header.getValue());
+      if (!name.matches("[\\w-]+")
+          || !value.matches(name.equals("status") ? "[2-5]\\d\\d" : "[ -~]*")
+          || FRAMING.contains(name)) {
+        throw new Failure(
+            "BAD_DATA", "the script returned a header that cannot be sent: " + header.getKey());
+      }
+      switch (name) {
+        case "status" -> status = Integer.parseInt(value);
+        case "content-type" -> type = value;
+        default -> exchange.setHeader(name, value);
+      }
+    }
+    Charset charset = charsetOf(type);
+    write(
+        values.isEmpty() ? null : values.get(0), charset, exchange.reply(status, type, job::check));
+    return result;
+  }
+
+  private static Charset charsetOf(String type) {
+    Matcher named = CHARSET.matcher(type);
+    try {
+      return named.find() ? Charset.forName(named.group(1)) : UTF_8;
+    } catch (IllegalArgumentException e) {
+      throw new Failure("BAD_DATA", "the script returned an unknown charset: " + type);
+    }
+  }
+
+  private static void write(@Nullable Object value, Charset charset, OutputStream out)
+      throws IOException {
+    if (value instanceof byte[] bytes) {
+      out.write(bytes);
+    } else if (value instanceof Rows || (value instanceof Members members && members.isTable())) {
+      if (charset.equals(UTF_8)) {
+        DataFormat.TSV.write(value, out);
+      } else {
+        out.write(text(DataFormat.TSV, value).getBytes(charset));
+      }
+    } else if (value instanceof Members members) {
+      StringJoiner all = new StringJoiner(",", "[", "]");
+      for (Object member : members) {
+        all.add(
+            member instanceof Members || member instanceof Fields || member == null
+                ? text(DataFormat.JSON, member).strip()
+                : JavaValues.text(member));
+      }
+      out.write(all.toString().getBytes(charset));
+    } else if (value instanceof Fields record) {
+      StringJoiner all = new StringJoiner("\t");
+      for (Object field : record.values()) {
+        all.add(
+            field == null
+                ? ""
+                : field instanceof String
+                    ? text(DataFormat.JSON, field).strip()
+                    : JavaValues.text(field));
+      }
+      out.write(all.toString().getBytes(charset));
+    } else if (value != null) {
+      out.write(JavaValues.text(value).getBytes(charset));
+    }
+  }
+
+  private static String text(DataFormat format, @Nullable Object value) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    format.write(value, bytes);
+    return bytes.toString(UTF_8);
+  }
+
+  @Override
+  public void refuse(Exchange exchange, Failure failure) throws IOException {
+    boolean missing = failure.code().equals("NOT_FOUND");
+    exchange.send(
+        missing ? 404 : failure.code().equals("TOO_LARGE") ? 413 : 500,
+        Exchange.TEXT,
+        missing ? "" : "error:" + failure.text());
+  }
+}

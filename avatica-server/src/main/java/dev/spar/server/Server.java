@@ -1,0 +1,278 @@
+package dev.spar.server;
+
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.spar.api.Permission;
+import dev.spar.api.Spar;
+import dev.spar.server.session.HeapGuard;
+import dev.spar.server.session.Jobs;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves scripts over HTTP, to Spar's remote driver and to Avatica's.
+ *
+ * <pre>{@code
+ * try (Server server = Server.builder(Spar.open()).root(folder).port(0).start()) {
+ *   DriverManager.getConnection("jdbc:spl:" + server.url(), "spl", server.token());
+ * }
+ * }</pre>
+ */
+public final class Server implements AutoCloseable {
+  private static final long STACK_BYTES = 8 << 20;
+  private static final int BACKLOG = 1024;
+  private static final int SHARE_OF_HEAP = 8;
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(3);
+
+  /** The JDK's server takes its settings from these, once for the whole process. */
+  private static final Map<String, String> JDK_SETTINGS =
+      Map.of(
+          "sun.net.httpserver.nodelay", "true",
+          "sun.net.httpserver.maxReqTime", "60",
+          "sun.net.httpserver.maxIdleConnections", "2000",
+          "sun.net.httpserver.drainAmount", String.valueOf(32 << 20),
+          "jdk.httpserver.maxConnections", "2000");
+
+  private final HttpServer http;
+  private final URI url;
+  private final String token;
+  private final Limits limits;
+  private final Jobs jobs;
+  private final Clients clients;
+  private final Router router;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Server::thread);
+  private final ScheduledExecutorService reaper =
+      Executors.newSingleThreadScheduledExecutor(Server::thread);
+  private final CountDownLatch stopped = new CountDownLatch(1);
+
+  private Server(Builder given, HttpServer http) {
+    this.http = http;
+    token = given.token;
+    limits = given.limits;
+    long jobBytes =
+        given.engine.size("spl.memory", Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP);
+    long valueBytes = given.engine.size("spl.maxValueBytes", jobBytes);
+    Spar engine =
+        given
+            .engine
+            .with(
+                Map.of(
+                    "spl.memory",
+                    String.valueOf(jobBytes),
+                    "spl.maxValueBytes",
+                    String.valueOf(valueBytes)))
+            .confinedTo(given.root, given.allowed, given.secrets);
+    jobs = new Jobs(limits.jobs(), limits.statements(), limits.jobTime(), new HeapGuard(jobBytes));
+    clients = new Clients(engine, jobs, limits);
+    router = new Router(engine, jobs, clients, limits, token, given.accessLog, given.faultLog);
+    String host =
+        given.host.contains(":") && !given.host.startsWith("[")
+            ? "[" + given.host + "]"
+            : given.host;
+    url =
+        URI.create(
+            (given.tls == null ? "http://" : "https://")
+                + host
+                + ":"
+                + http.getAddress().getPort());
+    http.setExecutor(threads);
+    http.createContext("/", router);
+    http.start();
+    long period = Math.min(1000, limits.idleTime().toMillis() / 4 + 1);
+    var unused = reaper.scheduleWithFixedDelay(router::reap, period, period, TimeUnit.MILLISECONDS);
+  }
+
+  private static Thread thread(Runnable work) {
+    Thread thread = new Thread(null, work, "spar-server", STACK_BYTES);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  public static Builder builder(Spar engine) {
+    return new Builder(engine);
+  }
+
+  public URI url() {
+    return url;
+  }
+
+  public String token() {
+    return token;
+  }
+
+  /** Returns when the server has been closed. */
+  public void await() throws InterruptedException {
+    stopped.await();
+  }
+
+  /** Refuses new jobs, gives running ones their time to finish, cancels the rest and stops. */
+  @Override
+  public synchronized void close() {
+    if (stopped.getCount() > 0) {
+      jobs.refuseNew();
+      router.awaitQuiet(limits.graceTime());
+      jobs.cancelAll();
+      router.awaitQuiet(TIME_TO_STOP);
+      http.stop(0);
+      reaper.shutdown();
+      threads.shutdown();
+      router.guard(clients::closeAll);
+      stopped.countDown();
+    }
+  }
+
+  public static final class Builder {
+    private static final int TOKEN_BYTES = 24;
+
+    private final Spar engine;
+    private final Set<Permission> allowed = EnumSet.noneOf(Permission.class);
+    private final List<Path> secrets = new ArrayList<>();
+    private Path root;
+    private String host = "127.0.0.1";
+    private int port = 8508;
+    private String token;
+    private @Nullable SSLContext tls;
+    private boolean behindTlsProxy;
+    private Limits limits = Limits.DEFAULT;
+    private Consumer<String> accessLog = line -> {};
+    private Consumer<Throwable> faultLog =
+        fault ->
+            System.getLogger("dev.spar.server")
+                .log(System.Logger.Level.ERROR, "a request failed", fault);
+
+    private Builder(Spar engine) {
+      this.engine = engine;
+      root = engine.home();
+      byte[] random = new byte[TOKEN_BYTES];
+      new SecureRandom().nextBytes(random);
+      token = HexFormat.of().formatHex(random);
+    }
+
+    /** The folder to which scripts are confined; by default, the engine's home. */
+    public Builder root(Path folder) {
+      root = folder;
+      return this;
+    }
+
+    public Builder host(String name) {
+      host = name;
+      return this;
+    }
+
+    /** With 0, any port that is free. */
+    public Builder port(int number) {
+      port = number;
+      return this;
+    }
+
+    /** What every request must present; by default, a random one. */
+    public Builder token(String secret) {
+      if (!secret.matches("[!-~]+")) {
+        throw new IllegalArgumentException("a token must be printable ASCII, without spaces");
+      }
+      token = secret;
+      return this;
+    }
+
+    public Builder allow(Permission permission) {
+      allowed.add(permission);
+      return this;
+    }
+
+    /** Keeps a file from scripts, even if it lies under the root. */
+    public Builder withhold(Path file) {
+      secrets.add(file);
+      return this;
+    }
+
+    /** Serves HTTPS, with the key and certificate in a PKCS #12 or JKS file. */
+    public Builder tls(Path keystore, String password) {
+      try {
+        KeyManagerFactory keys =
+            KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(
+            KeyStore.getInstance(keystore.toFile(), password.toCharArray()),
+            password.toCharArray());
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys.getKeyManagers(), null, null);
+        tls = context;
+      } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            "cannot read the key store " + keystore + "; are its name and password right?", e);
+      }
+      return withhold(keystore);
+    }
+
+    /** Allows plain HTTP on an address other than loopback. */
+    public Builder behindTlsProxy() {
+      behindTlsProxy = true;
+      return this;
+    }
+
+    public Builder limits(Limits stated) {
+      limits = stated;
+      return this;
+    }
+
+    /** Takes a line for each request, from many threads. */
+    public Builder accessLog(Consumer<String> lines) {
+      accessLog = lines;
+      return this;
+    }
+
+    /** Takes the faults in Spar itself, of which a client is told no details. */
+    public Builder faultLog(Consumer<Throwable> faults) {
+      faultLog = faults;
+      return this;
+    }
+
+    public Server start() throws IOException {
+      InetSocketAddress address = new InetSocketAddress(host, port);
+      if (!Files.isDirectory(root)) {
+        throw new IllegalArgumentException("there is no folder " + root);
+      } else if (address.isUnresolved()) {
+        throw new IllegalArgumentException("there is no host " + host);
+      } else if (!address.getAddress().isLoopbackAddress() && tls == null && !behindTlsProxy) {
+        throw new IllegalArgumentException(
+            "on "
+                + host
+                + " the token would cross the network in the clear: give a key store for TLS, or say that a proxy provides it");
+      }
+      JDK_SETTINGS.forEach(System.getProperties()::putIfAbsent);
+      try {
+        if (tls == null) {
+          return new Server(this, HttpServer.create(address, BACKLOG));
+        }
+        HttpsServer secure = HttpsServer.create(address, BACKLOG);
+        secure.setHttpsConfigurator(new HttpsConfigurator(tls));
+        return new Server(this, secure);
+      } catch (BindException e) {
+        throw new IOException("cannot listen on " + host + ":" + port + ": " + e.getMessage(), e);
+      }
+    }
+  }
+}

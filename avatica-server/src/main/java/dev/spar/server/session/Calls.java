@@ -1,0 +1,81 @@
+package dev.spar.server.session;
+
+import dev.spar.api.Call;
+import dev.spar.api.JavaValues;
+import dev.spar.api.Script;
+import dev.spar.api.Variables;
+import dev.spar.jdbc.Request;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a command the values that were bound to its statement. */
+final class Calls {
+  private Calls() {}
+
+  static Call of(
+      Command command, Request request, ScriptFinder scripts, Variables variables, Job job) {
+    if (command instanceof Command.Procedure procedure) {
+      return procedure(procedure, scripts.require(procedure.name()), request, variables, job);
+    } else if (!request.named().isEmpty()) {
+      throw new Failure("UNBOUND", "only a call of a script takes values by name");
+    }
+    List<@Nullable Object> values = inOrder(request.values(), command.placeholders());
+    if (command instanceof Command.Code code) {
+      Call call = code.script().call().sharing(variables, code.isExpression()).placeholders(values);
+      for (int i = 0; code.namesArguments() && i < values.size(); i++) {
+        call.set("arg" + (i + 1), values.get(i));
+      }
+      return call;
+    }
+    return ((Command.Sql) command).script().call().sharing(variables, false).placeholders(values);
+  }
+
+  private static Call procedure(
+      Command.Procedure procedure, Script script, Request request, Variables variables, Job job) {
+    Map<Integer, @Nullable Object> bound =
+        request.named().isEmpty() ? request.values() : new HashMap<>(request.values());
+    for (Map.Entry<String, @Nullable Object> named : request.named().entrySet()) {
+      int position = script.parameters().indexOf(named.getKey());
+      if (position < 0) {
+        throw new Failure(
+            "UNBOUND",
+            procedure.name()
+                + " has no parameter "
+                + named.getKey()
+                + "; it has "
+                + script.parameters());
+      } else if (position < procedure.slots().size() && procedure.slots().get(position) >= 0) {
+        bound.put(procedure.slots().get(position) + 1, named.getValue());
+      }
+    }
+    List<@Nullable Object> values = inOrder(bound, procedure.placeholders());
+    Script written = procedure.arguments();
+    List<@Nullable Object> arguments =
+        written == null
+            ? values.subList(0, procedure.placeholders())
+            : job.run(written.call().sharing(variables, false).placeholders(values)).values();
+    Call call = script.call().setInOrder(arguments);
+    request.named().forEach((name, value) -> call.set(name, forEngine(value)));
+    return call;
+  }
+
+  private static List<@Nullable Object> inOrder(Map<Integer, @Nullable Object> bound, int needed) {
+    List<@Nullable Object> values = new ArrayList<>(bound.size());
+    for (int position = 1; position <= needed || bound.containsKey(position); position++) {
+      if (!bound.containsKey(position)) {
+        throw new Failure("UNBOUND", "no value is bound to parameter " + position);
+      }
+      values.add(forEngine(bound.get(position)));
+    }
+    return values;
+  }
+
+  private static @Nullable Object forEngine(@Nullable Object value) {
+    return value instanceof Request.Table table
+        ? JavaValues.table(table.names(), table.rows())
+        : value;
+  }
+}

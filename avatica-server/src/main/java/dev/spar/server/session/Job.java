@@ -1,0 +1,146 @@
+package dev.spar.server.session;
+
+import dev.spar.api.Call;
+import dev.spar.api.Result;
+import dev.spar.api.SparException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine's work for one statement or request. It may come in several spells, as when a cursor
+ * is fetched; any thread may cancel or close it.
+ */
+public final class Job implements AutoCloseable {
+  /** What is done in one spell. */
+  public interface Spell<T, E extends Exception> {
+    T run() throws E;
+  }
+
+  private final Jobs jobs;
+  private final List<Call> calls = new ArrayList<>(1);
+  private final List<Result> results = new ArrayList<>(1);
+  private volatile @Nullable Failure stopped;
+  private @Nullable Thread worker;
+  private boolean closed;
+  private long spentNanos;
+  private long since = System.nanoTime();
+  private long allowedNanos;
+  private int timeoutSeconds;
+  private long allocatedBefore;
+
+  public Job(Jobs jobs) {
+    this.jobs = jobs;
+  }
+
+  /** Does some work within the limits, and within a time of its own unless that is 0. */
+  public <T, E extends Exception> T perform(int seconds, Spell<T, E> spell) throws E {
+    begin(seconds);
+    try {
+      return spell.run();
+    } catch (SparException e) {
+      Failure reason = stopped;
+      throw reason != null && e.code().equals("CANCELLED")
+          ? Failure.of(e).withCode(reason.code())
+          : Failure.of(e);
+    } finally {
+      end();
+    }
+  }
+
+  private synchronized void begin(int seconds) {
+    check();
+    if (closed || worker != null) {
+      throw new Failure("RESULT_GONE", "the statement is closed, or is still running");
+    }
+    long left = jobs.timeLimit.isZero() ? Long.MAX_VALUE : jobs.timeLimit.toNanos() - spentNanos;
+    long own = seconds <= 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(seconds);
+    allowedNanos = Math.min(left, own);
+    timeoutSeconds = own < left ? seconds : 0;
+    jobs.enter(this, allowedNanos != Long.MAX_VALUE || jobs.heap != null);
+    since = System.nanoTime();
+    worker = Thread.currentThread();
+    allocatedBefore = jobs.heap == null ? 0 : jobs.heap.allocatedBy(worker);
+  }
+
+  private void end() {
+    boolean closeNow;
+    synchronized (this) {
+      long now = System.nanoTime();
+      spentNanos += now - since;
+      since = now;
+      worker = null;
+      closeNow = closed;
+    }
+    jobs.leave(this);
+    if (closeNow) {
+      close();
+    }
+  }
+
+  /** Runs a call as part of a spell. Its result stays open until the job is closed. */
+  public Result run(Call call) {
+    synchronized (this) {
+      check();
+      calls.add(call);
+    }
+    Result result = call.run();
+    synchronized (this) {
+      results.add(result);
+    }
+    return result;
+  }
+
+  /** Fails if it has been cancelled. */
+  public void check() {
+    Failure reason = stopped;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  synchronized void cancel(String code, String reason) {
+    if (stopped == null) {
+      stopped = new Failure(code, reason);
+      calls.forEach(call -> call.cancel(reason));
+    }
+  }
+
+  synchronized void checkDeadline(long now) {
+    if (worker != null && now - since > allowedNanos) {
+      cancel(
+          "TIMEOUT",
+          timeoutSeconds > 0
+              ? "the query time-out of " + timeoutSeconds + " s has passed"
+              : "the job has run for "
+                  + jobs.timeLimit.toMillis() / 1000.0
+                  + " s, which is the server's limit");
+    }
+  }
+
+  synchronized long allocated(HeapGuard heap) {
+    return worker == null ? 0 : heap.allocatedBy(worker) - allocatedBefore;
+  }
+
+  synchronized boolean isIdleFor(Duration time) {
+    return worker == null && System.nanoTime() - since > time.toNanos();
+  }
+
+  /** Frees its cursors and files: at once, or when the spell that is under way has stopped. */
+  @Override
+  public void close() {
+    List<Result> open;
+    synchronized (this) {
+      closed = true;
+      if (worker != null) {
+        cancel("CANCELLED", "the statement was closed");
+        return;
+      }
+      open = List.copyOf(results);
+      results.clear();
+    }
+    open.forEach(Result::close);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.spar.server.session;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Admits jobs, and stops those that run too long or fill the heap. */
+public final class Jobs {
+  /** For an application that embeds the engine, and sets its own limits. */
+  public static final Jobs UNLIMITED =
+      new Jobs(Integer.MAX_VALUE, Integer.MAX_VALUE, Duration.ZERO, null);
+
+  private static final Executor SOON =
+      CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run);
+
+  final Duration timeLimit;
+  final @Nullable HeapGuard heap;
+  private final int mostRunning;
+  private final int mostOpen;
+  private final AtomicInteger running = new AtomicInteger();
+  private final AtomicInteger open = new AtomicInteger();
+  private final Set<Job> watched = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean watching = new AtomicBoolean();
+  private volatile boolean closing;
+
+  /**
+   * @param mostOpen JDBC statements that are running or have rows left
+   * @param timeLimit for all of a job's work; zero for none
+   */
+  public Jobs(int mostRunning, int mostOpen, Duration timeLimit, @Nullable HeapGuard heap) {
+    this.mostRunning = mostRunning;
+    this.mostOpen = mostOpen;
+    this.timeLimit = timeLimit;
+    this.heap = heap;
+  }
+
+  void enter(Job job, boolean watch) {
+    if (closing) {
+      throw new Failure("SHUTTING_DOWN", "the server is shutting down");
+    }
+    take(running, mostRunning, "jobs are running");
+    if (watch) {
+      watched.add(job);
+      keepWatching();
+    }
+  }
+
+  void leave(Job job) {
+    watched.remove(job);
+    running.decrementAndGet();
+  }
+
+  void openStatement() {
+    take(open, mostOpen, "statements are open");
+  }
+
+  void closeStatement() {
+    open.decrementAndGet();
+  }
+
+  private static void take(AtomicInteger count, int most, String what) {
+    if (count.getAndUpdate(now -> now < most ? now + 1 : now) >= most) {
+      throw new Failure(
+          "BUSY", most + " " + what + ", which is the server's limit; try again later");
+    }
+  }
+
+  private void keepWatching() {
+    if (!watched.isEmpty() && watching.compareAndSet(false, true)) {
+      SOON.execute(this::inspect);
+    }
+  }
+
+  private void inspect() {
+    try {
+      long now = System.nanoTime();
+      watched.forEach(job -> job.checkDeadline(now));
+      if (heap != null) {
+        heap.inspect(watched);
+      }
+    } finally {
+      watching.set(false);
+      keepWatching();
+    }
+  }
+
+  public void refuseNew() {
+    closing = true;
+  }
+
+  public boolean isRefusing() {
+    return closing;
+  }
+
+  public void cancelAll() {
+    watched.forEach(job -> job.cancel("SHUTTING_DOWN", "the server is shutting down"));
+  }
+}

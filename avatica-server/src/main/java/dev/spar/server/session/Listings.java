@@ -1,0 +1,108 @@
+package dev.spar.server.session;
+
+import dev.spar.api.Call;
+import dev.spar.api.Result;
+import dev.spar.api.Script;
+import dev.spar.api.Spar;
+import dev.spar.api.SparException;
+import dev.spar.api.Tabulation;
+import dev.spar.jdbc.Heading;
+import dev.spar.jdbc.NamePattern;
+import dev.spar.jdbc.Session.Listing;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the data files and scripts under the home folder, for {@code DatabaseMetaData}. */
+final class Listings {
+  private static final List<String> TABLE_EXTENSIONS =
+      List.of(".btx", ".ctx", ".csv", ".tsv", ".txt", ".xls", ".xlsx", ".parquet", ".jsonl");
+  private static final int DEEPEST = 16;
+
+  private final Spar engine;
+  private final Job job;
+
+  Listings(Spar engine, Job job) {
+    this.engine = engine;
+    this.job = job;
+  }
+
+  List<List<@Nullable Object>> list(Listing listing, @Nullable String pattern) {
+    boolean ofScripts = listing == Listing.SCRIPTS || listing == Listing.PARAMETERS;
+    Set<String> names = new TreeSet<>();
+    for (String file : files(ofScripts ? ScriptFinder.EXTENSIONS : TABLE_EXTENSIONS)) {
+      String name = file.substring(0, file.length() - ScriptFinder.extensionLength(file));
+      if (NamePattern.matches(pattern, name) && engine.mayRead(Path.of(file))) {
+        names.add(name);
+      }
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (String name : names) {
+      try {
+        switch (listing) {
+          case TABLES, SCRIPTS -> rows.add(row(name));
+          case FIELDS -> addFields(name, rows);
+          case PARAMETERS -> addParameters(name, rows);
+        }
+      } catch (SparException unreadable) {
+        job.check(); // One file that is not what its name says must not hide the others.
+      }
+    }
+    return rows;
+  }
+
+  private static List<@Nullable Object> row(@Nullable Object... values) {
+    return Arrays.asList(values);
+  }
+
+  private void addFields(String file, List<List<@Nullable Object>> rows) {
+    Call read =
+        engine.compile("=T@c(?1).fetch@x(1000)\n=ifn(A1,T(?1))").call().placeholders(List.of(file));
+    try (Result result = job.run(read)) {
+      Tabulation first = result.tabulate(0);
+      List<Heading> headings =
+          first.fields() == null ? List.of() : new RowReader(first, 0).headings();
+      for (int i = 0; i < headings.size(); i++) {
+        rows.add(row(file, headings.get(i).name(), i + 1, headings.get(i).kind().name()));
+      }
+    }
+  }
+
+  private void addParameters(String name, List<List<@Nullable Object>> rows) {
+    Script script = new ScriptFinder(engine, null).find(name);
+    List<String> parameters = script == null ? List.of() : script.parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      rows.add(row(name, parameters.get(i), i + 1));
+    }
+  }
+
+  /**
+   * Their paths from the home folder. Hidden folders, and those that are tables, are not entered.
+   */
+  private List<String> files(List<String> extensions) {
+    List<String> found = new ArrayList<>();
+    addFiles(engine.home(), "", 0, extensions, found);
+    return found;
+  }
+
+  private void addFiles(
+      Path folder, String prefix, int depth, List<String> extensions, List<String> found) {
+    job.check();
+    String[] entries = folder.toFile().list((parent, name) -> !name.startsWith("."));
+    for (String name : entries == null ? new String[0] : entries) {
+      Path entry = folder.resolve(name);
+      if (extensions.stream().anyMatch(name.toLowerCase(Locale.ROOT)::endsWith)) {
+        found.add(prefix + name);
+      } else if (depth < DEEPEST
+          && Files.isDirectory(entry, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+        addFiles(entry, prefix + name + "/", depth + 1, extensions, found);
+      }
+    }
+  }
+}

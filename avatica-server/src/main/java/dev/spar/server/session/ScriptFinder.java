@@ -1,0 +1,107 @@
+package dev.spar.server.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.api.Script;
+import dev.spar.api.Spar;
+import dev.spar.parser.ScriptFormatException;
+import dev.spar.parser.SplxFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a script by the name that a caller gives, afresh each time, so that an edit takes effect.
+ */
+public final class ScriptFinder {
+  public static final List<String> EXTENSIONS = List.of(".splx", ".spl", ".dfx");
+
+  private static final int MOST_REMEMBERED = 1000;
+
+  private final Spar engine;
+  private final @Nullable ClassLoader resources;
+
+  /** Searching many jars is slow, and what they hold does not change. */
+  private final Map<String, Optional<URL>> onClassPath = new ConcurrentHashMap<>();
+
+  /** With a class loader, it also looks on the class path and in the current folder. */
+  public ScriptFinder(Spar engine, @Nullable ClassLoader resources) {
+    this.engine = engine;
+    this.resources = resources;
+  }
+
+  /** The length of the script extension that a name ends in, or 0. */
+  public static int extensionLength(String name) {
+    for (String extension : EXTENSIONS) {
+      if (name.regionMatches(
+          true, name.length() - extension.length(), extension, 0, extension.length())) {
+        return extension.length();
+      }
+    }
+    return 0;
+  }
+
+  public Script require(String name) {
+    Script script = find(name);
+    if (script == null) {
+      throw new Failure("NOT_FOUND", "there is no script " + name);
+    }
+    return script;
+  }
+
+  public @Nullable Script find(String name) {
+    for (String extension : extensionLength(name) > 0 ? List.of("") : EXTENSIONS) {
+      try {
+        Script script = exactly(name + extension);
+        if (script != null) {
+          return script;
+        }
+      } catch (InvalidPathException e) {
+        return null;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Script exactly(String name) {
+    if (resources != null) {
+      if (onClassPath.size() > MOST_REMEMBERED) {
+        onClassPath.clear();
+      }
+      Optional<URL> resource =
+          onClassPath.computeIfAbsent(
+              name, absent -> Optional.ofNullable(resources.getResource(absent)));
+      if (resource.isPresent()) {
+        return read(name, resource.get());
+      }
+    }
+    Optional<Path> file = engine.find(name);
+    if (file.isEmpty() && resources != null && Files.isRegularFile(Path.of(name))) {
+      return engine.load(Path.of(name));
+    }
+    return file.map(engine::load).orElse(null);
+  }
+
+  private Script read(String name, URL resource) {
+    try (InputStream stream = resource.openStream()) {
+      byte[] bytes = stream.readAllBytes();
+      Charset charset = engine.setting("spl.charset").map(Charset::forName).orElse(UTF_8);
+      return name.toLowerCase(Locale.ROOT).endsWith(".spl")
+          ? engine.compile(name, new String(bytes, charset))
+          : engine.compileGrid(name, SplxFormat.read(bytes));
+    } catch (IOException | ScriptFormatException e) {
+      throw new Failure(
+          "IO", "cannot read the script " + name + " from the class path: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.spar.api;
+
+import dev.spar.adapters.json.JsonWriter;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.job.Job;
+import java.io.FilterWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a {@link Tabulation}, from which numbers and dates can be read without boxing. */
+public final class Cells {
+  /** Those up to {@link #DATETIME} have a {@linkplain #word word}. */
+  public enum Kind {
+    NULL,
+    BOOL,
+    INT,
+    LONG,
+    FLOAT,
+    DATE,
+    TIME,
+    DATETIME,
+    DECIMAL,
+    STRING,
+    BLOB,
+    SEQUENCE,
+    RECORD,
+    OTHER
+  }
+
+  private static final Kind[] BY_TYPE =
+      Arrays.stream(Type.values()).map(type -> Kind.valueOf(type.name())).toArray(Kind[]::new);
+
+  private final Column column;
+  private final Job job;
+
+  /** The kind of every value, where that is known without looking. */
+  private final @Nullable Kind uniform;
+
+  Cells(Column column, Job job) {
+    this.column = column;
+    this.job = job;
+    int types = column.types();
+    uniform = Integer.bitCount(types) == 1 ? BY_TYPE[Integer.numberOfTrailingZeros(types)] : null;
+  }
+
+  public Kind kind(int row) {
+    if (uniform != null) {
+      return uniform;
+    }
+    return BY_TYPE[
+        (column instanceof WordColumn words ? words.typeAt(row) : Type.of(column.get(row)))
+            .ordinal()];
+  }
+
+  /** The kinds of the values that are not null, in the order in which they first occur. */
+  public List<Kind> kinds() {
+    List<Kind> found = new ArrayList<>(1);
+    int unseen = column.types() & ~Type.NULL.bit();
+    for (int row = 0; row < column.size() && unseen != 0; row++) {
+      Kind kind = kind(row);
+      if ((unseen & (1 << kind.ordinal())) != 0) {
+        unseen &= ~(1 << kind.ordinal());
+        found.add(kind);
+      }
+    }
+    return found;
+  }
+
+  /** An integer, 0 or 1, a float's bits, or wall-clock milliseconds since 1970. */
+  public long word(int row) {
+    if (column instanceof WordColumn words) {
+      return words.words()[row];
+    }
+    Object value = column.get(row);
+    return Type.of(value).word(value);
+  }
+
+  public @Nullable Object get(int row) {
+    return JavaValues.view(column.get(row));
+  }
+
+  /** The value as JSON. One that has no end, or is larger than the job may hold, fails. */
+  public String json(int row) {
+    StringWriter text = new StringWriter();
+    Writer bounded =
+        new FilterWriter(text) {
+          @Override
+          public void write(char[] piece, int from, int length) throws IOException {
+            job.checkCancelled();
+            job.memory().requireRoomFor(2L * text.getBuffer().length());
+            super.write(piece, from, length);
+          }
+        };
+    try (JsonWriter json = new JsonWriter(bounded)) {
+      json.write(column.get(row));
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      throw SparException.of(e);
+    }
+    return text.toString();
+  }
+}

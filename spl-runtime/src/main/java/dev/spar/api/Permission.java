@@ -1,0 +1,15 @@
+package dev.spar.api;
+
+/** What the scripts of a {@linkplain Spar#confinedTo confined} engine may be allowed to do. */
+public enum Permission {
+  /** Write, move and delete files under the root. */
+  WRITE,
+  /** Start processes with {@code system}. */
+  PROCESSES,
+  /** Call Java methods with {@code invoke}. */
+  JAVA,
+  /** Make requests with {@code httpfile}. */
+  NETWORK,
+  /** Connect to databases other than the configured ones. */
+  JDBC_URLS
+}
