@@ -8,6 +8,7 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.SplFunction.OnCursor;
 import dev.spar.core.function.SplFunction.Records;
+import dev.spar.core.plan.Plan;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Flow;
 import java.io.IOException;
@@ -138,6 +139,20 @@ public final class Invocation {
     } catch (InvocationTargetException e) {
       throw explained(Objects.requireNonNull(e.getCause()));
     } catch (IllegalAccessException e) {
+      throw SplException.from(e);
+    }
+  }
+
+  /** The step that it is on the result of a plan, or null; see {@link SplFunction#onPlan}. */
+  @Nullable Step stepAfter(Plan plan, Context context) {
+    if (declaration.onPlan().isEmpty()) {
+      return null;
+    }
+    try {
+      Method maker =
+          method.getDeclaringClass().getMethod(declaration.onPlan(), Plan.class, Context.class);
+      return (Step) maker.invoke(null, plan, context);
+    } catch (ReflectiveOperationException e) {
       throw SplException.from(e);
     }
   }

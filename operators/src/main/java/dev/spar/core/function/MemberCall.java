@@ -101,8 +101,11 @@ public final class MemberCall extends Expr implements Chainable {
 
   /** The plan with this call as its last step, or null if the plan must run first. */
   private @Nullable Plan extended(Plan plan, Context context) {
-    if (onSequence == null || !onSequence.makesStep() || !isPure(onSequence)) {
+    if (onSequence == null || !isPure(onSequence)) {
       return null;
+    } else if (!onSequence.makesStep()) {
+      Step step = onSequence.stepAfter(plan, context);
+      return step == null ? null : plan.then(step, call);
     }
     try {
       return onSequence.invoke(null, context) instanceof Step step && step.isPure()

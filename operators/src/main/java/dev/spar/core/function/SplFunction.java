@@ -68,6 +68,12 @@ public @interface SplFunction {
   /** Whether it is impure only because it reads a file, as is any that returns a {@code Source}. */
   boolean loads() default false;
 
+  /**
+   * For a form without arguments that is a step on only some sequences: the name of a method beside
+   * it, from a {@code Plan} and a {@code Context} to that step, or to null if the plan must run.
+   */
+  String onPlan() default "";
+
   OnCursor cursor() default OnCursor.NO;
 
   Records records() default Records.INSPECTS;
@@ -93,6 +99,12 @@ public @interface SplFunction {
     PASSES,
     /** Likewise, and its result holds only numbers and values of its loop expressions. */
     REDUCES,
+    /**
+     * It is given {@code members:name, keys, ...} for each input, reads only what the keys name,
+     * and gives records that hold the members under those names. With a {@code boolean} option that
+     * is a parameter of its own, it counts as {@link #INSPECTS}.
+     */
+    JOINS,
     /** It runs code that cannot be seen from the call, as {@code eval} does. */
     OPAQUE
   }

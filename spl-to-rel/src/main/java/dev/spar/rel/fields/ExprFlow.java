@@ -76,6 +76,8 @@ public class ExprFlow {
       return follow(index.target(), nest);
     } else if (expr instanceof MemberCall call) {
       return memberCall(call, nest);
+    } else if (expr instanceof Call call && isPlainJoin(call.invocation())) {
+      return join(call.invocation(), nest);
     } else if (expr instanceof Hideable hideable) {
       boolean member = reach.read(hideable.variable().name(), false);
       return follow(hideable.call(), nest) || member;
@@ -181,6 +183,32 @@ public class ExprFlow {
       marked |= step != null ? steps.follow(step, nest) : declared(form, nest);
     }
     return marked;
+  }
+
+  private static boolean isPlainJoin(Invocation form) {
+    return form.declaration().records() == SplFunction.Records.JOINS
+        && form.arguments().get(0) instanceof Argument.Repeated
+        && !form.arguments().contains(new Argument.Fixed(true));
+  }
+
+  private boolean join(Invocation form, Nest nest) {
+    boolean any = false;
+    boolean byWholeMembers = false;
+    for (Argument input : ((Argument.Repeated) form.arguments().get(0)).elements()) {
+      List<Expr> members = new ArrayList<>();
+      List<Expr> keys = new ArrayList<>();
+      List<FieldName> names = new ArrayList<>();
+      input.collect(members, keys);
+      addNames(input, names);
+      byWholeMembers |= keys.isEmpty();
+      for (Expr operand : members) {
+        boolean marked = follow(operand, nest);
+        keys.forEach(key -> inspect(key, nest.enter(marked)));
+        any |= reach.define(names.isEmpty() ? operand.defaultName() : names.get(0).name(), marked);
+      }
+    }
+    reach.expose(any && byWholeMembers);
+    return any;
   }
 
   private static @Nullable Invocation formOnCursor(MemberCall call) {

@@ -54,7 +54,12 @@ final class GroupToAggregate implements Rewrite {
             && !project.derives()
             && !project.dropsNulls()
             && !InsideGroups.readsResults(project, Fields.of(top.input().inputs().get(0)))
-        ? summed((Plan.Apply) top.input(), group.by(), project.fields(), AS_NEW, setting)
+        ? summed(
+            new Plan.Apply(top.input().inputs().get(0), group, top.location()),
+            group.by(),
+            project.fields(),
+            AS_NEW,
+            setting)
         : null;
   }
 
@@ -92,7 +97,7 @@ final class GroupToAggregate implements Rewrite {
           value.derived(Length.class, () -> new Constant(new Location("", "", "1", 0, 1), 1)));
     }
     return only instanceof Total total
-            && total.aggregate().merges()
+            && !total.aggregate().readsMembers()
             && Calls.areMovable(total.expressions())
         ? total.aggregate()
         : null;

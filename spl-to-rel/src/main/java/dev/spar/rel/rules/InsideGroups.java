@@ -1,5 +1,6 @@
 package dev.spar.rel.rules;
 
+import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
@@ -8,6 +9,7 @@ import dev.spar.core.group.Group;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Step;
 import dev.spar.rel.fields.Calls;
@@ -19,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the work that an expression does on each group. */
-final class InsideGroups {
+public final class InsideGroups {
   private InsideGroups() {}
 
   /** The step that makes a plan's members, if they are groups of its input's members; or null. */
@@ -30,6 +32,17 @@ final class InsideGroups {
             && !group.positions()
         ? group
         : null;
+  }
+
+  /** Whether a plan's members are known to be groups, or sequences that are made of each group. */
+  public static boolean givesSequences(Plan plan, Context context) {
+    if (plan instanceof Plan.Apply top
+        && top.step() instanceof Evaluate each
+        && groupOf(top.input()) != null) {
+      List<Step> steps = stepsOf(each.value(), new Rewrite.Setting(context, true));
+      return !steps.isEmpty() && steps.stream().noneMatch(Step::givesOneValue);
+    }
+    return groupOf(plan) != null;
   }
 
   /** The steps of a pure chain that starts at {@code ~}, in order; none for anything else. */

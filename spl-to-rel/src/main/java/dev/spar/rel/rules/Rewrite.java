@@ -19,6 +19,7 @@ public interface Rewrite {
           new FilterBeforeSort(),
           new FilterBeforeCopy(),
           new SortToTop(),
+          new FlattenValues(),
           new SortInsideGroups(),
           new ProjectInsideGroups(),
           new GroupToAggregate(),

@@ -61,7 +61,8 @@ public final class JoinFunctions {
       form = "join(members:name, keys, ...; ...)",
       doc =
           "A table with a record for each combination of members whose keys are equal. Without"
-              + " keys, members are matched on ~.v().")
+              + " keys, members are matched on ~.v().",
+      records = SplFunction.Records.JOINS)
   @Example(spl = "join([1,2]:a;[2,3]:b)", gives = "[{a:2, b:2}]")
   public static Object join(
       List<Operand> operands,

@@ -1,7 +1,5 @@
 package dev.spar.runtime.library.order;
 
-import static dev.spar.core.function.SplFunction.Records.PASSES;
-
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -131,7 +129,7 @@ public final class MergeFunctions {
           "A cursor that joins cursors or sequences, which must each ascend by their keys. Its records"
               + " have a field for each input, which holds that input's member.",
       pure = false,
-      records = PASSES)
+      records = SplFunction.Records.JOINS)
   @Example(spl = "joinx([1,2].cursor():a,~;[2,3].cursor():b,~).fetch()", gives = "[{a:2, b:2}]")
   public static Cursor joinx(
       List<Operand> operands, JoinOptions options, Location location, Context context) {

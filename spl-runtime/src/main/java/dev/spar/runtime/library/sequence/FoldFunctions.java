@@ -13,11 +13,13 @@ import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Flatten;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Values;
+import dev.spar.rel.rules.InsideGroups;
 import dev.spar.runtime.library.cursor.CursorFunctions;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,7 @@ public final class FoldFunctions {
 
   @SplFunction(
       form = "A.conj()",
+      onPlan = "flattening",
       doc =
           "The members that are sequences end to end, with the others in place and nulls dropped."
               + " For cursors, as conjx.",
@@ -145,5 +148,12 @@ public final class FoldFunctions {
         leaves.add(member);
       }
     }
+  }
+
+  /** {@code conj()} is a step where the members cannot be cursors. */
+  public static @Nullable Step flattening(Plan members, Context context) {
+    return InsideGroups.givesSequences(members, context)
+        ? new Flatten(MemberExpr.member(context))
+        : null;
   }
 }
