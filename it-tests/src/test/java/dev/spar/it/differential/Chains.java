@@ -61,7 +61,11 @@ final class Chains {
     } else if (way < 5) {
       return spread(input, scope, depth);
     }
-    boolean derives = way < 8 && input.member() instanceof Row;
+    return project(input, scope, depth);
+  }
+
+  Term project(Term input, Scope scope, int depth) {
+    boolean derives = dice.percent(60) && input.member() instanceof Row;
     Row start = derives ? (Row) input.member() : Row.EMPTY;
     Fields fields = fields(start, 3, made -> expressions.any(scope.making(made), depth));
     return input.then((derives ? "derive(" : "new(") + fields.text + ")", fields.row);
@@ -103,7 +107,7 @@ final class Chains {
     return input.then(call + items.text() + ";" + fields.text + ")", fields.row);
   }
 
-  private Term sort(Term input, Scope scope, int depth) {
+  Term sort(Term input, Scope scope, int depth) {
     if (dice.percent(20) && !dice.isPortable()) {
       return input.then("top(" + dice.of("1", "-1", "2", "-3") + ";" + keys(scope, depth) + ")");
     }
@@ -174,7 +178,7 @@ final class Chains {
               fill.apply("count(1)  count(<B>)  count(<?>)  icount(<I>)  §icount(<?>)"),
               Scalar.INT);
       case 3 -> new Term(fill.apply("avg(<N>)  median(,<N>)  §sum(<N>)/count(1)"), Scalar.REAL);
-      case 4 -> new Term(fill.apply("{maxp|minp}(<?>)"), input.member());
+      case 4 -> new Term(fill.apply("§{maxp|minp}(<?>)  {maxp|minp}(ifn(<I>,0))"), input.member());
       case 5 -> Term.sequence(fill.apply("top({2|-2|3},<=>)"), kind);
       case 6 -> new Term(fill.apply("§top({1|-1|2};<?>)  {maxp|minp}@a(<?>)"), input.kind());
       case 7 -> new Term(fill.apply("iterate(~~*2%97+<I>,1)  max(<I>)-min(<I>)"), Scalar.INT);

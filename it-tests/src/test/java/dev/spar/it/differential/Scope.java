@@ -83,6 +83,16 @@ record Scope(List<Term> named, List<Term> loops, Row made, boolean positional, b
           .filter(term -> !(term.kind() instanceof Many))
           .forEach(t -> addPaths(t, found));
     }
+    if (dice.percent(10)) {
+      // A.F is the first member's field, unless a loop runs over A.
+      for (Term table : named) {
+        table
+            .kind()
+            .lent()
+            .fields()
+            .forEach((name, kind) -> found.add(new Term(table.text() + "." + name, kind)));
+      }
+    }
     return found;
   }
 

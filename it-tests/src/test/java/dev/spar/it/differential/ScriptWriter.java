@@ -17,6 +17,7 @@ final class ScriptWriter {
   private final Expressions expressions;
   private final Chains chains;
   private final Joins joins;
+  private final Idioms idioms;
   private final List<String> rows = new ArrayList<>();
   private final List<Term> named = new ArrayList<>();
   private final List<String> shown = new ArrayList<>();
@@ -28,6 +29,7 @@ final class ScriptWriter {
     expressions = new Expressions(dice);
     chains = expressions.chains;
     joins = new Joins(dice, expressions);
+    idioms = new Idioms(dice, expressions);
   }
 
   static String write(long seed, boolean portable) {
@@ -39,7 +41,8 @@ final class ScriptWriter {
     line(">total=0,limit=" + dice.of("1", "2", "3"));
     named.add(new Term("total", Scalar.INT));
     named.add(new Term("limit", Scalar.INT));
-    Term table = define(dice.percent(10) ? tables.plainValues() : tables.facts());
+    Term table = dice.percent(10) ? tables.plainValues() : tables.facts();
+    table = define(dice.percent(15) ? chain(table, scope()) : table);
     for (int left = 1 + dice.below(3); left > 0; left--) {
       statement();
     }
@@ -57,7 +60,7 @@ final class ScriptWriter {
 
   private void statement() {
     int way = dice.below(100);
-    if (way < 38) {
+    if (way < 33) {
       define(chain(sequence(), scope()));
     } else if (way < 48) {
       summarise();
@@ -93,8 +96,12 @@ final class ScriptWriter {
 
   /** A sequence that the script has, most often the latest. */
   private Term sequence() {
-    List<Term> all = named.stream().filter(term -> term.kind() instanceof Many).toList();
+    List<Term> all = sequences();
     return dice.percent(60) ? all.get(all.size() - 1) : dice.pick(all);
+  }
+
+  private List<Term> sequences() {
+    return named.stream().filter(term -> term.kind() instanceof Many).toList();
   }
 
   private Term chain(Term start, Scope scope) {
@@ -103,7 +110,7 @@ final class ScriptWriter {
       chain =
           chain.member() instanceof Row && dice.percent(10)
               ? lookUp(chain, scope.inside(chain))
-              : chains.step(chain, scope, depth());
+              : dice.percent(20) ? idioms.on(chain, scope) : chains.step(chain, scope, depth());
       chain = left > 1 && dice.percent(25) ? define(chain) : chain;
     }
     return chain;
@@ -116,7 +123,11 @@ final class ScriptWriter {
 
   private void summarise() {
     Term input = dice.percent(60) ? chain(sequence(), scope()) : sequence();
-    Scalar kind = dice.pick(Scalar.USUAL);
+    if (input.member() instanceof Row && dice.percent(25)) {
+      define(new Term(idioms.wholeRead(input, scope()), Scalar.OPAQUE));
+      return;
+    }
+    Scalar kind = expressions.someKind(scope().inside(input));
     define(
         dice.percent(25)
             ? chains.oneMember(input, scope(), depth())
@@ -132,6 +143,9 @@ final class ScriptWriter {
             : sequenceCursor(sequence());
     List<Term> visible = named.stream().filter(t -> !large || t.kind() instanceof Scalar).toList();
     Scope outer = Scope.of(visible, false);
+    if (cursor.member().equals(Tables.FACT) && dice.percent(35)) {
+      cursor = cursor.then(idioms.range(inCursor(cursor, outer)));
+    }
     for (int left = dice.below(4); left > 0; left--) {
       cursor = delayed(cursor, outer, large);
       cursor = dice.percent(25) ? cell(cursor) : cursor;
@@ -175,7 +189,7 @@ final class ScriptWriter {
   private Term delayed(Term cursor, Scope outer, boolean large) {
     Scope scope = large ? inCursor(cursor, outer).withoutPositions() : inCursor(cursor, outer);
     int way = dice.below(12);
-    if (way == 0) {
+    if (way == 0 && (cursor.member() instanceof Row || !dice.isPortable())) {
       return cursor.then("sortx(" + chains.keys(scope, 1) + dice.of(")", ";3)"));
     } else if (way == 1) {
       return chains.groups(cursor, "x", scope, depth());
@@ -203,7 +217,7 @@ final class ScriptWriter {
 
   /** Changes something that an earlier cell may have used. */
   private void write() {
-    Term target = dice.percent(50) ? named.get(2) : sequence();
+    Term target = dice.percent(50) ? sequences().get(0) : sequence();
     Scope outer = Scope.of(named, false);
     Scope scope = outer.inside(target);
     Row row = target.member() instanceof Row fields ? fields : Row.EMPTY;

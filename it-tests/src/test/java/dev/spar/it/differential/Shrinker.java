@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Cuts a failing script down, by deleting text for as long as it still fails in the same way. */
 final class Shrinker {
@@ -91,7 +92,8 @@ final class Shrinker {
         && (Character.isLetterOrDigit(script.charAt(name - 1)) || script.charAt(name - 1) == '@')) {
       name--;
     }
-    if (script.startsWith("create(", name) || script.startsWith("date(\"", name)) {
+    int start = name;
+    if (Stream.of("create(", "file(", "date(\"").anyMatch(head -> script.startsWith(head, start))) {
       return;
     }
     boolean chained = name > 0 && script.charAt(name - 1) == '.';

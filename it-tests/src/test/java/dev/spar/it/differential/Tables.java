@@ -30,6 +30,15 @@ final class Tables {
   /** The rows of each file. The last has so many texts that they are read without a dictionary. */
   private static final int[] FILE_ROWS = {0, 1, 4, 5, 7, 8, 9, 11, 14, 17, 40, 80, 1200};
 
+  private static final String COPY =
+      """
+      =file("t%1$d.csv").import@tc()
+      >file("t%1$d.btx").export@b(A1)
+      >T("t%1$d.parquet",A1)
+      =file("t%1$d.ctx").create@y(#id,k,n,x,w,s,d)
+      >A4.append@i(A1.cursor()),A4.close()
+      """;
+
   /** Chooses where data comes from, and its kind. */
   private final Dice shape;
 
@@ -46,10 +55,8 @@ final class Tables {
     Spar engine = Spar.builder().set("spl.home", folder).open();
     for (int rows : FILE_ROWS) {
       Files.writeString(folder.resolve("t" + rows + ".csv"), csv(rows));
-      String copy =
-          "=file(\"t%d.csv\").import@tc()\n>file(\"t%<d.btx\").export@b(A1)\n>T(\"t%<d.parquet\",A1)";
       if (rows > 0) {
-        engine.compile(copy.formatted(rows)).call().value();
+        engine.compile(COPY.formatted(rows)).call().value();
       }
     }
   }
@@ -85,10 +92,12 @@ final class Tables {
   String file(String function, boolean large) {
     int rows = FILE_ROWS[large ? FILE_ROWS.length - 1 : dice.below(dice.percent(10) ? 12 : 10)];
     String format =
-        rows == 0 || dice.isPortable() ? "csv" : dice.of("csv", "csv", "btx", "parquet");
+        rows == 0 || dice.isPortable() ? "csv" : dice.of("csv", "csv", "btx", "parquet", "ctx");
     String name = "\"t" + rows + "." + format + "\"";
     if (format.equals("parquet")) {
       return (function.equals("cursor") ? "T@c(" : "T(") + name + ")";
+    } else if (format.equals("ctx")) {
+      return "file(" + name + ").open()." + function + "()";
     }
     return "file(" + name + ")." + function + (format.equals("csv") ? "@tc()" : "@b()");
   }

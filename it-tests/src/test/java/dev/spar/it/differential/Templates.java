@@ -89,7 +89,7 @@ final class Templates {
           (<I>%3)  (<I>{%|\\}{2|3|4|5|<I>})  abs(<I>)  sign(<R>)  len(<T>)  {year|month|day|day@w}(<D>)
           {month@y|days|days@y}(<D>)  interval{|@m|@y|@w}(<D>,<D>)  pos{|@z|@c}(<T>,<T>)  §asc(<T>)
           cmp(<?>,<?>)  {and|or|xor}(<I>,<I>)  round(<I>,{0|-1})  count(<B>,<?>)  int(<I>/2)
-          sum(<I>,<I>)  §(ifn(<D>,date(2024,1,1))-date(2024,3,1))  between@b(<?>,<?>:<?>)  remainder(<I>,3)  §power(<I>)  (+<I>)
+          sum(<I>,<I>)  §(ifn(<D>,date(2024,1,1))-date(2024,3,1))  §between@b(<?>,<?>:<?>)  remainder(<I>,3)  §power(<I>)  (+<I>)
           [1,2,null,3].pos(<N>)  §age(<D>,date(2030,1,1))  §gcd(<I>,6)  §(<N>\\2)
           """);
   private static final String[] LONGS =
@@ -114,7 +114,7 @@ final class Templates {
   private static final String[] TEXTS =
       lines(
           """
-          (<T>+<T>)  ("-"/<?>)  §(<T>/"_"/<?>)  {left|right}(<T>,{1|2|-1|<I>})  mid(<T>,{1|2},{1|3})
+          (<T>+<T>)  ("-"/<?>)  §(<T>/"_"/<?>)  {left|right}(<T>,{1|2|-1|§<I>})  mid(<T>,{1|2},{1|3})
           {upper|lower|trim}(<T>)  string(<?>)  concat(<?>,<T>)  replace(<T>,"a",<T>)
           string(<D>,"{yyyyMM|EEE|d/M}")  substr{|@l}(<T>,"a")  pad(ifn(<T>,""),"*",3)
           §string(<N>,"0.0")  <T>.split("a").m(1)  fill(<T>,2)
@@ -131,7 +131,7 @@ final class Templates {
           """
           (<?>{==|!=}<?>)  (<?>{<|<=|>|>=}<?>)  (<?>{<|<=|>|>=}<?>)  (<I>{<|>|>=|!=}<I>)  (<I>>1)
           (<N>{<|<=|==|>}<N>)  (<T>{==|!=}<T>)  (<B>&&<B>)  (<B>&&<B>)  (<B>||<B>)  (<?>&&<B>)  (!<B>)
-          (!<?>)  (<?>{==|!=}null)  §(<?>==<I>)  between{|@l|@r}(<?>,<?>:<?>)  (<I>%2==0)
+          (!<?>)  (<?>{==|!=}null)  §(<?>==<I>)  §between{|@l|@r}(<?>,<?>:<?>)  between{|@l|@r}(<I>,1:3)  (<I>%2==0)
           like{|@c}(<T>,"{a*|*b|?|*a*}")  [<?>,<?>].contain(<?>)  [1,2,null].contain(<N>)
           {ifnumber|ifstring|ifdate}(<?>)  {isalpha|isdigit|islower}(<T>)  {cand|cor}(<B>,<?>)
           deq{|@m|@y}(<D>,<D>)  §([<I>,<T>]{<|==}[<I>,<T>])  bool(<?>)  (limit!=0&&6\\limit><I>)
