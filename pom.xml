@@ -186,11 +186,6 @@
         <version>3.8</version>
       </dependency>
       <dependency>
-        <groupId>com.fifesoft</groupId>
-        <artifactId>rsyntaxtextarea</artifactId>
-        <version>4.0.1</version>
-      </dependency>
-      <dependency>
         <groupId>org.jfree</groupId>
         <artifactId>jfreechart</artifactId>
         <version>1.5.6</version>

@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       HelpCommand.class,
       ReplCommand.class,
       ServeCommand.class,
+      ConsoleCommand.class,
       ClasspathCommand.class,
     })
 final class Commands {

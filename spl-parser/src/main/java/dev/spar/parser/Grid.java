@@ -1,6 +1,9 @@
 package dev.spar.parser;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters and cells of a script. Immutable, and safe to share between threads. */
@@ -126,7 +129,7 @@ public final class Grid {
   }
 
   /** The cell without its continuation, and with the names of other cells still in it. */
-  Cell alone(Address address) {
+  public Cell alone(Address address) {
     return Cells.classify(address, CellNames.strip(text(address)));
   }
 
@@ -152,6 +155,30 @@ public final class Grid {
 
   private String continued(Cell first) {
     StringBuilder text = new StringBuilder(first.text());
+    for (Cell piece : continuation(first)) {
+      text.append(piece.text());
+    }
+    return text.toString();
+  }
+
+  /** The cells whose text goes on with a formula that an earlier cell began. */
+  public Set<Address> continuations() {
+    Set<Address> pieces = new HashSet<>();
+    for (int row = 1; row <= rows(); row++) {
+      for (int column = 1; column <= texts[row - 1].length; column++) {
+        Cell cell = alone(new Address(row, column));
+        if (cell.kind().isFormula() && goesOn(cell.text())) {
+          for (Cell piece : continuation(cell)) {
+            pieces.add(piece.address());
+          }
+        }
+      }
+    }
+    return pieces;
+  }
+
+  private List<Cell> continuation(Cell first) {
+    List<Cell> pieces = new ArrayList<>();
     int lastRow = lastRowOfBlock(first.address());
     for (int row = first.address().row(); row <= lastRow; row++) {
       int width = texts[row - 1].length;
@@ -162,13 +189,13 @@ public final class Grid {
           break;
         }
         if (piece.kind() != Cell.Kind.BLANK && piece.kind() != Cell.Kind.COMMENT) {
-          text.append(piece.text());
+          pieces.add(piece);
           if (!goesOn(piece.text())) {
-            return text.toString();
+            return pieces;
           }
         }
       }
     }
-    return text.toString();
+    return pieces;
   }
 }

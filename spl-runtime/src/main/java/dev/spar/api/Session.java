@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Session implements AutoCloseable {
-  /** Called on the threads that run the script, which wait for it; a fork has several. */
+  /** Called on the threads that run the script, one at a time. They wait for it. */
   public interface Observer {
     void before(Address cell);
 
@@ -107,8 +107,7 @@ public final class Session implements AutoCloseable {
 
   /** The first members that a cursor of this session has left. It still has them afterwards. */
   public Members preview(Rows rows, int count) {
-    job.resume();
-    return SparException.guard(() -> new Members(rows.cursor.preview(count), null));
+    return inspect(() -> new Members(rows.cursor.preview(count), null));
   }
 
   /**
@@ -118,13 +117,17 @@ public final class Session implements AutoCloseable {
   public void export(@Nullable Object value, Path file) {
     boolean excel = file.toString().toLowerCase(Locale.ROOT).matches(".*\\.xlsx?");
     Script writer = engine.compile(">file(?1)." + (excel ? "xlsexport@t" : "export@tc") + "(?2)");
-    job.resume();
-    SparException.guard(
+    inspect(
         () -> {
           Activation run = new Activation(writer.program, job, null);
           run.setArguments(List.of(file.toString(), rowsOf(JavaValues.toSpl(value))));
           return run.run();
         });
+  }
+
+  private <T> T inspect(Supplier<T> work) {
+    job.resume();
+    return SparException.guard(() -> workspace.inspect(work));
   }
 
   private static Object rowsOf(@Nullable Object value) {

@@ -203,6 +203,19 @@ public final class Spar {
     return access.allows(home().resolve(file).normalize());
   }
 
+  /** The same engine with one more data source, given as for {@link Builder#dataSource}. */
+  public Spar withDataSource(String name, Map<String, String> attributes) {
+    return SparException.guard(() -> changed(Map.of(), List.of(new DataSource(name, attributes))));
+  }
+
+  /**
+   * The same engine with other listeners for {@link Builder#output} and {@link Builder#notices}.
+   */
+  public Spar withListeners(Consumer<String> printer, Consumer<String> listener) {
+    return new Spar(settings, access, printer, listener, scripts, sources);
+  }
+
+  /** The value of a setting, if it was given one. */
   public Optional<String> setting(String name) {
     return Optional.ofNullable(settings.get(name));
   }

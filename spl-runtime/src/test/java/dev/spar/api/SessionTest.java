@@ -81,6 +81,14 @@ class SessionTest {
   }
 
   @Test
+  void aPreviewThatFailsDoesNotLeaveACursorWithAGap() {
+    edit("=to(9).cursor().run(seen=[1,2](~))\n=A1.fetch()").runTo(at("A1"));
+    assertThrows(SparException.class, () -> session.preview((Rows) session.value(at("A1")), 5));
+    assertEquals(
+        "OUT_OF_RANGE", assertThrows(SparException.class, () -> session.runCell(at("A2"))).code());
+  }
+
+  @Test
   void runsUpToACellEvenInsideTry() {
     assertEquals(10L, edit("try\tfor 3\t=B1*10\n=1").runTo(at("C1")));
     assertNull(session.value(at("A2")));

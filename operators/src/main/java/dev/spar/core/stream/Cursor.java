@@ -45,6 +45,9 @@ public final class Cursor implements Flow, AutoCloseable {
   private @Nullable String spentIn;
   private int pathCount = 1;
 
+  /** Why a preview lost members that it had read. Reading on would silently skip them. */
+  private @Nullable SplException failedPreview;
+
   /** The neighbours and positions that its batches are known to come with. */
   private Traits surroundings = Traits.NONE;
 
@@ -134,6 +137,7 @@ public final class Cursor implements Flow, AutoCloseable {
   }
 
   private Plan rest() {
+    checkPreview();
     Reading current = reading;
     reading = null;
     if (current != null) {
@@ -237,12 +241,22 @@ public final class Cursor implements Flow, AutoCloseable {
 
   /** The next members, fewer at the end, which are still to be fetched afterwards. */
   public synchronized Seq preview(int count) {
-    try (Cursor copy = copy()) {
+    Cursor copy = copy();
+    try (copy) {
       Seq first = (copy == null ? this : copy).fetch(count);
       if (first != null && copy == null) {
         unfetch(first);
       }
       return first == null ? Seq.empty() : first;
+    } catch (SplException e) {
+      failedPreview = copy == null ? e : failedPreview;
+      throw e;
+    }
+  }
+
+  private void checkPreview() {
+    if (failedPreview != null) {
+      throw failedPreview;
     }
   }
 
@@ -257,6 +271,7 @@ public final class Cursor implements Flow, AutoCloseable {
   }
 
   private @Nullable Reading reading() {
+    checkPreview();
     Plan plan = unread;
     if (plan == null) {
       return reading;
@@ -290,6 +305,7 @@ public final class Cursor implements Flow, AutoCloseable {
     unread = whole;
     surroundings = Traits.NONE;
     spentIn = null;
+    failedPreview = null;
   }
 
   @Override

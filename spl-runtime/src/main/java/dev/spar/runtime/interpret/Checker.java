@@ -68,16 +68,12 @@ public final class Checker {
   }
 
   private void readCells() {
-    int continuedUntil = 0;
+    Set<Address> continuations = program.grid().continuations();
     for (int index = 0; index < program.size(); index++) {
       Cell cell = program.cell(index);
       if (cell.kind().isCode()) {
         readCode(index, cell);
-        String written = program.grid().text(cell.address());
-        if (written.endsWith(",") || written.endsWith(";") || written.endsWith("(")) {
-          continuedUntil = program.endOfBlock(index);
-        }
-      } else if (cell.kind() == Kind.CONSTANT && index >= continuedUntil) {
+      } else if (cell.kind() == Kind.CONSTANT && !continuations.contains(cell.address())) {
         readConstant(index, cell.text());
       }
       if (cell.skipsBlock() && !(cell.kind().isCode() && cell.text().contains("??"))) {

@@ -8,17 +8,16 @@ import dev.spar.parser.Cell.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The cells and variables of a script that is edited, and run a piece at a time. */
 public final class Workspace {
   private final Job job;
   private final List<EarlierRun> earlier = new ArrayList<>();
-  private final AtomicLong observedNanos = new AtomicLong();
   private Consumer<Address> before = cell -> {};
   private ObjLongConsumer<Address> after = (cell, nanos) -> {};
   private volatile Activation top;
@@ -27,6 +26,8 @@ public final class Workspace {
   private volatile Activation current;
 
   private volatile int lastToRun = -1;
+  private volatile boolean inspecting;
+  private long observedNanos;
 
   public Workspace(Job job, Program program) {
     this.job = job;
@@ -69,25 +70,44 @@ public final class Workspace {
 
   private Statement observed(Statement statement, Integer index) {
     return activation -> {
-      if (activation.program != top.program) {
+      if (inspecting || activation.program != top.program) {
         return statement.run(activation);
       }
       Address address = activation.program.address(index);
-      long called = System.nanoTime();
-      current = activation;
-      before.accept(address);
+      long start;
+      synchronized (this) {
+        long called = System.nanoTime();
+        current = activation;
+        before.accept(address);
+        observedNanos += System.nanoTime() - called;
+        start = clock();
+      }
       job.checkCancelled();
-      long start = System.nanoTime();
-      long observed = observedNanos.addAndGet(start - called);
       int next = statement.run(activation);
-      long nanos = System.nanoTime() - start - (observedNanos.get() - observed);
-      current = activation;
-      after.accept(address, Math.max(0, nanos));
+      synchronized (this) {
+        current = activation;
+        after.accept(address, Math.max(0, clock() - start));
+      }
       if (index == lastToRun) {
         throw new Arrived(value(address));
       }
       return next;
     };
+  }
+
+  /** A time that stands still while an observer has the run paused. */
+  private long clock() {
+    return System.nanoTime() - observedNanos;
+  }
+
+  /** Does work that is no part of the script's run: cells that it reaches are not reported. */
+  public <T> T inspect(Supplier<T> work) {
+    inspecting = true;
+    try {
+      return work.get();
+    } finally {
+      inspecting = false;
+    }
   }
 
   public void set(String name, @Nullable Object value) {

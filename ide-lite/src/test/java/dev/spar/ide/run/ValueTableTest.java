@@ -1,0 +1,57 @@
+package dev.spar.ide.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.spar.api.Spar;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ValueTableTest {
+  private static ValueTable table(String script) {
+    return ValueTable.of((List<?>) Spar.open().compile(script).call().value());
+  }
+
+  @Test
+  void shortSequencesMakeAGrid() {
+    ValueTable grid = table("=[[1,2,3],[4]]");
+    assertThat(grid.columns()).containsExactly("1", "2", "3");
+    assertThat(grid.at(0, 2)).isEqualTo(3);
+    assertThat(grid.at(1, 2)).isEqualTo("");
+  }
+
+  @Test
+  void groupsAreSummarisedAndHoldTheirRecords() {
+    ValueTable groups = table("=to(6).new(~:id,~%2:odd).group(odd)");
+    assertThat(ValueText.brief(groups.at(0, 0))).isEqualTo("3 records  {2, 0} …");
+    assertThat(ValueTable.of((List<?>) groups.at(1, 0)).columns()).containsExactly("id", "odd");
+  }
+
+  @Test
+  void recordsOfDifferentShapesAreNotPutUnderOneHeader() {
+    assertThat(table("=[{a:1},{b:2}]").columns()).containsExactly("Member");
+  }
+
+  @Test
+  void aCircleOfRecordsHasAShortText() {
+    assertThat(ValueText.brief(table("=to(1).new(1:id,null:self).run(self=~)").at(0, 1)))
+        .isEqualTo("{1, {…}}");
+  }
+
+  @Test
+  void largeFloatsAreWrittenOut() {
+    assertThat(ValueText.flat(12345678.25)).isEqualTo("12345678.25");
+    assertThat(ValueText.flat(2e10)).isEqualTo("20000000000.0");
+  }
+
+  @Test
+  void aChartFindsItsColumns() {
+    ValueTable table = table("=to(3).new(date(2020,1,~):day,\"x\":name,~*2:low,if(~!=2,~*3):high)");
+    ChartData all = ChartData.choose(table, List.of());
+    assertThat(all.isOverTime()).isTrue();
+    assertThat(all.series()).containsExactly(2, 3);
+    assertThat(all.numbers(3, 3)).containsExactly(3, Double.NaN, 9);
+    assertThat(ChartData.choose(table, List.of(3)).series()).containsExactly(3);
+    assertThat(ChartData.choose(table, List.of(2, 3)).x()).isEqualTo(2);
+    assertThat(ChartData.choose(table("=[5,6]"), List.of()).xs(2)).containsExactly(1, 2);
+  }
+}
