@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -37,6 +38,8 @@ public final class Database implements Opaque, Job.Interruptible {
   /** Enough to hide the round trips, and few enough for wide rows. */
   private static final int FETCH_ROWS = 4096;
 
+  private static final int MOST_COUNTED = 1000;
+
   /** Held by the thread that uses the connection, its queries or their results. */
   final ReentrantLock turn = new ReentrantLock();
 
@@ -46,6 +49,7 @@ public final class Database implements Opaque, Job.Interruptible {
   private final boolean recordsErrors;
   private final Set<OpenResult> results = new LinkedHashSet<>();
   private final Map<String, Savepoint> savepoints = new HashMap<>();
+  private final Map<Integer, Integer> usesBySqlHash = new ConcurrentHashMap<>();
   private volatile @Nullable Connection connection;
   private volatile @Nullable Statement running;
   private Product product = Product.OTHER;
@@ -110,6 +114,14 @@ public final class Database implements Opaque, Job.Interruptible {
     } finally {
       IntStream.range(0, holds).forEach(hold -> turn.lock());
     }
+  }
+
+  /** Counts a use of some SQL, and gives roughly how many there have been lately. */
+  public int countUse(String sql) {
+    if (usesBySqlHash.size() > MOST_COUNTED) {
+      usesBySqlHash.clear();
+    }
+    return usesBySqlHash.merge(sql.hashCode(), 1, Integer::sum);
   }
 
   Job job() {

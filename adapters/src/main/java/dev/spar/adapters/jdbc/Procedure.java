@@ -73,15 +73,15 @@ public final class Procedure {
   private static List<Seq> results(
       CallableStatement call, Database database, List<Parameter> parameters) throws SQLException {
     List<Seq> tables = new ArrayList<>();
-    for (boolean rows = call.execute();
-        rows || call.getUpdateCount() >= 0;
-        rows = call.getMoreResults()) {
-      if (rows) {
+    boolean atRows = call.execute();
+    // H2 keeps the output parameters in its one result, so reading that would lose them.
+    boolean holdsOutputs =
+        database.product() == Product.H2 && parameters.stream().anyMatch(Parameter::isOutput);
+    while (!holdsOutputs && (atRows || call.getUpdateCount() >= 0)) {
+      if (atRows) {
         tables.add(ResultReader.table(call.getResultSet(), database));
       }
-      if (database.product() == Product.H2) {
-        break; // It has one result, and moving on would close its output parameters.
-      }
+      atRows = call.getMoreResults();
     }
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).isOutput()) {

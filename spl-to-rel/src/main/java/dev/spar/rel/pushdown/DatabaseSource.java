@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
  * out no row that they need.
  */
 public final class DatabaseSource implements Source {
+  private static final int USES_OF_A_LOOKUP = 16;
+
   private final Query query;
   private final boolean anyOrder;
 
@@ -77,9 +79,16 @@ public final class DatabaseSource implements Source {
     Query query = rows.query();
     boolean possible =
         !rows.unwraps() && !query.wasSent() && query.database().product() != Product.OTHER;
-    return possible && !mode.equals("off")
+    return possible && !mode.equals("off") && !isLookup(query)
         ? new DatabaseSource(mode.equals("unordered"), rows, List.of(), null)
         : rows;
+  }
+
+  /** SQL that runs again and again with values gives few rows, and planning would cost more. */
+  private static boolean isLookup(Query query) {
+    Command command = query.command();
+    return !command.values().isEmpty()
+        && query.database().countUse(command.sql()) > USES_OF_A_LOOKUP;
   }
 
   @Override

@@ -237,7 +237,9 @@ public final class StatementFunctions {
           "Calls a stored procedure and commits. The mode is \"i\", \"o\" or \"io\"; an output goes into the variable. Gives its one table, or else the sequence of its tables.",
       pure = false,
       records = Records.OPAQUE)
-  @Example(spl = SAMPLE + "d.proc(\"{?=call abs(?)}\",:1:\"o\":r,-3:1:\"i\":),r)", gives = "3")
+  @Example(
+      spl = SAMPLE + "d.proc(\"{?=call length(?)}\",:2:\"o\":r,\"abc\":11:\"i\":),r)",
+      gives = "3")
   public static @Nullable Seq proc(
       Database database,
       String sql,
