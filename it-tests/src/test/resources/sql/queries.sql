@@ -68,6 +68,7 @@ select dept, bool_and(active), bool_or(active) from emp.csv group by dept
 select dept, string_agg(name, ',' order by id) from emp.csv group by dept
 select dept, active, sum(bonus), avg(id), grouping(dept) from emp.csv group by rollup (dept, active)
 select dept, active, count(*) from emp.csv group by grouping sets ((dept), (active), ())
+select dept, median(pay), median(id) from emp.csv group by dept
 select distinct dept, pay from emp.csv
 select sum(case when active then 1 else 0 end) * 100 / count(*) from emp.csv
 select arg_max(name, id), arg_min(name, pay) from emp.csv where id < 8
@@ -145,6 +146,27 @@ select dept from dept.csv d where exists (select 1 from emp.csv e where e.dept =
 select id, (select count(*) from emp.csv o where o.boss = e.boss or e.boss is null) from emp.csv e
 select dept, count(*) from emp.csv group by dept having count(*) > (select count(*) from dept.csv where floor = 2)
 select e.id, t.half from emp.csv e, lateral (select s.sid / 2 + e.id as half from sale.csv s where s.id = e.id order by sid limit 2) t
+select id, bonus not in (select max(sid) from sale.csv s where s.sid = e.id) from emp.csv e
+select id from emp.csv e where not exists (select 1 from dept.csv d where d.budget = e.boss) or pay <= all (select floor from dept.csv d where d.floor <> e.boss or d.budget >= e.id)
+select id, (select coalesce(sum(floor), 0) from dept.csv d where floor < coalesce(e.bonus, 2) and not exists (select 1 from emp.csv o where o.pay < e.id or o.bonus = d.floor)) from emp.csv e
+select floor from dept.csv d where not exists (select 1 from dept.csv group by budget having count(*) > 5) or exists (select 1 from emp.csv e where e.pay = d.floor and exists (select 1 from sale.csv s where s.sid <> e.boss))
+select id, bonus <> any (select sid from sale.csv s where s.id = e.id), pay >= all (select amount from sale.csv s where s.id = e.id) from emp.csv e
+select dept, count(*) from emp.csv e group by dept having count(*) > (select max(floor) from dept.csv d where d.dept = e.dept)
+select dept, sum(pay), (select max(budget) from dept.csv d where d.dept = e.dept) from emp.csv e group by dept
+select id from emp.csv e order by (select count(*) from sale.csv s where s.id = e.id) desc, id
+select sum((select count(*) from sale.csv s where s.id = e.id)) from emp.csv e
+select id, (select count(*) from (select sid from sale.csv s where s.id = e.id union select floor from dept.csv d where d.dept = e.dept) t) from emp.csv e
+select id, (select max(n) from (select row_number() over (order by sid) as n from sale.csv s where s.id = e.id) t) from emp.csv e
+select id, (select count(d.floor) from emp.csv o left join dept.csv d on d.dept = o.dept and d.floor > 1 where o.boss = e.id) from emp.csv e
+select id, (select count(*) from (select sid from sale.csv where id = e.id) s full join (select floor from dept.csv where dept = e.dept) d on sid = floor) from emp.csv e
+select id, (select sid from sale.csv s where s.id = e.id order by amount desc, sid limit 1 offset 1) from emp.csv e
+select n, (select count(*) from sale.csv s where s.id = t.n) from (select boss + 1 as n, name from emp.csv where id > 2) t
+select e.id, s.sid from emp.csv e join sale.csv s on s.id = e.id and s.amount > (select avg(amount) - 100 from sale.csv)
+select e.id, s.sid from emp.csv e join sale.csv s on s.id = e.id where s.amount = (select max(amount) from sale.csv o where o.id = s.id and o.amount > e.bonus)
+select e.id, t.sid from emp.csv e left join lateral (select sid from sale.csv s where s.id = e.id) t on true
+select e.id, t.n from dept.csv d join emp.csv e on d.dept = e.dept, lateral (select count(*) as n from sale.csv s where s.id = e.id and s.sid > d.floor) t
+select id, case when exists (select 1 from sale.csv s where s.id = e.id) then (select min(sid) from sale.csv s where s.id = e.id) else -1 end from emp.csv e
+with t as (select id, boss from emp.csv) select id from t a where exists (select 1 from t b where b.boss = a.id)
 
 -- Common tables and set operations
 with t as (select dept, sum(pay) as total from emp.csv group by dept) select a.dept, b.dept from t a join t b on a.total > b.total

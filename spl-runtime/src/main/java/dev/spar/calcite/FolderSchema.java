@@ -1,5 +1,8 @@
 package dev.spar.calcite;
 
+import dev.spar.rel.lower.Optimiser;
+import dev.spar.core.plan.Planner;
+
 import com.google.common.collect.ImmutableMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.io.MoreFiles;
@@ -135,7 +138,7 @@ final class FolderSchema extends AbstractSchema {
   }
 
   private Context startJob() {
-    Map<Class<?>, Object> services = new ConcurrentHashMap<>(Map.of(Scripts.class, scripts));
+    Map<Class<?>, Object> services = new ConcurrentHashMap<>(Map.of(Scripts.class, scripts, Planner.class, new Optimiser()));
     Job job = new Job(settings, AccessPolicy.UNRESTRICTED, System.err::print, services);
     return new Activation(scripts.compile("", ""), job, null).context();
   }

@@ -1,5 +1,12 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.aggregate.Median;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.fun.SqlBasicAggFunction;
+import org.apache.calcite.sql.type.SqlTypeTransforms;
+
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Avg;
@@ -64,6 +71,9 @@ final class AggregateLowering {
           SqlKind.LITERAL_AGG,
           SqlKind.SINGLE_VALUE);
 
+  static final SqlAggFunction MEDIAN =
+      SqlBasicAggFunction.create("MEDIAN", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC);
+
   private final Lowering lowering;
   private final LogicalAggregate aggregate;
   private final RexBuilder rex;
@@ -118,7 +128,7 @@ final class AggregateLowering {
 
   private static boolean isKnown(AggregateCall call) {
     SqlKind kind = call.getAggregation().getKind();
-    return KNOWN.contains(kind)
+    return (KNOWN.contains(kind) || call.getAggregation().equals(MEDIAN))
         && call.distinctKeys == null
         && call.getArgList().size() <= 1
         && (!call.isDistinct()
@@ -158,7 +168,8 @@ final class AggregateLowering {
                       RexTranslator.text("sum(" + value + ")"),
                       List.of(parts.get(0), RexTranslator.constant(0)),
                       false));
-      case AVG -> bare(new Avg(value));
+      case OTHER_FUNCTION -> bare(new Median(value, 1, 2));
+ case AVG -> bare(new Avg(value));
       case MIN -> bare(new Min(value, false));
       case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP ->
           bare(

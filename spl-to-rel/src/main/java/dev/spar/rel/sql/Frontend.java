@@ -46,8 +46,7 @@ final class Frontend {
   private static final SqlOperatorTable FUNCTIONS =
       SqlOperatorTables.chain(
           SqlStdOperatorTable.instance(),
-          SqlOperatorTables.of(
-              SqlLibraryOperators.ARRAY_AGG,
+          SqlOperatorTables.of(AggregateLowering.MEDIAN, SqlLibraryOperators.ARRAY_AGG,
               SqlLibraryOperators.BOOL_AND,
               SqlLibraryOperators.BOOL_OR,
               SqlLibraryOperators.CHR,

@@ -20,19 +20,7 @@ final class Rewrites {
    * @param mayReorder whether the query promises no order, so that its joins may go in any
    */
   static RelNode apply(RelNode query, boolean mayReorder) {
-    RelNode flat =
-        run(
-            query,
-            List.of(
-                CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
-                CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
-                CoreRules.JOIN_SUB_QUERY_TO_CORRELATE));
-    if (!RelOptUtil.getVariablesUsed(flat).isEmpty() || has(flat, Correlate.class)) {
-      flat =
-          RelDecorrelator.decorrelateQuery(
-              flat, RelFactories.LOGICAL_BUILDER.create(flat.getCluster(), null));
-    }
-    RelNode pushed = pushConditions(flat);
+    RelNode pushed = pushConditions(Subqueries.remove(query));
     RelNode ordered = mayReorder ? JoinOrder.apply(pushed) : pushed;
     return ordered.equals(pushed) ? pushed : pushConditions(ordered);
   }

@@ -1,5 +1,8 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.exec.Execution;
+import dev.spar.core.source.Retyped;
+
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
@@ -69,24 +72,24 @@ public final class SourceTable extends AbstractTable {
     }
     List<String> known = plan instanceof Plan.Scan scan ? scan.source().fields() : List.of();
     Plan sampled = narrowed(plan, known, known.stream().filter(mayRead).toList());
-    return Objects.requireNonNull(
-        Plans.restarting(
-            sampled,
-            context,
-            (rows, run) -> {
-              if (!thorough) {
-                run.readInTurn();
-              }
-              Survey survey = new Survey(plan, known, mayRead);
-              try (Pull<Batch> batches = run.read(rows)) {
-                for (Batch batch;
-                    (thorough || survey.rows < SAMPLED_ROWS)
-                        && (batch = batches.next()) != null; ) {
-                  survey.add(batch);
-                }
-              }
-              return survey.table();
-            }));
+    for (int restarts = 0; ; restarts++) {
+      Execution run = new Execution(context.job());
+      if (!thorough) {
+        run.readInTurn();
+      }
+      Survey survey = new Survey(plan, known, mayRead);
+      try (Pull<Batch> batches = run.read(Plans.open(sampled, run))) {
+        Batch batch;
+        while ((thorough || survey.rows < SAMPLED_ROWS) && (batch = batches.next()) != null) {
+          survey.add(batch);
+        }
+        return survey.table();
+      } catch (Retyped retyped) {
+        if (!Plans.mayRestart(sampled, restarts)) {
+          throw retyped;
+        }
+      }
+    }
   }
 
   private static Plan narrowed(Plan plan, List<String> fields, List<String> wanted) {

@@ -41,7 +41,7 @@ final class SqlErrors {
                 ? "the query cannot be understood at " + place.excerpt()
                 : plain(message);
     SplException error = new SplException(ErrorCode.SYNTAX, reason).at(place);
-    return message.contains("keyword")
+    return message.contains("keyword") || place.excerpt().matches("\\p{Alpha}+")
         ? error.hint("If a keyword is meant as a name, put it in double quotes.")
         : error;
   }
@@ -79,7 +79,10 @@ final class SqlErrors {
             : message.toLowerCase(Locale.ROOT).contains("type")
                 ? ErrorCode.TYPE_MISMATCH
                 : ErrorCode.SYNTAX;
-    return new SplException(code, plain(message)).at(place);
+    SplException error = new SplException(code, plain(message)).at(place);
+    return message.matches("Cannot apply '[-+]' .*<(DATE|TIMESTAMP).*")
+        ? error.hint("For dates, write d + interval '1' day, or timestampdiff(day, a, b).")
+        : error;
   }
 
   /** For a query that is valid, but that Calcite fails to convert or compile. */

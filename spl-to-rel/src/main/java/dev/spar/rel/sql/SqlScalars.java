@@ -1,5 +1,9 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
+import dev.spar.core.value.Values;
+
 import dev.spar.core.data.Temporals;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Expr;
@@ -83,6 +87,17 @@ public final class SqlScalars {
   @SplFunction(form = "isAmong(choices, value)", doc = "Whether a value is in a list.")
   public static boolean isAmong(KeyTable choices, Object value) {
     return choices.find(value) >= 0;
+  }
+
+  @SplFunction(form = "item(holder, key)", doc = "A record's field, or a sequence's member.")
+  public static @Nullable Object item(Object holder, Object key) {
+    if (holder instanceof Rec record && key instanceof String name) {
+      return record.shape().indexOf(name) < 0 ? null : record.get(name);
+    } else if (holder instanceof Seq members && key instanceof Number position) {
+      long index = position.longValue() - 1;
+      return index < 0 || index >= members.size() ? null : members.get((int) index);
+    }
+    throw SplException.typeMismatch(Values.describe(holder) + " has no item that is " + Values.describe(key));
   }
 
   @SplFunction(form = "single(value, rows)", doc = "The value of a scalar subquery.")

@@ -1,0 +1,134 @@
+package dev.spar.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.spar.api.Members;
+import dev.spar.api.Result;
+import dev.spar.api.Rows;
+import dev.spar.api.Spar;
+import dev.spar.api.SparException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What is Spar's own about its SQL: tables, parameters, types, errors, plans and limits. */
+class SqlOnFilesTest {
+  @TempDir Path folder;
+  private Spar engine;
+
+  @BeforeEach
+  void open() throws IOException {
+    Files.writeString(folder.resolve("t.csv"), "id,name,day\n1,Ada,2024-01-05\n2,Bram,2024-02-01\n3,,\n");
+    Files.writeString(folder.resolve("mixed.csv"), "code,n\n1,5\nA2,oops\n");
+    Files.writeString(folder.resolve("my data.json"), "[{\"id\":1,\"o\":{\"p\":[7,8]}},{\"id\":2,\"more\":5}]");
+    engine = Spar.builder().set("spl.home", folder).open();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '^',
+      textBlock =
+          """
+          $select id+1, t.name, DAY from t.csv limit 1 => [{_1=2, name=Ada, DAY=2024-01-05}]
+          $select top 1 id from t.csv order by id desc => [{id=3}]
+          $select id from t.csv where id>9 => []
+          $select id from t.csv where name=?;"x' or ''='" => []
+          $select id from t.csv where id in (?) and day>? limit ?;[3,2,1],"2024-01-10",5 => [{id=2}]
+          $select count(*) as n from t.csv where id not in (?);[] => [{n=3}]
+          $select ?2 as a, ?1 as b, ?2+1 as c;null,2 => [{a=2, b=null, c=3}]
+          $select * from {[4,5]} where _1>4 => [{_1=5}]
+          $select id from {T@c("t.csv").select(id>1)} a where id in (select max(id) from t.csv) => [{id=3}]
+          $select o['p'][2] as p, more from 'my data.json' => [{p=8, more=null}, {p=null, more=5}]
+          $select n from mixed.csv where code='1' => [{n=5}]
+          $select d*1.1 as d from {[{d:decimal("1.10")}]} => [{d=1.210}]
+          $select value, user, count(*) as count from {[{value:1,user:"u"}]} group by value, user => [{value=1, user=u, count=1}]
+          =(connect().execute("select id into o.btx from t.csv where id<3"),T("o.btx")) => [{id=1}, {id=2}]
+          =connect().query@1("select id,name from t.csv where id=?",2) => [2, Bram]
+          =connect().query@i("select id from t.csv") => [1, 2, 3]
+          """)
+  void gives(String script, String expected) {
+    assertThat(run(script)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '^',
+      textBlock =
+          """
+          $select nme from t.csv => Did you mean name? => nme
+          $select id from none.csv => there is no such file => none.csv
+          $select id from t.csv where name="Ada" => a string goes in single quotes => "Ada"
+          $select id, from t.csv => cannot be understood at from => from
+          $select 'a from t.csv => this quote is never closed => '
+          $select nothing(id) from t.csv => SQL has no function nothing => nothing(id)
+          $select name, count(*) from t.csv => is not being grouped => name
+          $drop table t => must be a query => drop
+          $select sum(n) from mixed.csv => cannot compute cast("oops" => select sum(n) from mixed.csv
+          $select (select id from t.csv) => gives 3 rows => select (select id from t.csv)
+          $select ?,?;1 => it has 2, and got 1 => select ?,?
+          """)
+  void saysWhatIsWrongAndWhere(String script, String reason, String place) {
+    String carets = "\n  " + " ".repeat(script.lastIndexOf(place)) + "^".repeat(place.length());
+    assertThatThrownBy(() -> run(script))
+        .isInstanceOf(SparException.class)
+        .hasMessageContaining(reason)
+        .hasMessageContaining(script + carets)
+        .hasMessageNotContaining("calcite");
+  }
+
+  @Test
+  void aLateValueRetypesItsColumn() throws IOException {
+    Files.writeString(folder.resolve("late.csv"), "n,code,rare\n" + "1,1,\n".repeat(500_000) + "0.25,x,3\n");
+    assertThat(run("$select sum(abs(n)) as n, max(code) as code, sum(rare) as rare from late.csv"))
+        .isEqualTo("[{n=500000.25, code=x, rare=3}]");
+    assertThat(run("$select n from late.csv where cast(n as bigint)=0")).isEqualTo("[{n=0.25}]");
+  }
+
+  @Test
+  void largeJoinsGiveTheSameInAnyOrder() {
+    String tables = "=to(60000).new(~:id,~%20000+1:c)\t=to(15000).new(~:c,~%10:r)\t=to(0,4).new(~:r)\n";
+    assertThat(run(tables + "$select count(*) as n from {C1} r, {A1} o, {B1} c where o.c=c.c and c.r=r.r"))
+        .isEqualTo("[{n=22500}]");
+    assertThat(run(tables + "$select count(*) as n, count(id) as m from {C1} r left join {A1} o on r.r=o.c"))
+        .isEqualTo("[{n=13, m=12}]");
+    assertThat(run(tables + "$select count(*) as n from {B1} a join {B1} b on a.r=b.r and a.c<=100"))
+        .isEqualTo("[{n=150000}]");
+  }
+
+  @Test
+  void subqueriesAndWindowsKeepTheOrderOfTheRows() {
+    assertThat(run("$select x, rank() over (order by x) as r from {[3,1,2].new(~:x)} a where x in (select _1 from {to(50000)})"))
+        .isEqualTo("[{x=3, r=3}, {x=1, r=1}, {x=2, r=2}]");
+  }
+
+  @Test
+  void theApiStreamsRowsAndKnowsTheFieldsOfNone() {
+    try (Result result = engine.sql("select id from t.csv where id > ?;").call().placeholders(List.of(2)).run()) {
+      assertThat(((Rows) result.value()).next()).isEqualTo(Map.of("id", 3));
+    }
+    Members none = (Members) engine.sql("select id, name from t.csv where id > 9").call().value();
+    assertThat(none.fields()).containsExactly("id", "name");
+    assertThatThrownBy(() -> engine.sql("select 1; select 2")).hasMessageContaining("one query");
+  }
+
+  @Test
+  void explainShowsTheSteps() {
+    assertThat(engine.compile("$select name, count(*) from t.csv a join t.csv b using (id, name) where a.id > 1 group by name").call().explain(false))
+        .contains("t.csv", "hash join on", "id>1", "count(1)")
+        .doesNotContain("Calcite");
+  }
+
+  @Test
+  void refusesDeepNesting() {
+    assertThatThrownBy(() -> run("$select " + "(".repeat(5000) + "1" + ")".repeat(5000))).hasMessageContaining("too deep");
+  }
+
+  private String run(String script) {
+    return String.valueOf(engine.compile(script).call().value());
+  }
+}
