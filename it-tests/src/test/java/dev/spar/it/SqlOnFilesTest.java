@@ -8,6 +8,12 @@ import dev.spar.api.Result;
 import dev.spar.api.Rows;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,9 +27,11 @@ class SqlOnFilesTest {
 
   @BeforeEach
   void open() throws IOException {
-    Files.writeString(folder.resolve("t.csv"), "id,name,day\n1,Ada,2024-01-05\n2,Bram,2024-02-01\n3,,\n");
+    Files.writeString(
+        folder.resolve("t.csv"), "id,name,day\n1,Ada,2024-01-05\n2,Bram,2024-02-01\n3,,\n");
     Files.writeString(folder.resolve("mixed.csv"), "code,n\n1,5\nA2,oops\n");
-    Files.writeString(folder.resolve("my data.json"), "[{\"id\":1,\"o\":{\"p\":[7,8]}},{\"id\":2,\"more\":5}]");
+    Files.writeString(
+        folder.resolve("my data.json"), "[{\"id\":1,\"o\":{\"p\":[7,8]}},{\"id\":2,\"more\":5}]");
     engine = Spar.builder().set("spl.home", folder).open();
   }
 
@@ -83,7 +91,8 @@ class SqlOnFilesTest {
 
   @Test
   void aLateValueRetypesItsColumn() throws IOException {
-    Files.writeString(folder.resolve("late.csv"), "n,code,rare\n" + "1,1,\n".repeat(500_000) + "0.25,x,3\n");
+    Files.writeString(
+        folder.resolve("late.csv"), "n,code,rare\n" + "1,1,\n".repeat(500_000) + "0.25,x,3\n");
     assertThat(run("$select sum(abs(n)) as n, max(code) as code, sum(rare) as rare from late.csv"))
         .isEqualTo("[{n=500000.25, code=x, rare=3}]");
     assertThat(run("$select n from late.csv where cast(n as bigint)=0")).isEqualTo("[{n=0.25}]");
@@ -91,24 +100,35 @@ class SqlOnFilesTest {
 
   @Test
   void largeJoinsGiveTheSameInAnyOrder() {
-    String tables = "=to(60000).new(~:id,~%20000+1:c)\t=to(15000).new(~:c,~%10:r)\t=to(0,4).new(~:r)\n";
-    assertThat(run(tables + "$select count(*) as n from {C1} r, {A1} o, {B1} c where o.c=c.c and c.r=r.r"))
+    String tables =
+        "=to(60000).new(~:id,~%20000+1:c)\t=to(15000).new(~:c,~%10:r)\t=to(0,4).new(~:r)\n";
+    assertThat(
+            run(
+                tables
+                    + "$select count(*) as n from {C1} r, {A1} o, {B1} c where o.c=c.c and c.r=r.r"))
         .isEqualTo("[{n=22500}]");
-    assertThat(run(tables + "$select count(*) as n, count(id) as m from {C1} r left join {A1} o on r.r=o.c"))
+    assertThat(
+            run(
+                tables
+                    + "$select count(*) as n, count(id) as m from {C1} r left join {A1} o on r.r=o.c"))
         .isEqualTo("[{n=13, m=12}]");
-    assertThat(run(tables + "$select count(*) as n from {B1} a join {B1} b on a.r=b.r and a.c<=100"))
+    assertThat(
+            run(tables + "$select count(*) as n from {B1} a join {B1} b on a.r=b.r and a.c<=100"))
         .isEqualTo("[{n=150000}]");
   }
 
   @Test
   void subqueriesAndWindowsKeepTheOrderOfTheRows() {
-    assertThat(run("$select x, rank() over (order by x) as r from {[3,1,2].new(~:x)} a where x in (select _1 from {to(50000)})"))
+    assertThat(
+            run(
+                "$select x, rank() over (order by x) as r from {[3,1,2].new(~:x)} a where x in (select _1 from {to(50000)})"))
         .isEqualTo("[{x=3, r=3}, {x=1, r=1}, {x=2, r=2}]");
   }
 
   @Test
   void theApiStreamsRowsAndKnowsTheFieldsOfNone() {
-    try (Result result = engine.sql("select id from t.csv where id > ?;").call().placeholders(List.of(2)).run()) {
+    try (Result result =
+        engine.sql("select id from t.csv where id > ?;").call().placeholders(List.of(2)).run()) {
       assertThat(((Rows) result.value()).next()).isEqualTo(Map.of("id", 3));
     }
     Members none = (Members) engine.sql("select id, name from t.csv where id > 9").call().value();
@@ -118,14 +138,47 @@ class SqlOnFilesTest {
 
   @Test
   void explainShowsTheSteps() {
-    assertThat(engine.compile("$select name, count(*) from t.csv a join t.csv b using (id, name) where a.id > 1 group by name").call().explain(false))
+    assertThat(
+            engine
+                .compile(
+                    "$select name, count(*) from t.csv a join t.csv b using (id, name) where a.id > 1 group by name")
+                .call()
+                .explain(false))
         .contains("t.csv", "hash join on", "id>1", "count(1)")
-        .doesNotContain("Calcite");
+        .doesNotContain("a row at a time");
+  }
+
+  @Test
+  void staysInsideTheAccessPolicy() throws IOException {
+    Path inner = Files.createDirectory(folder.resolve("inner"));
+    Spar confined = engine.confinedTo(inner, Set.of(), List.of());
+    for (String table :
+        List.of(
+            "../t.csv",
+            "'" + folder.resolve("t.csv") + "'",
+            "{\"../t.csv\"}",
+            "{T(\"../t.csv\")}")) {
+      assertThatThrownBy(() -> confined.sql("select * from " + table).call().value())
+          .hasMessageContaining("ACCESS_DENIED");
+    }
+    assertThatThrownBy(() -> confined.sql("select 1 as n into o.csv").call().value())
+        .hasMessageContaining("may not write files");
+    assertThat(inner).isEmptyDirectory();
+  }
+
+  @Test
+  void joinsADatabaseQueryToAFile() {
+    assertThat(
+            run(
+                "=connect@l(\"org.h2.Driver\",\"jdbc:h2:mem:\")\n"
+                    + "$select name, sq from t.csv t join {A1.cursor(\"select x, x*x as sq from system_range(2,9)\")} d on t.id=d.x where sq<5"))
+        .isEqualTo("[{name=Bram, sq=4}]");
   }
 
   @Test
   void refusesDeepNesting() {
-    assertThatThrownBy(() -> run("$select " + "(".repeat(5000) + "1" + ")".repeat(5000))).hasMessageContaining("too deep");
+    assertThatThrownBy(() -> run("$select " + "(".repeat(5000) + "1" + ")".repeat(5000)))
+        .hasMessageContaining("too deep");
   }
 
   private String run(String script) {

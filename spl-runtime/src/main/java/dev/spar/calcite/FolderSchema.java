@@ -1,8 +1,5 @@
 package dev.spar.calcite;
 
-import dev.spar.rel.lower.Optimiser;
-import dev.spar.core.plan.Planner;
-
 import com.google.common.collect.ImmutableMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.io.MoreFiles;
@@ -16,8 +13,10 @@ import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Planner;
 import dev.spar.core.plan.Plans;
 import dev.spar.parser.Parameter;
+import dev.spar.rel.lower.Optimiser;
 import dev.spar.rel.plugin.PluginTable;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.interpret.Activation;
@@ -138,7 +137,8 @@ final class FolderSchema extends AbstractSchema {
   }
 
   private Context startJob() {
-    Map<Class<?>, Object> services = new ConcurrentHashMap<>(Map.of(Scripts.class, scripts, Planner.class, new Optimiser()));
+    Map<Class<?>, Object> services =
+        new ConcurrentHashMap<>(Map.of(Scripts.class, scripts, Planner.class, new Optimiser()));
     Job job = new Job(settings, AccessPolicy.UNRESTRICTED, System.err::print, services);
     return new Activation(scripts.compile("", ""), job, null).context();
   }

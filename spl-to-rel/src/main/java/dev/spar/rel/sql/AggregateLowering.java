@@ -1,12 +1,5 @@
 package dev.spar.rel.sql;
 
-import dev.spar.core.aggregate.Median;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.fun.SqlBasicAggFunction;
-import org.apache.calcite.sql.type.SqlTypeTransforms;
-
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Avg;
@@ -14,6 +7,7 @@ import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.CountDistinct;
 import dev.spar.core.aggregate.First;
 import dev.spar.core.aggregate.Max;
+import dev.spar.core.aggregate.Median;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.aggregate.Variance;
@@ -46,8 +40,13 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlBasicAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeTransforms;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +71,11 @@ final class AggregateLowering {
           SqlKind.SINGLE_VALUE);
 
   static final SqlAggFunction MEDIAN =
-      SqlBasicAggFunction.create("MEDIAN", SqlKind.OTHER_FUNCTION, ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE), OperandTypes.NUMERIC);
+      SqlBasicAggFunction.create(
+          "MEDIAN",
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+          OperandTypes.NUMERIC);
 
   private final Lowering lowering;
   private final LogicalAggregate aggregate;
@@ -169,7 +172,7 @@ final class AggregateLowering {
                       List.of(parts.get(0), RexTranslator.constant(0)),
                       false));
       case OTHER_FUNCTION -> bare(new Median(value, 1, 2));
- case AVG -> bare(new Avg(value));
+      case AVG -> bare(new Avg(value));
       case MIN -> bare(new Min(value, false));
       case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP ->
           bare(

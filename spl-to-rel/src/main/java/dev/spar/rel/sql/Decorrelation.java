@@ -1,22 +1,25 @@
 package dev.spar.rel.sql;
 
-import org.apache.calcite.rel.core.AggregateCall;
-import java.util.ArrayList;
-import org.apache.calcite.rel.core.CorrelationId;
 import dev.spar.core.error.ErrorCode;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.util.ImmutableBitSet;
+import dev.spar.core.error.SplException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -24,13 +27,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
-import java.util.Set;
-import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rel.SingleRel;
-import dev.spar.core.error.SplException;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.stream.Stream;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Runs a correlated query once for all outer rows. Its domain is the distinct values of the outer
@@ -58,7 +58,14 @@ final class Decorrelation {
   static RelBuilder builderFor(RelNode rel) {
     return RelFactories.LOGICAL_BUILDER
         .create(rel.getCluster(), null)
-        .transform(config -> config.withSimplify(false).withBloat(-1).withAggregateUnique(true).withPruneInputOfAggregate(false).withDedupAggregateCalls(false));
+        .transform(
+            config ->
+                config
+                    .withSimplify(false)
+                    .withBloat(-1)
+                    .withAggregateUnique(true)
+                    .withPruneInputOfAggregate(false)
+                    .withDedupAggregateCalls(false));
   }
 
   static RexNode as(RelDataType type, RexNode value, RexBuilder rex) {
@@ -86,7 +93,12 @@ final class Decorrelation {
   RelNode lateral(JoinRelType type) {
     RelBuilder builder = builderFor(outer).push(outer).push(rows());
     builder.join(type, matching(builder, widthOf(inner)));
-    return builder.project(builder.fields().subList(0, widthOf(outer) + (type.projectsRight() ? widthOf(inner) : 0))).build();
+    return builder
+        .project(
+            builder
+                .fields()
+                .subList(0, widthOf(outer) + (type.projectsRight() ? widthOf(inner) : 0)))
+        .build();
   }
 
   private RexNode same(RexNode a, RexNode b) {
@@ -114,7 +126,8 @@ final class Decorrelation {
   }
 
   private boolean isOuter(RexFieldAccess access) {
-    return access.getReferenceExpr() instanceof RexCorrelVariable variable && variables.contains(variable.id);
+    return access.getReferenceExpr() instanceof RexCorrelVariable variable
+        && variables.contains(variable.id);
   }
 
   private RelNode domain() {
@@ -125,29 +138,42 @@ final class Decorrelation {
   private RelNode forEach(RelNode rel) {
     RelBuilder builder = builderFor(rel);
     if (readIn(rel).isEmpty()) {
-      return builder.push(rel).push(domain()).join(JoinRelType.INNER, builder.literal(true)).build();
+      return builder
+          .push(rel)
+          .push(domain())
+          .join(JoinRelType.INNER, builder.literal(true))
+          .build();
     } else if (rel instanceof Join join) {
       return join(join, builder);
     } else if (rel instanceof SetOp set) {
       return set.copy(set.getTraitSet(), set.getInputs().stream().map(this::forEach).toList());
     } else if (rel instanceof SingleRel single) {
       builder.push(forEach(single.getInput()));
-      List<RexNode> keys = builder.fields().subList(widthOf(single.getInput()), builder.fields().size());
+      List<RexNode> keys =
+          builder.fields().subList(widthOf(single.getInput()), builder.fields().size());
       if (rel instanceof Filter filter) {
         return builder.filter(local(filter.getCondition(), keys)).build();
       } else if (rel instanceof LogicalProject project) {
-        return finish(rel, builder, project.getProjects().stream().map(value -> local(value, keys)).toList(), keys);
-      } else if (rel instanceof LogicalAggregate aggregate && (aggregate.getGroupType() == LogicalAggregate.Group.SIMPLE)) {
+        return finish(
+            rel,
+            builder,
+            project.getProjects().stream().map(value -> local(value, keys)).toList(),
+            keys);
+      } else if (rel instanceof LogicalAggregate aggregate
+          && (aggregate.getGroupType() == LogicalAggregate.Group.SIMPLE)) {
         return aggregate(aggregate, builder);
       } else if (rel instanceof LogicalSort sort) {
         return limit(sort, builder, keys);
       }
     }
-    throw new SplException(ErrorCode.UNSUPPORTED, "a subquery that refers to outer rows cannot use rollup, unnest or recursion");
+    throw new SplException(
+        ErrorCode.UNSUPPORTED,
+        "a subquery that refers to outer rows cannot use rollup, unnest or recursion");
   }
 
   /** The node's own columns in their own types, and then the domain's. */
-  private RelNode finish(RelNode rel, RelBuilder builder, List<RexNode> values, List<RexNode> keys) {
+  private RelNode finish(
+      RelNode rel, RelBuilder builder, List<RexNode> values, List<RexNode> keys) {
     List<RexNode> columns = new ArrayList<>();
     for (RexNode value : values) {
       columns.add(as(rel.getRowType().getFieldList().get(columns.size()).getType(), value, rex));
@@ -156,13 +182,17 @@ final class Decorrelation {
     return builder.project(columns).build();
   }
 
-  /** The expression with the domain's columns for the outer ones, and as partitions of its windows. */
+  /**
+   * The expression with the domain's columns for the outer ones, and as partitions of its windows.
+   */
   private RexNode local(RexNode expression, List<RexNode> keys) {
     return expression.accept(
         new RexShuttle() {
           @Override
           public RexNode visitFieldAccess(RexFieldAccess access) {
-            return isOuter(access) ? keys.get(read.indexOf(access.getField().getIndex())) : super.visitFieldAccess(access);
+            return isOuter(access)
+                ? keys.get(read.indexOf(access.getField().getIndex()))
+                : super.visitFieldAccess(access);
           }
 
           @Override
@@ -170,7 +200,11 @@ final class Decorrelation {
             RexWindow window = super.visitWindow(original);
             return rex.makeWindow(
                 Stream.concat(window.partitionKeys.stream(), keys.stream()).toList(),
-                window.orderKeys, window.getLowerBound(), window.getUpperBound(), window.isRows(), window.getExclude());
+                window.orderKeys,
+                window.getLowerBound(),
+                window.getUpperBound(),
+                window.isRows(),
+                window.getExclude());
           }
         });
   }
@@ -182,7 +216,9 @@ final class Decorrelation {
     int left = widthOf(join.getLeft());
     int right = widthOf(join.getRight());
     int gap = onLeft ? size() : 0;
-    builder.push(onLeft ? forEach(join.getLeft()) : join.getLeft()).push(onRight ? forEach(join.getRight()) : join.getRight());
+    builder
+        .push(onLeft ? forEach(join.getLeft()) : join.getLeft())
+        .push(onRight ? forEach(join.getRight()) : join.getRight());
     List<RexNode> terms = new ArrayList<>();
     List<RexNode> keys = new ArrayList<>();
     for (int i = 0; i < size(); i++) {
@@ -194,36 +230,58 @@ final class Decorrelation {
     terms.add(local(RexUtil.shift(join.getCondition(), left, gap), keys));
     List<RexNode> fields = builder.join(type, terms).fields();
     for (int i = 0; i < size(); i++) {
-      RexNode key = fields.get(type.generatesNullsOnLeft() || !onLeft ? left + gap + right + i : left + i);
-      keys.set(i, type == JoinRelType.FULL ? builder.call(SqlStdOperatorTable.COALESCE, fields.get(left + i), key) : key);
+      RexNode key =
+          fields.get(type.generatesNullsOnLeft() || !onLeft ? left + gap + right + i : left + i);
+      keys.set(
+          i,
+          type == JoinRelType.FULL
+              ? builder.call(SqlStdOperatorTable.COALESCE, fields.get(left + i), key)
+              : key);
     }
-    return finish(join, builder, Stream.concat(fields.stream().limit(left), fields.stream().skip(left + (long) gap).limit(right)).toList(), keys);
+    return finish(
+        join,
+        builder,
+        Stream.concat(
+                fields.stream().limit(left), fields.stream().skip(left + (long) gap).limit(right))
+            .toList(),
+        keys);
   }
 
   private RelNode aggregate(LogicalAggregate aggregate, RelBuilder builder) {
     int width = widthOf(aggregate.getInput());
     int groups = aggregate.getGroupCount();
     builder.aggregate(
-        builder.groupKey(aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
+        builder.groupKey(
+            aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
         aggregate.getAggCallList().stream().map(builder::aggregateCall).toList());
     if (groups > 0) {
       List<RexNode> fields = builder.fields();
       return finish(
           aggregate,
           builder,
-          Stream.concat(fields.stream().limit(groups), fields.stream().skip(groups + (long) size())).toList(),
+          Stream.concat(fields.stream().limit(groups), fields.stream().skip(groups + (long) size()))
+              .toList(),
           fields.subList(groups, groups + size()));
     }
     // With no keys of its own, it has a row even for the outer values that found none.
     RelNode found = builder.build();
     builder.push(domain()).push(found);
     List<RexNode> fields =
-        builder.join(JoinRelType.LEFT, IntStream.range(0, size()).mapToObj(i -> same(builder.field(2, 0, i), builder.field(2, 1, i))).toList()).fields();
+        builder
+            .join(
+                JoinRelType.LEFT,
+                IntStream.range(0, size())
+                    .mapToObj(i -> same(builder.field(2, 0, i), builder.field(2, 1, i)))
+                    .toList())
+            .fields();
     List<RexNode> values = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
       RexNode value = fields.get(2 * size() + values.size());
-      boolean counts = call.getAggregation().getKind() == SqlKind.COUNT || call.getAggregation().getKind() == SqlKind.SUM0;
-      values.add(counts ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0)) : value);
+      boolean counts =
+          call.getAggregation().getKind() == SqlKind.COUNT
+              || call.getAggregation().getKind() == SqlKind.SUM0;
+      values.add(
+          counts ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0)) : value);
     }
     return finish(aggregate, builder, values, fields.subList(0, size()));
   }
@@ -234,11 +292,24 @@ final class Decorrelation {
     }
     int width = builder.fields().size();
     RexNode number =
-        builder.aggregateCall(SqlStdOperatorTable.ROW_NUMBER).over().partitionBy(keys).orderBy(builder.fields(sort.getCollation())).rowsUnbounded().toRex();
+        builder
+            .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
+            .over()
+            .partitionBy(keys)
+            .orderBy(builder.fields(sort.getCollation()))
+            .rowsUnbounded()
+            .toRex();
     builder.projectPlus(number);
-    RexNode position = sort.offset == null ? builder.field(width) : builder.call(SqlStdOperatorTable.MINUS, builder.field(width), sort.offset);
+    RexNode position =
+        sort.offset == null
+            ? builder.field(width)
+            : builder.call(SqlStdOperatorTable.MINUS, builder.field(width), sort.offset);
     return builder
-        .filter(builder.greaterThan(position, builder.literal(0)), sort.fetch == null ? builder.literal(true) : builder.lessThanOrEqual(position, sort.fetch))
+        .filter(
+            builder.greaterThan(position, builder.literal(0)),
+            sort.fetch == null
+                ? builder.literal(true)
+                : builder.lessThanOrEqual(position, sort.fetch))
         .project(builder.fields().subList(0, width))
         .build();
   }

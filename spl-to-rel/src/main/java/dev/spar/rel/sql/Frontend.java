@@ -46,7 +46,9 @@ final class Frontend {
   private static final SqlOperatorTable FUNCTIONS =
       SqlOperatorTables.chain(
           SqlStdOperatorTable.instance(),
-          SqlOperatorTables.of(AggregateLowering.MEDIAN, SqlLibraryOperators.ARRAY_AGG,
+          SqlOperatorTables.of(
+              AggregateLowering.MEDIAN,
+              SqlLibraryOperators.ARRAY_AGG,
               SqlLibraryOperators.BOOL_AND,
               SqlLibraryOperators.BOOL_OR,
               SqlLibraryOperators.CHR,
@@ -104,7 +106,10 @@ final class Frontend {
       SqlToRelConverter.config()
           .withExpand(false)
           .withInSubQueryThreshold(Integer.MAX_VALUE)
-          .withRemoveSortInSubQuery(false);
+          .withRemoveSortInSubQuery(false)
+          // Merging two projections would leave a subquery's outer columns pointing at the lost
+          // one.
+          .addRelBuilderConfigTransform(builder -> builder.withBloat(-1));
 
   /** Unlike the usual provider, it compiles nothing, which would slow the first query. */
   private static final MetadataHandlerProvider METADATA =

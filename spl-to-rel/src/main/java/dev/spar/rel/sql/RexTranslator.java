@@ -217,9 +217,14 @@ final class RexTranslator {
     }
     return switch (call.getKind()) {
       case CAST -> cast(operands.get(0), call.getType());
-      case ITEM -> SqlTypeName.ANY == operands.get(0).getType().getSqlTypeName()
-          ? SqlScalars.call("item", value(operands.get(0)) + "[" + value(operands.get(1)) + "]", List.of(), values(operands))
-          : null;
+      case ITEM ->
+          SqlTypeName.ANY == operands.get(0).getType().getSqlTypeName()
+              ? SqlScalars.call(
+                  "item",
+                  value(operands.get(0)) + "[" + value(operands.get(1)) + "]",
+                  List.of(),
+                  values(operands))
+              : null;
       case PLUS_PREFIX -> value(operands.get(0));
       case MINUS_PREFIX ->
           new Prefix(text("-" + value(operands.get(0))), Prefix.Kind.MINUS, value(operands.get(0)));

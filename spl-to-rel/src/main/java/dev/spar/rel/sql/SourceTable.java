@@ -1,8 +1,5 @@
 package dev.spar.rel.sql;
 
-import dev.spar.core.exec.Execution;
-import dev.spar.core.source.Retyped;
-
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
@@ -10,11 +7,13 @@ import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Context;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Select;

@@ -2,8 +2,6 @@ package dev.spar.rel.sql;
 
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
-import dev.spar.core.value.Values;
-
 import dev.spar.core.data.Temporals;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Expr;
@@ -13,6 +11,7 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.value.Values;
 import java.lang.reflect.Method;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -97,7 +96,8 @@ public final class SqlScalars {
       long index = position.longValue() - 1;
       return index < 0 || index >= members.size() ? null : members.get((int) index);
     }
-    throw SplException.typeMismatch(Values.describe(holder) + " has no item that is " + Values.describe(key));
+    throw SplException.typeMismatch(
+        Values.describe(holder) + " has no item that is " + Values.describe(key));
   }
 
   @SplFunction(form = "single(value, rows)", doc = "The value of a scalar subquery.")
