@@ -42,7 +42,7 @@ class SqlOnFilesTest {
       textBlock =
           """
           $select id+1, t.name, DAY from t.csv limit 1 => [{_1=2, name=Ada, DAY=2024-01-05}]
-          $select top 1 id from t.csv order by id desc => [{id=3}]
+          $select top 1 id from ./t.csv order by id desc => [{id=3}]
           $select id from t.csv where id>9 => []
           $select id from t.csv where name=?;"x' or ''='" => []
           $select id from t.csv where id in (?) and day>? limit ?;[3,2,1],"2024-01-10",5 => [{id=2}]
@@ -51,6 +51,7 @@ class SqlOnFilesTest {
           $select * from {[4,5]} where _1>4 => [{_1=5}]
           $select id from {T@c("t.csv").select(id>1)} a where id in (select max(id) from t.csv) => [{id=3}]
           $select o['p'][2] as p, more from 'my data.json' => [{p=8, more=null}, {p=null, more=5}]
+          $select year(cast(o['d'] as date)) as y from {[{o:{d:date("2021-01-01")}}]} => [{y=2021}]
           $select n from mixed.csv where code='1' => [{n=5}]
           $select d*1.1 as d from {[{d:decimal("1.10")}]} => [{d=1.210}]
           $select value, user, count(*) as count from {[{value:1,user:"u"}]} group by value, user => [{value=1, user=u, count=1}]
@@ -75,6 +76,7 @@ class SqlOnFilesTest {
           $select 'a from t.csv => this quote is never closed => '
           $select nothing(id) from t.csv => SQL has no function nothing => nothing(id)
           $select name, count(*) from t.csv => is not being grouped => name
+          $select sum(o) from 'my data.json' => a number is needed => select sum(o) from 'my data.json'
           $drop table t => must be a query => drop
           $select sum(n) from mixed.csv => cannot compute cast("oops" => select sum(n) from mixed.csv
           $select (select id from t.csv) => gives 3 rows => select (select id from t.csv)

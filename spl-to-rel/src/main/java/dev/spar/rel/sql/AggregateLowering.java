@@ -158,7 +158,7 @@ final class AggregateLowering {
               argument,
               rex.makeNullLiteral(argument.getType()));
     }
-    MemberExpr value = translator.member(argument);
+    MemberExpr value = translator.argumentOf(kind, argument);
     return switch (kind) {
       case COUNT ->
           bare(call.isDistinct() ? new CountDistinct(value, false, true) : new Count(value));

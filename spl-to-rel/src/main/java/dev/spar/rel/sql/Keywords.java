@@ -50,7 +50,9 @@ final class Keywords {
     SqlToken last = before.get(before.size() - 1);
     SqlToken lastButOne = before.get(before.size() - 2);
     String text = word.lowerCase();
-    if (last.is(".") || next.is(".") || (last.is("as") && !next.is("(") && !word.is("select"))) {
+    if (last.is(".")
+        || (next.is(".") && next.start() == word.end())
+        || (last.is("as") && !next.is("(") && !word.is("select"))) {
       return false;
     }
     if (next.is("(") || RESERVED.contains(text) || AMBIVALENT.contains(text)) {

@@ -2,6 +2,7 @@ package dev.spar.rel.sql;
 
 import com.google.common.collect.Range;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Choice;
@@ -102,6 +103,20 @@ final class RexTranslator {
 
   MemberExpr member(RexNode node) {
     return environment.inLoop(value(node));
+  }
+
+  /**
+   * An aggregate's argument. SPL's sums pass over what is not a number, which SQL's must refuse.
+   */
+  MemberExpr argumentOf(SqlKind aggregate, RexNode node) {
+    boolean adds =
+        aggregate == SqlKind.SUM
+            || aggregate == SqlKind.SUM0
+            || aggregate == SqlKind.OTHER_FUNCTION
+            || SqlKind.AVG_AGG_FUNCTIONS.contains(aggregate);
+    return adds && !SqlTypeUtil.isNumeric(node.getType())
+        ? environment.inLoop(function("number", List.of(node)))
+        : member(node);
   }
 
   MemberExpr condition(RexNode node) {
@@ -304,6 +319,18 @@ final class RexTranslator {
             && target.getPrecision() < 0)) {
       return value(operand);
     }
+    if (target.getSqlTypeName() == SqlTypeName.ANY) {
+      return value(operand);
+    } else if (source.getSqlTypeName() == SqlTypeName.ANY) {
+      // Its text is what Calcite can read as any other type.
+      Expr text = function("text", List.of(operand));
+      RelDataType string = SqlTypes.of(Type.STRING.bit(), environment.rex.getTypeFactory());
+      RexNode standIn = environment.rex.makeAbstractCast(string, operand, false);
+      translated.put(standIn, text);
+      return string.equals(target)
+          ? text
+          : value(environment.rex.makeAbstractCast(target, standIn, false));
+    }
     if (SqlTypeUtil.isApproximateNumeric(source)
         && SqlTypeUtil.isIntType(target)
         && !isRounded(operand)) {
@@ -386,6 +413,19 @@ final class RexTranslator {
           case GREATER, AT_LEAST -> new boolean[] {false, nullable[1]};
         };
     List<Expr> terms = new ArrayList<>(List.of(comparison(kind, sides.get(0), sides.get(1))));
+    if (kind.isEquality()
+        && call.getOperands().stream()
+            .anyMatch(side -> side.getType().getSqlTypeName() == SqlTypeName.ANY)) {
+      // A nested value has no declared type. Ordering fails on unlike kinds, where == would say
+      // false.
+      terms.add(
+          0,
+          logic(
+              false,
+              List.of(
+                  comparison(Comparison.Kind.AT_MOST, sides.get(0), sides.get(1)),
+                  constant(true))));
+    }
     for (int side = 0; side < 2; side++) {
       if (guarded[side]) {
         terms.add(equality(false, sides.get(side), NULL));

@@ -11,6 +11,7 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import java.lang.reflect.Method;
 import java.time.LocalDate;
@@ -81,6 +82,19 @@ public final class SqlScalars {
 
   public static double toFloat(double number) {
     return number;
+  }
+
+  @SplFunction(form = "number(value)", doc = "A value of no one type, which must be a number.")
+  public static Number number(Object value) {
+    if (value instanceof Number number) {
+      return number;
+    }
+    throw SplException.typeMismatch("a number is needed, not " + Values.describe(value));
+  }
+
+  @SplFunction(form = "text(value)", doc = "A value of no one type, as text.")
+  public static String text(Object value) {
+    return Texts.of(value);
   }
 
   @SplFunction(form = "isAmong(choices, value)", doc = "Whether a value is in a list.")

@@ -144,7 +144,9 @@ final class WindowLowering {
     RexWindow window = over.getWindow();
     return new WindowCall(
         WindowCall.Kind.valueOf(over.getKind().name()),
-        over.getOperands().stream().map(translator::member).toList(),
+        over.getOperands().stream()
+            .map(operand -> translator.argumentOf(over.getKind(), operand))
+            .toList(),
         over.isDistinct(),
         over.ignoreNulls(),
         new Frame(
