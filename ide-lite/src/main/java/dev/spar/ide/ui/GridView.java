@@ -50,7 +50,19 @@ final class GridView {
           return document.sheet().text(new Address(row + 1, column + 1));
         }
       };
-  final JTable table = new JTable(model);
+  final JTable table =
+      new JTable(model) {
+        /**
+         * Cells draw their own right edges, for a text may run over them. A new theme would undo
+         * this.
+         */
+        @Override
+        public void updateUI() {
+          super.updateUI();
+          setShowVerticalLines(false);
+          setIntercellSpacing(new Dimension(0, 1));
+        }
+      };
   final JScrollPane pane = RowHeader.around(table);
 
   /** The columns whose width the user has chosen. */
@@ -64,8 +76,6 @@ final class GridView {
     table.setSelectionMode(ListSelectionModel.SINGLE_INTERVAL_SELECTION);
     table.putClientProperty(FlatClientProperties.STYLE, "rowHeight: 27");
     table.putClientProperty("JTable.autoStartsEdit", false);
-    table.setShowVerticalLines(false);
-    table.setIntercellSpacing(new Dimension(0, 1));
     table.setDefaultRenderer(Object.class, painter);
     table.getActionMap().put("copy", Widgets.action("copy", this::copy));
     table.getActionMap().put("cut", Widgets.action("cut", this::cut));
