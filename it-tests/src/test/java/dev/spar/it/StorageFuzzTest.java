@@ -1,24 +1,25 @@
 package dev.spar.it;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.spar.api.SparException;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Damaged files give a result or a proper error. {@code -Dfuzz.seconds=N} tries for longer. */
 class StorageFuzzTest {
-  private static final int ROUNDS = 600;
-  private static final int SECONDS = Integer.getInteger("fuzz.seconds", 0);
   private static final String VALUES =
       "=40.new(~:id,~/4:x,\"k\"/(~%3):s,fill(\"é\",~):text,decimal(~):d,"
           + "date(\"2024-01-01\")+~:day,"
@@ -58,15 +59,57 @@ class StorageFuzzTest {
     fuzz("ctx", "=T(f).len()", "a.ctx");
   }
 
+  @Test
+  void json() throws IOException {
+    folder.run(VALUES, ">file(\"a.json\").write(json(A1.to(5))),T(\"a.jsonl\":A1.to(5))");
+    fuzz("jsonl", "=[T(f).len(),len(json(json(file(f).read())))]", "a.json", "a.jsonl");
+  }
+
+  @Test
+  void xlsx() throws IOException {
+    folder.run(VALUES, ">T(\"a.xlsx\":A1.to(5).new(id,x,s,day,id>2:flag))");
+    fuzz(StorageFuzzTest::withDamagedPart, "xlsx", "=T(f).len()", "a.xlsx");
+  }
+
+  /** Damages the XML inside, which the archive's checksums would otherwise shield. */
+  private static byte[] withDamagedPart(byte[] archive, Random random) throws IOException {
+    Path file = Files.write(Files.createTempFile("parts", ".zip"), archive);
+    try {
+      try (FileSystem parts = FileSystems.newFileSystem(file);
+          Stream<Path> all = Files.walk(parts.getPath("/"))) {
+        List<Path> names = all.filter(Files::isRegularFile).sorted().toList();
+        Path part =
+            random.nextBoolean()
+                ? parts.getPath("xl/worksheets/sheet1.xml")
+                : names.get(random.nextInt(names.size()));
+        String xml = Files.readString(part, ISO_8859_1);
+        Files.writeString(part, Damage.spliced(xml, xml, random), ISO_8859_1);
+      }
+      byte[] damaged = Files.readAllBytes(file);
+      return random.nextInt(5) == 0 ? Damage.of(damaged, random) : damaged;
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  private interface Damaging {
+    byte[] apply(byte[] seed, Random random) throws IOException;
+  }
+
   private void fuzz(String extension, String reading, String... seeds) throws IOException {
+    fuzz(Damage::of, extension, reading, seeds);
+  }
+
+  private void fuzz(Damaging damaging, String extension, String reading, String... seeds)
+      throws IOException {
     String name = "damaged." + extension;
     var script = folder.spar().compile(reading.replace("(f)", "(\"" + name + "\")"));
     Random random = new Random(8);
-    long deadline = System.nanoTime() + SECONDS * 1_000_000_000L;
+    Damage damage = new Damage(600);
     int refused = 0;
-    for (int round = 0; round < ROUNDS || System.nanoTime() < deadline; round++) {
+    for (int round = 0; damage.goesOn(round); round++) {
       byte[] seed = Files.readAllBytes(home.resolve(seeds[round % seeds.length]));
-      Files.write(home.resolve(name), damage(seed, random));
+      Files.write(home.resolve(name), damaging.apply(seed, random));
       try {
         script.call().value();
       } catch (SparException e) {
@@ -75,21 +118,5 @@ class StorageFuzzTest {
       }
     }
     assertThat(refused).isPositive();
-  }
-
-  private static byte[] damage(byte[] seed, Random random) {
-    byte[] bytes =
-        random.nextInt(10) == 0 ? Arrays.copyOf(seed, 1 + random.nextInt(seed.length)) : seed;
-    for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
-      int at = random.nextInt(random.nextInt(8) == 0 ? Math.min(64, bytes.length) : bytes.length);
-      int end = Math.min(bytes.length, at + 1 + random.nextInt(5));
-      switch (random.nextInt(4)) {
-        case 0 -> bytes[at] ^= (byte) (1 << random.nextInt(8));
-        case 1 -> bytes[at] = (byte) random.nextInt();
-        case 2 -> Arrays.fill(bytes, at, end, (byte) 0xFF);
-        default -> System.arraycopy(bytes, random.nextInt(at + 1), bytes, at, end - at);
-      }
-    }
-    return bytes;
   }
 }

@@ -4,6 +4,7 @@ import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Sharing;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
@@ -71,9 +72,9 @@ public final class JavaValues {
           ? Temporals.of(type, Temporals.millis(value))
           : value;
     } else if (value instanceof Members view) {
-      return view.members;
+      return shared(view.members.live());
     } else if (value instanceof Fields view) {
-      return view.record;
+      return shared(view.record);
     } else if (value instanceof Rows view) {
       return view.cursor;
     } else if (value instanceof Number number) {
@@ -92,6 +93,12 @@ public final class JavaValues {
       return sequence(members);
     }
     return temporal(value);
+  }
+
+  /** What one call gave may be passed to many others at once. */
+  private static synchronized Object shared(Object value) {
+    Sharing.guard(value);
+    return value;
   }
 
   private static Object number(Number number) {

@@ -14,13 +14,13 @@ public final class Members extends AbstractList<@Nullable Object> implements Ran
   private final @Nullable Result result;
 
   Members(Seq members, @Nullable Result result) {
-    this.members = members;
+    this.members = members.snapshot();
     this.result = result;
   }
 
   /** Whether both are views of the very same sequence. */
   public boolean isSameSequence(Members other) {
-    return members == other.members;
+    return members.live() == other.members.live();
   }
 
   public boolean isTable() {

@@ -119,6 +119,11 @@ public final class CodedColumn extends Column {
   }
 
   @Override
+  Column onSameArrays() {
+    return codes == null ? copy(0, size) : new CodedColumn(pool, codes, size, hasNulls);
+  }
+
+  @Override
   Column copy(int from, int to) {
     return codes == null
         ? new CodedColumn(pool, first + from, to - from)

@@ -14,6 +14,11 @@ public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColum
   int size;
   private boolean shared;
 
+  /** Whether a {@link #view} has its arrays, so that it may only be added to. */
+  private boolean lent;
+
+  private @Nullable Column view;
+
   public static Column empty() {
     return nulls(0);
   }
@@ -93,7 +98,7 @@ public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColum
   }
 
   final Column add(@Nullable Object value) {
-    return writable().write(size, value);
+    return extensible().write(size, value);
   }
 
   /** Replaces a range by the values of another column, of any length. */
@@ -114,8 +119,28 @@ public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColum
   }
 
   final Column writable() {
+    return shared || lent ? copy(0, size) : this;
+  }
+
+  /** Like {@link #writable}, for writes at the end alone. */
+  final Column extensible() {
+    view = null;
     return shared ? copy(0, size) : this;
   }
+
+  /** The present values, for good, at no cost. The caller has its holder's lock. */
+  final Column view() {
+    if (shared) {
+      return this;
+    }
+    if (view == null) {
+      lent = true;
+      view = onSameArrays().share();
+    }
+    return view;
+  }
+
+  abstract Column onSameArrays();
 
   abstract Column copy(int from, int to);
 

@@ -132,7 +132,7 @@ public final class Columns {
     if (count * 4L >= held.size) {
       return concat(held, values);
     }
-    Column result = held.writable();
+    Column result = held.extensible();
     for (int i = 0; i < count; i++) {
       result = result.write(result.size, values.get(i));
     }
@@ -172,7 +172,7 @@ public final class Columns {
   public static Column field(Column records, int field) {
     Store store = records.store();
     if (store != null) {
-      return ((CodedColumn) records).lookUp(store.column(field), 0, records.size);
+      return store.field((CodedColumn) records, field, 0, records.size);
     }
     ColumnBuilder values = new ColumnBuilder(records.size);
     for (int i = 0; i < records.size; i++) {

@@ -1,5 +1,6 @@
 package dev.spar.core.data;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ public final class Lists implements Pool {
   private final boolean tables;
   private @Nullable Seq @Nullable [] handles;
   private volatile boolean edited;
+  private boolean guarded;
   private @Nullable Gathered gathered;
 
   /**
@@ -105,6 +107,9 @@ public final class Lists implements Pool {
     if (handle == null) {
       Column members = items.slice(offsets[code], offsets[code + 1]);
       handle = new Seq(members, tables && members.size() > 0 ? items.store() : null, this);
+      if (guarded) {
+        Sharing.guard(handle);
+      }
       handles[code] = handle;
     }
     return handle;
@@ -113,6 +118,19 @@ public final class Lists implements Pool {
   @Override
   public Type valueType() {
     return Type.SEQUENCE;
+  }
+
+  /** See {@link Sharing}. */
+  synchronized @Nullable Object[] guard() {
+    if (guarded) {
+      return new Object[0];
+    }
+    guarded = true;
+    int count = handles == null ? 0 : handles.length;
+    @Nullable Object[] held =
+        handles == null ? new Object[1] : Arrays.copyOf(handles, count + 1, Object[].class);
+    held[count] = items;
+    return held;
   }
 
   void markEdited() {

@@ -72,6 +72,11 @@ public final class ObjectColumn extends Column {
   }
 
   @Override
+  Column onSameArrays() {
+    return new ObjectColumn(values, size, types);
+  }
+
+  @Override
   Column copy(int from, int to) {
     return new ObjectColumn(Arrays.copyOfRange(values, from, to), to - from, types);
   }

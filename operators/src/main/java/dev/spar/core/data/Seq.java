@@ -1,5 +1,6 @@
 package dev.spar.core.data;
 
+import dev.spar.core.error.SplException;
 import java.lang.invoke.VarHandle;
 import java.util.Collection;
 import java.util.Iterator;
@@ -11,13 +12,16 @@ import org.jspecify.annotations.Nullable;
  * A sequence: a mutable object with identity, whose members are one {@link Column}. A table is a
  * sequence that also has a home store, which gives it its structure and takes its new rows. Indexes
  * count from 0 and are not checked here.
+ *
+ * <p>Once it is {@linkplain Sharing guarded}, each call is safe, but two calls may see different
+ * members. Whoever makes several takes a {@link #snapshot} first, or the sequence's lock.
  */
 public final class Seq implements Iterable<@Nullable Object> {
   private static final int SHORTEST_QUEUE = 64;
 
   private final @Nullable Lists origin;
 
-  /** Null while the members are the end of {@link #queue}. */
+  /** Null while the members are the end of {@link #queue}, as they always are once guarded. */
   private @Nullable Column members;
 
   /** The members, after some that were removed from the front without moving the rest. */
@@ -27,6 +31,16 @@ public final class Seq implements Iterable<@Nullable Object> {
   private @Nullable Store home;
   private int edits;
   private volatile @Nullable Object index;
+  private boolean guarded;
+
+  /** The snapshot that was last taken, until the next change. */
+  private volatile @Nullable Seq latest;
+
+  /** The members that have been read under the lock since the last change. */
+  private int lockedReads;
+
+  /** The sequence that this is a snapshot of. */
+  private @Nullable Seq live;
 
   Seq(Column members, @Nullable Store home, @Nullable Lists origin) {
     this.members = members;
@@ -95,7 +109,67 @@ public final class Seq implements Iterable<@Nullable Object> {
    */
   public Column column() {
     Column all = members;
-    return all != null ? all : closeUp();
+    return all != null ? all : guarded ? snapshot().column() : closeUp();
+  }
+
+  /** Whether other threads may change it at any time. */
+  public boolean isGuarded() {
+    return guarded;
+  }
+
+  /** Itself, unless it is guarded: then its present members, which must only be read. */
+  public Seq snapshot() {
+    if (!guarded) {
+      return this;
+    }
+    Seq known = latest;
+    return known != null ? known : takeSnapshot();
+  }
+
+  private synchronized Seq takeSnapshot() {
+    Seq taken = latest;
+    if (taken == null) {
+      Column view = Objects.requireNonNull(queue).view();
+      taken = new Seq(view, home, null);
+      taken.live = this;
+      taken.edits = edits;
+      if (dequeued > 0) {
+        taken.members = null;
+        taken.queue = view;
+        taken.dequeued = dequeued;
+      }
+      latest = taken;
+    }
+    return taken;
+  }
+
+  /**
+   * What a loop with effects runs over. It may replace the members of a plain sequence, and must
+   * then see them; it cannot replace the records of a table.
+   */
+  public Seq forEffects() {
+    return home == null ? this : snapshot();
+  }
+
+  /** The sequence as scripts know it: itself, or the one that it is a snapshot of. */
+  public Seq live() {
+    return live == null ? this : live;
+  }
+
+  /** Likewise for any value. */
+  public static @Nullable Object liveOf(@Nullable Object value) {
+    return value instanceof Seq members ? members.live() : value;
+  }
+
+  /** See {@link Sharing}. */
+  synchronized @Nullable Object[] guard() {
+    if (guarded) {
+      return new Object[0];
+    }
+    queue = held();
+    members = null;
+    guarded = true;
+    return new @Nullable Object[] {queue, home};
   }
 
   public boolean isTable() {
@@ -114,9 +188,10 @@ public final class Seq implements Iterable<@Nullable Object> {
     if (home != null) {
       return home.shape();
     }
-    for (int i = 0; i < size(); i++) {
-      if (!column().isNull(i)) {
-        return get(i) instanceof Rec record ? record.shape() : null;
+    Column all = column();
+    for (int i = 0; i < all.size; i++) {
+      if (!all.isNull(i)) {
+        return all.get(i) instanceof Rec record ? record.shape() : null;
       }
     }
     return null;
@@ -133,23 +208,27 @@ public final class Seq implements Iterable<@Nullable Object> {
   }
 
   public Seq copy() {
-    return slice(0, size());
+    return new Seq(column().share());
   }
 
   public synchronized void set(int index, @Nullable Object value) {
-    edited(column().set(index, value));
+    admit(value, index + 1);
+    edited(held().set(index, value));
   }
 
   public synchronized void add(@Nullable Object value) {
+    admit(value, 0);
     if (queue != null) {
       queue = queue.add(value);
+      changed();
     } else {
-      extended(column().add(value));
+      extended(held().add(value));
     }
   }
 
   public synchronized void addAll(Column values) {
-    extended(Columns.append(column(), values));
+    admit(values, 0);
+    extended(Columns.append(held(), values));
   }
 
   /** Replaces a range of members by any number of others: inserts, deletes or overwrites. */
@@ -157,57 +236,110 @@ public final class Seq implements Iterable<@Nullable Object> {
     if (from == size()) {
       addAll(values);
     } else {
-      edited(column().splice(from, to, values == column() ? values.copy(0, size()) : values));
+      admit(values, to);
+      edited(held().splice(from, to, values == held() ? values.copy(0, size()) : values));
     }
   }
 
   /** Removes one member. At either end that takes constant time on average. */
   public synchronized void remove(int index) {
     int size = size();
+    Column all = members != null ? members : Objects.requireNonNull(queue);
     if (index > 0 || size < SHORTEST_QUEUE) {
       splice(index, index + 1, Column.empty());
-    } else if (members instanceof CodedColumn run && run.explicitCodes() == null) {
-      edited(run.copy(1, size));
-    } else if (members != null) {
-      Column all = members;
-      edited(all);
-      queue = all;
-      dequeued = 1;
-      members = null;
+    } else if (all instanceof CodedColumn run && run.explicitCodes() == null) {
+      edited(run.copy(all.size - size + 1, all.size));
     } else {
       edits++;
+      queue = all;
+      members = null;
+      changed();
       if (++dequeued > size) {
-        closeUp();
+        held();
       }
     }
   }
 
-  private synchronized int queuedSize() {
-    return queue == null ? size() : queue.size - dequeued;
+  private int queuedSize() {
+    Seq known = latest;
+    if (known != null) {
+      return known.size();
+    }
+    synchronized (this) {
+      return queue == null ? size() : queue.size - dequeued;
+    }
   }
 
-  private synchronized @Nullable Object queued(int index) {
-    return queue == null ? get(index) : queue.get(dequeued + index);
+  private @Nullable Object queued(int index) {
+    Seq known = latest;
+    if (known != null && index < known.size()) {
+      return known.get(index);
+    }
+    synchronized (this) {
+      admit(null, index + 1);
+      if (guarded && ++lockedReads > size()) {
+        takeSnapshot(); // The reads have paid for the copy that the next write will take.
+      }
+      return queue == null ? get(index) : queue.get(dequeued + index);
+    }
+  }
+
+  /** If it is guarded, guards what it is given and checks that no one has made it too short. */
+  private void admit(@Nullable Object given, int length) {
+    if (guarded) {
+      Sharing.guard(given);
+      if (length > size()) {
+        throw SplException.outOfRange(length, size());
+      }
+    }
   }
 
   private synchronized Column closeUp() {
-    if (queue != null) {
-      Column rest = queue.copy(dequeued, queue.size);
-      VarHandle.releaseFence(); // Other threads read the field without the lock.
-      members = rest;
+    return held();
+  }
+
+  /** The column of just the members, for one who has the lock. */
+  private Column held() {
+    Column all = queue;
+    if (all == null) {
+      return Objects.requireNonNull(members);
+    }
+    Column rest = dequeued == 0 ? all : all.copy(dequeued, all.size);
+    hold(rest);
+    return rest;
+  }
+
+  private void hold(Column all) {
+    dequeued = 0;
+    if (guarded) {
+      queue = all;
+    } else if (all != members) {
+      VarHandle.releaseFence(); // A job's helper threads read the field without the lock.
+      members = all;
       queue = null;
     }
-    return Objects.requireNonNull(members);
   }
 
   /** Replaces all the members, taking over the column. */
   public synchronized void replaceAll(Column values) {
+    admit(values, 0);
     edited(values);
+  }
+
+  /**
+   * Replaces the members by a selection or another order of those of a {@link #snapshot}. What
+   * other threads have since removed stays out, and what they have added goes at the end.
+   */
+  public synchronized void rearrange(Seq before, Column after) {
+    Seq now = snapshot();
+    replaceAll(now == before ? after : Sharing.withChanges(after, before, now));
   }
 
   /** Makes a table put its new rows into another store of the same structure. */
   public synchronized void moveHome(Store store) {
+    admit(store, 0);
     home = store;
+    forgetSnapshot();
   }
 
   /** Changes whenever a member is replaced, moved or removed; appending does not change it. */
@@ -230,10 +362,22 @@ public final class Seq implements Iterable<@Nullable Object> {
   }
 
   private void extended(Column written) {
-    if (written != members) {
-      members = written;
-      queue = null;
+    hold(written);
+    changed();
+  }
+
+  private void forgetSnapshot() {
+    if (live != null) {
+      throw new IllegalStateException("a snapshot was changed");
     }
+    if (guarded) {
+      latest = null;
+      lockedReads = 0;
+    }
+  }
+
+  private void changed() {
+    forgetSnapshot();
     if (origin != null) {
       origin.markEdited();
     }
@@ -241,6 +385,9 @@ public final class Seq implements Iterable<@Nullable Object> {
 
   @Override
   public Iterator<@Nullable Object> iterator() {
+    if (guarded) {
+      return snapshot().iterator();
+    }
     return new Iterator<@Nullable Object>() {
       private int next;
 

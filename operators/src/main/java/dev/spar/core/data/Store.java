@@ -1,12 +1,17 @@
 package dev.spar.core.data;
 
+import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Records of one {@link Shape}, a column to a field. Rows are appended and written in place, never
- * moved. Writers take its lock, so none loses a write to another's growth or widening.
+ * moved. Writers take its lock, so none loses a write to another's growth or widening. Readers take
+ * none until it is {@linkplain Sharing guarded}.
  */
 public final class Store implements Pool {
+  /** Up to this share of the rows, work on a whole column costs more than work row by row. */
+  private static final int FEW = 64;
+
   private Shape shape;
   private Column[] columns;
   private int size;
@@ -18,6 +23,12 @@ public final class Store implements Pool {
   private int writes;
   private boolean common;
   private @Nullable Object owner;
+
+  /** Once it is guarded, tells a reader that a write overlapped its read. */
+  private @Nullable StampedLock guard;
+
+  /** Whether a field has been written since it was guarded. */
+  private boolean overwritten;
 
   /** Takes over the columns, which must each have {@code size} values. */
   public Store(Shape shape, Column[] columns, int size) {
@@ -52,7 +63,26 @@ public final class Store implements Pool {
 
   /** For reading only: {@link Column#share} or slice it to keep it. */
   public Column column(int field) {
-    return columns[field];
+    return guard == null ? columns[field] : view(field);
+  }
+
+  private synchronized Column view(int field) {
+    return columns[field].view();
+  }
+
+  /** A field of a range of some of its records. */
+  public Column field(CodedColumn records, int field, int from, int to) {
+    if (guard == null || to - from > size / FEW) {
+      return records.lookUp(column(field), from, to);
+    }
+    synchronized (this) { // Without a view, which would make the next writer copy the column.
+      return records.lookUp(columns[field], from, to);
+    }
+  }
+
+  /** Whether so few rows are better read one by one, because a writer may be about. */
+  public boolean prefersRowsFor(int count) {
+    return overwritten && count < size / FEW;
   }
 
   @Override
@@ -71,10 +101,35 @@ public final class Store implements Pool {
   }
 
   public @Nullable Object get(int row, int field) {
-    return columns[field].get(row);
+    StampedLock lock = guard;
+    return lock == null ? columns[field].get(row) : getGuarded(lock, row, field);
+  }
+
+  private @Nullable Object getGuarded(StampedLock lock, int row, int field) {
+    long stamp = lock.tryOptimisticRead();
+    try {
+      Object value = columns[field].get(row);
+      if (lock.validate(stamp)) {
+        return value;
+      }
+    } catch (RuntimeException halfWritten) {
+      // Read again below, where a true fault recurs.
+    }
+    synchronized (this) {
+      return columns[field].get(row);
+    }
   }
 
   public synchronized void set(int row, int field, @Nullable Object value) {
+    if (guard == null) {
+      write(row, field, value);
+    } else {
+      overwritten = true;
+      guarded(guard, () -> write(row, field, value), value);
+    }
+  }
+
+  private void write(int row, int field, @Nullable Object value) {
     if (row < watchedRows) {
       noteEdit(field);
     }
@@ -88,6 +143,15 @@ public final class Store implements Pool {
    * Writes a field of many rows, skipping nulls among them; of all rows, by replacing the column.
    */
   public synchronized void setAll(CodedColumn rows, int field, Column values) {
+    if (guard == null) {
+      writeAll(rows, field, values);
+    } else {
+      overwritten = true;
+      guarded(guard, () -> writeAll(rows, field, values), values);
+    }
+  }
+
+  private void writeAll(CodedColumn rows, int field, Column values) {
     noteEdit(field);
     if (rows.isWholePool()) {
       columns[field] = values.share();
@@ -107,22 +171,64 @@ public final class Store implements Pool {
 
   /** Adds a row whose leading fields have these values and the rest null; returns its number. */
   public synchronized int append(@Nullable Object... values) {
+    if (guard == null) {
+      add(values);
+    } else {
+      guarded(guard, () -> add(values), values);
+    }
+    return size++;
+  }
+
+  private void add(@Nullable Object[] values) {
     for (int field = 0; field < columns.length; field++) {
       Column written = columns[field].add(field < values.length ? values[field] : null);
       if (written != columns[field]) {
         columns[field] = written;
       }
     }
-    return size++;
   }
 
   /** Adds {@code count} rows, given a column for each field; returns the number of the first. */
   public synchronized int appendAll(Column[] values, int count) {
-    for (int field = 0; field < columns.length; field++) {
-      columns[field] = Columns.append(columns[field], values[field]);
+    if (guard == null) {
+      addAll(values);
+    } else {
+      guarded(guard, () -> addAll(values), (Object[]) values);
     }
     size += count;
     return size - count;
+  }
+
+  private void addAll(Column[] values) {
+    for (int field = 0; field < columns.length; field++) {
+      columns[field] = Columns.append(columns[field], values[field]);
+    }
+  }
+
+  private static void guarded(StampedLock lock, Runnable write, @Nullable Object... values) {
+    for (Object value : values) {
+      Sharing.guard(value);
+    }
+    long stamp = lock.writeLock();
+    try {
+      write.run();
+    } finally {
+      lock.unlockWrite(stamp);
+    }
+  }
+
+  boolean isGuarded() {
+    return guard != null;
+  }
+
+  /** See {@link Sharing}. */
+  synchronized Object[] guard() {
+    if (guard != null) {
+      return new Object[0];
+    }
+    guard = new StampedLock();
+
+    return columns;
   }
 
   /**
@@ -143,7 +249,9 @@ public final class Store implements Pool {
   /** Changes whenever an index on the key may have gone stale; appending does not change it. */
   public int keyEdits() {
     if (watchedRows != size) {
-      watchedRows = size;
+      synchronized (this) {
+        watchedRows = size;
+      }
     }
     return keyEdits;
   }

@@ -119,6 +119,16 @@ public final class WordColumn extends Column {
   }
 
   @Override
+  Column onSameArrays() {
+    WordColumn twin = new WordColumn(untaggedType, words, size, tags);
+    if (tags != null) {
+      int[] counts = tagCounts;
+      twin.tagCounts = (counts == null ? countTags(tags) : counts).clone();
+    }
+    return twin;
+  }
+
+  @Override
   Column copy(int from, int to) {
     byte[] copiedTags = tags == null ? null : Arrays.copyOfRange(tags, from, to);
     return new WordColumn(untaggedType, Arrays.copyOfRange(words, from, to), to - from, copiedTags);

@@ -202,7 +202,7 @@ public final class Context {
       return loopOver(object.asTable());
     }
     for (Context loop = this; loop.outer != null; loop = loop.outer) {
-      if (loop.members == receiver || loop.subject == receiver) {
+      if (loop.members.live() == receiver || loop.subject == receiver) {
         return loop;
       }
     }

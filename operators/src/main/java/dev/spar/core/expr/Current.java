@@ -90,9 +90,7 @@ public final class Current extends Expr implements Assignable, LoopValue {
       return null;
     }
     try {
-      return field == null
-          ? loop.members.get(loop.index)
-          : field.require(loop.members.column(), loop.index);
+      return field == null ? loop.members.get(loop.index) : field.require(loop.members, loop.index);
     } catch (SplException e) {
       throw located(e);
     }

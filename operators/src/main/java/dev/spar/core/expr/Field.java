@@ -88,6 +88,11 @@ public final class Field {
     return read(members.get(index));
   }
 
+  /** Likewise in a loop's sequence, whose column would be a snapshot if it is guarded. */
+  @Nullable Object read(Seq members, int index) {
+    return members.isGuarded() ? read(members.get(index)) : read(members.column(), index);
+  }
+
   /** The field of a record, or of a sequence's first record; or {@link #MISSING}. */
   @Nullable Object read(@Nullable Object holder) {
     if (holder instanceof Rec record) {
@@ -95,7 +100,8 @@ public final class Field {
       return field < 0 ? MISSING : record.get(field);
     }
     if (holder instanceof Seq group) {
-      return group.isEmpty() ? null : read(group.column(), 0);
+      Column members = group.column();
+      return members.size() == 0 ? null : read(members, 0);
     }
     return holder == null ? null : MISSING;
   }
@@ -108,7 +114,7 @@ public final class Field {
     return value;
   }
 
-  @Nullable Object require(Column members, int index) {
+  @Nullable Object require(Seq members, int index) {
     Object value = read(members, index);
     if (value == MISSING) {
       throw missingFrom(members.get(index));

@@ -19,9 +19,11 @@ public final class Members {
       return null;
     }
     Seq members = sequence(target);
-    return position instanceof Seq positions
-        ? members.gather(indexes(members, positions, true))
-        : members.get(index(members, position));
+    if (position instanceof Seq positions) {
+      Seq present = members.snapshot();
+      return present.gather(indexes(present, positions.snapshot(), true));
+    }
+    return members.get(index(members, position));
   }
 
   /** {@code A(i)=v} and {@code A(p)=B}. */
@@ -59,15 +61,17 @@ public final class Members {
     if (field == null) {
       return members.slice(from, to);
     }
-    if (members.column() instanceof CodedColumn rows && rows.pool() instanceof Store store) {
+    if (!members.isGuarded()
+        && members.column() instanceof CodedColumn rows
+        && rows.pool() instanceof Store store) {
       int at = field.in(store.shape());
       if (at >= 0) {
-        return new Seq(rows.lookUp(store.column(at), from, to));
+        return new Seq(store.field(rows, at, from, to));
       }
     }
     ColumnBuilder values = new ColumnBuilder(to - from);
     for (int i = from; i < to; i++) {
-      values.add(field.require(members.column(), i));
+      values.add(field.require(members, i));
     }
     return new Seq(values.build());
   }

@@ -1,6 +1,7 @@
 package dev.spar.core.expr;
 
 import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
@@ -42,7 +43,8 @@ public final class Name extends Expr implements Assignable, LoopValue {
       }
       return value;
     }
-    if (context.members.column() instanceof CodedColumn rows
+    if (!context.members.isGuarded()
+        && context.members.column() instanceof CodedColumn rows
         && rows.pool() instanceof Store store) {
       int at = field.in(store.shape());
       if (at >= 0 && context.index < rows.size()) {
@@ -51,7 +53,7 @@ public final class Name extends Expr implements Assignable, LoopValue {
       }
     }
     Context loop = loop(context);
-    return loop == null ? null : field.read(loop.members.column(), loop.index);
+    return loop == null ? null : field.read(loop.members, loop.index);
   }
 
   @Override
@@ -85,8 +87,7 @@ public final class Name extends Expr implements Assignable, LoopValue {
     if (!hasMember(loop)) {
       return false;
     }
-    Lists groups = Lists.behind(loop.members.column());
-    Store store = (groups == null ? loop.members.column() : groups.items()).store();
+    Store store = loop.members.isGuarded() ? null : storeOf(loop.members.column());
     if (store != null) {
       return field.in(store.shape()) >= 0;
     }
@@ -95,6 +96,11 @@ public final class Name extends Expr implements Assignable, LoopValue {
       record = Field.recordOf(loop.members.get(i));
     }
     return record instanceof Rec holder && field.in(holder.shape()) >= 0;
+  }
+
+  private static @Nullable Store storeOf(Column members) {
+    Lists groups = Lists.behind(members);
+    return (groups == null ? members : groups.items()).store();
   }
 
   /** A loop's sequence may have shrunk under it. */

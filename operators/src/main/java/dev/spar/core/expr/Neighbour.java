@@ -72,7 +72,7 @@ public final class Neighbour extends Expr implements Assignable {
       if (from < 0 || from >= members.size()) {
         return null;
       }
-      return field == null ? members.get((int) from) : field.require(members.column(), (int) from);
+      return field == null ? members.get((int) from) : field.require(members, (int) from);
     } catch (SplException e) {
       throw located(e);
     }

@@ -34,6 +34,7 @@ public final class Invocation {
   private volatile Argument @Nullable [] prepared;
 
   private final boolean makesStep;
+  private final boolean isPure;
   private final boolean onSequences;
   private final OnCursor onCursor;
   private final List<Expr> operands = new ArrayList<>();
@@ -57,6 +58,7 @@ public final class Invocation {
     makesStep = Step.class.isAssignableFrom(method.getReturnType());
     onSequences = makesStep && !declaration.form().startsWith("cs.");
     onCursor = declaration.cursor();
+    isPure = declaration.pure();
     arguments.forEach(argument -> argument.collect(operands, loopOperands));
   }
 
@@ -134,8 +136,10 @@ public final class Invocation {
       values[first + i] = ready[i].value(context);
       givesNull |= values[first + i] == Argument.NULL_CALL;
     }
+    boolean onSnapshots = isPure && takeSnapshots(values);
     try {
-      return givesNull ? null : method.invoke(null, values);
+      Object result = givesNull ? null : method.invoke(null, values);
+      return onSnapshots ? Seq.liveOf(result) : result;
     } catch (InvocationTargetException e) {
       throw explained(Objects.requireNonNull(e.getCause()));
     } catch (IllegalAccessException e) {
@@ -155,6 +159,26 @@ public final class Invocation {
     } catch (ReflectiveOperationException e) {
       throw SplException.from(e);
     }
+  }
+
+  /** Gives the function a still view of each sequence that other threads may change. */
+  private boolean takeSnapshots(@Nullable Object[] values) {
+    boolean taken = false;
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof Seq members && members.isGuarded() && !mayKeep(i)) {
+        boolean effects = !loopOperands.stream().allMatch(body -> body.traits().isPure());
+        values[i] = effects ? members.forEffects() : members.snapshot();
+        taken = true;
+      }
+    }
+    return taken;
+  }
+
+  /** Whether an argument may become a member of the result, which must then hold the real one. */
+  private boolean mayKeep(int parameter) {
+    Class<?> result = method.getReturnType();
+    return method.getParameterTypes()[parameter] == Object.class
+        && (result == Object.class || result == Seq.class || makesStep);
   }
 
   private Argument[] prepared(Context context) {

@@ -76,9 +76,10 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
   /** Switches the records of a sequence, and removes from it those that are not kept. */
   public void applyInPlace(Seq records, Job job) {
     Execution run = new Execution(job);
-    Seq kept = apply(Batch.whole(records), finders(run), run);
-    if (kept.size() < records.size()) {
-      records.replaceAll(kept.column());
+    Seq before = records.snapshot();
+    Seq kept = apply(Batch.whole(before), finders(run), run);
+    if (kept.size() < before.size()) {
+      records.rearrange(before, kept.column());
     }
   }
 
@@ -187,7 +188,10 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
     if (places == null) {
       store.setAll(rows, field.requireIn(store.shape()), values);
     } else {
-      store.setAll(CodedColumn.allOf(store), field.requireIn(store.shape()), values.gather(places));
+      store.setAll(
+          CodedColumn.range(store, 0, places.length),
+          field.requireIn(store.shape()),
+          values.gather(places));
     }
   }
 

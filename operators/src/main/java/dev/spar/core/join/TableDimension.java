@@ -27,6 +27,9 @@ public record TableDimension(Seq members, List<MemberExpr> keys, Context caller)
     implements Dimension {
   @Override
   public Finder open(Execution run) {
+    if (members.isGuarded()) {
+      return new TableDimension(members.snapshot(), keys, caller).open(run);
+    }
     Column snapshot = members.column().share();
     RowFinder rows = rowFinder();
     // The sequence itself where possible, for an expression may name it, as in D.F.

@@ -88,7 +88,9 @@ final class CallCode {
     if (example == null && call.forms().size() > 1) {
       throw new Unsupported("has a receiver of no one type");
     }
-    result.set(invoke(form, "(" + Code.nameOf(form.receiverType()) + ") " + target, level));
+    String cast = "(" + Code.nameOf(form.receiverType()) + ") " + target;
+    result.set(
+        invoke(form, form.receiverType() == Seq.class ? "(" + cast + ").snapshot()" : cast, level));
     code.line("}");
     return result.finish(receiver.isNullable());
   }
@@ -156,7 +158,10 @@ final class CallCode {
               + ") "
               + (asDeclared || actual.value == null ? actual.code : exact(actual.value)));
     }
-    return call.toString();
+    Class<?> result = method.getReturnType();
+    return result == Object.class || result == Seq.class
+        ? "(" + Code.nameOf(result) + ") Seq.liveOf(" + call + ")"
+        : call.toString();
   }
 
   /** Unboxes a value that nearly always has the type of another. */

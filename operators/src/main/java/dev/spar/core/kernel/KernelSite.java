@@ -1,6 +1,7 @@
 package dev.spar.core.kernel;
 
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
@@ -64,6 +65,10 @@ public final class KernelSite {
       Kernel.Mode mode, Context loop, int from, int to, int limit, @Nullable Lists lists) {
     Planning planning = loop.job().settings().planning();
     if (planning == Planning.NEVER || from >= to || !expr.traits().isPure()) {
+      return null;
+    }
+    Store store = loop.members().column().store();
+    if (store != null && store.prefersRowsFor(loop.members().size())) {
       return null;
     }
     loop.moveTo(from);

@@ -262,9 +262,7 @@ public final class MemberExpr {
   private static @Nullable Column fieldOf(Column records, Field field, int from, int to) {
     Store store = records.store();
     int at = store == null ? -1 : field.in(store.shape());
-    return store == null || at < 0
-        ? null
-        : ((CodedColumn) records).lookUp(store.column(at), from, to);
+    return store == null || at < 0 ? null : store.field((CodedColumn) records, at, from, to);
   }
 
   private void checkCancelled(int index) {

@@ -38,7 +38,9 @@ public final class Plans {
   }
 
   /** Likewise, with the place of the call for a plan to show. */
-  public static @Nullable Object apply(Seq members, Step step, Location call, Context context) {
+  public static @Nullable Object apply(Seq receiver, Step step, Location call, Context context) {
+    Seq members =
+        receiver.isGuarded() && step.isPure() ? receiver.snapshot() : receiver.forEffects();
     boolean direct = step.stopsEarly() || Loops.isOneBatch(members, context);
     if (step.isPure() && (!direct || plansEverything(context))) {
       return run(Plan.of(members).then(step, call), context);
@@ -149,7 +151,7 @@ public final class Plans {
   private static Seq settled(Seq output, Execution run, Context context) {
     Column members = Settler.settle(List.of(output.column()), run, context.owner());
     if (members == output.column()) {
-      return output;
+      return output.live();
     }
     return Seq.table(
         output.isTable() && members.store() != null ? members.store() : output.home(), members);

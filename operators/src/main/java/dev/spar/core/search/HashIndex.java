@@ -17,13 +17,18 @@ import org.jspecify.annotations.Nullable;
  * Where each value, or each key, occurs in one sequence. It is built once scans have cost about as
  * much, extended after appends, and dropped after any other change. Many threads may look up at
  * once while none changes the sequence.
+ *
+ * <p>The index of a guarded sequence serves its snapshots, each of which sees only its own length.
+ * It is never extended, so it needs no lock; once it is outgrown, a {@link Growing} one follows it.
  */
-final class HashIndex {
+class HashIndex {
   /** Scanning this many members costs as much as indexing one. */
   private static final int SCANS_A_BUILD = 6;
 
-  private final Seq members;
   private final int edits;
+
+  /** The only length that it may be built for, or -1 for any. */
+  private final int fixedSize;
 
   /** How many key fields it covers; 0 if it covers the members themselves. */
   private final int keyParts;
@@ -33,21 +38,34 @@ final class HashIndex {
   private final Ints lasts = new Ints();
   private final Ints successors = new Ints();
   private final Set<Store> stores = new HashSet<>();
-  private Watch[] watches = {};
+  private volatile Watch[] watches = {};
   private long scanned;
   private boolean unindexable;
   private volatile int covered;
 
   private record Watch(Store store, int keyEdits) {}
 
-  HashIndex(Seq members, int keyParts) {
-    this.members = members;
+  private HashIndex(Seq members, int keyParts, int fixedSize) {
     this.edits = members.edits();
+    this.fixedSize = fixedSize;
     this.keyParts = keyParts;
     this.ids = new KeyTable(Math.max(1, keyParts));
   }
 
-  boolean isCurrent(int wantedParts) {
+  /** An index for the members: the known one, if it still serves. */
+  static HashIndex of(Seq members, int keyParts, @Nullable HashIndex known) {
+    if (known == null || !known.isCurrent(members, keyParts)) {
+      return new HashIndex(members, keyParts, members.live() == members ? -1 : members.size());
+    }
+    if (members.live() == members || known instanceof Growing) {
+      return known;
+    } else if (known.fixedSize < 0) { // It dates from before the sequence was guarded.
+      return new HashIndex(members, keyParts, members.size());
+    }
+    return members.size() > known.fixedSize ? new Growing(members, keyParts) : known;
+  }
+
+  private boolean isCurrent(Seq members, int wantedParts) {
     for (Watch watch : watches) {
       if (watch.store.keyEdits() != watch.keyEdits) {
         return false;
@@ -62,29 +80,35 @@ final class HashIndex {
   }
 
   /** Whether it can answer now, having been built or extended if that is due. */
-  boolean isReady() {
+  boolean isReady(Seq members) {
     int size = members.size();
     int known = covered;
-    return known == size || ((known > 0 || scanned >= (long) SCANS_A_BUILD * size) && cover());
+    return known >= size
+        || ((known > 0 || scanned >= (long) SCANS_A_BUILD * size) && cover(members));
   }
 
   /** Takes in the members that it lacks; false if their values could change unnoticed. */
-  synchronized boolean cover() {
+  synchronized boolean cover(Seq members) {
     int from = covered;
     int size = members.size();
-    if (unindexable || from == size) {
+    if (unindexable || from >= size) {
       return !unindexable;
+    }
+    if (size < fixedSize) {
+      return false;
     }
     Column added = members.column().slice(from, size);
     Set<Store> read = new HashSet<>();
     Column[] keys = keyParts == 0 ? new Column[] {added} : Keys.columns(added, keyParts, read);
+    if (watch(read) && members.live() != members) {
+      keys = Keys.columns(added, keyParts, read); // Another thread may have just written a key.
+    }
     for (Column key : keys) {
       unindexable |= key.mayHold(Type.SEQUENCE);
     }
     if (unindexable) {
       return false;
     }
-    watch(read);
     int[] found = ids.add(keys, size - from);
     for (int i = from; i < size; i++) {
       int id = found[i - from];
@@ -101,36 +125,77 @@ final class HashIndex {
     return true;
   }
 
-  private void watch(Set<Store> read) {
+  /** Whether any of the stores is new to it. */
+  private boolean watch(Set<Store> read) {
     List<Watch> more = new ArrayList<>();
     for (Store store : read) {
       if (stores.add(store)) {
         more.add(new Watch(store, store.keyEdits()));
       }
     }
-    if (!more.isEmpty()) {
-      Collections.addAll(more, watches);
-      watches = more.toArray(new Watch[0]);
+    if (more.isEmpty()) {
+      return false;
     }
+    Collections.addAll(more, watches);
+    watches = more.toArray(new Watch[0]);
+    return true;
   }
 
-  int first(@Nullable Object value) {
+  /** Each lookup gives an index below {@code size}, or -1. */
+  int first(@Nullable Object value, int size) {
+    return firstOf(ids.find(value), size);
+  }
+
+  int firstWithKey(@Nullable Object[] parts, int size) {
+    return firstOf(ids.findRow(parts), size);
+  }
+
+  private int firstOf(int id, int size) {
+    return id < 0 || firsts.get(id) >= size ? -1 : firsts.get(id);
+  }
+
+  int last(@Nullable Object value, int size) {
     int id = ids.find(value);
-    return id < 0 ? -1 : firsts.get(id);
+    if (id < 0 || lasts.get(id) < size) {
+      return id < 0 ? -1 : lasts.get(id);
+    }
+    int last = -1;
+    for (int i = firstOf(id, size); i >= 0; i = next(i, size)) {
+      last = i;
+    }
+    return last;
   }
 
-  int firstWithKey(@Nullable Object[] parts) {
-    int id = ids.findRow(parts);
-    return id < 0 ? -1 : firsts.get(id);
+  /** The next index with the same value as this one. */
+  int next(int index, int size) {
+    int next = successors.get(index);
+    return next < size ? next : -1;
   }
 
-  int last(@Nullable Object value) {
-    int id = ids.find(value);
-    return id < 0 ? -1 : lasts.get(id);
-  }
+  /** One that a thread may extend while others look up. */
+  private static final class Growing extends HashIndex {
+    Growing(Seq members, int keyParts) {
+      super(members, keyParts, -1);
+    }
 
-  /** The next index with the same value as this one, or -1. */
-  int next(int index) {
-    return successors.get(index);
+    @Override
+    synchronized int first(@Nullable Object value, int size) {
+      return super.first(value, size);
+    }
+
+    @Override
+    synchronized int firstWithKey(@Nullable Object[] parts, int size) {
+      return super.firstWithKey(parts, size);
+    }
+
+    @Override
+    synchronized int last(@Nullable Object value, int size) {
+      return super.last(value, size);
+    }
+
+    @Override
+    synchronized int next(int index, int size) {
+      return super.next(index, size);
+    }
   }
 }

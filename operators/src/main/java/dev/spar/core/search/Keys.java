@@ -29,7 +29,8 @@ public final class Keys {
   private Keys() {}
 
   /** The index of the first member with this key, a sequence if it has several parts; or -1. */
-  public static int find(Seq members, @Nullable Object key) {
+  public static int find(Seq sequence, @Nullable Object key) {
+    Seq members = sequence.snapshot();
     Shape shape = keyedShape(members);
     if (shape == null) {
       return Lookups.first(members, key);
@@ -44,8 +45,8 @@ public final class Keys {
     HashIndex index = Lookups.index(members, parts.length);
     @Nullable Object[] plain = plain(parts);
     int found;
-    if (index != null && index.isReady()) {
-      found = index.firstWithKey(plain);
+    if (index != null && index.isReady(members)) {
+      found = index.firstWithKey(plain, members.size());
     } else {
       found = scan(members, plain, 0);
       Lookups.charge(index, found < 0 ? members.size() : found);
@@ -73,18 +74,21 @@ public final class Keys {
   }
 
   /** Builds the index now, and checks that no key occurs twice. */
-  public static void index(Seq members) {
+  public static void index(Seq sequence) {
+    Seq members = sequence.snapshot();
     Shape shape = members.shape();
     if (shape == null) {
       return;
     }
     requireKey(shape);
     HashIndex kept = Lookups.index(members, shape.key().length);
-    HashIndex index = kept != null ? kept : new HashIndex(members, shape.key().length);
-    boolean hashed = index.cover();
+    HashIndex index = kept != null ? kept : HashIndex.of(members, shape.key().length, null);
+    boolean hashed = index.cover(members);
     Set<ValueKey> seen = new HashSet<>();
     for (int i = 0; i < members.size(); i++) {
-      if (hashed ? index.next(i) >= 0 : !seen.add(new ValueKey(plain(members.get(i), null)))) {
+      if (hashed
+          ? index.next(i, members.size()) >= 0
+          : !seen.add(new ValueKey(plain(members.get(i), null)))) {
         String key = Texts.of(Objects.requireNonNullElse(plain(members.get(i), null), "null"));
         throw new SplException(ErrorCode.DUPLICATE_KEY, "the key " + key + " is a duplicate");
       }
@@ -103,8 +107,10 @@ public final class Keys {
     @Nullable Object[] plain = plain(parts);
     HashIndex index = Lookups.index(members, parts.length);
     Ints found = new Ints();
-    if (index != null && index.isReady()) {
-      for (int i = index.firstWithKey(plain); i >= 0; i = index.next(i)) {
+    if (index != null && index.isReady(members)) {
+      for (int i = index.firstWithKey(plain, members.size());
+          i >= 0;
+          i = index.next(i, members.size())) {
         found.add(i);
       }
     } else {

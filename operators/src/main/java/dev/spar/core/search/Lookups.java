@@ -18,26 +18,26 @@ public final class Lookups {
   private Lookups() {}
 
   private static Lookups of(Seq members) {
-    if (members.index() instanceof Lookups kept) {
+    if (members.live().index() instanceof Lookups kept) {
       return kept;
     }
     Lookups fresh = new Lookups();
-    members.keepIndex(fresh);
+    members.live().keepIndex(fresh);
     return fresh;
   }
 
   /**
    * The index on the members' keys of so many fields or, for 0, on the members; it may not be
-   * ready. Null if they are too few.
+   * ready. Null if they are too few, or guarded and no snapshot.
    */
   static @Nullable HashIndex index(Seq members, int keyParts) {
-    if (members.size() < SHORTEST_INDEXED) {
+    if (members.size() < SHORTEST_INDEXED || members.isGuarded()) {
       return null;
     }
     Lookups kept = of(members);
-    HashIndex index = keyParts == 0 ? kept.byValue : kept.byKey;
-    if (index == null || !index.isCurrent(keyParts)) {
-      index = new HashIndex(members, keyParts);
+    HashIndex known = keyParts == 0 ? kept.byValue : kept.byKey;
+    HashIndex index = HashIndex.of(members, keyParts, known);
+    if (index != known) {
       if (keyParts == 0) {
         kept.byValue = index;
       } else {
@@ -58,10 +58,11 @@ public final class Lookups {
   }
 
   /** The index of the first member that equals a value, or -1. */
-  public static int first(Seq members, @Nullable Object value) {
+  public static int first(Seq sequence, @Nullable Object value) {
+    Seq members = sequence.snapshot();
     HashIndex index = index(members, 0);
-    if (index != null && index.isReady()) {
-      return index.first(value);
+    if (index != null && index.isReady(members)) {
+      return index.first(value, members.size());
     }
     int found = Scans.first(members.column(), value, 0, members.size());
     charge(index, found < 0 ? members.size() : found);
@@ -69,10 +70,11 @@ public final class Lookups {
   }
 
   /** Likewise the last. */
-  public static int last(Seq members, @Nullable Object value) {
+  public static int last(Seq sequence, @Nullable Object value) {
+    Seq members = sequence.snapshot();
     HashIndex index = index(members, 0);
-    if (index != null && index.isReady()) {
-      return index.last(value);
+    if (index != null && index.isReady(members)) {
+      return index.last(value, members.size());
     }
     int found = Scans.last(members.column(), value, 0, members.size());
     charge(index, members.size() - found);
@@ -80,14 +82,15 @@ public final class Lookups {
   }
 
   /** Likewise all of them, ascending. */
-  public static int[] all(Seq members, @Nullable Object value) {
+  public static int[] all(Seq sequence, @Nullable Object value) {
+    Seq members = sequence.snapshot();
     HashIndex index = index(members, 0);
-    if (index == null || !index.isReady()) {
+    if (index == null || !index.isReady(members)) {
       charge(index, members.size());
       return Scans.all(members.column(), value, 0, members.size());
     }
     Ints found = new Ints();
-    for (int i = index.first(value); i >= 0; i = index.next(i)) {
+    for (int i = index.first(value, members.size()); i >= 0; i = index.next(i, members.size())) {
       found.add(i);
     }
     return found.toArray();

@@ -12,7 +12,7 @@ import java.util.List;
 public record SequenceSource(Seq members) implements Source {
   @Override
   public Operator scan(Execution run) {
-    return Operators.scan(members, run.batchRows());
+    return Operators.scan(members.snapshot(), run.batchRows());
   }
 
   @Override

@@ -76,8 +76,10 @@ public final class Rows {
     if (size > Integer.MAX_VALUE - 8) {
       throw SplException.outOfMemory();
     }
-    if (size > table.size()) {
-      insertBlank(table, table.size(), (int) size - table.size(), job);
+    synchronized (table) {
+      if (size > table.size()) {
+        insertBlank(table, table.size(), (int) size - table.size(), job);
+      }
     }
   }
 
@@ -102,10 +104,12 @@ public final class Rows {
 
   /** Removes every member. A table lets its rows go with their store. */
   public static void clear(Seq members) {
-    Store home = members.home();
-    members.replaceAll(Column.empty());
-    if (home != null) {
-      members.moveHome(new Store(home.shape()));
+    synchronized (members) {
+      Store home = members.home();
+      members.replaceAll(Column.empty());
+      if (home != null) {
+        members.moveHome(new Store(home.shape()));
+      }
     }
   }
 

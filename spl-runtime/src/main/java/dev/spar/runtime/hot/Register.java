@@ -161,7 +161,9 @@ public final class Register {
   }
 
   public void loadMember(Seq members, int index) {
-    if (members.column() instanceof WordColumn words && words.typeAt(index).isNumber()) {
+    if (!members.isGuarded()
+        && members.column() instanceof WordColumn words
+        && words.typeAt(index).isNumber()) {
       Type type = words.typeAt(index);
       set(type == Type.INT ? INT : type == Type.LONG ? LONG : FLOAT, words.words()[index]);
     } else {

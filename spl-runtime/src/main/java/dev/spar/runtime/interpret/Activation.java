@@ -1,6 +1,7 @@
 package dev.spar.runtime.interpret;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Sharing;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -18,6 +19,7 @@ import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.hot.CompiledLoop;
 import dev.spar.runtime.hot.Frame;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a script, a subroutine or a fork's task: its cells, variables and place. */
@@ -125,6 +128,13 @@ public final class Activation extends Scope {
     child.imported = imported;
     child.arguments = arguments;
     return child;
+  }
+
+  /** Makes all that it can reach safe to share with other threads. */
+  void guardValues() {
+    Stream.of(cells(), blockCells(), variables(), arguments.toArray())
+        .flatMap(Arrays::stream)
+        .forEach(Sharing::guard);
   }
 
   /** Takes the variables that a child has at its end. */

@@ -129,7 +129,7 @@ final class ForStatement implements Statement {
     } else if (value instanceof Tabular object) {
       return new Members(object.asTable());
     } else if (value == null || value instanceof Seq) {
-      return new Members(value instanceof Seq members ? members : Seq.empty());
+      return new Members(value instanceof Seq members ? members.forEffects() : Seq.empty());
     }
     throw SplException.typeMismatch("for cannot loop over " + Values.describe(value));
   }

@@ -42,6 +42,9 @@ final class ForkStatement implements Statement {
         tasks.add(new Task(fork, own));
       }
     }
+    if (tasks.size() > 1) {
+      tasks.forEach(task -> task.activation.guardValues());
+    }
     @Nullable Object[] results = new Object[tasks.size()];
     activation.job().inParallel(tasks.size(), i -> results[i] = perform(tasks.get(i)));
     Seq filled = Seq.empty();

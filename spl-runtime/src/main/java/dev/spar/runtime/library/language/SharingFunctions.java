@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.language;
 
+import dev.spar.core.data.Sharing;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Variable;
@@ -36,6 +37,7 @@ public final class SharingFunctions {
         context,
         () -> {
           Object result = value.eval(context);
+          Sharing.guard(result);
           variables.set(name.name(), result);
           return result;
         });

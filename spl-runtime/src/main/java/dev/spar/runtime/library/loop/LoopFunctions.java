@@ -64,7 +64,7 @@ public final class LoopFunctions {
       pure = false)
   @Example(spl = "[1,2,3].run(~=~*2)", gives = "[2, 4, 6]")
   public static Seq run(Seq members, List<Action> actions, Context context) {
-    new Run(action(actions, context)).perform(Batch.whole(members));
+    new Run(action(actions, context)).perform(Batch.whole(members.forEffects()));
     return members;
   }
 

@@ -65,9 +65,10 @@ public final class SortFunctions {
   @Example(spl = "(a=[3,1,2],a.sort@o(),a)", gives = "[1, 2, 3]")
   public static Seq sortInPlace(
       Seq members, List<Key> keys, @Nullable String locale, Options options, Context context) {
-    Column snapshot = members.column().share();
-    members.replaceAll(
-        snapshot.gather(sortKeys(keys, locale, options, context).sort(members, context.job())));
+    Seq before = members.snapshot();
+    Column unsorted = before.column().share();
+    int[] order = sortKeys(keys, locale, options, context).sort(before, context.job());
+    members.rearrange(before, unsorted.gather(order));
     return members;
   }
 

@@ -130,11 +130,12 @@ public final class ArrangeFunctions {
       pure = false)
   @Example(spl = "[6,7,5].inv@o([2,3,1])", gives = "[5, 6, 7]")
   public static Seq invInPlace(Seq members, Seq order, Context context) {
-    Column arranged = inv(members, order, context).column();
+    Seq before = members.snapshot();
+    Column arranged = inv(before, order, context).column();
     if (members.isTable() && arranged.mayHold(Type.NULL)) {
       throw SplException.badArgument("inv@o on a table needs each position once");
     }
-    members.replaceAll(arranged);
+    members.rearrange(before, arranged);
     return members;
   }
 

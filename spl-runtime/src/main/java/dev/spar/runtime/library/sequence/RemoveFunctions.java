@@ -31,8 +31,9 @@ public final class RemoveFunctions {
     if (which == null) {
       return givesRemoved ? null : members;
     }
+    Seq several = which instanceof Seq given ? given.snapshot() : null;
     synchronized (members) {
-      if (which instanceof Seq several) {
+      if (several != null) {
         Seq removed = removeAll(members, marked(members, several));
         return givesRemoved ? removed : members;
       }

@@ -123,7 +123,8 @@ public final class SelectFunctions {
       records = PASSES)
   @Example(spl = "[5,2,8].select@o(~>4)", gives = "[5, 8]")
   public static Seq selectInPlace(Seq members, @Nullable MemberExpr condition, How how) {
-    return keep(members, matches(search(members, condition, how), how));
+    Seq before = members.snapshot();
+    return keep(members, before, matches(search(before, condition, how), how));
   }
 
   @SplFunction(
@@ -134,8 +135,9 @@ public final class SelectFunctions {
       records = PASSES)
   @Example(spl = "[5,2,8].select@o(~%2:0)", gives = "[2, 8]")
   public static Seq selectEqualInPlace(Seq members, List<Pair> pairs, How how, Context context) {
-    Search search = search(members, Stretch.of(members), pairs, how.sorted, context);
-    return keep(members, matches(search, how));
+    Seq before = members.snapshot();
+    Search search = search(before, Stretch.of(before), pairs, how.sorted, context);
+    return keep(members, before, matches(search, how));
   }
 
   private static Search search(Seq members, @Nullable MemberExpr condition, How how) {
@@ -189,8 +191,8 @@ public final class SelectFunctions {
     return shape != null ? Seq.table(new Store(shape)) : members.gather(matches);
   }
 
-  private static Seq keep(Seq members, int[] matches) {
-    members.replaceAll(members.column().gather(matches));
+  private static Seq keep(Seq members, Seq before, int[] matches) {
+    members.rearrange(before, before.column().gather(matches));
     return members;
   }
 }

@@ -62,12 +62,13 @@ public final class InsertFunctions {
   }
 
   private static void insertMembers(Seq members, int position, @Nullable Object value) {
+    Column values = value instanceof Seq several ? several.column().share() : null;
     synchronized (members) {
       int index = Positions.target(position, members.size());
       if (index > members.size()) {
         throw SplException.outOfRange(position, members.size());
-      } else if (value instanceof Seq several) {
-        members.splice(index, index, several.column().share());
+      } else if (values != null) {
+        members.splice(index, index, values);
       } else if (index == members.size()) {
         members.add(value);
       } else {
@@ -77,8 +78,9 @@ public final class InsertFunctions {
   }
 
   private static void insertInOrder(Seq members, @Nullable Object value) {
+    Seq values = value instanceof Seq several ? several.copy() : Seq.of(value);
     synchronized (members) {
-      for (Object member : value instanceof Seq several ? several.copy() : Seq.of(value)) {
+      for (Object member : values) {
         Stretch place = Stretch.of(members).holding(members, member);
         if (place.isEmpty()) {
           members.splice(place.from(), place.from(), Column.of(member));
@@ -102,13 +104,15 @@ public final class InsertFunctions {
     }
     int index;
     Rec record;
+    Seq then;
     synchronized (table) {
       index = place(table, position, context);
       record = Rows.insert(table, index, row);
+      then = computedFirst ? table : table.snapshot();
     }
     if (!computedFirst) {
       try {
-        RowValues.assign(record, values, context.enter(table).moveTo(index));
+        RowValues.assign(record, values, context.enter(then).moveTo(index));
       } catch (SplException e) {
         RemoveFunctions.delete(table, record, false);
         throw e;
@@ -149,7 +153,7 @@ public final class InsertFunctions {
       Context context) {
     Shape shape = Rows.shapeOf(table, "insert(k:A)");
     Seq members = RowValues.source(source, context);
-    members = members == table ? table.copy() : members;
+    members = members == table ? table.copy() : members.snapshot();
     int count = members.size();
     Seq target = position == null ? Seq.table(new Store(shape)) : table;
     int at = position == null ? 0 : Positions.number(position.eval(context));
@@ -158,21 +162,23 @@ public final class InsertFunctions {
             ? RowValues.copied(members, shape, byName)
             : computedFirst(members, values, shape, context);
     int index;
+    Seq then;
     synchronized (target) {
       index = place(target, at, context);
       Rows.insertAll(target, index, columns != null ? columns : new Column[shape.size()], count);
+      then = target.snapshot();
     }
     if (columns == null) {
-      Seq added = target.slice(index, index + count);
+      Seq added = then.slice(index, index + count);
       try {
-        RowValues.assignEach(target, index, members, values, context);
+        RowValues.assignEach(then, index, members, values, context);
       } catch (SplException e) {
         RemoveFunctions.delete(target, added, false);
         throw e;
       }
     }
     if (position != null) {
-      return givesNew ? table.slice(index, Math.min(table.size(), index + count)) : table;
+      return givesNew ? then.slice(index, Math.min(then.size(), index + count)) : table;
     }
     Seq added = Seq.empty();
     for (int i = 0; i < target.size(); i++) {
