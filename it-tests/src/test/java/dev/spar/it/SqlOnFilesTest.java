@@ -77,6 +77,7 @@ class SqlOnFilesTest {
           $select nothing(id) from t.csv => SQL has no function nothing => nothing(id)
           $select name, count(*) from t.csv => is not being grouped => name
           $select sum(o) from 'my data.json' => a number is needed => select sum(o) from 'my data.json'
+          $select abs(o['p']) from {[{o:{p:1.5}}]} => has no declared type => select abs(o['p']) from {[{o:{p:1.5}}]}
           $drop table t => must be a query => drop
           $select sum(n) from mixed.csv => cannot compute cast("oops" => select sum(n) from mixed.csv
           $select (select id from t.csv) => gives 3 rows => select (select id from t.csv)

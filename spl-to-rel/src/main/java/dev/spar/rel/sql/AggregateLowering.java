@@ -168,8 +168,8 @@ final class AggregateLowering {
               List.of(new Sum(value)),
               parts ->
                   new Coalesce(
-                      RexTranslator.text("sum(" + value + ")"),
-                      List.of(parts.get(0), RexTranslator.constant(0)),
+                      Exprs.text("sum(" + value + ")"),
+                      List.of(parts.get(0), Exprs.constant(0)),
                       false));
       case OTHER_FUNCTION -> bare(new Median(value, 1, 2));
       case AVG -> bare(new Avg(value));
@@ -182,9 +182,7 @@ final class AggregateLowering {
                   kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP));
       case SINGLE_VALUE ->
           around(
-              List.of(
-                  new First(value),
-                  new Count(lowering.environment.inLoop(RexTranslator.constant(1)))),
+              List.of(new First(value), new Count(lowering.environment.inLoop(Exprs.constant(1)))),
               parts -> SqlScalars.call("single", "single(" + value + ")", List.of(), parts));
       default -> bare(new Max(value));
     };
@@ -192,14 +190,13 @@ final class AggregateLowering {
 
   private AggregateExpr bare(Aggregate only) {
     return AggregateExpr.standingFor(
-        only, lowering.environment.inLoop(new Constant(RexTranslator.text(only.toString()), null)));
+        only, lowering.environment.inLoop(new Constant(Exprs.text(only.toString()), null)));
   }
 
   private AggregateExpr around(List<Aggregate> parts, Function<List<Expr>, Expr> result) {
     List<String> names = IntStream.range(0, parts.size()).mapToObj(i -> "part " + i).toList();
     return new AggregateExpr(
-        lowering.environment.inLoop(
-            result.apply(names.stream().map(RexTranslator::field).toList())),
+        lowering.environment.inLoop(result.apply(names.stream().map(Exprs::field).toList())),
         parts,
         names);
   }

@@ -1,5 +1,6 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** One scalar call that Calcite compiles, so that the step around it can stay Spar's own. */
@@ -60,6 +62,13 @@ public final class CalciteFunction {
               }
 
               private RexNode operand(RexNode part) {
+                if (part.getType().getSqlTypeName() == SqlTypeName.ANY) {
+                  // Generated code would take it for whichever type it found first, and cut it to
+                  // fit.
+                  throw SplException.typeMismatch(
+                          "the nested value " + translator.value(part) + " has no declared type")
+                      .hint("Cast it, as in cast(x['price'] as double).");
+                }
                 operands.add(translator.value(part));
                 types.add(part.getType());
                 return new RexInputRef(types.size() - 1, part.getType());
@@ -81,7 +90,7 @@ public final class CalciteFunction {
       return SqlTypes.fromCalcite(
           code.apply(environment.dataContext("inputRecord", row))[0], call.getType());
     } catch (RuntimeException | AssertionError | ExceptionInInitializerError e) {
-      throw SqlErrors.failed(describe(values.stream().map(RexTranslator::constant).toList()), e);
+      throw SqlErrors.failed(describe(values.stream().map(Exprs::constant).toList()), e);
     }
   }
 
@@ -101,7 +110,7 @@ public final class CalciteFunction {
                   ", ", part.getOperator().getName().toLowerCase(Locale.ROOT) + "(", type + ")"));
     }
     return node instanceof RexLiteral literal && SqlTypes.isPlain(literal.getType())
-        ? RexTranslator.constant(SqlTypes.valueOf(literal)).toString()
+        ? Exprs.constant(SqlTypes.valueOf(literal)).toString()
         : node.toString();
   }
 }

@@ -119,7 +119,7 @@ final class Lowering {
     List<KeyRange> ranges =
         condition == null
             ? List.of()
-            : new RexTranslator(environment, table.names()).ranges(condition);
+            : KeyRanges.of(condition, new RexTranslator(environment, table.names()));
     return new Relation(table.scan(uses, ranges, exact), table.names());
   }
 

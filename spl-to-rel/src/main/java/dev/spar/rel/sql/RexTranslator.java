@@ -1,26 +1,28 @@
 package dev.spar.rel.sql;
 
+import static dev.spar.rel.sql.Exprs.choice;
+import static dev.spar.rel.sql.Exprs.comparison;
+import static dev.spar.rel.sql.Exprs.constant;
+import static dev.spar.rel.sql.Exprs.equality;
+import static dev.spar.rel.sql.Exprs.field;
+import static dev.spar.rel.sql.Exprs.logic;
+import static dev.spar.rel.sql.Exprs.notIf;
+import static dev.spar.rel.sql.Exprs.text;
+
 import com.google.common.collect.Range;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Type;
-import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Coalesce;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
-import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.expr.Field;
-import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.source.KeyRange;
-import dev.spar.core.value.Escapes;
-import dev.spar.core.value.Texts;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,8 +31,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -52,9 +52,8 @@ import org.jspecify.annotations.Nullable;
  * be unknown, asking whether it is true differs from asking whether it is not false.
  */
 final class RexTranslator {
-  private static final int LONGEST_TEXT = 400;
   private static final int FEW_CHOICES = 8;
-  private static final Map<SqlKind, Comparison.Kind> COMPARISONS =
+  static final Map<SqlKind, Comparison.Kind> COMPARISONS =
       Map.of(
           SqlKind.EQUALS, Comparison.Kind.EQUAL,
           SqlKind.NOT_EQUALS, Comparison.Kind.NOT_EQUAL,
@@ -123,48 +122,7 @@ final class RexTranslator {
     return environment.inLoop(is(true, node));
   }
 
-  /** The ranges in which columns must lie for a condition to hold. */
-  List<KeyRange> ranges(RexNode condition) {
-    List<KeyRange> ranges = new ArrayList<>();
-    for (RexNode term : RelOptUtil.conjunctions(condition)) {
-      if (term.isA(SqlKind.SEARCH)
-          && ((RexCall) term).getOperands().get(1) instanceof RexLiteral set) {
-        Sarg<?> wanted = Objects.requireNonNull(set.getValueAs(Sarg.class));
-        if (wanted.nullAs != RexUnknownAs.TRUE && !wanted.rangeSet.isEmpty()) {
-          Range<?> span = wanted.rangeSet.span();
-          addRange(
-              ranges,
-              value(widened(((RexCall) term).getOperands().get(0))),
-              span.hasLowerBound() ? valueIn(set, span.lowerEndpoint()) : null,
-              span.hasUpperBound() ? valueIn(set, span.upperEndpoint()) : null);
-        }
-      } else if (COMPARISONS.containsKey(term.getKind()) && !term.isA(SqlKind.NOT_EQUALS)) {
-        List<Expr> sides = comparands((RexCall) term);
-        int fixed = sides.get(0) instanceof Constant ? 0 : 1;
-        SqlKind kind = fixed == 0 ? term.getKind().reverse() : term.getKind();
-        if (sides.get(fixed) instanceof Constant bound) {
-          boolean below = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
-          addRange(
-              ranges,
-              sides.get(1 - fixed),
-              below ? null : bound.value(),
-              below || kind == SqlKind.EQUALS ? bound.value() : null);
-        }
-      }
-    }
-    return ranges;
-  }
-
-  private static void addRange(
-      List<KeyRange> ranges, Expr subject, @Nullable Object low, @Nullable Object high) {
-    if (subject instanceof Current current
-        && current.field() != null
-        && (low != null || high != null)) {
-      ranges.add(new KeyRange(current.field().name(), low, high));
-    }
-  }
-
-  private @Nullable Object valueIn(RexLiteral set, Object point) {
+  @Nullable Object valueIn(RexLiteral set, Object point) {
     return SqlTypes.valueOf(
         (RexLiteral) environment.rex.makeLiteral(point, set.getType(), false, true));
   }
@@ -351,7 +309,7 @@ final class RexTranslator {
   }
 
   /** Without a cast that only serves to compare unlike numbers or dates, which SPL does anyway. */
-  private static RexNode widened(RexNode node) {
+  static RexNode widened(RexNode node) {
     if (!node.isA(SqlKind.CAST)) {
       return node;
     }
@@ -466,58 +424,5 @@ final class RexTranslator {
   private Expr function(String name, List<RexNode> operands) {
     return SqlScalars.call(
         name, name + "(" + value(operands.get(0)) + ")", List.of(), values(operands));
-  }
-
-  private static Expr notIf(boolean negates, Expr test) {
-    return negates
-        ? new Prefix(text("!(" + test + ")"), Prefix.Kind.NOT, test)
-        : new Prefix(text(test.toString()), Prefix.Kind.NOT, notIf(true, test));
-  }
-
-  private static Expr equality(boolean equal, Expr left, Expr right) {
-    return comparison(equal ? Comparison.Kind.EQUAL : Comparison.Kind.NOT_EQUAL, left, right);
-  }
-
-  private static Expr comparison(Comparison.Kind kind, Expr left, Expr right) {
-    return new Comparison(text(left + kind.symbol() + right), kind, left, right);
-  }
-
-  private static Expr logic(boolean all, List<Expr> terms) {
-    if (terms.size() == 1) {
-      return terms.get(0);
-    }
-    Location text =
-        text(
-            terms.stream()
-                .map(Expr::toString)
-                .collect(Collectors.joining(all ? " && " : " || ", "(", ")")));
-    return all ? Logic.all(text, terms) : Logic.any(text, terms);
-  }
-
-  private static Expr choice(List<Choice.Branch> branches, Expr otherwise) {
-    String cases =
-        branches.stream()
-            .map(branch -> branch.test() + ":" + branch.result())
-            .collect(Collectors.joining(","));
-    return new Choice(text("if(" + cases + ";" + otherwise + ")"), null, branches, otherwise);
-  }
-
-  static Expr field(String name) {
-    return Current.field(new Location("", "", name, 0, name.length()), Field.named(name));
-  }
-
-  static Expr constant(@Nullable Object value) {
-    return new Constant(
-        text(
-            value == null
-                ? "null"
-                : value instanceof String string ? Escapes.quote(string) : Texts.of(value)),
-        value);
-  }
-
-  /** How an expression shows in a plan. It names no cell, so errors point at the query. */
-  static Location text(String text) {
-    String shown = text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text;
-    return new Location("", "", shown, 0, shown.length());
   }
 }

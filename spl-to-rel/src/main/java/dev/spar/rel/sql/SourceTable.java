@@ -142,7 +142,7 @@ public final class SourceTable extends AbstractTable {
     Use[] uses = new Use[names.size()];
     Arrays.setAll(uses, column -> columns.contains(column) ? Use.INSPECTED : Use.NONE);
     Use.INSPECTED.addTo(uses, condition);
-    Plan rows = scan(uses, translator.ranges(condition), true);
+    Plan rows = scan(uses, KeyRanges.of(condition, translator), true);
     return filters.isEmpty()
         ? rows
         : rows.then(new Select(translator.condition(condition)), plan.location());

@@ -48,7 +48,7 @@ public final class SqlScalars {
     List<Argument> arguments = new ArrayList<>(fixed.stream().map(Argument.Fixed::new).toList());
     arguments.addAll(takesList ? List.of(new Argument.Repeated(values)) : values);
     return new Call(
-        RexTranslator.text(text),
+        Exprs.text(text),
         new Invocation(name, method, method.getAnnotation(SplFunction.class), null, arguments));
   }
 
