@@ -1,4 +1,5 @@
 package dev.spar.cli;
+import picocli.CommandLine.Option;
 
 import dev.spar.api.Call;
 import dev.spar.api.Spar;
@@ -20,8 +21,10 @@ final class SqlCommand extends PrintingCommand {
       description = "The query, or - for standard input; then a value for each ? in it.")
   List<String> words = new ArrayList<>();
 
-  @Override
-  List<String> operands() {
+  @Option(names = "--source", paramLabel = "NAME", description = "Sends the query to a data source of the configuration.")
+  @Nullable String source;
+
+  @Override List<String> operands() {
     return words;
   }
 
@@ -35,6 +38,10 @@ final class SqlCommand extends PrintingCommand {
     if (!values.isEmpty() && !query.contains("?")) {
       throw new UsageException("there is no ? for " + words.get(1) + ". Put the query in quotes.");
     }
-    return spar.sql(query).call().placeholders(values);
+    Call call =
+        source == null
+            ? spar.sql(query).call()
+            : spar.compile("=connect(source).cursor@x(query" + ",?".repeat(values.size()) + ")").call().set("source", source).set("query", query);
+    return call.placeholders(values);
   }
 }
