@@ -1,0 +1,167 @@
+package dev.spar.server;
+
+import java.io.ByteArrayOutputStream;
+import java.sql.CallableStatement;
+import java.sql.DatabaseMetaData;
+import java.nio.file.Files;
+import java.util.GregorianCalendar;
+import java.io.InputStream;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLTimeoutException;
+import org.junit.jupiter.api.Test;
+import java.util.TimeZone;
+import java.sql.Types;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static dev.spar.server.Fixtures.column;
+import static dev.spar.server.Fixtures.rows;
+
+import sqlline.SqlLine;
+
+/** What Spar's own drivers add. */
+abstract class WholeJdbcSuite extends CoreJdbcSuite {
+  @Test
+  void givesSeveralResults() throws SQLException {
+    assertThat(statement.execute("=result 1,null\nresult to(9000).cursor()\nreturn \"x\"")).isTrue();
+    ResultSet first = statement.getResultSet();
+    assertThat(rows(first)).containsExactly("1");
+    assertThat(statement.getMoreResults()).isTrue();
+    assertThat(first.isClosed()).isTrue();
+    assertThat(statement.getResultSet()).isNull();
+    assertThat(statement.getMoreResults()).isTrue();
+    assertThat(rows(statement.getResultSet())).hasSize(9000);
+    assertThat(statement.getMoreResults()).isTrue();
+    assertThat(rows(statement.getResultSet())).containsExactly("x");
+    assertThat(statement.getMoreResults()).isFalse();
+    assertThat(statement.getUpdateCount()).isEqualTo(-1);
+    assertThat(statement.executeQuery("=null")).isNull();
+  }
+
+  @Test
+  void bindsByName() throws SQLException {
+    CallableStatement call = connection.prepareCall("{call sub/echo(?,?)}");
+    call.setString("y", "why");
+    call.setInt(1, 4);
+    assertThat(rows(call.executeQuery())).containsExactly("4", "why");
+    call.setInt("z", 1);
+    assertThatThrownBy(call::execute).hasMessageContaining("no parameter z");
+    assertThatThrownBy(() -> call.registerOutParameter(1, Types.INTEGER)).isInstanceOf(SQLFeatureNotSupportedException.class);
+    assertThat(call.getParameterMetaData().getParameterCount()).isEqualTo(2);
+  }
+
+  @Test
+  void bindsSequencesAndTables() throws SQLException {
+    PreparedStatement sums = connection.prepareStatement("=[?1.sum(),?2.len(),?3.sum(b),year(?4),arg1(1)]");
+    sums.setObject(1, new int[] {1, 2, 3});
+    sums.setObject(2, List.of("a", "b"));
+    sums.setObject(3, new Object[][] {{"a", "b"}, {1, 10}, {2, 20}});
+    sums.setObject(4, LocalDate.of(1999, 1, 1));
+    assertThat(rows(sums.executeQuery())).containsExactly("6", "2", "30", "1999", "1");
+  }
+
+  @Test
+  void callsCollectsABatch() throws SQLException {
+    PreparedStatement calls = connection.prepareStatement("calls sub/echo(?,?)");
+    for (int i = 1; i <= 2; i++) {
+      calls.setInt(1, i);
+      calls.setString(2, "s" + i);
+      calls.addBatch();
+    }
+    assertThat(rows(calls.executeQuery())).containsExactly("[1,2]", "[\"s1\",\"s2\"]");
+  }
+
+  @Test
+  void gettersConvertAndGetObjectDoesNot() throws SQLException {
+    assertThat(headings("=[1,\"x\"]")).containsExactly("Field JAVA_OBJECT");
+    ResultSet values = statement.executeQuery("=[\"12\",2.5,10000000000,datetime(2021,3,14,2,30,0)]");
+    values.next();
+    assertThat(values.getObject(1)).isEqualTo("12");
+    assertThat(values.getInt(1)).isEqualTo(12);
+    values.next();
+    assertThat(values.getInt(1)).isEqualTo(2);
+    values.next();
+    assertThatThrownBy(() -> values.getInt(1)).isInstanceOf(SQLDataException.class);
+    values.next();
+    assertThat(values.getObject(1, LocalDateTime.class)).isEqualTo("2021-03-14T02:30");
+    assertThat(values.getTimestamp(1, new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo"))).toInstant()).isEqualTo("2021-03-13T17:30:00Z");
+    assertThatThrownBy(() -> values.getArray(1)).isInstanceOf(SQLFeatureNotSupportedException.class);
+    assertThat(values.next()).isFalse();
+    assertThatThrownBy(() -> values.getObject(1)).hasMessageContaining("no current row");
+  }
+
+  @Test
+  void prefersTheExactLabel() throws SQLException {
+    ResultSet row = statement.executeQuery("={a:1,A:2}");
+    row.next();
+    assertThat(List.of(row.getInt("a"), row.getInt("A"))).containsExactly(1, 2);
+  }
+
+  @Test
+  void aCircleOfRecordsSpoilsOnlyItsOwnValue() throws SQLException {
+    ResultSet row = statement.executeQuery("==new(1:id,null:self)\n>A1.self=A1\nreturn A1");
+    row.next();
+    assertThat(row.getInt("id")).isEqualTo(1);
+    assertThatThrownBy(() -> row.getString("self")).hasMessageContaining("too deep");
+  }
+
+  @Test
+  void timesOutAndCarriesOn() throws SQLException {
+    statement.setQueryTimeout(1);
+    assertThatThrownBy(() -> statement.execute("=" + Fixtures.ENDLESS)).isInstanceOf(SQLTimeoutException.class);
+    statement.setQueryTimeout(0);
+    assertThat(rows(statement.executeQuery("=1"))).containsExactly("1");
+  }
+
+  @Test
+  void isCancelledFromAnotherThread() throws Exception {
+    java.util.concurrent.FutureTask<Boolean> running = new java.util.concurrent.FutureTask<>(() -> statement.execute("=sleep(100000)"));
+    new Thread(running).start();
+    Fixtures.await(() -> {
+      statement.cancel();
+      return running.isDone();
+    });
+    assertThatThrownBy(running::get).cause().isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+    assertThat(rows(statement.executeQuery("=1"))).containsExactly("1");
+  }
+
+  @Test
+  void closingClosesWhatHangsOnIt() throws SQLException {
+    statement.closeOnCompletion();
+    statement.executeQuery("=to(9000)").close();
+    assertThat(statement.isClosed()).isTrue();
+    ResultSet open = connection.createStatement().executeQuery("=to(9000)");
+    assertThat(connection.isValid(5)).isTrue();
+    connection.close();
+    assertThat(open.isClosed()).isTrue();
+    assertThat(connection.isValid(5)).isFalse();
+  }
+
+  @Test
+  void listsScriptsAsProcedures() throws SQLException {
+    DatabaseMetaData about = connection.getMetaData();
+    assertThat(column(about.getProcedures(null, null, null), "PROCEDURE_NAME")).containsExactly("add", "sub/echo");
+    assertThat(column(about.getProcedureColumns(null, null, "add", "%"), "COLUMN_NAME")).containsExactly("a", "b");
+  }
+
+  @Test
+  void sqlLineListsTablesAndRunsSplAndSql() throws Exception {
+    Path commands = Files.writeString(home.resolve("commands.sql"), "!tables\n!columns emp.csv\n=to(3).sum()*111;\ncall add(4000,321);\nselect name from emp.csv where id=2;\n");
+    ByteArrayOutputStream shown = new ByteArrayOutputStream();
+    SqlLine client = new SqlLine();
+    client.setOutputStream(shown);
+    client.setErrorStream(shown);
+    String[] arguments = {"-u", connection.getMetaData().getURL(), "-n", "spl", "-p", Fixtures.TOKEN, "--outputformat=csv", "--historyfile=" + home.resolve("history"), "--run=" + commands};
+    assertThat(client.begin(arguments, InputStream.nullInputStream(), false)).as(shown.toString(UTF_8)).isEqualTo(SqlLine.Status.OK);
+    assertThat(shown.toString(UTF_8)).contains("'emp.csv','TABLE'", "'hired'", "'666'", "'4321'", "'Bob'").doesNotContain("Error");
+  }
+}
