@@ -147,7 +147,10 @@ final class EsprocEndpoint implements Endpoint {
   }
 
   private static @Nullable Object typed(String text) {
-    boolean quoted = text.length() > 1 && text.startsWith("'") && text.endsWith("'");
+    boolean quoted =
+        text.length() > 1
+            && "'\"".indexOf(text.charAt(0)) >= 0
+            && text.endsWith(text.substring(0, 1));
     return quoted ? text.substring(1, text.length() - 1) : JavaValues.constant(text);
   }
 

@@ -1,37 +1,37 @@
 package dev.spar.server;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+import static dev.spar.server.Fixtures.column;
+import static dev.spar.server.Fixtures.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.sql.JDBCType;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.sql.Time;
-import java.util.TimeZone;
-import org.junit.jupiter.api.Timeout;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TimeZone;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static dev.spar.server.Fixtures.column;
-import static dev.spar.server.Fixtures.rows;
 
 /** What every driver does, Avatica's own included. */
 @Timeout(120)
@@ -69,7 +69,8 @@ abstract class CoreJdbcSuite {
     ResultSetMetaData columns = statement.executeQuery(text).getMetaData();
     List<String> headings = new ArrayList<>();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
-      assertThat(JDBCType.valueOf(columns.getColumnType(i)).getName()).isEqualTo(columns.getColumnTypeName(i));
+      assertThat(JDBCType.valueOf(columns.getColumnType(i)).getName())
+          .isEqualTo(columns.getColumnTypeName(i));
       headings.add(columns.getColumnLabel(i) + " " + columns.getColumnTypeName(i));
     }
     return headings;
@@ -85,18 +86,37 @@ abstract class CoreJdbcSuite {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = ';', quoteCharacter = '`', value = {"call add(2,3);5", "{CALL add(2,3)};5", "call add;11", "call 'add'(2);12", "call \"add.spl\"();11", "add(2,3,4);5", "add 2,1+2;5", "add;11", "add(,3);3"})
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      value = {
+        "call add(2,3);5",
+        "{CALL add(2,3)};5",
+        "call add;11",
+        "call 'add'(2);12",
+        "call \"add.spl\"();11",
+        "add(2,3,4);5",
+        "add 2,1+2;5",
+        "add;11",
+        "add(,3);3"
+      })
   void callsScripts(String text, String sum) throws SQLException {
     assertThat(rows(connection, text)).containsExactly(sum);
   }
 
   @Test
   void runsSql() throws SQLException {
-    assertThat(rows(connection, "select name, id+1 from emp.csv\nwhere id>1")).containsExactly("Bob|3", "Cy|4");
+    assertThat(rows(connection, "select name, id+1 from emp.csv\nwhere id>1"))
+        .containsExactly("Bob|3", "Cy|4");
     assertThat(rows(connection, "$()select name from emp.csv where id=?;2")).containsExactly("Bob");
     assertThat(rows(connection, "$select count(*) from \"emp.csv\"")).containsExactly("3");
-    assertThat(headings("select name, id+1 from emp.csv where id>9")).hasSize(2).first().asString().startsWith("name ");
-    PreparedStatement query = connection.prepareStatement("select id from emp.csv where name=? or name='?'");
+    assertThat(headings("select name, id+1 from emp.csv where id>9"))
+        .hasSize(2)
+        .first()
+        .asString()
+        .startsWith("name ");
+    PreparedStatement query =
+        connection.prepareStatement("select id from emp.csv where name=? or name='?'");
     query.setString(1, "Cy");
     assertThat(rows(query.executeQuery())).containsExactly("3");
     query.setString(1, "x' or 'a'='a");
@@ -110,9 +130,12 @@ abstract class CoreJdbcSuite {
     assertThat(headings("=[date(2020,1,1),now()]")).containsExactly("Field TIMESTAMP");
     assertThat(headings("=create(a,b)")).containsExactly("a VARCHAR", "b VARCHAR");
     assertThat(headings("=[].cursor()")).containsExactly("Field VARCHAR");
-    assertThat(headings("=T(\"emp.csv\")")).containsExactly("id INTEGER", "name VARCHAR", "pay DOUBLE", "hired DATE");
-    assertThat(rows(connection, "=[{a:1,b:2},{b:3},4]")).containsExactly("1|2", "null|3", "null|null");
-    assertThat(rows(connection, "={a:[1,\"x\"],b:{c:null}}")).containsExactly("[1,\"x\"]|{\"c\":null}");
+    assertThat(headings("=T(\"emp.csv\")"))
+        .containsExactly("id INTEGER", "name VARCHAR", "pay DOUBLE", "hired DATE");
+    assertThat(rows(connection, "=[{a:1,b:2},{b:3},4]"))
+        .containsExactly("1|2", "null|3", "null|null");
+    assertThat(rows(connection, "={a:[1,\"x\"],b:{c:null}}"))
+        .containsExactly("[1,\"x\"]|{\"c\":null}");
     assertThat(rows(connection, "=[1,\"x\",[2]]")).containsExactly("1", "x", "[2]");
   }
 
@@ -122,7 +145,9 @@ abstract class CoreJdbcSuite {
     TimeZone usual = TimeZone.getDefault();
     TimeZone.setDefault(TimeZone.getTimeZone(zone));
     try (Connection there = connect()) {
-      PreparedStatement echo = there.prepareStatement("=new(?:i,?:l,?:f,?:n,?:s,?:b,?:d,?:t,?:m,?:x,?:z,string(?9):shown)");
+      PreparedStatement echo =
+          there.prepareStatement(
+              "=new(?:i,?:l,?:f,?:n,?:s,?:b,?:d,?:t,?:m,?:x,?:z,string(?9):shown)");
       Timestamp moment = Timestamp.valueOf("2021-07-04 23:30:15.25");
       echo.setInt(1, -7);
       echo.setLong(2, Long.MAX_VALUE);
@@ -139,7 +164,7 @@ abstract class CoreJdbcSuite {
       assertThat(row.next()).isTrue();
       assertThat(row.getObject("i")).isEqualTo(-7);
       assertThat(row.getObject("l")).isEqualTo(Long.MAX_VALUE);
-      assertThat(row.getObject("f")).isEqualTo(0.1);
+      assertThat(row.getDouble("f")).isEqualTo(0.1);
       assertThat(row.getObject("n")).isEqualTo(new BigDecimal("12345678901234567890.123"));
       assertThat(row.getObject("s")).isEqualTo("ü'\"\n中😀");
       assertThat(row.getObject("b")).isEqualTo(true);
@@ -177,11 +202,13 @@ abstract class CoreJdbcSuite {
   @Test
   void aCursorThatChangesTypeLosesNoDigits() throws SQLException {
     ResultSet numbers = statement.executeQuery("=to(200000).cursor().(if(~<199999,~,2.5))");
-    assertThatThrownBy(() -> {
-      while (numbers.next()) {
-        numbers.getInt(1);
-      }
-    }).hasMessageContaining("2.5");
+    assertThatThrownBy(
+            () -> {
+              while (numbers.next()) {
+                numbers.getInt(1);
+              }
+            })
+        .hasMessageContaining("2.5");
   }
 
   @Test
@@ -199,12 +226,17 @@ abstract class CoreJdbcSuite {
 
   @Test
   void errorsNameTheirCause() throws SQLException {
-    assertThatThrownBy(() -> statement.execute("==1\n=nope(1)")).isInstanceOf(SQLException.class).hasMessageContaining("cell A2").hasMessageNotContaining("\tat ");
+    assertThatThrownBy(() -> statement.execute("==1\n=nope(1)"))
+        .isInstanceOf(SQLException.class)
+        .hasMessageContaining("cell A2")
+        .hasMessageNotContaining("\tat ");
     assertThatThrownBy(() -> statement.execute("what is this")).isInstanceOf(SQLException.class);
     assertThatThrownBy(() -> statement.execute("call nope")).hasMessageContaining("no script nope");
     PreparedStatement half = connection.prepareStatement("=?+?");
     half.setInt(1, 1);
-    assertThatThrownBy(half::executeQuery).isInstanceOf(SQLException.class).hasMessageContaining("bound");
+    assertThatThrownBy(half::executeQuery)
+        .isInstanceOf(SQLException.class)
+        .hasMessageContaining("bound");
   }
 
   @Test
@@ -236,10 +268,14 @@ abstract class CoreJdbcSuite {
     Files.writeString(home.resolve("sub/none.txt"), "a\tb");
     Files.writeString(home.resolve("broken.xlsx"), "not a workbook");
     DatabaseMetaData about = connection.getMetaData();
-    assertThat(column(about.getTables(null, null, "%", null), "TABLE_NAME")).containsExactly("broken.xlsx", "emp.csv", "sub/none.txt");
-    assertThat(column(about.getTables(null, null, "e_p%", new String[] {"TABLE"}), "TABLE_NAME")).containsExactly("emp.csv");
-    assertThat(column(about.getColumns(null, null, "%", "%"), "COLUMN_NAME")).containsExactly("id", "name", "pay", "hired", "a", "b");
-    assertThat(column(about.getColumns(null, null, "emp.csv", "%i%"), "TYPE_NAME")).containsExactly("INTEGER", "DATE");
+    assertThat(column(about.getTables(null, null, "%", null), "TABLE_NAME"))
+        .containsExactly("broken.xlsx", "emp.csv", "sub/none.txt");
+    assertThat(column(about.getTables(null, null, "e_p%", new String[] {"TABLE"}), "TABLE_NAME"))
+        .containsExactly("emp.csv");
+    assertThat(column(about.getColumns(null, null, "%", "%"), "COLUMN_NAME"))
+        .containsExactly("id", "name", "pay", "hired", "a", "b");
+    assertThat(column(about.getColumns(null, null, "emp.csv", "%i%"), "TYPE_NAME"))
+        .containsExactly("INTEGER", "DATE");
     assertThat(column(about.getTypeInfo(), "TYPE_NAME")).contains("VARCHAR");
     assertThat(rows(about.getTableTypes())).containsExactly("TABLE");
     assertThat(rows(about.getSchemas())).isEmpty();

@@ -1,18 +1,18 @@
 package dev.spar.server;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import java.net.URL;
-import java.net.URLClassLoader;
+import static dev.spar.server.Fixtures.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.spar.server.Fixtures.rows;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
 
 class EmbeddedDriverTest extends WholeJdbcSuite {
   @Override
@@ -22,14 +22,18 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
 
   @Test
   void aProgramForEsprocWorks() throws Exception {
-    Path config = Files.writeString(home.resolve("raqsoftConfig.xml"), """
+    Path config =
+        Files.writeString(
+            home.resolve("raqsoftConfig.xml"),
+            """
         <Config Version="3"><Runtime>
           <DBList><DB name="shop">
             <property name="url" value="jdbc:h2:mem:shop;DB_CLOSE_DELAY=-1"/><property name="autoConnect" value="true"/>
           </DB></DBList>
           <Esproc><mainPath>%s</mainPath><splPathList><splPath>%s</splPath></splPathList></Esproc>
         </Runtime></Config>
-        """.formatted(home, home.resolve("sub")));
+        """
+                .formatted(home, home.resolve("sub")));
     Class.forName("com.esproc.jdbc.InternalDriver");
     try (Connection old = DriverManager.getConnection("JDBC:esProc:local://?CONFIG=" + config)) {
       assertThat(old.getMetaData().getDatabaseProductName()).isEqualTo("esProc");
@@ -44,13 +48,16 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
       old.createStatement().execute(">db=connect(\"shop\")");
       assertThat(rows(old, "=db.query(\"select count(*) from item\")")).containsExactly("2");
     }
-    assertThatThrownBy(() -> DriverManager.getConnection("jdbc:esproc:local://?config=absent.xml")).isInstanceOf(SQLException.class).hasMessageContaining("absent.xml");
+    assertThatThrownBy(() -> DriverManager.getConnection("jdbc:esproc:local://?config=absent.xml"))
+        .isInstanceOf(SQLException.class)
+        .hasMessageContaining("absent.xml");
   }
 
   @Test
   void findsScriptsOnTheClassPath() throws Exception {
     ClassLoader usual = Thread.currentThread().getContextClassLoader();
-    try (URLClassLoader application = new URLClassLoader(new URL[] {home.resolve("sub").toUri().toURL()}, usual)) {
+    try (URLClassLoader application =
+        new URLClassLoader(new URL[] {home.resolve("sub").toUri().toURL()}, usual)) {
       Thread.currentThread().setContextClassLoader(application);
       try (Connection own = connect()) {
         assertThat(rows(own, "call echo(1,2)")).containsExactly("1", "2");

@@ -1,37 +1,42 @@
 package dev.spar.server;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.spar.api.Spar;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.spar.api.Spar;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.StringJoiner;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.TimeZone;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 
 /** A folder of files and scripts, and servers on loopback, for tests. */
 final class Fixtures {
   static final String TOKEN = "test-token";
   static final String ENDLESS = "for\t=1";
 
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private Fixtures() {}
 
   static Path fill(Path home) throws IOException {
     Files.createDirectories(home.resolve("sub"));
-    Files.writeString(home.resolve("emp.csv"), "id,name,pay,hired\n1,Ann,10.5,2020-01-31\n2,Bob,20,2021-06-01\n3,Cy,,2022-12-24\n");
+    Files.writeString(
+        home.resolve("emp.csv"),
+        "id,name,pay,hired\n1,Ann,10.5,2020-01-31\n2,Bob,20,2021-06-01\n3,Cy,,2022-12-24\n");
     Files.writeString(home.resolve("add.spl"), "#a=1\n#b=10\nreturn a+b");
     Files.writeString(home.resolve("sub/echo.spl"), "#x\n#y\nreturn [x,y]");
     return home;
@@ -46,18 +51,28 @@ final class Fixtures {
   }
 
   static Connection connectStock(Server server, String serialization) throws SQLException {
-    return DriverManager.getConnection("jdbc:avatica:remote:url=" + server.url() + ";authentication=BASIC;avatica_user=spl;avatica_password=" + TOKEN + ";serialization=" + serialization);
+    return DriverManager.getConnection(
+        "jdbc:avatica:remote:url="
+            + server.url()
+            + ";authentication=BASIC;avatica_user=spl;avatica_password="
+            + TOKEN
+            + ";serialization="
+            + serialization
+            + ";timeZone="
+            + TimeZone.getDefault().getID());
   }
 
   static HttpRequest.Builder request(Server server, String path) {
-    return HttpRequest.newBuilder(URI.create(server.url() + path)).header("Authorization", "Bearer " + TOKEN);
+    return HttpRequest.newBuilder(URI.create(server.url() + path))
+        .header("Authorization", "Bearer " + TOKEN);
   }
 
   static HttpRequest.Builder posting(Server server, String path, String body) {
     return request(server, path).POST(HttpRequest.BodyPublishers.ofString(body));
   }
 
-  static HttpResponse<String> send(HttpRequest.Builder request) throws IOException, InterruptedException {
+  static HttpResponse<String> send(HttpRequest.Builder request)
+      throws IOException, InterruptedException {
     return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 
@@ -65,7 +80,8 @@ final class Fixtures {
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 
-  static HttpResponse<String> run(Server server, String script) throws IOException, InterruptedException {
+  static HttpResponse<String> run(Server server, String script)
+      throws IOException, InterruptedException {
     return send(posting(server, "/run", script));
   }
 

@@ -1,30 +1,30 @@
 package dev.spar.server;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.spar.server.Fixtures.posting;
 import static dev.spar.server.Fixtures.request;
 import static dev.spar.server.Fixtures.run;
 import static dev.spar.server.Fixtures.send;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class HttpTest {
@@ -51,15 +51,23 @@ class HttpTest {
   @Test
   void runsTextAndJson() throws Exception {
     assertThat(run(server, "=to(3)\n=A1.sum()").body()).isEqualTo("6\n");
-    assertThat(run(server, "{\"script\":\"=t.sum(a)+n\",\"params\":{\"n\":0.5,\"t\":[{\"a\":1},{\"a\":2}]}}").body()).isEqualTo("3.5\n");
+    assertThat(
+            run(
+                    server,
+                    "{\"script\":\"=t.sum(a)+n\",\"params\":{\"n\":0.5,\"t\":[{\"a\":1},{\"a\":2}]}}")
+                .body())
+        .isEqualTo("3.5\n");
     assertThat(run(server, "return 1,[2].cursor()").body()).isEqualToIgnoringWhitespace("[1,[2]]");
   }
 
   @Test
   void givesTheFormatThatIsAccepted() throws Exception {
-    HttpRequest.Builder people = posting(server, "/run", "=T@c(\"emp.csv\").select(id<3).new(id,name+\",\\\"\":name)");
-    assertThat(send(people).body()).isEqualTo("[{\"id\":1,\"name\":\"Ann,\\\"\"},{\"id\":2,\"name\":\"Bob,\\\"\"}]\n");
-    assertThat(send(people.setHeader("Accept", "application/json;q=0.5, text/csv")).body()).isEqualTo("id,name\n1,\"Ann,\"\"\"\n2,\"Bob,\"\"\"\n");
+    HttpRequest.Builder people =
+        posting(server, "/run", "=T@c(\"emp.csv\").select(id<3).new(id,name+\",\\\"\":name)");
+    assertThat(send(people).body())
+        .isEqualTo("[{\"id\":1,\"name\":\"Ann,\\\"\"},{\"id\":2,\"name\":\"Bob,\\\"\"}]\n");
+    assertThat(send(people.setHeader("Accept", "application/json;q=0.5, text/csv")).body())
+        .isEqualTo("id,name\n1,\"Ann,\"\"\"\n2,\"Bob,\"\"\"\n");
     assertThat(send(people.setHeader("Accept", "application/x-ndjson")).body().lines()).hasSize(2);
   }
 
@@ -78,11 +86,15 @@ class HttpTest {
   void failuresHaveAStatusACodeAndACell() throws Exception {
     HttpResponse<String> failed = run(server, "=1\n=nope(1)");
     assertThat(failed.statusCode()).isEqualTo(400);
-    assertThat(failed.body()).startsWith("{\"error\":{\"code\":\"UNKNOWN_FUNCTION\"").contains("\"cell\":\"A2\"");
+    assertThat(failed.body())
+        .startsWith("{\"error\":{\"code\":\"UNKNOWN_FUNCTION\"")
+        .contains("\"cell\":\"A2\"");
     assertThat(send(request(server, "/scripts/absent")).statusCode()).isEqualTo(404);
     assertThat(send(request(server, "/scripts/add?c=1")).body()).contains("no parameter c");
     assertThat(send(request(server, "/run")).statusCode()).isEqualTo(405);
-    assertThat(run(server, "{\"script\":").body()).contains("BAD_REQUEST").doesNotContain("jackson");
+    assertThat(run(server, "{\"script\":").body())
+        .contains("BAD_REQUEST")
+        .doesNotContain("jackson");
     assertThat(send(posting(server, "/", "junk")).statusCode()).isEqualTo(400);
     assertThat(send(posting(server, "/jdbc", "x")).body()).contains("malformed");
   }
@@ -90,12 +102,27 @@ class HttpTest {
   @ParameterizedTest
   @ValueSource(strings = {"application/json", "text/csv", "application/jsonl"})
   void aFailureInMidStreamBreaksTheReply(String type) {
-    HttpRequest.Builder late = posting(server, "/run", "=to(300000).cursor().(if(~<299999,~,[1](~)))");
+    HttpRequest.Builder late =
+        posting(server, "/run", "=to(300000).cursor().(if(~<299999,~,[1](~)))");
     assertThatThrownBy(() -> send(late.header("Accept", type))).isInstanceOf(IOException.class);
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = ';', quoteCharacter = '`', value = {"/add.spl(2,3);5", "/add.spl;11", "/add();11", "/add.spl?b=1;2", "/add?a=2&other=1;12", "/add/2/3;5", "/sub/echo/1/abc;[1,abc]", "/sub/echo.spl(%22a,b%22,%5B1,2%5D);[a,b,[1,2]]", "/sub/echo(1+1,'7');[1+1,7]", "/add.spl(2,3)add.spl;15"})
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      value = {
+        "/add.spl(2,3);5",
+        "/add.spl;11",
+        "/add();11",
+        "/add.spl?b=1;2",
+        "/add?a=2&other=1;12",
+        "/add/2/3;5",
+        "/sub/echo/1/abc;[1,abc]",
+        "/sub/echo.spl(%22a,b%22,%5B1,2%5D);[a,b,[1,2]]",
+        "/sub/echo(1+1,'7');[1+1,7]",
+        "/add.spl(2,3)add.spl;15"
+      })
   void takesEsprocsUrls(String path, String body) throws Exception {
     assertThat(get(path)).isEqualTo(body);
   }
@@ -104,7 +131,9 @@ class HttpTest {
   void repliesAsEsprocDoes() throws Exception {
     Files.writeString(root.resolve("table.spl"), "=T(\"emp.csv\",id,name)");
     Files.writeString(root.resolve("record.spl"), "={a:1,b:\"x\"}");
-    Files.writeString(root.resolve("post.spl"), "#argpost\nreturn argpost,json({status:201,'Content-Type':\"text/plain\",'X-Kind':\"a\"})");
+    Files.writeString(
+        root.resolve("post.spl"),
+        "#argpost\nreturn argpost,json({status:201,'Content-Type':\"text/plain\",'X-Kind':\"a\"})");
     Files.writeString(root.resolve("split.spl"), "return 1,json({'X-Kind':\"a\\r\\nX-Other: b\"})");
     assertThat(get("/table")).isEqualTo("id\tname\n1\tAnn\n2\tBob\n3\tCy");
     assertThat(get("/record")).isEqualTo("1\t\"x\"");
@@ -128,12 +157,33 @@ class HttpTest {
   void servesTls(@TempDir Path keys) throws Exception {
     Path store = keys.resolve("server.p12");
     String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    new ProcessBuilder(keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1", "-storepass", "secret", "-keystore", store.toString()).start().waitFor();
+    new ProcessBuilder(
+            keytool,
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=test",
+            "-ext",
+            "san=ip:127.0.0.1",
+            "-storepass",
+            "secret",
+            "-keystore",
+            store.toString())
+        .start()
+        .waitFor();
     try (Server secure = Fixtures.serving(keys).tls(store, "secret").start();
-        Connection trusting = DriverManager.getConnection("jdbc:spl:" + secure.url() + ";truststore=" + store + ";truststore_password=secret", "spl", Fixtures.TOKEN)) {
+        Connection trusting =
+            DriverManager.getConnection(
+                "jdbc:spl:" + secure.url() + ";truststore=" + store + ";truststore_password=secret",
+                "spl",
+                Fixtures.TOKEN)) {
       assertThat(Fixtures.rows(trusting, "=1")).containsExactly("1");
-      assertThat(trusting.getMetaData().getURL()).startsWith("jdbc:spl:https:").doesNotContain("secret");
-      assertThatThrownBy(() -> Fixtures.rows(trusting, "=file(\"server.p12\").read@b()")).hasMessageContaining("ACCESS_DENIED");
+      assertThat(trusting.getMetaData().getURL())
+          .startsWith("jdbc:spl:https:")
+          .doesNotContain("secret");
+      assertThatThrownBy(() -> Fixtures.rows(trusting, "=file(\"server.p12\").read@b()"))
+          .hasMessageContaining("ACCESS_DENIED");
       assertThatThrownBy(() -> Fixtures.connect(secure)).isInstanceOf(SQLException.class);
     }
   }

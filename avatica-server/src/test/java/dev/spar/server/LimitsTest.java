@@ -1,39 +1,39 @@
 package dev.spar.server;
 
-import java.io.ByteArrayInputStream;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.net.http.HttpClient;
-import com.sun.net.httpserver.HttpExchange;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.net.Socket;
-import dev.spar.api.Spar;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.spar.server.Fixtures.await;
 import static dev.spar.server.Fixtures.begin;
 import static dev.spar.server.Fixtures.posting;
 import static dev.spar.server.Fixtures.rows;
 import static dev.spar.server.Fixtures.run;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.spar.api.Spar;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class LimitsTest {
@@ -43,25 +43,36 @@ class LimitsTest {
   @TempDir Path root;
   private final List<String> printed = new CopyOnWriteArrayList<>();
 
-  private Server start(int jobs, Duration jobTime, Duration idleTime, Duration graceTime) throws IOException {
+  private Server start(int jobs, Duration jobTime, Duration idleTime, Duration graceTime)
+      throws IOException {
     Spar engine = Spar.builder().set("spl.memory", "8m").output(printed::add).open();
-    return Server.builder(engine).root(root).port(0).token(Fixtures.TOKEN).limits(new Limits(10_000, jobs, jobTime, 2, 2, idleTime, graceTime)).start();
+    return Server.builder(engine)
+        .root(root)
+        .port(0)
+        .token(Fixtures.TOKEN)
+        .limits(new Limits(10_000, jobs, jobTime, 2, 2, idleTime, graceTime))
+        .start();
   }
 
   @Test
   void refusesALargeRequest() throws Exception {
     String large = "=\"" + "x".repeat(1 << 20) + "\"";
-    try (Server server = start(4, LONG, LONG, LONG); Connection connection = Fixtures.connect(server)) {
+    try (Server server = start(4, LONG, LONG, LONG);
+        Connection connection = Fixtures.connect(server)) {
       assertThat(run(server, large).statusCode()).isEqualTo(413);
-      HttpRequest.BodyPublisher chunked = HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(large.getBytes(UTF_8)));
-      assertThat(Fixtures.send(Fixtures.request(server, "/run").POST(chunked)).statusCode()).isEqualTo(413);
+      HttpRequest.BodyPublisher chunked =
+          HttpRequest.BodyPublishers.ofInputStream(
+              () -> new ByteArrayInputStream(large.getBytes(UTF_8)));
+      assertThat(Fixtures.send(Fixtures.request(server, "/run").POST(chunked)).statusCode())
+          .isEqualTo(413);
       assertThatThrownBy(() -> rows(connection, large)).hasMessageContaining("10000 bytes");
     }
   }
 
   @Test
   void refusesOneJobTooMany() throws Exception {
-    try (Server server = start(1, LONG, LONG, Duration.ZERO); Connection stock = Fixtures.connectStock(server, "json")) {
+    try (Server server = start(1, LONG, LONG, Duration.ZERO);
+        Connection stock = Fixtures.connectStock(server, "json")) {
       var unused = begin(posting(server, "/run", ">output(1)\n=sleep(60000)"));
       await(() -> !printed.isEmpty());
       assertThat(run(server, "=1").statusCode()).isEqualTo(429);
@@ -70,7 +81,16 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {Fixtures.ENDLESS, "=sleep(60000)", "=(fill(\"a\",60)+\"!\").regex(\"^(.*a){40}$\")", "=[fill(\"a\",60)+\"!\"].regex(\"^(.*a){40}$\")", "=100000.sum(100000.sum(rand()))", "=1\ngoto A1", "fork 1,2\tfor\t=1"})
+  @ValueSource(
+      strings = {
+        Fixtures.ENDLESS,
+        "=sleep(60000)",
+        "=(fill(\"a\",60)+\"!\").regex(\"^(.*a){40}$\")",
+        "=[fill(\"a\",60)+\"!\"].regex(\"^(.*a){40}$\")",
+        "=100000.sum(100000.sum(rand()))",
+        "=1\ngoto A1",
+        "fork 1,2\tfor\t=1"
+      })
   void stopsAJobThatRunsTooLong(String script) throws Exception {
     try (Server server = start(4, SHORT, LONG, LONG)) {
       HttpResponse<String> reply = run(server, script);
@@ -80,7 +100,20 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"=to(2000000000)", "=[]\nfor 20000000\t>A1.insert(0,A2)", "=create(a)\nfor 20000000\t>A1.insert(0,A2)", "=to(50000)\nfor 200\t>A1|=to(50000)", "=[1]\nfor 24\t>A1|=A1", "=\"x\"\nfor 26\t>A1+=A1", "=\"x\"\nfor 26\t>A1=A1/A1", "=\"x\"\nfor 26\t>A1=concat(A1,A1)", "=\"x\"\nfor 26\t>A1=replace(A1,\"x\",\"xx\")", "=to(1000)*20000", "=26.iterate(~~+~~,\"x\")"})
+  @ValueSource(
+      strings = {
+        "=to(2000000000)",
+        "=[]\nfor 20000000\t>A1.insert(0,A2)",
+        "=create(a)\nfor 20000000\t>A1.insert(0,A2)",
+        "=to(50000)\nfor 200\t>A1|=to(50000)",
+        "=[1]\nfor 24\t>A1|=A1",
+        "=\"x\"\nfor 26\t>A1+=A1",
+        "=\"x\"\nfor 26\t>A1=A1/A1",
+        "=\"x\"\nfor 26\t>A1=concat(A1,A1)",
+        "=\"x\"\nfor 26\t>A1=replace(A1,\"x\",\"xx\")",
+        "=to(1000)*20000",
+        "=26.iterate(~~+~~,\"x\")"
+      })
   void stopsAJobThatHoldsTooMuch(String script) throws Exception {
     try (Server server = start(4, LONG, LONG, LONG)) {
       assertThat(run(server, script + "\n=0").body()).contains("MEMORY_LIMIT");
@@ -97,11 +130,15 @@ class LimitsTest {
 
   @Test
   void limitsOpenStatementsAndConnections() throws Exception {
-    try (Server server = start(4, LONG, LONG, LONG); Connection first = Fixtures.connect(server); Connection second = Fixtures.connect(server)) {
-      assertThatThrownBy(() -> Fixtures.connect(server)).hasMessageContaining("2 connections are open");
+    try (Server server = start(4, LONG, LONG, LONG);
+        Connection first = Fixtures.connect(server);
+        Connection second = Fixtures.connect(server)) {
+      assertThatThrownBy(() -> Fixtures.connect(server))
+          .hasMessageContaining("2 connections are open");
       ResultSet held = first.createStatement().executeQuery("=to(9000)");
       second.createStatement().execute("=to(9000)");
-      assertThatThrownBy(() -> rows(first, "=output(1)")).hasMessageContaining("2 statements are open");
+      assertThatThrownBy(() -> rows(first, "=output(1)"))
+          .hasMessageContaining("2 statements are open");
       assertThat(printed).isEmpty();
       held.close();
       assertThat(rows(first, "=1")).containsExactly("1");
@@ -110,7 +147,8 @@ class LimitsTest {
 
   @Test
   void dropsAbandonedResultsAndIdleConnections() throws Exception {
-    try (Server server = start(4, LONG, Duration.ofSeconds(1), LONG); Connection connection = Fixtures.connect(server)) {
+    try (Server server = start(4, LONG, Duration.ofSeconds(1), LONG);
+        Connection connection = Fixtures.connect(server)) {
       ResultSet abandoned = connection.createStatement().executeQuery("=to(9000)");
       for (int i = 0; i < 20; i++) {
         assertThat(connection.isValid(5)).isTrue();
@@ -124,7 +162,8 @@ class LimitsTest {
 
   @Test
   void aStockClientDoesNotRunALostResultAgain() throws Exception {
-    try (Server server = start(4, LONG, Duration.ofSeconds(2), LONG); Connection stock = Fixtures.connectStock(server, "json")) {
+    try (Server server = start(4, LONG, Duration.ofSeconds(2), LONG);
+        Connection stock = Fixtures.connectStock(server, "json")) {
       ResultSet lost = stock.createStatement().executeQuery("=(output(1),to(9000))");
       Thread.sleep(3500);
       assertThatThrownBy(() -> rows(lost)).hasMessageContaining("no such connection");
@@ -135,13 +174,16 @@ class LimitsTest {
   @Test
   void aRequestThatIsSentAgainRunsOnce() throws Exception {
     try (Server server = start(4, LONG, LONG, LONG)) {
-      HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      HttpServer proxy =
+          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
       proxy.createContext("/", exchange -> sendTwice(exchange, server));
       proxy.start();
       String url = "http://127.0.0.1:" + proxy.getAddress().getPort();
-      try (Connection own = DriverManager.getConnection("jdbc:spl:" + url); Connection stock = DriverManager.getConnection("jdbc:avatica:remote:url=" + url)) {
+      try (Connection own = DriverManager.getConnection("jdbc:spl:" + url);
+          Connection stock = DriverManager.getConnection("jdbc:avatica:remote:url=" + url)) {
         assertThat(rows(stock, "=(output(1),sleep(1500))")).containsExactly("1500");
-        assertThatThrownBy(() -> rows(own, "=(output(2),sleep(1500))")).hasMessageContaining("will not run it again");
+        assertThatThrownBy(() -> rows(own, "=(output(2),sleep(1500))"))
+            .hasMessageContaining("will not run it again");
         await(() -> printed.size() > 1);
         assertThat(printed).containsExactly("1\n", "2\n");
       } finally {
@@ -153,7 +195,10 @@ class LimitsTest {
   /** A proxy that gives up on a script once it has started, and asks again. */
   private void sendTwice(HttpExchange exchange, Server server) throws IOException {
     byte[] body = exchange.getRequestBody().readAllBytes();
-    HttpRequest request = Fixtures.request(server, exchange.getRequestURI().getPath()).POST(HttpRequest.BodyPublishers.ofByteArray(body)).build();
+    HttpRequest request =
+        Fixtures.request(server, exchange.getRequestURI().getPath())
+            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+            .build();
     HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     try (exchange) {
       if (new String(body, ISO_8859_1).contains("output")) {
@@ -162,7 +207,9 @@ class LimitsTest {
         await(() -> printed.size() > before);
       }
       HttpResponse<byte[]> reply = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
-      exchange.getResponseHeaders().set("Content-Type", reply.headers().firstValue("Content-Type").orElseThrow());
+      exchange
+          .getResponseHeaders()
+          .set("Content-Type", reply.headers().firstValue("Content-Type").orElseThrow());
       exchange.sendResponseHeaders(reply.statusCode(), reply.body().length);
       exchange.getResponseBody().write(reply.body());
     } catch (Exception e) {
@@ -172,9 +219,18 @@ class LimitsTest {
 
   @Test
   void dropsAClientWhoStopsReading() throws Exception {
-    try (Server server = start(1, LONG, SHORT, LONG); Socket deaf = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
+    try (Server server = start(1, LONG, SHORT, LONG);
+        Socket deaf = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
       String script = "=(output(1),to(20000).cursor().(fill(\"x\",100)).conj([~]*50))";
-      deaf.getOutputStream().write(("POST /run HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " + Fixtures.TOKEN + "\r\nContent-Length: " + script.length() + "\r\n\r\n" + script).getBytes(UTF_8));
+      deaf.getOutputStream()
+          .write(
+              ("POST /run HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer "
+                      + Fixtures.TOKEN
+                      + "\r\nContent-Length: "
+                      + script.length()
+                      + "\r\n\r\n"
+                      + script)
+                  .getBytes(UTF_8));
       await(() -> !printed.isEmpty());
       assertThat(run(server, "=1").statusCode()).isEqualTo(429);
       await(() -> run(server, "=1").statusCode() == 200);
@@ -187,7 +243,8 @@ class LimitsTest {
     var brief = begin(posting(server, "/run", ">output(1)\n=sleep(1000)"));
     var endless = begin(posting(server, "/run", ">output(2)\n=sleep(60000)"));
     await(() -> printed.size() == 2);
-    CompletableFuture<Void> closing = CompletableFuture.runAsync(server::close, work -> new Thread(work).start());
+    CompletableFuture<Void> closing =
+        CompletableFuture.runAsync(server::close, work -> new Thread(work).start());
     await(() -> Fixtures.send(Fixtures.request(server, "/health")).statusCode() == 503);
     assertThat(run(server, "=1").body()).contains("SHUTTING_DOWN");
     closing.get();

@@ -1,38 +1,38 @@
 package dev.spar.server;
 
+import static dev.spar.server.Fixtures.column;
+import static dev.spar.server.Fixtures.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
-import java.nio.file.Files;
-import java.util.GregorianCalendar;
-import java.io.InputStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
-import org.junit.jupiter.api.Test;
-import java.util.TimeZone;
 import java.sql.Types;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static dev.spar.server.Fixtures.column;
-import static dev.spar.server.Fixtures.rows;
-
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.GregorianCalendar;
+import java.util.List;
+import java.util.TimeZone;
+import org.junit.jupiter.api.Test;
 import sqlline.SqlLine;
 
 /** What Spar's own drivers add. */
 abstract class WholeJdbcSuite extends CoreJdbcSuite {
   @Test
   void givesSeveralResults() throws SQLException {
-    assertThat(statement.execute("=result 1,null\nresult to(9000).cursor()\nreturn \"x\"")).isTrue();
+    assertThat(statement.execute("=result 1,null\nresult to(9000).cursor()\nreturn \"x\""))
+        .isTrue();
     ResultSet first = statement.getResultSet();
     assertThat(rows(first)).containsExactly("1");
     assertThat(statement.getMoreResults()).isTrue();
@@ -55,13 +55,15 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
     assertThat(rows(call.executeQuery())).containsExactly("4", "why");
     call.setInt("z", 1);
     assertThatThrownBy(call::execute).hasMessageContaining("no parameter z");
-    assertThatThrownBy(() -> call.registerOutParameter(1, Types.INTEGER)).isInstanceOf(SQLFeatureNotSupportedException.class);
+    assertThatThrownBy(() -> call.registerOutParameter(1, Types.INTEGER))
+        .isInstanceOf(SQLFeatureNotSupportedException.class);
     assertThat(call.getParameterMetaData().getParameterCount()).isEqualTo(2);
   }
 
   @Test
   void bindsSequencesAndTables() throws SQLException {
-    PreparedStatement sums = connection.prepareStatement("=[?1.sum(),?2.len(),?3.sum(b),year(?4),arg1(1)]");
+    PreparedStatement sums =
+        connection.prepareStatement("=[?1.sum(),?2.len(),?3.sum(b),year(?4),arg1(1)]");
     sums.setObject(1, new int[] {1, 2, 3});
     sums.setObject(2, List.of("a", "b"));
     sums.setObject(3, new Object[][] {{"a", "b"}, {1, 10}, {2, 20}});
@@ -83,7 +85,8 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
   @Test
   void gettersConvertAndGetObjectDoesNot() throws SQLException {
     assertThat(headings("=[1,\"x\"]")).containsExactly("Field JAVA_OBJECT");
-    ResultSet values = statement.executeQuery("=[\"12\",2.5,10000000000,datetime(2021,3,14,2,30,0)]");
+    ResultSet values =
+        statement.executeQuery("=[\"12\",2.5,10000000000,datetime(2021,3,14,2,30,0)]");
     values.next();
     assertThat(values.getObject(1)).isEqualTo("12");
     assertThat(values.getInt(1)).isEqualTo(12);
@@ -93,8 +96,13 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
     assertThatThrownBy(() -> values.getInt(1)).isInstanceOf(SQLDataException.class);
     values.next();
     assertThat(values.getObject(1, LocalDateTime.class)).isEqualTo("2021-03-14T02:30");
-    assertThat(values.getTimestamp(1, new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo"))).toInstant()).isEqualTo("2021-03-13T17:30:00Z");
-    assertThatThrownBy(() -> values.getArray(1)).isInstanceOf(SQLFeatureNotSupportedException.class);
+    assertThat(
+            values
+                .getTimestamp(1, new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo")))
+                .toInstant())
+        .isEqualTo("2021-03-13T17:30:00Z");
+    assertThatThrownBy(() -> values.getArray(1))
+        .isInstanceOf(SQLFeatureNotSupportedException.class);
     assertThat(values.next()).isFalse();
     assertThatThrownBy(() -> values.getObject(1)).hasMessageContaining("no current row");
   }
@@ -117,20 +125,26 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
   @Test
   void timesOutAndCarriesOn() throws SQLException {
     statement.setQueryTimeout(1);
-    assertThatThrownBy(() -> statement.execute("=" + Fixtures.ENDLESS)).isInstanceOf(SQLTimeoutException.class);
+    assertThatThrownBy(() -> statement.execute("=" + Fixtures.ENDLESS))
+        .isInstanceOf(SQLTimeoutException.class);
     statement.setQueryTimeout(0);
     assertThat(rows(statement.executeQuery("=1"))).containsExactly("1");
   }
 
   @Test
   void isCancelledFromAnotherThread() throws Exception {
-    java.util.concurrent.FutureTask<Boolean> running = new java.util.concurrent.FutureTask<>(() -> statement.execute("=sleep(100000)"));
+    java.util.concurrent.FutureTask<Boolean> running =
+        new java.util.concurrent.FutureTask<>(() -> statement.execute("=sleep(100000)"));
     new Thread(running).start();
-    Fixtures.await(() -> {
-      statement.cancel();
-      return running.isDone();
-    });
-    assertThatThrownBy(running::get).cause().isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+    Fixtures.await(
+        () -> {
+          statement.cancel();
+          return running.isDone();
+        });
+    assertThatThrownBy(running::get)
+        .cause()
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
     assertThat(rows(statement.executeQuery("=1"))).containsExactly("1");
   }
 
@@ -149,19 +163,38 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
   @Test
   void listsScriptsAsProcedures() throws SQLException {
     DatabaseMetaData about = connection.getMetaData();
-    assertThat(column(about.getProcedures(null, null, null), "PROCEDURE_NAME")).containsExactly("add", "sub/echo");
-    assertThat(column(about.getProcedureColumns(null, null, "add", "%"), "COLUMN_NAME")).containsExactly("a", "b");
+    assertThat(column(about.getProcedures(null, null, null), "PROCEDURE_NAME"))
+        .containsExactly("add", "sub/echo");
+    assertThat(column(about.getProcedureColumns(null, null, "add", "%"), "COLUMN_NAME"))
+        .containsExactly("a", "b");
   }
 
   @Test
   void sqlLineListsTablesAndRunsSplAndSql() throws Exception {
-    Path commands = Files.writeString(home.resolve("commands.sql"), "!tables\n!columns emp.csv\n=to(3).sum()*111;\ncall add(4000,321);\nselect name from emp.csv where id=2;\n");
+    Path commands =
+        Files.writeString(
+            home.resolve("commands.sql"),
+            "!tables\n!columns \"emp.csv\"\n=to(3).sum()*111;\ncall add(4000,321);\nselect name from emp.csv where id=2;\n");
     ByteArrayOutputStream shown = new ByteArrayOutputStream();
     SqlLine client = new SqlLine();
     client.setOutputStream(shown);
     client.setErrorStream(shown);
-    String[] arguments = {"-u", connection.getMetaData().getURL(), "-n", "spl", "-p", Fixtures.TOKEN, "--outputformat=csv", "--historyfile=" + home.resolve("history"), "--run=" + commands};
-    assertThat(client.begin(arguments, InputStream.nullInputStream(), false)).as(shown.toString(UTF_8)).isEqualTo(SqlLine.Status.OK);
-    assertThat(shown.toString(UTF_8)).contains("'emp.csv','TABLE'", "'hired'", "'666'", "'4321'", "'Bob'").doesNotContain("Error");
+    String[] arguments = {
+      "-u",
+      connection.getMetaData().getURL(),
+      "-n",
+      "spl",
+      "-p",
+      Fixtures.TOKEN,
+      "--outputformat=csv",
+      "--historyfile=" + home.resolve("history"),
+      "--run=" + commands
+    };
+    assertThat(client.begin(arguments, InputStream.nullInputStream(), false))
+        .as(shown.toString(UTF_8))
+        .isEqualTo(SqlLine.Status.OK);
+    assertThat(shown.toString(UTF_8))
+        .contains("'emp.csv','TABLE'", "'hired'", "'666'", "'4321'", "'Bob'")
+        .doesNotContain("Error");
   }
 }

@@ -37,6 +37,9 @@ public final class Assignment extends Expr {
   public @Nullable Object eval(Context context) {
     Object result = value.eval(context);
     try {
+      if (result instanceof String) {
+        context.job().memory().requireRoomForGrown(result);
+      }
       place.assign(context, result);
     } catch (SplException e) {
       throw located(e);

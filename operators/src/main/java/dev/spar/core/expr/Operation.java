@@ -1,7 +1,9 @@
 package dev.spar.core.expr;
 
+import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.job.Memory;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Multisets;
 import java.util.List;
@@ -89,10 +91,23 @@ public final class Operation extends Expr {
     Object a = left.eval(context);
     Object b = right.eval(context);
     try {
-      return kind.apply(a, b);
+      if (a instanceof Number && b instanceof Number) {
+        return kind.apply(a, b);
+      }
+      Memory memory = context.job().memory();
+      memory.requireRoomFor(kind == Kind.MULTIPLY ? repeatedBytes(a, b) + repeatedBytes(b, a) : 0);
+      Object result = kind.apply(a, b);
+      memory.requireRoomForGrown(result);
+      return result;
     } catch (SplException e) {
       throw located(e);
     }
+  }
+
+  private static long repeatedBytes(@Nullable Object members, @Nullable Object times) {
+    return members instanceof Seq repeated && times instanceof Number count
+        ? (long) (count.doubleValue() * repeated.size() * Long.BYTES)
+        : 0;
   }
 
   @Override

@@ -1,7 +1,10 @@
 package dev.spar.core.job;
 
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A job's memory budget. An operator reserves before it holds, and spills when refused. */
 public final class Memory {
@@ -22,6 +25,16 @@ public final class Memory {
   public void requireRoomFor(long bytes) {
     if (bytes > largestValue) {
       throw SplException.outOfMemory();
+    }
+  }
+
+  /** Refuses a string or sequence that has just grown beyond that, before it can grow again. */
+  public void requireRoomForGrown(@Nullable Object value) {
+    if (value instanceof String text) {
+      requireRoomFor((long) Character.BYTES * text.length());
+    } else if (value instanceof Seq members) {
+      Store home = members.home();
+      requireRoomFor((long) Long.BYTES * members.size() * (home == null ? 1 : home.shape().size()));
     }
   }
 

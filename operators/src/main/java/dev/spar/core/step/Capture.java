@@ -8,6 +8,7 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.job.CancellableText;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
@@ -32,7 +33,8 @@ public record Capture(Pattern pattern, MemberExpr text, Shape groups) implements
       if (value != null && !(value instanceof String)) {
         throw SplException.typeMismatch("regex needs strings, not " + Values.describe(value));
       }
-      if (value instanceof String string && matcher.reset(string).find()) {
+      if (value instanceof String string
+          && matcher.reset(new CancellableText(string, run.job())).find()) {
         kept.add(i);
         for (int group = 0; group < captured.length; group++) {
           captured[group].add(matcher.group(group + 1));

@@ -42,6 +42,7 @@ public final class InsertFunctions {
       @Option(letter = 'n', doc = "Give what was inserted.") boolean givesNew,
       Context context) {
     int at = position == null ? 0 : Positions.number(position.eval(context));
+    context.job().memory().requireRoomForGrown(members);
     Store home = members.home();
     Object added;
     if (home == null) {

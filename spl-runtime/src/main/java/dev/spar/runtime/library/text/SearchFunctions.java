@@ -1,9 +1,11 @@
 package dev.spar.runtime.library.text;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.CancellableText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -110,8 +112,10 @@ public final class SearchFunctions {
       String text,
       String pattern,
       @Option(letter = 'c', doc = "Ignore the case of ASCII letters.") boolean anyCase,
-      @Option(letter = 'u', doc = "With c, of all letters.") boolean unicode) {
-    Matcher matcher = Regexes.of(pattern, anyCase, unicode).matcher(text);
+      @Option(letter = 'u', doc = "With c, of all letters.") boolean unicode,
+      Context context) {
+    Matcher matcher =
+        Regexes.of(pattern, anyCase, unicode).matcher(new CancellableText(text, context.job()));
     if (!matcher.find()) {
       return null;
     }
