@@ -40,17 +40,7 @@ class StorageFaultsTest {
   }
 
   private Process start(String script) throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Child.class.getName(),
-            home.toString(),
-            script)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-        .redirectError(ProcessBuilder.Redirect.DISCARD)
-        .start();
+    return Jvm.start(Child.class, home.toString(), script);
   }
 
   private static String writer(int number) {

@@ -68,7 +68,7 @@ public final class Result implements AutoCloseable {
   public void close() {
     try {
       if (endsJob) {
-        job.close();
+        job.finish();
       }
     } catch (RuntimeException e) {
       throw SparException.of(e);

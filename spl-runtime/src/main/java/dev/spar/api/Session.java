@@ -155,7 +155,7 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     try {
-      job.close();
+      job.finish();
     } catch (RuntimeException e) {
       throw SparException.of(e);
     }

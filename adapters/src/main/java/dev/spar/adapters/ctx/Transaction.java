@@ -10,6 +10,7 @@ import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.parquet.Output;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.job.Disk;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ final class Transaction {
       return;
     }
     try (WriterLock lock = WriterLock.acquire(file);
-        FileChannel channel = FileChannel.open(file.writable(), READ, WRITE)) {
+        FileChannel channel = Disk.of(file.job()).open(file.writable(), READ, WRITE)) {
       FileBytes bytes = new FileBytes(file, channel);
       Pointer current = Pointer.read(bytes);
       Table old = current.follow(bytes);

@@ -1,11 +1,12 @@
 package dev.spar.adapters.file;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.spar.core.job.Disk;
+import dev.spar.core.job.ScratchFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,6 @@ public final class AtomicWrite implements AutoCloseable {
   private static final int BUFFER_BYTES = 16 << 10;
   private static final int MOST_LINKS = 40;
   private static final byte[] NOTHING = {};
-  private static final Object[] APPEND_LOCKS = Stream.generate(Object::new).limit(32).toArray();
 
   /** Writes all the bytes. It need not flush or close the stream. */
   @FunctionalInterface
@@ -41,6 +40,7 @@ public final class AtomicWrite implements AutoCloseable {
   }
 
   private final DataFile file;
+  private final Disk disk;
   private final Path target;
   private final boolean appends;
   private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
@@ -50,10 +50,12 @@ public final class AtomicWrite implements AutoCloseable {
   private @Nullable Path chosenStage;
   private @Nullable Path stagePath;
   private @Nullable FileChannel stage;
+  private boolean stagedBeside;
 
   private AtomicWrite(DataFile file, boolean appends) throws IOException {
     this.file = file;
     this.appends = appends;
+    disk = Disk.of(file.job());
     target = followLinks(file.writable());
     if (Files.isDirectory(target)) {
       throw new FileSystemException(file.name(), null, "it is a folder");
@@ -157,10 +159,12 @@ public final class AtomicWrite implements AutoCloseable {
   }
 
   private FileChannel openStage() throws IOException {
-    boolean renames = !appends && !isDevice(target) && !file.job().isExplaining();
+    boolean renames =
+        !isDevice(target) && !file.job().isExplaining() && (!appends || Files.isWritable(folder()));
     Path path = renames ? besideTarget() : file.job().temporaryFile();
-    FileChannel open = FileChannel.open(path, renames ? CREATE_NEW : CREATE, READ, WRITE);
+    FileChannel open = disk.open(path, renames ? CREATE_NEW : CREATE, READ, WRITE);
     stagePath = path;
+    stagedBeside = renames;
     stage = open;
     file.job().own(this);
     PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
@@ -170,17 +174,22 @@ public final class AtomicWrite implements AutoCloseable {
     return open;
   }
 
-  /** In the nearest folder that exists, so that a write which fails has made none. */
   private Path besideTarget() {
     if (chosenStage != null) {
       return chosenStage;
     }
+    Path folder = folder();
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    return folder.resolve(ScratchFiles.prefixIn(folder) + unique + ".tmp");
+  }
+
+  /** The nearest one that exists, so that a write which fails has made none. */
+  private Path folder() {
     Path folder = Objects.requireNonNull(target.getParent());
     while (!Files.exists(folder) && folder.getParent() != null) {
       folder = Objects.requireNonNull(folder.getParent());
     }
-    return folder.resolve(
-        ".spar-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    return folder;
   }
 
   public void commit() throws IOException {
@@ -194,13 +203,13 @@ public final class AtomicWrite implements AutoCloseable {
       }
     } else if (appends) {
       makeFolders();
-      synchronized (APPEND_LOCKS[Math.floorMod(target.hashCode(), APPEND_LOCKS.length)]) {
+      synchronized (AppendJournal.turnAt(target)) {
         commitAppend();
       }
     } else {
       channel().close();
       makeFolders();
-      Files.move(Objects.requireNonNull(stagePath), target, ATOMIC_MOVE);
+      disk.move(Objects.requireNonNull(stagePath), target);
     }
   }
 
@@ -213,14 +222,14 @@ public final class AtomicWrite implements AutoCloseable {
 
   private void commitAppend() throws IOException {
     boolean existed = Files.exists(target);
-    try (FileChannel out = FileChannel.open(target, CREATE, READ, WRITE)) {
+    try (FileChannel out = disk.open(target, CREATE, READ, WRITE)) {
       out.lock(); // Keeps other processes' appends apart; closing releases it.
+      AppendJournal.rollBack(target, out);
       long oldSize = out.size();
+      ByteBuffer lead = ByteBuffer.wrap(oldSize == 0 ? leadIfEmpty : leadOtherwise);
       Map<Long, byte[]> undo = new TreeMap<>();
       try {
-        writeFully(
-            out.position(oldSize), ByteBuffer.wrap(oldSize == 0 ? leadIfEmpty : leadOtherwise));
-        copyNewBytes(out);
+        addNewBytes(out.position(oldSize), lead);
         overwrite(out, patches, undo);
       } catch (IOException e) {
         overwrite(out, undo, new TreeMap<>());
@@ -233,14 +242,29 @@ public final class AtomicWrite implements AutoCloseable {
     }
   }
 
-  private void copyNewBytes(FileChannel out) throws IOException {
+  /** A few bytes go in one call. With patches, the format itself ignores what a kill leaves. */
+  private void addNewBytes(FileChannel out, ByteBuffer lead) throws IOException {
     if (stage == null) {
-      writeFully(out, buffer.flip());
+      buffer.flip();
+      writeFully(
+          out, ByteBuffer.allocate(lead.limit() + buffer.limit()).put(lead).put(buffer).flip());
       return;
     }
     FileChannel staged = channel();
-    for (long done = 0; done < staged.size(); ) {
-      done += staged.transferTo(done, staged.size() - done, out);
+    long length = staged.size();
+    if (stagedBeside && patches.isEmpty()) {
+      writeFully(staged.position(length), AppendJournal.trailer(out.size(), lead.limit()));
+      Path journal = AppendJournal.of(target);
+      disk.move(Objects.requireNonNull(stagePath), journal);
+      stagePath = journal;
+    }
+    try {
+      writeFully(out, lead);
+      for (long done = 0; done < length; ) {
+        done += staged.transferTo(done, length - done, out);
+      }
+    } finally {
+      close(); // Under the lock, for the next append's journal has the same name.
     }
   }
 
@@ -261,13 +285,15 @@ public final class AtomicWrite implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     if (stage != null && stagePath != null) {
       file.job().disown(this);
+      Path path = stagePath;
+      stagePath = null;
       try {
         stage.close();
       } finally {
-        Files.deleteIfExists(stagePath);
+        Files.deleteIfExists(path);
       }
     }
   }

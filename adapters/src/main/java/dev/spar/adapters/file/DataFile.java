@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.job.AccessPolicy.Permission;
 import dev.spar.core.job.Job;
 import dev.spar.core.value.Charsets;
 import dev.spar.core.value.Opaque;
@@ -88,7 +89,15 @@ public final class DataFile implements Opaque {
   /** Its path, if it is a local file that the script may read. */
   public Path readable() {
     requireLocal();
-    return job.readable(name);
+    Path path = job.readable(name);
+    if (path.getFileName() != null && job.access().permissions().contains(Permission.WRITE)) {
+      try {
+        AppendJournal.recover(path);
+      } catch (IOException e) {
+        throw cannotRead(e);
+      }
+    }
+    return path;
   }
 
   /** Its path, if it is a local file that the script may write. Write with {@link AtomicWrite}. */

@@ -18,7 +18,7 @@ final class JsonLines {
   static final int BYTES_A_ROW = 100;
   private static final int PIECE_BYTES = 1 << 20;
   private static final int SAMPLE_BYTES = 16 << 20;
-  private static final int LONGEST_LINE = 1 << 28;
+  private static final long LONGEST_LINE = Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 8);
 
   final DataFile file;
   private @Nullable List<String> names;
@@ -77,7 +77,9 @@ final class JsonLines {
       if (end <= at) {
         return end;
       } else if (at - position > LONGEST_LINE) {
-        throw new SplException(ErrorCode.LIMIT, text.place(position) + " is longer than 256 MB");
+        throw new SplException(
+            ErrorCode.LIMIT,
+            text.place(position) + " is longer than " + (LONGEST_LINE >> 20) + " MB");
       }
       text.read(at, block, 0, (int) (end - at));
       int lineEnd = lineEnd(block, 0, (int) (end - at));

@@ -14,13 +14,17 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
+import shaded.parquet.org.apache.thrift.TException;
+import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** One stored column of one row group: walks its pages in order, and hands out runs of rows. */
 final class Chunk {
   /** Enough for the header of almost any page. */
   private static final int HEADER_BYTES = 256;
+
+  private static final int LONGEST_HEADER = 1 << 22;
 
   /** The memory that an entry takes while its page is decoded, at the least. */
   private static final long BYTES_AN_ENTRY = 8;
@@ -169,12 +173,14 @@ final class Chunk {
       byte[] bytes = file.read(position, Math.min(window, available));
       ByteArrayInputStream in = new ByteArrayInputStream(bytes);
       try {
-        PageHeader header = Util.readPageHeader(in);
+        PageHeader header = new PageHeader();
+        // The limits keep a damaged length from being allocated.
+        header.read(new TCompactProtocol(new TIOStreamTransport(in), LONGEST_HEADER, HEADER_BYTES));
         position += bytes.length - in.available();
         return header;
-      } catch (IOException e) {
-        if (in.available() > 0 || window >= Math.min(available, 1 << 22)) {
-          throw e;
+      } catch (TException e) {
+        if (in.available() > 0 || window >= Math.min(available, LONGEST_HEADER)) {
+          throw new IOException(e);
         }
       }
     }

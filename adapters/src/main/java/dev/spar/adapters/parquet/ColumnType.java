@@ -24,8 +24,8 @@ import org.apache.parquet.format.SchemaElement;
 
 /**
  * The one type that all the values of a column have, or of a table the type of its records. It is
- * found from the values, and widens as more come: from null to anything, from int to long, and to
- * decimals of more digits.
+ * found from the values, and widens as more come: from null to anything, from int to long to float,
+ * and to decimals of more digits.
  *
  * @param digits the most that a decimal has before its point
  * @param parts the type of each field of a record, or of the members of a sequence
@@ -135,15 +135,34 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
                 + ", which cannot be stored");
       } else if (common == Type.NULL || (common == Type.INT && next == Type.LONG)) {
         common = next;
-      } else if (next != common && next != Type.NULL && !(next.isInteger() && common.isInteger())) {
-        throw SplException.typeMismatch(
-                "column %s holds both %s and %s, but a Parquet column has one type"
-                    .formatted(name, common.description(), Values.describe(values.get(i))))
-            .hint("Convert its values, as with float(x), or write a .btx file.")
-            .hint("A field of a text file can be declared, as in cursor@tc(pay:float).");
+      } else if (isBinaryNumber(common) && isBinaryNumber(next)) {
+        common = next == Type.FLOAT ? next : common;
+      } else if (next != common && next != Type.NULL) {
+        throw mixture(name, common.description(), Values.describe(values.get(i)));
       }
     }
     return common;
+  }
+
+  private static boolean isBinaryNumber(Type type) {
+    return type.isInteger() || type == Type.FLOAT;
+  }
+
+  static SplException mixture(String column, String one, String other) {
+    return SplException.typeMismatch(
+            "column %s holds both %s and %s, but a Parquet column has one type"
+                .formatted(column, one, other))
+        .hint("Convert its values, as with float(x), or write a .btx file.")
+        .hint("A field of a text file can be declared, as in cursor@tc(pay:float).");
+  }
+
+  /** Of a table: the integers that an earlier write stored do not turn into floats. */
+  void requireIntegersOf(ColumnType stored) {
+    for (int i = 0; i < parts.size(); i++) {
+      if (stored.parts.get(i).type.isInteger() && parts.get(i).type == Type.FLOAT) {
+        throw mixture(shape.name(i), "an integer", "a float");
+      }
+    }
   }
 
   private ColumnType widenedDecimal(Column present, String name) {

@@ -2,6 +2,7 @@ package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.parquet.Entries.Levels;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
 final class Shredder {
   /** A stored column, with the highest levels that it can have. */
   record Shred(List<String> path, ColumnType type, Entries entries, int defined, int repeated) {}
+
+  private static final long EXACT_INTEGERS = 1L << 53;
 
   private final List<Shred> shreds = new ArrayList<>();
 
@@ -28,7 +31,8 @@ final class Shredder {
 
   /** Where something around a value is null or empty, the value is null too. */
   private void add(List<String> path, ColumnType type, Entries outer, int defined, int repeated) {
-    Column values = outer.values();
+    Column values =
+        type.type() == Type.FLOAT ? floats(outer.values(), path.get(0)) : outer.values();
     int[] levels = outer.definitions().array().clone();
     boolean nulls = values.mayHold(Type.NULL);
     for (int i = 0; i < levels.length; i++) {
@@ -47,6 +51,22 @@ final class Shredder {
     } else {
       shreds.add(new Shred(path, type, own, defined + 1, repeated));
     }
+  }
+
+  /** The values with each integer as a float, which must be exactly it. */
+  private static Column floats(Column values, String name) {
+    if (!values.mayHold(Type.INT) && !values.mayHold(Type.LONG)) {
+      return values;
+    }
+    ColumnBuilder floats = new ColumnBuilder(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      if (value instanceof Long whole && (whole > EXACT_INTEGERS || whole < -EXACT_INTEGERS)) {
+        throw ColumnType.mixture(name, "floats", "an integer too long for one (" + whole + ")");
+      }
+      floats.add(value instanceof Number number ? (Object) number.doubleValue() : null);
+    }
+    return floats.build();
   }
 
   private static List<String> below(List<String> path, String name) {

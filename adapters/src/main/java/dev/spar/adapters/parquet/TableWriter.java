@@ -32,6 +32,7 @@ public final class TableWriter {
   private final long groupBytes;
   private final List<Written> written = new ArrayList<>();
   private final List<Rows> pending = new ArrayList<>();
+  private final ColumnType stored;
   private ColumnType type;
   private int pendingRows;
   private long pendingBytes;
@@ -39,6 +40,7 @@ public final class TableWriter {
   public TableWriter(Output out, ColumnType type, Compression compression) {
     this.out = out;
     this.type = type;
+    stored = type;
     this.compression = compression;
     groupBytes = Math.min(GROUP_BYTES, Math.max(1 << 20, out.job().memory().limit() / 8));
   }
@@ -76,6 +78,7 @@ public final class TableWriter {
       pendingRows = 0;
       pendingBytes = 0;
       type = type.widened(rows);
+      type.requireIntegersOf(stored);
       List<ColumnChunk> chunks = new ArrayList<>();
       encode(rows, Ints.range(0, rows.width())).forEach(chunks::addAll);
       written.add(new Written(group(chunks, rows.size()), type));

@@ -13,7 +13,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Byte-order marks, compression and strict conversion between bytes and text. */
@@ -38,7 +37,7 @@ public final class Encodings {
   static InputStream open(DataFile file) throws IOException {
     InputStream stored = file.open();
     try {
-      return file.isCompressed() ? new GZIPInputStream(stored, 1 << 16) : stored;
+      return file.isCompressed() ? new BoundedGzip(stored, file) : stored;
     } catch (IOException e) {
       stored.close();
       throw new IOException("it is not a gzip file", e);

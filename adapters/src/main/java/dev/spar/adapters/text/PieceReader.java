@@ -38,7 +38,8 @@ final class PieceReader {
   }
 
   static int longestRecord(TextBytes text) {
-    return (int) Math.min(1 << 29, text.file.job().settings().size("spl.maxLineBytes", 16 << 20));
+    long usual = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 16);
+    return (int) Math.min(1 << 29, text.file.job().settings().size("spl.maxLineBytes", usual));
   }
 
   /** How the first row of a range is found. */

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -24,6 +25,11 @@ public final class Job implements AutoCloseable {
     void interrupt();
   }
 
+  /** A resource with work that must be done if the script ends well, such as a file to write. */
+  public interface Unfinished extends AutoCloseable {
+    void finish();
+  }
+
   private final Settings settings;
   private final AccessPolicy access;
   private final Consumer<String> output;
@@ -33,6 +39,7 @@ public final class Job implements AutoCloseable {
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private @Nullable Crew crew;
   private volatile @Nullable String cancellation;
+  private volatile boolean closed;
   private volatile boolean explaining;
 
   /**
@@ -118,11 +125,11 @@ public final class Job implements AutoCloseable {
   public Path temporaryFile() {
     String folder = settings.get("spl.tempPath");
     try {
-      Path file =
+      Path place =
           folder == null
-              ? Files.createTempFile("spar", ".tmp")
-              : Files.createTempFile(
-                  Files.createDirectories(settings.home().resolve(folder)), "spar", ".tmp");
+              ? Path.of(System.getProperty("java.io.tmpdir"))
+              : Files.createDirectories(settings.home().resolve(folder));
+      Path file = Files.createTempFile(place, ScratchFiles.prefixIn(place), ".tmp");
       own(() -> Files.deleteIfExists(file));
       return file;
     } catch (IOException e) {
@@ -171,16 +178,27 @@ public final class Job implements AutoCloseable {
     }
   }
 
-  /** Runs {@code work} for 0 to {@code count - 1} on the job's threads. The lowest failure wins. */
+  /**
+   * Runs {@code work} for 0 to {@code count - 1} on the job's threads. The lowest failure wins, and
+   * later parts that have not begun by then are left out.
+   */
   public void inParallel(int count, IntConsumer work) {
     List<Errand<Object>> errands = new ArrayList<>(count);
+    AtomicInteger failed = new AtomicInteger(count);
     for (int i = 0; i < count; i++) {
       int part = i;
       errands.add(
           new Errand<>(
               () -> {
                 checkCancelled();
-                work.accept(part);
+                try {
+                  if (part < failed.get()) {
+                    work.accept(part);
+                  }
+                } catch (RuntimeException | Error e) {
+                  failed.accumulateAndGet(part, Math::min);
+                  throw e;
+                }
                 return null;
               }));
     }
@@ -201,9 +219,30 @@ public final class Job implements AutoCloseable {
     return known;
   }
 
+  /** Ends a job that has not failed: completes what is {@link Unfinished}, and closes. */
+  public void finish() {
+    List<AutoCloseable> open;
+    synchronized (this) {
+      open = List.copyOf(resources);
+    }
+    try (this) {
+      for (AutoCloseable resource : open) {
+        if (resource instanceof Unfinished work && !isEnding()) {
+          work.finish();
+        }
+      }
+    }
+  }
+
+  /** Whether it is cancelled or closed, so that no more work should begin. */
+  public boolean isEnding() {
+    return closed || cancellation != null;
+  }
+
   /** Frees all that the job still holds, latest first; then reports the first failure to do so. */
   @Override
   public void close() {
+    closed = true;
     List<AutoCloseable> open;
     synchronized (this) {
       open = new ArrayList<>(resources);

@@ -5,6 +5,7 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Batch;
@@ -12,6 +13,8 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.job.Job;
+import dev.spar.core.job.Memory;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
@@ -24,19 +27,94 @@ import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dimension that may not fit in memory. It is read again for each batch of keys, within their
- * range, and only the members that they match are held; so the batches should be large.
+ * A dimension that may not fit in memory. For a batch of keys it is read within their range, and
+ * only the members that they match are held. If a second batch comes and the fields that are used
+ * fit in memory, they are read once more and kept for all the rest.
  *
  * @param uses the traits of what is computed on a match, which say which fields must be read
  */
 public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, Context caller)
     implements Dimension {
+  private static final int REPEATED = -2;
+  private static final long INDEX_BYTES_A_ROW = 32;
+
   private record Part(Column members, Column[] keys) {}
 
   @Override
   public Finder open(Execution run) {
-    Source needed = pruned();
-    return (values, count) -> find(needed, values, count, new Execution(run.job()));
+    return new Reader(pruned(), run.job());
+  }
+
+  /** All the members, with the row of each key's id, or {@link #REPEATED}. */
+  private record Whole(Seq members, KeyTable ids, int[] rowOfId) {}
+
+  private final class Reader implements Finder {
+    private final Source needed;
+    private final Job job;
+    private int batches;
+    private @Nullable Whole whole;
+
+    Reader(Source needed, Job job) {
+      this.needed = needed;
+      this.job = job;
+    }
+
+    @Override
+    public Matches find(Column[] values, int count) {
+      Whole all = count == 0 ? null : whole(values.length);
+      if (all == null) {
+        return scan(needed, values, count, new Execution(job));
+      }
+      int[] rows = Rows.at(all.rowOfId, all.ids.find(values, count));
+      if (Arrays.stream(rows).anyMatch(row -> row == REPEATED)) {
+        return scan(needed, values, count, new Execution(job)); // It names the key.
+      }
+      return new Matches(all.members, rows);
+    }
+
+    private synchronized @Nullable Whole whole(int keyCount) {
+      if (++batches == 2) {
+        whole = load(needed, keyCount, new Execution(job));
+      }
+      return whole;
+    }
+  }
+
+  /** Null if it does not fit. It may take half of what operators have left. */
+  private @Nullable Whole load(Source needed, int keyCount, Execution scan) {
+    List<Part> parts = new ArrayList<>();
+    try (Memory.Reservation memory = scan.job().memory().reservation();
+        Pull<Part> all =
+            Loops.each(
+                needed.scan(scan),
+                scan,
+                Loops.traitsOf(keys),
+                batch ->
+                    batch.size() == 0 ? null : new Part(batch.column(), keysOf(batch, keyCount)))) {
+      for (Part part = all.next(); part != null; part = all.next()) {
+        Store store = part.members.store();
+        long bytes = INDEX_BYTES_A_ROW * part.members.size() + (store == null ? 0 : store.bytes());
+        if (!memory.tryGrow(2 * bytes)) {
+          return null;
+        }
+        parts.add(part);
+      }
+    }
+    Part joined = joined(parts, keyCount, scan);
+    KeyTable ids = new KeyTable(keyCount);
+    int[] idOfRow = ids.add(joined.keys, joined.members.size());
+    int[] rowOfId = Rows.unmatched(ids.size());
+    for (int row = 0; row < idOfRow.length; row++) {
+      rowOfId[idOfRow[row]] = rowOfId[idOfRow[row]] == -1 ? row : REPEATED;
+    }
+    return new Whole(new Seq(joined.members), ids, rowOfId);
+  }
+
+  private static Part joined(List<Part> parts, int keyCount, Execution scan) {
+    Column members = Settler.settle(parts.stream().map(Part::members).toList(), scan, null);
+    Column[] keys = new Column[keyCount];
+    Arrays.setAll(keys, i -> Columns.concat(parts.stream().map(part -> part.keys[i]).toList()));
+    return new Part(members, keys);
   }
 
   private Source pruned() {
@@ -52,10 +130,10 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
     return names.isEmpty() ? source : source.withFields(names);
   }
 
-  private Matches find(Source needed, Column[] values, int count, Execution scan) {
+  private Matches scan(Source needed, Column[] values, int count, Execution scan) {
     KeyTable wanted = new KeyTable(values.length);
     int[] ids = wanted.add(values, count);
-    List<Column> members = new ArrayList<>();
+
     List<Part> parts = new ArrayList<>();
     try (Pull<Part> matched =
         Loops.each(
@@ -64,13 +142,13 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
             Loops.traitsOf(keys),
             batch -> matching(batch, wanted, values.length, scan))) {
       for (Part part = matched.next(); part != null; part = matched.next()) {
-        members.add(part.members);
+
         parts.add(part);
       }
     }
-    Seq held = new Seq(Settler.settle(members, scan, null));
-    Column[] found = new Column[values.length];
-    Arrays.setAll(found, i -> Columns.concat(parts.stream().map(part -> part.keys[i]).toList()));
+    Part joined = joined(parts, values.length, scan);
+    Seq held = new Seq(joined.members);
+    Column[] found = joined.keys;
     int[] rowOfId = Rows.unmatched(wanted.size());
     int[] idOfRow = wanted.find(found, held.size());
     for (int row = 0; row < idOfRow.length; row++) {
@@ -86,17 +164,22 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
     if (batch.size() == 0) {
       return null;
     }
-    Column[] columns =
-        Loops.values(batch, keys.isEmpty() ? MemberValue.keyOf(batch.members(), caller) : keys);
-    if (columns.length != keyCount) {
-      throw TableDimension.misfit(keyCount, columns.length);
-    }
+    Column[] columns = keysOf(batch, keyCount);
     int[] rows = Rows.where(wanted.find(columns, batch.size()), true);
     if (rows.length == 0) {
       return null;
     }
     Arrays.setAll(columns, i -> scan.keep(columns[i].gather(rows)));
     return new Part(scan.keep(batch.column().gather(rows)), columns);
+  }
+
+  private Column[] keysOf(Batch batch, int keyCount) {
+    Column[] columns =
+        Loops.values(batch, keys.isEmpty() ? MemberValue.keyOf(batch.members(), caller) : keys);
+    if (columns.length != keyCount) {
+      throw TableDimension.misfit(keyCount, columns.length);
+    }
+    return columns;
   }
 
   /** The source, told the range of the first key if the file is in order of it. */

@@ -1,12 +1,17 @@
 package dev.spar.core.spill;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.spar.core.data.Column;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.job.Disk;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,12 +27,15 @@ import org.jspecify.annotations.Nullable;
  * records, and anything else with identity, stay in memory and come back as themselves.
  */
 public final class SpillFile implements AutoCloseable {
+  /** Java keeps a native buffer for each thread, as large as its largest transfer. */
+  private static final int PIECE_BYTES = 1 << 18;
+
   private record Block(long position, int length, List<Object> references) {}
 
   private final Execution run;
   private final List<Block> blocks = new ArrayList<>();
   private @Nullable Path path;
-  private @Nullable RandomAccessFile file;
+  private @Nullable FileChannel file;
   private long end;
   private boolean closed;
 
@@ -42,9 +50,11 @@ public final class SpillFile implements AutoCloseable {
     ByteBuffer bytes = encoder.encode(columns);
     synchronized (this) {
       try {
-        RandomAccessFile target = open();
-        target.seek(end);
-        target.write(bytes.array(), bytes.arrayOffset(), bytes.position());
+        FileChannel target = open();
+        for (int done = 0; done < bytes.position(); ) {
+          int length = Math.min(PIECE_BYTES, bytes.position() - done);
+          done += target.write(bytes.slice(done, length), end + done);
+        }
       } catch (IOException e) {
         throw failure("write", e);
       }
@@ -67,9 +77,15 @@ public final class SpillFile implements AutoCloseable {
     byte[] bytes = new byte[block.length];
     synchronized (this) {
       try {
-        RandomAccessFile source = open();
-        source.seek(block.position);
-        source.readFully(bytes);
+        FileChannel source = open();
+        for (int done = 0; done < bytes.length; ) {
+          int length = Math.min(PIECE_BYTES, bytes.length - done);
+          int count = source.read(ByteBuffer.wrap(bytes, done, length), block.position + done);
+          if (count < 0) {
+            throw new EOFException("it has been cut short");
+          }
+          done += count;
+        }
       } catch (IOException e) {
         throw failure("read", e);
       }
@@ -77,13 +93,13 @@ public final class SpillFile implements AutoCloseable {
     return new ColumnDecoder(run, bytes, block.references).decode();
   }
 
-  private RandomAccessFile open() throws IOException {
+  private FileChannel open() throws IOException {
     if (closed) {
       throw new IOException("it has been closed");
     }
     if (file == null) {
       path = run.job().temporaryFile();
-      file = new RandomAccessFile(path.toFile(), "rw");
+      file = Disk.of(run.job()).open(path, READ, WRITE);
       run.job().own(this);
     }
     return file;

@@ -8,7 +8,7 @@ public sealed interface Outlet permits Channel, Outlet.Writing {
   /** The channel for one pass. */
   Channel open();
 
-  /** A sink, which is written if the tapped stream is read to its end. */
+  /** A sink, which is written once the tapped stream has been read. */
   record Writing(Sink sink, Context context) implements Outlet {
     @Override
     public Channel open() {

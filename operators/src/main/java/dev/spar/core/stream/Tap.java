@@ -41,18 +41,9 @@ public record Tap(Routing routing, @Nullable MemberExpr choice, List<? extends O
     // Not as an effect, which would stop the read-ahead: a channel that has effects does that.
     Traits inOrder = Loops.traitsOf(expressions()).and(Traits.of(Traits.Flag.STATE));
     Pull<Batch> passed = Loops.each(input, run, inOrder, batch -> route(batch, channels, run));
-    return Operators.of(
-        () -> {
-          Batch batch = passed.next();
-          if (batch == null) {
-            writers.forEach(Channel::result);
-          }
-          return batch;
-        },
-        () -> {
-          writers.forEach(Channel::abandon);
-          passed.close();
-        });
+    return writers.isEmpty()
+        ? Operators.of(passed::next, passed::close)
+        : new WritingPass(passed, writers, run.job());
   }
 
   private Batch route(Batch batch, List<Channel> channels, Execution run) {

@@ -1,0 +1,193 @@
+package dev.spar.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.spar.api.Spar;
+import dev.spar.api.SparException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.function.Example;
+import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Each call to the disk in turn fails, finds the disk full, or is the process's last. */
+public class DiskFaultsTest {
+  private static final String ROWS = "6000.new(~+100:k,~*7919%6007:v)";
+  private static final String OLD = "[3, 6]";
+
+  enum Write {
+    TEXT("t.csv", "T(f:%s)"),
+    GZIP("t.csv.gz", "T(f:%s)"),
+    TEXT_APPEND("t.csv", "file(f).export@ac(%s)"),
+    SHORT_APPEND("t.csv", "file(f).export@ac(%s.to(5))"),
+    EXCEL("t.xlsx", "T(f:%s.to(900))"),
+    EXCEL_APPEND("t.xlsx", "file(f).xlsexport@a(%s.to(20))"),
+    BTX("t.btx", "T(f:%s)"),
+    BTX_APPEND("t.btx", "file(f).export@ab(%s)"),
+    PARQUET("t.parquet", "T(f:%s)"),
+    PARQUET_APPEND("t.parquet", "file(f).export@a(%s)"),
+    CTX_UPDATE("t.ctx", "file(f).open().update([{k:2,v:9}]|%s)"),
+    CTX_RESET("t.ctx", "file(f).reset()"),
+    SORT_SPILL("t.btx", "T(f:%s.cursor().sortx(v))"),
+    GROUP_SPILL("t.btx", "T(f:%s.cursor().groupx(k;sum(v):v))");
+
+    final String file;
+    final String script;
+
+    Write(String file, String script) {
+      this.file = file;
+      this.script = ">useDisk(disk)," + script.formatted(ROWS);
+    }
+  }
+
+  @TempDir Path home;
+  @TempDir Path links;
+
+  @SplFunction(form = "useDisk(disk)", doc = "Lends the job a disk.", pure = false)
+  @Example(spl = "useDisk(null)", gives = "null")
+  public static boolean useDisk(Object disk, Context context) {
+    return context.job().service(Disk.class, () -> (Disk) disk).equals(disk);
+  }
+
+  private static Spar engine(Path home) {
+    return Spar.builder()
+        .functions(DiskFaultsTest.class)
+        .set("spl.home", home)
+        .set("spl.tempPath", home)
+        .set("spl.memory", "64k")
+        .set("spl.batchRows", 2000)
+        .open();
+  }
+
+  private static void perform(Spar spar, Write write, FailingDisk.Listener listener) {
+    var call = spar.compile(write.script).call();
+    call.set("f", write.file).set("disk", new FailingDisk(listener)).value();
+  }
+
+  private static String contents(DataFolder folder, Write write) {
+    return folder.run("=T(\"%s\")".formatted(write.file), "=[A1.len(),A1.sum(v)]");
+  }
+
+  private static void writeOld(DataFolder folder, Write write) {
+    folder.run(">T(\"%s\":3.new(~:k,~:v).keys(k))".formatted(write.file));
+  }
+
+  @ParameterizedTest
+  @EnumSource(Write.class)
+  void aFailedCallOrAFullDiskLeavesTheOldDataAndNothingElse(Write write) throws IOException {
+    DataFolder folder = new DataFolder(home);
+    Spar spar = engine(home);
+    AtomicInteger calls = new AtomicInteger();
+    writeOld(folder, write);
+    perform(spar, write, grows -> calls.incrementAndGet());
+    String changed = contents(folder, write);
+    int count = calls.get();
+    assertThat(count).isPositive();
+    for (int round = 0; round < 2 * count; round++) {
+      int failing = round / 2;
+      boolean full = round % 2 == 1;
+      writeOld(folder, write);
+      calls.set(0);
+      String expected = changed;
+      try {
+        perform(
+            spar,
+            write,
+            grows -> {
+              int call = calls.getAndIncrement();
+              if (full ? grows && call >= failing : call == failing) {
+                throw new IOException("the disk says no");
+              }
+            });
+      } catch (SparException e) {
+        assertThat(e).as("call %d", failing).hasMessageContainingAll("cell A1", "says no", "[IO]");
+        expected = OLD;
+      }
+      assertThat(contents(folder, write)).as("call %d of %d", failing, count).isEqualTo(expected);
+      assertThat(folder.files()).as("call %d", failing).containsExactly(write.file);
+    }
+  }
+
+  /** A kill leaves what the folder holds at that moment, so a copy taken then stands for it. */
+  @ParameterizedTest
+  @EnumSource(Write.class)
+  void aKillAtAnyCallLeavesTheOldDataOrTheNew(Write write, @TempDir Path copies)
+      throws IOException {
+    DataFolder folder = new DataFolder(home);
+    writeOld(folder, write);
+    List<Path> moments = new ArrayList<>();
+    perform(
+        engine(home),
+        write,
+        grows -> {
+          Path copy = Files.createDirectory(copies.resolve("call-" + moments.size()));
+          for (String name : folder.files()) {
+            String ofDeadProcess =
+                name.replace("-" + ProcessHandle.current().pid() + "-", "-99999999-");
+            Files.copy(home.resolve(name), copy.resolve(ofDeadProcess));
+          }
+          moments.add(copy);
+        });
+    String changed = contents(folder, write);
+    for (Path moment : moments) {
+      requireWholeAndTidied(moment, write, changed);
+    }
+  }
+
+  private static void requireWholeAndTidied(Path place, Write write, String changed)
+      throws IOException {
+    DataFolder left = new DataFolder(place);
+    assertThat(contents(left, write)).as("%s", place).isIn(OLD, changed);
+    perform(engine(place), write, grows -> {});
+    assertThat(left.files()).as("%s", place).containsExactly(write.file);
+  }
+
+  /** Dies in the middle of a write, once it has spilled or has added to the file. */
+  static final class Dying {
+    private Dying() {}
+
+    public static void main(String[] arguments) {
+      Path home = Path.of(arguments[0]);
+      Write write = Write.valueOf(arguments[1]);
+      perform(
+          engine(home),
+          write,
+          grows -> {
+            boolean spilled = write == Write.SORT_SPILL && new DataFolder(home).files().size() > 2;
+            if (spilled || Files.size(home.resolve(write.file)) > 1000) {
+              Runtime.getRuntime().halt(9);
+            }
+          });
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TEXT_APPEND", "SORT_SPILL"})
+  void aLaterRunTidiesUpAfterAKilledProcess(Write write) throws Exception {
+    writeOld(new DataFolder(home), write);
+    assertThat(Jvm.start(Dying.class, home.toString(), write.name()).waitFor()).isEqualTo(9);
+    assertThat(new DataFolder(home).files()).hasSizeGreaterThan(1);
+    // This process has just swept the folder under its present name.
+    Path later = Files.createSymbolicLink(links.resolve("later"), home);
+    requireWholeAndTidied(later, write, OLD);
+  }
+
+  @Test
+  void whatAnotherProgramAddedAfterAKillIsKept() throws Exception {
+    DataFolder folder = new DataFolder(home);
+    writeOld(folder, Write.TEXT_APPEND);
+    Jvm.start(Dying.class, home.toString(), "TEXT_APPEND").waitFor();
+    Files.writeString(home.resolve("t.csv"), "\n-1,-1", StandardOpenOption.APPEND);
+    assertThat(folder.run("=T(\"t.csv\").m(-1).k")).isEqualTo("-1");
+  }
+}
