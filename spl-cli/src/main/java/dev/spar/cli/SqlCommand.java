@@ -1,5 +1,4 @@
 package dev.spar.cli;
-import picocli.CommandLine.Option;
 
 import dev.spar.api.Call;
 import dev.spar.api.Spar;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -21,10 +21,14 @@ final class SqlCommand extends PrintingCommand {
       description = "The query, or - for standard input; then a value for each ? in it.")
   List<String> words = new ArrayList<>();
 
-  @Option(names = "--source", paramLabel = "NAME", description = "Sends the query to a data source of the configuration.")
+  @Option(
+      names = "--source",
+      paramLabel = "NAME",
+      description = "Sends the query to a data source of the configuration.")
   @Nullable String source;
 
-  @Override List<String> operands() {
+  @Override
+  List<String> operands() {
     return words;
   }
 
@@ -41,7 +45,10 @@ final class SqlCommand extends PrintingCommand {
     Call call =
         source == null
             ? spar.sql(query).call()
-            : spar.compile("=connect(source).cursor@x(query" + ",?".repeat(values.size()) + ")").call().set("source", source).set("query", query);
+            : spar.compile("=connect(source).cursor@x(query" + ",?".repeat(values.size()) + ")")
+                .call()
+                .set("source", source)
+                .set("query", query);
     return call.placeholders(values);
   }
 }

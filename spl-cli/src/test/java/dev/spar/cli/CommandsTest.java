@@ -113,11 +113,13 @@ class CommandsTest {
   void sqlGoesToANamedDataSource() throws IOException {
     String config = "--config=" + write("spar.properties", "datasource.shop.url=jdbc:h2:mem:");
     String query = "select x as n from system_range(1,5) where x > ? and x < ?";
-    spl("sql", config, "--source=shop", "--format=json", query, "-1", "3").prints("[{\"N\":1},{\"N\":2}]\n");
+    spl("sql", config, "--source=shop", "--format=json", query, "-1", "3")
+        .prints("[{\"N\":1},{\"N\":2}]\n");
     spl("sql", config, "--source=shpo", "select 1").fails(1, "shpo");
   }
 
-  @Test void explainShowsPlansAndWritesNothing() throws IOException {
+  @Test
+  void explainShowsPlansAndWritesNothing() throws IOException {
     write("n.csv", "k,n\na,1\nb,2\n");
     String script =
         write(

@@ -47,15 +47,38 @@ final class ScriptWriter {
       statement();
     }
     // Showing a cell makes the planner compute all of it, so most are left out.
+    List<String> records = new ArrayList<>();
     StringJoiner result = new StringJoiner(",", "return [", "]");
     for (String cell : shown) {
       boolean last = cell.equals(shown.get(shown.size() - 1));
       if (last || dice.percent(cell.equals(table.text()) ? 15 : 35)) {
         result.add(cell);
+        named.stream()
+            .filter(term -> term.text().equals(cell))
+            .forEach(term -> addRecords(term, records));
       }
+    }
+    if (!records.isEmpty() && !dice.isPortable() && dice.percent(50)) {
+      result.add("[" + String.join(",", records) + "].conj@r().icount()");
     }
     line(result.add("total").toString());
     return String.join("\n", rows);
+  }
+
+  /** Adds ways to the records in a value; counting them tells whether one has become two. */
+  private static void addRecords(Term value, List<String> into) {
+    Kind kind = value.kind();
+    while (kind instanceof Many many) {
+      kind = many.member();
+    }
+    if (kind instanceof Row row) {
+      into.add(value.text());
+      row.fields()
+          .forEach(
+              (name, field) ->
+                  addRecords(
+                      new Term("[" + value.text() + "].conj@r().(~." + name + ")", field), into));
+    }
   }
 
   private void statement() {
@@ -154,6 +177,7 @@ final class ScriptWriter {
       cursor = cell(cursor);
       line(">limit=limit+1");
     }
+    List<Term> parts = new ArrayList<>();
     if (dice.percent(35)) {
       cursor = cell(cursor);
       for (int left = 1 + dice.below(2); left > 0; left--) {
@@ -161,7 +185,11 @@ final class ScriptWriter {
             dice.of("fetch(1)", "fetch(2)", "fetch(4)", "skip(2)", "§fetch@0(2)", "fetch(;<I>)");
         Term part =
             cursor.then(expressions.fill(inCursor(cursor, outer).withoutPositions(), 0, read));
-        shown.add(cell(part).text());
+        if (read.startsWith("skip")) {
+          shown.add(cell(part).text());
+        } else {
+          parts.add(cell(part));
+        }
       }
       cursor = dice.percent(40) ? delayed(cursor, outer, large) : cursor;
     }
@@ -169,6 +197,8 @@ final class ScriptWriter {
     if (large) {
       shown.add(cell(result).text());
     } else {
+      named.addAll(parts);
+      parts.forEach(part -> shown.add(part.text()));
       define(result);
     }
   }

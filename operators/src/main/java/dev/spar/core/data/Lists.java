@@ -16,6 +16,8 @@ public final class Lists implements Pool {
   private @Nullable Seq @Nullable [] handles;
   private volatile boolean edited;
   private boolean guarded;
+
+  private @Nullable Object owner;
   private @Nullable Gathered gathered;
 
   /**
@@ -46,6 +48,17 @@ public final class Lists implements Pool {
             && !lists.edited
         ? lists
         : null;
+  }
+
+  /** Marks them as temporaries of one run, like {@link Store#ownedBy}. */
+  public Lists ownedBy(@Nullable Object run) {
+    owner = run;
+    return this;
+  }
+
+  /** Whether that run may copy them: no list has been handed out as a sequence. */
+  synchronized boolean isTemporaryOf(Object run) {
+    return owner == run && handles == null;
   }
 
   public Column items() {

@@ -2,6 +2,7 @@ package dev.spar.core.data;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,6 +49,9 @@ public final class Settler {
   private final Deque<Pending> pending = new ArrayDeque<>();
   private final Set<Seq> visited = new HashSet<>();
   private final Set<Lists> copiedLists = new HashSet<>();
+
+  /** Those that several fields of one store hold. */
+  private final Set<Lists> sharedLists = new HashSet<>();
 
   private Settler(Object run, @Nullable Object heir) {
     this.run = run;
@@ -137,21 +141,80 @@ public final class Settler {
         handOver(store.column(field), run, heir);
       }
     } else if (column instanceof CodedColumn coded && coded.pool() instanceof Lists lists) {
+      if (lists.isTemporaryOf(run)) {
+        lists.ownedBy(heir);
+      }
       handOver(lists.items(), run, heir);
+    } else if (run != heir && column instanceof ObjectColumn && holdsTemporaries(column, run)) {
+      for (int i = 0; i < column.size; i++) {
+        Store holder = storeOf(column.get(i));
+        if (holder != null) {
+          handOver(CodedColumn.allOf(holder), run, heir);
+        }
+      }
     }
+  }
+
+  /** Stops treating as temporary what the members refer to, but not their own records. */
+  public static void pinReferences(Column members, Object run) {
+    Store store = members.store();
+    if (store == null) {
+      handOver(members, run, null);
+    } else if (store.owner() == run) {
+      for (int field = 0; field < store.shape().size(); field++) {
+        handOver(store.column(field), run, null);
+      }
+    }
+  }
+
+  /**
+   * Stops treating as temporary the records that two members may share, so that the members can be
+   * settled apart.
+   */
+  public static void pinShared(Column members, Object run) {
+    if (!holdsTemporaries(members, run)) {
+      return;
+    }
+    if (!(members instanceof CodedColumn coded) || repeats(coded)) {
+      handOver(members, run, null);
+    } else if (coded.pool() instanceof Lists lists) {
+      pinShared(lists.items(), run);
+    } else if (coded.pool() instanceof Store store) {
+      for (int field = 0; field < store.shape().size(); field++) {
+        pinShared(store.column(field), run);
+      }
+    }
+  }
+
+  private static boolean repeats(CodedColumn column) {
+    BitSet seen = new BitSet();
+    for (int i = 0; column.explicitCodes() != null && i < column.size; i++) {
+      int code = column.code(i);
+      if (code >= 0 && seen.get(code)) {
+        return true;
+      } else if (code >= 0) {
+        seen.set(code);
+      }
+    }
+    return false;
+  }
+
+  /** The store of a record, or of a sequence of records. */
+  private static @Nullable Store storeOf(@Nullable Object value) {
+    return value instanceof Rec record
+        ? record.store()
+        : value instanceof Seq inner ? inner.column().store() : null;
   }
 
   private static boolean holdsTemporaries(Column column, Object run) {
     if (column instanceof CodedColumn coded) {
       return coded.pool() instanceof Lists lists
-          ? holdsTemporaries(lists.items(), run)
+          ? lists.isTemporaryOf(run) || holdsTemporaries(lists.items(), run)
           : coded.pool() instanceof Store store && store.owner() == run;
     }
     if (column.mayHold(Type.RECORD) || column.mayHold(Type.SEQUENCE)) {
       for (int i = 0; i < column.size; i++) {
-        Object value = column.get(i);
-        Store store = value instanceof Seq inner ? inner.column().store() : null;
-        store = value instanceof Rec record ? record.store() : store;
+        Store store = storeOf(column.get(i));
         if (store != null && store.owner() == run) {
           return true;
         }
@@ -169,9 +232,14 @@ public final class Settler {
       return adoptRecords((CodedColumn) column, store);
     }
     Lists lists = Lists.behind(column);
-    if (lists != null && !column.mayHold(Type.NULL) && !lists.holdsTables()) {
+    // Copying a list that is reached twice would make two of it.
+    if (lists != null
+        && !column.mayHold(Type.NULL)
+        && !lists.holdsTables()
+        && !sharedLists.contains(lists)
+        && !repeats((CodedColumn) column)) {
       Lists picked = lists.pick((CodedColumn) column, 0, column.size);
-      Lists copied = new Lists(adopt(picked.items()), picked.offsets());
+      Lists copied = new Lists(adopt(picked.items()), picked.offsets()).ownedBy(heir);
       copiedLists.add(copied);
       return CodedColumn.allOf(copied);
     }
@@ -221,12 +289,23 @@ public final class Settler {
               source.shape(), shape -> new Target(new Store(shape).ownedBy(heir)));
       move = new Move(target, target.size, whole ? null : new int[source.size()]);
       moves.put(source, move);
+      noteSharedLists(source);
       if (whole) {
         target.size += source.size();
         pending.add(new Pending(source, target, null));
       }
     }
     return move;
+  }
+
+  private void noteSharedLists(Store source) {
+    List<Lists> seen = new ArrayList<>();
+    for (int field = 0; field < source.shape().size(); field++) {
+      if (source.column(field) instanceof CodedColumn coded
+          && coded.pool() instanceof Lists lists) {
+        (seen.contains(lists) ? sharedLists : seen).add(lists);
+      }
+    }
   }
 
   private int newRow(Store source, Move move, int row) {
@@ -280,6 +359,6 @@ public final class Settler {
       }
       items.add(lists.items());
     }
-    return CodedColumn.allOf(new Lists(Columns.concat(items), offsets.toArray()));
+    return CodedColumn.allOf(new Lists(concat(items), offsets.toArray()).ownedBy(heir));
   }
 }

@@ -72,6 +72,13 @@ public final class Dot extends Expr implements Assignable, LoopValue {
   }
 
   @Override
+  Traits traitsOf(Expr operand) {
+    return operand instanceof Neighbour
+        ? operand.traits().without(Traits.Flag.NEIGHBOUR_MEMBER)
+        : operand.traits();
+  }
+
+  @Override
   protected Traits ownTraits() {
     return field.traits();
   }

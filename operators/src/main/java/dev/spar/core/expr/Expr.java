@@ -42,7 +42,7 @@ public abstract class Expr {
     if (known == null) {
       known = ownTraits();
       for (Expr operand : operands()) {
-        known = known.and(operand.traits());
+        known = known.and(traitsOf(operand));
       }
       for (Expr body : loopOperands()) {
         known = known.and(body.traits().outsideItsLoop(!isPartOfMember()));
@@ -50,6 +50,11 @@ public abstract class Expr {
       traits = known;
     }
     return known;
+  }
+
+  /** The traits that it takes on from an operand. */
+  Traits traitsOf(Expr operand) {
+    return operand.traits();
   }
 
   /**

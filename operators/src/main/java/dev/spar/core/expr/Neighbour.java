@@ -129,6 +129,9 @@ public final class Neighbour extends Expr implements Assignable {
   protected Traits ownTraits() {
     Traits reach = Traits.reaching(distance(first, -1), distance(last, 1));
     reach = reach.readsNeighbours() ? reach : Traits.of(Traits.Flag.POSITION);
+    boolean ofField =
+        target instanceof Name || (target instanceof LoopValue value && value.field() != null);
+    reach = ofField ? reach : reach.and(Traits.of(Traits.Flag.NEIGHBOUR_MEMBER));
     boolean ownLoop = target instanceof Name || target instanceof Current;
     return ownLoop ? reach : reach.and(Traits.of(Traits.Flag.OUTER_LOOP));
   }

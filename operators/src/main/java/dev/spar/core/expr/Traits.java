@@ -26,6 +26,8 @@ public record Traits(int flags, int behind, int ahead, Set<String> names) {
     NUMBERED_FIELD(true),
     /** It names a loop other than its own, as {@code get(1)} and {@code A.#} do. */
     OUTER_LOOP(true),
+    /** It takes a neighbouring member whole, and not just a field of it. */
+    NEIGHBOUR_MEMBER(true),
     /** It reads {@code ~} or a numbered field of its own loop. */
     MEMBER(false),
     /** It reads {@code #}. */
@@ -63,6 +65,10 @@ public record Traits(int flags, int behind, int ahead, Set<String> names) {
 
   public boolean has(Flag flag) {
     return (flags & 1 << flag.ordinal()) != 0;
+  }
+
+  Traits without(Flag flag) {
+    return new Traits(flags & ~(1 << flag.ordinal()), behind, ahead, names);
   }
 
   public boolean isPure() {

@@ -11,13 +11,14 @@ import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
-import dev.spar.core.step.Step;
+import dev.spar.core.step.Segmented;
+import dev.spar.core.step.Segments;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code A.id(x)}: the keys of a grouping by one expression. */
-public record Distinct(Grouping by) implements Step {
+public record Distinct(Grouping by) implements Segmented {
   private static final int ROWS_TO_JUDGE = 1 << 15;
   private static final int FEWEST_SORTED = 1 << 22;
 
@@ -104,5 +105,13 @@ public record Distinct(Grouping by) implements Step {
   @Override
   public String toString() {
     return by.describe("id", List.of());
+  }
+
+  @Override
+  public @Nullable Column applyToEach(Segments groups) {
+    GroupsWithin found = GroupsWithin.of(by, groups);
+    return found == null || found.keys().length != 1
+        ? null
+        : groups.regroup(found.keys()[0].gather(found.starts()), found.starts());
   }
 }

@@ -6,8 +6,10 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.step.Step;
+import dev.spar.core.step.Segmented;
+import dev.spar.core.step.Segments;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code A.group(x)} and {@code cs.group(x)}: the members themselves, in groups.
@@ -16,7 +18,8 @@ import java.util.List;
  * @param streams whether runs are given as they pass, which a cursor needs; else they are ranges of
  *     one sequence, which is faster in memory
  */
-public record Group(Grouping by, Yield yields, boolean positions, boolean streams) implements Step {
+public record Group(Grouping by, Yield yields, boolean positions, boolean streams)
+    implements Segmented {
   public enum Yield {
     GROUPS,
     /** The first member of each group. */
@@ -64,5 +67,11 @@ public record Group(Grouping by, Yield yields, boolean positions, boolean stream
     return by.describe("group", List.of())
         + (yields == Yield.FIRSTS ? ", firsts" : yields == Yield.MEMBERS ? ", end to end" : "")
         + (positions ? ", positions" : "");
+  }
+
+  @Override
+  public @Nullable Column applyToEach(Segments groups) {
+    GroupsWithin found = positions ? null : GroupsWithin.of(by, groups);
+    return found == null ? null : found.yielding(yields, groups);
   }
 }

@@ -9,11 +9,13 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.step.Step;
+import dev.spar.core.step.Segmented;
+import dev.spar.core.step.Segments;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One aggregate over a whole input, as in {@code A.sum(x)}. */
-public record Total(Aggregate aggregate) implements Step {
+public record Total(Aggregate aggregate) implements Segmented {
   @Override
   public Operator open(Operator input, Execution run) {
     return Operators.deferred(
@@ -50,5 +52,10 @@ public record Total(Aggregate aggregate) implements Step {
   @Override
   public String toString() {
     return aggregate.toString();
+  }
+
+  @Override
+  public @Nullable Column applyToEach(Segments groups) {
+    return GroupsWithin.aggregate(aggregate, groups);
   }
 }

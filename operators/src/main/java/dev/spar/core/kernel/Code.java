@@ -3,19 +3,20 @@ package dev.spar.core.kernel;
 import dev.spar.core.expr.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The source of a kernel as it grows: what runs once before the loop, and what runs in it. */
 final class Code {
   /** A point in the loop's code to which it can be cut back. */
-  record Mark(int pieces, int length) {}
+  record Mark(int pieces, int length, int prologue, int hoists) {}
 
   private final StringBuilder prologue = new StringBuilder();
-  private final Map<String, String> hoisted = new HashMap<>();
+  private final Map<String, String> hoisted = new LinkedHashMap<>();
   private final List<StringBuilder> body = new ArrayList<>(List.of(new StringBuilder()));
   private final List<Object> constants = new ArrayList<>();
-  private final Map<String, String> fields = new HashMap<>();
+  private final Map<String, Field> fields = new HashMap<>();
   private int names;
 
   String name() {
@@ -57,8 +58,8 @@ final class Code {
 
   /** Like {@link #constant}, but the same for equal names, so that each column is fetched once. */
   String field(Field field) {
-    return fields.computeIfAbsent(
-        field.isNumbered() + field.name(), same -> constant(field, Field.class));
+    return constant(
+        fields.computeIfAbsent(field.isNumbered() + field.name(), same -> field), Field.class);
   }
 
   /** A variable that is set here in the loop. */
@@ -81,12 +82,20 @@ final class Code {
   }
 
   Mark mark() {
-    return new Mark(body.size(), body.get(body.size() - 1).length());
+    return new Mark(
+        body.size(), body.get(body.size() - 1).length(), prologue.length(), hoisted.size());
   }
 
   void cutBackTo(Mark mark) {
     body.subList(mark.pieces, body.size()).clear();
     body.get(body.size() - 1).setLength(mark.length);
+  }
+
+  /** Also takes back what was added before the loop. */
+  void undoTo(Mark mark) {
+    cutBackTo(mark);
+    prologue.setLength(mark.prologue);
+    List.copyOf(hoisted.keySet()).subList(mark.hoists, hoisted.size()).forEach(hoisted::remove);
   }
 
   Object[] constants() {

@@ -1,5 +1,6 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
@@ -55,9 +56,13 @@ final class Generator {
   private final List<String> slowParts = new ArrayList<>();
   private @Nullable Val running;
   private int nodes;
+  private final int from;
+  private final int to;
 
-  Generator(Context sample) {
+  Generator(Context sample, int to) {
     this.sample = sample;
+    this.from = sample.index();
+    this.to = to;
   }
 
   List<String> slowParts() {
@@ -78,7 +83,7 @@ final class Generator {
       if (lists != null) {
         level = loopOverItems(lists, level);
       }
-      Val value = attempt(expr, level, mode == Kernel.Mode.MATCHES);
+      Val value = columnar(expr, level, mode == Kernel.Mode.MATCHES, false);
       String size = lists == null ? "to - from" : "lists.items().size()";
       String result =
           mode == Kernel.Mode.MATCHES
@@ -150,6 +155,21 @@ final class Generator {
   }
 
   private Val emit(Expr expr, Level level, boolean onlyRead, boolean mayBeView) {
+    try {
+      return columnar(expr, level, onlyRead, mayBeView);
+    } catch (Unsupported e) {
+      if (level.outer() != null || (running != null && expr.traits().has(Traits.Flag.STATE))) {
+        throw e;
+      }
+      slowParts.add(expr + " " + e.getMessage());
+      return new Boxed(
+          Type.OTHER,
+          code.let("Object", code.constant(expr, Expr.class) + ".eval(loop.moveTo(i))"));
+    }
+  }
+
+  /** Emits it without the row evaluator at its root, or else emits nothing and fails. */
+  private Val columnar(Expr expr, Level level, boolean onlyRead, boolean mayBeView) {
     Code.Mark start = code.mark();
     int slowBefore = slowParts.size();
     Val enclosing = running;
@@ -161,15 +181,17 @@ final class Generator {
       return value;
     } catch (Unsupported e) {
       running = enclosing;
-      if (level.outer() != null || (running != null && expr.traits().has(Traits.Flag.STATE))) {
+      code.undoTo(start);
+      slowParts.subList(slowBefore, slowParts.size()).clear();
+      SegmentedCall call = level.outer() == null ? SegmentedCall.of(expr, sample) : null;
+      Column values = call == null ? null : call.sample(sample, from, to);
+      if (call == null || values == null) {
         throw e;
       }
-      code.cutBackTo(start);
-      slowParts.subList(slowBefore, slowParts.size()).clear();
-      slowParts.add(expr + " " + e.getMessage());
-      return new Boxed(
-          Type.OTHER,
-          code.let("Object", code.constant(expr, Expr.class) + ".eval(loop.moveTo(i))"));
+      String computed =
+          code.hoist(
+              "Column", code.constant(call, SegmentedCall.class) + ".values(loop, from, to)");
+      return new Input(computed, values).read("(i - from)", Val.NEVER, code);
     }
   }
 

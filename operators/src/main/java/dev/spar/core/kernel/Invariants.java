@@ -5,7 +5,6 @@ import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.expr.Index;
 import dev.spar.core.expr.Iterative;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Neighbour;
@@ -118,7 +117,8 @@ final class Invariants {
    * Whether an invariant expression gives what the kernel loops over, so that {@code A.F} varies.
    */
   boolean isOwnLoop(Expr receiver) {
-    if (!isExisting(receiver) && !(receiver instanceof Index || receiver instanceof Hideable)) {
+    // What a loop function gives is new, and too dear to compute just for this.
+    if (!receiver.loopOperands().isEmpty()) {
       return false;
     }
     Object value = receiver.eval(generator.sample);

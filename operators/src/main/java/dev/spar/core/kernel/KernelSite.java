@@ -84,7 +84,7 @@ public final class KernelSite {
     }
     boolean wanted =
         attempts < MOST_KERNELS && (planning == Planning.ALWAYS || isHot(loop, to - from, lists));
-    Entry fresh = wanted ? compile(mode, loop, lists, known) : null;
+    Entry fresh = wanted ? compile(mode, loop, to, lists, known) : null;
     try {
       return fresh == null ? null : run(fresh, loop, from, to, limit, lists);
     } catch (Guards.Mismatch changedMeanwhile) {
@@ -137,7 +137,7 @@ public final class KernelSite {
 
   /** Null also while another thread compiles, for this one has rows to get on with. */
   private @Nullable Entry compile(
-      Kernel.Mode mode, Context loop, @Nullable Lists lists, Entry[] known) {
+      Kernel.Mode mode, Context loop, int to, @Nullable Lists lists, Entry[] known) {
     if (loop.members().column().mayHold(Type.OTHER) || !compiling.tryLock()) {
       return null;
     }
@@ -146,7 +146,7 @@ public final class KernelSite {
         return entries[entries.length - 1].mode == mode ? entries[entries.length - 1] : null;
       }
       attempts++;
-      Generator generator = new Generator(loop);
+      Generator generator = new Generator(loop, to);
       String body = generator.kernel(expr, mode, lists);
       slowParts = generator.slowParts();
       if (body == null) {

@@ -134,15 +134,23 @@ final class OperatorCode {
           a.value() + " " + kind.symbol() + " Primitives.toInt(" + b.value() + ") * Temporals.DAY",
           Val.NEVER);
     }
-    if (kind == Operation.Kind.SUBTRACT
-        && a.type().isTemporal()
-        && b.type().isTemporal()
-        && !a.isNullable()
-        && !b.isNullable()) {
-      return word(
-          Type.LONG, "Arithmetic.daysBetween(" + a.value() + ", " + b.value() + ")", Val.NEVER);
+    if (kind != Operation.Kind.SUBTRACT || !a.type().isTemporal() || !b.type().isTemporal()) {
+      return null;
     }
-    return null;
+    Merge result = new Merge(code);
+    String eitherNull = Val.either(a.isNull(), b.isNull());
+    code.line("if (!" + code.let("boolean", eitherNull) + ") {");
+    result.set(
+        word(Type.LONG, "Arithmetic.daysBetween(" + a.value() + ", " + b.value() + ")", Val.NEVER));
+    if (!eitherNull.equals(Val.NEVER)) {
+      code.line("} else {");
+      result.set(
+          new Boxed(
+              Type.OTHER,
+              code.let("Object", "Arithmetic.subtract(" + a.boxed() + ", " + b.boxed() + ")")));
+    }
+    code.line("}");
+    return result.finish(false);
   }
 
   Val prefix(Prefix.Kind kind, Val operand) {

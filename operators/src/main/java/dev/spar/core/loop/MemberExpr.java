@@ -182,6 +182,12 @@ public final class MemberExpr {
     return direct != null ? direct : values(enter(batch), batch.from(), batch.to());
   }
 
+  /** Its values for a range of a loop that another expression began. */
+  public Column valuesIn(Context loop, int from, int to) {
+    Column direct = read(expr, Batch.whole(loop.members()).range(from, to));
+    return direct != null ? direct : values(loop, from, to);
+  }
+
   /** Its values for a range of a loop that {@link #enter} began. */
   public Column values(Context loop, int from, int to) {
     if (site.kernels.run(Kernel.Mode.VALUES, loop, from, to, 0, null) instanceof Column computed) {
@@ -199,15 +205,23 @@ public final class MemberExpr {
    * Its values for the items of lists that run parallel to the batch, each list a loop inside it.
    */
   public Column valuesWithin(Batch batch, Lists lists) {
-    Context outer = enter(batch);
-    if (site.kernels.run(Kernel.Mode.WITHIN, outer, batch.from(), batch.to(), 0, lists)
+    return valuesWithin(enter(batch), batch.from(), lists);
+  }
+
+  /** Likewise for lists that run parallel to a loop, from one of its members on. */
+  public Column valuesWithin(Context outer, int from, Lists lists) {
+    Column direct = read(expr, Batch.whole(new Seq(lists.items())));
+    if (direct != null) {
+      return direct;
+    }
+    if (site.kernels.run(Kernel.Mode.WITHIN, outer, from, from + lists.size(), 0, lists)
         instanceof Column computed) {
       return computed;
     }
     ColumnBuilder values = new ColumnBuilder(lists.items().size());
     for (int list = 0; list < lists.size(); list++) {
       Seq items = new Seq(lists.items().slice(lists.offsets()[list], lists.offsets()[list + 1]));
-      Context loop = outer.moveTo(batch.from() + list).enter(items);
+      Context loop = outer.moveTo(from + list).enter(items);
       for (int i = 0; i < items.size(); i++) {
         values.add(valueAt(loop, i));
       }

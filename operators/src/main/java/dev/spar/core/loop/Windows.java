@@ -2,6 +2,7 @@ package dev.spar.core.loop;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Collector;
 import dev.spar.core.exec.Execution;
@@ -66,6 +67,12 @@ final class Windows implements Operator {
     Batch previous = last;
     int start = previous == null ? 0 : Math.min(traits.behind(), previous.to());
     Column members = batch.column();
+    // Windows are copies, so a record that two of them can pass on must not be a temporary.
+    if (traits.has(Traits.Flag.NEIGHBOUR_MEMBER)) {
+      Settler.handOver(members, run, null);
+    } else {
+      Settler.pinReferences(members, run);
+    }
     if (previous != null) {
       members = run.join(List.of(tail != null ? tail : tailOf(previous), members));
     }

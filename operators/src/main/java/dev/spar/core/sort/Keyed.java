@@ -168,12 +168,10 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
    * keep their identity from batch to batch.
    */
   void pinReferences(Execution run) {
-    Store store = ownStore(run);
-    if (store == null) {
+    if (ownStore(run) == null) {
       Settler.handOver(members, run, null);
-    }
-    for (int field = 0; store != null && field < store.shape().size(); field++) {
-      Settler.handOver(store.column(field), run, null);
+    } else {
+      Settler.pinReferences(members, run);
     }
   }
 

@@ -6,8 +6,10 @@ import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.job.Job;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.step.Step;
+import dev.spar.core.step.Segmented;
+import dev.spar.core.step.Segments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spills whether it works within the job's memory, as {@code sortx} does
  */
-public record Sort(SortKeys keys, boolean spills) implements Step {
+public record Sort(SortKeys keys, boolean spills) implements Segmented {
   @Override
   public Operator open(Operator input, Execution run) {
     if (spills) {
@@ -50,5 +52,26 @@ public record Sort(SortKeys keys, boolean spills) implements Step {
   @Override
   public String toString() {
     return (spills ? "sortx(" : "sort(") + keys + ")";
+  }
+
+  @Override
+  public Column applyToEach(Segments groups) {
+    return firstOfEach(groups, Integer.MAX_VALUE);
+  }
+
+  /** The first so many of each group, in sorted order. */
+  public Column firstOfEach(Segments groups, int limit) {
+    Column[] values = keys.checked(groups.values(keys.expressions()));
+    int[] offsets = groups.offsets();
+    Job job = groups.run().job();
+    int[] rows =
+        limit == Integer.MAX_VALUE
+            ? keys.ordering().sortEach(values, offsets, groups.size(), job)
+            : keys.ordering().firstOfEach(values, offsets, groups.size(), limit, job);
+    int[] ends = new int[groups.size() + 1];
+    for (int list = 0; list < groups.size(); list++) {
+      ends[list + 1] = ends[list] + Math.min(limit, offsets[list + 1] - offsets[list]);
+    }
+    return groups.cut(groups.items().gather(rows), ends);
   }
 }

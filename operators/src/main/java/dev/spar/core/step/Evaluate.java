@@ -1,5 +1,6 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -7,7 +8,7 @@ import dev.spar.core.loop.MemberExpr;
 import java.util.List;
 
 /** {@code A.(x)}: the value of an expression for each member. */
-public record Evaluate(MemberExpr value) implements BatchStep {
+public record Evaluate(MemberExpr value) implements BatchStep, Segmented {
   @Override
   public Seq apply(Batch batch, Execution run) {
     return new Seq(value.values(batch));
@@ -21,5 +22,10 @@ public record Evaluate(MemberExpr value) implements BatchStep {
   @Override
   public String toString() {
     return "(" + value + ")";
+  }
+
+  @Override
+  public Column applyToEach(Segments groups) {
+    return groups.cut(groups.values(value), groups.offsets());
   }
 }

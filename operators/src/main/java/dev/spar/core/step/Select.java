@@ -1,5 +1,7 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -8,7 +10,7 @@ import dev.spar.core.search.Conditions;
 import java.util.List;
 
 /** The members for which a condition is true. */
-public record Select(MemberExpr condition) implements BatchStep {
+public record Select(MemberExpr condition) implements BatchStep, Segmented {
   @Override
   public Seq apply(Batch batch, Execution run) {
     Conditions.refuseFieldAssignment(condition, batch);
@@ -41,5 +43,11 @@ public record Select(MemberExpr condition) implements BatchStep {
   @Override
   public String toString() {
     return "select(" + condition + ")";
+  }
+
+  @Override
+  public Column applyToEach(Segments groups) {
+    int[] kept = Columns.whereTrue(groups.values(condition));
+    return groups.regroup(groups.items().gather(kept), kept);
   }
 }

@@ -1,5 +1,7 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -12,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The first {@code count} members or, if that is negative, the last; none if there are too few. */
-public record Take(int count) implements Step {
+public record Take(int count) implements Segmented {
   @Override
   public Operator open(Operator input, Execution run) {
     if (count < 0) {
@@ -50,11 +52,7 @@ public record Take(int count) implements Step {
 
   @Override
   public Seq applyWhole(Seq members, Execution run) {
-    int size = members.size();
-    if (count >= 0) {
-      return members.slice(0, Math.min(count, size));
-    }
-    return size + count < 0 ? Seq.empty() : members.slice(size + count, size);
+    return members.slice(first(members.size()), end(members.size()));
   }
 
   @Override
@@ -70,5 +68,27 @@ public record Take(int count) implements Step {
   @Override
   public String toString() {
     return "to(" + count + ")";
+  }
+
+  @Override
+  public Column applyToEach(Segments groups) {
+    Ints kept = new Ints();
+    for (int list = 0; list < groups.size(); list++) {
+      int start = groups.offsets()[list];
+      int size = groups.offsets()[list + 1] - start;
+      for (int item = first(size); item < end(size); item++) {
+        kept.add(start + item);
+      }
+    }
+    int[] places = kept.toArray();
+    return groups.regroup(groups.items().gather(places), places);
+  }
+
+  private int first(int size) {
+    return count >= 0 || size + count < 0 ? 0 : size + count;
+  }
+
+  private int end(int size) {
+    return count >= 0 ? Math.min(count, size) : size + count < 0 ? 0 : size;
   }
 }

@@ -1,6 +1,7 @@
 package dev.spar.core.stream;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -337,6 +338,7 @@ public final class Cursor implements Flow, AutoCloseable {
     private final Execution run;
     private final Pull<Batch> batches;
     private final Deque<Batch> ready = new ArrayDeque<>();
+    private @Nullable Seq lastSplit;
 
     Reading(Execution run, Pull<Batch> batches) {
       this.run = run;
@@ -368,6 +370,10 @@ public final class Cursor implements Flow, AutoCloseable {
         int end = extent.endIn(batch);
         ready.poll();
         if (end < batch.to()) {
+          if (batch.members() != lastSplit) {
+            Settler.pinShared(batch.members().column(), run);
+            lastSplit = batch.members();
+          }
           ready.addFirst(batch.range(end, batch.to()));
         }
         if (end > batch.from()) {

@@ -87,7 +87,17 @@ public final class Calls {
     return isSkippable(value)
         && !value.traits().isPositional()
         && !any(
-            value.expr(), part -> part instanceof Dot dot && isVariable(dot.receiver(), caller));
+            value.expr(), part -> part instanceof Dot dot && mayBeSequence(dot.receiver(), caller));
+  }
+
+  /** Whether it starts from a cell or a variable, as {@code A} and {@code A(1)} do. */
+  private static boolean mayBeSequence(Expr receiver, Context caller) {
+    return any(
+        receiver,
+        part ->
+            part instanceof Hideable call
+                ? call.variable().exists(caller.scope())
+                : isVariable(part, caller));
   }
 
   public static boolean areMovable(List<MemberExpr> values) {

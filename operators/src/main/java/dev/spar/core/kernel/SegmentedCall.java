@@ -1,0 +1,103 @@
+package dev.spar.core.kernel;
+
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Lists;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.function.Invocation;
+import dev.spar.core.function.MemberCall;
+import dev.spar.core.loop.LoopSite;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.step.Segmented;
+import dev.spar.core.step.Segments;
+import dev.spar.core.step.Take;
+import org.jspecify.annotations.Nullable;
+
+/** A step on each member's group, which a kernel has done for all its members before its loop. */
+public final class SegmentedCall {
+  private final Invocation form;
+
+  /** For {@code sort(..).to(n)}, which is one step. */
+  private final @Nullable Invocation sort;
+
+  private final LoopSite receiver;
+
+  private SegmentedCall(Invocation form, @Nullable Invocation sort, Expr receiver) {
+    this.form = form;
+    this.sort = sort;
+    this.receiver = new LoopSite(receiver);
+  }
+
+  /** Null if the expression is no such call. */
+  static @Nullable SegmentedCall of(Expr expr, Context sample) {
+    Invocation form = stepForm(expr);
+    Object step =
+        form == null || expr.traits().has(Traits.Flag.STATE) ? null : form.invoke(null, sample);
+    if (form == null || !(step instanceof Segmented)) {
+      return null;
+    }
+    Expr receiver = ((MemberCall) expr).receiver();
+    Invocation before = step instanceof Take take && take.count() >= 0 ? stepForm(receiver) : null;
+    return before != null && before.invoke(null, sample) instanceof Sort
+        ? new SegmentedCall(form, before, ((MemberCall) receiver).receiver())
+        : new SegmentedCall(form, null, receiver);
+  }
+
+  /** The form of a call that makes the same step for every member. */
+  static @Nullable Invocation stepForm(Expr expr) {
+    Invocation form = expr instanceof MemberCall call ? call.formOnSequence() : null;
+    return form != null
+            && form.makesStep()
+            && form.operands().stream().allMatch(Constant.class::isInstance)
+        ? form
+        : null;
+  }
+
+  /**
+   * Its values in the batch for which a kernel is generated, or null if there are none to be had.
+   */
+  @Nullable Column sample(Context loop, int from, int to) {
+    try {
+      return values(loop, from, to);
+    } catch (SplException | Unsupported e) {
+      return null;
+    }
+  }
+
+  public Column values(Context loop, int from, int to) {
+    Column receivers = receiver.in(loop).valuesIn(loop, from, to);
+    Lists lists = Lists.behind(receivers);
+    Column results = null;
+    if (lists != null && form.invoke(null, loop) instanceof Segmented step) {
+      Segments groups =
+          new Segments(
+              loop,
+              from,
+              lists.pick((CodedColumn) receivers, 0, to - from),
+              new Execution(loop.job()));
+      results =
+          sort != null && sort.invoke(null, loop) instanceof Sort order
+              ? order.firstOfEach(groups, ((Take) step).count())
+              : step.applyToEach(groups);
+    }
+    loop.moveTo(from);
+    if (results == null) {
+      throw new Unsupported("takes groups one by one");
+    }
+    if (!receivers.mayHold(Type.NULL)) {
+      return results;
+    }
+    int[] rows = Ints.range(0, to - from);
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = receivers.isNull(i) ? -1 : i;
+    }
+    return results.gather(rows);
+  }
+}
