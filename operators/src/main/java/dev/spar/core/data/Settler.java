@@ -345,6 +345,9 @@ public final class Settler {
 
   /** Also joins the lists that {@link #adopt} has just made, which nobody holds yet. */
   private Column concat(List<Column> parts) {
+    if (parts.isEmpty()) {
+      return Columns.concat(parts);
+    }
     List<Column> items = new ArrayList<>();
     Ints offsets = new Ints();
     offsets.add(0);
