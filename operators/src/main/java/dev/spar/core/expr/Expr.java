@@ -37,6 +37,11 @@ public abstract class Expr {
     return Traits.NONE;
   }
 
+  /** Whether it has an effect apart from those of its parts. */
+  public final boolean hasEffectOfItsOwn() {
+    return !ownTraits().isPure();
+  }
+
   public final Traits traits() {
     Traits known = traits;
     if (known == null) {

@@ -55,7 +55,7 @@ public final class Iterative extends Expr {
     }
     RunningState state = context.stateOf(this);
     for (int i = 0; i < keys.size(); i++) {
-      state.seeKey(i, keys.size(), keys.get(i).eval(context));
+      state.seeKey(i, keys.get(i).eval(context));
     }
     try {
       return switch (kind) {
@@ -72,7 +72,7 @@ public final class Iterative extends Expr {
   private @Nullable Object iterate(RunningState state, Context context) {
     Object enclosing = context.running();
     boolean enclosed = context.isIterating();
-    context.setRunning(state.isFresh() ? start.eval(context) : state.value());
+    context.setRunning(state.count() == 0 ? start.eval(context) : state.get(RunningState.VALUE));
     Object next = value.eval(context);
     if (enclosed) {
       context.setRunning(enclosing);

@@ -1,5 +1,6 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.data.Moment;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -20,6 +21,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -156,7 +158,7 @@ final class CallCode {
           "("
               + Code.nameOf(type)
               + ") "
-              + (asDeclared || actual.value == null ? actual.code : exact(actual.value)));
+              + (asDeclared || actual.value == null ? actual.code : exact(actual.value, type)));
     }
     Class<?> result = method.getReturnType();
     return result == Object.class || result == Seq.class
@@ -255,12 +257,17 @@ final class CallCode {
               ? word.type().isInteger()
               : type == double.class
                   ? word.type() == Type.FLOAT
-                  : word.type().isTemporal() && TYPES.get(type) == word.type());
+                  : type == Moment.class
+                      ? word.type() == Type.DATE || word.type() == Type.DATETIME
+                      : word.type().isTemporal() && TYPES.get(type) == word.type());
     }
     return value != null && type == String.class && value.type() == Type.STRING;
   }
 
-  private static String exact(Val value) {
+  private static String exact(Val value, Class<?> type) {
+    if (type == Moment.class) {
+      return "new Moment(" + ((Word) value).value() + ")";
+    }
     return value instanceof Word word
         ? (word.type().isNumber() ? word.value() : word.object())
         : value.boxed();
@@ -269,7 +276,15 @@ final class CallCode {
   private Val result(String call, Method method, Method declared, List<Actual> actuals) {
     Type type = resultType(method);
     Class<?> returned = method.getReturnType();
-    if (returned == long.class
+    if (returned == Moment.class) {
+      Type declaredType = resultType(declared);
+      return new Word(
+          declaredType.isTemporal()
+              ? declaredType
+              : Objects.requireNonNull(actuals.get(0).value).type(),
+          code.let("long", call + ".millis()"),
+          Val.NEVER);
+    } else if (returned == long.class
         && resultType(declared) == Type.OTHER
         && actuals.get(0).value instanceof Word first
         && first.type() == Type.INT) {

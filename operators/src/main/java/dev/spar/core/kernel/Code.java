@@ -10,9 +10,10 @@ import java.util.Map;
 /** The source of a kernel as it grows: what runs once before the loop, and what runs in it. */
 final class Code {
   /** A point in the loop's code to which it can be cut back. */
-  record Mark(int pieces, int length, int prologue, int hoists) {}
+  record Mark(int pieces, int length, int prologue, int hoists, int epilogue) {}
 
   private final StringBuilder prologue = new StringBuilder();
+  private final StringBuilder epilogue = new StringBuilder();
   private final Map<String, String> hoisted = new LinkedHashMap<>();
   private final List<StringBuilder> body = new ArrayList<>(List.of(new StringBuilder()));
   private final List<Object> constants = new ArrayList<>();
@@ -73,6 +74,19 @@ final class Code {
     body.get(body.size() - 1).append(statement).append('\n');
   }
 
+  /** The code before the loop, to be added to. */
+  StringBuilder prologue() {
+    return prologue;
+  }
+
+  void afterLoop(String statement) {
+    epilogue.append(statement).append('\n');
+  }
+
+  String epilogue() {
+    return epilogue.toString();
+  }
+
   /** A place here for code that is written later. */
   StringBuilder hole() {
     StringBuilder hole = new StringBuilder();
@@ -83,7 +97,11 @@ final class Code {
 
   Mark mark() {
     return new Mark(
-        body.size(), body.get(body.size() - 1).length(), prologue.length(), hoisted.size());
+        body.size(),
+        body.get(body.size() - 1).length(),
+        prologue.length(),
+        hoisted.size(),
+        epilogue.length());
   }
 
   void cutBackTo(Mark mark) {
@@ -91,10 +109,11 @@ final class Code {
     body.get(body.size() - 1).setLength(mark.length);
   }
 
-  /** Also takes back what was added before the loop. */
+  /** Also takes back what was added before and after the loop. */
   void undoTo(Mark mark) {
     cutBackTo(mark);
     prologue.setLength(mark.prologue);
+    epilogue.setLength(mark.epilogue);
     List.copyOf(hoisted.keySet()).subList(mark.hoists, hoisted.size()).forEach(hoisted::remove);
   }
 

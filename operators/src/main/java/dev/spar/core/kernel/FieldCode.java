@@ -1,5 +1,6 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
@@ -95,21 +96,15 @@ final class FieldCode {
     if (lender instanceof Coded record && record.sample() instanceof Store) {
       Input column = Input.field(record, field, code);
       Coded.Item item = record.item();
-      if (column != null
-          && item != null
-          && column.sample().type() != Type.OTHER
-          && column.sample().type() != Type.NULL) {
+      if (column != null && item != null && isOfOneType(column.sample())) {
+        Input.Gather how = item.gather();
         String gathered =
-            item.lists()
-                + ".field("
-                + column.variable()
-                + ", "
-                + item.from()
-                + ", "
-                + item.to()
-                + ")";
-        return new Input(code.hoist("Column", gathered), column.sample())
-            .read("(" + item.index() + " - " + item.from() + ")", Val.NEVER, code);
+            code.hoist(
+                "Column",
+                how.method() + "(" + column.variable() + ", " + how.from() + ", " + how.to() + ")");
+        return new Input(gathered, column.sample())
+            .gathering("0", gathered + ".size()")
+            .read("(" + item.index() + " - " + how.from() + ")", record.isNull(), code);
       } else if (column != null) {
         return column.read(record.code(), record.isNull(), code);
       }
@@ -117,6 +112,11 @@ final class FieldCode {
     return new Boxed(
         Type.OTHER,
         code.let("Object", code.constant(field, Field.class) + ".require(" + holder.boxed() + ")"));
+  }
+
+  /** If so, any part of it is of the same kind as the whole. */
+  private static boolean isOfOneType(Column values) {
+    return Integer.bitCount(values.types() & ~Type.NULL.bit()) == 1;
   }
 
   Val current(Current current, Level innermost) {
@@ -183,6 +183,10 @@ final class FieldCode {
     Field field;
     if (neighbour.target() instanceof Name name && !generator.guardVariable(name.variable())) {
       level = holder(name, innermost);
+      Level own = innermost.outermost();
+      if (generator.state.recursOn(name) && (level == own || level == own.result())) {
+        return generator.state.previous(neighbour);
+      }
       field = name.field();
     } else if (neighbour.target() instanceof Current current && !current.isPosition()) {
       level = levelOf(current, innermost);

@@ -4,8 +4,10 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Coalesce;
+import dev.spar.core.expr.Comma;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
@@ -31,7 +33,10 @@ import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Word;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,18 +56,19 @@ final class Generator {
   final OperatorCode operators = new OperatorCode(code);
   private final Invariants invariants = new Invariants(this);
   private final CallCode calls = new CallCode(this);
+  final StateCode state;
   private final GroupCode groups = new GroupCode(this);
   private final MemoCode memos = new MemoCode(this);
   private final List<String> slowParts = new ArrayList<>();
-  private @Nullable Val running;
-  private int nodes;
-  private final int from;
-  private final int to;
 
-  Generator(Context sample, int to) {
-    this.sample = sample;
-    this.from = sample.index();
-    this.to = to;
+  private int nodes;
+
+  private final Kernel.Request request;
+
+  Generator(Kernel.Request request, Set<String> assigned, Map<Object, Carried.Form> forms) {
+    this.request = request;
+    sample = request.loop().moveTo(request.from());
+    state = new StateCode(this, forms, assigned, request.recurring());
   }
 
   List<String> slowParts() {
@@ -74,22 +80,25 @@ final class Generator {
   }
 
   /** The body of {@link Kernel#run}, or null if it would be no faster than the row evaluator. */
-  @Nullable String kernel(Expr expr, Kernel.Mode mode, @Nullable Lists lists) {
+  @Nullable String kernel(Expr expr) {
+    Kernel.Mode mode = request.mode();
+    Lists lists = request.lists();
     try {
       code.line("int n = 0;");
       StringBuilder allocation = code.hole();
       code.line("for (int i = from; i < to; i++) {");
-      Level level = ownLoop();
+      Level level = ownLoop(expr.traits());
       if (lists != null) {
         level = loopOverItems(lists, level);
       }
       Val value = columnar(expr, level, mode == Kernel.Mode.MATCHES, false);
+      state.finishMember(value);
       String size = lists == null ? "to - from" : "lists.items().size()";
       String result =
           mode == Kernel.Mode.MATCHES
               ? Outputs.matches(value, code, allocation)
               : Outputs.values(value, size, code, allocation);
-      code.line((lists == null ? "}" : "}}") + " return " + result + ";");
+      code.line((lists == null ? "}" : "}}") + code.epilogue() + " return " + result + ";");
       return code.toString();
     } catch (Unsupported e) {
       slowParts.add(expr + " " + e.getMessage());
@@ -99,17 +108,23 @@ final class Generator {
     return null;
   }
 
-  private Level ownLoop() {
+  private Level ownLoop(Traits traits) {
     Input members =
         new Input(code.hoist("Column", "loop.members().column()"), sample.members().column());
+    String size = code.hoist("int", members.variable() + ".size()");
+    if (request.readsAll()
+        && Guards.isScattered(members.sample())
+        && Math.max(traits.behind(), traits.ahead()) < Traits.UNBOUNDED
+        && !traits.has(Traits.Flag.OUTER_LOOP)) {
+      code.guard("check(limit >= to - from)");
+      members =
+          members.gathering(
+              code.hoist("int", "Math.max(0, from - " + traits.behind() + ")"),
+              code.hoist(
+                  "int", "(int) Math.min((long) " + size + ", to + " + traits.ahead() + "L)"));
+    }
     String before = code.hoist("long", "loop.position() - loop.index()");
-    Place place =
-        new Place(
-            members,
-            "i",
-            "0",
-            code.hoist("int", members.variable() + ".size()"),
-            "(" + before + " + i)");
+    Place place = new Place(members, "i", "0", size, "(" + before + " + i)");
     Context building = sample.result();
     code.guard("check(loop.result() " + (building == null ? "==" : "!=") + " null)");
     Level result = null;
@@ -119,22 +134,34 @@ final class Generator {
               code.hoist("Column", "loop.result().members().column()"),
               building.members().column());
       String shift = code.hoist("int", "loop.result().index() - loop.index()");
-      result = new Level(records.read("(i + " + shift + ")", Val.NEVER, code), null, null, null);
+      String index = "(i + " + shift + ")";
+      Place made =
+          new Place(
+              records,
+              index,
+              "0",
+              code.hoist("int", records.variable() + ".size()"),
+              place.position());
+      result = new Level(records.read(index, Val.NEVER, code), made, null);
     }
-    return new Level(members.read("i", Val.NEVER, code), place, result, null);
+    return new Level(members.read("i", Val.NEVER, code), place, result);
   }
 
   private Level loopOverItems(Lists lists, Level outer) {
-    Input items = new Input(code.hoist("Column", "lists.items()"), lists.items());
+    Input items =
+        new Input(code.hoist("Column", "lists.items()"), lists.items())
+            .gathering(new Input.Gather("lists.field", "0", "lists.items().size()"));
     String offsets = code.hoist("int[]", "lists.offsets()");
     String first = code.let("int", offsets + "[i - from]");
     String end = code.let("int", offsets + "[i - from + 1]");
+    StringBuilder entry = code.hole();
     code.line("for (int j = " + first + "; j < " + end + "; j++) {");
     return new Level(
         items.read("j", Val.NEVER, code),
         new Place(items, "j", first, end, "(j - " + first + " + 1)"),
         null,
-        outer);
+        outer,
+        entry);
   }
 
   /** Emits an expression whose value may be kept. */
@@ -158,7 +185,7 @@ final class Generator {
     try {
       return columnar(expr, level, onlyRead, mayBeView);
     } catch (Unsupported e) {
-      if (level.outer() != null || (running != null && expr.traits().has(Traits.Flag.STATE))) {
+      if (level.outer() != null || state.isNeededBy(expr)) {
         throw e;
       }
       slowParts.add(expr + " " + e.getMessage());
@@ -172,7 +199,6 @@ final class Generator {
   private Val columnar(Expr expr, Level level, boolean onlyRead, boolean mayBeView) {
     Code.Mark start = code.mark();
     int slowBefore = slowParts.size();
-    Val enclosing = running;
     try {
       Val value = attempt(expr, level, onlyRead);
       if (value instanceof View && !mayBeView) {
@@ -180,19 +206,28 @@ final class Generator {
       }
       return value;
     } catch (Unsupported e) {
-      running = enclosing;
       code.undoTo(start);
       slowParts.subList(slowBefore, slowParts.size()).clear();
-      SegmentedCall call = level.outer() == null ? SegmentedCall.of(expr, sample) : null;
-      Column values = call == null ? null : call.sample(sample, from, to);
-      if (call == null || values == null) {
+      Val segmented = beforeLoop(expr, level, () -> SegmentedCall.of(expr, sample));
+      if (segmented == null) {
         throw e;
       }
-      String computed =
-          code.hoist(
-              "Column", code.constant(call, SegmentedCall.class) + ".values(loop, from, to)");
-      return new Input(computed, values).read("(i - from)", Val.NEVER, code);
+      return segmented;
     }
+  }
+
+  /** The value of a call that is made for all members at once; null if it cannot be. */
+  private @Nullable Val beforeLoop(Expr expr, Level level, Supplier<@Nullable ColumnCall> finder) {
+    ColumnCall call = level.outer() != null || state.isNeededBy(expr) ? null : finder.get();
+    Column values = call == null ? null : call.sample(sample, request.from(), request.to());
+    if (call == null || values == null) {
+      return null;
+    }
+    String computed =
+        code.hoist("Column", code.constant(call, ColumnCall.class) + ".values(loop, from, to)");
+    return new Input(computed, values)
+        .gathering("0", "to - from")
+        .read("(i - from)", Val.NEVER, code);
   }
 
   private Val attempt(Expr expr, Level level, boolean onlyRead) {
@@ -211,7 +246,19 @@ final class Generator {
   }
 
   Val node(Expr expr, Level level) {
-    if (expr instanceof Name name) {
+    if (state.isAssigned(expr)) {
+      if (expr instanceof Hideable) {
+        throw new Unsupported("takes a member of a variable that it assigns");
+      }
+      return state.read(expr, level);
+    } else if (expr instanceof Assignment assignment) {
+      return state.assign(assignment, level);
+    } else if (expr instanceof Comma) {
+      return expr.operands().stream()
+          .map(part -> value(part, level))
+          .toList()
+          .get(expr.operands().size() - 1);
+    } else if (expr instanceof Name name) {
       return fields.name(name, level);
     } else if (expr instanceof Current current) {
       return fields.current(current, level);
@@ -234,9 +281,9 @@ final class Generator {
     } else if (expr instanceof Coalesce coalesce) {
       return coalesce(coalesce, level);
     } else if (expr instanceof Iterative iterative) {
-      return iterative(iterative, level);
-    } else if (expr instanceof Running && running != null) {
-      return running;
+      return state.iterative(iterative, level);
+    } else if (expr instanceof Running) {
+      return state.running();
     } else if (expr instanceof SequenceOf) {
       StringJoiner members = new StringJoiner(", ", "Seq.of(new Object[] {", "})");
       expr.operands().forEach(member -> members.add(value(member, level).boxed()));
@@ -249,10 +296,18 @@ final class Generator {
     if (expr instanceof Hideable hideable) {
       return node(meaning(hideable), level);
     } else if (expr instanceof Call call) {
-      return calls.invoke(call.invocation(), null, level);
+      Val spelledOut = groups.aggregating(call.invocation(), level);
+      return spelledOut != null ? spelledOut : calls.invoke(call.invocation(), null, level);
     } else if (expr instanceof Index index) {
       return groups.index(index, level);
     } else if (expr instanceof MemberCall call) {
+      Val lookedUp =
+          request.readsAll() && invariants.isInvariant(call.receiver(), level)
+              ? beforeLoop(call, level, () -> LookupCall.of(call))
+              : null;
+      if (lookedUp != null) {
+        return lookedUp;
+      }
       Val receiver = emit(call.receiver(), level, calls.givesScalar(call), true);
       Val spelledOut = groups.call(call, receiver, level);
       return spelledOut != null ? spelledOut : calls.memberCall(call, receiver, level);
@@ -326,42 +381,5 @@ final class Generator {
     }
     code.line("}".repeat(coalesce.operands().size()));
     return result.finish(mayBeUnset);
-  }
-
-  private Val iterative(Iterative call, Level level) {
-    if (level.outer() != null) {
-      throw new Unsupported("keeps state inside a group");
-    }
-    String state =
-        code.hoist("RunningState", "loop.stateOf(" + code.constant(call, Expr.class) + ")");
-    for (int key = 0; key < call.keys().size(); key++) {
-      code.line(
-          state
-              + ".seeKey("
-              + key
-              + ", "
-              + call.keys().size()
-              + ", "
-              + value(call.keys().get(key), level).boxed()
-              + ");");
-    }
-    Val enclosing = running;
-    if (call.kind() == Iterative.Kind.ITERATE) {
-      String previous = code.let("Object", state + ".value()");
-      code.line("if (" + state + ".isFresh()) {");
-      code.line(previous + " = " + value(call.start(), level).boxed() + "; }");
-      running = new Boxed(Type.OTHER, previous);
-    }
-    String value = value(call.value(), level).boxed();
-    running = enclosing;
-    String step =
-        switch (call.kind()) {
-          case ITERATE -> "advance(" + value + ")";
-          case CUM -> "accumulate(" + value + ")";
-          case SEQ -> "number()";
-          case RANK, DENSE_RANK ->
-              "rank(" + value + ", " + (call.kind() == Iterative.Kind.DENSE_RANK) + ")";
-        };
-    return new Boxed(Type.OTHER, code.let("Object", state + "." + step));
   }
 }

@@ -7,14 +7,16 @@ import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Sum;
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
+import dev.spar.core.function.Aggregates;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -79,6 +81,10 @@ final class GroupCode {
           : null;
     }
     Object step = form.makesStep() ? form.invoke(null, generator.sample) : null;
+    boolean pure = form.loopOperands().stream().allMatch(body -> body.traits().isPure());
+    if (!pure && !(step instanceof Total && view.stages().isEmpty())) {
+      throw new Unsupported("has effects whose order one loop would change");
+    }
     if (step instanceof Select select) {
       return view.then(new View.Stage(select.condition().expr(), true));
     } else if (step instanceof Evaluate evaluate) {
@@ -157,6 +163,7 @@ final class GroupCode {
   /** Emits a loop whose body is given each member that comes through. */
   private void forEach(View view, Level outer, Consumer<Level> body) {
     String index = code.name();
+    StringBuilder entry = code.hole();
     code.line(
         "for (int "
             + index
@@ -177,7 +184,8 @@ final class GroupCode {
             view.to(),
             "(" + index + " - " + view.from() + " + 1)");
     Level level =
-        new Level(item(view, index, outer), view.field() == null ? place : null, null, outer);
+        new Level(
+            item(view, index, outer), view.field() == null ? place : null, null, outer, entry);
     for (View.Stage stage : view.stages()) {
       Val member = level.member();
       if (stage.filters()) {
@@ -188,40 +196,31 @@ final class GroupCode {
       } else {
         member = generator.value(stage.expr(), level);
       }
-      level = new Level(member, null, null, outer);
+      level = new Level(member, null, null, outer, entry);
     }
     body.accept(level);
     code.line("}");
   }
 
-  /**
-   * A member of a loop. If that is over the kernel's own groups, their fields are gathered
-   * beforehand.
-   */
+  /** A member of a loop. If that is over the kernel's own groups, their fields may be gathered. */
   private Val item(View view, String index, Level outer) {
-    Val item = read(view, index, Val.NEVER);
     Level own = outer.outermost();
     if (!(own.member() instanceof Coded group
         && group.equals(view.list())
-        && item instanceof Coded record
-        && record.sample() instanceof Store
-        && !record.isNullable())) {
-      return item;
+        && own.requirePlace().members().sample() instanceof CodedColumn groups
+        && groups.explicitCodes() == null
+        && Guards.isScattered(view.items().sample()))) {
+      return read(view, index, Val.NEVER);
     }
-    Input groups = own.requirePlace().members();
-    boolean pays = Guards.isScattered(groups.sample());
-    code.guard("check(Guards.isScattered(" + groups.variable() + ") == " + pays + ")");
-    if (!pays) {
-      return item;
-    }
-    String bound = group.pool() + ".offsets()[((CodedColumn) " + groups.variable() + ").first() + ";
-    Coded.Item place =
-        new Coded.Item(
-            group.pool(),
-            index,
+    String column = "((CodedColumn) " + own.requirePlace().members().variable() + ")";
+    code.guard("check(" + column + ".explicitCodes() == null)");
+    String bound = group.pool() + ".offsets()[" + column + ".first() + ";
+    Input.Gather how =
+        new Input.Gather(
+            group.pool() + ".field",
             code.hoist("int", bound + "from]"),
             code.hoist("int", bound + "to]"));
-    return new Coded(record.pool(), record.sample(), record.code(), Val.NEVER, place);
+    return view.items().gathering(how).read(index, Val.NEVER, code);
   }
 
   private Val first(View view, Level outer) {
@@ -260,6 +259,35 @@ final class GroupCode {
       return extreme(value, best.greatest(), true, view, outer);
     }
     return null;
+  }
+
+  /**
+   * Null unless it is a call that {@link Aggregates} a window or group, or compares its arguments.
+   */
+  @Nullable Val aggregating(Invocation form, Level level) {
+    Aggregates declared = form.method().getAnnotation(Aggregates.class);
+    List<Expr> operands = form.operands();
+    if (declared == null || operands.isEmpty()) {
+      return null;
+    }
+    boolean greatest = declared.value() == Aggregates.By.GREATEST;
+    boolean compares = greatest || declared.value() == Aggregates.By.LEAST;
+    if (operands.size() > 1) {
+      return compares
+          ? generator.operators.extreme(
+              greatest, operands.stream().map(operand -> generator.value(operand, level)).toList())
+          : null;
+    }
+    Code.Mark start = code.mark();
+    View view = view(generator.receiver(operands.get(0), level));
+    if (view == null) {
+      code.cutBackTo(start);
+      return null;
+    }
+    Expr member = Current.member(operands.get(0).location());
+    return compares
+        ? extreme(member, greatest, false, view, level)
+        : total(member, declared.value() == Aggregates.By.MEAN, view, level);
   }
 
   private Val total(Expr value, boolean mean, View view, Level outer) {

@@ -11,6 +11,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Field;
+import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Variable;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public final class Guards {
   }
 
   private static final int CACHED_ROWS = 100_000;
+  private static final int NEARBY_ROWS = 64;
+  private static final int PROBES = 32;
 
   private Guards() {}
 
@@ -111,14 +114,27 @@ public final class Guards {
     return value;
   }
 
-  /** Whether consecutive groups hold more records than a cache does, from all over their store. */
-  public static boolean isScattered(Column groups) {
-    Lists lists = Lists.behind(groups);
-    return lists != null
-        && ((CodedColumn) groups).explicitCodes() == null
-        && lists.items() instanceof CodedColumn records
-        && records.explicitCodes() != null
-        && records.pool().size() > CACHED_ROWS;
+  /** Whether it holds records from all over a store that is larger than a cache. */
+  static boolean isScattered(Column column) {
+    if (!(column instanceof CodedColumn records && records.pool() instanceof Store store)
+        || store.size() <= CACHED_ROWS
+        || records.mayHold(Type.NULL)
+        || records.size() < PROBES) {
+      return false;
+    }
+    int jumps = 0;
+    for (int i = 0; i < PROBES - 1; i++) {
+      int at = (int) ((long) i * (records.size() - 1) / PROBES);
+      jumps += Math.abs(records.code(at + 1) - records.code(at)) > NEARBY_ROWS ? 1 : 0;
+    }
+    return jumps > PROBES / 4;
+  }
+
+  /** Whether assigning to it sets a variable that no other thread sees. */
+  public static boolean isPrivate(Name name, Context loop) {
+    Variable variable = name.variable();
+    return variable.isLocal(loop.scope())
+        || (!variable.exists(loop.scope()) && !name.isField(loop));
   }
 
   public static Column members(Object sequence) {

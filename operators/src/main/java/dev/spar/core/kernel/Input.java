@@ -18,8 +18,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variable holds it from before the loop
  * @param sample the column in the batch for which the code is generated
+ * @param gather how the fields of its records are read, if not where they lie
  */
-record Input(String variable, Column sample) {
+record Input(String variable, Column sample, @Nullable Gather gather) {
+  /**
+   * Copies a field of a range of scattered records before the loop. One pass that does only that
+   * lets the cache misses overlap.
+   *
+   * @param method takes the field's column and the range
+   */
+  record Gather(String method, String from, String to) {}
+
+  Input(String variable, Column sample) {
+    this(variable, sample, null);
+  }
+
+  /** Likewise, but gathering from this range if that would have paid for the sample. */
+  Input gathering(String from, String to) {
+    return gathering(new Gather("((CodedColumn) " + variable + ").lookUp", from, to));
+  }
+
+  Input gathering(Gather how) {
+    return Guards.isScattered(sample) ? new Input(variable, sample, how) : this;
+  }
+
   private static final int NUMBERS =
       Type.INT.bit() | Type.LONG.bit() | Type.FLOAT.bit() | Type.NULL.bit();
 
@@ -140,7 +162,8 @@ record Input(String variable, Column sample) {
         pool,
         column.pool(),
         value,
-        nullable || !absent.equals(Val.NEVER) ? "(" + value + " < 0)" : Val.NEVER);
+        nullable || !absent.equals(Val.NEVER) ? "(" + value + " < 0)" : Val.NEVER,
+        gather == null ? null : new Coded.Item(gather, index));
   }
 
   static String unless(String condition, String otherwise, String value) {

@@ -80,6 +80,9 @@ final class Invariants {
    * kernel.
    */
   private boolean isInvariant(Expr expr, Level level, boolean nested) {
+    if (!expr.traits().isPure() || generator.state.isAssigned(expr)) {
+      return false;
+    }
     if (expr instanceof Name name) {
       return generator.guardVariable(name.variable()) || generator.fields.isNoField(name, level);
     }

@@ -16,6 +16,38 @@ public abstract class Kernel {
     WITHIN
   }
 
+  /**
+   * One call of a kernel.
+   *
+   * @param recurring the field that takes its values, which it may read back as {@code F[-1]}
+   */
+  public record Request(
+      Mode mode,
+      Context loop,
+      int from,
+      int to,
+      int limit,
+      @Nullable Lists lists,
+      @Nullable String recurring) {
+    public static Request values(Context loop, int from, int to, @Nullable String recurring) {
+      return new Request(Mode.VALUES, loop, from, to, Integer.MAX_VALUE, null, recurring);
+    }
+
+    public static Request matches(Context loop, int from, int to, int limit) {
+      return new Request(Mode.MATCHES, loop, from, to, limit, null, null);
+    }
+
+    public static Request within(Context loop, int from, Lists lists) {
+      return new Request(
+          Mode.WITHIN, loop, from, from + lists.size(), Integer.MAX_VALUE, lists, null);
+    }
+
+    /** Whether it cannot stop early. */
+    boolean readsAll() {
+      return limit >= to - from;
+    }
+  }
+
   /** {@code k} holds the objects that the code refers to. */
   public abstract Object run(
       Object[] k, Context loop, int from, int to, int limit, @Nullable Lists lists);

@@ -10,8 +10,11 @@ import dev.spar.core.expr.RunningState;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings.Planning;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +41,20 @@ public final class KernelSite {
 
   private static final class Entry {
     final Kernel.Mode mode;
+    final @Nullable String recurring;
     final Kernel kernel;
     final Object[] constants;
     int failures;
 
-    Entry(Kernel.Mode mode, Kernel kernel, Object[] constants) {
-      this.mode = mode;
+    Entry(Kernel.Request request, Kernel kernel, Object[] constants) {
+      this.mode = request.mode();
+      this.recurring = request.recurring();
       this.kernel = kernel;
       this.constants = constants;
+    }
+
+    boolean serves(Kernel.Request request) {
+      return mode == request.mode() && Objects.equals(recurring, request.recurring());
     }
   }
 
@@ -61,10 +70,12 @@ public final class KernelSite {
   }
 
   /** What the {@link Kernel.Mode} describes, or null if the row evaluator must do it. */
-  public @Nullable Object run(
-      Kernel.Mode mode, Context loop, int from, int to, int limit, @Nullable Lists lists) {
+  public @Nullable Object run(Kernel.Request request) {
+    Context loop = request.loop();
+    int from = request.from();
+    int to = request.to();
     Planning planning = loop.job().settings().planning();
-    if (planning == Planning.NEVER || from >= to || !expr.traits().isPure()) {
+    if (planning == Planning.NEVER || from >= to) {
       return null;
     }
     Store store = loop.members().column().store();
@@ -75,18 +86,19 @@ public final class KernelSite {
     Entry[] known = entries;
     for (Entry entry : known) {
       try {
-        if (entry.mode == mode) {
-          return run(entry, loop, from, to, limit, lists);
+        if (entry.serves(request)) {
+          return run(entry, request);
         }
       } catch (Guards.Mismatch otherTypes) {
         // Try the next.
       }
     }
     boolean wanted =
-        attempts < MOST_KERNELS && (planning == Planning.ALWAYS || isHot(loop, to - from, lists));
-    Entry fresh = wanted ? compile(mode, loop, to, lists, known) : null;
+        attempts < MOST_KERNELS
+            && (planning == Planning.ALWAYS || isHot(loop, to - from, request.lists()));
+    Entry fresh = wanted ? compile(request, known) : null;
     try {
-      return fresh == null ? null : run(fresh, loop, from, to, limit, lists);
+      return fresh == null ? null : run(fresh, request);
     } catch (Guards.Mismatch changedMeanwhile) {
       return null;
     }
@@ -94,7 +106,7 @@ public final class KernelSite {
 
   /** Why it, or some part of it, runs a row at a time; nothing if it all runs on columns. */
   public List<String> slowParts() {
-    if (!expr.traits().isPure()) {
+    if (Assignments.of(expr) == null) {
       return List.of(expr + " has an effect");
     }
     return attempts == 0 && heat > 0
@@ -102,15 +114,22 @@ public final class KernelSite {
         : slowParts;
   }
 
-  private @Nullable Object run(
-      Entry entry, Context loop, int from, int to, int limit, @Nullable Lists lists) {
+  private @Nullable Object run(Entry entry, Kernel.Request request) {
+    Context loop = request.loop();
     if (entry.failures > MOST_FAILURES) {
       return null;
     }
     Map<Expr, RunningState> before =
         expr.traits().has(Traits.Flag.STATE) ? loop.copyStates() : null;
     try {
-      Object result = entry.kernel.run(entry.constants, loop, from, to, limit, lists);
+      Object result =
+          entry.kernel.run(
+              entry.constants,
+              loop,
+              request.from(),
+              request.to(),
+              request.limit(),
+              request.lists());
       if (entry.failures > 0) {
         entry.failures = 0;
       }
@@ -136,27 +155,25 @@ public final class KernelSite {
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */
-  private @Nullable Entry compile(
-      Kernel.Mode mode, Context loop, int to, @Nullable Lists lists, Entry[] known) {
+  private @Nullable Entry compile(Kernel.Request request, Entry[] known) {
+    Context loop = request.loop();
+    Set<String> assigned = Assignments.of(expr);
+    if (assigned == null) {
+      attempts = MOST_KERNELS;
+      return null;
+    }
     if (loop.members().column().mayHold(Type.OTHER) || !compiling.tryLock()) {
       return null;
     }
     try {
       if (entries != known) {
-        return entries[entries.length - 1].mode == mode ? entries[entries.length - 1] : null;
+        return entries[entries.length - 1].serves(request) ? entries[entries.length - 1] : null;
       }
       attempts++;
-      Generator generator = new Generator(loop, to);
-      String body = generator.kernel(expr, mode, lists);
-      slowParts = generator.slowParts();
-      if (body == null) {
+      Entry entry = generate(request, assigned, new HashMap<>());
+      if (entry == null) {
         return null;
       }
-      Entry entry =
-          new Entry(
-              mode,
-              JavaCompiler.compile(HEAD + body + "}}", Kernel.class),
-              generator.code.constants());
       Entry[] more = Arrays.copyOf(known, known.length + 1);
       more[known.length] = entry;
       entries = more;
@@ -169,6 +186,24 @@ public final class KernelSite {
       return null;
     } finally {
       compiling.unlock();
+    }
+  }
+
+  private @Nullable Entry generate(
+      Kernel.Request request, Set<String> assigned, Map<Object, Carried.Form> forms) {
+    Generator generator = new Generator(request, assigned, forms);
+    try {
+      String body = generator.kernel(expr);
+      slowParts = generator.slowParts();
+      return body == null
+          ? null
+          : new Entry(
+              request,
+              JavaCompiler.compile(HEAD + body + "}}", Kernel.class),
+              generator.code.constants());
+    } catch (Carried.Misfit misfit) {
+      forms.put(misfit.key, misfit.wider);
+      return generate(request, assigned, forms);
     }
   }
 }

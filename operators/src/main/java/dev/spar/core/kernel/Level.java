@@ -7,8 +7,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param place where the member stands, unless it has come through a filter or mapping
  * @param result the records that {@code new} or {@code derive} is making in step with it
+ * @param entry code that runs each time the loop starts; null for the kernel's own
  */
-record Level(Val member, @Nullable Place place, @Nullable Level result, @Nullable Level outer) {
+record Level(
+    Val member,
+    @Nullable Place place,
+    @Nullable Level result,
+    @Nullable Level outer,
+    @Nullable StringBuilder entry) {
+  Level(Val member, @Nullable Place place, @Nullable Level result) {
+    this(member, place, result, null, null);
+  }
+
   /**
    * The loop runs over a column from {@code first} up to {@code end}; {@code #} is {@code
    * position}.
@@ -24,7 +34,7 @@ record Level(Val member, @Nullable Place place, @Nullable Level result, @Nullabl
 
   /** As if it were inside no other. */
   Level alone() {
-    return new Level(member, place, result, null);
+    return new Level(member, place, result);
   }
 
   /** The kernel's own loop. */

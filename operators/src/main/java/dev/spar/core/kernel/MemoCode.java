@@ -42,6 +42,7 @@ final class MemoCode {
     }
     List<Expr> inputs = new ArrayList<>();
     if (inside
+        || !expr.traits().isPure()
         || expr.traits().isPositional()
         || !hasCall(expr)
         || !collectInputs(expr, level, inputs)

@@ -9,6 +9,7 @@ import dev.spar.core.expr.Prefix;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Coded;
 import dev.spar.core.kernel.Val.Word;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -188,6 +189,26 @@ final class OperatorCode {
         "((" + left.isNull() + " ? 0 : 1) " + kind.symbol() + " (" + right.isNull() + " ? 0 : 1))";
     return bool(
         Input.unless(Val.either(left.isNull(), right.isNull()), byNulls, "(" + holds + ")"));
+  }
+
+  /** The first of the greatest or least values, nulls aside. */
+  Val extreme(boolean greatest, List<Val> values) {
+    Val best = values.get(0);
+    for (Val next : values.subList(1, values.size())) {
+      Merge result = new Merge(code);
+      String beats =
+          comparison(greatest ? Comparison.Kind.GREATER : Comparison.Kind.LESS, next, best).truth();
+      code.line(
+          "if ("
+              + code.let("boolean", best.isNull() + " || (!" + next.isNull() + " && " + beats + ")")
+              + ") {");
+      result.set(next);
+      code.line("} else {");
+      result.set(best);
+      code.line("}");
+      best = result.finish(false);
+    }
+    return best;
   }
 
   /** The test for two values that are not null; null if they must be boxed. */

@@ -59,6 +59,11 @@ public final class Primitives {
     return type.word(value);
   }
 
+  /** A number or null, as a float that may stand for an integer. */
+  public static double real(@Nullable Object number) {
+    return number instanceof Double real ? real : exact(Type.of(number).word(number));
+  }
+
   public static Object integer(long value, boolean isInt) {
     return isInt ? (Object) (int) value : (Object) value;
   }

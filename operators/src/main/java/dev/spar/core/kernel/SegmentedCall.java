@@ -5,7 +5,6 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Type;
-import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
@@ -20,8 +19,8 @@ import dev.spar.core.step.Segments;
 import dev.spar.core.step.Take;
 import org.jspecify.annotations.Nullable;
 
-/** A step on each member's group, which a kernel has done for all its members before its loop. */
-public final class SegmentedCall {
+/** A step on each member's group, done for all the groups at once. */
+final class SegmentedCall implements ColumnCall {
   private final Invocation form;
 
   /** For {@code sort(..).to(n)}, which is one step. */
@@ -60,17 +59,7 @@ public final class SegmentedCall {
         : null;
   }
 
-  /**
-   * Its values in the batch for which a kernel is generated, or null if there are none to be had.
-   */
-  @Nullable Column sample(Context loop, int from, int to) {
-    try {
-      return values(loop, from, to);
-    } catch (SplException | Unsupported e) {
-      return null;
-    }
-  }
-
+  @Override
   public Column values(Context loop, int from, int to) {
     Column receivers = receiver.in(loop).valuesIn(loop, from, to);
     Lists lists = Lists.behind(receivers);

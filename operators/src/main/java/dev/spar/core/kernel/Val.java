@@ -137,11 +137,8 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
    */
   record Coded(String pool, Pool sample, String code, String isNull, @Nullable Item item)
       implements Val {
-    /**
-     * It is item {@code index} of some lists, of which the kernel loops over those from {@code
-     * from} up to {@code to}.
-     */
-    record Item(String lists, String index, String from, String to) {}
+    /** It is a record at this index of a column whose fields are gathered. */
+    record Item(Input.Gather gather, String index) {}
 
     Coded(String pool, Pool sample, String code, String isNull) {
       this(pool, sample, code, isNull, null);

@@ -51,10 +51,30 @@ public final class FieldWrites {
         planning == Settings.Planning.ALWAYS
             || (planning == Settings.Planning.AUTO && batch.size() >= FEWEST_ROWS);
     Store store = batch.members().column().store();
-    if (!pays || store == null || batch.size() == 0 || action.traits().isPositional()) {
+    if (!pays || store == null || batch.size() == 0) {
       return false;
     }
-    return new FieldWrites(action, (CodedColumn) batch.column(), store).apply();
+    FieldWrites writes = new FieldWrites(action, (CodedColumn) batch.column(), store);
+    return action.traits().isPositional() ? writes.applyInOrder(batch) : writes.apply();
+  }
+
+  /** For one write that may read neighbours, and among them the value just written. */
+  private boolean applyInOrder(Batch batch) {
+    if (!(action.expr() instanceof Assignment write && isFieldWrite(write))
+        || batch.size() != batch.members().size()
+        || action.traits().has(Traits.Flag.STATE)
+        || action.traits().has(Traits.Flag.OUTER_LOOP)
+        || rows.mayHold(Type.NULL)
+        || !areDistinct()) {
+      return false;
+    }
+    String field = write.target().defaultName();
+    MemberExpr value = action.with(write.value());
+    Column values = value.compiledValues(value.enter(batch), batch.from(), batch.to(), field);
+    if (values != null) {
+      store.setAll(rows, store.shape().indexOf(field), values);
+    }
+    return values != null;
   }
 
   private boolean apply() {

@@ -12,8 +12,10 @@ import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.kernel.Assignments;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -82,10 +84,10 @@ public final class Loops {
     return needed ? new Windows(input, run, traits) : input;
   }
 
-  /** A column for each expression. If any has an effect, all are evaluated member by member. */
+  /** A column for each expression. All are evaluated member by member if that could be told. */
   public static Column[] values(Batch batch, List<MemberExpr> expressions) {
     Column[] columns = new Column[expressions.size()];
-    if (columns.length > 1 && !arePure(expressions)) {
+    if (columns.length > 1 && !areIndependent(expressions)) {
       return valuesByMember(batch, expressions);
     }
     for (int i = 0; i < columns.length; i++) {
@@ -109,6 +111,24 @@ public final class Loops {
   public static boolean arePure(List<MemberExpr> expressions) {
     for (MemberExpr expression : expressions) {
       if (!expression.traits().isPure()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether their only effects are on variables and cells that just one of them mentions. */
+  public static boolean areIndependent(List<MemberExpr> expressions) {
+    for (MemberExpr writer : expressions) {
+      if (writer.traits().isPure()) {
+        continue;
+      }
+      Set<String> assigned = Assignments.of(writer.expr());
+      if (assigned == null
+          || writer.caller().scope().isStrict()
+          || !Assignments.areOfVariables(writer.expr(), writer.caller())
+          || expressions.stream()
+              .anyMatch(other -> other != writer && Assignments.mentions(other.expr(), assigned))) {
         return false;
       }
     }

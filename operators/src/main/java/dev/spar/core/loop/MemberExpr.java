@@ -190,7 +190,8 @@ public final class MemberExpr {
 
   /** Its values for a range of a loop that {@link #enter} began. */
   public Column values(Context loop, int from, int to) {
-    if (site.kernels.run(Kernel.Mode.VALUES, loop, from, to, 0, null) instanceof Column computed) {
+    Column computed = compiledValues(loop, from, to, null);
+    if (computed != null) {
       return computed;
     }
     ColumnBuilder values = new ColumnBuilder(to - from);
@@ -199,6 +200,16 @@ public final class MemberExpr {
       checkCancelled(i);
     }
     return values.build();
+  }
+
+  /**
+   * Likewise if a kernel computes them; else null, and nothing has changed.
+   *
+   * @param recurring the field that they are for, if {@code F[-1]} is to mean the previous value
+   */
+  public @Nullable Column compiledValues(
+      Context loop, int from, int to, @Nullable String recurring) {
+    return (Column) site.kernels.run(Kernel.Request.values(loop, from, to, recurring));
   }
 
   /**
@@ -214,8 +225,7 @@ public final class MemberExpr {
     if (direct != null) {
       return direct;
     }
-    if (site.kernels.run(Kernel.Mode.WITHIN, outer, from, from + lists.size(), 0, lists)
-        instanceof Column computed) {
+    if (site.kernels.run(Kernel.Request.within(outer, from, lists)) instanceof Column computed) {
       return computed;
     }
     ColumnBuilder values = new ColumnBuilder(lists.items().size());
@@ -238,7 +248,7 @@ public final class MemberExpr {
   public int[] matches(Batch batch, int limit) {
     Context loop = enter(batch);
     if (limit > 0
-        && site.kernels.run(Kernel.Mode.MATCHES, loop, batch.from(), batch.to(), limit, null)
+        && site.kernels.run(Kernel.Request.matches(loop, batch.from(), batch.to(), limit))
             instanceof int[] computed) {
       return computed;
     }

@@ -6,6 +6,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -42,6 +43,9 @@ class HashIndex {
   private long scanned;
   private boolean unindexable;
   private volatile int covered;
+
+  /** The values are known to ascend up to this index. */
+  private int ascending;
 
   private record Watch(Store store, int keyEdits) {}
 
@@ -150,6 +154,23 @@ class HashIndex {
     return firstOf(ids.findRow(parts), size);
   }
 
+  int[] firstOfEach(Column values, int size) {
+    int[] found = ids.findAll(values);
+    for (int i = 0; i < found.length; i++) {
+      found[i] = firstOf(found[i], size);
+    }
+    return found;
+  }
+
+  /** Whether the values that it covers ascend, so that bisection would find what it finds. */
+  synchronized boolean ascends(Column values) {
+    while (ascending + 1 < values.size()
+        && Values.compare(values.get(ascending), values.get(ascending + 1)) <= 0) {
+      ascending++;
+    }
+    return ascending + 1 >= values.size();
+  }
+
   private int firstOf(int id, int size) {
     return id < 0 || firsts.get(id) >= size ? -1 : firsts.get(id);
   }
@@ -186,6 +207,11 @@ class HashIndex {
     @Override
     synchronized int firstWithKey(@Nullable Object[] parts, int size) {
       return super.firstWithKey(parts, size);
+    }
+
+    @Override
+    synchronized int[] firstOfEach(Column values, int size) {
+      return super.firstOfEach(values, size);
     }
 
     @Override

@@ -54,6 +54,19 @@ public final class Keys {
     return found < 0 || plain == parts || holdsRecordsAlike(members.get(found), parts) ? found : -1;
   }
 
+  /** Likewise for many keys of one part; null where they must be looked for one by one. */
+  public static int @Nullable [] findEach(Seq sequence, Column keys, boolean sorted) {
+    Seq members = sequence.snapshot();
+    Store store = members.column().store();
+    if (store == null
+        || store.shape().key().length != 1
+        || store.shape().hasTimeKey()
+        || !((CodedColumn) members.column()).isWholePool()) {
+      return null;
+    }
+    return Lookups.firstOfEach(members, 1, store.column(store.shape().key()[0]), keys, sorted);
+  }
+
   /** Where a key is or would be, given that the members ascend by key. */
   public static Stretch bisect(Seq members, @Nullable Object key) {
     Shape shape = keyedShape(members);

@@ -1,7 +1,9 @@
 package dev.spar.core.search;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +71,27 @@ public final class Lookups {
     return found;
   }
 
-  /** Likewise the last. */
+  /** Likewise for many values; null where they must be looked for one by one. */
+  public static int @Nullable [] firstOfEach(Seq sequence, Column wanted, boolean sorted) {
+    Seq members = sequence.snapshot();
+    return firstOfEach(members, 0, members.column(), wanted, sorted);
+  }
+
+  /**
+   * @param values the members, or their keys of one field
+   */
+  static int @Nullable [] firstOfEach(
+      Seq members, int keyParts, Column values, Column wanted, boolean sorted) {
+    Type type = values.type();
+    boolean alike = type == wanted.type() || (type.isInteger() && wanted.type().isInteger());
+    HashIndex index =
+        alike && (type.isWord() || type == Type.STRING) ? index(members, keyParts) : null;
+    return index != null && index.cover(members) && (!sorted || index.ascends(values))
+        ? index.firstOfEach(wanted, members.size())
+        : null;
+  }
+
+  /** Likewise the last, for one value. */
   public static int last(Seq sequence, @Nullable Object value) {
     Seq members = sequence.snapshot();
     HashIndex index = index(members, 0);

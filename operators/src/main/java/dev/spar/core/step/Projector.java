@@ -50,7 +50,9 @@ final class Projector {
     }
     Shape shape = copied.withNames(names);
     Column[] columns = Arrays.copyOf(Columns.fields(batch.column(), copied), names.size());
-    boolean byMember = !step.isPure() || (step.mayRecur() && readsResults(source, names, true));
+    boolean byMember =
+        !Loops.areIndependent(step.expressions())
+            || (step.mayRecur() && readsResults(source, names, true));
     Seq table =
         byMember
             ? byMember(batch, shape, columns, copied.size())
@@ -64,7 +66,7 @@ final class Projector {
       Traits traits = value.traits();
       if (!ofNeighbours || traits.readsNeighbours()) {
         for (String name : names) {
-          if (traits.names().contains(name) && (source == null || source.indexOf(name) < 0)) {
+          if (traits.names().contains(name) && !hasField(source, name)) {
             return true;
           }
         }
@@ -110,20 +112,69 @@ final class Projector {
         loops[i] = value.enter(batch).building(all, history - batch.from());
       }
     }
-    for (int member = batch.from(); member < batch.to(); member++) {
-      run.job().checkCancelled();
+    CodedColumn rows = CodedColumn.range(store, history, store.size());
+    if (looksOnlyBack(batch.members().shape(), shape, first)) {
       for (int i = 0; i < loops.length; i++) {
         MemberExpr value = step.fields().get(i).value();
-        if (value != null) {
-          store.set(history + member - batch.from(), first + i, value.valueAt(loops[i], member));
+        boolean own =
+            shape.indexOf(shape.name(first + i)) == first + i
+                && !hasField(batch.members().shape(), shape.name(first + i));
+        Column values =
+            value == null
+                ? null
+                : value.compiledValues(
+                    loops[i], batch.from(), batch.to(), own ? shape.name(first + i) : null);
+        if (values != null) {
+          store.setAll(rows, first + i, values);
+        } else {
+          fill(rows, batch, loops, first, i, i + 1);
         }
       }
+    } else {
+      fill(rows, batch, loops, first, 0, loops.length);
     }
     int behind = Math.min(store.size(), Loops.traitsOf(step.expressions()).behind());
     if (behind > 0 && !(batch.whole() && batch.to() == batch.members().size())) {
       earlier = run.keep(CodedColumn.range(store, store.size() - behind, store.size()));
     }
-    return history == 0 ? all : Seq.table(store, CodedColumn.range(store, history, store.size()));
+    return history == 0 ? all : Seq.table(store, rows);
+  }
+
+  /** Whether no field could tell if each were computed for all members before the next. */
+  private boolean looksOnlyBack(@Nullable Shape source, Shape shape, int first) {
+    if (source == null
+        || !step.isPure()
+        || step.traits().ahead() > 0
+        || step.traits().has(Traits.Flag.OUTER_LOOP)) {
+      return false;
+    }
+    for (int i = 0; i < step.fields().size(); i++) {
+      MemberExpr value = step.fields().get(i).value();
+      for (String later : shape.names().subList(first + i + 1, shape.size())) {
+        if (value != null && value.traits().names().contains(later) && !hasField(source, later)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean hasField(@Nullable Shape shape, String name) {
+    return shape != null && shape.indexOf(name) >= 0;
+  }
+
+  /** Computes a range of the step's fields, a member at a time. */
+  private void fill(CodedColumn rows, Batch batch, Context[] loops, int first, int from, int to) {
+    Store store = (Store) rows.pool();
+    for (int member = batch.from(); member < batch.to(); member++) {
+      run.job().checkCancelled();
+      for (int i = from; i < to; i++) {
+        MemberExpr value = step.fields().get(i).value();
+        if (value != null) {
+          store.set(rows.code(member - batch.from()), first + i, value.valueAt(loops[i], member));
+        }
+      }
+    }
   }
 
   private Seq withoutNulls(Seq table, int first) {

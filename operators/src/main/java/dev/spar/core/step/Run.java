@@ -21,6 +21,9 @@ public record Run(MemberExpr action) implements BatchStep {
       return;
     }
     Context loop = action.enter(batch);
+    if (action.compiledValues(loop, batch.from(), batch.to(), null) != null) {
+      return;
+    }
     for (int i = batch.from(); i < batch.to(); i++) {
       action.valueAt(loop, i);
       loop.job().checkCancelled();

@@ -16,6 +16,8 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
+import dev.spar.core.function.Aggregates;
+import dev.spar.core.function.Aggregates.By;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Total;
@@ -42,6 +44,7 @@ public final class ValueAggregateFunctions {
       doc = "The sum of the arguments, or of the members of one sequence.",
       records = REDUCES)
   @Example(spl = "sum(1,null,2)", gives = "3")
+  @Aggregates(By.SUM)
   public static @Nullable Object sum(List<Operand> operands) {
     return Sum.of(addends(operands));
   }
@@ -51,6 +54,7 @@ public final class ValueAggregateFunctions {
       doc = "The mean of the arguments, or of the members of one sequence.",
       records = REDUCES)
   @Example(spl = "avg(1,null,2)", gives = "1.5")
+  @Aggregates(By.MEAN)
   public static @Nullable Object avg(List<Operand> operands) {
     return Avg.of(addends(operands));
   }
@@ -60,6 +64,7 @@ public final class ValueAggregateFunctions {
       doc = "The least member of a sequence, nulls aside. Any other value is its own least.",
       records = PASSES)
   @Example(spl = "min([3,null,1])", gives = "1")
+  @Aggregates(By.LEAST)
   public static @Nullable Object minOfOne(Object members) {
     return Min.of(Multisets.members(members).column(), false);
   }
@@ -69,6 +74,7 @@ public final class ValueAggregateFunctions {
       doc = "The lesser of two values, nulls aside.",
       records = PASSES)
   @Example(spl = "min(3,1)", gives = "1")
+  @Aggregates(By.LEAST)
   public static @Nullable Object minOfTwo(@Nullable Object first, @Nullable Object second) {
     return first == null || (second != null && Values.compare(second, first) < 0) ? second : first;
   }
@@ -78,6 +84,7 @@ public final class ValueAggregateFunctions {
       doc = "The least of the arguments, nulls aside.",
       records = PASSES)
   @Example(spl = "min(3,null,1)", gives = "1")
+  @Aggregates(By.LEAST)
   public static @Nullable Object min(List<Operand> operands) {
     return Min.of(values(operands), false);
   }
@@ -97,18 +104,21 @@ public final class ValueAggregateFunctions {
       doc = "The greatest member of a sequence. Any other value is its own greatest.",
       records = PASSES)
   @Example(spl = "max([3,null,1])", gives = "3")
+  @Aggregates(By.GREATEST)
   public static @Nullable Object maxOfOne(Object members) {
     return Max.of(Multisets.members(members).column());
   }
 
   @SplFunction(form = "max(first, second)", doc = "The greater of two values.", records = PASSES)
   @Example(spl = "max(3,1)", gives = "3")
+  @Aggregates(By.GREATEST)
   public static @Nullable Object maxOfTwo(@Nullable Object first, @Nullable Object second) {
     return Values.compare(second, first) > 0 ? second : first;
   }
 
   @SplFunction(form = "max(value, ...)", doc = "The greatest of the arguments.", records = PASSES)
   @Example(spl = "max(3,null,1)", gives = "3")
+  @Aggregates(By.GREATEST)
   public static @Nullable Object max(List<Operand> operands) {
     return Max.of(values(operands));
   }

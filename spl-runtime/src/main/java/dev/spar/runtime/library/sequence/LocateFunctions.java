@@ -6,6 +6,7 @@ import static dev.spar.core.function.SplFunction.Records.REDUCES;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
@@ -22,6 +23,7 @@ import dev.spar.core.search.Search;
 import dev.spar.core.search.Stretch;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -205,6 +207,16 @@ public final class LocateFunctions {
       @Nullable Object value,
       @Option(letter = 'b', doc = "The members are sorted: bisect.") boolean sorted) {
     return first(members, value, 0, sorted) >= 0;
+  }
+
+  public static @Nullable Column contain(Seq members, Column values, boolean sorted) {
+    int[] found = Lookups.firstOfEach(members, values, sorted);
+    if (found == null) {
+      return null;
+    }
+    long[] truths = new long[found.length];
+    Arrays.setAll(truths, i -> found[i] < 0 ? 0 : 1);
+    return new WordColumn(Type.BOOL, truths);
   }
 
   @SplFunction(form = "A.contain(values, ...)", doc = "Whether all the values are members.")

@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.table;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -84,6 +85,11 @@ public final class KeyFunctions {
     }
     int index = indexOf(records, key, sorted);
     return index < 0 ? null : records.get(index);
+  }
+
+  public static @Nullable Column find(Seq records, Column keys, boolean sorted, boolean each) {
+    int[] found = Keys.findEach(records, keys, sorted);
+    return found == null ? null : records.column().gather(found);
   }
 
   @SplFunction(form = "P.find(parts, ...)", doc = "Likewise, given the fields of the key in turn.")

@@ -4,6 +4,15 @@ import dev.spar.core.value.Escapes;
 
 /** Finds the quoted and bracketed parts of a string. */
 public final class Quoting {
+  /** By its low bits, whether a character may open a quoted or bracketed part. */
+  private static final boolean[] OPENERS = new boolean[128];
+
+  static {
+    for (char opener : "\"'([{".toCharArray()) {
+      OPENERS[opener] = true;
+    }
+  }
+
   private Quoting() {}
 
   public static boolean isQuote(char c) {
@@ -47,13 +56,16 @@ public final class Quoting {
     char first = separator.charAt(0);
     for (int i = from; i < text.length(); i++) {
       char c = text.charAt(i);
+      if (c != first && !OPENERS[c & 127]) {
+        continue;
+      }
       switch (c) {
         case '"', '\'' -> i = closingQuote(text, i);
         case '(' -> i = closingBracket(text, i, ')');
         case '[' -> i = closingBracket(text, i, ']');
         case '{' -> i = closingBracket(text, i, '}');
         default -> {
-          if (c == first && text.startsWith(separator, i)) {
+          if (c == first && (separator.length() == 1 || text.startsWith(separator, i))) {
             return i;
           }
         }

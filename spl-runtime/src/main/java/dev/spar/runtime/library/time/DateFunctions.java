@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.function.Example;
@@ -35,12 +36,8 @@ public final class DateFunctions {
     return Temporals.date(Zone.wallClock(value));
   }
 
-  public static LocalDate date(LocalDate value) {
-    return value;
-  }
-
-  public static LocalDate date(LocalDateTime value) {
-    return value.toLocalDate();
+  public static Moment date(Moment value) {
+    return new Moment(value.epochDay() * Temporals.DAY);
   }
 
   @SplFunction(

@@ -1,11 +1,11 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Moment;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +16,11 @@ public final class DatePartFunctions {
   @SplFunction(form = "year(date)", doc = "The year of a date.")
   @Example(spl = "year(\"2024-03-05\")", gives = "2024")
   public static int year(Object date) {
-    return year(dateOrPacked("year", date));
+    return dateOrPacked("year", date).getYear();
   }
 
-  public static int year(LocalDate date) {
-    return date.getYear();
-  }
-
-  public static int year(LocalDateTime date) {
-    return year(date.toLocalDate());
+  public static int year(Moment date) {
+    return date.date().getYear();
   }
 
   @SplFunction(form = "month(date)", doc = "The month of a date, from 1 to 12.")
@@ -34,12 +30,12 @@ public final class DatePartFunctions {
     return month(dateOrPacked("month", date), withYear);
   }
 
-  public static int month(LocalDate date, boolean withYear) {
+  private static int month(LocalDate date, boolean withYear) {
     return (withYear ? date.getYear() * 100 : 0) + date.getMonthValue();
   }
 
-  public static int month(LocalDateTime date, boolean withYear) {
-    return month(date.toLocalDate(), withYear);
+  public static int month(Moment date, boolean withYear) {
+    return month(date.date(), withYear);
   }
 
   @SplFunction(form = "day(date)", doc = "The day of the month.")
@@ -51,30 +47,42 @@ public final class DatePartFunctions {
     return day(dateOrPacked("day", date), ofWeek);
   }
 
-  public static int day(LocalDate date, boolean ofWeek) {
+  private static int day(LocalDate date, boolean ofWeek) {
     return ofWeek ? Unit.weekday(date.toEpochDay()) + 1 : date.getDayOfMonth();
   }
 
-  public static int day(LocalDateTime date, boolean ofWeek) {
-    return day(date.toLocalDate(), ofWeek);
+  public static int day(Moment date, boolean ofWeek) {
+    return ofWeek ? Unit.weekday(date.epochDay()) + 1 : day(date.date(), false);
   }
 
   @SplFunction(form = "hour(time)", doc = "The hour of a time or datetime; 0 for a date.")
   @Example(spl = "hour(\"18:45:10\")", gives = "18")
   public static int hour(Object time) {
-    return Moments.time("hour", time).getHour();
+    return hour(Moments.moment("hour", time));
+  }
+
+  public static int hour(Moment time) {
+    return (int) (time.millisOfDay() / Moments.HOUR);
   }
 
   @SplFunction(form = "minute(time)", doc = "The minute of a time or datetime; 0 for a date.")
   @Example(spl = "minute(\"18:45:10\")", gives = "45")
   public static int minute(Object time) {
-    return Moments.time("minute", time).getMinute();
+    return minute(Moments.moment("minute", time));
+  }
+
+  public static int minute(Moment time) {
+    return (int) (time.millisOfDay() / Moments.MINUTE % 60);
   }
 
   @SplFunction(form = "second(time)", doc = "The second of a time or datetime; 0 for a date.")
   @Example(spl = "second(\"18:45:10\")", gives = "10")
   public static int second(Object time) {
-    return Moments.time("second", time).getSecond();
+    return second(Moments.moment("second", time));
+  }
+
+  public static int second(Moment time) {
+    return (int) (time.millisOfDay() / Moments.SECOND % 60);
   }
 
   @SplFunction(

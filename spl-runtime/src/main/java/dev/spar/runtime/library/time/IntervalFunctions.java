@@ -1,11 +1,14 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
 
 /** Moving through time, and measuring it. The overloads serve generated loops. */
@@ -25,39 +28,26 @@ public final class IntervalFunctions {
       @Option(letter = 'e', doc = "The last day of a month need not stay a last day.")
           boolean keepDay) {
     Object from = startOrNow(start);
-    if (from instanceof LocalDate date) {
-      return elapse(date, count, years, quarters, months, keepDay);
+    if (from instanceof LocalTime) {
+      return from;
     }
-    return from instanceof LocalDateTime moment
-        ? elapse(moment, count, years, quarters, months, keepDay)
-        : from;
+    Moment moved =
+        elapse(new Moment(Temporals.millis(from)), count, years, quarters, months, keepDay);
+    return Temporals.of(Type.of(from), moved.millis());
   }
 
-  public static LocalDate elapse(
-      LocalDate start,
-      long count,
-      boolean years,
-      boolean quarters,
-      boolean months,
-      boolean keepDay) {
+  public static Moment elapse(
+      Moment start, long count, boolean years, boolean quarters, boolean months, boolean keepDay) {
     Unit unit = Unit.chosen(years, quarters, months, Unit.DAY);
     if (unit == Unit.DAY) {
-      return Moments.plusDays(start, count);
+      return new Moment(Moments.plus(start.millis(), count, Temporals.DAY));
     }
-    LocalDate moved = Moments.plusMonths(start, count, unit.months());
-    boolean staysLast = !keepDay && start.getDayOfMonth() == start.lengthOfMonth();
-    return staysLast ? moved.withDayOfMonth(moved.lengthOfMonth()) : moved;
-  }
-
-  public static LocalDateTime elapse(
-      LocalDateTime start,
-      long count,
-      boolean years,
-      boolean quarters,
-      boolean months,
-      boolean keepDay) {
-    return elapse(start.toLocalDate(), count, years, quarters, months, keepDay)
-        .atTime(start.toLocalTime());
+    LocalDate day = start.date();
+    LocalDate moved = Moments.plusMonths(day, count, unit.months());
+    boolean staysLast = !keepDay && day.getDayOfMonth() == day.lengthOfMonth();
+    return new Moment(
+        Temporals.millis(staysLast ? moved.withDayOfMonth(moved.lengthOfMonth()) : moved)
+            + start.millisOfDay());
   }
 
   @SplFunction(
@@ -102,18 +92,39 @@ public final class IntervalFunctions {
       @Option(letter = '7', doc = "The Sundays after the earlier day, up to the later.")
           boolean sundays,
       @Option(letter = '1', doc = "Likewise the Mondays.") boolean mondays) {
+    return interval(
+        Moments.moment("interval", from),
+        Moments.moment("interval", to),
+        years,
+        quarters,
+        months,
+        seconds,
+        weeks,
+        sundays,
+        mondays);
+  }
+
+  public static long interval(
+      Moment from,
+      Moment to,
+      boolean years,
+      boolean quarters,
+      boolean months,
+      boolean seconds,
+      boolean weeks,
+      boolean sundays,
+      boolean mondays) {
     if (seconds) {
-      long millis = millisBetween(from, to);
+      long millis = to.millis() - from.millis();
       return months ? millis : millis / Moments.SECOND;
     }
-    LocalDate first = Moments.date("interval", from);
-    LocalDate last = Moments.date("interval", to);
     if (sundays || mondays) {
       int shift = sundays ? 0 : 1;
-      return Math.abs(between(Unit.WEEK, first.minusDays(shift), last.minusDays(shift)));
+      return Math.abs(between(Unit.WEEK, from.date().minusDays(shift), to.date().minusDays(shift)));
     }
     Unit unit = Unit.chosen(years, quarters, months, Unit.DAY);
-    long count = between(unit, first, last);
+    long count =
+        unit == Unit.DAY ? to.epochDay() - from.epochDay() : between(unit, from.date(), to.date());
     return weeks && unit == Unit.DAY ? count / 7 : count;
   }
 

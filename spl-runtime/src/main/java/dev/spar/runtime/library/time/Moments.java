@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
@@ -46,6 +47,10 @@ final class Moments {
 
   static long millis(String function, Object value) {
     return Temporals.millis(temporal(function, value));
+  }
+
+  static Moment moment(String function, Object value) {
+    return new Moment(millis(function, value));
   }
 
   static LocalDate date(String function, Object value) {

@@ -1,0 +1,22 @@
+package dev.spar.core.data;
+
+import java.time.LocalDate;
+
+/**
+ * A date or datetime as a column holds it. Kernels prefer a function's overload that takes this,
+ * which costs them no trip through the calendar. As a result it has the type that the function
+ * declares, or else that of the first argument.
+ */
+public record Moment(long millis) {
+  public long epochDay() {
+    return Math.floorDiv(millis, Temporals.DAY);
+  }
+
+  public int millisOfDay() {
+    return (int) Math.floorMod(millis, Temporals.DAY);
+  }
+
+  public LocalDate date() {
+    return Temporals.date(millis);
+  }
+}
