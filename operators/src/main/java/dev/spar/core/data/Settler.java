@@ -2,6 +2,7 @@ package dev.spar.core.data;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ public final class Settler {
   private static final class Target {
     final Store store;
     final List<List<Column>> parts = new ArrayList<>();
+    final Map<Long, Integer> rowOfOrigin = new HashMap<>();
     int size;
 
     Target(Store store) {
@@ -79,7 +81,8 @@ public final class Settler {
   private static @Nullable Column copyOfRange(Column part, Object run, @Nullable Object heir) {
     if (!(part instanceof CodedColumn rows
         && rows.explicitCodes() == null
-        && rows.pool() instanceof Store store)) {
+        && rows.pool() instanceof Store store
+        && store.origins == null)) {
       return null;
     }
     Column[] fields = Columns.fields(rows, store.shape());
@@ -102,7 +105,25 @@ public final class Settler {
       adopted.add(settler.adopt(part));
     }
     settler.copyRows();
+    settler.passOnOrigins();
     return settler.concat(adopted);
+  }
+
+  /** Replaces each column by its copy. The rows lose their {@link Origins}. */
+  static void copyTogether(Column[] columns, Object run) {
+    Settler settler = new Settler(run, run);
+    Arrays.setAll(columns, i -> settler.adopt(columns[i]));
+    settler.copyRows();
+  }
+
+  private void passOnOrigins() {
+    for (Target target : targets.values()) {
+      if (!target.rowOfOrigin.isEmpty()) {
+        long[] origins = new long[target.size];
+        target.rowOfOrigin.forEach((origin, row) -> origins[row] = origin);
+        target.store.origins = origins;
+      }
+    }
   }
 
   /** Whether the column keeps temporary rows alive that it does not show. */
@@ -200,13 +221,13 @@ public final class Settler {
   }
 
   /** The store of a record, or of a sequence of records. */
-  private static @Nullable Store storeOf(@Nullable Object value) {
+  static @Nullable Store storeOf(@Nullable Object value) {
     return value instanceof Rec record
         ? record.store()
         : value instanceof Seq inner ? inner.column().store() : null;
   }
 
-  private static boolean holdsTemporaries(Column column, Object run) {
+  static boolean holdsTemporaries(Column column, Object run) {
     if (column instanceof CodedColumn coded) {
       return coded.pool() instanceof Lists lists
           ? lists.isTemporaryOf(run) || holdsTemporaries(lists.items(), run)
@@ -264,7 +285,7 @@ public final class Settler {
   }
 
   private Column adoptRecords(CodedColumn records, Store source) {
-    Move move = moveOf(source, records.isWholePool());
+    Move move = moveOf(source, records.isWholePool() && source.origins == null);
     if (move.newRowsPlusOne == null && records.explicitCodes() == null) {
       int first = move.base + records.first();
       return CodedColumn.range(move.target.store, first, first + records.size);
@@ -312,6 +333,14 @@ public final class Settler {
     int[] known = move.newRowsPlusOne;
     if (known == null) {
       return move.base + row;
+    }
+    long[] origins = source.origins;
+    if (known[row] == 0
+        && origins != null
+        && row < origins.length
+        && origins[row] != Origins.NONE) {
+      Integer copy = move.target.rowOfOrigin.putIfAbsent(origins[row], move.target.size);
+      known[row] = copy == null ? 0 : copy + 1;
     }
     if (known[row] == 0) {
       Pending last = pending.peekLast();

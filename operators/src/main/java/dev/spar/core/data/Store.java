@@ -24,6 +24,9 @@ public final class Store implements Pool {
   private boolean common;
   private @Nullable Object owner;
 
+  /** See {@link Origins}. */
+  long @Nullable [] origins;
+
   /** Once it is guarded, tells a reader that a write overlapped its read. */
   private @Nullable StampedLock guard;
 

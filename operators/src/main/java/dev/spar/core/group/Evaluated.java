@@ -4,8 +4,10 @@ import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Origins;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
@@ -18,7 +20,8 @@ import java.util.List;
  * @param inputs for each aggregate, a column for each of its inputs
  */
 record Evaluated(Batch batch, Column[] keys, Column[][] inputs) {
-  static Evaluated of(Batch batch, List<MemberExpr> keys, List<Aggregate> aggregates) {
+  static Evaluated of(
+      Batch batch, List<MemberExpr> keys, List<Aggregate> aggregates, Execution run) {
     List<MemberExpr> all = new ArrayList<>(keys);
     int[] ends = new int[aggregates.size() + 1];
     ends[0] = all.size();
@@ -29,6 +32,7 @@ record Evaluated(Batch batch, Column[] keys, Column[][] inputs) {
       ends[i + 1] = all.size();
     }
     Column[] columns = Loops.values(batch, all);
+    Origins.mark(columns, run);
     Column[][] inputs = new Column[aggregates.size()][];
     for (int i = 0; i < inputs.length; i++) {
       inputs[i] = Arrays.copyOfRange(columns, ends[i], ends[i + 1]);

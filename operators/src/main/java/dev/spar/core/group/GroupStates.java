@@ -5,17 +5,21 @@ import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.HeldColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Origins;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.key.KeyTable;
+import java.util.Arrays;
 import java.util.List;
 
 /** The keys and the accumulators of the groups met so far. */
 final class GroupStates {
   private final HeldColumn[] keys;
   private final Accumulator[] accumulators;
+  private final Execution run;
   private int size;
 
   GroupStates(int keyCount, List<Aggregate> aggregates, Execution run) {
+    this.run = run;
     keys = new HeldColumn[keyCount];
     for (int i = 0; i < keyCount; i++) {
       keys[i] = new HeldColumn(run);
@@ -53,15 +57,16 @@ final class GroupStates {
   }
 
   Summary finish() {
-    Column[] keyValues = new Column[keys.length];
+    Column[] all = new Column[keys.length + accumulators.length];
     for (int i = 0; i < keys.length; i++) {
-      keyValues[i] = keys[i].column();
+      all[i] = keys[i].column();
     }
-    Column[] values = new Column[accumulators.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = size == 0 ? Column.empty() : accumulators[i].finish();
+    for (int i = 0; i < accumulators.length; i++) {
+      all[keys.length + i] = size == 0 ? Column.empty() : accumulators[i].finish();
     }
-    return new Summary(keyValues, values, size);
+    Origins.reunite(all, run);
+    return new Summary(
+        Arrays.copyOf(all, keys.length), Arrays.copyOfRange(all, keys.length, all.length), size);
   }
 
   long bytes() {

@@ -92,7 +92,7 @@ final class HashAggregator {
   }
 
   private Evaluated evaluate(Batch batch) {
-    Evaluated values = Evaluated.of(batch, keys, aggregates);
+    Evaluated values = Evaluated.of(batch, keys, aggregates, run);
     return new Evaluated(batch, by.matchable(values.keys()), values.inputs());
   }
 

@@ -40,16 +40,17 @@ final class RunAggregator implements Pull<Summary> {
     return new RunAggregator(
         by,
         aggregates,
-        Loops.each(input, run, traits, batch -> morsel(batch, by, aggregates)),
+        Loops.each(input, run, traits, batch -> morsel(batch, by, aggregates, run)),
         run);
   }
 
-  private static Morsel morsel(Batch batch, Grouping by, List<Aggregate> aggregates) {
+  private static Morsel morsel(
+      Batch batch, Grouping by, List<Aggregate> aggregates, Execution run) {
     if (by.kind() == Grouping.Kind.MARKED) {
       Runs runs = batch.size() == 0 ? null : Runs.in(batch, by, true);
-      return new Morsel(Evaluated.of(batch, List.of(), aggregates), runs);
+      return new Morsel(Evaluated.of(batch, List.of(), aggregates, run), runs);
     }
-    return morsel(Evaluated.of(batch, by.keys(), aggregates));
+    return morsel(Evaluated.of(batch, by.keys(), aggregates, run));
   }
 
   static Morsel morsel(Evaluated values) {

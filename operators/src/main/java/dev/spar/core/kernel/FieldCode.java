@@ -166,7 +166,8 @@ final class FieldCode {
       return field(holder, dot.field());
     }
     // The holder may be a sequence, whose current member is meant if some loop runs over it.
-    if (level.outer() != null && !(dot.receiver() instanceof Current)) {
+    if (level.outer() != null
+        && !(dot.receiver() instanceof Current && dot.receiver().isPartOfMember())) {
       throw new Unsupported("reads a field of a sequence inside a group");
     }
     if (holder instanceof Coded && !generator.sample.hasOuterLoop()) {

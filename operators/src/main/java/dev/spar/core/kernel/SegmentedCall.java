@@ -69,6 +69,7 @@ final class SegmentedCall implements ColumnCall {
           new Segments(
               loop,
               from,
+              receivers,
               lists.pick((CodedColumn) receivers, 0, to - from),
               new Execution(loop.job()));
       results =

@@ -214,13 +214,15 @@ public final class MemberExpr {
 
   /**
    * Its values for the items of lists that run parallel to the batch, each list a loop inside it.
+   *
+   * @param sequences what each list was made from, by which {@code A.F} names its loop
    */
-  public Column valuesWithin(Batch batch, Lists lists) {
-    return valuesWithin(enter(batch), batch.from(), lists);
+  public Column valuesWithin(Batch batch, Column sequences, Lists lists) {
+    return valuesWithin(enter(batch), batch.from(), sequences, lists);
   }
 
   /** Likewise for lists that run parallel to a loop, from one of its members on. */
-  public Column valuesWithin(Context outer, int from, Lists lists) {
+  public Column valuesWithin(Context outer, int from, Column sequences, Lists lists) {
     Column direct = read(expr, Batch.whole(new Seq(lists.items())));
     if (direct != null) {
       return direct;
@@ -230,7 +232,12 @@ public final class MemberExpr {
     }
     ColumnBuilder values = new ColumnBuilder(lists.items().size());
     for (int list = 0; list < lists.size(); list++) {
-      Seq items = new Seq(lists.items().slice(lists.offsets()[list], lists.offsets()[list + 1]));
+      int start = lists.offsets()[list];
+      int end = lists.offsets()[list + 1];
+      Seq items =
+          sequences.get(list) instanceof Seq own && own.size() == end - start
+              ? own
+              : new Seq(lists.items().slice(start, end));
       Context loop = outer.moveTo(from + list).enter(items);
       for (int i = 0; i < items.size(); i++) {
         values.add(valueAt(loop, i));

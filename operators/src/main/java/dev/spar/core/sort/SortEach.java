@@ -31,7 +31,7 @@ public record SortEach(SortKeys keys, int limit) implements BatchStep {
     Lists lists = listsOf(groups);
     Column[] values = new Column[keys.keys().size()];
     for (int key = 0; key < values.length; key++) {
-      values[key] = keys.keys().get(key).value().valuesWithin(batch, lists);
+      values[key] = keys.keys().get(key).value().valuesWithin(batch, groups, lists);
     }
     int[] offsets = lists.offsets();
     int[] rows =

@@ -30,12 +30,18 @@ public record Project(
   @Override
   public Operator open(Operator input, Execution run) {
     Projector projector = new Projector(this, run);
-    return Loops.map(input, run, traits(), batch -> Batch.ofNullable(projector.apply(batch)));
+    if (!derives) {
+      return Loops.map(
+          input, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, null)));
+    }
+    FirstShape first = new FirstShape(input);
+    return Loops.map(
+        first, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, first.shape())));
   }
 
   @Override
   public @Nullable Seq applyWhole(Seq members, Execution run) {
-    return new Projector(this, run).apply(Batch.whole(members));
+    return new Projector(this, run).apply(Batch.whole(members), null);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Traits;
@@ -29,7 +30,10 @@ public record ProjectEach(Project project, Flatten written) implements BatchStep
     Lists all = Lists.behind(groups);
     Lists lists = all == null ? null : all.pick((CodedColumn) groups, 0, groups.size());
     Store store = lists == null ? null : lists.items().store();
-    if (lists == null || store == null || lists.items().size() == 0) {
+    if (lists == null
+        || store == null
+        || lists.items().size() == 0
+        || (project.derives() && lists.items().mayHold(Type.NULL))) {
       return written.apply(batch, run);
     }
     int size = lists.items().size();
@@ -40,7 +44,8 @@ public record ProjectEach(Project project, Flatten written) implements BatchStep
             Columns.fields(lists.items(), copied), names.size() + project.fields().size());
     for (NamedExpr field : project.fields()) {
       MemberExpr value = field.value();
-      columns[names.size()] = value == null ? Column.nulls(size) : value.valuesWithin(batch, lists);
+      columns[names.size()] =
+          value == null ? Column.nulls(size) : value.valuesWithin(batch, groups, lists);
       names.add(field.nameIn(store.shape(), names.size()));
     }
     return new Seq(run.table(copied.withNames(names), columns, size).column());

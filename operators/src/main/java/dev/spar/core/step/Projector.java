@@ -7,7 +7,6 @@ import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
-import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of a {@link Project}: by columns, unless the order of evaluation could be told. */
@@ -35,10 +35,11 @@ final class Projector {
     this.run = run;
   }
 
-  @Nullable Seq apply(Batch batch) {
-    Shape source = batch.members().shape();
+  /** Given the structure that earlier members of the stream had, which is the one to copy. */
+  @Nullable Seq apply(Batch batch, @Nullable Shape first) {
+    Shape source = first != null ? first : batch.members().shape();
     if (step.derives() && (source == null || (batch.size() == 0 && !batch.members().isTable()))) {
-      if (batch.size() > 0 && batch.members().column().type() != Type.NULL) {
+      if (!areAllNull(batch)) {
         throw SplException.typeMismatch("derive needs records").hint("For other members, use new.");
       }
       return null;
@@ -58,6 +59,11 @@ final class Projector {
             ? byMember(batch, shape, columns, copied.size())
             : byColumn(batch, shape, columns, copied.size(), readsResults(source, names, false));
     return step.dropsNulls() ? withoutNulls(table, copied.size()) : table;
+  }
+
+  static boolean areAllNull(Batch batch) {
+    Column members = batch.members().column();
+    return IntStream.range(0, batch.size() == 0 ? 0 : members.size()).allMatch(members::isNull);
   }
 
   /** Whether an expression mentions a field that only the result has. */

@@ -14,7 +14,7 @@ import java.util.List;
  *
  * @param run for the memory and threads of the work; new lists belong to the loop's own run
  */
-public record Segments(Context loop, int from, Lists lists, Execution run) {
+public record Segments(Context loop, int from, Column receivers, Lists lists, Execution run) {
   public int size() {
     return lists.size();
   }
@@ -35,7 +35,7 @@ public record Segments(Context loop, int from, Lists lists, Execution run) {
 
   /** A loop expression's value for each item, each list being a loop of its own. */
   public Column values(MemberExpr expression) {
-    return expression.valuesWithin(loop, from, lists);
+    return expression.valuesWithin(loop, from, receivers, lists);
   }
 
   public Column[] values(List<MemberExpr> expressions) {

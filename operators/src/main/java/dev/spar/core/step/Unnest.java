@@ -32,7 +32,8 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     if (!isPure() || traits().has(Traits.Flag.STATE)) {
       return byMember(batch, run);
     }
-    Lists lists = lists(items.values(batch));
+    Column sequences = items.values(batch);
+    Lists lists = lists(sequences);
     Shape inner = new Seq(lists.items()).shape();
     List<String> names = NamedExpr.names(fields, inner);
     if (mayReadResults(names, inner, batch.members().shape())) {
@@ -42,7 +43,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     Column[] columns = new Column[fields.size()];
     for (int i = 0; i < columns.length; i++) {
       MemberExpr value = fields.get(i).value();
-      columns[i] = value == null ? Column.nulls(size) : value.valuesWithin(batch, lists);
+      columns[i] = value == null ? Column.nulls(size) : value.valuesWithin(batch, sequences, lists);
     }
     return run.table(Shape.of(names), columns, size);
   }
