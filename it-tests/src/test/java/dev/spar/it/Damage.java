@@ -1,19 +1,49 @@
 package dev.spar.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
 
-/** Seeded damage for fuzz tests. {@code -Dfuzz.seconds=N} makes each test go on for that long. */
+/** Seeded damage for fuzz tests. */
 final class Damage {
-  private final long deadline = System.nanoTime() + Long.getLong("fuzz.seconds", 0) * 1_000_000_000;
-  private final int rounds;
+  private static final long SECONDS = Long.getLong("fuzz.seconds", 0);
 
-  Damage(int rounds) {
-    this.rounds = rounds;
+  private Damage() {}
+
+  interface Round {
+    /** Whether the damaged input was refused. */
+    boolean run(Random random) throws IOException;
   }
 
-  boolean goesOn(int round) {
-    return round < rounds || System.nanoTime() < deadline;
+  /**
+   * Runs this many rounds, and goes on for {@code fuzz.seconds}. Each has the next seed, from
+   * {@code fuzz.seed} on.
+   */
+  static void fuzz(int rounds, Round round) throws IOException {
+    long first = Long.getLong("fuzz.seed", 0);
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS);
+    LongSummaryStatistics nanos = new LongSummaryStatistics();
+    int refused = 0;
+    for (long seed = first; seed < first + rounds || System.nanoTime() < deadline; seed++) {
+      long start = System.nanoTime();
+      try {
+        refused += round.run(new Random(new SplittableRandom(seed).nextLong())) ? 1 : 0;
+      } catch (RuntimeException | AssertionError failure) {
+        throw new AssertionError("seed " + seed + ": " + failure, failure);
+      }
+      nanos.accept(System.nanoTime() - start);
+    }
+    assertThat(refused).isPositive();
+    if (SECONDS > 0) {
+      System.out.printf(
+          "%d inputs, %d refused, the slowest in %d ms%n",
+          nanos.getCount(), refused, nanos.getMax() / 1_000_000);
+    }
   }
 
   static byte[] of(byte[] seed, Random random) {

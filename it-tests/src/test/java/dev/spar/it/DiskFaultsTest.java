@@ -46,16 +46,15 @@ public class DiskFaultsTest {
 
     Write(String file, String script) {
       this.file = file;
-      this.script = ">useDisk(disk)," + script.formatted(ROWS);
+      this.script = ">usedisk(disk)," + script.formatted(ROWS);
     }
   }
 
   @TempDir Path home;
-  @TempDir Path links;
 
-  @SplFunction(form = "useDisk(disk)", doc = "Lends the job a disk.", pure = false)
-  @Example(spl = "useDisk(null)", gives = "null")
-  public static boolean useDisk(Object disk, Context context) {
+  @SplFunction(form = "usedisk(disk)", doc = "Lends the job a disk.", pure = false)
+  @Example(spl = "usedisk(null)", gives = "null")
+  public static boolean usedisk(Object disk, Context context) {
     return context.job().service(Disk.class, () -> (Disk) disk).equals(disk);
   }
 
@@ -79,7 +78,11 @@ public class DiskFaultsTest {
   }
 
   private static void writeOld(DataFolder folder, Write write) {
-    folder.run(">T(\"%s\":3.new(~:k,~:v).keys(k))".formatted(write.file));
+    String script =
+        write.file.endsWith(".ctx")
+            ? ">file(\"%s\").create@y(#k,v).append(A1.cursor())"
+            : ">T(\"%s\":A1)";
+    folder.run("=3.new(~:k,~:v)", script.formatted(write.file));
   }
 
   @ParameterizedTest
@@ -98,7 +101,7 @@ public class DiskFaultsTest {
       boolean full = round % 2 == 1;
       writeOld(folder, write);
       calls.set(0);
-      String expected = changed;
+      List<String> expected = List.of(changed);
       try {
         perform(
             spar,
@@ -111,9 +114,11 @@ public class DiskFaultsTest {
             });
       } catch (SparException e) {
         assertThat(e).as("call %d", failing).hasMessageContainingAll("cell A1", "says no", "[IO]");
-        expected = OLD;
+        boolean inDoubt =
+            write == Write.CTX_UPDATE && e.getMessage().contains("may have been made");
+        expected = inDoubt ? List.of(OLD, changed) : List.of(OLD);
       }
-      assertThat(contents(folder, write)).as("call %d of %d", failing, count).isEqualTo(expected);
+      assertThat(contents(folder, write)).as("call %d of %d", failing, count).isIn(expected);
       assertThat(folder.files()).as("call %d", failing).containsExactly(write.file);
     }
   }
@@ -173,21 +178,41 @@ public class DiskFaultsTest {
 
   @ParameterizedTest
   @EnumSource(names = {"TEXT_APPEND", "SORT_SPILL"})
-  void aLaterRunTidiesUpAfterAKilledProcess(Write write) throws Exception {
+  void aLaterRunTidiesUpAfterAKilledProcess(Write write, @TempDir Path other) throws Exception {
     writeOld(new DataFolder(home), write);
     assertThat(Jvm.start(Dying.class, home.toString(), write.name()).waitFor()).isEqualTo(9);
     assertThat(new DataFolder(home).files()).hasSizeGreaterThan(1);
     // This process has just swept the folder under its present name.
-    Path later = Files.createSymbolicLink(links.resolve("later"), home);
+    Path later = Files.move(home, other.resolve("later"));
     requireWholeAndTidied(later, write, OLD);
   }
 
   @Test
   void whatAnotherProgramAddedAfterAKillIsKept() throws Exception {
-    DataFolder folder = new DataFolder(home);
-    writeOld(folder, Write.TEXT_APPEND);
-    Jvm.start(Dying.class, home.toString(), "TEXT_APPEND").waitFor();
+    DataFolder folder = killedWhileAppending();
     Files.writeString(home.resolve("t.csv"), "\n-1,-1", StandardOpenOption.APPEND);
     assertThat(folder.run("=T(\"t.csv\").m(-1).k")).isEqualTo("-1");
+  }
+
+  @Test
+  void aFileThatIsWrittenAgainAfterAKillIsNotCutBack() throws Exception {
+    DataFolder folder = killedWhileAppending();
+    Path same = Files.copy(home.resolve("t.csv"), home.resolve("same.csv"));
+    folder.run(">file(\"t.csv\").write@b(file(\"same.csv\").read@b())", "=file(\"t.csv\").read()");
+    assertThat(home.resolve("t.csv")).hasSameBinaryContentAs(same);
+  }
+
+  @Test
+  void aReaderThroughALinkSeesTheOldData() throws Exception {
+    DataFolder folder = killedWhileAppending();
+    Files.createSymbolicLink(home.resolve("link.csv"), home.resolve("t.csv"));
+    assertThat(folder.run("=T(\"link.csv\").len()")).isEqualTo("3");
+  }
+
+  private DataFolder killedWhileAppending() throws Exception {
+    DataFolder folder = new DataFolder(home);
+    writeOld(folder, Write.TEXT_APPEND);
+    assertThat(Jvm.start(Dying.class, home.toString(), "TEXT_APPEND").waitFor()).isEqualTo(9);
+    return folder;
   }
 }

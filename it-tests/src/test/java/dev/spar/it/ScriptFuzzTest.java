@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -25,23 +24,23 @@ class ScriptFuzzTest {
       }
     }
     Spar spar = Spar.open();
-    Random random = new Random(8);
-    Damage damage = new Damage(2000);
-    int faulty = 0;
-    for (int round = 0; damage.goesOn(round); round++) {
-      String text =
-          Damage.spliced(
-              scripts.get(random.nextInt(scripts.size())),
-              scripts.get(random.nextInt(scripts.size())),
-              random);
-      try {
-        List<Problem> problems = spar.compile(text).check();
-        faulty += problems.isEmpty() ? 0 : 1;
-        assertThat(problems.toString()).as(text).doesNotContain("INTERNAL");
-      } catch (SparException e) {
-        assertThat(e.code()).as("%s: %s", text, e).isNotIn("INTERNAL", "MEMORY_LIMIT");
-      }
-    }
-    assertThat(faulty).isPositive();
+    Damage.fuzz(
+        2000,
+        random -> {
+          String text =
+              Damage.spliced(
+                  scripts.get(random.nextInt(scripts.size())),
+                  scripts.get(random.nextInt(scripts.size())),
+                  random);
+          try {
+            List<Problem> problems = spar.compile(text).check();
+
+            assertThat(problems.toString()).as(text).doesNotContain("INTERNAL");
+            return !problems.isEmpty();
+          } catch (SparException e) {
+            assertThat(e.code()).as("%s: %s", text, e).isNotIn("INTERNAL", "MEMORY_LIMIT");
+            return true;
+          }
+        });
   }
 }

@@ -104,19 +104,18 @@ class StorageFuzzTest {
       throws IOException {
     String name = "damaged." + extension;
     var script = folder.spar().compile(reading.replace("(f)", "(\"" + name + "\")"));
-    Random random = new Random(8);
-    Damage damage = new Damage(600);
-    int refused = 0;
-    for (int round = 0; damage.goesOn(round); round++) {
-      byte[] seed = Files.readAllBytes(home.resolve(seeds[round % seeds.length]));
-      Files.write(home.resolve(name), damaging.apply(seed, random));
-      try {
-        script.call().value();
-      } catch (SparException e) {
-        refused++;
-        assertThat(e.code()).as("round %d: %s", round, e).isNotIn("INTERNAL", "MEMORY_LIMIT");
-      }
-    }
-    assertThat(refused).isPositive();
+    Damage.fuzz(
+        600,
+        random -> {
+          byte[] seed = Files.readAllBytes(home.resolve(seeds[random.nextInt(seeds.length)]));
+          Files.write(home.resolve(name), damaging.apply(seed, random));
+          try {
+            script.call().value();
+            return false;
+          } catch (SparException e) {
+            assertThat(e.code()).as("%s", e).isNotIn("INTERNAL", "MEMORY_LIMIT");
+            return true;
+          }
+        });
   }
 }

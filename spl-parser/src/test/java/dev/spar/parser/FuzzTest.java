@@ -86,12 +86,17 @@ class FuzzTest {
   private static void fuzz(Round round) {
     long start = System.nanoTime();
     long budget = Duration.ofSeconds(Long.getLong("fuzz.seconds", 0)).toNanos();
-    for (int seed = 0; seed < ROUNDS || System.nanoTime() - start < budget; seed++) {
+    long first = Long.getLong("fuzz.seed", 0);
+    long seed = first;
+    for (; seed < first + ROUNDS || System.nanoTime() - start < budget; seed++) {
       try {
         round.run(new Random(seed));
       } catch (RuntimeException | AssertionError failure) {
         throw new AssertionError("seed " + seed + ": " + failure, failure);
       }
+    }
+    if (Long.getLong("fuzz.seconds") != null) {
+      System.out.println((seed - first) + " inputs");
     }
   }
 

@@ -26,6 +26,8 @@ final class Transaction {
   /** Less waste than this is not worth a copy. */
   private static final long TOLERATED_BYTES = 1 << 20;
 
+  private static final String IN_DOUBT = "The change may have been made: look before repeating it.";
+
   private Transaction() {}
 
   /**
@@ -42,25 +44,39 @@ final class Transaction {
       Pointer current = Pointer.read(bytes);
       Table old = current.follow(bytes);
       channel.truncate(current.end()); // What a killed writer left.
-      long end = current.end();
+      boolean committing = false;
       try {
-        Output out = new Output(file, channel, end);
+        Output out = new Output(file, channel, current.end());
         Table changed = change.apply(old, out);
         long live = changed.storedBytes() + current.end() - current.start();
         if (compacts || out.position() > 2 * live + TOLERATED_BYTES) {
           replace(file, lock, fresh -> changed.mapParts(part -> copy(part, bytes, fresh)));
+          committing = true;
         } else {
           Pointer next = writeManifest(changed, out);
           channel.force(false);
-          end = next.end();
-          next.write(out);
-          channel.force(false);
+          committing = true;
+          commit(next, out, channel, file);
         }
       } finally {
-        channel.truncate(end);
+        if (!committing) {
+          channel.truncate(current.end());
+        }
       }
     } catch (IOException e) {
       throw file.cannotWrite(e);
+    }
+  }
+
+  /** A reader may follow the pointer as soon as it is written, so a failure cannot take it back. */
+  private static void commit(Pointer next, Output out, FileChannel channel, DataFile file) {
+    try {
+      next.write(out);
+      channel.force(false);
+    } catch (IOException e) {
+      throw file.cannotWrite(e).hint(IN_DOUBT);
+    } catch (SplException e) {
+      throw e.hint(IN_DOUBT);
     }
   }
 

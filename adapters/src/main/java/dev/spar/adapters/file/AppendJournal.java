@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +30,7 @@ final class AppendJournal {
 
   /** What this process's threads synchronise on before they lock the file against others. */
   static Object turnAt(Path file) {
-    return TURNS[Math.floorMod(file.hashCode(), TURNS.length)];
+    return TURNS[Math.floorMod(Objects.hashCode(file.getFileName()), TURNS.length)];
   }
 
   /** The journal's end, for new bytes that follow a lead such as a line end. */
@@ -37,7 +38,7 @@ final class AppendJournal {
     return ByteBuffer.allocate(TRAILER_BYTES).putLong(oldSize).putLong(oldSize + leadBytes).flip();
   }
 
-  /** For a reader. It waits for an append that is still under way. */
+  /** For one who reads or replaces the file. It waits for an append that is still under way. */
   static void recover(Path file) throws IOException {
     if (Files.exists(of(file)) && Files.isRegularFile(file) && Files.isWritable(file)) {
       synchronized (turnAt(file)) {
@@ -56,6 +57,8 @@ final class AppendJournal {
       return;
     }
     try (FileChannel journal = FileChannel.open(path, READ)) {
+      // A writer loses its lock on the file whenever another of its threads closes that file.
+      journal.lock(0, Long.MAX_VALUE, true);
       long length = journal.size() - TRAILER_BYTES;
       if (length < 0) {
         return;
@@ -73,7 +76,7 @@ final class AppendJournal {
         channel.truncate(oldSize);
       }
     }
-    Files.delete(path);
+    Files.deleteIfExists(path);
   }
 
   private static ByteBuffer read(FileChannel from, long position, int count) throws IOException {

@@ -98,7 +98,7 @@ public final class AtomicWrite implements AutoCloseable {
     }
   }
 
-  private static Path followLinks(Path path) throws IOException {
+  static Path followLinks(Path path) throws IOException {
     Path followed = path;
     for (int links = 0; Files.isSymbolicLink(followed) && !isDevice(followed); links++) {
       if (links == MOST_LINKS) {
@@ -209,6 +209,7 @@ public final class AtomicWrite implements AutoCloseable {
     } else {
       channel().close();
       makeFolders();
+      AppendJournal.recover(target);
       disk.move(Objects.requireNonNull(stagePath), target);
     }
   }
@@ -254,6 +255,7 @@ public final class AtomicWrite implements AutoCloseable {
     long length = staged.size();
     if (stagedBeside && patches.isEmpty()) {
       writeFully(staged.position(length), AppendJournal.trailer(out.size(), lead.limit()));
+      staged.lock();
       Path journal = AppendJournal.of(target);
       disk.move(Objects.requireNonNull(stagePath), journal);
       stagePath = journal;

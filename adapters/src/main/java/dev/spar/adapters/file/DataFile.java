@@ -90,9 +90,9 @@ public final class DataFile implements Opaque {
   public Path readable() {
     requireLocal();
     Path path = job.readable(name);
-    if (path.getFileName() != null && job.access().permissions().contains(Permission.WRITE)) {
+    if (job.access().permissions().contains(Permission.WRITE) && !job.isExplaining()) {
       try {
-        AppendJournal.recover(path);
+        AppendJournal.recover(AtomicWrite.followLinks(path));
       } catch (IOException e) {
         throw cannotRead(e);
       }

@@ -77,6 +77,9 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       boolean afterBlank = false;
       for (int at = 0; has(at) && filled < HeaderFinder.ROWS; ) {
         int next = lines.nextLine(at);
+        if (next - at > longestRecord) {
+          break; // Splitting it reports that.
+        }
         String line = new String(window.bytes, at, next - at, ISO_8859_1);
         String separator = line.isBlank() ? null : separatorIn(line);
         if (separator != null) {

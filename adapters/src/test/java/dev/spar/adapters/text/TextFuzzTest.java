@@ -40,12 +40,17 @@ class TextFuzzTest {
 
   private static void fuzz(int rounds, Round round) throws IOException {
     long end = System.nanoTime() + Duration.ofSeconds(Long.getLong("fuzz.seconds", 0)).toNanos();
-    for (int seed = 0; seed < rounds || System.nanoTime() < end; seed++) {
+    long first = Long.getLong("fuzz.seed", 0);
+    long seed = first;
+    for (; seed < first + rounds || System.nanoTime() < end; seed++) {
       try {
         round.run(new Random(seed * 7919L));
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("seed " + seed, e);
       }
+    }
+    if (Long.getLong("fuzz.seconds") != null) {
+      System.out.println((seed - first) + " inputs");
     }
   }
 

@@ -55,6 +55,7 @@ public class SplException extends RuntimeException {
       return new SplException(ErrorCode.TOO_DEEP, "calls or values are nested too deep");
     }
     if (failure instanceof OutOfMemoryError) {
+      Headroom.release();
       return outOfMemory();
     }
     return new SplException(ErrorCode.INTERNAL, "a fault in Spar itself: " + failure, failure);

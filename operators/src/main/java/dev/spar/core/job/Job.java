@@ -1,6 +1,7 @@
 package dev.spar.core.job;
 
 import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Headroom;
 import dev.spar.core.error.SplException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,9 +26,10 @@ public final class Job implements AutoCloseable {
     void interrupt();
   }
 
-  /** A resource with work that must be done if the script ends well, such as a file to write. */
-  public interface Unfinished extends AutoCloseable {
-    void finish();
+  /** A reader that may have files to complete as it closes, unless the job is ending. */
+  public interface Reader extends AutoCloseable {
+    @Override
+    void close();
   }
 
   private final Settings settings;
@@ -56,6 +58,7 @@ public final class Job implements AutoCloseable {
     this.output = output;
     this.services = services;
     memory = new Memory(settings);
+    Headroom.keep();
   }
 
   public Settings settings() {
@@ -148,11 +151,7 @@ public final class Job implements AutoCloseable {
 
   public void cancel(String reason) {
     cancellation = reason;
-    List<AutoCloseable> open;
-    synchronized (this) {
-      open = List.copyOf(resources);
-    }
-    for (AutoCloseable resource : open) {
+    for (AutoCloseable resource : resources()) {
       if (resource instanceof Interruptible waiting) {
         waiting.interrupt();
       }
@@ -219,19 +218,22 @@ public final class Job implements AutoCloseable {
     return known;
   }
 
-  /** Ends a job that has not failed: completes what is {@link Unfinished}, and closes. */
+  /**
+   * Ends a job that has not failed. Its readers close first, and the latest may read the others.
+   */
   public void finish() {
-    List<AutoCloseable> open;
-    synchronized (this) {
-      open = List.copyOf(resources);
-    }
+    List<AutoCloseable> open = resources();
     try (this) {
-      for (AutoCloseable resource : open) {
-        if (resource instanceof Unfinished work && !isEnding()) {
-          work.finish();
+      for (int i = open.size() - 1; i >= 0; i--) {
+        if (open.get(i) instanceof Reader reader) {
+          reader.close();
         }
       }
     }
+  }
+
+  private synchronized List<AutoCloseable> resources() {
+    return List.copyOf(resources);
   }
 
   /** Whether it is cancelled or closed, so that no more work should begin. */

@@ -14,6 +14,7 @@ import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.job.Job;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
@@ -334,7 +335,7 @@ public final class Cursor implements Flow, AutoCloseable {
   }
 
   /** A read that is under way. As a source, it is the rest of that read. */
-  private static final class Reading implements Source, AutoCloseable {
+  private static final class Reading implements Source, Job.Reader {
     private final Execution run;
     private final Pull<Batch> batches;
     private final Deque<Batch> ready = new ArrayDeque<>();

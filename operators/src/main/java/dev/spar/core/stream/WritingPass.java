@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One pass of a {@link Tap} that writes files. If its reader stops early it reads on alone, so the
- * files never depend on how much was fetched. After a failure they stay as they were.
+ * files never depend on how much was fetched. If it fails, or the job does first, they stay as they
+ * were.
  */
-final class WritingPass implements Operator, Job.Unfinished {
+final class WritingPass implements Operator {
   private final Pull<Batch> passed;
   private final List<Channel> writers;
   private final Job job;
@@ -23,7 +24,6 @@ final class WritingPass implements Operator, Job.Unfinished {
     this.passed = passed;
     this.writers = writers;
     this.job = job;
-    job.own(this);
   }
 
   @Override
@@ -38,19 +38,14 @@ final class WritingPass implements Operator, Job.Unfinished {
   }
 
   @Override
-  public void finish() {
-    while (underWay && !job.isEnding()) {
-      next();
-    }
-  }
-
-  @Override
   public void close() {
     try (passed) {
-      finish();
+      while (underWay && !job.isEnding()) {
+        next();
+      }
     } finally {
       underWay = false;
-      job.disown(this);
+
       writers.forEach(Channel::abandon);
     }
   }
