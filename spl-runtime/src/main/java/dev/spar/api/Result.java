@@ -1,12 +1,11 @@
 package dev.spar.api;
 
-import dev.spar.core.data.Seq;
-import dev.spar.core.data.Type;
 import dev.spar.core.job.Job;
 import dev.spar.core.stream.Cursor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,29 +16,18 @@ public final class Result implements AutoCloseable {
   final Job job;
   private final boolean endsJob;
   private final List<@Nullable Object> values = new ArrayList<>(1);
-  private int openCursors;
+  private final Set<Cursor> openCursors;
 
   Result(Job job, List<@Nullable Object> returned, boolean endsJob) {
     this.job = job;
     this.endsJob = endsJob;
     for (Object value : returned) {
       values.add(JavaValues.toJava(value, this));
-      openCursors += cursorsIn(value);
     }
-    if (openCursors == 0) {
+    openCursors = HeldCursors.in(returned);
+    if (openCursors.isEmpty()) {
       close();
     }
-  }
-
-  /** A cursor, or the members of a sequence of cursors. */
-  private static int cursorsIn(@Nullable Object value) {
-    int count = value instanceof Cursor ? 1 : 0;
-    if (value instanceof Seq members && members.column().mayHold(Type.OTHER)) {
-      for (Object member : members) {
-        count += member instanceof Cursor ? 1 : 0;
-      }
-    }
-    return count;
   }
 
   /** Each returned value. */
@@ -57,8 +45,8 @@ public final class Result implements AutoCloseable {
     return SparException.guard(() -> new Tabulation(values.get(position), job));
   }
 
-  synchronized void cursorClosed() {
-    if (--openCursors == 0) {
+  synchronized void cursorClosed(Cursor cursor) {
+    if (openCursors.remove(cursor) && openCursors.isEmpty()) {
       close();
     }
   }

@@ -63,7 +63,7 @@ public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
       closed = true;
       cursor.close();
       if (result != null) {
-        result.cursorClosed();
+        result.cursorClosed(cursor);
       }
     }
   }

@@ -97,7 +97,8 @@ final class Chains {
   private Term spread(Term input, Scope scope, int depth) {
     boolean concatenates = dice.percent(50);
     Scope outer = concatenates ? scope : scope.making(Row.EMPTY);
-    Term items = expressions.sequence(outer, depth - 1);
+    Term items =
+        expressions.sequence(dice.isPortable() ? outer.withoutOuterLoops() : outer, depth - 1);
     if (concatenates) {
       return input.then("conj(" + items.text() + ")", items.member());
     }
@@ -180,7 +181,10 @@ final class Chains {
       case 3 -> new Term(fill.apply("avg(<N>)  median(,<N>)  §sum(<N>)/count(1)"), Scalar.REAL);
       case 4 -> new Term(fill.apply("§{maxp|minp}(<?>)  {maxp|minp}(ifn(<I>,0))"), input.member());
       case 5 -> Term.sequence(fill.apply("top({2|-2|3},<=>)"), kind);
-      case 6 -> new Term(fill.apply("§top({1|-1|2};<?>)  {maxp|minp}@a(<?>)"), input.kind());
+      case 6 ->
+          new Term(
+              fill.apply("§top({1|-1|2};<?>)  §{maxp|minp}@a(<?>)  maxp@a(ifn(<I>,0))"),
+              input.kind());
       case 7 -> new Term(fill.apply("iterate(~~*2%97+<I>,1)  max(<I>)-min(<I>)"), Scalar.INT);
       case 8 -> new Term(fill.apply("sum(<I>/3)  avg(<N>*1.1)"), Scalar.OPAQUE);
       default ->

@@ -39,7 +39,11 @@ final class Idioms {
         return groups.then("new(" + fields.text() + ")", fields.row());
       }
       case 1 -> {
-        Fields keys = chains.fields(Row.EMPTY, 2, made -> expressions.key(scope, 0));
+        Fields keys =
+            chains.fields(
+                Row.EMPTY,
+                2,
+                made -> expressions.key(dice.isPortable() ? scope.withoutPositions() : scope, 0));
         Fields fields = chains.fields(keys.row(), 3, made -> total(group, inGroups));
         return input.then("group(" + keys.text() + ";" + fields.text() + ")", fields.row());
       }

@@ -20,7 +20,7 @@ final class Joins {
     Scalar kind =
         byText ? Scalar.TEXT : dice.isPortable() || dice.percent(80) ? Scalar.INT : Scalar.NUMBER;
     int way = dice.below(10);
-    Scope keyScope = way < 4 || way == 5 ? scope.making(Row.EMPTY) : scope;
+    Scope keyScope = way < 4 || way == 5 || way == 6 ? scope.making(Row.EMPTY) : scope;
     String key =
         expressions.of(
             kind, dice.isPortable() ? keyScope.withoutPositions() : keyScope, dice.below(2));
@@ -34,10 +34,15 @@ final class Joins {
           row.with(field, options.equals("@d") ? kind : Tables.DIMENSION));
     } else if (way < 5) {
       return input.then("join" + dice.of("@i(", "@d(") + key + "," + target + ")");
-    } else if (way < 6 && !byText) {
+    } else if (way < 7 && !byText) {
       String field = dice.name("f");
-      String call = "derive(%s.find(%s):%s)".formatted(dimension.text(), key, field);
-      return input.then(call, row.with(field, Tables.DIMENSION));
+      String part = dice.of("", "", "tag", "rate");
+      String found = "%s.find%s(%s)".formatted(dimension.text(), dice.of("", "", "@b"), key);
+      return part.isEmpty()
+          ? input.then("derive(%s:%s)".formatted(found, field), row.with(field, Tables.DIMENSION))
+          : input.then(
+              "derive(%s.%s:%s)".formatted(found, part, field),
+              row.with(field, Tables.DIMENSION.fields().get(part)));
     }
     Scope inMatch = scope.outer().inside(Term.sequence("~", dimension.member())).withoutPositions();
     Fields fields = expressions.chains.fields(row, 2, made -> expressions.scalar(inMatch, 1));

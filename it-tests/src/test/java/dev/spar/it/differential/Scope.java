@@ -45,6 +45,10 @@ record Scope(List<Term> named, List<Term> loops, Row made, boolean positional, b
     return (int) loops.stream().filter(loop -> !loop.equals(NEW_RECORDS)).count();
   }
 
+  Scope withoutOuterLoops() {
+    return new Scope(named, loops.subList(0, 1), made, positional, writes);
+  }
+
   Scope withoutPositions() {
     return new Scope(named, loops, made, false, writes);
   }
@@ -83,7 +87,7 @@ record Scope(List<Term> named, List<Term> loops, Row made, boolean positional, b
           .filter(term -> !(term.kind() instanceof Many))
           .forEach(t -> addPaths(t, found));
     }
-    if (dice.percent(10)) {
+    if (dice.percent(10) && !dice.isPortable()) {
       // A.F is the first member's field, unless a loop runs over A.
       for (Term table : named) {
         table
@@ -104,7 +108,7 @@ record Scope(List<Term> named, List<Term> loops, Row made, boolean positional, b
       return way < 10 && !hidden
           ? name
           : group + dice.of(".m(1).", ".m(-1).", ".m(2).", ".") + name;
-    } else if (way == 0 && loop.isName()) {
+    } else if (way == 0 && loop.isName() && !dice.isPortable()) {
       return loop.text() + "." + name;
     } else if (level > 0) {
       return hidden || way < 6 ? "get(" + level + "," + name + ")" : name;

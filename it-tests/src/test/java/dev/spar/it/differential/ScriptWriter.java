@@ -18,6 +18,7 @@ final class ScriptWriter {
   private final Chains chains;
   private final Joins joins;
   private final Idioms idioms;
+  private final Ordered ordered;
   private final List<String> rows = new ArrayList<>();
   private final List<Term> named = new ArrayList<>();
   private final List<String> shown = new ArrayList<>();
@@ -30,6 +31,7 @@ final class ScriptWriter {
     chains = expressions.chains;
     joins = new Joins(dice, expressions);
     idioms = new Idioms(dice, expressions);
+    ordered = new Ordered(dice, expressions);
   }
 
   static String write(long seed, boolean portable) {
@@ -83,7 +85,15 @@ final class ScriptWriter {
 
   private void statement() {
     int way = dice.below(100);
-    if (way < 33) {
+    if (way < 3 && column == 0) {
+      procedure();
+    } else if (way == 3 && column == 0 && !dice.isPortable() && dice.percent(60)) {
+      String work = Large.write(dice, expressions);
+      shown.add(
+          cell(new Term(
+                  work + (work.matches(".*(groupx|sortx).*") ? ".fetch()" : ""), Scalar.OPAQUE))
+              .text());
+    } else if (way < 33) {
       define(chain(sequence(), scope()));
     } else if (way < 48) {
       summarise();
@@ -133,10 +143,17 @@ final class ScriptWriter {
       chain =
           chain.member() instanceof Row && dice.percent(10)
               ? lookUp(chain, scope.inside(chain))
-              : dice.percent(20) ? idioms.on(chain, scope) : chains.step(chain, scope, depth());
+              : step(chain, scope);
       chain = left > 1 && dice.percent(25) ? define(chain) : chain;
     }
     return chain;
+  }
+
+  private Term step(Term input, Scope scope) {
+    int way = dice.below(100);
+    return way < 18
+        ? idioms.on(input, scope)
+        : way < 36 ? ordered.on(input, scope) : chains.step(input, scope, depth());
   }
 
   private Term lookUp(Term input, Scope inside) {
@@ -164,7 +181,9 @@ final class ScriptWriter {
         large || dice.percent(55)
             ? Term.sequence(tables.file("cursor", large), Tables.FACT)
             : sequenceCursor(sequence());
-    List<Term> visible = named.stream().filter(t -> !large || t.kind() instanceof Scalar).toList();
+    boolean onlyScalars = large || dice.isPortable();
+    List<Term> visible =
+        named.stream().filter(t -> !onlyScalars || t.kind() instanceof Scalar).toList();
     Scope outer = Scope.of(visible, false);
     if (cursor.member().equals(Tables.FACT) && dice.percent(35)) {
       cursor = cursor.then(idioms.range(inCursor(cursor, outer)));
@@ -220,7 +239,7 @@ final class ScriptWriter {
     Scope scope = large ? inCursor(cursor, outer).withoutPositions() : inCursor(cursor, outer);
     int way = dice.below(12);
     if (way == 0 && (cursor.member() instanceof Row || !dice.isPortable())) {
-      return cursor.then("sortx(" + chains.keys(scope, 1) + dice.of(")", ";3)"));
+      return cursor.then("sortx(" + chains.keys(scope, 1) + dice.of(")", "§;3)"));
     } else if (way == 1) {
       return chains.groups(cursor, "x", scope, depth());
     } else if (way == 2 && !dice.isPortable()) {
@@ -304,7 +323,13 @@ final class ScriptWriter {
     Term input = sequence();
     String risky =
         expressions.fill(
-            scope().inside(input), 1, "6\\(<I>)", "§<L>*<L>*<L>", "if(<B>,<T>-1)", "[1,2](<I>)");
+            scope().inside(input),
+            1,
+            "§6\\(<I>)",
+            "6%(<I>+#-#)",
+            "§<L>*<L>*<L>",
+            "if(<B>,(<T>/#)-1)",
+            "[1,2](<I>+#-#)");
     cell(input.then(dice.of("(", "select(", "new(", "sum(", "select@1(") + risky + ")"));
     statement();
     column--;
@@ -344,6 +369,42 @@ final class ScriptWriter {
     column--;
     named.removeIf(term -> term.text().equals(cell));
     shown.add(0, cell);
+  }
+
+  /** A recursive function, and a loop that calls it, branches and fills a table. */
+  private void procedure() {
+    String function = dice.name("step");
+    Scalar kind = dice.pick(Scalar.USUAL);
+    Term carried = new Term(dice.name("c"), kind);
+    Term left = new Term(dice.name("i"), Scalar.INT);
+    Scope scope = Scope.of(List.of(carried, left), false);
+    String call = "func(" + function + ",%s," + carried.text() + ")";
+    line("func %s(%s,%s)".formatted(function, left.text(), carried.text()));
+    line("\tif " + left.text() + expressions.fill(scope, 2, kind, "<1\treturn <=>"));
+    line(
+        expressions.fill(scope, 1, kind, "\treturn if(<B>,<=>,")
+            + call.formatted(left.text() + "-1")
+            + ")");
+    Term table =
+        cell(Term.sequence("create(k,made)", Row.EMPTY.with("k", Scalar.INT).with("made", kind)));
+    line(
+        ">%s=%s,%s=%s"
+            .formatted(
+                left.text(), dice.of("3", "9"), carried.text(), dice.of(Templates.literals(kind))));
+    line("for " + left.text() + ">0\t>" + left.text() + dice.of("-=1", "-=2", "\\=2"));
+    line(expressions.fill(scope, 2, "\tif <B>\t>total+=<I>%9"));
+    line(
+        "\telse\t>"
+            + carried.text()
+            + "="
+            + (dice.percent(50)
+                ? call.formatted(left.text() + "%3")
+                : expressions.of(kind, scope, 1)));
+    line(
+        "\t>%s.insert(%s,%s,%s)"
+            .formatted(table.text(), dice.of("0", "0", "1"), left.text(), carried.text()));
+    named.add(table);
+    shown.add(table.text());
   }
 
   /** Puts a value in a cell, or a variable, for later statements to use and the result to show. */

@@ -85,17 +85,18 @@ final class Templates {
   private static final String[] INTS =
       lines(
           """
-          (<I>+<I>)  (<I>-<I>)  (<I>*<I>)  (<I>{+|-|*}<I>)  (<I>{%|\\}{2|3|(-2)})  (-<I>)  (<L>%5)
+          (<I>+<I>)  (<I>-<I>)  (<I>*<I>)  (<I>{+|-|*}<I>)  (<I>{%|\\}{2|3|§(-2)})  (-<I>)  (<L>%5)
           (<I>%3)  (<I>{%|\\}{2|3|4|5|<I>})  abs(<I>)  sign(<R>)  len(<T>)  {year|month|day|day@w}(<D>)
           {month@y|days|days@y}(<D>)  interval{|@m|@y|@w}(<D>,<D>)  pos{|@z|@c}(<T>,<T>)  §asc(<T>)
           cmp(<?>,<?>)  {and|or|xor}(<I>,<I>)  round(<I>,{0|-1})  count(<B>,<?>)  int(<I>/2)
           sum(<I>,<I>)  §(ifn(<D>,date(2024,1,1))-date(2024,3,1))  §between@b(<?>,<?>:<?>)  remainder(<I>,3)  §power(<I>)  (+<I>)
           [1,2,null,3].pos(<N>)  §age(<D>,date(2030,1,1))  §gcd(<I>,6)  §(<N>\\2)
+          §{hour|minute|second}(datetime(<D>))  §(interval{@q|@s}(<D>,date(2024,3,1))%99)
           """);
   private static final String[] LONGS =
       lines(
           """
-          (<L>{+|-}<L>)  (<L>{+|-|*}<I>)  (<L>{\\|%}{2|7|(-1)})  (-<L>)  abs(<L>)  long(<D>)
+          (<L>{+|-}<L>)  (<L>{+|-|*}<I>)  (<L>{\\|%}{2|7|§(-1)})  (-<L>)  abs(<L>)  long(<D>)
           long(<I>)  {and|or|xor}(<L>,<I>)  §not(<L>)  §round(<L>,-1)  shift(long(<L>),{1|33})
           """);
   private static final String[] NUMBERS =
@@ -123,7 +124,7 @@ final class Templates {
       lines(
           """
           §(ifn(<D>,date(2024,1,1)){+|-}(<I>%40))  elapse{|@m|@y}(ifn(<D>,date(2024,1,1)),{1|-1|12})
-          pdate{|@m|@q|@y|@me}(<D>)  date(2024,ifn(<I>%14,1),{1|31})  date(<D>)  date(string(<D>))
+          pdate{|@m|@q|@y|@me|@qe|@we}(<D>)  date(2024,ifn(<I>%14,1),{1|31})  date(<D>)  date(string(<D>))
           §datetime(<D>)  §elapse@s(ifn(<D>,date(2024,1,1)),3600)
           """);
   private static final String[] BOOLS =

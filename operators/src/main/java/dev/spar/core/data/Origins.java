@@ -54,14 +54,25 @@ public final class Origins {
   }
 
   private static void mark(@Nullable Store store, Object run) {
-    if (store != null && store.owner() == run && store.origins == null) {
-      long first = NEXT.getAndAdd(store.size());
-      long[] origins = new long[store.size()];
-      Arrays.setAll(origins, row -> first + row);
-      store.origins = origins;
+    if (store != null && store.owner() == run && numberRows(store)) {
       for (int field = 0; field < store.shape().size(); field++) {
         mark(store.column(field), run);
       }
+    }
+  }
+
+  /** Whether any row lacked a number. A copy may have only some from its sources. */
+  private static boolean numberRows(Store store) {
+    synchronized (store) {
+      long[] known = store.origins == null ? new long[0] : store.origins;
+      if (known.length == store.size() && Arrays.stream(known).allMatch(origin -> origin != NONE)) {
+        return false;
+      }
+      long first = NEXT.getAndAdd(store.size());
+      long[] origins = Arrays.copyOf(known, store.size());
+      Arrays.setAll(origins, row -> origins[row] == NONE ? first + row : origins[row]);
+      store.origins = origins;
+      return true;
     }
   }
 }

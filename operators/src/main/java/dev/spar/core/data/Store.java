@@ -25,7 +25,7 @@ public final class Store implements Pool {
   private @Nullable Object owner;
 
   /** See {@link Origins}. */
-  long @Nullable [] origins;
+  volatile long @Nullable [] origins;
 
   /** Once it is guarded, tells a reader that a write overlapped its read. */
   private @Nullable StampedLock guard;

@@ -88,15 +88,16 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
   }
 
   private Seq byMember(Batch batch, Execution run) {
+    Context source = items.enter(batch);
     Context outer = items.enter(batch);
     Seq table = null;
     for (int member = batch.from(); member < batch.to(); member++) {
-      Seq inner = itemsOf(items.valueAt(outer, member));
+      Seq inner = itemsOf(items.valueAt(source, member));
       if (table == null && !inner.isEmpty()) {
         table = Seq.table(new Store(Shape.of(NamedExpr.names(fields, inner.shape()))).ownedBy(run));
       }
       if (table != null) {
-        addRecords(table, outer, inner);
+        addRecords(table, outer.moveTo(member), inner);
       }
       run.job().checkCancelled();
     }
@@ -105,10 +106,12 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
 
   private void addRecords(Seq table, Context outer, Seq inner) {
     Store store = Objects.requireNonNull(table.home());
-    Context loop = outer.enter(inner).building(table, table.size());
+    Context loop = outer.enter(inner);
     for (int item = 0, count = inner.size(); item < count; item++) {
       int row = store.append();
       table.add(store.value(row));
+      // The new record comes after the outer member, whose fields therefore win.
+      outer.building(table, row - outer.index()).moveTo(outer.index());
       for (int field = 0; field < fields.size(); field++) {
         MemberExpr value = fields.get(field).value();
         if (value != null) {

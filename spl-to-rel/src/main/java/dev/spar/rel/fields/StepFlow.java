@@ -91,7 +91,7 @@ final class StepFlow {
     } else if (step instanceof Project project) {
       return define(project.fields(), nest) || project.derives();
     } else if (step instanceof ProjectEach each) {
-      return follow(each.project(), nest);
+      return follow(each.written(), outer); // Some batches take it as written, with every field.
     } else if (step instanceof Unnest unnest) {
       return define(unnest.fields(), nest.enter(follow(unnest.items(), nest)));
     } else if (step instanceof Sort

@@ -1,0 +1,118 @@
+package dev.spar.it.differential;
+
+import dev.spar.it.differential.Kind.Row;
+import dev.spar.it.differential.Kind.Scalar;
+
+/** Writes the work that is typical of SPL and has loops of its own: in groups, and in order. */
+final class Ordered {
+  /** Steps that may run over all groups at once, and that keep the kind of the members. */
+  private static final String[] IN_GROUPS =
+      Templates.lines(
+          """
+          select(<B>)  sort(<?>{|:-1})  sort(<?>,<?>).to({0|1|2})  to({1|2|-1|-2})  group{@1|@o1|@s}(<?>)
+          §group{|@o}(<?>).conj()  §group@i(<B>).{m(1)|m(-1)|maxp(~.len())|conj()}  §top({1|-2};<?>)
+          §group{|@o}(<?>,<?>).({~.m(-1)|~(1)})  §group{|@o|@i}(<B>).select(~.len()>1).({~.m(2)|~.maxp(<?>)})
+          """);
+
+  private static final String[] GROUPINGS =
+      Templates.lines("group{|@o}(<?>)  §group@i(<B>)  align@a([1,2,0,7],<I>)");
+
+  private static final String[] COUNTS =
+      Templates.lines(
+          """
+          §group@i(<B>).{len()|max(~.len())}  group{|@o}(<?>).{len()|max(~.len())|count(~.len()>1)}
+          id{|@o|§@u}(<?>).len()  (<?>).id().len()  groups(<?>;count(1)).max(#2)
+          """);
+
+  /** {@code F} is the field being made or written. */
+  private static final String[] RECURRENCES =
+      Templates.lines(
+          """
+          F[-1]+<=>  if(<B>,F[-1]+<=>,<=>)  if(<?>==<?>,F[-1],0)+1  {max|min}(F[-1],<=>)  ifn(<=>,F[-1])
+          (F[-1]+F[-2]+<=>)%7  ifn(F[-1],1)/2+<=>  F[-2:-1].sum()%5+<=>  ifn(F[1],<=>)
+          """);
+
+  private static final String[] RUNNING =
+      Templates.lines(
+          """
+          cum(<=>)  cum(<=>;<?>)  cum(<=>;<?>,<?>)  iterate({max|min}(~~,<=>),{0|null|<=>};<?>)
+          iterate(if(<B>,~~+<=>,<=>))  iterate(~~/2+<=>,0)  {rank|ranki}(<?>,<?>)  {rank|ranki}(<?>;<?>)
+          """);
+
+  private final Dice dice;
+  private final Expressions expressions;
+
+  Ordered(Dice dice, Expressions expressions) {
+    this.dice = dice;
+    this.expressions = expressions;
+  }
+
+  Term on(Term input, Scope outer) {
+    int way = dice.below(10);
+    return way < 5
+        ? inGroups(input, outer)
+        : way < 9 ? recurrence(input, outer) : withVariable(input, outer);
+  }
+
+  private Term inGroups(Term input, Scope outer) {
+    Term groups = input.then(expressions.fill(outer.inside(input), 1, GROUPINGS), input.kind());
+    Scope inGroups = outer.inside(groups);
+    Term group = new Term("~", input.kind());
+    Scope inGroup = inGroups.inside(group);
+    for (int left = dice.below(3); left > 0; left--) {
+      group = group.then(expressions.fill(inGroup, dice.below(2), IN_GROUPS));
+    }
+    Scalar kind = expressions.someKind(inGroup);
+    return switch (dice.below(5)) {
+      case 0 -> groups.then("(" + group.text() + ")");
+      case 1 -> groups.then("conj(" + group.text() + ")", input.member());
+      case 2 ->
+          groups.then(
+              "(" + group.then(expressions.fill(inGroup, 1, COUNTS)).text() + ")", Scalar.INT);
+      default -> groups.then("(" + expressions.summary(kind, group, inGroups, 1) + ")", kind);
+    };
+  }
+
+  private Term recurrence(Term input, Scope outer) {
+    Row row = input.member() instanceof Row fields ? fields : Row.EMPTY;
+    Scope scope = outer.inside(input).making(Row.EMPTY);
+    Scalar kind = dice.percent(50) ? Scalar.INT : Scalar.NUMBER;
+    String name = dice.name("r");
+    boolean recurs = dice.percent(60);
+    String value =
+        expressions
+            .fill(
+                recurs ? scope : scope.withoutPositions(),
+                dice.below(2),
+                kind,
+                recurs ? RECURRENCES : RUNNING)
+            .replace("F[", name + "[");
+    // Halving soon needs more digits than a sum keeps in any order.
+    Row made = row.with(name, value.contains("/2+") ? Scalar.REAL : kind);
+    if (row == Row.EMPTY) {
+      return input.then("new(" + value + ":" + name + ")", made);
+    }
+    return input.then(
+        value.contains("get(") || dice.percent(60)
+            ? "derive(%s:%s)".formatted(value, name)
+            : "derive(%s:%s).run(%2$s=%s)".formatted(dice.of("null", "0", "0.5"), name, value),
+        made.with(name, made.fields().get(name) == Scalar.REAL ? Scalar.REAL : Scalar.NUMBER));
+  }
+
+  /** A loop that carries a value from member to member in a variable. */
+  private Term withVariable(Term input, Scope outer) {
+    Scope scope = outer.inside(input);
+    String update = "total{=(total+<I>)%50|+=<I>%9|=if(<B>,total%50+1,0)|=max(total,<I>)}";
+    return dice.percent(50)
+        ? input.then(
+            expressions.fill(scope, 1, "(" + update + ")", "((" + update + ",total-<I>))"),
+            Scalar.INT)
+        : input.then(
+            expressions.fill(
+                scope,
+                1,
+                "run(" + update + ")",
+                "select((" + update + ")%2==0)",
+                "run(if(<B>," + update + "))"));
+  }
+}
