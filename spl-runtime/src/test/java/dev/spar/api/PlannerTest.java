@@ -53,7 +53,6 @@ class PlannerTest {
       =T("d.csv")¶=T("t.csv").join(k,A1:id,name).select(name>"B").groups(name;sum(w)) => [A2] Lookup
       =T("t.csv").group(k).conj(~.sort(-v).to(2)) => first 2 of each group
       =n=1¶=T("t.csv").group(k).(~.sort(w).to(n)) => first 1 of each group
-      =T("t.csv").group(k).(~.sort(w)).conj() => sort each group
       =T("t.csv").group(k).conj(~.sort(w).to(v)) => !each group
       =T("t.csv").group(k).conj(~.sort(w).to(-1)) => !each group
       =T("t.csv").select(v>100).group(k).conj(~.sort(w).to(1)) => each group

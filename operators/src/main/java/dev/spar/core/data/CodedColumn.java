@@ -100,9 +100,10 @@ public final class CodedColumn extends Column {
   public Column gather(int[] indexes, int count) {
     int[] picked = new int[count];
     int signs = 0;
+    int[] explicit = codes;
     for (int i = 0; i < count; i++) {
       int index = indexes[i];
-      int code = index < 0 ? -1 : code(index);
+      int code = index < 0 ? -1 : explicit == null ? first + index : explicit[index];
       signs |= code;
       picked[i] = code;
     }

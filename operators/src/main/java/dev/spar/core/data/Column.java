@@ -35,6 +35,13 @@ public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColum
     return builder.build();
   }
 
+  /** Likewise, but it may take over the array. */
+  static Column holding(@Nullable Object[] values) {
+    return values.length > 0 && values[0] instanceof String
+        ? new ObjectColumn(values, values.length)
+        : of(values);
+  }
+
   public static Column repeat(@Nullable Object value, int size) {
     return of(value).gather(new int[size]);
   }

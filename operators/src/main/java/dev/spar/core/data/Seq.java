@@ -62,7 +62,7 @@ public final class Seq implements Iterable<@Nullable Object> {
   }
 
   public static Seq copyOf(Collection<? extends @Nullable Object> values) {
-    return of(values.toArray());
+    return new Seq(Column.holding(values.toArray(new Object[0])));
   }
 
   /** The table of all the store's rows. */
@@ -216,7 +216,27 @@ public final class Seq implements Iterable<@Nullable Object> {
     edited(held().set(index, value));
   }
 
-  public synchronized void add(@Nullable Object value) {
+  /** Sets a member without boxing it, if the members are words that no other thread can see. */
+  public boolean trySetWord(int index, Type type, long word) {
+    if (!(members instanceof WordColumn words) || live != null) {
+      return false;
+    }
+    WordColumn own = (WordColumn) words.writable();
+    own.writeWord(index, type, word);
+    edited(own);
+    return true;
+  }
+
+  public void add(@Nullable Object value) {
+    Column all = members;
+    if (all != null) {
+      extended(all.add(value));
+    } else {
+      addQueued(value);
+    }
+  }
+
+  private synchronized void addQueued(@Nullable Object value) {
     admit(value, 0);
     if (queue != null) {
       queue = queue.add(value);

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Records of one {@link Shape}, a column to a field. Rows are appended and written in place, never
- * moved. Writers take its lock, so none loses a write to another's growth or widening. Readers take
- * none until it is {@linkplain Sharing guarded}.
+ * moved. Once it is {@linkplain Sharing guarded}, writers take its lock, so none loses a write to
+ * another's growth or widening.
  */
 public final class Store implements Pool {
   /** Up to this share of the rows, work on a whole column costs more than work row by row. */
@@ -108,6 +108,25 @@ public final class Store implements Pool {
     return lock == null ? columns[field].get(row) : getGuarded(lock, row, field);
   }
 
+  /**
+   * Begins a read through {@link #peek}, which counts only if {@link #isUnchangedSince} then holds.
+   */
+  public long stamp() {
+    StampedLock lock = guard;
+    return lock == null ? 0 : lock.tryOptimisticRead();
+  }
+
+  /** A column that another thread may be in the middle of writing. */
+  public @Nullable Column peek(int field) {
+    Column[] all = columns;
+    return field < all.length ? all[field] : null;
+  }
+
+  public boolean isUnchangedSince(long stamp) {
+    StampedLock lock = guard;
+    return lock == null || lock.validate(stamp);
+  }
+
   private @Nullable Object getGuarded(StampedLock lock, int row, int field) {
     long stamp = lock.tryOptimisticRead();
     try {
@@ -123,13 +142,18 @@ public final class Store implements Pool {
     }
   }
 
-  public synchronized void set(int row, int field, @Nullable Object value) {
+  public void set(int row, int field, @Nullable Object value) {
     if (guard == null) {
       write(row, field, value);
     } else {
-      overwritten = true;
-      guarded(guard, () -> write(row, field, value), value);
+      setGuarded(guard, row, field, value);
     }
+  }
+
+  private synchronized void setGuarded(
+      StampedLock lock, int row, int field, @Nullable Object value) {
+    overwritten = true;
+    guarded(lock, () -> write(row, field, value), value);
   }
 
   private void write(int row, int field, @Nullable Object value) {
@@ -173,12 +197,16 @@ public final class Store implements Pool {
   }
 
   /** Adds a row whose leading fields have these values and the rest null; returns its number. */
-  public synchronized int append(@Nullable Object... values) {
-    if (guard == null) {
-      add(values);
-    } else {
-      guarded(guard, () -> add(values), values);
+  public int append(@Nullable Object... values) {
+    if (guard != null) {
+      return appendGuarded(guard, values);
     }
+    add(values);
+    return size++;
+  }
+
+  private synchronized int appendGuarded(StampedLock lock, @Nullable Object[] values) {
+    guarded(lock, () -> add(values), values);
     return size++;
   }
 

@@ -42,7 +42,12 @@ public final class Dot extends Expr implements Assignable, LoopValue {
 
   @Override
   public void assign(Context context, @Nullable Object value) {
-    field.write(holder(receiver.eval(context), context), value);
+    assignIn(receiver.eval(context), context, value);
+  }
+
+  /** Likewise for a receiver that has been evaluated. */
+  public void assignIn(@Nullable Object target, Context context, @Nullable Object value) {
+    field.write(holder(target, context), value);
   }
 
   private static @Nullable Object holder(@Nullable Object value, Context context) {

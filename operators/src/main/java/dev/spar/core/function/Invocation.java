@@ -174,6 +174,11 @@ public final class Invocation {
     return taken;
   }
 
+  /** Whether the method is given a still view of a guarded sequence in this parameter. */
+  public boolean takesSnapshotOf(int parameter) {
+    return isPure && !mayKeep(parameter);
+  }
+
   /** Whether an argument may become a member of the result, which must then hold the real one. */
   private boolean mayKeep(int parameter) {
     Class<?> result = method.getReturnType();
@@ -195,7 +200,8 @@ public final class Invocation {
     return ready;
   }
 
-  private SplException explained(Throwable failure) {
+  /** The error for what its method threw. */
+  public SplException explained(Throwable failure) {
     Throwable cause =
         failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
     if (cause instanceof IOException) {

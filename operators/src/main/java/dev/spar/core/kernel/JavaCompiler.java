@@ -32,7 +32,7 @@ public final class JavaCompiler {
   }
 
   /** Whether kernels can call the methods of a class. */
-  static boolean canSee(Class<?> type) {
+  public static boolean canSee(Class<?> type) {
     return type.getClassLoader() == Kernel.class.getClassLoader();
   }
 

@@ -10,6 +10,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Texts;
@@ -72,6 +73,17 @@ public final class Keys {
     Shape shape = keyedShape(members);
     if (shape == null) {
       return Stretch.of(members).holding(members, key);
+    }
+    if (!members.isGuarded()
+        && members.column() instanceof CodedColumn rows
+        && rows.pool() instanceof Store store
+        && !rows.mayHold(Type.NULL)
+        && store.shape() == shape
+        && store.column(shape.key()[0]) instanceof WordColumn keys
+        && Stretch.areIntegers(keys, key)) {
+      long[] integers = keys.words();
+      long wanted = Type.LONG.word(key);
+      return Stretch.of(members).zeros(i -> Long.compare(integers[rows.code(i)], wanted));
     }
     @Nullable Object[] parts = plain(parts(members, shape, key));
     return Stretch.of(members)

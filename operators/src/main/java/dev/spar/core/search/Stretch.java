@@ -1,6 +1,8 @@
 package dev.spar.core.search;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.Values;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -34,13 +36,21 @@ public record Stretch(int from, int to) {
   /** By bisection, the part where a function that ascends is 0. */
   public Stretch zeros(IntUnaryOperator order) {
     int start = firstWhere(i -> order.applyAsInt(i) >= 0);
-    boolean found = start < to && order.applyAsInt(start) == 0;
+    int end = start < to && order.applyAsInt(start) == 0 ? start + 1 : start;
+    boolean repeats = end > start && end < to && order.applyAsInt(end) == 0;
     return new Stretch(
-        start, found ? new Stretch(start + 1, to).firstWhere(i -> order.applyAsInt(i) > 0) : start);
+        start, repeats ? new Stretch(end, to).firstWhere(i -> order.applyAsInt(i) > 0) : end);
   }
 
   /** The part that holds a value, given that the members ascend. */
   public Stretch holding(Seq members, @Nullable Object value) {
+    if (!members.isGuarded()
+        && members.column() instanceof WordColumn words
+        && areIntegers(words, value)) {
+      long[] integers = words.words();
+      long wanted = Type.LONG.word(value);
+      return zeros(i -> Long.compare(integers[i], wanted));
+    }
     return zeros(i -> Values.compare(members.get(i), value));
   }
 
@@ -51,5 +61,9 @@ public record Stretch(int from, int to) {
       indexes[i] = backwards ? to - 1 - i : from + i;
     }
     return indexes;
+  }
+
+  static boolean areIntegers(WordColumn values, @Nullable Object value) {
+    return values.tags() == null && values.untaggedType().isInteger() && Type.of(value).isInteger();
   }
 }

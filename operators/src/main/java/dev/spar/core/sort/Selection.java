@@ -60,7 +60,7 @@ final class Selection {
     return chosen;
   }
 
-  private static long @Nullable [] leads(Column key, Direction direction, int count) {
+  static long @Nullable [] leads(Column key, Direction direction, int count) {
     Digit digit = Digits.ofWords(key, direction);
     if (digit == null) {
       return null;

@@ -30,16 +30,23 @@ public final class Rows {
 
   /** Inserts a record whose leading fields have these values. */
   public static Rec insert(Seq table, int index, @Nullable Object... values) {
-    synchronized (table) {
-      Store home = homeFor(table, 1);
-      Rec record = home.value(home.append(values));
-      if (index >= table.size()) {
-        table.add(record);
-      } else {
-        table.splice(index, index, Column.of(record));
-      }
-      return record;
+    if (!table.isGuarded()) {
+      return insertAlone(table, index, values);
     }
+    synchronized (table) {
+      return insertAlone(table, index, values);
+    }
+  }
+
+  private static Rec insertAlone(Seq table, int index, @Nullable Object[] values) {
+    Store home = homeFor(table, 1);
+    Rec record = home.value(home.append(values));
+    if (index >= table.size()) {
+      table.add(record);
+    } else {
+      table.splice(index, index, Column.of(record));
+    }
+    return record;
   }
 
   /** Inserts records, given a column for each field, which may be null or of another length. */

@@ -7,7 +7,6 @@ import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
 import dev.spar.core.key.KeyTable;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -119,7 +118,13 @@ public final class Multisets {
       throw SplException.outOfMemory();
     }
     Column column = members.column();
-    return new Seq(Columns.concat(Collections.nCopies(members.isEmpty() ? 0 : times, column)));
+    int[] indexes = new int[members.size() * times];
+    for (int i = 0, next = 0;
+        i < indexes.length;
+        i++, next = next + 1 == column.size() ? 0 : next + 1) {
+      indexes[i] = next;
+    }
+    return new Seq(column.gather(indexes));
   }
 
   /** Applies an operator member by member; a right side that is no sequence serves every member. */

@@ -14,7 +14,6 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.spill.SpillFile;
-import dev.spar.core.value.Values;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -120,17 +119,10 @@ class SortStepsTest {
   }
 
   @Test
-  void sortsEachGroupByItself() {
+  void contendersDropOnlyWhatEarlierMembersBeat() {
     Execution run = run("1g", 20);
     SortKeys down = SortKeys.of(List.of(MemberExpr.member(Jobs.context(run.job()))), true, true);
-    Seq ranges =
-        new Seq(CodedColumn.allOf(new Lists(Column.of(1, 3, 2, null, 5), new int[] {0, 3, 3, 5})));
-    Seq boxed = Seq.of(Seq.of(1, 3, 2), null, Seq.of(null, 5));
-
-    Seq sorted = new SortEach(down, SortEach.ALL).applyWhole(ranges, run);
-    assertThat(Values.equal(sorted, Seq.of(Seq.of(3, 2, 1), Seq.empty(), Seq.of(5, null))))
-        .isTrue();
-    Seq firsts = new SortEach(down, 1).applyWhole(boxed, run);
-    assertThat(Values.equal(firsts, Seq.of(Seq.of(3), null, Seq.of(5)))).isTrue();
+    Seq kept = new Contenders(List.of(), down, 2).applyWhole(Seq.of(1, 5, 3, 2, 3, 9, 4), run);
+    assertThat(kept).containsExactly(1, 5, 3, 3, 9);
   }
 }

@@ -5,6 +5,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Variable;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -14,33 +15,44 @@ import org.jspecify.annotations.Nullable;
 public final class CompiledLoop {
   /** The superclass of the generated code. */
   public abstract static class Code {
-    public abstract int run(Frame f, Rounds rounds, Object[] k);
+    public abstract int run(Frame f, Rounds rounds, @Nullable Object[] k);
   }
 
   private final Code code;
   private final Expr[] places;
+  private final Variable[] absent;
   private final int registerCount;
   private final Map<Integer, @Nullable Object> literals;
-  private final Object[] constants;
+  private final @Nullable Object[] constants;
   private final List<Location> locations;
 
   CompiledLoop(
       Code code,
       List<Expr> places,
+      List<Variable> absent,
       int registerCount,
       Map<Integer, @Nullable Object> literals,
-      Object[] constants,
+      @Nullable Object[] constants,
       List<Location> locations) {
     this.code = code;
     this.places = places.toArray(new Expr[0]);
+    this.absent = absent.toArray(new Variable[0]);
     this.registerCount = registerCount;
     this.literals = literals;
     this.constants = constants;
     this.locations = locations;
   }
 
-  /** Whether each name that has a register is a local variable, which no other thread can see. */
+  /**
+   * Whether each name that has a register is a local variable, which no other thread can see, and
+   * no variable hides a function that it calls.
+   */
   public boolean fits(Context context) {
+    for (Variable variable : absent) {
+      if (variable.exists(context.scope())) {
+        return false;
+      }
+    }
     for (Expr place : places) {
       if (place instanceof Name name && !name.variable().isLocal(context.scope())) {
         return false;

@@ -1,10 +1,16 @@
 package dev.spar.runtime.hot;
 
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
 import dev.spar.core.expr.Assignable;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
+import dev.spar.core.function.Chainable;
+import dev.spar.core.function.MemberCall;
 import dev.spar.core.job.Job;
+import dev.spar.core.kernel.Primitives;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +23,11 @@ public final class Frame {
   /** Which of the loop's locations is being evaluated, for errors. */
   public int at;
 
+  /** Whether a member or field that was read since this was cleared is a sequence. */
+  public boolean sawSequence;
+
+  public final Context context;
   private final Expr[] places;
-  private final Context context;
   private final Job job;
   private final IntUnaryOperator interpreter;
   private final long[] roundNumbers;
@@ -66,7 +75,44 @@ public final class Frame {
     into.load(value);
   }
 
-  /** Assigns to something that has no register, such as a member or a field. */
+  /** Makes a member call on a receiver for which it was not compiled. */
+  public void call(Register into, Object memberCall, Register receiver) {
+    MemberCall call = (MemberCall) memberCall;
+    store();
+    Object target = Chainable.finish(receiver.boxed(), context, call.call());
+    Object value =
+        target == null
+            ? null
+            : Chainable.finish(call.callOn(target, context, false), context, call.call());
+    load();
+    sawSequence = true;
+    into.load(value);
+  }
+
+  /** {@code x.F}. */
+  public void field(Register into, Register holder, Object expr) {
+    Dot dot = (Dot) expr;
+    if (!(holder.object() instanceof Rec record && into.loadField(record, dot.field()))) {
+      into.load(dot.readFrom(holder.boxed(), context));
+      note(into);
+    }
+  }
+
+  public void note(Register read) {
+    sawSequence |= read.object() instanceof Seq;
+  }
+
+  /** What a function returned, as the value of its call. */
+  public @Nullable Object result(@Nullable Object returned) {
+    return returned instanceof Seq members ? members.live() : Primitives.value(returned, context);
+  }
+
+  /** The value, or a snapshot of it if it is a sequence that other threads may change. */
+  public static @Nullable Object still(@Nullable Object value) {
+    return value instanceof Seq members ? members.snapshot() : value;
+  }
+
+  /** Assigns to something that has no register, such as a shared variable. */
   public void assign(Object target, Register value) {
     store();
     ((Assignable) target).assign(context, value.boxed());
@@ -81,7 +127,7 @@ public final class Frame {
     return outcome;
   }
 
-  void load() {
+  public void load() {
     for (int i = 0; i < places.length; i++) {
       registers[i].load(read(places[i]));
     }
@@ -91,7 +137,7 @@ public final class Frame {
     return place instanceof Name name ? name.variable().find(context.scope()) : place.eval(context);
   }
 
-  void store() {
+  public void store() {
     for (int i = 0; i < places.length; i++) {
       if (registers[i].dirty) {
         registers[i].dirty = false;

@@ -3,6 +3,7 @@ package dev.spar.runtime.hot;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Expr;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param cell the loop's own cell
  * @param condition what is tested before each round, if that is surely a boolean
  * @param lines the cells of its block, in order. A jump to beyond the last starts the next round.
+ * @param assigned the names to which any of its cells may assign
  */
-public record LoopBody(Expr cell, @Nullable Expr condition, List<Line> lines) {
+public record LoopBody(
+    Expr cell, @Nullable Expr condition, List<Line> lines, Set<String> assigned) {
 
   /**
    * One cell.
@@ -20,7 +23,8 @@ public record LoopBody(Expr cell, @Nullable Expr condition, List<Line> lines) {
    * @param number jumps go to the first line whose number is not below theirs
    * @param expr what it evaluates, or null
    * @param result the cell that takes the value, or null
-   * @param statement the cell's number if only the interpreter can run it, else -1
+   * @param statement the cell's number if the interpreter is to run it, unless its call can be
+   *     compiled; else -1
    * @param next where to go on; if {@code otherwise} differs, only when the value is true
    */
   public record Line(

@@ -8,12 +8,16 @@ import dev.spar.core.expr.Comma;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
 import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Prefix;
+import dev.spar.core.expr.SequenceOf;
+import dev.spar.core.expr.Variable;
+import dev.spar.core.function.Call;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.JavaCompiler;
@@ -24,6 +28,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,24 +41,36 @@ public final class LoopCompiler {
   private static final int MOST_OPERATIONS = 250;
 
   private final Context context;
+
+  /** The names to which the loop may assign, so making variables of them. */
+  private final Set<String> assigned;
+
+  private final List<Variable> absent = new ArrayList<>();
   private final StringBuilder code = new StringBuilder();
   private final Map<String, Expr> places = new LinkedHashMap<>();
   private final List<@Nullable Object> literals = new ArrayList<>();
-  private final List<Object> constants = new ArrayList<>();
+  private final List<@Nullable Object> constants = new ArrayList<>();
   private final List<Location> locations = new ArrayList<>();
+  private final CallCompiler calls = new CallCompiler(this);
+  private int locals;
   private int temporaries;
   private int operations;
   private int escapes;
 
-  private LoopCompiler(Context context) {
+  private LoopCompiler(Context context, Set<String> assigned) {
     this.context = context;
+    this.assigned = assigned;
+  }
+
+  Context context() {
+    return context;
   }
 
   /**
    * The loop for the variables that exist now; null if it would be no faster than the interpreter.
    */
   public static @Nullable CompiledLoop compile(LoopBody loop, Context context, boolean regardless) {
-    LoopCompiler compiler = new LoopCompiler(context);
+    LoopCompiler compiler = new LoopCompiler(context, loop.assigned());
     compiler.loop(loop);
     boolean pays = regardless || compiler.operations >= 3 * compiler.escapes;
     return pays && compiler.operations + compiler.escapes <= MOST_OPERATIONS
@@ -85,17 +103,18 @@ public final class LoopCompiler {
   }
 
   private void line(Line line, List<Line> lines) {
-    locations.add(line.location());
-    code.append("f.at = " + (locations.size() - 1) + ";\n");
-    if (line.statement() >= 0) {
+    mark(line.location());
+    boolean interpreted =
+        line.statement() >= 0 && !(line.expr() instanceof MemberCall call && calls.takes(call));
+    if (interpreted) {
       escapes++;
       code.append(
           "{ int signal = f.interpret("
               + line.statement()
               + "); if (signal < 0) return signal; }\n");
     }
-    String value = line.expr() == null ? null : value(line.expr());
-    if (line.result() != null) {
+    String value = line.expr() == null || interpreted ? null : value(line.expr());
+    if (line.result() != null && value != null) {
       code.append(place(line.result()) + ".assign(" + value + ");\n");
     }
     if (line.otherwise() != line.next()) {
@@ -116,7 +135,7 @@ public final class LoopCompiler {
   }
 
   /** Emits an expression, and returns the register that then holds its value. */
-  private String value(Expr expr) {
+  String value(Expr expr) {
     if (expr instanceof Constant constant) {
       literals.add(constant.value());
       return "c" + (literals.size() - 1);
@@ -124,6 +143,8 @@ public final class LoopCompiler {
       return place(expr);
     } else if (expr instanceof Hideable call && call.variable().isLocal(context.scope())) {
       return value(call.meaning(context));
+    } else if (expr instanceof Hideable call && isFunction(call)) {
+      return value(call.call());
     } else if (expr instanceof Comma) {
       List<String> parts = expr.operands().stream().map(this::value).toList();
       return parts.get(parts.size() - 1);
@@ -132,12 +153,51 @@ public final class LoopCompiler {
     }
     String result = temporary();
     operations++;
-    if (!operator(expr, result) && !branching(expr, result)) {
+    if (!operator(expr, result) && !branching(expr, result) && !call(expr, result)) {
       operations--;
       escapes++;
       code.append("f.eval(" + result + ", " + constant(expr) + ", " + mayWrite(expr) + ");\n");
     }
     return result;
+  }
+
+  /** Emits expressions in turn, each into a register that the later ones leave alone. */
+  List<String> values(List<Expr> exprs) {
+    return exprs.stream().map(expr -> copyOf(value(expr))).toList();
+  }
+
+  /** Whether no variable hides the function, as is then checked before each run of the loop. */
+  private boolean isFunction(Hideable call) {
+    boolean function =
+        call.asFieldMember() == null
+            && !call.variable().exists(context.scope())
+            && !assigned.contains(call.variable().name());
+    if (function) {
+      absent.add(call.variable());
+    }
+    return function;
+  }
+
+  private boolean call(Expr expr, String result) {
+    if (expr instanceof MemberCall call && calls.takes(call)) {
+      calls.memberCall(call, result);
+      return true;
+    }
+    return expr instanceof Call call && calls.call(call, result);
+  }
+
+  /** Whether none of it is left to the row evaluator. */
+  boolean isCompiled(Expr expr) {
+    LoopCompiler trial = new LoopCompiler(context, assigned);
+    trial.value(expr);
+    return trial.escapes == 0;
+  }
+
+  /** The registers of the cells and variables that they read. */
+  List<String> placesIn(List<Expr> exprs) {
+    LoopCompiler trial = new LoopCompiler(context, assigned);
+    exprs.forEach(trial::value);
+    return trial.places.values().stream().map(this::place).toList();
   }
 
   /** A call may read a cursor, whose attached steps may assign. */
@@ -167,12 +227,23 @@ public final class LoopCompiler {
     } else if (expr instanceof Prefix prefix && prefix.kind() == Prefix.Kind.NOT) {
       String operand = value(prefix.operand());
       code.append(result + ".setBoolean(!" + operand + ".isTrue());\n");
+    } else if (expr instanceof Prefix prefix && prefix.kind() != Prefix.Kind.PLUS) {
+      String operand = value(prefix.operand());
+      mark(expr.location());
+      line(result + ".negate(" + operand + ");");
+    } else if (expr instanceof Dot dot) {
+      String holder = value(dot.receiver());
+      line("f.field(" + result + ", " + holder + ", " + constant(dot) + ");");
+    } else if (expr instanceof SequenceOf) {
+      StringJoiner members = new StringJoiner(", ", ".setObject(Seq.of(new Object[] {", "}));");
+      values(expr.operands()).forEach(member -> members.add(member + ".boxed()"));
+      line(result + members);
     } else if (expr instanceof Index index) {
       String target = held(value(index.target()), index.position());
       code.append("if (" + target + ".isNull()) " + result + ".copy(" + target + "); else {\n");
       String position = value(index.position());
       mark(expr);
-      code.append(result + ".member(" + target + ", " + position + "); }\n");
+      line(result + ".member(" + target + ", " + position + "); f.note(" + result + "); }");
     } else {
       return false;
     }
@@ -232,14 +303,18 @@ public final class LoopCompiler {
       String sequence = held(value(index.target()), index.position());
       String position = value(index.position());
       mark(assignment);
-      code.append(
-          "Members.assign("
-              + sequence
-              + ".boxed(), "
-              + position
-              + ".boxed(), "
+      line(value + ".storeIn(" + sequence + ", " + position + ");");
+    } else if (target instanceof Dot dot) {
+      String holder = value(dot.receiver());
+      mark(assignment);
+      line(
+          "((Dot) "
+              + constant(dot)
+              + ").assignIn("
+              + holder
+              + ".boxed(), f.context, "
               + value
-              + ".boxed());\n");
+              + ".boxed());");
     } else {
       escapes++;
       mark(assignment);
@@ -257,7 +332,12 @@ public final class LoopCompiler {
 
   /** The value in a register that evaluating {@code later} cannot change. */
   private String held(String register, Expr later) {
-    if (!register.startsWith("p") || !mayWrite(later)) {
+    return mayWrite(later) ? copyOf(register) : register;
+  }
+
+  /** The value in a register that no assignment can change. */
+  String copyOf(String register) {
+    if (!register.startsWith("p")) {
       return register;
     }
     String copy = temporary();
@@ -283,19 +363,34 @@ public final class LoopCompiler {
     return "t" + temporaries++;
   }
 
-  private String constant(Object value) {
+  /** A Java variable that is set here. */
+  String local(String type, String value) {
+    line(type + " v" + locals + " = " + value + ";");
+    return "v" + locals++;
+  }
+
+  void line(String statement) {
+    code.append(statement).append('\n');
+  }
+
+  String constant(@Nullable Object value) {
     constants.add(value);
     return "k[" + (constants.size() - 1) + "]";
   }
 
   private void mark(Expr expr) {
-    locations.add(expr.location());
+    mark(expr.location());
+  }
+
+  void mark(Location location) {
+    locations.add(location);
     code.append("f.at = " + (locations.size() - 1) + ";\n");
   }
 
   private CompiledLoop finish() {
     StringBuilder source =
-        new StringBuilder("import dev.spar.core.expr.*; import dev.spar.runtime.hot.*;\n");
+        new StringBuilder(
+            "import dev.spar.core.data.*; import dev.spar.core.expr.*; import dev.spar.core.function.*; import dev.spar.runtime.hot.*;\n");
     source.append("public final class Generated extends CompiledLoop.Code {\n");
     source.append("public int run(Frame f, Rounds rounds, Object[] k) {\n");
     int next = 0;
@@ -313,6 +408,12 @@ public final class LoopCompiler {
     CompiledLoop.Code compiled =
         JavaCompiler.compile(source.append(code).append("}}").toString(), CompiledLoop.Code.class);
     return new CompiledLoop(
-        compiled, List.copyOf(places.values()), next, loaded, constants.toArray(), locations);
+        compiled,
+        List.copyOf(places.values()),
+        absent,
+        next,
+        loaded,
+        constants.toArray(),
+        locations);
   }
 }

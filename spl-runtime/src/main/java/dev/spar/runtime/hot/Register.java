@@ -1,12 +1,17 @@
 package dev.spar.runtime.hot;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Members;
 import dev.spar.core.expr.Operation.Kind;
 import dev.spar.core.expr.Tabular;
+import dev.spar.core.function.Conversion;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +23,8 @@ public final class Register {
   private static final int FLOAT = 2;
   private static final int BOOL = 3;
   private static final int OBJECT = 4;
+
+  private static final Type[] WORD_TYPES = {Type.INT, Type.LONG, Type.FLOAT, Type.BOOL};
 
   private int tag = OBJECT;
   private long bits;
@@ -33,10 +40,46 @@ public final class Register {
       set(INT, integer);
     } else if (value instanceof Double real) {
       setFloat(real);
+    } else if (value instanceof Boolean truth) {
+      setBoolean(truth);
     } else {
-      tag = OBJECT;
+      setObject(value);
+    }
+  }
+
+  /** For what is known to be no int, long, float or boolean. */
+  public void setObject(@Nullable Object value) {
+    tag = OBJECT;
+    // Storing a reference costs a barrier.
+    if (object != value) {
       object = value;
     }
+  }
+
+  /** Its value, or null if that is held unboxed. */
+  public @Nullable Object object() {
+    return tag == OBJECT ? object : null;
+  }
+
+  /** Its value for a parameter that the conversion checks; 0 for null. */
+  public long asLong(Object conversion) {
+    return tag <= LONG
+        ? bits
+        : ((Conversion) conversion).apply(boxed()) instanceof Number number
+            ? number.longValue()
+            : 0;
+  }
+
+  public double asDouble(Object conversion) {
+    return tag <= FLOAT
+        ? real()
+        : ((Conversion) conversion).apply(boxed()) instanceof Number number
+            ? number.doubleValue()
+            : 0;
+  }
+
+  public void setLong(long value) {
+    set(LONG, value);
   }
 
   public @Nullable Object boxed() {
@@ -61,7 +104,7 @@ public final class Register {
   public void copy(Register source) {
     set(source.tag, source.bits);
     if (tag == OBJECT) {
-      object = source.object;
+      setObject(source.object);
     }
   }
 
@@ -129,6 +172,17 @@ public final class Register {
     }
   }
 
+  public void negate(Register a) {
+    load(Arithmetic.negate(a.boxed()));
+  }
+
+  /** Takes the other's value if that is greater, or less. Null loses. */
+  public void keepExtreme(Register other, boolean greatest) {
+    if (isNull() || (!other.isNull() && compare(other, this) * (greatest ? 1 : -1) > 0)) {
+      copy(other);
+    }
+  }
+
   public void apply(Kind operator, Register a, Register b) {
     load(operator.apply(a.boxed(), b.boxed()));
   }
@@ -160,15 +214,52 @@ public final class Register {
     }
   }
 
-  public void loadMember(Seq members, int index) {
-    if (!members.isGuarded()
-        && members.column() instanceof WordColumn words
-        && words.typeAt(index).isNumber()) {
-      Type type = words.typeAt(index);
-      set(type == Type.INT ? INT : type == Type.LONG ? LONG : FLOAT, words.words()[index]);
+  /** {@code A(i)=this}. */
+  public void storeIn(Register sequence, Register position) {
+    if (position.tag <= LONG
+        && sequence.object() instanceof Seq members
+        && !members.isTable()
+        && position.bits >= 1
+        && position.bits <= members.size()) {
+      if (tag == OBJECT || !members.trySetWord((int) position.bits - 1, WORD_TYPES[tag], bits)) {
+        members.set((int) position.bits - 1, boxed());
+      }
     } else {
+      Members.assign(sequence.boxed(), position.boxed(), boxed());
+    }
+  }
+
+  public void loadMember(Seq members, int index) {
+    if (members.isGuarded() || !loadWord(members.column(), index)) {
       load(members.get(index));
     }
+  }
+
+  /** False unless the field is there and holds a number or boolean. */
+  boolean loadField(Rec record, Field field) {
+    Store store = record.store();
+    int at = field.in(store.shape());
+    long stamp = store.stamp();
+    return at >= 0 && loadWord(store.peek(at), record.row()) && store.isUnchangedSince(stamp);
+  }
+
+  private boolean loadWord(@Nullable Column column, int index) {
+    if (!(column instanceof WordColumn words)) {
+      return false;
+    }
+    long[] values = words.words();
+    byte[] tags = words.tags();
+    if (index >= values.length || (tags != null && index >= tags.length)) {
+      return false;
+    }
+    Type type = tags == null ? words.untaggedType() : Type.ofTag(tags[index]);
+    if (type != Type.INT && type != Type.LONG && type != Type.FLOAT && type != Type.BOOL) {
+      return false;
+    }
+    set(
+        type == Type.INT ? INT : type == Type.LONG ? LONG : type == Type.FLOAT ? FLOAT : BOOL,
+        values[index]);
+    return true;
   }
 
   public boolean isNull() {
@@ -180,7 +271,7 @@ public final class Register {
     bits = newBits;
   }
 
-  private void setFloat(double value) {
+  public void setFloat(double value) {
     set(FLOAT, Double.doubleToRawLongBits(value));
   }
 

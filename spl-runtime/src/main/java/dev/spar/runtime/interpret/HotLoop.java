@@ -13,7 +13,10 @@ import dev.spar.runtime.hot.LoopBody;
 import dev.spar.runtime.hot.LoopBody.Line;
 import dev.spar.runtime.hot.LoopCompiler;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class HotLoop {
   private static final long HOT = 50_000;
   private static final long HOT_BEFORE_FIRST_COMPILATION = 1_000_000;
+
+  private static final String ASSIGNED = "(\\w++)\\W*=";
 
   private final Program program;
   private final int index;
@@ -55,7 +60,7 @@ final class HotLoop {
           lines == null
               ? null
               : LoopCompiler.compile(
-                  new LoopBody(cell, condition, lines),
+                  new LoopBody(cell, condition, lines, assignedNames()),
                   activation.context,
                   planning == Planning.ALWAYS);
     }
@@ -98,16 +103,9 @@ final class HotLoop {
         Expr expr = at.expression();
         boolean interpreted =
             expr instanceof MemberCall; // It may be part of a chain that spans cells.
-        Expr result = source.kind() == Cell.Kind.CALCULATION && !interpreted ? at.self : null;
+        Expr result = source.kind() == Cell.Kind.CALCULATION ? at.self : null;
         lines.add(
-            new Line(
-                number,
-                location,
-                interpreted ? null : expr,
-                result,
-                interpreted ? at.index : -1,
-                next,
-                next));
+            new Line(number, location, expr, result, interpreted ? at.index : -1, next, next));
       }
       case IF, ELSE_IF, ELSE -> {
         if (source.kind() != Cell.Kind.IF) {
@@ -137,6 +135,18 @@ final class HotLoop {
       }
     }
     return at.next;
+  }
+
+  /** Every word in the block that an equals sign follows, which errs on the safe side. */
+  private Set<String> assignedNames() {
+    Set<String> names = new HashSet<>();
+    for (int at = index; at < program.endOfBlock(index); at++) {
+      Pattern.compile(ASSIGNED)
+          .matcher(program.cell(at).text())
+          .results()
+          .forEach(name -> names.add(name.group(1)));
+    }
+    return names;
   }
 
   private boolean hasJump(int block) {

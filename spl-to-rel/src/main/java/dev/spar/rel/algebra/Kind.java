@@ -15,9 +15,9 @@ import dev.spar.core.join.Lookup;
 import dev.spar.core.join.MergeJoin;
 import dev.spar.core.join.Switch;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.sort.Contenders;
 import dev.spar.core.sort.Merge;
 import dev.spar.core.sort.Sort;
-import dev.spar.core.sort.SortEach;
 import dev.spar.core.sort.Top;
 import dev.spar.core.sort.TopN;
 import dev.spar.core.step.Combination;
@@ -96,8 +96,8 @@ public enum Kind {
         || step instanceof SpillingGroups
         || step instanceof Distinct) {
       return AGGREGATE;
-    } else if (step instanceof SortEach each) {
-      return each.limit() == SortEach.ALL ? SORT : TOP;
+    } else if (step instanceof Contenders) {
+      return TOP;
     } else if (step instanceof TopN || step instanceof Top) {
       return TOP;
     } else if (step instanceof Switch || step instanceof Lookup) {

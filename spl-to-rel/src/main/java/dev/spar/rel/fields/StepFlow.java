@@ -31,9 +31,9 @@ import dev.spar.core.join.Switch;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.sort.Contenders;
 import dev.spar.core.sort.Merge;
 import dev.spar.core.sort.Sort;
-import dev.spar.core.sort.SortEach;
 import dev.spar.core.sort.Top;
 import dev.spar.core.sort.TopN;
 import dev.spar.core.step.Combination;
@@ -96,7 +96,7 @@ final class StepFlow {
       return define(unnest.fields(), nest.enter(follow(unnest.items(), nest)));
     } else if (step instanceof Sort
         || step instanceof TopN
-        || step instanceof SortEach
+        || step instanceof Contenders
         || step instanceof Align
         || step instanceof Group) {
       compare(step.expressions(), nest);

@@ -20,7 +20,7 @@ public interface Rewrite {
           new FilterBeforeCopy(),
           new SortToTop(),
           new FlattenValues(),
-          new SortInsideGroups(),
+          new ContendersBeforeGroup(),
           new ProjectInsideGroups(),
           new GroupToAggregate(),
           new GroupByKnownOrder(),

@@ -8,6 +8,7 @@ import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.function.Appends;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -35,6 +36,7 @@ public final class InsertFunctions {
       pure = false)
   @Example(spl = "[1,4].insert(2,[2,3])", gives = "[1, 2, 3, 4]")
   @Example(spl = "create(id,v).insert(0,1,\"a\")", gives = "[{id:1, v:\"a\"}]")
+  @Appends("insertComputed")
   public static @Nullable Object insert(
       Seq members,
       @Nullable Expr position,
@@ -60,6 +62,28 @@ public final class InsertFunctions {
       added = insertRecord(members, home.shape(), at, values, context);
     }
     return givesNew ? added : members;
+  }
+
+  /** See {@link Appends}. */
+  public static void insertComputed(
+      Seq members, List<Value> values, @Nullable Object[] computed, Context context) {
+    context.job().memory().requireRoomForGrown(members);
+    Store home = members.home();
+    if (home == null) {
+      RowValues.requireOne(values, "insert");
+      if (computed[0] instanceof Seq several) {
+        members.addAll(several.column().share());
+      } else {
+        members.add(computed[0]);
+      }
+      return;
+    }
+    @Nullable Object[] row = new Object[home.shape().size()];
+    for (int i = 0, field = -1; i < computed.length; i++) {
+      field = RowValues.field(home.shape(), values.get(i).name(), field);
+      row[field] = computed[i];
+    }
+    Rows.insert(members, Integer.MAX_VALUE, row);
   }
 
   private static void insertMembers(Seq members, int position, @Nullable Object value) {

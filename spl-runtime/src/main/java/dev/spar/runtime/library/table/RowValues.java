@@ -199,11 +199,15 @@ final class RowValues {
 
   /** The one value that a plain sequence takes. */
   static @Nullable Object only(List<Value> values, String function, Context context) {
+    return requireOne(values, function).eval(context);
+  }
+
+  static Expr requireOne(List<Value> values, String function) {
     Expr value = values.size() == 1 && values.get(0).name() == null ? values.get(0).value() : null;
     if (value == null) {
       throw SplException.badArgument(function + " on a plain sequence takes a position and a value")
           .hint("Only a table takes a value for each field.");
     }
-    return value.eval(context);
+    return value;
   }
 }

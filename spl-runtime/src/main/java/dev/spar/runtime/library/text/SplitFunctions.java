@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Cutting a string into parts. */
 public final class SplitFunctions {
+  private static final String[] CHARACTERS = new String[128];
+
+  static {
+    for (char c = 0; c < CHARACTERS.length; c++) {
+      CHARACTERS[c] = String.valueOf(c);
+    }
+  }
+
   private SplitFunctions() {}
 
   /** The options of {@code split}. */
@@ -105,7 +113,8 @@ public final class SplitFunctions {
       while (how.trimmed() && i < text.length() && !Character.isWhitespace(text.charAt(i))) {
         i++;
       }
-      parts.add(finished(text.substring(start, i), how));
+      boolean ascii = i == start + 1 && text.charAt(start) < CHARACTERS.length;
+      parts.add(finished(ascii ? CHARACTERS[text.charAt(start)] : text.substring(start, i), how));
     }
   }
 
