@@ -43,6 +43,10 @@ class LimitsTest {
           new Trial(CIRCLE + "T(\"o.btx\":[A1])", "deep"),
           new Trial(CIRCLE + "T(\"o.parquet\":[A1])", "deep"),
           new Trial("=T(\"line.csv.gz\")", "goes on for more than"),
+          new Trial("=T(\"fields.csv.gz\")", "fields [LIMIT]"),
+          new Trial("=T(\"blank.csv.gz\")", "there is no header"),
+          new Trial("=decimal(fill(\"9\",3000000))", "100000 digits"),
+          new Trial("=number(fill(\"9\",3000000),\"#,###\")", "100000 digits"),
           new Trial("=T(\"line.jsonl.gz\")", "is longer than"),
           new Trial("=file(\"rows.csv.gz\").cursor@s().skip()", "200 times its size"),
           new Trial("=T(\"bomb.xlsx\")", "LIMIT"),
@@ -72,6 +76,8 @@ class LimitsTest {
   @Test
   void eachIsRefusedInASmallHeap() throws Exception {
     writeGzip("line.csv.gz", "a", 100);
+    writeGzip("fields.csv.gz", ",", 3);
+    writeGzip("blank.csv.gz", "\n", 100);
     writeGzip("line.jsonl.gz", "a", 100);
     writeGzip("rows.csv.gz", "a".repeat(1023) + "\n", 300);
     try (var zip = new ZipOutputStream(Files.newOutputStream(home.resolve("bomb.xlsx")))) {

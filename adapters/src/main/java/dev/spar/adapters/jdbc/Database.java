@@ -20,9 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +37,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   private static final int MOST_COUNTED = 1000;
 
-  /** Held by the thread that uses the connection, its queries or their results. */
-  final ReentrantLock turn = new ReentrantLock();
+  final Turn turn = new Turn();
 
   private final DataSource source;
   private final Job job;
@@ -72,18 +68,14 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Connects now, unless it already has. */
   public Product product() {
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       connection();
       return product;
-    } finally {
-      turn.unlock();
     }
   }
 
   Connection connection() {
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       if (closed) {
         throw new SplException(ErrorCode.DATABASE, "the connection to " + source + " is closed");
       }
@@ -100,19 +92,6 @@ public final class Database implements Opaque, Job.Interruptible {
         }
       }
       return open;
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  /** Runs a script's own code amid a call. It may use this connection, and from another thread. */
-  <T> T yielding(Supplier<T> code) {
-    int holds = turn.getHoldCount();
-    IntStream.range(0, holds).forEach(hold -> turn.unlock());
-    try {
-      return code.get();
-    } finally {
-      IntStream.range(0, holds).forEach(hold -> turn.lock());
     }
   }
 
@@ -191,8 +170,7 @@ public final class Database implements Opaque, Job.Interruptible {
    * @param keepsEarlierWork whether to undo only this work, rather than the whole transaction
    */
   <T> @Nullable T attempt(boolean keepsEarlierWork, Work<T> work) {
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       Connection open = connection();
       Savepoint before = null;
       try {
@@ -216,8 +194,6 @@ public final class Database implements Opaque, Job.Interruptible {
       } finally {
         running = null;
       }
-    } finally {
-      turn.unlock();
     }
   }
 
@@ -246,39 +222,26 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Asks something that the script did not ask, so that a failure must not disturb it. */
   boolean probe(Work<Boolean> question) {
-    turn.lock();
-    try {
-      try {
-        return !closed && Objects.requireNonNull(attempt(true, question));
-      } catch (Failure refused) {
-        return false;
-      }
-    } finally {
-      turn.unlock();
+    try (Turn held = turn.take()) {
+      return !closed && Objects.requireNonNull(attempt(true, question));
+    } catch (Failure refused) {
+      return false;
     }
   }
 
   boolean isClosed() {
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       return closed;
-    } finally {
-      turn.unlock();
     }
   }
 
   /** Does what a script asked for. Null if it fails and the failure is only to be recorded. */
   <T> @Nullable T read(Context context, Work<T> work) {
-    turn.lock();
-    try {
-      try {
-        return attempt(survivesFailure(context), work);
-      } catch (Failure failure) {
-        record(failure);
-        return null;
-      }
-    } finally {
-      turn.unlock();
+    try (Turn held = turn.take()) {
+      return attempt(survivesFailure(context), work);
+    } catch (Failure failure) {
+      record(failure);
+      return null;
     }
   }
 
@@ -289,8 +252,7 @@ public final class Database implements Opaque, Job.Interruptible {
       return null;
     }
     Query.sendWaiting(job);
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       List.copyOf(results).forEach(OpenResult::detach);
       try {
         T value = attempt(survivesFailure(context), work);
@@ -300,8 +262,6 @@ public final class Database implements Opaque, Job.Interruptible {
         record(failure);
         return null;
       }
-    } finally {
-      turn.unlock();
     }
   }
 
@@ -330,12 +290,9 @@ public final class Database implements Opaque, Job.Interruptible {
   /** Undoes the transaction, or its part after a savepoint. False if there is no such savepoint. */
   public boolean rollback(@Nullable String name) {
     Query.sendWaiting(job);
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       List.copyOf(results).forEach(OpenResult::detach);
       return obtain(() -> rollbackTo(name));
-    } finally {
-      turn.unlock();
     }
   }
 
@@ -377,8 +334,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** The last recorded failure's message, or its code, which is 0 for none. Clears it. */
   public @Nullable Object takeError(boolean asMessage) {
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       connection();
       Failure failure = lastFailure;
       lastFailure = null;
@@ -386,8 +342,6 @@ public final class Database implements Opaque, Job.Interruptible {
         return failure == null ? null : failure.reason();
       }
       return failure == null ? 0 : failure.number;
-    } finally {
-      turn.unlock();
     }
   }
 
@@ -407,8 +361,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   @Override
   public void close() {
-    turn.lock();
-    try {
+    try (Turn held = turn.take()) {
       Connection open = connection;
       closed = true;
       connection = null;
@@ -421,8 +374,6 @@ public final class Database implements Opaque, Job.Interruptible {
           throw source.failure("cannot close the connection to " + source, e);
         }
       }
-    } finally {
-      turn.unlock();
     }
   }
 

@@ -32,16 +32,13 @@ final class OpenResult {
 
   /** Null at the end. The last rows may be none. */
   @Nullable Chunk next() {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       if (spilled != null && nextSpilled < spilledSizes.size()) {
         Chunk chunk = new Chunk(spilled.read(nextSpilled), spilledSizes.get(nextSpilled));
         nextSpilled++;
         return chunk;
       }
       return reader.hasEnded() ? null : fetch();
-    } finally {
-      database.turn.unlock();
     }
   }
 
@@ -73,8 +70,7 @@ final class OpenResult {
   }
 
   void close() {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       database.forget(this);
       if (spilled != null) {
         spilled.close();
@@ -84,8 +80,6 @@ final class OpenResult {
       } catch (SQLException e) {
         // Its rows are not wanted, and the connection's end frees whatever it still holds.
       }
-    } finally {
-      database.turn.unlock();
     }
   }
 }

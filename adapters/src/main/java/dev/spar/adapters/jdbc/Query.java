@@ -90,49 +90,37 @@ public final class Query {
   }
 
   private void send() {
-    database.turn.lock();
-    try {
-      try {
-        if (waiting().remove(this) && !database.isClosed()) {
-          sent = database.attempt(true, () -> database.open(command, null, List.of()));
-        }
-      } catch (SplException e) {
-        throw e.at(location);
+    try (Turn held = database.turn.take()) {
+      if (waiting().remove(this) && !database.isClosed()) {
+        sent = database.attempt(true, () -> database.open(command, null, List.of()));
       }
-    } finally {
-      database.turn.unlock();
+    } catch (SplException e) {
+      throw e.at(location);
     }
   }
 
   /** Whether it is too late to send other SQL in its place. */
   public boolean wasSent() {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       return sent != null;
-    } finally {
-      database.turn.unlock();
     }
   }
 
   /** Sends this SQL for it, unless it was sent already. */
   OpenResult open(Command actual, @Nullable Set<String> only, List<QuerySource.Named> named) {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       waiting().remove(this);
       descriptions.clear();
       answers.clear();
       OpenResult early = sent;
       sent = null;
       return early != null ? early : database.obtain(() -> database.open(actual, only, named));
-    } finally {
-      database.turn.unlock();
     }
   }
 
   /** Ends its use of the connection. */
   void release() {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       waiting().remove(this);
       if (sent != null) {
         sent.close();
@@ -141,8 +129,6 @@ public final class Query {
       if (closesConnection) {
         database.close();
       }
-    } finally {
-      database.turn.unlock();
     }
   }
 
@@ -164,24 +150,18 @@ public final class Query {
 
   /** Its columns, found without running it; none if the database cannot say. */
   public List<Described> columns() {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       if (sent != null) {
         return sent.shape().names().stream().map(name -> new Described(name, "", false)).toList();
       }
       return describe(command);
-    } finally {
-      database.turn.unlock();
     }
   }
 
   /** The columns that any SQL would give on its connection; none if the database refuses it. */
   public List<Described> describe(Command other) {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       return descriptions.computeIfAbsent(other, this::findColumns);
-    } finally {
-      database.turn.unlock();
     }
   }
 
@@ -207,11 +187,8 @@ public final class Query {
 
   /** The texts in the first row that any SQL gives on its connection; none if that fails. */
   public List<String> ask(Command other) {
-    database.turn.lock();
-    try {
+    try (Turn held = database.turn.take()) {
       return answers.computeIfAbsent(other, this::findAnswer);
-    } finally {
-      database.turn.unlock();
     }
   }
 

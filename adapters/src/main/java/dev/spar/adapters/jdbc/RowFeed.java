@@ -36,7 +36,7 @@ public final class RowFeed {
   /** The rows, in lists of the database's batch size. They can be read once. */
   Iterable<List<List<@Nullable Object>>> batches(List<MemberExpr> expressions, Database database) {
     return () ->
-        Stream.generate(() -> database.yielding(() -> next(expressions, database.batchSize())))
+        Stream.generate(() -> database.turn.yielding(() -> next(expressions, database.batchSize())))
             .takeWhile(rows -> !rows.isEmpty())
             .iterator();
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.adapters.file.HeaderFinder.Cell;
+import dev.spar.core.error.ErrorCode;
 import dev.spar.core.value.Typing;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +76,8 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       RecordSplitter lines = splitter(given);
       int filled = 0;
       boolean afterBlank = false;
-      for (int at = 0; has(at) && filled < HeaderFinder.ROWS; ) {
+      for (int at = 0;
+          has(at) && filled < HeaderFinder.ROWS && (filled > 0 || at <= longestRecord); ) {
         int next = lines.nextLine(at);
         if (next - at > longestRecord) {
           break; // Splitting it reports that.
@@ -121,7 +123,8 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
 
     private Layout untitled(Dialect dialect, int start) {
       RecordSplitter record = splitter(dialect);
-      for (int at = start; has(at) && (at == start || record.isBlankLine()); ) {
+      for (int at = start;
+          has(at) && (at == start || (record.isBlankLine() && at <= longestRecord)); ) {
         at = split(record, at);
       }
       List<String> names = new ArrayList<>();
@@ -162,6 +165,13 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
         }
         if (anyFilled && rows.size() >= HeaderFinder.ROWS) {
           break;
+        } else if (!anyFilled && at > longestRecord) {
+          throw new Flaw(
+                  at,
+                  ErrorCode.LIMIT,
+                  "there is no header in the first " + longestRecord + " bytes",
+                  "If it comes later, raise spl.maxLineBytes.")
+              .in(text);
         }
         at = next;
       }

@@ -18,10 +18,15 @@ final class RecordSplitter {
 
   private static final int INCOMPLETE = -2;
   private static final int NOT_QUOTED = -3;
+  private static final int FIELDS_ALWAYS_ALLOWED = 1 << 16;
+
+  /** What it takes to note a field, even an empty one. */
+  private static final int BYTES_A_FIELD = 16;
 
   private final Dialect dialect;
   private final Window window;
   private final int longestRecord;
+  private final int mostFields;
   private final byte[] separator;
   private final byte separatorStart;
   private int[] starts = new int[16];
@@ -39,6 +44,7 @@ final class RecordSplitter {
     this.dialect = dialect;
     this.window = window;
     this.longestRecord = longestRecord;
+    mostFields = Math.max(FIELDS_ALWAYS_ALLOWED, longestRecord / BYTES_A_FIELD);
     separator = dialect.separator().getBytes(UTF_8);
     separatorStart = separator.length == 0 ? (byte) '\n' : separator[0];
   }
@@ -48,8 +54,7 @@ final class RecordSplitter {
     while (true) {
       int next = attempt(start);
       if ((next == INCOMPLETE ? window.length : next) - start > longestRecord) {
-        flaw = tooLong(start, longestRecord);
-        return FAILED;
+        return tooLong(start, longestRecord + " bytes");
       } else if (next != INCOMPLETE) {
         return next;
       }
@@ -57,12 +62,14 @@ final class RecordSplitter {
     }
   }
 
-  private Flaw tooLong(int start, int limit) {
-    return new Flaw(
-        window.origin + start,
-        ErrorCode.LIMIT,
-        "a line, or a quote that opens in it, goes on for more than " + limit + " bytes",
-        "If that is as it should be, raise spl.maxLineBytes.");
+  private int tooLong(int start, String limit) {
+    flaw =
+        new Flaw(
+            window.origin + start,
+            ErrorCode.LIMIT,
+            "a line, or a quote that opens in it, goes on for more than " + limit,
+            "If that is as it should be, raise spl.maxLineBytes.");
+    return FAILED;
   }
 
   /** The start of the first physical line after a place, whatever the quotes; or the text's end. */
@@ -128,6 +135,8 @@ final class RecordSplitter {
       at = end == NOT_QUOTED ? plain(at) : end;
       if (at < 0) {
         return at;
+      } else if (count > mostFields) {
+        return tooLong(start, mostFields + " fields");
       } else if (at + separator.length + 1 >= window.length && !window.atEnd) {
         return INCOMPLETE;
       } else if (at >= window.length || isLineEnd(window.bytes[at])) {

@@ -18,6 +18,9 @@ public final class NumberConversions {
   private static final double LONG_LIMIT = 0x1p63;
   private static final int LARGEST_EXPONENT = 10_000;
 
+  /** The time to read a number exactly grows with the square of its length. */
+  private static final int MOST_DIGITS = 100_000;
+
   private NumberConversions() {}
 
   @SplFunction(
@@ -151,7 +154,7 @@ public final class NumberConversions {
       return Values.decimal(numeric("decimal", value));
     }
     try {
-      BigDecimal exact = new BigDecimal(text);
+      BigDecimal exact = new BigDecimal(fewEnoughDigits(text));
       if (Math.abs((long) exact.scale()) > LARGEST_EXPONENT + (long) text.length()) {
         throw new SplException(
             ErrorCode.LIMIT, "the exponent of a decimal may not exceed " + LARGEST_EXPONENT);
@@ -173,7 +176,9 @@ public final class NumberConversions {
       return number;
     }
     if (pattern instanceof String spelling) {
-      return value instanceof String text ? NumberPattern.of(spelling).parse(text) : null;
+      return value instanceof String text
+          ? NumberPattern.of(spelling).parse(fewEnoughDigits(text))
+          : null;
     }
     Number otherwise = pattern == null ? null : numeric("number", pattern);
     Number read = value instanceof String text ? Typing.number(text) : null;
@@ -185,5 +190,14 @@ public final class NumberConversions {
       return number;
     }
     throw Misuse.wrongType(function, "a number or a string", value);
+  }
+
+  private static String fewEnoughDigits(String text) {
+    if (text.length() > MOST_DIGITS
+        && text.chars().filter(Character::isDigit).count() > MOST_DIGITS) {
+      throw new SplException(
+          ErrorCode.LIMIT, "a number is read from at most " + MOST_DIGITS + " digits");
+    }
+    return text;
   }
 }
