@@ -21,7 +21,7 @@
 
   <build>
     <plugins>
-      <!-- The remote driver as one jar. It needs neither Avatica's HTTP client nor its JSON. -->
+      <!-- The remote driver as one jar. Of Avatica's HTTP client it needs only some utilities, and of its JSON none. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.0</version>
@@ -39,6 +39,7 @@
                   <include>org.apache.calcite.avatica:avatica-core</include>
                   <include>com.google.protobuf:protobuf-java</include>
                   <include>org.jooq:joou-java-6</include>
+                  <include>org.apache.httpcomponents.core5:httpcore5</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -48,6 +49,12 @@
                     <exclude>META-INF/services/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.httpcomponents.core5:httpcore5</artifact>
+                  <includes>
+                    <include>org/apache/hc/core5/util/*</include>
+                  </includes>
                 </filter>
               </filters>
               <relocations>
@@ -62,6 +69,10 @@
                 <relocation>
                   <pattern>org.joou</pattern>
                   <shadedPattern>dev.spar.jdbc.shaded.joou</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>dev.spar.jdbc.shaded.hc</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

@@ -66,6 +66,7 @@
                   <fileset dir="${project.basedir}/.." includes="LICENSE,README.md,examples/**"/>
                 </copy>
                 <mkdir dir="${dist}/examples"/>
+                <copy todir="${dist}/jdbc" file="${project.basedir}/../avatica-client/target/spar-jdbc-${project.version}.jar"/>
                 <chmod file="${dist}/bin/spl" perm="755"/>
                 <copy todir="${dist}/lib" flatten="true">
                   <file file="${project.build.directory}/${project.build.finalName}.jar"/>

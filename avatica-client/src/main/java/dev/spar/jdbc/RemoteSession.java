@@ -10,14 +10,15 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session on a server. Executions and fetches go one at a time with rising serial numbers, so
- * that the server can refuse one that Java or a proxy sends again.
+ * A session on a server. Executions and fetches have serial numbers, so that the server can refuse
+ * one that Java or a proxy sends again.
  */
 final class RemoteSession implements Session {
   private static final int CONNECT_MILLIS = 15_000;
@@ -27,7 +28,7 @@ final class RemoteSession implements Session {
   private final String token;
   private final @Nullable SSLSocketFactory sockets;
   private final String id = UUID.randomUUID().toString();
-  private long serial;
+  private final AtomicLong serial = new AtomicLong();
 
   private RemoteSession(URL server, String token, @Nullable SSLSocketFactory sockets) {
     this.server = server;
@@ -43,15 +44,20 @@ final class RemoteSession implements Session {
   }
 
   @Override
-  public synchronized List<Outcome> execute(int statement, Request request) throws SQLException {
+  public List<Outcome> execute(int statement, Request request) throws SQLException {
     int seconds = request.timeoutSeconds();
     int patience = seconds == 0 ? 0 : AvaticaUtils.toSaturatedInt(seconds * 1000L + BRIEF_MILLIS);
-    return send(message(Verb.EXECUTE, ++serial, statement).request(request), patience).outcomes();
+    return send(
+            message(Verb.EXECUTE, serial.incrementAndGet(), statement).request(request), patience)
+        .outcomes();
   }
 
   @Override
-  public synchronized Block fetch(int statement, int outcome, int rows) throws SQLException {
-    return send(message(Verb.FETCH, ++serial, statement).number(outcome).number(rows), 0).block();
+  public Block fetch(int statement, int outcome, int rows) throws SQLException {
+    return send(
+            message(Verb.FETCH, serial.incrementAndGet(), statement).number(outcome).number(rows),
+            0)
+        .block();
   }
 
   @Override

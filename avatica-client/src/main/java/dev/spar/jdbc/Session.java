@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a connection talks to: the engine in this process, or a server. The caller numbers its
- * statements, and a session keeps something for one only while it has rows left to fetch.
+ * statements, and a session keeps something for one only while it has rows left to fetch. A caller
+ * who cancels gives each execution a new number.
  */
 public interface Session extends AutoCloseable {
   /** Runs a statement, in place of whatever it ran before. */
@@ -19,7 +20,7 @@ public interface Session extends AutoCloseable {
    */
   Block fetch(int statement, int outcome, int rows) throws SQLException;
 
-  /** Stops a statement; any thread may call this. */
+  /** Stops a statement, even if it has yet to arrive; any thread may call this. */
   void cancel(int statement) throws SQLException;
 
   /** Drops the rows that a statement has left. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaStatement;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class SparConnection extends AvaticaConnection {
   final Session session;
   final int fetchSize;
+  final AtomicInteger executions = new AtomicInteger();
   private final Properties clientInfo = new Properties();
 
   SparConnection(

@@ -5,13 +5,12 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.TimeZone;
+import java.util.TreeMap;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaPreparedStatement;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the drivers have in common. Each says only how a URL becomes a {@link Session}. */
 public abstract class SparDriver extends UnregisteredDriver {
-  /** Opens a session, with the connection's properties. Their names are in lower case. */
+  /** Opens a session, with the connection's properties. The map ignores the case of their names. */
   protected abstract Session open(String url, Map<String, String> options) throws SQLException;
 
   /** The options that a URL holds; they win over the caller's properties. */
@@ -56,11 +55,9 @@ public abstract class SparDriver extends UnregisteredDriver {
     if (!acceptsURL(url)) {
       return null;
     }
-    Map<String, String> options = new HashMap<>();
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Properties source : List.of(given == null ? new Properties() : given, optionsIn(url))) {
-      source
-          .stringPropertyNames()
-          .forEach(name -> options.put(name.toLowerCase(Locale.ROOT), source.getProperty(name)));
+      source.stringPropertyNames().forEach(name -> options.put(name, source.getProperty(name)));
     }
     Properties shown = new Properties();
     shown.setProperty("user", options.getOrDefault("username", options.getOrDefault("user", "")));

@@ -24,6 +24,9 @@ class SparStatement extends AvaticaStatement {
   /** The outcomes for which the session still holds rows. */
   private final BitSet unfinished = new BitSet();
 
+  /** The session's number for its latest execution, so that no cancel can hit the next. */
+  private volatile int execution;
+
   private volatile boolean waiting;
   private boolean poolable;
 
@@ -46,14 +49,13 @@ class SparStatement extends AvaticaStatement {
       throws SQLException {
     Request request =
         new Request(text, values, named, maxRowCount, getFetchSize(), getQueryTimeout());
-    results = null;
-    outcomes = List.of();
+    releaseQuietly();
     updateCount = -1;
-    unfinished.clear();
+    execution = ((SparConnection) connection).executions.incrementAndGet();
     cancelFlag.set(false);
     waiting = true;
     try {
-      outcomes = session.execute(handle.id, request);
+      outcomes = session.execute(execution, request);
     } finally {
       waiting = false;
     }
@@ -84,14 +86,14 @@ class SparStatement extends AvaticaStatement {
     outcomes = List.of();
     if (!unfinished.isEmpty()) {
       unfinished.clear();
-      session.release(handle.id);
+      session.release(execution);
     }
   }
 
   final Block fetch(int outcome, int rows) throws SQLException {
     waiting = true;
     try {
-      Block block = session.fetch(handle.id, outcome, rows);
+      Block block = session.fetch(execution, outcome, rows);
       unfinished.set(outcome, !block.last());
       return block;
     } finally {
@@ -219,14 +221,14 @@ class SparStatement extends AvaticaStatement {
   public void cancel() throws SQLException {
     checkOpen();
     cancelFlag.set(true);
-    session.cancel(handle.id);
+    session.cancel(execution);
   }
 
   @Override
   protected void close_() {
     if (waiting) {
       try {
-        session.cancel(handle.id);
+        session.cancel(execution);
       } catch (SQLException unreachable) {
         // The thread that waits for the session reports that.
       }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.calcite.avatica.DriverVersion;
@@ -48,15 +49,14 @@ public final class InternalDriver extends EmbeddedDriver {
     for (String option : url.substring(url.indexOf('?') + 1).split("&")) {
       String[] parts = option.split("=", 2);
       if (parts.length == 2) {
-        options.setProperty(parts[0].strip(), parts[1].strip());
+        options.setProperty(parts[0].strip().toLowerCase(Locale.ROOT), parts[1].strip());
       }
     }
     return options;
   }
 
   @Override
-  protected Session open(String url, Map<String, String> given) throws SQLException {
-    Map<String, String> options = new HashMap<>(given);
+  protected Session open(String url, Map<String, String> options) throws SQLException {
     if (Boolean.parseBoolean(options.get("onlyserver"))) {
       throw Failures.of(
           Failures.UNSUPPORTED,

@@ -3,13 +3,8 @@ package dev.spar.server;
 import dev.spar.server.session.Failure;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.AvaticaSeverity;
 import org.apache.calcite.avatica.remote.JsonService;
 import org.apache.calcite.avatica.remote.LocalService;
@@ -31,10 +26,7 @@ final class AvaticaEndpoint implements Endpoint {
 
   private final Service json;
   private final Service protobuf;
-
-  /** A request names its statement, so the same one twice at a time can only be a retry. */
-  private final Map<ByteBuffer, CompletableFuture<Service.Response>> underWay =
-      new ConcurrentHashMap<>();
+  private final Resends resends = new Resends();
 
   AvaticaEndpoint(Clients clients) {
     json = new LocalService(new ServerMeta(clients, true));
@@ -45,21 +37,22 @@ final class AvaticaEndpoint implements Endpoint {
   public void serve(Exchange exchange) throws IOException {
     byte[] body = exchange.body();
     Service.Request request = parse(body);
-    CompletableFuture<Service.Response> own = new CompletableFuture<>();
-    CompletableFuture<Service.Response> earlier = underWay.putIfAbsent(ByteBuffer.wrap(body), own);
-    if (earlier == null) {
-      try {
-        own.complete(Dispatch.answer(request, isJson(body) ? json : protobuf));
-      } catch (RuntimeException | Error e) {
-        own.completeExceptionally(Failure.of(e));
-      } finally {
-        underWay.remove(ByteBuffer.wrap(body));
-      }
-    }
+    Service service = isJson(body) ? json : protobuf;
+    send(
+        exchange,
+        200,
+        resends.once(request, body, exchange.header("Cookie"), () -> answer(request, service)));
+  }
+
+  /** Finds the service's method for a request, which Avatica does only inside its own package. */
+  private static Service.Response answer(Service.Request request, Service service) {
     try {
-      send(exchange, 200, (earlier == null ? own : earlier).join());
-    } catch (CompletionException e) {
+      return (Service.Response)
+          Service.class.getMethod("apply", request.getClass()).invoke(service, request);
+    } catch (InvocationTargetException e) {
       throw Failure.of(Objects.requireNonNull(e.getCause()));
+    } catch (ReflectiveOperationException e) {
+      throw new Failure("UNSUPPORTED", "the server does not take this request");
     }
   }
 
@@ -100,20 +93,7 @@ final class AvaticaEndpoint implements Endpoint {
         inJson
             ? JsonService.MAPPER.writeValueAsBytes(response)
             : Protobuf.TRANSLATION.serializeResponse(response);
+    Resends.stamp(exchange);
     exchange.reply(status, inJson ? Exchange.JSON : PROTOBUF, () -> {}).write(bytes);
-  }
-
-  /** Finds the service's method for a request, which Avatica does only inside its own package. */
-  private static final class Dispatch {
-    static Service.Response answer(Service.Request request, Service service) {
-      try {
-        return (Service.Response)
-            Service.class.getMethod("apply", request.getClass()).invoke(service, request);
-      } catch (InvocationTargetException e) {
-        throw Failure.of(Objects.requireNonNull(e.getCause()));
-      } catch (ReflectiveOperationException e) {
-        throw new Failure("UNSUPPORTED", "the server does not take this request");
-      }
-    }
   }
 }

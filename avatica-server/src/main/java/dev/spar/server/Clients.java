@@ -4,6 +4,7 @@ import dev.spar.api.Spar;
 import dev.spar.server.session.EngineSession;
 import dev.spar.server.session.Failure;
 import dev.spar.server.session.Jobs;
+import dev.spar.server.session.Recent;
 import dev.spar.server.session.ScriptFinder;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The JDBC connections that are open on a server, by the id that each client chose. */
 final class Clients {
   private static final int LONGEST_ID = 200;
+  private static final int REMEMBERED_SERIALS = 1024;
 
   /** One connection. It is idle while no request for it is under way. */
   static final class Client {
@@ -24,7 +26,8 @@ final class Clients {
     final Map<Integer, StockStatement> statements = new ConcurrentHashMap<>();
 
     final ConnectionPropertiesImpl properties = new ConnectionPropertiesImpl();
-    private long lastSerial;
+    private final Recent<Long> serials = new Recent<>(REMEMBERED_SERIALS);
+    private long highestSerial;
     private int requests;
     private long lastUsed = System.nanoTime();
 
@@ -32,14 +35,12 @@ final class Clients {
       this.session = session;
     }
 
-    /** Refuses a request that has been seen before. */
+    /** Refuses a request that has been seen before, or is too old to tell. */
     synchronized void expect(long serial) {
-      if (serial <= lastSerial) {
-        throw new Failure(
-            "REPEATED",
-            "the reply to this request was lost on its way, and the server will not run it again");
+      if (serial <= highestSerial - REMEMBERED_SERIALS / 2 || !serials.add(serial)) {
+        throw Resends.refusal();
       }
-      lastSerial = serial;
+      highestSerial = Math.max(highestSerial, serial);
     }
 
     private synchronized void count(int change) {

@@ -12,7 +12,7 @@ import dev.spar.server.session.ScriptFinder;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -27,18 +27,6 @@ import org.apache.calcite.avatica.DriverVersion;
  */
 public class EmbeddedDriver extends SparDriver {
   private static final String PREFIX = "jdbc:spl:";
-
-  /** The settings whose names have capitals, since options arrive without. */
-  private static final List<String> MIXED_CASE =
-      List.of(
-          "batchRows",
-          "maxValueBytes",
-          "tempPath",
-          "splPath",
-          "dateFormat",
-          "timeFormat",
-          "dateTimeFormat",
-          "nullStrings");
 
   private static final Set<String> NOT_SETTINGS =
       Set.of("user", "username", "password", "fetch_size", "onlyserver", "debugmode");
@@ -78,11 +66,10 @@ public class EmbeddedDriver extends SparDriver {
     Map<String, String> settings = new HashMap<>();
     options.forEach(
         (name, value) -> {
-          if (!NOT_SETTINGS.contains(name)) {
-            settings.put(
-                "spl."
-                    + MIXED_CASE.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name),
-                value);
+          String lower = name.toLowerCase(Locale.ROOT);
+          if (!NOT_SETTINGS.contains(lower)) {
+            // No setting starts with a capital, so CONFIG and Home are taken for what they mean.
+            settings.put("spl." + (name.matches("[A-Z].*") ? lower : name), value);
           }
         });
     try {

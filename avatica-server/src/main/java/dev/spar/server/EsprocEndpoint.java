@@ -1,14 +1,8 @@
 package dev.spar.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.spar.api.Call;
-import dev.spar.api.DataFormat;
-import dev.spar.api.Fields;
 import dev.spar.api.JavaValues;
-import dev.spar.api.Members;
 import dev.spar.api.Result;
-import dev.spar.api.Rows;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
 import dev.spar.server.session.Failure;
@@ -16,33 +10,21 @@ import dev.spar.server.session.Job;
 import dev.spar.server.session.Jobs;
 import dev.spar.server.session.Scanning;
 import dev.spar.server.session.ScriptFinder;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The URL forms of esProc's HTTP server, such as {@code /dir/name.splx(1,abc)}, and its replies.
- */
+/** The URL forms of esProc's HTTP server, such as {@code /dir/name.splx(1,abc)}. */
 final class EsprocEndpoint implements Endpoint {
-  private static final String HTML = "text/html;charset=UTF-8";
+
   private static final Map<String, String> IMAGES =
       Map.of("png", "image/png", "jpg", "image/jpeg", "jpeg", "image/jpeg", "gif", "image/gif");
-  private static final Set<String> FRAMING =
-      Set.of("content-length", "transfer-encoding", "connection");
-  private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([\\w.:-]+)");
   private static final int MOST_FOLDERS = 32;
   private static final String HELP =
       """
@@ -57,10 +39,12 @@ final class EsprocEndpoint implements Endpoint {
   private final Spar engine;
   private final ScriptFinder scripts;
   private final Jobs jobs;
+  private final EsprocReplies replies;
 
   EsprocEndpoint(Spar engine, Jobs jobs) {
     this.engine = engine;
     this.jobs = jobs;
+    replies = new EsprocReplies(engine);
     scripts = new ScriptFinder(engine, null);
   }
 
@@ -79,7 +63,7 @@ final class EsprocEndpoint implements Endpoint {
     } else {
       exchange.body();
       try (Job job = new Job(jobs)) {
-        job.perform(0, () -> reply(run(path, exchange, job), exchange, job));
+        job.perform(0, () -> replies.send(run(path, exchange, job), exchange, job));
       }
     }
   }
@@ -152,88 +136,6 @@ final class EsprocEndpoint implements Endpoint {
             && "'\"".indexOf(text.charAt(0)) >= 0
             && text.endsWith(text.substring(0, 1));
     return quoted ? text.substring(1, text.length() - 1) : JavaValues.constant(text);
-  }
-
-  private static Result reply(Result result, Exchange exchange, Job job) throws IOException {
-    List<@Nullable Object> values = result.values();
-    // A value may hold a user's text, which must not run as part of the page unless the script says
-    // so.
-    exchange.setHeader("Content-Security-Policy", "sandbox");
-    int status = 200;
-    String type = HTML;
-    Map<String, @Nullable Object> headers =
-        values.size() > 1 && values.get(1) instanceof String json
-            ? ScriptEndpoint.object(json)
-            : Map.of();
-    for (Map.Entry<String, @Nullable Object> header : headers.entrySet()) {
-      String name = header.getKey().toLowerCase(Locale.ROOT);
-      String value = String.valueOf(header.getValue());
-      if (!name.matches("[\\w-]+")
-          || !value.matches(name.equals("status") ? "[2-5]\\d\\d" : "[ -~]*")
-          || FRAMING.contains(name)) {
-        throw new Failure(
-            "BAD_DATA", "the script returned a header that cannot be sent: " + header.getKey());
-      }
-      switch (name) {
-        case "status" -> status = Integer.parseInt(value);
-        case "content-type" -> type = value;
-        default -> exchange.setHeader(name, value);
-      }
-    }
-    Charset charset = charsetOf(type);
-    write(
-        values.isEmpty() ? null : values.get(0), charset, exchange.reply(status, type, job::check));
-    return result;
-  }
-
-  private static Charset charsetOf(String type) {
-    Matcher named = CHARSET.matcher(type);
-    try {
-      return named.find() ? Charset.forName(named.group(1)) : UTF_8;
-    } catch (IllegalArgumentException e) {
-      throw new Failure("BAD_DATA", "the script returned an unknown charset: " + type);
-    }
-  }
-
-  private static void write(@Nullable Object value, Charset charset, OutputStream out)
-      throws IOException {
-    if (value instanceof byte[] bytes) {
-      out.write(bytes);
-    } else if (value instanceof Rows || (value instanceof Members members && members.isTable())) {
-      if (charset.equals(UTF_8)) {
-        DataFormat.TSV.write(value, out);
-      } else {
-        out.write(text(DataFormat.TSV, value).getBytes(charset));
-      }
-    } else if (value instanceof Members members) {
-      StringJoiner all = new StringJoiner(",", "[", "]");
-      for (Object member : members) {
-        all.add(
-            member instanceof Members || member instanceof Fields || member == null
-                ? text(DataFormat.JSON, member).strip()
-                : JavaValues.text(member));
-      }
-      out.write(all.toString().getBytes(charset));
-    } else if (value instanceof Fields record) {
-      StringJoiner all = new StringJoiner("\t");
-      for (Object field : record.values()) {
-        all.add(
-            field == null
-                ? ""
-                : field instanceof String
-                    ? text(DataFormat.JSON, field).strip()
-                    : JavaValues.text(field));
-      }
-      out.write(all.toString().getBytes(charset));
-    } else if (value != null) {
-      out.write(JavaValues.text(value).getBytes(charset));
-    }
-  }
-
-  private static String text(DataFormat format, @Nullable Object value) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    format.write(value, bytes);
-    return bytes.toString(UTF_8);
   }
 
   @Override

@@ -55,6 +55,10 @@ final class Exchange {
     return method().equals("POST");
   }
 
+  boolean onlyAsks() {
+    return method().equals("GET") || method().equals("HEAD");
+  }
+
   String path() {
     return http.getRequestURI().getPath();
   }

@@ -2,11 +2,6 @@ package dev.spar.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.spar.api.Call;
 import dev.spar.api.DataFormat;
 import dev.spar.api.JavaValues;
@@ -19,7 +14,6 @@ import dev.spar.server.session.Jobs;
 import dev.spar.server.session.ScriptFinder;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code /run} and {@code /scripts/PATH}. They keep nothing between requests. */
 final class ScriptEndpoint implements Endpoint {
-  static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
   private static final String SCRIPTS = "/scripts/";
   private static final Map<String, DataFormat> FORMATS =
       Map.of(
@@ -91,7 +82,7 @@ final class ScriptEndpoint implements Endpoint {
   private Script file(String name, String body, Map<String, @Nullable Object> parameters) {
     Script script = scripts.require(name);
     if (!body.isBlank()) {
-      parameters.putAll(object(body));
+      parameters.putAll(Json.object(body));
     }
     List<String> declared = script.parameters();
     for (String given : parameters.keySet()) {
@@ -109,7 +100,7 @@ final class ScriptEndpoint implements Endpoint {
     } else if (!body.stripLeading().startsWith("{")) {
       return engine.compile(body);
     }
-    Map<String, @Nullable Object> request = object(body);
+    Map<String, @Nullable Object> request = Json.object(body);
     Object given = Objects.requireNonNullElse(request.remove("params"), Map.of());
     if (request.size() == 1
         && request.get("script") instanceof String text
@@ -119,22 +110,6 @@ final class ScriptEndpoint implements Endpoint {
     }
     throw new Failure(
         "BAD_REQUEST", "a JSON body must be {\"script\": \"...\", \"params\": {...}}");
-  }
-
-  static Map<String, @Nullable Object> object(String json) {
-    try {
-      Map<String, @Nullable Object> fields =
-          JSON.readValue(json, new TypeReference<LinkedHashMap<String, @Nullable Object>>() {});
-      return fields == null ? new HashMap<>() : fields;
-    } catch (JsonProcessingException e) {
-      JsonLocation place = e.getLocation();
-      throw new Failure(
-          "BAD_REQUEST",
-          "a JSON object is needed"
-              + (place == null
-                  ? ""
-                  : "; see line " + place.getLineNr() + ", column " + place.getColumnNr()));
-    }
   }
 
   /** The known type that the client likes best. */
@@ -178,15 +153,10 @@ final class ScriptEndpoint implements Endpoint {
 
   @Override
   public void refuse(Exchange exchange, Failure failure) throws IOException {
-    Map<String, @Nullable Object> error = new LinkedHashMap<>();
-    error.put("code", failure.code());
-    error.put("message", failure.text());
-    error.put("cell", failure.cell().isEmpty() ? null : failure.cell());
     if (failure.code().equals("BAD_METHOD")) {
       exchange.setHeader("Allow", exchange.path().startsWith(SCRIPTS) ? "GET, POST" : "POST");
     }
-    exchange.send(
-        status(failure), Exchange.JSON, JSON.writeValueAsString(Map.of("error", error)) + "\n");
+    exchange.send(status(failure), Exchange.JSON, Json.error(failure));
   }
 
   /** Never 408, 502, 503 or 504, after which clients and proxies send a request again. */

@@ -28,6 +28,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -61,6 +63,7 @@ public final class Server implements AutoCloseable {
   private final URI url;
   private final String token;
   private final Limits limits;
+  private final Consumer<Throwable> faultLog;
   private final Jobs jobs;
   private final Clients clients;
   private final Router router;
@@ -73,6 +76,7 @@ public final class Server implements AutoCloseable {
     this.http = http;
     token = given.token;
     limits = given.limits;
+    faultLog = given.faultLog;
     long jobBytes =
         given.engine.size("spl.memory", Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP);
     long valueBytes = given.engine.size("spl.maxValueBytes", jobBytes);
@@ -99,11 +103,49 @@ public final class Server implements AutoCloseable {
                 + host
                 + ":"
                 + http.getAddress().getPort());
-    http.setExecutor(threads);
+    http.setExecutor(this::dispatch);
     http.createContext("/", router);
     http.start();
     long period = Math.min(1000, limits.idleTime().toMillis() / 4 + 1);
-    var unused = reaper.scheduleWithFixedDelay(router::reap, period, period, TimeUnit.MILLISECONDS);
+    Runnable reap = router::reap;
+    var unused =
+        reaper.scheduleWithFixedDelay(() -> guard(reap), period, period, TimeUnit.MILLISECONDS);
+  }
+
+  /** Called on the JDK's one thread that accepts requests, which must outlive a full heap. */
+  private void dispatch(Runnable exchange) {
+    Thread.currentThread().setUncaughtExceptionHandler(Server::carryOn);
+    threads.execute(exchange);
+  }
+
+  @SuppressWarnings("DoNotCall") // The thread is this one, and is to take up its loop again.
+  private static void carryOn(Thread dispatcher, Throwable first) {
+    while (true) {
+      try {
+        dispatcher.run();
+        return;
+      } catch (OutOfMemoryError again) {
+        Thread.onSpinWait();
+      }
+    }
+  }
+
+  /** Does housekeeping, of whose failure there is no client to tell. */
+  private void guard(Runnable chore) {
+    try {
+      chore.run();
+    } catch (RuntimeException e) {
+      faultLog.accept(e);
+    } catch (OutOfMemoryError passing) {
+      // The job that filled the heap is being stopped, and the chore will come round again.
+    }
+  }
+
+  private static void waitUntil(BooleanSupplier condition, Duration patience) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean() && System.nanoTime() - start < patience.toNanos()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
   }
 
   private static Thread thread(Runnable work) {
@@ -134,13 +176,13 @@ public final class Server implements AutoCloseable {
   public synchronized void close() {
     if (stopped.getCount() > 0) {
       jobs.refuseNew();
-      router.awaitQuiet(limits.graceTime());
+      waitUntil(() -> router.isIdle() && !jobs.hasReaders(), limits.graceTime());
       jobs.cancelAll();
-      router.awaitQuiet(TIME_TO_STOP);
+      waitUntil(router::isIdle, TIME_TO_STOP);
       http.stop(0);
       reaper.shutdown();
       threads.shutdown();
-      router.guard(clients::closeAll);
+      guard(clients::closeAll);
       stopped.countDown();
     }
   }

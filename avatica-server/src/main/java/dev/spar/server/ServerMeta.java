@@ -1,5 +1,6 @@
 package dev.spar.server;
 
+import dev.spar.jdbc.Session;
 import dev.spar.jdbc.Kind;
 import dev.spar.jdbc.SessionMeta;
 import dev.spar.server.session.Failure;
@@ -56,10 +57,11 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   }
 
   @Override
-  public StatementHandle prepare(ConnectionHandle on, String text, long maxRows) {
+  public StatementHandle prepare(ConnectionHandle on, @Nullable String sent, long maxRows) {
+    String text = orEmpty(sent);
     ColumnMetaData.AvaticaType any = Kind.OTHER.type();
     List<AvaticaParameter> parameters =
-        IntStream.rangeClosed(1, clients.with(on.id, client -> client.session.placeholders(text)))
+        IntStream.rangeClosed(1, clients.with(on.id, client -> placeholders(client.session, text)))
             .mapToObj(
                 number ->
                     new AvaticaParameter(
@@ -70,6 +72,16 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
         text,
         maxRows,
         Signature.create(List.of(), text, parameters, CursorFactory.LIST, StatementType.SELECT));
+  }
+
+  /** The client drops the message of a failure to prepare, so bad text fails when it is run. */
+ private static int placeholders(Session session, String text) {
+ try { return session.placeholders(text); } catch (SQLException reportedLater) { return (int) text.chars().filter(letter -> letter == '?').count(); }
+ }
+
+ /** Protobuf delivers empty text as null. */
+  private static String orEmpty(@Nullable String text) {
+    return text == null ? "" : text;
   }
 
   private StatementHandle add(
@@ -122,7 +134,8 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
       StatementHandle handle, String text, long maxRows, int firstRows, PrepareCallback callback) {
     return with(
         handle,
-        statement -> new ExecuteResult(List.of(statement.execute(text, maxRows, List.of(), 0))));
+        statement ->
+            new ExecuteResult(List.of(statement.execute(orEmpty(text), maxRows, List.of(), 0))));
   }
 
   @Override

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * values are converted here, and a column of unlike values goes as text.
  */
 final class StockStatement {
+  /** JSON has no infinity, but this number is read as one. */
+  private static final BigDecimal BEYOND_DOUBLES = new BigDecimal("1E+999");
+
   private final Session session;
   private final Meta.StatementHandle handle;
   private final String preparedText;
@@ -129,9 +132,11 @@ final class StockStatement {
               + ", and cannot hold "
               + values.text(row));
     } else if (json && value instanceof Double number && !Double.isFinite(number)) {
-      throw new Failure(
-          "TYPE_MISMATCH",
-          "Avatica's JSON cannot carry " + number + "; use protobuf or Spar's own driver");
+      if (number.isNaN()) {
+        throw new Failure(
+            "TYPE_MISMATCH", "Avatica's JSON cannot carry NaN; use protobuf or Spar's own driver");
+      }
+      return number > 0 ? BEYOND_DOUBLES : BEYOND_DOUBLES.negate();
     }
     return switch (declared) {
       case DATE -> (Object) (int) Math.floorDiv(word, WallClock.DAY);

@@ -162,7 +162,7 @@ class ConfinementTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/", "/run", "/jdbc", "/scripts/add", "/add.spl"})
+  @ValueSource(strings = {"/", "/run", "/jdbc", "/health", "/scripts/add", "/add.spl"})
   void everyRequestNeedsTheToken(String path) throws Exception {
     HttpRequest.Builder bare =
         HttpRequest.newBuilder(URI.create(server.url() + path))

@@ -43,6 +43,11 @@ abstract class CoreJdbcSuite {
 
   abstract Connection connect() throws Exception;
 
+  /** For a test that has changed the default time zone. */
+  Connection connectInNewZone() throws Exception {
+    return connect();
+  }
+
   Server server() throws IOException {
     if (server == null) {
       server = Fixtures.serving(home).start();
@@ -98,6 +103,7 @@ abstract class CoreJdbcSuite {
         "add(2,3,4);5",
         "add 2,1+2;5",
         "add;11",
+        "`call add(2,3) ;`;5",
         "add(,3);3"
       })
   void callsScripts(String text, String sum) throws SQLException {
@@ -129,6 +135,7 @@ abstract class CoreJdbcSuite {
     assertThat(headings("=[1,2.5]")).containsExactly("Field DOUBLE");
     assertThat(headings("=[date(2020,1,1),now()]")).containsExactly("Field TIMESTAMP");
     assertThat(headings("=create(a,b)")).containsExactly("a VARCHAR", "b VARCHAR");
+    assertThat(headings("=[null,{a:1}]")).containsExactly("Field VARCHAR");
     assertThat(headings("=[].cursor()")).containsExactly("Field VARCHAR");
     assertThat(headings("=T(\"emp.csv\")"))
         .containsExactly("id INTEGER", "name VARCHAR", "pay DOUBLE", "hired DATE");
@@ -144,10 +151,10 @@ abstract class CoreJdbcSuite {
   void valuesGoThereAndBackInAnyZone(String zone) throws Exception {
     TimeZone usual = TimeZone.getDefault();
     TimeZone.setDefault(TimeZone.getTimeZone(zone));
-    try (Connection there = connect()) {
+    try (Connection there = connectInNewZone()) {
       PreparedStatement echo =
           there.prepareStatement(
-              "=new(?:i,?:l,?:f,?:n,?:s,?:b,?:d,?:t,?:m,?:x,?:z,string(?9):shown)");
+              "=new(?:i,?:l,?:f,?:n,?:s,?:b,?:d,?:t,?:m,?:x,?:z,string(?7)+\" \"+string(?8)+\" \"+string(?9):shown)");
       Timestamp moment = Timestamp.valueOf("2021-07-04 23:30:15.25");
       echo.setInt(1, -7);
       echo.setLong(2, Long.MAX_VALUE);
@@ -162,22 +169,30 @@ abstract class CoreJdbcSuite {
       echo.setNull(11, Types.INTEGER);
       ResultSet row = echo.executeQuery();
       assertThat(row.next()).isTrue();
-      assertThat(row.getObject("i")).isEqualTo(-7);
-      assertThat(row.getObject("l")).isEqualTo(Long.MAX_VALUE);
-      assertThat(row.getDouble("f")).isEqualTo(0.1);
-      assertThat(row.getObject("n")).isEqualTo(new BigDecimal("12345678901234567890.123"));
-      assertThat(row.getObject("s")).isEqualTo("ü'\"\n中😀");
-      assertThat(row.getObject("b")).isEqualTo(true);
-      assertThat(row.getObject("d")).isEqualTo(Date.valueOf("1969-02-28"));
-      assertThat(row.getObject("t")).isEqualTo(Time.valueOf("01:02:03"));
-      assertThat(row.getObject("m")).isEqualTo(moment);
-      assertThat(row.getObject("x")).isEqualTo(new byte[] {0, -1});
-      assertThat(row.getString("shown")).isEqualTo("2021-07-04 23:30:15");
-      assertThat(row.getObject("z")).isNull();
+      assertThat(row.getObject(1)).isEqualTo(-7);
+      assertThat(row.getObject(2)).isEqualTo(Long.MAX_VALUE);
+      assertThat(row.getObject(3)).isEqualTo(0.1);
+      assertThat(row.getObject(4)).isEqualTo(new BigDecimal("12345678901234567890.123"));
+      assertThat(row.getObject(5)).isEqualTo("ü'\"\n中😀");
+      assertThat(row.getObject(6)).isEqualTo(true);
+      assertThat(row.getObject(7)).isEqualTo(Date.valueOf("1969-02-28"));
+      assertThat(row.getObject(8)).isEqualTo(Time.valueOf("01:02:03"));
+      assertThat(row.getObject(9)).isEqualTo(moment);
+      assertThat(row.getObject(10)).isEqualTo(new byte[] {0, -1});
+      assertThat(row.getString("shown")).isEqualTo("1969-02-28 01:02:03 2021-07-04 23:30:15");
+      assertThat(row.getObject(11)).isNull();
       assertThat(row.wasNull()).isTrue();
     } finally {
       TimeZone.setDefault(usual);
     }
+  }
+
+  @Test
+  void givesInfinity() throws SQLException {
+    ResultSet row = statement.executeQuery("=new(1.0/0:up,-1.0/0:down)");
+    row.next();
+    assertThat(List.of(row.getObject(1), row.getObject(2)))
+        .containsExactly(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
   }
 
   @Test
@@ -231,8 +246,12 @@ abstract class CoreJdbcSuite {
         .hasMessageContaining("cell A2")
         .hasMessageNotContaining("\tat ");
     assertThatThrownBy(() -> statement.execute("what is this")).isInstanceOf(SQLException.class);
+    assertThatThrownBy(() -> statement.execute("")).hasMessageContaining("a statement is");
     assertThatThrownBy(() -> statement.execute("call nope")).hasMessageContaining("no script nope");
-    PreparedStatement half = connection.prepareStatement("=?+?");
+    PreparedStatement malformed = connection.prepareStatement("?+1");
+ malformed.setInt(1, 1);
+ assertThatThrownBy(malformed::execute).hasMessageContaining("a statement is");
+ PreparedStatement half = connection.prepareStatement("=?+?");
     half.setInt(1, 1);
     assertThatThrownBy(half::executeQuery)
         .isInstanceOf(SQLException.class)

@@ -4,6 +4,12 @@ import static dev.spar.server.Fixtures.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.spar.api.Spar;
+import dev.spar.jdbc.Request;
+import dev.spar.jdbc.Session;
+import dev.spar.server.session.EngineSession;
+import dev.spar.server.session.Jobs;
+import dev.spar.server.session.ScriptFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -12,6 +18,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedDriverTest extends WholeJdbcSuite {
@@ -64,6 +71,46 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
       }
     } finally {
       Thread.currentThread().setContextClassLoader(usual);
+    }
+  }
+
+  @Test
+  void aCancelThatOvertakesItsStatementStopsIt() throws SQLException {
+    Session session =
+        new EngineSession(Spar.open(), new ScriptFinder(Spar.open(), null), Jobs.UNLIMITED);
+    session.cancel(7);
+    assertThatThrownBy(() -> session.execute(7, new Request("=1", Map.of(), Map.of(), 0, 0, 0)))
+        .hasMessageContaining("cancelled");
+  }
+
+  @Test
+  void takesAnySettingAsAProperty() throws SQLException {
+    try (Connection strict =
+        DriverManager.getConnection("jdbc:spl:HOME=" + home + ";maxValueBytes=1k")) {
+      assertThat(rows(strict, "call add")).containsExactly("11");
+      assertThatThrownBy(() -> rows(strict, "=to(1000)")).hasMessageContaining("MEMORY_LIMIT");
+    }
+    try (Connection odd =
+        DriverManager.getConnection("jdbc:spl:home=" + home + ";parquetCodec=odd")) {
+      assertThatThrownBy(() -> rows(odd, "=T(\"a.parquet\",[{a:1}])")).hasMessageContaining("odd");
+    }
+  }
+
+  @Test
+  void aGatewayRunsInPlaceOfEveryStatement() throws Exception {
+    Files.writeString(
+        home.resolve("gate.spl"), "#text\n#values\nreturn new(text,values.sum():total)");
+    Path config =
+        Files.writeString(
+            home.resolve("gated.xml"),
+            "<Config><Runtime><Esproc><mainPath>"
+                + home
+                + "</mainPath></Esproc></Runtime><JDBC><gateway>gate.spl</gateway></JDBC></Config>");
+    try (Connection gated = DriverManager.getConnection("jdbc:esproc:local://?config=" + config)) {
+      PreparedStatement any = gated.prepareStatement("any ? text ?");
+      any.setInt(1, 2);
+      any.setInt(2, 3);
+      assertThat(rows(any.executeQuery())).containsExactly("any ? text ?|5");
     }
   }
 }

@@ -18,7 +18,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.TimeZone;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
@@ -51,15 +50,16 @@ final class Fixtures {
   }
 
   static Connection connectStock(Server server, String serialization) throws SQLException {
-    return DriverManager.getConnection(
-        "jdbc:avatica:remote:url="
-            + server.url()
-            + ";authentication=BASIC;avatica_user=spl;avatica_password="
-            + TOKEN
-            + ";serialization="
-            + serialization
-            + ";timeZone="
-            + TimeZone.getDefault().getID());
+    return DriverManager.getConnection(stockUrl(server, serialization));
+  }
+
+  static String stockUrl(Server server, String serialization) {
+    return "jdbc:avatica:remote:url="
+        + server.url()
+        + ";authentication=BASIC;avatica_user=spl;avatica_password="
+        + TOKEN
+        + ";serialization="
+        + serialization;
   }
 
   static HttpRequest.Builder request(Server server, String path) {

@@ -15,8 +15,13 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -135,7 +140,9 @@ class HttpTest {
         root.resolve("post.spl"),
         "#argpost\nreturn argpost,json({status:201,'Content-Type':\"text/plain\",'X-Kind':\"a\"})");
     Files.writeString(root.resolve("split.spl"), "return 1,json({'X-Kind':\"a\\r\\nX-Other: b\"})");
-    assertThat(get("/table")).isEqualTo("id\tname\n1\tAnn\n2\tBob\n3\tCy");
+    Files.writeString(root.resolve("cursor.spl"), "=to(70000).cursor().new(~:n,char(34):quote)");
+    assertThat(send(request(server, "/table")).body()).isEqualTo("id\tname\n1\tAnn\n2\tBob\n3\tCy\n");
+    assertThat(get("/cursor").lines()).hasSize(70001).startsWith("n\tquote").endsWith("70000\t\"");
     assertThat(get("/record")).isEqualTo("1\t\"x\"");
     HttpResponse<String> posted = send(posting(server, "/post", "one\r\ntwo"));
     assertThat(posted.statusCode()).isEqualTo(201);
@@ -144,6 +151,33 @@ class HttpTest {
     assertThat(send(request(server, "/split")).body()).startsWith("error:");
     assertThat(send(request(server, "/shutdown")).statusCode()).isEqualTo(404);
     assertThat(get("/")).contains("/run");
+  }
+
+  @Test
+  void callsThatShareATableLoseNothing() throws Exception {
+    Files.writeString(root.resolve("note.spl"), "#who\n#n\n>notes.insert(0,who,n)");
+    run(server, ">env(notes,create(who,n))");
+    List<Callable<Object>> writers = new ArrayList<>();
+    for (int each = 0; each < 8; each++) {
+      int who = each;
+      writers.add(
+          () -> {
+            try (Connection connection = Fixtures.connect(server)) {
+              for (int n = 1; n <= 100; n += 2) {
+                get("/scripts/note?who=" + who + "&n=" + n);
+                connection.createStatement().execute("call note(" + who + "," + (n + 1) + ".0)");
+              }
+            }
+            return who;
+          });
+    }
+    ExecutorService threads = Executors.newCachedThreadPool();
+    for (Future<Object> writer : threads.invokeAll(writers)) {
+      writer.get();
+    }
+    threads.shutdown();
+    assertThat(run(server, "=[notes.len(),notes.group(who).count(~.(int(n))==to(100))]").body())
+        .isEqualTo("[800,8]\n");
   }
 
   @Test

@@ -5,25 +5,19 @@ import static dev.spar.server.Fixtures.begin;
 import static dev.spar.server.Fixtures.posting;
 import static dev.spar.server.Fixtures.rows;
 import static dev.spar.server.Fixtures.run;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.spar.api.Spar;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.time.Duration;
 import java.util.List;
@@ -172,52 +166,6 @@ class LimitsTest {
   }
 
   @Test
-  void aRequestThatIsSentAgainRunsOnce() throws Exception {
-    try (Server server = start(4, LONG, LONG, LONG)) {
-      HttpServer proxy =
-          HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-      proxy.createContext("/", exchange -> sendTwice(exchange, server));
-      proxy.start();
-      String url = "http://127.0.0.1:" + proxy.getAddress().getPort();
-      try (Connection own = DriverManager.getConnection("jdbc:spl:" + url);
-          Connection stock = DriverManager.getConnection("jdbc:avatica:remote:url=" + url)) {
-        assertThat(rows(stock, "=(output(1),sleep(1500))")).containsExactly("1500");
-        assertThatThrownBy(() -> rows(own, "=(output(2),sleep(1500))"))
-            .hasMessageContaining("will not run it again");
-        await(() -> printed.size() > 1);
-        assertThat(printed).containsExactly("1\n", "2\n");
-      } finally {
-        proxy.stop(0);
-      }
-    }
-  }
-
-  /** A proxy that gives up on a script once it has started, and asks again. */
-  private void sendTwice(HttpExchange exchange, Server server) throws IOException {
-    byte[] body = exchange.getRequestBody().readAllBytes();
-    HttpRequest request =
-        Fixtures.request(server, exchange.getRequestURI().getPath())
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
-            .build();
-    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    try (exchange) {
-      if (new String(body, ISO_8859_1).contains("output")) {
-        int before = printed.size();
-        var unused = client.sendAsync(request, HttpResponse.BodyHandlers.discarding());
-        await(() -> printed.size() > before);
-      }
-      HttpResponse<byte[]> reply = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
-      exchange
-          .getResponseHeaders()
-          .set("Content-Type", reply.headers().firstValue("Content-Type").orElseThrow());
-      exchange.sendResponseHeaders(reply.statusCode(), reply.body().length);
-      exchange.getResponseBody().write(reply.body());
-    } catch (Exception e) {
-      throw new IOException(e);
-    }
-  }
-
-  @Test
   void dropsAClientWhoStopsReading() throws Exception {
     try (Server server = start(1, LONG, SHORT, LONG);
         Socket deaf = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
@@ -250,5 +198,31 @@ class LimitsTest {
     closing.get();
     assertThat(brief.get().body()).isEqualTo("1000\n");
     assertThat(endless.get().body()).contains("SHUTTING_DOWN");
+  }
+
+  @Test
+  void shutdownLetsAResultBeReadToItsEnd() throws Exception {
+    Server server = start(4, LONG, LONG, LONG);
+    try (Connection connection = Fixtures.connect(server)) {
+      ResultSet begun = connection.createStatement().executeQuery("=to(9000)");
+      CompletableFuture<Void> closing =
+          CompletableFuture.runAsync(server::close, work -> new Thread(work).start());
+      while (run(server, "=1").statusCode() == 200) {
+        Thread.sleep(10);
+      }
+      assertThat(rows(begun)).hasSize(9000);
+      closing.get();
+    }
+  }
+
+  @Test
+  void limitsAStockClientsStatements() throws Exception {
+    try (Server server = start(4, LONG, LONG, LONG);
+        Connection stock = Fixtures.connectStock(server, "json")) {
+      stock.prepareStatement("=1");
+      stock.prepareStatement("=2");
+      assertThatThrownBy(() -> stock.prepareStatement("=3"))
+          .hasFieldOrPropertyWithValue("SQLState", "53000");
+    }
   }
 }

@@ -1,10 +1,8 @@
 package dev.spar.server;
 
-import java.sql.Connection;
-
-class StockProtobufDriverTest extends CoreJdbcSuite {
+class StockProtobufDriverTest extends StockJdbcSuite {
   @Override
-  Connection connect() throws Exception {
-    return Fixtures.connectStock(server(), "protobuf");
+  String serialization() {
+    return "protobuf";
   }
 }

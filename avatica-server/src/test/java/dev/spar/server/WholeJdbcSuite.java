@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.CallableStatement;
@@ -21,9 +23,11 @@ import java.sql.SQLTimeoutException;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.TimeZone;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import sqlline.SqlLine;
 
@@ -133,14 +137,12 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
 
   @Test
   void isCancelledFromAnotherThread() throws Exception {
-    java.util.concurrent.FutureTask<Boolean> running =
-        new java.util.concurrent.FutureTask<>(() -> statement.execute("=sleep(100000)"));
+    String started = "started" + System.nanoTime();
+    FutureTask<Boolean> running =
+        new FutureTask<>(() -> statement.execute("=(env(" + started + ",1),sleep(100000))"));
     new Thread(running).start();
-    Fixtures.await(
-        () -> {
-          statement.cancel();
-          return running.isDone();
-        });
+    Fixtures.await(() -> rows(connection, "=ifv(" + started + ")").contains("true"));
+    statement.cancel();
     assertThatThrownBy(running::get)
         .cause()
         .isInstanceOfSatisfying(
@@ -158,6 +160,19 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
     connection.close();
     assertThat(open.isClosed()).isTrue();
     assertThat(connection.isValid(5)).isFalse();
+  }
+
+  @Test
+  void answersEveryQuestionOfABrowser() throws Exception {
+    for (Method question : DatabaseMetaData.class.getDeclaredMethods()) {
+      Object[] zeros =
+          Arrays.stream(question.getParameterTypes())
+              .map(type -> Array.get(Array.newInstance(type, 1), 0))
+              .toArray();
+      assertThat(question.invoke(connection.getMetaData(), zeros))
+          .as(question.getName())
+          .isNotNull();
+    }
   }
 
   @Test

@@ -121,6 +121,16 @@ public final class Call {
         });
   }
 
+  /** The threads that are working for it now, besides the caller's. */
+  public List<Thread> helpers() {
+    return job.helpers();
+  }
+
+  /** Makes it wait soon, or go on again. A paused run can still be cancelled. */
+  public void pause(boolean waiting) {
+    job.pause(waiting);
+  }
+
   /** Makes the run, or the reading of its cursors, fail soon with this reason. */
   public void cancel(String reason) {
     job.cancel(reason);

@@ -183,7 +183,7 @@ public final class Spar {
 
   /**
    * The same engine for scripts that are not trusted. They reach only files under the root, which
-   * becomes the home folder unless it holds that, and do only what is allowed.
+   * becomes the home folder unless one under it was set, and do only what is allowed.
    *
    * @param secrets files that stay out of reach even under the root, as the configuration file does
    */
@@ -193,7 +193,8 @@ public final class Spar {
     allowed.forEach(each -> permissions.add(AccessPolicy.Permission.valueOf(each.name())));
     List<Path> withheld = new ArrayList<>(secrets);
     setting("spl.config").ifPresent(file -> withheld.add(Path.of(file)));
-    Spar moved = home().startsWith(folder) ? this : with(Map.of("spl.home", folder.toString()));
+    boolean stays = setting("spl.home").isPresent() && home().startsWith(folder);
+    Spar moved = stays ? this : with(Map.of("spl.home", folder.toString()));
     AccessPolicy policy = new AccessPolicy(folder, permissions, withheld);
     return new Spar(moved.settings, policy, output, notices, scripts, sources);
   }

@@ -30,7 +30,7 @@ public final class Tabulation {
       whole = object.asTable();
     }
     Seq members = whole instanceof Seq sequence ? sequence : Seq.of(whole);
-    shape = members.shape();
+    shape = members.size() > 0 && members.column().get(0) == null ? null : members.shape();
     batch = members.column().share();
   }
 

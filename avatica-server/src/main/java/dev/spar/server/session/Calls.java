@@ -29,6 +29,8 @@ final class Calls {
         call.set("arg" + (i + 1), values.get(i));
       }
       return call;
+    } else if (command instanceof Command.Gateway gateway) {
+      return scripts.require(gateway.name()).call().setInOrder(List.of(gateway.text(), values));
     }
     return ((Command.Sql) command).script().call().sharing(variables, false).placeholders(values);
   }

@@ -40,7 +40,14 @@ sealed interface Command {
   record Procedure(String name, @Nullable Script arguments, List<Integer> slots, int placeholders)
       implements Command {}
 
+  /** Any text at all, for the script that runs in place of every statement. */
+  record Gateway(String name, String text, int placeholders) implements Command {}
+
   static Command parse(String written, Spar engine) {
+    String gateway = engine.setting("spl.gateway").orElse("");
+    if (!gateway.isEmpty()) {
+      return new Gateway(gateway, written, Scanning.placeholders(Scanning.bareSql(written)));
+    }
     String text = written.strip();
     if (text.startsWith("{") && text.endsWith("}")) {
       text = text.substring(1, text.length() - 1).strip();
@@ -52,7 +59,8 @@ sealed interface Command {
     } else if (text.startsWith("$") || QUERY.matcher(text).lookingAt()) {
       return sql(text, engine);
     }
-    Matcher call = CALL.matcher(text);
+    Matcher call =
+        CALL.matcher(text.endsWith(";") ? text.substring(0, text.length() - 1).strip() : text);
     if (!call.matches() || text.startsWith("?")) {
       throw new Failure(
           "SYNTAX", "a statement is =expression, >expression, call script(...), or SQL");

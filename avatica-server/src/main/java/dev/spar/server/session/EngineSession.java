@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EngineSession implements Session {
   private static final int MOST_COMMANDS = 128;
+  private static final int MOST_EARLY_CANCELS = 64;
+  private static final String CANCELLED = "the statement was cancelled";
 
   private record Open(Job job, int timeoutSeconds, Map<Integer, RowReader> readers) {}
 
@@ -32,6 +34,7 @@ public final class EngineSession implements Session {
   private final Variables variables = new Variables();
   private final Map<String, Command> commands = new ConcurrentHashMap<>();
   private final Map<Integer, Open> statements = new ConcurrentHashMap<>();
+  private final Recent<Integer> cancelled = new Recent<>(MOST_EARLY_CANCELS);
   private volatile boolean closed;
 
   public EngineSession(Spar engine, ScriptFinder scripts, Jobs jobs) {
@@ -50,6 +53,8 @@ public final class EngineSession implements Session {
           if (statements.putIfAbsent(statement, open) != null) {
             jobs.closeStatement();
             throw new Failure("BUSY", "the statement is already running");
+          } else if (cancelled.contains(statement)) {
+            open.job.cancel("CANCELLED", CANCELLED);
           }
           return advance(statement, open, () -> start(request, open));
         });
@@ -135,9 +140,10 @@ public final class EngineSession implements Session {
 
   @Override
   public void cancel(int statement) throws SQLException {
+    cancelled.add(statement);
     Open open = statements.get(statement);
     if (open != null) {
-      open.job.cancel("CANCELLED", "the statement was cancelled");
+      open.job.cancel("CANCELLED", CANCELLED);
       release(statement);
     }
   }

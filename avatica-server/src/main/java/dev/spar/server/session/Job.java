@@ -29,7 +29,6 @@ public final class Job implements AutoCloseable {
   private long since = System.nanoTime();
   private long allowedNanos;
   private int timeoutSeconds;
-  private long allocatedBefore;
 
   public Job(Jobs jobs) {
     this.jobs = jobs;
@@ -38,15 +37,18 @@ public final class Job implements AutoCloseable {
   /** Does some work within the limits, and within a time of its own unless that is 0. */
   public <T, E extends Exception> T perform(int seconds, Spell<T, E> spell) throws E {
     begin(seconds);
+    boolean failed = true;
     try {
-      return spell.run();
+      T done = spell.run();
+      failed = false;
+      return done;
     } catch (SparException e) {
       Failure reason = stopped;
       throw reason != null && e.code().equals("CANCELLED")
           ? Failure.of(e).withCode(reason.code())
           : Failure.of(e);
     } finally {
-      end();
+      end(failed);
     }
   }
 
@@ -59,15 +61,19 @@ public final class Job implements AutoCloseable {
     long own = seconds <= 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(seconds);
     allowedNanos = Math.min(left, own);
     timeoutSeconds = own < left ? seconds : 0;
-    jobs.enter(this, allowedNanos != Long.MAX_VALUE || jobs.heap != null);
+    jobs.enter(this, spentNanos == 0, allowedNanos != Long.MAX_VALUE || jobs.heap != null);
     since = System.nanoTime();
     worker = Thread.currentThread();
-    allocatedBefore = jobs.heap == null ? 0 : jobs.heap.allocatedBy(worker);
   }
 
-  private void end() {
+  private void end(boolean failed) {
     boolean closeNow;
     synchronized (this) {
+      if (failed) {
+        pause(false);
+        calls.clear(); // What they hold must be garbage before another job can be blamed for it.
+      }
+
       long now = System.nanoTime();
       spentNanos += now - since;
       since = now;
@@ -120,8 +126,22 @@ public final class Job implements AutoCloseable {
     }
   }
 
-  synchronized long allocated(HeapGuard heap) {
-    return worker == null ? 0 : heap.allocatedBy(worker) - allocatedBefore;
+  /** The threads that are working for it now. */
+  synchronized List<Thread> threads() {
+    List<Thread> threads = new ArrayList<>();
+    if (worker != null) {
+      threads.add(worker);
+      calls.forEach(call -> threads.addAll(call.helpers()));
+    }
+    return threads;
+  }
+
+  synchronized void pause(boolean waiting) {
+    calls.forEach(call -> call.pause(waiting));
+  }
+
+  boolean isCancelled() {
+    return stopped != null;
   }
 
   synchronized boolean isIdleFor(Duration time) {

@@ -2,12 +2,11 @@ package dev.spar.server.session;
 
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Admits jobs, and stops those that run too long or fill the heap. */
@@ -16,8 +15,9 @@ public final class Jobs {
   public static final Jobs UNLIMITED =
       new Jobs(Integer.MAX_VALUE, Integer.MAX_VALUE, Duration.ZERO, null);
 
-  private static final Executor SOON =
-      CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run);
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+  private static final int IDLE_TICKS = 200;
+  private static final long READER_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   final Duration timeLimit;
   final @Nullable HeapGuard heap;
@@ -28,6 +28,7 @@ public final class Jobs {
   private final Set<Job> watched = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean watching = new AtomicBoolean();
   private volatile boolean closing;
+  private volatile long lastLeft = System.nanoTime();
 
   /**
    * @param mostOpen JDBC statements that are running or have rows left
@@ -40,8 +41,8 @@ public final class Jobs {
     this.heap = heap;
   }
 
-  void enter(Job job, boolean watch) {
-    if (closing) {
+  void enter(Job job, boolean isNew, boolean watch) {
+    if (closing && isNew) {
       throw new Failure("SHUTTING_DOWN", "the server is shutting down");
     }
     take(running, mostRunning, "jobs are running");
@@ -53,6 +54,7 @@ public final class Jobs {
 
   void leave(Job job) {
     watched.remove(job);
+    lastLeft = System.nanoTime();
     running.decrementAndGet();
   }
 
@@ -72,8 +74,24 @@ public final class Jobs {
   }
 
   private void keepWatching() {
-    if (!watched.isEmpty() && watching.compareAndSet(false, true)) {
-      SOON.execute(this::inspect);
+    if (!watched.isEmpty() && !watching.get()) {
+      Thread watcher = new Thread(this::watch, "spar-limits");
+      watcher.setDaemon(true);
+      watcher.start();
+    }
+  }
+
+  /** It ends when there has been nothing to watch for a while, so that it need not be closed. */
+  private void watch() {
+    while (!watched.isEmpty() && watching.compareAndSet(false, true)) {
+      try {
+        for (int idle = 0; idle < IDLE_TICKS; idle = watched.isEmpty() ? idle + 1 : 0) {
+          LockSupport.parkNanos(TICK_NANOS);
+          inspect();
+        }
+      } finally {
+        watching.set(false);
+      }
     }
   }
 
@@ -84,10 +102,14 @@ public final class Jobs {
       if (heap != null) {
         heap.inspect(watched);
       }
-    } finally {
-      watching.set(false);
-      keepWatching();
+    } catch (OutOfMemoryError passing) {
+      // It is needed most now, and looks again at the next tick.
     }
+  }
+
+  /** Whether it seems that a client is still reading a result, a fetch at a time. */
+  public boolean hasReaders() {
+    return open.get() > 0 && System.nanoTime() - lastLeft < READER_PAUSE_NANOS;
   }
 
   public void refuseNew() {

@@ -58,10 +58,6 @@ final class RowReader {
     return headings;
   }
 
-  boolean isExhausted() {
-    return left == 0 || rows.isExhausted();
-  }
-
   Block next(int wanted) {
     int most = Math.min(wanted > 0 ? wanted : USUAL_ROWS, 1 + MOST_VALUES / (1 + headings.size()));
     Tabulation.Slice slice = left == 0 ? null : rows.next((int) Math.min(left, most));
@@ -73,7 +69,7 @@ final class RowReader {
     for (Cells column : slice.columns()) {
       columns.add(vector(column, slice.rows()));
     }
-    return new Block(slice.rows(), columns, isExhausted());
+    return new Block(slice.rows(), columns, left == 0 || rows.isExhausted());
   }
 
   private static Vector vector(Cells cells, int count) {

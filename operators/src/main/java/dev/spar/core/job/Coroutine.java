@@ -61,7 +61,7 @@ public final class Coroutine implements AutoCloseable {
     if (started) {
       bodyMayRun.release();
     } else {
-      Thread thread = new Thread(null, this::run, "spar-coroutine", STACK_BYTES);
+      Thread thread = new Thread(null, job.helping(this::run), "spar-coroutine", STACK_BYTES);
       thread.setDaemon(true);
       thread.start();
       started = true;

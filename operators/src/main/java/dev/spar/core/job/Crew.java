@@ -26,15 +26,17 @@ final class Crew {
 
   private final Queue<Errand<?>> waiting = new ConcurrentLinkedQueue<>();
   private final Semaphore idle;
+  private final Runnable shift;
 
-  Crew(int helpers) {
+  Crew(Job job, int helpers) {
+    shift = job.helping(this::work);
     idle = new Semaphore(helpers);
   }
 
   void offer(Errand<?> errand) {
     waiting.add(errand);
     if (idle.tryAcquire()) {
-      THREADS.execute(this::work);
+      THREADS.execute(shift);
     }
   }
 

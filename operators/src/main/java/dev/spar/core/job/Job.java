@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -32,6 +33,8 @@ public final class Job implements AutoCloseable {
     void close();
   }
 
+  private static final long PAUSE_NANOS = 1_000_000;
+
   private final Settings settings;
   private final AccessPolicy access;
   private final Consumer<String> output;
@@ -39,8 +42,14 @@ public final class Job implements AutoCloseable {
   private final Memory memory;
   private final SharedVariables variables = new SharedVariables();
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
+  private final List<Thread> helpers = new ArrayList<>(0);
   private @Nullable Crew crew;
   private volatile @Nullable String cancellation;
+  private volatile boolean paused;
+
+  /** Set for good by the first pause or cancellation, so that a check reads only one field. */
+  private volatile boolean signalled;
+
   private volatile boolean closed;
   private volatile boolean explaining;
 
@@ -57,7 +66,7 @@ public final class Job implements AutoCloseable {
     this.access = access;
     this.output = output;
     this.services = services;
-    memory = new Memory(settings);
+    memory = new Memory(this, settings);
     Headroom.keep();
   }
 
@@ -151,6 +160,7 @@ public final class Job implements AutoCloseable {
 
   public void cancel(String reason) {
     cancellation = reason;
+    signalled = true;
     for (AutoCloseable resource : resources()) {
       if (resource instanceof Interruptible waiting) {
         waiting.interrupt();
@@ -163,10 +173,47 @@ public final class Job implements AutoCloseable {
     cancellation = null;
   }
 
+  /** While it is paused, its threads wait where they would see a cancellation. */
+  public void pause(boolean waiting) {
+    paused = waiting;
+    signalled = true;
+  }
+
   public void checkCancelled() {
+    if (signalled) {
+      heedSignal();
+    }
+  }
+
+  private void heedSignal() {
+    while (paused && cancellation == null) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
     String reason = cancellation;
     if (reason != null) {
       throw new SplException(ErrorCode.CANCELLED, reason);
+    }
+  }
+
+  /** Work for another thread, which counts among the {@link #helpers} while it does it. */
+  public Runnable helping(Runnable work) {
+    return () -> {
+      synchronized (helpers) {
+        helpers.add(Thread.currentThread());
+      }
+      try {
+        work.run();
+      } finally {
+        synchronized (helpers) {
+          helpers.remove(Thread.currentThread());
+        }
+      }
+    };
+  }
+
+  public List<Thread> helpers() {
+    synchronized (helpers) {
+      return List.copyOf(helpers);
     }
   }
 
@@ -212,7 +259,7 @@ public final class Job implements AutoCloseable {
   private synchronized Crew crew() {
     Crew known = crew;
     if (known == null) {
-      known = new Crew(settings.threads() - 1);
+      known = new Crew(this, settings.threads() - 1);
       crew = known;
     }
     return known;

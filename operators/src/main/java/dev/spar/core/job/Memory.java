@@ -8,11 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's memory budget. An operator reserves before it holds, and spills when refused. */
 public final class Memory {
+  private static final long SMALL_BYTES = 1024;
+
+  private final Job job;
   private final long limit;
   private final long largestValue;
   private final AtomicLong reserved = new AtomicLong();
 
-  Memory(Settings settings) {
+  Memory(Job job, Settings settings) {
+    this.job = job;
     limit = settings.memory();
     largestValue = settings.size("spl.maxValueBytes", Runtime.getRuntime().maxMemory());
   }
@@ -25,6 +29,8 @@ public final class Memory {
   public void requireRoomFor(long bytes) {
     if (bytes > largestValue) {
       throw SplException.outOfMemory();
+    } else if (bytes > SMALL_BYTES) {
+      job.checkCancelled(); // One batch of such values could fill the heap.
     }
   }
 

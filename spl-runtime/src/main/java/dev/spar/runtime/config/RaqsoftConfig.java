@@ -51,6 +51,10 @@ final class RaqsoftConfig {
     if (!scripts.isEmpty()) {
       settings.put("spl.init", scripts);
     }
+    String gateway = texts(root, "JDBC/gateway");
+    if (!gateway.isEmpty()) {
+      settings.put("spl.gateway", gateway);
+    }
     List<DataSource> sources =
         find(root, "Runtime/DBList/DB").flatMap(RaqsoftConfig::source).toList();
     return new Configuration(settings, sources);

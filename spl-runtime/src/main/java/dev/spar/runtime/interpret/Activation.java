@@ -252,7 +252,8 @@ public final class Activation extends Scope {
 
   private int executeOnDeepStack(int start, int end) {
     Errand<Integer> errand = new Errand<>(() -> execute(start, end));
-    Thread thread = new Thread(null, errand::tryRun, "spar-deep-calls", DEEP_STACK_BYTES);
+    Thread thread =
+        new Thread(null, job().helping(errand::tryRun), "spar-deep-calls", DEEP_STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
     try {

@@ -55,7 +55,7 @@ public final class ScriptFunctions {
     if (detached) {
       Errand<List<@Nullable Object>> run = new Errand<>(called::run);
       context.job().own(run::result);
-      Thread thread = new Thread(run::tryRun, "spar-call");
+      Thread thread = new Thread(context.job().helping(run::tryRun), "spar-call");
       thread.setDaemon(true);
       thread.start();
       return null;
