@@ -1,7 +1,7 @@
 package dev.spar.server;
 
-import dev.spar.jdbc.Session;
 import dev.spar.jdbc.Kind;
+import dev.spar.jdbc.Session;
 import dev.spar.jdbc.SessionMeta;
 import dev.spar.server.session.Failure;
 import java.sql.SQLException;
@@ -75,11 +75,15 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   }
 
   /** The client drops the message of a failure to prepare, so bad text fails when it is run. */
- private static int placeholders(Session session, String text) {
- try { return session.placeholders(text); } catch (SQLException reportedLater) { return (int) text.chars().filter(letter -> letter == '?').count(); }
- }
+  private static int placeholders(Session session, String text) {
+    try {
+      return session.placeholders(text);
+    } catch (SQLException reportedLater) {
+      return (int) text.chars().filter(letter -> letter == '?').count();
+    }
+  }
 
- /** Protobuf delivers empty text as null. */
+  /** Protobuf delivers empty text as null. */
   private static String orEmpty(@Nullable String text) {
     return text == null ? "" : text;
   }

@@ -249,9 +249,9 @@ abstract class CoreJdbcSuite {
     assertThatThrownBy(() -> statement.execute("")).hasMessageContaining("a statement is");
     assertThatThrownBy(() -> statement.execute("call nope")).hasMessageContaining("no script nope");
     PreparedStatement malformed = connection.prepareStatement("?+1");
- malformed.setInt(1, 1);
- assertThatThrownBy(malformed::execute).hasMessageContaining("a statement is");
- PreparedStatement half = connection.prepareStatement("=?+?");
+    malformed.setInt(1, 1);
+    assertThatThrownBy(malformed::execute).hasMessageContaining("a statement is");
+    PreparedStatement half = connection.prepareStatement("=?+?");
     half.setInt(1, 1);
     assertThatThrownBy(half::executeQuery)
         .isInstanceOf(SQLException.class)

@@ -141,7 +141,8 @@ class HttpTest {
         "#argpost\nreturn argpost,json({status:201,'Content-Type':\"text/plain\",'X-Kind':\"a\"})");
     Files.writeString(root.resolve("split.spl"), "return 1,json({'X-Kind':\"a\\r\\nX-Other: b\"})");
     Files.writeString(root.resolve("cursor.spl"), "=to(70000).cursor().new(~:n,char(34):quote)");
-    assertThat(send(request(server, "/table")).body()).isEqualTo("id\tname\n1\tAnn\n2\tBob\n3\tCy\n");
+    assertThat(send(request(server, "/table")).body())
+        .isEqualTo("id\tname\n1\tAnn\n2\tBob\n3\tCy\n");
     assertThat(get("/cursor").lines()).hasSize(70001).startsWith("n\tquote").endsWith("70000\t\"");
     assertThat(get("/record")).isEqualTo("1\t\"x\"");
     HttpResponse<String> posted = send(posting(server, "/post", "one\r\ntwo"));
