@@ -30,6 +30,7 @@
   </modules>
 
   <properties>
+    <test.jvm></test.jvm>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -333,7 +334,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Duser.timezone=UTC</argLine>
+            <argLine>-Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Duser.timezone=UTC ${test.jvm}</argLine>
           </configuration>
         </plugin>
         <plugin>

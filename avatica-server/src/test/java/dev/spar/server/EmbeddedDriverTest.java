@@ -28,6 +28,16 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
   }
 
   @Test
+  void aLimitCanBeSetInTheUrl() throws Exception {
+    Files.writeString(home.resolve("long.csv"), "a\n" + "x".repeat(100));
+    try (Connection strict =
+        DriverManager.getConnection("jdbc:spl:home=" + home + ";maxLineBytes=50")) {
+      assertThatThrownBy(() -> rows(strict, "=T(\"long.csv\")"))
+          .hasMessageContaining("more than 50 bytes");
+    }
+  }
+
+  @Test
   void aProgramForEsprocWorks() throws Exception {
     Path config =
         Files.writeString(

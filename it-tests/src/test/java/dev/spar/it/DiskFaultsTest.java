@@ -9,6 +9,7 @@ import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.job.Disk;
 import java.io.IOException;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each call to the disk in turn fails, finds the disk full, or is the process's last. */
 public class DiskFaultsTest {
@@ -194,10 +196,14 @@ public class DiskFaultsTest {
     assertThat(folder.run("=T(\"t.csv\").m(-1).k")).isEqualTo("-1");
   }
 
-  @Test
-  void aFileThatIsWrittenAgainAfterAKillIsNotCutBack() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileThatIsWrittenAgainAfterAKillIsNotCutBack(boolean deleted) throws Exception {
     DataFolder folder = killedWhileAppending();
     Path same = Files.copy(home.resolve("t.csv"), home.resolve("same.csv"));
+    if (deleted) {
+      Files.delete(home.resolve("t.csv"));
+    }
     folder.run(">file(\"t.csv\").write@b(file(\"same.csv\").read@b())", "=file(\"t.csv\").read()");
     assertThat(home.resolve("t.csv")).hasSameBinaryContentAs(same);
   }
@@ -207,6 +213,38 @@ public class DiskFaultsTest {
     DataFolder folder = killedWhileAppending();
     Files.createSymbolicLink(home.resolve("link.csv"), home.resolve("t.csv"));
     assertThat(folder.run("=T(\"link.csv\").len()")).isEqualTo("3");
+  }
+
+  @Test
+  void aFileThatIsMovedAfterAKillHasTheOldData() throws Exception {
+    DataFolder folder = killedWhileAppending();
+    assertThat(folder.run(">movefile(\"t.csv\",\"u.csv\")", "=T(\"u.csv\").len()")).isEqualTo("3");
+    assertThat(folder.files()).containsExactly("u.csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aMoveToAnotherDiskReplacesTheTargetOrKeepsBothFiles(boolean fails) throws IOException {
+    Files.writeString(home.resolve("from"), "new");
+    Files.writeString(home.resolve("to"), "old");
+    AtomicInteger moves = new AtomicInteger();
+    Disk disk =
+        new FailingDisk(
+            grows -> {
+              if (moves.getAndIncrement() == 0) {
+                throw new AtomicMoveNotSupportedException("from", "to", "another disk");
+              } else if (fails) {
+                throw new IOException("the disk says no");
+              }
+            });
+    engine(home)
+        .compile(">usedisk(disk)\ntry\t>movefile@y(\"from\",\"to\")")
+        .call()
+        .set("disk", disk)
+        .value();
+    assertThat(home.resolve("to")).hasContent(fails ? "old" : "new");
+    assertThat(new DataFolder(home).files())
+        .isEqualTo(fails ? List.of("from", "to") : List.of("to"));
   }
 
   private DataFolder killedWhileAppending() throws Exception {

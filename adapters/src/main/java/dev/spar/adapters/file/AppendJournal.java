@@ -40,7 +40,13 @@ final class AppendJournal {
 
   /** For one who reads or replaces the file. It waits for an append that is still under way. */
   static void recover(Path file) throws IOException {
-    if (Files.exists(of(file)) && Files.isRegularFile(file) && Files.isWritable(file)) {
+    Path journal = of(file);
+    if (!Files.exists(journal)) {
+      return;
+    }
+    if (Files.notExists(file)) {
+      journal.toFile().delete(); // It must not pass for the journal of a later file.
+    } else if (Files.isRegularFile(file) && Files.isWritable(file)) {
       synchronized (turnAt(file)) {
         try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
           channel.lock();

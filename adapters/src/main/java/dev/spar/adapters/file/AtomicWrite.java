@@ -20,7 +20,6 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -175,12 +174,7 @@ public final class AtomicWrite implements AutoCloseable {
   }
 
   private Path besideTarget() {
-    if (chosenStage != null) {
-      return chosenStage;
-    }
-    Path folder = folder();
-    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    return folder.resolve(ScratchFiles.prefixIn(folder) + unique + ".tmp");
+    return chosenStage != null ? chosenStage : ScratchFiles.newName(folder());
   }
 
   /** The nearest one that exists, so that a write which fails has made none. */

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,8 +27,14 @@ public final class ScratchFiles {
 
   private ScratchFiles() {}
 
+  /** A path in this folder that nothing has. */
+  public static Path newName(Path folder) {
+    return folder.resolve(
+        prefixIn(folder) + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+  }
+
   /** The start of a name in this folder. The caller adds letters or digits, and ".tmp". */
-  public static String prefixIn(Path folder) {
+  static String prefixIn(Path folder) {
     long now = System.nanoTime();
     Long last = SWEPT.get(folder);
     if (last == null || now - last > SWEEP_NANOS) {

@@ -17,6 +17,9 @@ public sealed interface Dimension permits TableDimension, FileDimension {
   /** Looks up a batch of keys. */
   interface Finder {
     Matches find(Column[] keys, int count);
+
+    /** Gives up what it holds for the pass. */
+    default void close() {}
   }
 
   /**

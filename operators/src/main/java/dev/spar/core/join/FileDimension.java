@@ -51,12 +51,14 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
   private final class Reader implements Finder {
     private final Source needed;
     private final Job job;
+    private final Memory.Reservation memory;
     private int batches;
     private @Nullable Whole whole;
 
     Reader(Source needed, Job job) {
       this.needed = needed;
       this.job = job;
+      memory = job.memory().reservation();
     }
 
     @Override
@@ -74,33 +76,42 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
 
     private synchronized @Nullable Whole whole(int keyCount) {
       if (++batches == 2) {
-        whole = load(needed, keyCount, new Execution(job));
+        whole = load(needed, keyCount, memory, new Execution(job));
       }
       return whole;
+    }
+
+    @Override
+    public synchronized void close() {
+      whole = null;
+      memory.close();
     }
   }
 
   /** Null if it does not fit. It may take half of what operators have left. */
-  private @Nullable Whole load(Source needed, int keyCount, Execution scan) {
+  private @Nullable Whole load(
+      Source needed, int keyCount, Memory.Reservation memory, Execution scan) {
     List<Part> parts = new ArrayList<>();
-    try (Memory.Reservation memory = scan.job().memory().reservation();
-        Pull<Part> all =
-            Loops.each(
-                needed.scan(scan),
-                scan,
-                Loops.traitsOf(keys),
-                batch ->
-                    batch.size() == 0 ? null : new Part(batch.column(), keysOf(batch, keyCount)))) {
+    long bytes = 0;
+    try (Pull<Part> all =
+        Loops.each(
+            needed.scan(scan),
+            scan,
+            Loops.traitsOf(keys),
+            batch ->
+                batch.size() == 0 ? null : new Part(batch.column(), keysOf(batch, keyCount)))) {
       for (Part part = all.next(); part != null; part = all.next()) {
         Store store = part.members.store();
-        long bytes = INDEX_BYTES_A_ROW * part.members.size() + (store == null ? 0 : store.bytes());
-        if (!memory.tryGrow(2 * bytes)) {
+        bytes += INDEX_BYTES_A_ROW * part.members.size() + (store == null ? 0 : store.bytes());
+        if (!memory.tryResize(2 * bytes)) { // The parts, and their copy in one piece.
+          memory.close();
           return null;
         }
         parts.add(part);
       }
     }
     Part joined = joined(parts, keyCount, scan);
+    memory.tryResize(bytes);
     KeyTable ids = new KeyTable(keyCount);
     int[] idOfRow = ids.add(joined.keys, joined.members.size());
     int[] rowOfId = Rows.unmatched(ids.size());
@@ -133,7 +144,6 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
   private Matches scan(Source needed, Column[] values, int count, Execution scan) {
     KeyTable wanted = new KeyTable(values.length);
     int[] ids = wanted.add(values, count);
-
     List<Part> parts = new ArrayList<>();
     try (Pull<Part> matched =
         Loops.each(
@@ -142,7 +152,6 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
             Loops.traitsOf(keys),
             batch -> matching(batch, wanted, values.length, scan))) {
       for (Part part = matched.next(); part != null; part = matched.next()) {
-
         parts.add(part);
       }
     }

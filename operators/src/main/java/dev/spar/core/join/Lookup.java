@@ -63,15 +63,18 @@ public record Lookup(
             readsFiles |= section.dimension instanceof FileDimension;
           }
           return Loops.map(
-              readsFiles ? inLargeBatches(input, run) : input,
+              readsFiles ? inLargeBatches(input, finders, run) : input,
               run,
               readsFiles ? traits().and(Traits.of(Traits.Flag.STATE)) : traits(),
               batch -> Batch.ofNullable(new LookupBatch(this, batch, run).result(finders)));
         });
   }
 
-  /** A file is read once for each batch, so batches are large, but leave room for their matches. */
-  private static Operator inLargeBatches(Operator input, Execution run) {
+  /**
+   * A file may be read once for each batch, so batches are large, but leave room for their matches.
+   */
+  private static Operator inLargeBatches(
+      Operator input, List<Dimension.Finder> finders, Execution run) {
     long budget = run.job().memory().limit() / 8;
     Pull<Batch> batches = run.read(input);
     return Operators.of(
@@ -86,7 +89,10 @@ public record Lookup(
           }
           return Batch.ofNullable(block.finish(run));
         },
-        batches::close);
+        () -> {
+          finders.forEach(Dimension.Finder::close);
+          batches.close();
+        });
   }
 
   @Override

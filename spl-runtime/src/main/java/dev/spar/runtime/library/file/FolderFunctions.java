@@ -8,12 +8,15 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.Disk;
 import dev.spar.core.job.Job;
+import dev.spar.core.job.ScratchFiles;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.text.Wildcards;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -196,12 +199,34 @@ public final class FolderFunctions {
       if (copies) {
         copy(from, to, job);
       } else if (!job.isExplaining()) {
-        Files.createDirectories(to.getParent());
-        Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+        move(from, to, job);
       }
       return true;
     } catch (IOException e) {
       throw DataFile.local(job, name, null).cannotWrite(e);
+    }
+  }
+
+  private static void move(Path from, Path to, Job job) throws IOException {
+    Path folder = Files.createDirectories(to.getParent());
+    if (!Files.isRegularFile(from, LinkOption.NOFOLLOW_LINKS)) {
+      Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+      return;
+    }
+    // Asking to read a file undoes half an append, which would otherwise be parted from its
+    // journal.
+    DataFile.local(job, from.toString(), null).readable();
+    DataFile.local(job, to.toString(), null).readable();
+    try {
+      Disk.of(job).move(from, to);
+    } catch (AtomicMoveNotSupportedException otherDisk) {
+      Path stage = ScratchFiles.newName(folder);
+      try {
+        Disk.of(job).move(Files.copy(from, stage, StandardCopyOption.COPY_ATTRIBUTES), to);
+      } finally {
+        Files.deleteIfExists(stage);
+      }
+      Files.delete(from);
     }
   }
 
