@@ -193,6 +193,13 @@ final class Expressions {
       String member = chains.oneMember(sequence, scope, depth).text();
       return fields.isEmpty() ? member : member + "." + dice.pick(fields);
     }
+    if (kind.includes(sequence.member()) && dice.percent(40)) {
+      String name =
+          kind == Scalar.INT || kind == Scalar.NUMBER
+              ? dice.of("sum", "min", "max")
+              : kind == Scalar.REAL ? dice.of("avg", "max") : dice.of("min", "max");
+      return name + "(" + sequence.text() + ")";
+    }
     String call = fill(scope.inside(sequence), depth, kind, Templates.summaries(kind));
     return sequence.text() + "." + call;
   }

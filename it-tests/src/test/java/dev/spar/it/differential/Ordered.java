@@ -36,7 +36,7 @@ final class Ordered {
       Templates.lines(
           """
           cum(<=>)  cum(<=>;<?>)  cum(<=>;<?>,<?>)  iterate({max|min}(~~,<=>),{0|null|<=>};<?>)
-          iterate(if(<B>,~~+<=>,<=>))  iterate(~~/2+<=>,0)  {rank|ranki}(<?>,<?>)  {rank|ranki}(<?>;<?>)
+          iterate(if(<B>,~~+<=>,<=>))  iterate(~~/2+<=>,0)  {rank|ranki}(<?>;<?>,<B>)  {rank|ranki}(<?>;<?>)
           """);
 
   private final Dice dice;
@@ -49,9 +49,11 @@ final class Ordered {
 
   Term on(Term input, Scope outer) {
     int way = dice.below(10);
-    return way < 5
+    return way < 4
         ? inGroups(input, outer)
-        : way < 9 ? recurrence(input, outer) : withVariable(input, outer);
+        : way < 7
+            ? recurrence(input, outer)
+            : way < 8 ? withTotal(input, outer) : withOwnVariable(input, outer);
   }
 
   private Term inGroups(Term input, Scope outer) {
@@ -59,6 +61,9 @@ final class Ordered {
     Scope inGroups = outer.inside(groups);
     Term group = new Term("~", input.kind());
     Scope inGroup = inGroups.inside(group);
+    if (dice.percent(20)) {
+      group = group.then(expressions.fill(inGroup, 0, "sort(<?>{|:-1}{|,<?>}).to({1|2})"));
+    }
     for (int left = dice.below(3); left > 0; left--) {
       group = group.then(expressions.fill(inGroup, dice.below(2), IN_GROUPS));
     }
@@ -100,7 +105,7 @@ final class Ordered {
   }
 
   /** A loop that carries a value from member to member in a variable. */
-  private Term withVariable(Term input, Scope outer) {
+  private Term withTotal(Term input, Scope outer) {
     Scope scope = outer.inside(input);
     String update = "total{=(total+<I>)%50|+=<I>%9|=if(<B>,total%50+1,0)|=max(total,<I>)}";
     return dice.percent(50)
@@ -114,5 +119,41 @@ final class Ordered {
                 "run(" + update + ")",
                 "select((" + update + ")%2==0)",
                 "run(if(<B>," + update + "))"));
+  }
+
+  /** Likewise with a variable of any kind, which is set for each group or at the first member. */
+  private Term withOwnVariable(Term input, Scope outer) {
+    Scalar kind = expressions.someKind(outer.inside(input));
+    Term variable = new Term(dice.name("m"), kind);
+    String set = variable.text() + "=";
+    if (dice.percent(40)) {
+      Scope scope = outer.inside(input);
+      String start = expressions.fill(scope, 0, kind, "if(#==1," + set + "<=>)");
+      return input.then("((%s,%s))".formatted(start, update(variable, scope)), kind);
+    }
+    Term groups = input.then(expressions.fill(outer.inside(input), 1, GROUPINGS), input.kind());
+    Term group = new Term("~", input.kind());
+    Scope inGroups = outer.inside(groups);
+    Scope inGroup = inGroups.inside(group);
+    if (dice.percent(50)) {
+      String start = set + expressions.summary(kind, group, inGroups, 0);
+      String test = expressions.fill(inGroup, 0, kind, "<=>{<|>=|==}") + variable.text();
+      return groups.then("conj((%s,~.select(%s)))".formatted(start, test), input.member());
+    }
+    String start = set + expressions.of(kind, inGroups, 0);
+    String loop = dice.of("~.max(%s)", "~.(%s).m(-1)", "~.run(%s),%s", "~.select@1((%s)==null),%s");
+    return groups.then(
+        "((%s,%s))".formatted(start, loop.formatted(update(variable, inGroup), variable.text())),
+        kind);
+  }
+
+  private String update(Term variable, Scope scope) {
+    Scalar kind = (Scalar) variable.kind();
+    String forms = kind == Scalar.INT || kind == Scalar.NUMBER ? "|if(<B>,V+<=>,0)|V%7+<=>" : "";
+    return expressions.fill(
+        scope,
+        dice.below(2),
+        kind,
+        ("V={if(<B>,V,<=>)|max(V,<=>)|ifn(<=>,V)" + forms + "}").replace("V", variable.text()));
   }
 }

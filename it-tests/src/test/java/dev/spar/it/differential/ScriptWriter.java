@@ -85,9 +85,9 @@ final class ScriptWriter {
 
   private void statement() {
     int way = dice.below(100);
-    if (way < 3 && column == 0) {
+    if (way < 5 && column == 0) {
       procedure();
-    } else if (way == 3 && column == 0 && !dice.isPortable() && dice.percent(60)) {
+    } else if (way == 5 && column == 0 && !dice.isPortable() && dice.percent(60)) {
       String work = Large.write(dice, expressions);
       shown.add(
           cell(new Term(
@@ -371,40 +371,11 @@ final class ScriptWriter {
     shown.add(0, cell);
   }
 
-  /** A recursive function, and a loop that calls it, branches and fills a table. */
   private void procedure() {
-    String function = dice.name("step");
-    Scalar kind = dice.pick(Scalar.USUAL);
-    Term carried = new Term(dice.name("c"), kind);
-    Term left = new Term(dice.name("i"), Scalar.INT);
-    Scope scope = Scope.of(List.of(carried, left), false);
-    String call = "func(" + function + ",%s," + carried.text() + ")";
-    line("func %s(%s,%s)".formatted(function, left.text(), carried.text()));
-    line("\tif " + left.text() + expressions.fill(scope, 2, kind, "<1\treturn <=>"));
-    line(
-        expressions.fill(scope, 1, kind, "\treturn if(<B>,<=>,")
-            + call.formatted(left.text() + "-1")
-            + ")");
-    Term table =
-        cell(Term.sequence("create(k,made)", Row.EMPTY.with("k", Scalar.INT).with("made", kind)));
-    line(
-        ">%s=%s,%s=%s"
-            .formatted(
-                left.text(), dice.of("3", "9"), carried.text(), dice.of(Templates.literals(kind))));
-    line("for " + left.text() + ">0\t>" + left.text() + dice.of("-=1", "-=2", "\\=2"));
-    line(expressions.fill(scope, 2, "\tif <B>\t>total+=<I>%9"));
-    line(
-        "\telse\t>"
-            + carried.text()
-            + "="
-            + (dice.percent(50)
-                ? call.formatted(left.text() + "%3")
-                : expressions.of(kind, scope, 1)));
-    line(
-        "\t>%s.insert(%s,%s,%s)"
-            .formatted(table.text(), dice.of("0", "0", "1"), left.text(), carried.text()));
-    named.add(table);
-    shown.add(table.text());
+    Procedure procedure = Procedure.write(dice, expressions);
+    procedure.rows().forEach(this::line);
+    named.addAll(procedure.made());
+    procedure.made().forEach(term -> shown.add(term.text()));
   }
 
   /** Puts a value in a cell, or a variable, for later statements to use and the result to show. */

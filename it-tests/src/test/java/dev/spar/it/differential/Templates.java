@@ -78,7 +78,7 @@ final class Templates {
       lines(
           """
           date("2024-02-29")  date("2024-03-01")  date("2023-12-31")  §date("1969-12-31")
-          date("2024-01-31")
+          date("2024-01-31")  §datetime("2024-02-29 13:05:09")  §datetime("1969-12-31 23:59:59")
           """);
   private static final String[] BOOL_VALUES = lines("true  false");
 
@@ -134,6 +134,7 @@ final class Templates {
           (<N>{<|<=|==|>}<N>)  (<T>{==|!=}<T>)  (<B>&&<B>)  (<B>&&<B>)  (<B>||<B>)  (<?>&&<B>)  (!<B>)
           (!<?>)  (<?>{==|!=}null)  §(<?>==<I>)  §between{|@l|@r}(<?>,<?>:<?>)  between{|@l|@r}(<I>,1:3)  (<I>%2==0)
           like{|@c}(<T>,"{a*|*b|?|*a*}")  [<?>,<?>].contain(<?>)  [1,2,null].contain(<N>)
+          [0,1,2.5,3,7L].contain{|@b}(<R>)  ["","a","b","pear"].contain{|@b}(<T>)  to(2,40).contain(<N>)
           {ifnumber|ifstring|ifdate}(<?>)  {isalpha|isdigit|islower}(<T>)  {cand|cor}(<B>,<?>)
           deq{|@m|@y}(<D>,<D>)  §([<I>,<T>]{<|==}[<I>,<T>])  bool(<?>)  (limit!=0&&6\\limit><I>)
           """);

@@ -3,8 +3,6 @@ package dev.spar.core.sort;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
-import dev.spar.core.data.Shape;
-import dev.spar.core.data.Store;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
@@ -41,10 +39,6 @@ public record Sort(SortKeys keys, boolean spills) implements Segmented {
 
   @Override
   public Seq applyWhole(Seq members, Execution run) {
-    Shape empty = members.isEmpty() ? members.shape() : null;
-    if (empty != null) {
-      return Seq.table(new Store(empty)); // So that derive still finds its fields.
-    }
     // A key's effects might change the sequence.
     Column snapshot = members.column().share();
     return new Seq(snapshot.gather(keys.sort(members, run.job())));

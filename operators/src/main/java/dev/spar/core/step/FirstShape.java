@@ -1,11 +1,13 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a stream on, having learnt the structure of its first member that is not null. */
@@ -38,9 +40,14 @@ final class FirstShape implements Operator {
       }
       seen.add(batch);
       shape = batch.size() == 0 ? null : batch.members().shape();
-      looking = shape == null && Projector.areAllNull(batch);
+      looking = shape == null && hasOnlyNulls(batch);
     }
     return !seen.isEmpty() ? seen.poll() : ended ? null : input.next();
+  }
+
+  private static boolean hasOnlyNulls(Batch batch) {
+    Column members = batch.members().column();
+    return batch.size() == 0 || IntStream.range(0, members.size()).allMatch(members::isNull);
   }
 
   @Override

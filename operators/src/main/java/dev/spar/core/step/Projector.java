@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of a {@link Project}: by columns, unless the order of evaluation could be told. */
@@ -39,7 +38,7 @@ final class Projector {
   @Nullable Seq apply(Batch batch, @Nullable Shape first) {
     Shape source = first != null ? first : batch.members().shape();
     if (step.derives() && (source == null || (batch.size() == 0 && !batch.members().isTable()))) {
-      if (!areAllNull(batch)) {
+      if (batch.size() > 0) {
         throw SplException.typeMismatch("derive needs records").hint("For other members, use new.");
       }
       return null;
@@ -59,11 +58,6 @@ final class Projector {
             ? byMember(batch, shape, columns, copied.size())
             : byColumn(batch, shape, columns, copied.size(), readsResults(source, names, false));
     return step.dropsNulls() ? withoutNulls(table, copied.size()) : table;
-  }
-
-  static boolean areAllNull(Batch batch) {
-    Column members = batch.members().column();
-    return IntStream.range(0, batch.size() == 0 ? 0 : members.size()).allMatch(members::isNull);
   }
 
   /** Whether an expression mentions a field that only the result has. */

@@ -13,6 +13,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A parameter of a declared method, a component of a parameter record, or an element of a list. */
 public record Slot(String name, AnnotatedType annotated, @Nullable Option option) {
+  /** Reflection parses a component's type anew each time, and every call site asks. */
+  private static final ClassValue<List<Slot>> COMPONENTS =
+      new ClassValue<>() {
+        @Override
+        protected List<Slot> computeValue(Class<?> type) {
+          List<Slot> slots = new ArrayList<>();
+          for (RecordComponent component : type.getRecordComponents()) {
+            slots.add(
+                new Slot(
+                    component.getName(),
+                    component.getAnnotatedType(),
+                    component.getAnnotation(Option.class)));
+          }
+          return List.copyOf(slots);
+        }
+      };
+
   static List<Slot> of(Method method) {
     List<Slot> slots = new ArrayList<>();
     for (Parameter parameter : method.getParameters()) {
@@ -46,17 +63,7 @@ public record Slot(String name, AnnotatedType annotated, @Nullable Option option
 
   /** The components of this record; none for any other type. */
   public List<Slot> components() {
-    List<Slot> slots = new ArrayList<>();
-    if (type().isRecord()) {
-      for (RecordComponent component : type().getRecordComponents()) {
-        slots.add(
-            new Slot(
-                component.getName(),
-                component.getAnnotatedType(),
-                component.getAnnotation(Option.class)));
-      }
-    }
-    return slots;
+    return type().isRecord() ? COMPONENTS.get(type()) : List.of();
   }
 
   /** The options that it takes: its own, or those of its components. */
