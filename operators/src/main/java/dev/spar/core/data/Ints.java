@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** A growable list of ints, such as row numbers. */
 public final class Ints {
+  private static final int MOST_KEPT = 1 << 16;
+  private static volatile int[] counting = {};
+
   private int[] values;
   private int size;
 
@@ -48,5 +51,17 @@ public final class Ints {
 
   public int[] toArray() {
     return Arrays.copyOf(values, size);
+  }
+
+  /** For reading only: the numbers from 0 up to at least this count. */
+  public static int[] upTo(int count) {
+    int[] known = counting;
+    if (known.length < count) {
+      known = range(0, count);
+      if (count <= MOST_KEPT) {
+        counting = known;
+      }
+    }
+    return known;
   }
 }

@@ -236,6 +236,27 @@ public final class Seq implements Iterable<@Nullable Object> {
     }
   }
 
+  /** Adds a record without making its handle. */
+  public void addRow(Store store, int row) {
+    if (members instanceof CodedColumn rows && rows.pool() == store) {
+      extended(((CodedColumn) rows.extensible()).writeCode(rows.size, row));
+    } else {
+      add(store.value(row));
+    }
+  }
+
+  /** Adds a value, unboxed if it can. */
+  public void addUnboxed(Unboxed value) {
+    Type type = value.wordType();
+    if (type != null && members instanceof WordColumn words) {
+      WordColumn own = (WordColumn) words.extensible();
+      own.writeWord(own.size, type, value.word());
+      extended(own);
+    } else {
+      add(value.boxed());
+    }
+  }
+
   private synchronized void addQueued(@Nullable Object value) {
     admit(value, 0);
     if (queue != null) {

@@ -108,23 +108,9 @@ public final class Store implements Pool {
     return lock == null ? columns[field].get(row) : getGuarded(lock, row, field);
   }
 
-  /**
-   * Begins a read through {@link #peek}, which counts only if {@link #isUnchangedSince} then holds.
-   */
-  public long stamp() {
-    StampedLock lock = guard;
-    return lock == null ? 0 : lock.tryOptimisticRead();
-  }
-
-  /** A column that another thread may be in the middle of writing. */
-  public @Nullable Column peek(int field) {
-    Column[] all = columns;
-    return field < all.length ? all[field] : null;
-  }
-
-  public boolean isUnchangedSince(long stamp) {
-    StampedLock lock = guard;
-    return lock == null || lock.validate(stamp);
+  /** Whether a {@link #column} that was taken since it was guarded may be out of date. */
+  public boolean wasOverwritten() {
+    return overwritten;
   }
 
   private @Nullable Object getGuarded(StampedLock lock, int row, int field) {
@@ -205,6 +191,23 @@ public final class Store implements Pool {
     return size++;
   }
 
+  /** Likewise, given a value for every field of a store that is not guarded. */
+  public int appendUnboxed(Unboxed[] values) {
+    for (int field = 0; field < columns.length; field++) {
+      Type type = values[field].wordType();
+      Column written = columns[field].extensible();
+      if (type != null && written instanceof WordColumn words) {
+        words.writeWord(size, type, values[field].word());
+      } else {
+        written = written.write(size, values[field].boxed());
+      }
+      if (written != columns[field]) {
+        columns[field] = written;
+      }
+    }
+    return size++;
+  }
+
   private synchronized int appendGuarded(StampedLock lock, @Nullable Object[] values) {
     guarded(lock, () -> add(values), values);
     return size++;
@@ -248,7 +251,7 @@ public final class Store implements Pool {
     }
   }
 
-  boolean isGuarded() {
+  public boolean isGuarded() {
     return guard != null;
   }
 
@@ -275,6 +278,7 @@ public final class Store implements Pool {
     columns = rearranged;
     shape = newShape;
     keyEdits++;
+    overwritten |= guard != null;
   }
 
   /** Changes whenever an index on the key may have gone stale; appending does not change it. */

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies coded text into a pool of its own. */
 final class TextColumns {
+  private static final int LARGE_DICTIONARY = 1 << 16;
+
   private TextColumns() {}
 
   /** Joins columns of coded text or of nulls; null if the text is too much for one pool. */
@@ -51,9 +53,13 @@ final class TextColumns {
     int[] codes = new int[total];
     int signs = 0;
     int at = 0;
+    boolean interning = true;
     for (Column part : parts) {
       if (part instanceof CodedColumn coded) {
-        signs |= recode(coded, merged, codes, at);
+        int before = merged.size();
+        signs |= recode(coded, merged, interning, codes, at);
+        // Text that keeps bringing new strings is not worth a dictionary.
+        interning &= before < LARGE_DICTIONARY || merged.size() - before < part.size / 4;
       } else {
         Arrays.fill(codes, at, at + part.size, -1);
         signs = -1;
@@ -64,7 +70,8 @@ final class TextColumns {
   }
 
   /** Returns the codes or-ed together, which is negative if there was a null. */
-  private static int recode(CodedColumn part, StringsBuilder merged, int[] into, int at) {
+  private static int recode(
+      CodedColumn part, StringsBuilder merged, boolean interning, int[] into, int at) {
     Strings strings = (Strings) part.pool();
     int[] knownPlusOne = new int[strings.size() <= 4L * part.size ? strings.size() : 0];
     int signs = 0;
@@ -72,7 +79,10 @@ final class TextColumns {
       int code = part.code(i);
       int recoded = code >= 0 && code < knownPlusOne.length ? knownPlusOne[code] - 1 : -1;
       if (recoded < 0 && code >= 0) {
-        recoded = merged.intern(strings.bytes(), strings.start(code), strings.end(code));
+        recoded =
+            interning
+                ? merged.intern(strings.bytes(), strings.start(code), strings.end(code))
+                : merged.add(strings.bytes(), strings.start(code), strings.end(code));
         if (code < knownPlusOne.length) {
           knownPlusOne[code] = recoded + 1;
         }

@@ -52,11 +52,6 @@ public final class WordColumn extends Column {
     return tags;
   }
 
-  /** The type of every row, while there are no {@link #tags}. */
-  public Type untaggedType() {
-    return untaggedType;
-  }
-
   public Type typeAt(int index) {
     byte[] rowTags = tags;
     return rowTags == null ? untaggedType : Type.ofTag(rowTags[index]);

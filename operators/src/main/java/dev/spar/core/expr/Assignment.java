@@ -13,8 +13,15 @@ public final class Assignment extends Expr {
   private final Assignable place;
   private final Expr value;
 
-  public Assignment(Location location, Expr target, Expr value) {
+  private final int use;
+
+  /**
+   * @param use if the cell also calls a function of the target's name, as in {@link
+   *     Scope#keepFunction}; else -1
+   */
+  public Assignment(Location location, Expr target, Expr value, int use) {
     super(location);
+    this.use = use;
     if (!(target instanceof Assignable assignable)) {
       throw new SplException(ErrorCode.SYNTAX, "cannot assign to " + target)
           .hint("To compare, write ==.")
@@ -39,6 +46,9 @@ public final class Assignment extends Expr {
     try {
       if (result instanceof String) {
         context.job().memory().requireRoomForGrown(result);
+      }
+      if (use >= 0 && !((Name) target).variable().exists(context.scope)) {
+        context.scope.keepFunction(use);
       }
       place.assign(context, result);
     } catch (SplException e) {

@@ -4,6 +4,8 @@ import dev.spar.core.job.Job;
 import dev.spar.core.plan.Plan;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,11 @@ public abstract class Scope {
 
   /** By {@link Variable} slot; null where there is no such variable. */
   @Nullable Object[] variables;
+
+  private static final boolean[] NONE = {};
+
+  private @Nullable Map<Expr, Object> reused;
+  private boolean[] functions = NONE;
 
   protected Scope(
       Job job,
@@ -44,6 +51,39 @@ public abstract class Scope {
 
   protected final @Nullable Object[] variables() {
     return variables;
+  }
+
+  /**
+   * Says that its cells are about to run many times, so that what they prepare is worth keeping.
+   */
+  public final void expectRepeats() {
+    if (reused == null) {
+      reused = new HashMap<>();
+    }
+  }
+
+  /** What calls outside loop functions have prepared for next time; null while nothing repeats. */
+  public final @Nullable Map<Expr, Object> reused() {
+    return reused;
+  }
+
+  /**
+   * Notes that a name means its built-in function in one cell, where no variable that appears later
+   * will hide it: {@code year=year(d)} can run twice.
+   *
+   * @param use numbers the pair of name and cell
+   */
+  public final void keepFunction(int use) {
+    if (!keepsFunction(use)) {
+      boolean[] more = Arrays.copyOf(functions, Math.max(use + 1, functions.length));
+      more[use] = true;
+      functions = more;
+    }
+  }
+
+  public final boolean keepsFunction(int use) {
+    boolean[] known = functions;
+    return use < known.length && known[use];
   }
 
   /** Whether every computation must happen as written, as in a {@code try} block. */

@@ -6,6 +6,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
 import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import java.util.List;
@@ -18,11 +19,21 @@ public final class Hideable extends Expr implements Assignable, Chainable {
   private final Expr call;
 
   private final @Nullable Name field;
+  private final int use;
 
-  /** With {@code field}, nothing of that name can be called, so it may also be a field's member. */
+  /**
+   * @param field if nothing of that name can be called, so that it may also be a field's member
+   * @param use for a built-in function, as in {@link Scope#keepFunction}; else -1
+   */
   public Hideable(
-      Location location, Variable variable, Index member, Expr call, @Nullable Name field) {
+      Location location,
+      Variable variable,
+      Index member,
+      Expr call,
+      @Nullable Name field,
+      int use) {
     super(location);
+    this.use = use;
     this.field = field;
     this.variable = variable;
     this.member = member;
@@ -35,6 +46,11 @@ public final class Hideable extends Expr implements Assignable, Chainable {
 
   /** What it means while the variables stay as they are. */
   public Expr meaning(Context context) {
+    Scope scope = context.scope();
+    if (use >= 0 && (scope.keepsFunction(use) || !variable.exists(scope))) {
+      scope.keepFunction(use);
+      return call;
+    }
     return variable.exists(context.scope()) || (field != null && field.isField(context))
         ? member
         : call;
@@ -43,6 +59,14 @@ public final class Hideable extends Expr implements Assignable, Chainable {
   /** Its meaning as a field's member, if no variable has its name and nothing callable does. */
   public @Nullable Expr asFieldMember() {
     return field == null ? null : member;
+  }
+
+  public boolean isBuiltIn() {
+    return use >= 0;
+  }
+
+  public Index member() {
+    return member;
   }
 
   public Expr call() {

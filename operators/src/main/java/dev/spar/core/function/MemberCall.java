@@ -13,6 +13,8 @@ import dev.spar.core.step.Step;
 import dev.spar.core.stream.Flow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -143,6 +145,18 @@ public final class MemberCall extends Expr implements Chainable {
     }
     if (!form.makesStep()) {
       return Chainable.started(form.invoke(target, context), context, call);
+    }
+    Map<Expr, Object> reused = context.isLoop() ? null : context.scope().reused();
+    if (reused != null
+        && form.operands().isEmpty()
+        && target instanceof Seq members
+        && Plans.isSmall(members, context)) {
+      Plans.Ready ready = (Plans.Ready) reused.get(this);
+      if (ready == null) {
+        ready = new Plans.Ready((Step) Objects.requireNonNull(form.invoke(null, context)));
+        reused.put(this, ready);
+      }
+      return ready.apply(members, context);
     }
     if (target instanceof Seq members) {
       return form.invoke(null, context) instanceof Step step

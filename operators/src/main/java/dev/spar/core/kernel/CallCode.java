@@ -61,7 +61,7 @@ final class CallCode {
     code = generator.code;
   }
 
-  boolean givesScalar(MemberCall call) {
+  static boolean givesScalar(MemberCall call) {
     return call.forms().stream().allMatch(form -> resultType(form.method()).isScalar());
   }
 

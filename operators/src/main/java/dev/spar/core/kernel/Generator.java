@@ -301,21 +301,36 @@ final class Generator {
     } else if (expr instanceof Index index) {
       return groups.index(index, level);
     } else if (expr instanceof MemberCall call) {
-      Val lookedUp =
-          request.readsAll() && invariants.isInvariant(call.receiver(), level)
-              ? beforeLoop(call, level, () -> LookupCall.of(call))
+      Val inBulk =
+          request.readsAll()
+              ? beforeLoop(
+                  call,
+                  level,
+                  () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)))
               : null;
-      if (lookedUp != null) {
-        return lookedUp;
+      if (inBulk != null) {
+        return inBulk;
       }
-      Val receiver = emit(call.receiver(), level, calls.givesScalar(call), true);
+      Val receiver = emit(call.receiver(), level, CallCode.givesScalar(call), true);
       Val spelledOut = groups.call(call, receiver, level);
-      return spelledOut != null ? spelledOut : calls.memberCall(call, receiver, level);
+      return spelledOut != null
+          ? spelledOut
+          : calls.memberCall(call, groups.readable(call, receiver, level), level);
     }
     throw new Unsupported("has no columnar form");
   }
 
   Expr meaning(Hideable call) {
+    if (call.isBuiltIn()) {
+      Expr meaning = call.meaning(sample);
+      code.guard(
+          "check("
+              + code.constant(call, Hideable.class)
+              + ".meaning(loop) == "
+              + code.constant(meaning, Expr.class)
+              + ")");
+      return meaning;
+    }
     Expr fieldMember = guardVariable(call.variable()) ? null : call.asFieldMember();
     return fieldMember != null ? fieldMember : call.meaning(sample);
   }

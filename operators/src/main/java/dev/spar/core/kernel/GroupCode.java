@@ -21,6 +21,7 @@ import dev.spar.core.function.Argument;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.PicksMember;
+import dev.spar.core.function.PicksRange;
 import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.kernel.Level.Place;
@@ -80,6 +81,9 @@ final class GroupCode {
           ? member(view, position)
           : null;
     }
+    if (form.method().isAnnotationPresent(PicksRange.class)) {
+      return rest(form, view);
+    }
     Object step = form.makesStep() ? form.invoke(null, generator.sample) : null;
     boolean pure = form.loopOperands().stream().allMatch(body -> body.traits().isPure());
     if (!pure && !(step instanceof Total && view.stages().isEmpty())) {
@@ -95,6 +99,51 @@ final class GroupCode {
       return length(view, level);
     }
     return step instanceof Total total ? aggregate(total.aggregate(), view, level) : null;
+  }
+
+  private @Nullable View rest(Invocation form, View view) {
+    if (!(view.stages().isEmpty()
+        && form.operands().size() == 1
+        && form.arguments().get(0) instanceof Argument.Unevaluated first
+        && ((Constant) first.expr()).value() instanceof Integer position
+        && position >= 1)) {
+      return null;
+    }
+    String from =
+        code.let(
+            "int",
+            view.from()
+                + " + Math.min("
+                + (position - 1)
+                + ", "
+                + view.to()
+                + " - "
+                + view.from()
+                + ")");
+    return new View(view.items(), from, view.to(), view.isNull(), view.field(), List.of());
+  }
+
+  /**
+   * The receiver as a function can take it. One that gives a scalar cannot keep the sequence, so it
+   * gets a copy, which no one has to remember.
+   */
+  Val readable(MemberCall call, Val receiver, Level level) {
+    Invocation form = call.formOnSequence();
+    View view =
+        form == null || form.makesStep() || !CallCode.givesScalar(call) ? null : view(receiver);
+    if (view == null) {
+      return receiver;
+    }
+    String members = view.items().variable() + ".slice(" + view.from() + ", " + view.to() + ")";
+    if (view.field() != null || !view.stages().isEmpty()) {
+      String builder =
+          code.let(
+              "ColumnBuilder",
+              "new ColumnBuilder(Math.min(64, " + view.to() + " - " + view.from() + "))");
+      forEach(view, level, each -> code.line(builder + ".add(" + each.member().boxed() + ");"));
+      members = builder + ".build()";
+    }
+    return new Boxed(Type.SEQUENCE, code.let("Object", "new Seq(" + members + ")"), view.isNull());
   }
 
   private static boolean hasNoOptions(Invocation form) {

@@ -106,7 +106,7 @@ public final class KernelSite {
 
   /** Why it, or some part of it, runs a row at a time; nothing if it all runs on columns. */
   public List<String> slowParts() {
-    if (Assignments.of(expr) == null) {
+    if (!expr.traits().isPure() && entries.length == 0) {
       return List.of(expr + " has an effect");
     }
     return attempts == 0 && heat > 0

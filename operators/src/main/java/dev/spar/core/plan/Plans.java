@@ -45,10 +45,29 @@ public final class Plans {
     if (step.isPure() && (!direct || plansEverything(context))) {
       return run(Plan.of(members).then(step, call), context);
     }
-    Execution run = new Execution(context.job());
-    start(step.expressions(), run);
-    Seq output = step.applyWhole(members, run);
-    return result(step, output == null ? null : settled(output, run, context));
+    return new Ready(step).apply(members, context);
+  }
+
+  /** Whether any step would be applied to it directly, just as it is. */
+  public static boolean isSmall(Seq members, Context context) {
+    return !members.isGuarded()
+        && members.size() < PLANNED_ROWS
+        && Loops.isOneBatch(members, context)
+        && !plansEverything(context);
+  }
+
+  /** A step that is applied without a plan, perhaps many times. */
+  public record Ready(Step step, List<MemberExpr> expressions) {
+    public Ready(Step step) {
+      this(step, step.expressions());
+    }
+
+    public @Nullable Object apply(Seq members, Context context) {
+      Execution run = new Execution(context.job());
+      start(expressions, run);
+      Seq output = step.applyWhole(members, run);
+      return result(step, output == null ? null : settled(output, run, context));
+    }
   }
 
   /** The plan's result, as the script sees it: a sequence, one value, or null. */

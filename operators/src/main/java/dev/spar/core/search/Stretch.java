@@ -64,6 +64,6 @@ public record Stretch(int from, int to) {
   }
 
   static boolean areIntegers(WordColumn values, @Nullable Object value) {
-    return values.tags() == null && values.untaggedType().isInteger() && Type.of(value).isInteger();
+    return values.tags() == null && values.type().isInteger() && Type.of(value).isInteger();
   }
 }

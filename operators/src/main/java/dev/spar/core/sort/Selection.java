@@ -66,7 +66,7 @@ final class Selection {
       return null;
     }
     long[] words = new long[count];
-    digit.load(Ints.range(0, count), 0, count, 0, words);
+    digit.load(Ints.upTo(count), 0, count, 0, words);
     if (key.mayHold(Type.NULL)) {
       long ofNull = direction.nullsLast() ? Long.MAX_VALUE : Long.MIN_VALUE;
       for (int row = 0; row < count; row++) {

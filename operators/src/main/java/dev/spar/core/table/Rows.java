@@ -7,6 +7,7 @@ import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Unboxed;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
 import java.util.Objects;
@@ -36,6 +37,12 @@ public final class Rows {
     synchronized (table) {
       return insertAlone(table, index, values);
     }
+  }
+
+  /** Appends a record to a table that is not guarded, given a value for every field. */
+  public static void append(Seq table, Unboxed[] values) {
+    Store home = homeFor(table, 1);
+    table.addRow(home, home.appendUnboxed(values));
   }
 
   private static Rec insertAlone(Seq table, int index, @Nullable Object[] values) {

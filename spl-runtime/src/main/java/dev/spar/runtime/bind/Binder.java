@@ -248,7 +248,10 @@ public final class Binder implements Syntax.Visitor<Expr> {
     if (!node.operator().isEmpty()) {
       value = new Operation(location, Operation.Kind.of(node.operator()), target, value);
     }
-    return new Assignment(location, target, value);
+    boolean alsoCalled =
+        target instanceof Name name && location.text().contains(name.variable().name() + "(");
+    return new Assignment(
+        location, target, value, alsoCalled ? calls.useOfBuiltIn(target.defaultName()) : -1);
   }
 
   @Override

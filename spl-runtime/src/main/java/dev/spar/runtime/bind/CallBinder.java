@@ -71,7 +71,13 @@ final class CallBinder {
         variable,
         new Index(location, sequence, site.value(position)),
         call,
-        callable ? null : sequence);
+        callable ? null : sequence,
+        useOfBuiltIn(name));
+  }
+
+  /** The number of this cell's use of a built-in function; -1 if there is none of that name. */
+  int useOfBuiltIn(String name) {
+    return ofKind(script.catalog().find(name), Kind.GLOBAL).isEmpty() ? -1 : script.useOf(name);
   }
 
   private Expr builtIn(Site site, List<Declaration> declared, @Nullable Syntax position) {

@@ -17,6 +17,9 @@ public interface Surroundings {
 
   Variable variable(String name);
 
+  /** A number for the pair of this cell and a name. */
+  int useOf(String name);
+
   /** A cell, or with a null address the cell being bound. */
   Expr cell(Location location, @Nullable Address address);
 

@@ -258,8 +258,7 @@ final class CallCompiler {
                 + apart
                 + ")");
     loop.line("if (" + done + ") { f.sawSequence = false;");
-    StringJoiner values = new StringJoiner(", ", "new Object[] {", "}");
-    loop.values(operands).forEach(value -> values.add(value + ".boxed()"));
+    String values = loop.array(loop.values(operands));
     loop.mark(call.call());
     Method method = form.method();
     loop.line(done + " = !f.sawSequence || !((Seq) " + receiver + ".object()).isTable();");

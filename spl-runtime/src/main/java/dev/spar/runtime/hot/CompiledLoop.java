@@ -5,7 +5,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
-import dev.spar.core.expr.Variable;
+import dev.spar.core.function.Hideable;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -20,7 +20,8 @@ public final class CompiledLoop {
 
   private final Code code;
   private final Expr[] places;
-  private final Variable[] absent;
+  private final Hideable[] calls;
+  private final Expr[] meanings;
   private final int registerCount;
   private final Map<Integer, @Nullable Object> literals;
   private final @Nullable Object[] constants;
@@ -29,14 +30,15 @@ public final class CompiledLoop {
   CompiledLoop(
       Code code,
       List<Expr> places,
-      List<Variable> absent,
+      Map<Hideable, Expr> meanings,
       int registerCount,
       Map<Integer, @Nullable Object> literals,
       @Nullable Object[] constants,
       List<Location> locations) {
     this.code = code;
     this.places = places.toArray(new Expr[0]);
-    this.absent = absent.toArray(new Variable[0]);
+    this.calls = meanings.keySet().toArray(new Hideable[0]);
+    this.meanings = meanings.values().toArray(new Expr[0]);
     this.registerCount = registerCount;
     this.literals = literals;
     this.constants = constants;
@@ -45,11 +47,11 @@ public final class CompiledLoop {
 
   /**
    * Whether each name that has a register is a local variable, which no other thread can see, and
-   * no variable hides a function that it calls.
+   * each {@code name(x)} means what it did.
    */
   public boolean fits(Context context) {
-    for (Variable variable : absent) {
-      if (variable.exists(context.scope())) {
+    for (int i = 0; i < calls.length; i++) {
+      if (calls[i].meaning(context) != meanings[i]) {
         return false;
       }
     }

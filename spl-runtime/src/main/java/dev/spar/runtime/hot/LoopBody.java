@@ -3,7 +3,6 @@ package dev.spar.runtime.hot;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Expr;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param cell the loop's own cell
  * @param condition what is tested before each round, if that is surely a boolean
  * @param lines the cells of its block, in order. A jump to beyond the last starts the next round.
- * @param assigned the names to which any of its cells may assign
  */
-public record LoopBody(
-    Expr cell, @Nullable Expr condition, List<Line> lines, Set<String> assigned) {
+public record LoopBody(Expr cell, @Nullable Expr condition, List<Line> lines) {
 
   /**
    * One cell.

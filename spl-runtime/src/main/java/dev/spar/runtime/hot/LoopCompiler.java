@@ -16,7 +16,6 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.SequenceOf;
-import dev.spar.core.expr.Variable;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
@@ -28,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -42,24 +40,21 @@ public final class LoopCompiler {
 
   private final Context context;
 
-  /** The names to which the loop may assign, so making variables of them. */
-  private final Set<String> assigned;
-
-  private final List<Variable> absent = new ArrayList<>();
+  private final Map<Hideable, Expr> meanings = new HashMap<>();
   private final StringBuilder code = new StringBuilder();
   private final Map<String, Expr> places = new LinkedHashMap<>();
   private final List<@Nullable Object> literals = new ArrayList<>();
   private final List<@Nullable Object> constants = new ArrayList<>();
   private final List<Location> locations = new ArrayList<>();
   private final CallCompiler calls = new CallCompiler(this);
+  private final StringBuilder arrays = new StringBuilder();
   private int locals;
   private int temporaries;
   private int operations;
   private int escapes;
 
-  private LoopCompiler(Context context, Set<String> assigned) {
+  private LoopCompiler(Context context) {
     this.context = context;
-    this.assigned = assigned;
   }
 
   Context context() {
@@ -70,7 +65,7 @@ public final class LoopCompiler {
    * The loop for the variables that exist now; null if it would be no faster than the interpreter.
    */
   public static @Nullable CompiledLoop compile(LoopBody loop, Context context, boolean regardless) {
-    LoopCompiler compiler = new LoopCompiler(context, loop.assigned());
+    LoopCompiler compiler = new LoopCompiler(context);
     compiler.loop(loop);
     boolean pays = regardless || compiler.operations >= 3 * compiler.escapes;
     return pays && compiler.operations + compiler.escapes <= MOST_OPERATIONS
@@ -141,10 +136,10 @@ public final class LoopCompiler {
       return "c" + (literals.size() - 1);
     } else if (hasRegister(expr)) {
       return place(expr);
-    } else if (expr instanceof Hideable call && call.variable().isLocal(context.scope())) {
+    } else if (expr instanceof Hideable call
+        && (call.isBuiltIn() || call.variable().isLocal(context.scope()))) {
+      meanings.put(call, call.meaning(context));
       return value(call.meaning(context));
-    } else if (expr instanceof Hideable call && isFunction(call)) {
-      return value(call.call());
     } else if (expr instanceof Comma) {
       List<String> parts = expr.operands().stream().map(this::value).toList();
       return parts.get(parts.size() - 1);
@@ -166,18 +161,6 @@ public final class LoopCompiler {
     return exprs.stream().map(expr -> copyOf(value(expr))).toList();
   }
 
-  /** Whether no variable hides the function, as is then checked before each run of the loop. */
-  private boolean isFunction(Hideable call) {
-    boolean function =
-        call.asFieldMember() == null
-            && !call.variable().exists(context.scope())
-            && !assigned.contains(call.variable().name());
-    if (function) {
-      absent.add(call.variable());
-    }
-    return function;
-  }
-
   private boolean call(Expr expr, String result) {
     if (expr instanceof MemberCall call && calls.takes(call)) {
       calls.memberCall(call, result);
@@ -188,14 +171,14 @@ public final class LoopCompiler {
 
   /** Whether none of it is left to the row evaluator. */
   boolean isCompiled(Expr expr) {
-    LoopCompiler trial = new LoopCompiler(context, assigned);
+    LoopCompiler trial = new LoopCompiler(context);
     trial.value(expr);
     return trial.escapes == 0;
   }
 
   /** The registers of the cells and variables that they read. */
   List<String> placesIn(List<Expr> exprs) {
-    LoopCompiler trial = new LoopCompiler(context, assigned);
+    LoopCompiler trial = new LoopCompiler(context);
     exprs.forEach(trial::value);
     return trial.places.values().stream().map(this::place).toList();
   }
@@ -293,7 +276,7 @@ public final class LoopCompiler {
     Expr target = assignment.target();
     target =
         target instanceof Hideable call && call.variable().isLocal(context.scope())
-            ? call.meaning(context)
+            ? call.member()
             : target;
     String value = held(value(assignment.value()), target);
     operations++;
@@ -363,6 +346,12 @@ public final class LoopCompiler {
     return "t" + temporaries++;
   }
 
+  /** An array of registers, which is made before the loop. */
+  String array(List<String> registers) {
+    arrays.append("Register[] v" + locals + " = {" + String.join(", ", registers) + "};\n");
+    return "v" + locals++;
+  }
+
   /** A Java variable that is set here. */
   String local(String type, String value) {
     line(type + " v" + locals + " = " + value + ";");
@@ -406,11 +395,12 @@ public final class LoopCompiler {
       source.append("Register t" + i + " = f.registers[" + next++ + "];\n");
     }
     CompiledLoop.Code compiled =
-        JavaCompiler.compile(source.append(code).append("}}").toString(), CompiledLoop.Code.class);
+        JavaCompiler.compile(
+            source.append(arrays).append(code).append("}}").toString(), CompiledLoop.Code.class);
     return new CompiledLoop(
         compiled,
         List.copyOf(places.values()),
-        absent,
+        meanings,
         next,
         loaded,
         constants.toArray(),

@@ -5,6 +5,7 @@ import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.Unboxed;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Field;
@@ -17,7 +18,7 @@ import dev.spar.core.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Holds any value, and a number or boolean without boxing it. Operators set it from two others. */
-public final class Register {
+public final class Register implements Unboxed {
   private static final int INT = 0;
   private static final int LONG = 1;
   private static final int FLOAT = 2;
@@ -29,6 +30,11 @@ public final class Register {
   private int tag = OBJECT;
   private long bits;
   private @Nullable Object object;
+
+  /** A field of a store that threads share, kept because each read of that costs a memory fence. */
+  private @Nullable Column view;
+
+  private @Nullable Store viewedStore;
 
   /** Whether it has been assigned since its cell or variable last was. */
   boolean dirty;
@@ -82,6 +88,17 @@ public final class Register {
     set(LONG, value);
   }
 
+  @Override
+  public @Nullable Type wordType() {
+    return tag == OBJECT ? null : WORD_TYPES[tag];
+  }
+
+  @Override
+  public long word() {
+    return bits;
+  }
+
+  @Override
   public @Nullable Object boxed() {
     return switch (tag) {
       case INT -> (Object) (int) bits;
@@ -151,6 +168,8 @@ public final class Register {
   public void divide(Register a, Register b) {
     if (areNumbers(a, b)) {
       setFloat(a.real() / b.real());
+    } else if (b.tag == INT && a.object() instanceof String text) {
+      setObject(text + (int) b.bits);
     } else {
       apply(Kind.DIVIDE, a, b);
     }
@@ -239,26 +258,30 @@ public final class Register {
   boolean loadField(Rec record, Field field) {
     Store store = record.store();
     int at = field.in(store.shape());
-    long stamp = store.stamp();
-    return at >= 0 && loadWord(store.peek(at), record.row()) && store.isUnchangedSince(stamp);
+    if (at < 0 || !store.isGuarded()) {
+      return at >= 0 && loadWord(store.column(at), record.row());
+    }
+    if (store.wasOverwritten()) {
+      return false;
+    }
+    if (viewedStore != store || view == null || record.row() >= view.size()) {
+      viewedStore = store;
+      view = store.column(at);
+    }
+    return loadWord(view, record.row());
   }
 
-  private boolean loadWord(@Nullable Column column, int index) {
+  private boolean loadWord(Column column, int index) {
     if (!(column instanceof WordColumn words)) {
       return false;
     }
-    long[] values = words.words();
-    byte[] tags = words.tags();
-    if (index >= values.length || (tags != null && index >= tags.length)) {
-      return false;
-    }
-    Type type = tags == null ? words.untaggedType() : Type.ofTag(tags[index]);
+    Type type = words.typeAt(index);
     if (type != Type.INT && type != Type.LONG && type != Type.FLOAT && type != Type.BOOL) {
       return false;
     }
     set(
         type == Type.INT ? INT : type == Type.LONG ? LONG : type == Type.FLOAT ? FLOAT : BOOL,
-        values[index]);
+        words.words()[index]);
     return true;
   }
 

@@ -74,6 +74,11 @@ public final class CellBinding implements Surroundings {
   }
 
   @Override
+  public int useOf(String name) {
+    return program.useOf(index, name);
+  }
+
+  @Override
   public CellRef cell(Location location, @Nullable Address address) {
     return cell(location, address == null ? index : program.index(address));
   }

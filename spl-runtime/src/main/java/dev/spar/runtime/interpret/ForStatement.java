@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code for}, whose form depends on the run-time type of its first argument. */
 final class ForStatement implements Statement {
+  private static final int FEW_ROUNDS = 2;
+
   private final int index;
   private final int end;
   private final int afterBlock;
@@ -93,7 +95,9 @@ final class ForStatement implements Statement {
         if (!more) {
           return end;
         }
-        activation.rounds[number]++;
+        if (++activation.rounds[number] == FEW_ROUNDS) {
+          activation.expectRepeats();
+        }
         signal = activation.execute(index + 1, end);
         compiled = hot.afterRound(activation);
       }

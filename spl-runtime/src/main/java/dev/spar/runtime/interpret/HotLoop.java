@@ -13,10 +13,7 @@ import dev.spar.runtime.hot.LoopBody;
 import dev.spar.runtime.hot.LoopBody.Line;
 import dev.spar.runtime.hot.LoopCompiler;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class HotLoop {
   private static final long HOT = 50_000;
   private static final long HOT_BEFORE_FIRST_COMPILATION = 1_000_000;
-
-  private static final String ASSIGNED = "(\\w++)\\W*=";
 
   private final Program program;
   private final int index;
@@ -60,7 +55,7 @@ final class HotLoop {
           lines == null
               ? null
               : LoopCompiler.compile(
-                  new LoopBody(cell, condition, lines, assignedNames()),
+                  new LoopBody(cell, condition, lines),
                   activation.context,
                   planning == Planning.ALWAYS);
     }
@@ -135,18 +130,6 @@ final class HotLoop {
       }
     }
     return at.next;
-  }
-
-  /** Every word in the block that an equals sign follows, which errs on the safe side. */
-  private Set<String> assignedNames() {
-    Set<String> names = new HashSet<>();
-    for (int at = index; at < program.endOfBlock(index); at++) {
-      Pattern.compile(ASSIGNED)
-          .matcher(program.cell(at).text())
-          .results()
-          .forEach(name -> names.add(name.group(1)));
-    }
-    return names;
   }
 
   private boolean hasJump(int block) {

@@ -13,6 +13,7 @@ import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.chain.Outline;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,6 +43,7 @@ public final class Program {
   private final List<Integer> loops = new ArrayList<>();
   private final List<Subroutine> subroutines = new ArrayList<>();
   private final Map<String, Variable> variables = new ConcurrentHashMap<>();
+  private final Map<String, Integer> uses = new HashMap<>();
   private final Map<Text, Expr> expressions = new ConcurrentHashMap<>();
   private final int resultCell;
   private volatile @Nullable Outline outline;
@@ -229,6 +231,12 @@ public final class Program {
       cells[index] = Typing.constant(cell(index).text());
     }
     return cells;
+  }
+
+  int useOf(int cell, String function) {
+    synchronized (uses) {
+      return uses.computeIfAbsent(cell + function, absent -> uses.size());
+    }
   }
 
   public Variable variable(String variableName) {

@@ -173,7 +173,7 @@ public final class LoopFunctions {
           target == null
               ? action.value
               : action.value.derived(
-                  target.expr(), () -> new Assignment(value.location(), target.expr(), value)));
+                  target.expr(), () -> new Assignment(value.location(), target.expr(), value, -1)));
     }
     return inTurn(all, context);
   }

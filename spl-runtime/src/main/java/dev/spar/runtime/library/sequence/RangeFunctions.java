@@ -17,6 +17,7 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.PicksMember;
+import dev.spar.core.function.PicksRange;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.function.Written;
 import dev.spar.core.search.Search;
@@ -98,6 +99,7 @@ public final class RangeFunctions {
       doc = "The members between two positions, by default the ends; reversed if first is later.",
       records = PASSES)
   @Example(spl = "[5,6,7].to(2,)", gives = "[6, 7]")
+  @PicksRange
   public static Seq toRange(
       Seq members, @Nullable Expr first, @Nullable Expr last, Context context) {
     int from = end(first, 1, context);

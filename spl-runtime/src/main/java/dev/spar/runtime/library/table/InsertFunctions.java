@@ -5,6 +5,7 @@ import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Unboxed;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
@@ -66,22 +67,31 @@ public final class InsertFunctions {
 
   /** See {@link Appends}. */
   public static void insertComputed(
-      Seq members, List<Value> values, @Nullable Object[] computed, Context context) {
+      Seq members, List<Value> values, Unboxed[] computed, Context context) {
     context.job().memory().requireRoomForGrown(members);
     Store home = members.home();
     if (home == null) {
       RowValues.requireOne(values, "insert");
-      if (computed[0] instanceof Seq several) {
+      if (computed[0].wordType() == null && computed[0].boxed() instanceof Seq several) {
         members.addAll(several.column().share());
       } else {
-        members.add(computed[0]);
+        members.addUnboxed(computed[0]);
       }
+      return;
+    }
+    boolean inOrder =
+        computed.length == home.shape().size() && !members.isGuarded() && !home.isGuarded();
+    for (int i = 0; inOrder && i < computed.length; i++) {
+      inOrder = RowValues.field(home.shape(), values.get(i).name(), i - 1) == i;
+    }
+    if (inOrder) {
+      Rows.append(members, computed);
       return;
     }
     @Nullable Object[] row = new Object[home.shape().size()];
     for (int i = 0, field = -1; i < computed.length; i++) {
       field = RowValues.field(home.shape(), values.get(i).name(), field);
-      row[field] = computed[i];
+      row[field] = computed[i].boxed();
     }
     Rows.insert(members, Integer.MAX_VALUE, row);
   }

@@ -51,6 +51,15 @@ public final class Quoting {
     return close < 0 ? at : close + 1;
   }
 
+  /** Whether some UTF-8 may have a quoted or bracketed part. */
+  static boolean hasOpener(byte[] bytes, int from, int to) {
+    boolean found = false;
+    for (int i = from; i < to; i++) {
+      found |= bytes[i] >= 0 && OPENERS[bytes[i]];
+    }
+    return found;
+  }
+
   /** The next separator outside quotes and brackets, or -1. An unclosed one hides all the rest. */
   static int nextUnprotected(String text, String separator, int from) {
     char first = separator.charAt(0);

@@ -1,6 +1,9 @@
 package dev.spar.runtime.library.text;
 
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Strings;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -61,6 +64,23 @@ public final class SplitFunctions {
     }
     return Seq.copyOf(
         text.stripTrailing().lines().map(line -> splitLine(line, between, how)).toList());
+  }
+
+  public static @Nullable Column split(Column texts, Splitting how) {
+    return split(texts, "", how);
+  }
+
+  public static @Nullable Column split(Column texts, String separator, Splitting how) {
+    String between = how.comma() ? "," : separator;
+    boolean plain = !(how.once() || how.trimmed() || how.typed() || how.regex() || how.lines());
+    return plain
+            && between.length() == 1
+            && between.charAt(0) < 128
+            && texts instanceof CodedColumn coded
+            && coded.pool() instanceof Strings
+        ? ColumnSplitter.split(
+            coded, between.charAt(0), how.bare(), text -> splitLine(text, between, how))
+        : null;
   }
 
   @SplFunction(form = "s.array(separator)", doc = "An older name of split.")

@@ -81,12 +81,20 @@ public final class Wildcards {
       return true;
     }
 
+    /** False only for two ASCII characters that differ in any case. */
+    private boolean mayStartAt(String text, int at) {
+      return letters.isEmpty()
+          || ((text.charAt(at) ^ letters.charAt(0)) & ~32) == 0
+          || (text.charAt(at) | letters.charAt(0)) > 127
+          || free.get(0);
+    }
+
     int find(String text, int from, boolean anyCase) {
       if (free.isEmpty() && !anyCase) {
         return text.indexOf(letters, from);
       }
       for (int at = from; at <= text.length() - length(); at++) {
-        if (isAt(text, at, anyCase)) {
+        if (mayStartAt(text, at) && isAt(text, at, anyCase)) {
           return at;
         }
       }
