@@ -1,9 +1,9 @@
 /**
- * Turns a pure loop expression into one Java loop over typed columns. Start reading at {@link
+ * Turns a loop expression into one Java loop over typed columns. Start reading at {@link
  * KernelSite}, then {@link Generator}.
  *
- * <p>Invariant: a kernel has no effect and reports no error. If anything goes wrong in one, the row
- * evaluator takes the batch, and its outcome counts.
+ * <p>Invariant: a kernel reports no error, and its only effect is to set variables after its loop.
+ * If anything goes wrong in one, the row evaluator takes the batch, and its outcome counts.
  *
  * <p>Invariant: a kernel checks, before its loop, every fact about the data that it was generated
  * for.
