@@ -25,11 +25,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each call to the disk in turn fails, finds the disk full, or is the process's last. */
 public class DiskFaultsTest {
   private static final String ROWS = "6000.new(~+100:k,~*7919%6007:v)";
+  private static final String FROM_ITSELF = "T(f:T@c(f).new(k,v*2:v))";
   private static final String OLD = "[3, 6]";
 
   enum Write {
     TEXT("t.csv", "T(f:%s)"),
     GZIP("t.csv.gz", "T(f:%s)"),
+    TEXT_FROM_ITSELF("t.csv", FROM_ITSELF),
+    BTX_FROM_ITSELF("t.btx", FROM_ITSELF),
+    PARQUET_FROM_ITSELF("t.parquet", FROM_ITSELF),
     TEXT_APPEND("t.csv", "file(f).export@ac(%s)"),
     SHORT_APPEND("t.csv", "file(f).export@ac(%s.to(5))"),
     EXCEL("t.xlsx", "T(f:%s.to(900))"),

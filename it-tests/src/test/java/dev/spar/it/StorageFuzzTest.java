@@ -60,15 +60,55 @@ class StorageFuzzTest {
   }
 
   @Test
+  void appending() throws IOException {
+    folder.run(
+        "=1100.new(~:id)", ">T(\"a.btx\":A1),T(\"b.btx\":A1.to(9)),T(\"a.parquet\":A1.to(9))");
+    fuzz("btx", "=file(f).export@ab(1100.new(~:id))", "a.btx", "b.btx");
+    fuzz("parquet", "=file(f).export@a([{id:1}])", "a.parquet");
+  }
+
+  @Test
   void json() throws IOException {
     folder.run(VALUES, ">file(\"a.json\").write(json(A1.to(5))),T(\"a.jsonl\":A1.to(5))");
-    fuzz("jsonl", "=[T(f).len(),len(json(json(file(f).read())))]", "a.json", "a.jsonl");
+    fuzz("json", "=len(string(T(f)))", "a.json");
+    fuzz("jsonl", "=len(string(T(f)))", "a.jsonl");
+    fuzz(StorageFuzzTest::spliced, "json", "=len(json([json(file(f).read())]))", "a.json");
+    fuzz(StorageFuzzTest::spliced, "json", "=len(string(json@v(file(f).read())))", "a.json");
+  }
+
+  /** Its checksums cover all the rows, so damage is either harmless or reported. */
+  @Test
+  void gzip() throws IOException {
+    folder.with("spl.batchRows", "5").run(">T(\"a.csv.gz\":20.new(~:id))");
+    byte[] whole = Files.readAllBytes(home.resolve("a.csv.gz"));
+    Damage.fuzz(
+        300,
+        random -> {
+          byte[] damaged = Damage.of(whole.clone(), random);
+          Files.write(home.resolve("damaged.csv.gz"), damaged);
+          try {
+            String sum = folder.run("=T(\"damaged.csv.gz\").sum(id)");
+            // A file that is cut between two members is a whole, shorter one.
+            if (damaged.length == whole.length) {
+              assertThat(sum).isEqualTo("210");
+            }
+            return false;
+          } catch (SparException e) {
+            assertThat(e.code()).as("%s", e).isIn("IO", "BAD_DATA");
+            return true;
+          }
+        });
   }
 
   @Test
   void xlsx() throws IOException {
     folder.run(VALUES, ">T(\"a.xlsx\":A1.to(5).new(id,x,s,day,id>2:flag))");
     fuzz(StorageFuzzTest::withDamagedPart, "xlsx", "=T(f).len()", "a.xlsx");
+  }
+
+  private static byte[] spliced(byte[] seed, Random random) {
+    String text = new String(seed, ISO_8859_1);
+    return Damage.spliced(text, text, random).getBytes(ISO_8859_1);
   }
 
   /** Damages the XML inside, which the archive's checksums would otherwise shield. */

@@ -4,12 +4,14 @@ import dev.spar.adapters.file.DataFile;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Task;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.job.Disk;
+import dev.spar.core.job.Transfers;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** An open file that many threads may read at any position. */
 public final class FileBytes implements AutoCloseable {
@@ -24,7 +26,7 @@ public final class FileBytes implements AutoCloseable {
 
   public static FileBytes open(DataFile file) {
     try {
-      return new FileBytes(file, FileChannel.open(file.seekable()));
+      return new FileBytes(file, Disk.of(file.job()).open(file.seekable()));
     } catch (IOException e) {
       throw file.cannotRead(e);
     }
@@ -32,32 +34,7 @@ public final class FileBytes implements AutoCloseable {
 
   /** A stream that opens the file at its first read and keeps it open until it is closed. */
   public static Operator scan(DataFile file, Function<FileBytes, Operator> tasks) {
-    return new Operator() {
-      private @Nullable FileBytes bytes;
-      private @Nullable Operator morsels;
-      private boolean closed;
-
-      @Override
-      public @Nullable Task next() {
-        if (bytes == null && !closed) {
-          bytes = open(file);
-          morsels = tasks.apply(bytes);
-        }
-        return morsels == null ? null : morsels.next();
-      }
-
-      @Override
-      public void close() {
-        closed = true;
-        if (morsels != null) {
-          morsels.close();
-          morsels = null;
-        }
-        if (bytes != null) {
-          bytes.close();
-        }
-      }
-    };
+    return Operators.holding(() -> open(file), tasks, FileBytes::close);
   }
 
   public DataFile file() {
@@ -85,13 +62,9 @@ public final class FileBytes implements AutoCloseable {
   /** Fills the rest of the buffer. */
   public void read(long position, ByteBuffer into) {
     try {
-      for (long at = position; into.hasRemaining(); ) {
-        int count = channel.read(into, at);
-        if (count < 0) {
-          throw cutShort();
-        }
-        at += count;
-      }
+      Transfers.read(channel, position, into);
+    } catch (EOFException e) {
+      throw cutShort();
     } catch (IOException e) {
       throw file.cannotRead(e);
     }

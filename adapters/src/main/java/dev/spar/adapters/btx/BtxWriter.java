@@ -15,6 +15,8 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
+import dev.spar.core.job.Disk;
+import dev.spar.core.job.Transfers;
 import dev.spar.core.value.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -139,7 +141,7 @@ public final class BtxWriter implements AutoCloseable {
           .hint("Export its records to a new file first.");
     }
     if (old.size() > header.end() && !file.job().isExplaining()) {
-      try (FileChannel leftovers = FileChannel.open(file.writable(), WRITE)) {
+      try (FileChannel leftovers = Disk.of(file.job()).open(file.writable(), WRITE)) {
         leftovers.truncate(header.end());
       }
     }
@@ -252,9 +254,7 @@ public final class BtxWriter implements AutoCloseable {
       if (extended != null) {
         open.patch(0, header());
       } else {
-        for (ByteBuffer header = ByteBuffer.wrap(header()); header.hasRemaining(); ) {
-          open.channel().write(header, header.position());
-        }
+        Transfers.write(open.channel(), 0, ByteBuffer.wrap(header()));
       }
       open.commit();
     } catch (IOException e) {

@@ -10,9 +10,6 @@ import dev.spar.core.expr.Tabular;
 import dev.spar.core.source.Sink;
 import dev.spar.core.value.Opaque;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,11 +48,8 @@ public final class OpenWorkbook implements Opaque, Tabular {
   }
 
   public static OpenWorkbook open(DataFile file, @Nullable String password, boolean readOnly) {
-    Path copy = file.job().temporaryFile();
-    try (InputStream in = file.open()) {
-      try (OutputStream out = Files.newOutputStream(copy)) {
-        in.transferTo(out);
-      }
+    Path copy = file.temporaryCopy();
+    try {
       Book book = Books.open(file, copy, password);
       OpenWorkbook opened =
           new OpenWorkbook(file, copy, password, book, readOnly ? Mode.READING : Mode.EDITING);

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.spar.core.job.Transfers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -75,6 +76,7 @@ final class AppendJournal {
       long arrived = Math.max(0, channel.size() - start);
       int count = (int) Math.min(COMPARED_BYTES, arrived);
       if (oldSize >= 0
+          && start >= oldSize
           && arrived < length
           && read(journal, arrived - count, count)
               .equals(read(channel, channel.size() - count, count))
@@ -87,7 +89,7 @@ final class AppendJournal {
 
   private static ByteBuffer read(FileChannel from, long position, int count) throws IOException {
     ByteBuffer bytes = ByteBuffer.allocate(count);
-    from.read(bytes, position);
+    Transfers.read(from, position, bytes);
     return bytes.clear();
   }
 }

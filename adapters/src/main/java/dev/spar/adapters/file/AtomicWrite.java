@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.spar.core.job.Disk;
 import dev.spar.core.job.ScratchFiles;
+import dev.spar.core.job.Transfers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -268,9 +269,9 @@ public final class AtomicWrite implements AutoCloseable {
       throws IOException {
     for (var change : changes.entrySet()) {
       ByteBuffer old = ByteBuffer.allocate(change.getValue().length);
-      out.read(old, change.getKey());
+      Transfers.read(out, change.getKey(), old);
       undo.put(change.getKey(), old.array());
-      writeFully(out.position(change.getKey()), ByteBuffer.wrap(change.getValue()));
+      Transfers.write(out, change.getKey(), ByteBuffer.wrap(change.getValue()));
     }
   }
 

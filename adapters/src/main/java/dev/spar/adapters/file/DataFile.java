@@ -124,9 +124,11 @@ public final class DataFile implements Opaque {
 
   /** A path for random access: its own, or that of a fresh copy which lasts until the job ends. */
   public Path seekable() {
-    if (content == null) {
-      return readable();
-    }
+    return content == null ? readable() : temporaryCopy();
+  }
+
+  /** A copy of its bytes, which lasts until the job ends. */
+  public Path temporaryCopy() {
     Path copy = job.temporaryFile();
     try (InputStream in = open();
         OutputStream out = Files.newOutputStream(copy)) {

@@ -3,6 +3,7 @@ package dev.spar.adapters.parquet;
 import dev.spar.adapters.binary.FileBytes;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.job.Job;
+import dev.spar.core.job.Transfers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -47,9 +48,7 @@ public final class Output {
 
   public void writeAt(long start, ByteBuffer bytes) {
     try {
-      for (long at = start; bytes.hasRemaining(); ) {
-        at += channel.write(bytes, at);
-      }
+      Transfers.write(channel, start, bytes);
     } catch (IOException e) {
       throw file.cannotWrite(e);
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.error.SplException;
+import dev.spar.core.job.Disk;
+import dev.spar.core.job.Transfers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -104,11 +106,10 @@ final class DecodedBytes extends TextBytes {
     } else {
       if (spill == null) {
         spillPath = file.job().temporaryFile();
-        spill = FileChannel.open(spillPath, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        spill =
+            Disk.of(file.job()).open(spillPath, StandardOpenOption.READ, StandardOpenOption.WRITE);
       }
-      for (ByteBuffer bytes = ByteBuffer.wrap(utf8); bytes.hasRemaining(); ) {
-        spill.write(bytes);
-      }
+      Transfers.write(spill, size - headLength, ByteBuffer.wrap(utf8));
     }
     size += utf8.length;
   }
@@ -122,7 +123,7 @@ final class DecodedBytes extends TextBytes {
     try {
       if (spill != null) {
         ByteBuffer rest = ByteBuffer.wrap(into, from + inMemory, to - from - inMemory);
-        readFully(spill, position + inMemory - headLength, rest);
+        Transfers.read(spill, position + inMemory - headLength, rest);
       }
     } catch (IOException e) {
       throw file.cannotRead(e);

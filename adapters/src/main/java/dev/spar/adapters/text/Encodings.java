@@ -35,13 +35,7 @@ public final class Encodings {
 
   /** The file's bytes, expanded if they are compressed. */
   static InputStream open(DataFile file) throws IOException {
-    InputStream stored = file.open();
-    try {
-      return file.isCompressed() ? new BoundedGzip(stored, file) : stored;
-    } catch (IOException e) {
-      stored.close();
-      throw new IOException("it is not a gzip file", e);
-    }
+    return file.isCompressed() ? BoundedGzip.open(file) : file.open();
   }
 
   /** The text, or null if the bytes are not text in the charset. */

@@ -3,6 +3,8 @@ package dev.spar.adapters.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.DataFile;
+import dev.spar.core.job.Disk;
+import dev.spar.core.job.Transfers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -12,11 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A local UTF-8 file, read where it lies, up to the length that it had when it was opened. */
 final class StoredBytes extends TextBytes {
-  /**
-   * Java reads through a native buffer of this size, which should stay in the processor's cache.
-   */
-  private static final int READ_BYTES = 128 << 10;
-
   private final FileChannel channel;
   private final int markLength;
   private final long size;
@@ -34,12 +31,12 @@ final class StoredBytes extends TextBytes {
     if (path == null || !Files.isRegularFile(path)) {
       return null;
     }
-    FileChannel channel = FileChannel.open(path);
+    FileChannel channel = Disk.of(file.job()).open(path);
     StoredBytes opened = null;
     try {
       long size = channel.size();
       byte[] head = new byte[(int) Math.min(size, Encodings.LONGEST_MARK)];
-      readFully(channel, 0, ByteBuffer.wrap(head));
+      Transfers.read(channel, 0, ByteBuffer.wrap(head));
       Encodings.Start start = Encodings.start(head, file.charset());
       if (size > 0 && start.charset().equals(UTF_8)) {
         opened = new StoredBytes(file, channel, start.markLength(), size - start.markLength());
@@ -60,10 +57,7 @@ final class StoredBytes extends TextBytes {
   @Override
   public void read(long position, byte[] into, int from, int to) {
     try {
-      for (int at = from; at < to; at += READ_BYTES) {
-        ByteBuffer part = ByteBuffer.wrap(into, at, Math.min(READ_BYTES, to - at));
-        readFully(channel, markLength + position + at - from, part);
-      }
+      Transfers.read(channel, markLength + position, ByteBuffer.wrap(into, from, to - from));
     } catch (IOException e) {
       throw file.cannotRead(e);
     }

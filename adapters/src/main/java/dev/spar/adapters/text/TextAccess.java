@@ -2,7 +2,7 @@ package dev.spar.adapters.text;
 
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Task;
+import dev.spar.core.exec.Operators;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,37 +49,14 @@ final class TextAccess {
 
   /** A stream that opens the text at its first read. An empty file stands for null. */
   Operator scan(Scanner scanner) {
-    return new Operator() {
-      private @Nullable TextBytes text;
-      private @Nullable Operator rows;
-      private boolean begun;
-
-      @Override
-      public @Nullable Task next() {
-        if (!begun) {
-          begun = true;
-          TextBytes opened = open();
-          text = opened;
-          Layout layout = request.layoutOf(opened);
+    return Operators.holding(
+        this::open,
+        text -> {
+          Layout layout = request.layoutOf(text);
           List<TextColumn> listed = request.columnsIn(layout);
-          rows = listed.isEmpty() ? null : scanner.scan(opened, layout, listed);
-        }
-        return rows == null ? null : rows.next();
-      }
-
-      @Override
-      public void close() {
-        begun = true;
-        if (rows != null) {
-          rows.close();
-          rows = null;
-        }
-        if (text != null) {
-          text.close();
-          text = null;
-        }
-      }
-    };
+          return listed.isEmpty() ? Operators.scan(null, 1) : scanner.scan(text, layout, listed);
+        },
+        TextBytes::close);
   }
 
   private TextBytes open() {

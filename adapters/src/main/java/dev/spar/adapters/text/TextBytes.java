@@ -2,8 +2,6 @@ package dev.spar.adapters.text;
 
 import dev.spar.adapters.file.DataFile;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 
 /** A file's text as UTF-8 without a byte-order mark, which many threads may read at any place. */
 public abstract sealed class TextBytes implements AutoCloseable permits StoredBytes, DecodedBytes {
@@ -50,16 +48,6 @@ public abstract sealed class TextBytes implements AutoCloseable permits StoredBy
       }
     }
     return file.name() + ", line " + line;
-  }
-
-  static void readFully(FileChannel channel, long position, ByteBuffer into) throws IOException {
-    for (long at = position; into.hasRemaining(); ) {
-      int count = channel.read(into, at);
-      if (count < 0) {
-        throw new IOException("it was cut short while it was being read");
-      }
-      at += count;
-    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,43 @@ public final class Operators {
           output.close();
         }
         input.close();
+      }
+    };
+  }
+
+  /**
+   * A stream of a resource, such as a file, that is opened at the first read and held until the
+   * stream is closed.
+   */
+  public static <R> Operator holding(
+      Supplier<R> opener, Function<R, Operator> reader, Consumer<R> closer) {
+    return new Operator() {
+      private @Nullable R resource;
+      private @Nullable Operator output;
+      private boolean begun;
+
+      @Override
+      public @Nullable Task next() {
+        if (!begun) {
+          begun = true;
+          R opened = opener.get();
+          resource = opened;
+          output = reader.apply(opened);
+        }
+        return output == null ? null : output.next();
+      }
+
+      @Override
+      public void close() {
+        begun = true;
+        if (output != null) {
+          output.close();
+          output = null;
+        }
+        if (resource != null) {
+          closer.accept(resource);
+          resource = null;
+        }
       }
     };
   }

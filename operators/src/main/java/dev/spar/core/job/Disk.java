@@ -7,7 +7,9 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** The calls through which a job changes files. A test lends the job one that fails. */
+/**
+ * The calls through which a job reads and changes data files. A test lends the job one that fails.
+ */
 public class Disk {
   public static Disk of(Job job) {
     return job.service(Disk.class, Disk::new);

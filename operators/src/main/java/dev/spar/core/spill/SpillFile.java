@@ -8,7 +8,7 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.job.Disk;
-import java.io.EOFException;
+import dev.spar.core.job.Transfers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * records, and anything else with identity, stay in memory and come back as themselves.
  */
 public final class SpillFile implements AutoCloseable {
-  /** Java keeps a native buffer for each thread, as large as its largest transfer. */
-  private static final int PIECE_BYTES = 1 << 18;
-
   private record Block(long position, int length, List<Object> references) {}
 
   private final Execution run;
@@ -50,11 +47,7 @@ public final class SpillFile implements AutoCloseable {
     ByteBuffer bytes = encoder.encode(columns);
     synchronized (this) {
       try {
-        FileChannel target = open();
-        for (int done = 0; done < bytes.position(); ) {
-          int length = Math.min(PIECE_BYTES, bytes.position() - done);
-          done += target.write(bytes.slice(done, length), end + done);
-        }
+        Transfers.write(open(), end, bytes.slice(0, bytes.position()));
       } catch (IOException e) {
         throw failure("write", e);
       }
@@ -77,15 +70,7 @@ public final class SpillFile implements AutoCloseable {
     byte[] bytes = new byte[block.length];
     synchronized (this) {
       try {
-        FileChannel source = open();
-        for (int done = 0; done < bytes.length; ) {
-          int length = Math.min(PIECE_BYTES, bytes.length - done);
-          int count = source.read(ByteBuffer.wrap(bytes, done, length), block.position + done);
-          if (count < 0) {
-            throw new EOFException("it has been cut short");
-          }
-          done += count;
-        }
+        Transfers.read(open(), block.position, ByteBuffer.wrap(bytes));
       } catch (IOException e) {
         throw failure("read", e);
       }

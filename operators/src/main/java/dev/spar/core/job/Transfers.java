@@ -1,0 +1,37 @@
+package dev.spar.core.job;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/** Moves all that remains of a buffer to or from a place in a file, which one call may not. */
+public final class Transfers {
+  /** Java copies through a native buffer that each thread keeps. This much stays in the cache. */
+  private static final int PIECE_BYTES = 128 << 10;
+
+  private Transfers() {}
+
+  public static void read(FileChannel from, long position, ByteBuffer into) throws IOException {
+    for (long at = position; into.hasRemaining(); ) {
+      int count = from.read(piece(into), at);
+      if (count < 0) {
+        throw new EOFException("it is cut short");
+      }
+      into.position(into.position() + count);
+      at += count;
+    }
+  }
+
+  public static void write(FileChannel to, long position, ByteBuffer bytes) throws IOException {
+    for (long at = position; bytes.hasRemaining(); ) {
+      int count = to.write(piece(bytes), at);
+      bytes.position(bytes.position() + count);
+      at += count;
+    }
+  }
+
+  private static ByteBuffer piece(ByteBuffer bytes) {
+    return bytes.slice(bytes.position(), Math.min(PIECE_BYTES, bytes.remaining()));
+  }
+}
