@@ -1,3 +1,5 @@
+import dev.spar.api.Spar;
+import dev.spar.server.Server;
 import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -15,8 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
-import dev.spar.api.Spar;
-import dev.spar.server.Server;
 
 /**
  * Rates of the JDBC drivers, and of esProc's if its class path is given. Each is the median of five
@@ -27,9 +27,11 @@ import dev.spar.server.Server;
 public final class JdbcRates {
   private static final int ROWS = 1_000_000;
   private static final int ROUNDS = 5;
-  private static final long ROUND_NANOS = 1_000_000_000L;
+  private static final long ROUND_NANOS = 700_000_000L;
   private static final String TABLE =
-      ">big=to(" + ROWS + ").new(~:id,long(~)*1000:code,~*0.5:amount,concat(\"c\",~%1000):name,"
+      ">big=to("
+          + ROWS
+          + ").new(~:id,long(~)*1000:code,~*0.5:amount,concat(\"c\",~%1000):name,"
           + "elapse(date(2020,1,1),~%1000):day)";
 
   private interface Work {
@@ -44,7 +46,8 @@ public final class JdbcRates {
     Path config =
         Files.writeString(
             home.resolve("raqsoftConfig.xml"),
-            "<Config Version=\"3\"><Runtime><Esproc><mainPath>" + home
+            "<Config Version=\"3\"><Runtime><Esproc><mainPath>"
+                + home
                 + "</mainPath></Esproc><Logger><Level>OFF</Level></Logger></Runtime></Config>");
     String url = "jdbc:esproc:local://?config=" + config;
     try {
@@ -53,7 +56,9 @@ public final class JdbcRates {
       }
       measure("Spar embedded", DriverManager.getConnection(url));
       try (Server server = Server.builder(Spar.open()).root(home).port(0).start()) {
-        measure("Spar remote", DriverManager.getConnection("jdbc:spl:" + server.url(), "", server.token()));
+        measure(
+            "Spar remote",
+            DriverManager.getConnection("jdbc:spl:" + server.url(), "", server.token()));
       }
     } finally {
       for (Path made : List.of(script, config, home)) {
@@ -69,8 +74,10 @@ public final class JdbcRates {
     for (String jar : classPath.split(File.pathSeparator)) {
       jars.add(Path.of(jar).toUri().toURL());
     }
-    ClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-    return (Driver) loader.loadClass("com.esproc.jdbc.InternalDriver").getConstructor().newInstance();
+    ClassLoader loader =
+        new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    return (Driver)
+        loader.loadClass("com.esproc.jdbc.InternalDriver").getConstructor().newInstance();
   }
 
   private static void measure(String engine, Connection connection) throws SQLException {
@@ -103,7 +110,10 @@ public final class JdbcRates {
     try (rows) {
       while (rows.next()) {
         count++;
-        check(rows.getInt(1) == count && rows.getLong(2) == count * 1000L && rows.getDouble(3) == count * 0.5);
+        check(
+            rows.getInt(1) == count
+                && rows.getLong(2) == count * 1000L
+                && rows.getDouble(3) == count * 0.5);
         check(rows.getString(4).length() > 1 && rows.getDate(5).getTime() > 0);
       }
     }
@@ -132,7 +142,9 @@ public final class JdbcRates {
     }
     Arrays.sort(byClock);
     Arrays.sort(byCpu);
-    System.out.printf("%-14s %-17s %,12.0f a second %,12.0f a CPU second%n", engine, what, byClock[ROUNDS / 2], byCpu[ROUNDS / 2]);
+    System.out.printf(
+        "%-14s %-17s %,12.0f a second %,12.0f a CPU second%n",
+        engine, what, byClock[ROUNDS / 2], byCpu[ROUNDS / 2]);
   }
 
   private static long cpuNanos() {

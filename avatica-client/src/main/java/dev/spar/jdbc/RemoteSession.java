@@ -24,11 +24,18 @@ final class RemoteSession implements Session {
   private static final int CONNECT_MILLIS = 15_000;
   private static final int BRIEF_MILLIS = 30_000;
 
+  private static final long BLOCK_BYTES = 1 << 20;
+
+  /** How many rows of a result fill a block, as far as its last fetch shows. */
+  private record Pace(int statement, int outcome, int rows) {}
+
   private final URL server;
   private final String token;
   private final @Nullable SSLSocketFactory sockets;
   private final String id = UUID.randomUUID().toString();
   private final AtomicLong serial = new AtomicLong();
+
+  private volatile Pace pace = new Pace(0, 0, 0);
 
   private RemoteSession(URL server, String token, @Nullable SSLSocketFactory sockets) {
     this.server = server;
@@ -54,10 +61,17 @@ final class RemoteSession implements Session {
 
   @Override
   public Block fetch(int statement, int outcome, int rows) throws SQLException {
-    return send(
-            message(Verb.FETCH, serial.incrementAndGet(), statement).number(outcome).number(rows),
-            0)
-        .block();
+    Pace known = pace;
+    boolean paced = rows == 0 && known.statement == statement && known.outcome == outcome;
+    WireReader reply =
+        send(
+            message(Verb.FETCH, serial.incrementAndGet(), statement)
+                .number(outcome)
+                .number(paced ? known.rows : rows),
+            0);
+    Block block = reply.block();
+    pace = new Pace(statement, outcome, 1 + (int) (BLOCK_BYTES * block.rows() / reply.size()));
+    return block;
   }
 
   @Override

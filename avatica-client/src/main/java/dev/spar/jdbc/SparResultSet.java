@@ -12,8 +12,6 @@ import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
@@ -151,9 +149,18 @@ final class SparResultSet extends LabelledResultSet {
     return whole;
   }
 
-  private @Nullable LocalDateTime moment(int column) throws SQLException {
-    Object value = value(column);
-    return value == null ? null : Conversions.moment(value);
+  /** Wall-clock milliseconds; 0 for null. */
+  private long millis(int column) throws SQLException {
+    Vector values = at(column);
+    if (values.kind(index).isTemporal()) {
+      return values.word(index);
+    }
+    Object value = values.get(index);
+    return value == null ? 0 : WallClock.millis(Conversions.moment(value));
+  }
+
+  private long instant(long millis, @Nullable Calendar calendar) {
+    return WallClock.instant(millis, (calendar == null ? localCalendar : calendar).getTimeZone());
   }
 
   @Override
@@ -251,10 +258,10 @@ final class SparResultSet extends LabelledResultSet {
 
   @Override
   public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-    LocalDateTime moment = moment(column);
-    return moment == null
+    long millis = millis(column);
+    return wasNull
         ? null
-        : new Date(WallClock.instant(moment.toLocalDate().atStartOfDay(), calendar));
+        : new Date(instant(millis - Math.floorMod(millis, WallClock.DAY), calendar));
   }
 
   @Override
@@ -264,10 +271,8 @@ final class SparResultSet extends LabelledResultSet {
 
   @Override
   public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-    LocalDateTime moment = moment(column);
-    return moment == null
-        ? null
-        : new Time(WallClock.instant(LocalDate.EPOCH.atTime(moment.toLocalTime()), calendar));
+    long millis = millis(column);
+    return wasNull ? null : new Time(instant(Math.floorMod(millis, WallClock.DAY), calendar));
   }
 
   @Override
@@ -278,8 +283,8 @@ final class SparResultSet extends LabelledResultSet {
   @Override
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    LocalDateTime moment = moment(column);
-    return moment == null ? null : new Timestamp(WallClock.instant(moment, calendar));
+    long millis = millis(column);
+    return wasNull ? null : new Timestamp(instant(millis, calendar));
   }
 
   @Override

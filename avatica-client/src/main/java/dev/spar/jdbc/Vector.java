@@ -1,6 +1,7 @@
 package dev.spar.jdbc;
 
 import java.sql.SQLException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,14 @@ public final class Vector {
 
   /** That many nulls. */
   public Vector(int rows) {
-    kinds = new byte[rows];
-    words = new long[rows];
+    this(Kind.NULL, new long[rows]);
+  }
+
+  /** Values of one kind. It keeps the array. */
+  public Vector(Kind kind, long[] words) {
+    this.words = words;
+    kinds = new byte[words.length];
+    Arrays.fill(kinds, (byte) kind.ordinal());
   }
 
   public void setWord(int row, Kind kind, long word) {

@@ -2,11 +2,11 @@ package dev.spar.jdbc;
 
 import java.sql.Date;
 import java.sql.Time;
-import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class WallClock {
   public static final long DAY = 86_400_000L;
   private static final int NANOS_A_MILLI = 1_000_000;
+
+  /** JDBC's classes count earlier days by the Julian calendar. */
+  private static final long GREGORIAN = LocalDate.of(1583, 1, 1).toEpochDay() * DAY;
 
   private WallClock() {}
 
@@ -58,11 +61,15 @@ public final class WallClock {
   }
 
   /** The instant at which the clock shows a moment. */
-  static long instant(LocalDateTime moment, @Nullable Calendar calendar) {
-    if (calendar == null) {
-      return Timestamp.valueOf(moment).getTime();
-    }
-    Calendar clock = new GregorianCalendar(calendar.getTimeZone());
+  static long instant(long millis, TimeZone zone) {
+    int offset = zone.getOffset(millis - zone.getRawOffset());
+    return millis > GREGORIAN && zone.getOffset(millis - offset) == offset
+        ? millis - offset
+        : instant(datetime(millis), zone);
+  }
+
+  private static long instant(LocalDateTime moment, TimeZone zone) {
+    Calendar clock = new GregorianCalendar(zone);
     clock.set(
         moment.getYear(),
         moment.getMonthValue() - 1,
@@ -70,7 +77,7 @@ public final class WallClock {
         moment.getHour(),
         moment.getMinute(),
         moment.getSecond());
-    clock.set(Calendar.MILLISECOND, moment.get(java.time.temporal.ChronoField.MILLI_OF_SECOND));
+    clock.set(Calendar.MILLISECOND, moment.get(ChronoField.MILLI_OF_SECOND));
     return clock.getTimeInMillis();
   }
 }

@@ -24,6 +24,10 @@ public final class WireReader {
     in = ByteBuffer.wrap(message);
   }
 
+  int size() {
+    return in.limit();
+  }
+
   public boolean flag() {
     return in.get() != 0;
   }

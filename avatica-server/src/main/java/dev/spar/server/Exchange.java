@@ -35,6 +35,7 @@ final class Exchange {
   private final ByteArrayOutputStream held = new ByteArrayOutputStream();
   private byte @Nullable [] body;
   private int status = 200;
+  private boolean bodyRead;
   private boolean begun;
   private boolean whole;
   private long sent;
@@ -92,6 +93,7 @@ final class Exchange {
             "TOO_LARGE",
             "the request is larger than " + largestRequest + " bytes, which is the server's limit");
       }
+      bodyRead = true;
     }
     return body;
   }
@@ -166,11 +168,16 @@ final class Exchange {
     sent += length;
   }
 
-  void finish() throws IOException {
+  /** Calls back first, if ending the exchange is sure not to wait for the client. */
+  void finish(Runnable nearlyDone) throws IOException {
     if (!begun) {
       boolean bodiless =
           held.size() == 0 || method().equals("HEAD") || status == 204 || status == 304;
       begin(bodiless ? -1 : held.size());
+      if (!bodiless && bodyRead) {
+        watched(http.getResponseBody()::flush);
+        nearlyDone.run();
+      }
     }
     watched(http::close);
     whole = true;

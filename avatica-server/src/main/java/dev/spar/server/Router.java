@@ -21,6 +21,7 @@ final class Router implements HttpHandler {
 
   private final Jobs jobs;
   private final Clients clients;
+  private final Workers workers;
   private final Limits limits;
   private final long largestReply;
   private final Gate gate;
@@ -36,13 +37,14 @@ final class Router implements HttpHandler {
       Spar engine,
       Jobs jobs,
       Clients clients,
-      Limits limits,
+      Workers workers,
       String token,
       Consumer<String> accessLog,
       Consumer<Throwable> faultLog) {
     this.jobs = jobs;
     this.clients = clients;
-    this.limits = limits;
+    this.workers = workers;
+    limits = clients.limits;
     gate = new Gate(token);
     this.accessLog = accessLog;
     this.faultLog = faultLog;
@@ -75,7 +77,7 @@ final class Router implements HttpHandler {
         endpoint = endpointFor(exchange);
         endpoint.serve(exchange);
       }
-      exchange.finish();
+      exchange.finish(workers::answered);
     } catch (RuntimeException | Error e) {
       Failure failure = Failure.of(e);
       if (failure.getCause() != null) {
@@ -83,7 +85,7 @@ final class Router implements HttpHandler {
       }
       exchange.retract(failure);
       endpoint.refuse(exchange, failure);
-      exchange.finish();
+      exchange.finish(workers::answered);
     } finally {
       active.remove(exchange);
       accessLog.accept(exchange.logLine(System.nanoTime() - start));

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Server implements AutoCloseable {
-  private static final long STACK_BYTES = 8 << 20;
+
   private static final int BACKLOG = 1024;
   private static final int SHARE_OF_HEAP = 8;
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(3);
@@ -67,9 +66,9 @@ public final class Server implements AutoCloseable {
   private final Jobs jobs;
   private final Clients clients;
   private final Router router;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Server::thread);
+  private final Workers workers = new Workers();
   private final ScheduledExecutorService reaper =
-      Executors.newSingleThreadScheduledExecutor(Server::thread);
+      Executors.newSingleThreadScheduledExecutor(Workers::thread);
   private final CountDownLatch stopped = new CountDownLatch(1);
 
   private Server(Builder given, HttpServer http) {
@@ -92,7 +91,7 @@ public final class Server implements AutoCloseable {
             .confinedTo(given.root, given.allowed, given.secrets);
     jobs = new Jobs(limits.jobs(), limits.statements(), limits.jobTime(), new HeapGuard(jobBytes));
     clients = new Clients(engine, jobs, limits);
-    router = new Router(engine, jobs, clients, limits, token, given.accessLog, given.faultLog);
+    router = new Router(engine, jobs, clients, workers, token, given.accessLog, given.faultLog);
     String host =
         given.host.contains(":") && !given.host.startsWith("[")
             ? "[" + given.host + "]"
@@ -103,31 +102,13 @@ public final class Server implements AutoCloseable {
                 + host
                 + ":"
                 + http.getAddress().getPort());
-    http.setExecutor(this::dispatch);
+    http.setExecutor(workers);
     http.createContext("/", router);
     http.start();
     long period = Math.min(1000, limits.idleTime().toMillis() / 4 + 1);
     Runnable reap = router::reap;
     var unused =
         reaper.scheduleWithFixedDelay(() -> guard(reap), period, period, TimeUnit.MILLISECONDS);
-  }
-
-  /** Called on the JDK's one thread that accepts requests, which must outlive a full heap. */
-  private void dispatch(Runnable exchange) {
-    Thread.currentThread().setUncaughtExceptionHandler(Server::carryOn);
-    threads.execute(exchange);
-  }
-
-  @SuppressWarnings("DoNotCall") // The thread is this one, and is to take up its loop again.
-  private static void carryOn(Thread dispatcher, Throwable first) {
-    while (true) {
-      try {
-        dispatcher.run();
-        return;
-      } catch (OutOfMemoryError again) {
-        Thread.onSpinWait();
-      }
-    }
   }
 
   /** Does housekeeping, of whose failure there is no client to tell. */
@@ -146,12 +127,6 @@ public final class Server implements AutoCloseable {
     while (!condition.getAsBoolean() && System.nanoTime() - start < patience.toNanos()) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
     }
-  }
-
-  private static Thread thread(Runnable work) {
-    Thread thread = new Thread(null, work, "spar-server", STACK_BYTES);
-    thread.setDaemon(true);
-    return thread;
   }
 
   public static Builder builder(Spar engine) {
@@ -181,7 +156,7 @@ public final class Server implements AutoCloseable {
       waitUntil(router::isIdle, TIME_TO_STOP);
       http.stop(0);
       reaper.shutdown();
-      threads.shutdown();
+      workers.shutdown();
       guard(clients::closeAll);
       stopped.countDown();
     }

@@ -165,6 +165,24 @@ class LimitsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "Content-Length: 9\r\n\r\n",
+        "Content-Length: 9\r\nAuthorization: Bearer " + Fixtures.TOKEN + "\r\n\r\n"
+      })
+  @Timeout(30)
+  void aClientWhoStopsSendingHoldsUpNobody(String headers) throws Exception {
+    try (Server server = start(1, LONG, LONG, Duration.ZERO);
+        Socket mute = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
+      mute.getOutputStream().write(("POST /run HTTP/1.1\r\n" + headers).getBytes(UTF_8));
+      for (int i = 0; i < 20; i++) {
+        assertThat(run(server, "=1").body()).isEqualTo("1\n");
+      }
+    }
+  }
+
   @Test
   void dropsAClientWhoStopsReading() throws Exception {
     try (Server server = start(1, LONG, SHORT, LONG);

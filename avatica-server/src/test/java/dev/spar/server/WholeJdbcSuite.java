@@ -14,12 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
+import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
+import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,6 +31,8 @@ import java.util.List;
 import java.util.TimeZone;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import sqlline.SqlLine;
 
 /** What Spar's own drivers add. */
@@ -109,6 +113,27 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
         .isInstanceOf(SQLFeatureNotSupportedException.class);
     assertThat(values.next()).isFalse();
     assertThatThrownBy(() -> values.getObject(1)).hasMessageContaining("no current row");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"America/Sao_Paulo", "Australia/Lord_Howe", "Pacific/Apia"})
+  void momentsAreThoseOfJavaAcrossChangesOfTheClock(String zone) throws SQLException {
+    TimeZone usual = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone(zone));
+    try {
+      ResultSet moments =
+          statement.executeQuery(
+              "=[1500,1899,2011].conj((start=datetime(~,1,1,0,0,0),17520.(elapse@s(start,~*1800))))");
+      while (moments.next()) {
+        LocalDateTime moment = moments.getObject(1, LocalDateTime.class);
+        assertThat(moments.getTimestamp(1).toLocalDateTime())
+            .isEqualTo(Timestamp.valueOf(moment).toLocalDateTime());
+        assertThat(moments.getDate(1).toLocalDate())
+            .isEqualTo(Date.valueOf(moment.toLocalDate()).toLocalDate());
+      }
+    } finally {
+      TimeZone.setDefault(usual);
+    }
   }
 
   @Test

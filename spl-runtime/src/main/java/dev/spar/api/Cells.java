@@ -59,6 +59,11 @@ public final class Cells {
             .ordinal()];
   }
 
+  /** The kind that all the values have, if that is known without looking at them. */
+  public @Nullable Kind uniformKind() {
+    return uniform;
+  }
+
   /** The kinds of the values that are not null, in the order in which they first occur. */
   public List<Kind> kinds() {
     List<Kind> found = new ArrayList<>(1);
@@ -80,6 +85,16 @@ public final class Cells {
     }
     Object value = column.get(row);
     return Type.of(value).word(value);
+  }
+
+  /** The {@linkplain #word words} of the first rows, which must all have one. */
+  public long[] words(int rows) {
+    if (column instanceof WordColumn typed) {
+      return Arrays.copyOf(typed.words(), rows);
+    }
+    long[] words = new long[rows];
+    Arrays.setAll(words, this::word);
+    return words;
   }
 
   public @Nullable Object get(int row) {

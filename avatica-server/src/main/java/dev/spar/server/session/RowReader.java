@@ -73,6 +73,10 @@ final class RowReader {
   }
 
   private static Vector vector(Cells cells, int count) {
+    Cells.Kind uniform = cells.uniformKind();
+    if (uniform != null && KINDS[uniform.ordinal()].isWord()) {
+      return new Vector(KINDS[uniform.ordinal()], cells.words(count));
+    }
     Vector vector = new Vector(count);
     for (int row = 0; row < count; row++) {
       Cells.Kind own = cells.kind(row);

@@ -157,7 +157,7 @@ public final class Scripts {
       for (String folder : folders.split(";", -1)) {
         for (String extension : List.of("", ".splx", ".spl", ".dfx")) {
           Path file = settings.home().resolve(folder).resolve(name + extension).normalize();
-          if (access.allows(file) && Files.isRegularFile(file)) {
+          if (Files.isRegularFile(file) && access.allows(file)) {
             return file;
           }
         }
