@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds where the wanted fields of a morsel's rows start and end. It first marks every byte that
  * could matter, 64 bytes at a time. A row whose marks are just its separators and its line end
- * needs no more; any other goes to the {@link RecordSplitter}.
+ * needs no more, and one with plain quotes little; any other goes to the {@link RecordSplitter}.
  */
 final class RowIndex {
   /** Marked at a time, so that the marks stay in the nearest cache. */
@@ -27,6 +27,9 @@ final class RowIndex {
   private final int[] wanted;
   private final byte separator;
   private final Scratch scratch;
+
+  /** The start and end of each field of a row with quotes. */
+  private final int[] fields;
 
   /** The place before the next row is at {@code nextMark - 1}. */
   private int nextMark;
@@ -61,6 +64,7 @@ final class RowIndex {
     this.scratch = scratch;
     dialect = layout.dialect();
     width = layout.names().size();
+    fields = new int[2 * width];
     separator = (byte) (dialect.separator().isEmpty() ? '\n' : dialect.separator().charAt(0));
     spans = scratch.spans;
   }
@@ -84,6 +88,10 @@ final class RowIndex {
     int[] marks = scratch.marks;
     int at = takeRegularRows(marks, limit);
     while (at < limit) {
+      if (dialect.doubleQuotes() == Dialect.Quoting.CSV && takeQuotedRow(marks)) {
+        at = takeRegularRows(marks, limit);
+        continue;
+      }
       at = takeRecord(at);
       if (at < 0) {
         break;
@@ -171,6 +179,43 @@ final class RowIndex {
     rows = row;
     nextMark = mark;
     return marks[mark - 1] + 1;
+  }
+
+  /** Takes a row whose quotes hold nothing that needs rewriting, or declines it. */
+  private boolean takeQuotedRow(int[] marks) {
+    byte[] bytes = window.bytes;
+    int mark = nextMark;
+    for (int column = 0; column < width; column++, mark++) {
+      int start = marks[mark - 1] + 1;
+      int quotes = mark < markCount && marks[mark] == start && bytes[start] == '"' ? 1 : 0;
+      if (quotes > 0) {
+        do {
+          mark++;
+        } while (mark < markCount && bytes[marks[mark]] == separator);
+        if (++mark >= markCount
+            || bytes[marks[mark - 1]] != '"'
+            || marks[mark] != marks[mark - 1] + 1) {
+          return false;
+        }
+      }
+      if (mark >= markCount || (column + 1 < width && bytes[marks[mark]] != separator)) {
+        return false;
+      }
+      fields[2 * column] = start + quotes;
+      fields[2 * column + 1] = marks[mark] - quotes;
+    }
+    int more = bytes[marks[mark - 1]] == '\n' ? 0 : marksAfterReturn(marks, mark, marks[mark - 1]);
+    if (more < 0) {
+      return false;
+    }
+    reserve(1);
+    int at = 2 * wanted.length * rows++;
+    for (int column : wanted) {
+      spans[at++] = fields[2 * column];
+      spans[at++] = fields[2 * column + 1];
+    }
+    nextMark = mark + more;
+    return true;
   }
 
   /** 1 if a CRLF is here, 0 if a lone CR is, and -1 if neither is certain. */

@@ -112,6 +112,11 @@ public final class Seq implements Iterable<@Nullable Object> {
     return all != null ? all : guarded ? snapshot().column() : closeUp();
   }
 
+  /** Likewise, but null if getting it would cost a copy or a lock. */
+  public @Nullable Column readyColumn() {
+    return members;
+  }
+
   /** Whether other threads may change it at any time. */
   public boolean isGuarded() {
     return guarded;

@@ -77,6 +77,11 @@ public final class Execution {
   private Collector gather(Operator input) {
     try (Pull<Batch> batches = read(input)) {
       Collector collector = new Collector(this);
+      Seq whole = input.whole();
+      if (whole != null) {
+        collector.add(Batch.whole(whole));
+        return collector;
+      }
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         collector.add(batch);
       }

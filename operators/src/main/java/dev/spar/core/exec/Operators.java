@@ -32,6 +32,11 @@ public final class Operators {
       }
 
       @Override
+      public @Nullable Seq whole() {
+        return begun || members == null || members.size() != size ? null : members;
+      }
+
+      @Override
       public void close() {
         begun = true;
         position = size;
@@ -169,6 +174,26 @@ public final class Operators {
       @Override
       public void close() {
         close.run();
+      }
+    };
+  }
+
+  /** The operator, with a way to give its {@link Operator#whole}. */
+  public static Operator withWhole(Operator batches, Supplier<@Nullable Seq> whole) {
+    return new Operator() {
+      @Override
+      public @Nullable Task next() {
+        return batches.next();
+      }
+
+      @Override
+      public @Nullable Seq whole() {
+        return whole.get();
+      }
+
+      @Override
+      public void close() {
+        batches.close();
       }
     };
   }

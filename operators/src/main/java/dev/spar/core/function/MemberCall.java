@@ -7,6 +7,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.group.Length;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Step;
@@ -27,6 +28,7 @@ public final class MemberCall extends Expr implements Chainable {
   private final @Nullable Invocation onSequence;
   private final Function<Object, SplException> misfit;
   private final Location call;
+  private @Nullable Boolean countsMembers;
 
   /**
    * @param call the function's name and arguments, without the receiver
@@ -131,6 +133,9 @@ public final class MemberCall extends Expr implements Chainable {
 
   /** The call's result for a receiver that has been evaluated. */
   public @Nullable Object callOn(Object value, Context context, boolean mayDefer) {
+    if (value instanceof Seq members && countsMembers(context)) {
+      return members.size();
+    }
     Object target = value;
     Invocation form = value instanceof Seq ? onSequence : formFor(value);
     if (form == null
@@ -172,6 +177,20 @@ public final class MemberCall extends Expr implements Chainable {
       case NEW_CURSOR -> flow.rearrange(step, call, context);
       default -> flow.attach(step, call);
     };
+  }
+
+  /** Whether it gives a sequence's length, which needs no look at the members. */
+  public boolean countsMembers(Context context) {
+    Boolean known = countsMembers;
+    if (known == null) {
+      known =
+          onSequence != null
+              && onSequence.makesStep()
+              && onSequence.arguments().isEmpty()
+              && onSequence.invoke(null, context) instanceof Length;
+      countsMembers = known;
+    }
+    return known;
   }
 
   private @Nullable Object apply(Seq members, Step step, Context context, boolean mayDefer) {

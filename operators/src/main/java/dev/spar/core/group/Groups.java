@@ -6,20 +6,23 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Task;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.step.Step;
+import dev.spar.core.step.Segmented;
+import dev.spar.core.step.Segments;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code A.groups} and {@code cs.groups}: a record of aggregates for each group, in one pass. */
-public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) implements Step {
+public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) implements Segmented {
   @Override
   public Operator open(Operator input, Execution run) {
     if (by.isOrdered()) {
@@ -36,11 +39,34 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
   @Override
   public @Nullable Seq applyWhole(Seq members, Execution run) {
     if (by.isOrdered()) {
-      return Step.super.applyWhole(members, run);
+      return Segmented.super.applyWhole(members, run);
     }
     HashAggregator groups = new HashAggregator(by, aggregates(), run);
     groups.add(Batch.whole(members));
     return table(groups, run);
+  }
+
+  @Override
+  public @Nullable Column applyToEach(Segments groups) {
+    List<Aggregate> aggregates = aggregates();
+    Store store = groups.items().store();
+    boolean fits =
+        by.kind() != Grouping.Kind.MARKED
+            && store != null
+            && !groups.hasEmpty()
+            && values.stream().allMatch(NamedAggregate::isPlain)
+            && aggregates.stream().noneMatch(Aggregate::readsMembers);
+    GroupsWithin found = fits ? GroupsWithin.of(by, groups) : null;
+    if (found == null || store == null) {
+      return null;
+    }
+    Column[] parts =
+        aggregates.stream()
+            .map(aggregate -> found.summarise(aggregate, groups))
+            .toArray(Column[]::new);
+    Column[] keys = Columns.gather(found.keys(), found.starts());
+    Seq all = layout.table(shape(store.shape()), keys, parts, found.starts().length, groups.run());
+    return groups.tables(Objects.requireNonNull(all.home()), groups.offsetsAmong(found.starts()));
   }
 
   private Operator ofRuns(RunAggregator runs, Execution run) {

@@ -76,13 +76,36 @@ record GroupsWithin(int @Nullable [] order, int[] starts, Column[] keys) {
 
   Column yielding(Group.Yield yields, Segments groups) {
     Column items = order == null ? groups.items() : groups.items().gather(order);
-    int[] offsets = Arrays.copyOf(starts, starts.length + 1);
-    offsets[starts.length] = items.size();
+    int[] offsets = offsets(items.size());
     return switch (yields) {
       case GROUPS -> groups.regroup(groups.cut(items, offsets), starts);
       case FIRSTS -> groups.regroup(items.gather(starts), starts);
       case MEMBERS -> groups.cut(items, groups.offsets());
     };
+  }
+
+  private int[] offsets(int items) {
+    int[] offsets = Arrays.copyOf(starts, starts.length + 1);
+    offsets[starts.length] = items;
+    return offsets;
+  }
+
+  /** An aggregate's value for each of these groups. It must not read the members themselves. */
+  Column summarise(Aggregate aggregate, Segments groups) {
+    Column[] inputs = groups.values(aggregate.inputs());
+    return accumulate(
+        aggregate,
+        order == null ? inputs : Columns.gather(inputs, order),
+        new Buckets(null, offsets(groups.items().size())),
+        groups);
+  }
+
+  private static Column accumulate(
+      Aggregate aggregate, Column[] inputs, Buckets runs, Segments groups) {
+    Accumulator state = aggregate.accumulator(groups.run());
+    state.add(
+        inputs, new GroupedRows(Batch.whole(new Seq(groups.items())), runs.owners(), runs.size()));
+    return state.finish();
   }
 
   /** An aggregate's value for each of many groups; null if it must take them one by one. */
@@ -91,11 +114,7 @@ record GroupsWithin(int @Nullable [] order, int[] starts, Column[] keys) {
       return null;
     }
     Buckets filled = new Buckets(null, groups.offsets()).withoutEmpty();
-    Accumulator state = aggregate.accumulator(groups.run());
-    state.add(
-        groups.values(aggregate.inputs()),
-        new GroupedRows(Batch.whole(new Seq(groups.items())), filled.owners(), filled.size()));
-    Column values = state.finish();
+    Column values = accumulate(aggregate, groups.values(aggregate.inputs()), filled, groups);
     if (filled.size() == groups.size()) {
       return values;
     }

@@ -30,7 +30,7 @@ import java.util.List;
  * values are computed on a scratch copy, so after a failure nothing has been written.
  */
 public final class FieldWrites {
-  private static final int FEWEST_ROWS = 256;
+  private static final int FEWEST_ROWS = 48;
 
   private final MemberExpr action;
   private final Context caller;
@@ -148,7 +148,11 @@ public final class FieldWrites {
   }
 
   private boolean areDistinct() {
-    if (rows.explicitCodes() == null) {
+    int ascending = rows.explicitCodes() == null ? rows.size() : 1;
+    while (ascending < rows.size() && rows.code(ascending - 1) < rows.code(ascending)) {
+      ascending++;
+    }
+    if (ascending == rows.size()) {
       return true;
     }
     if (rows.size() < store.size() / Long.SIZE) {

@@ -188,16 +188,26 @@ public final class Plans {
     if (location.cell().isEmpty()) {
       return operator;
     }
-    return Operators.of(
+    Operator batches =
+        Operators.of(
+            () -> {
+              try {
+                Task task = operator.next();
+                return task == null || task instanceof Batch ? task : located(task, location);
+              } catch (SplException e) {
+                throw e.at(location);
+              }
+            },
+            operator::close);
+    return Operators.withWhole(
+        batches,
         () -> {
           try {
-            Task task = operator.next();
-            return task == null || task instanceof Batch ? task : located(task, location);
+            return operator.whole();
           } catch (SplException e) {
             throw e.at(location);
           }
-        },
-        operator::close);
+        });
   }
 
   private static Task located(Task task, Location location) {

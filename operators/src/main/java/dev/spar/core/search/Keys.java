@@ -74,8 +74,7 @@ public final class Keys {
     if (shape == null) {
       return Stretch.of(members).holding(members, key);
     }
-    if (!members.isGuarded()
-        && members.column() instanceof CodedColumn rows
+    if (members.readyColumn() instanceof CodedColumn rows
         && rows.pool() instanceof Store store
         && !rows.mayHold(Type.NULL)
         && store.shape() == shape

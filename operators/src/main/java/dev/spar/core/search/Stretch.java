@@ -44,9 +44,7 @@ public record Stretch(int from, int to) {
 
   /** The part that holds a value, given that the members ascend. */
   public Stretch holding(Seq members, @Nullable Object value) {
-    if (!members.isGuarded()
-        && members.column() instanceof WordColumn words
-        && areIntegers(words, value)) {
+    if (members.readyColumn() instanceof WordColumn words && areIntegers(words, value)) {
       long[] integers = words.words();
       long wanted = Type.LONG.word(value);
       return zeros(i -> Long.compare(integers[i], wanted));

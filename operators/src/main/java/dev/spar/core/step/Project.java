@@ -1,16 +1,27 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Project(
     List<NamedExpr> fields, boolean derives, boolean dropsNulls, @Nullable Set<String> copied)
-    implements Step {
+    implements Segmented {
   public Project(List<NamedExpr> fields, boolean derives, boolean dropsNulls) {
     this(fields, derives, dropsNulls, null);
   }
@@ -35,8 +46,66 @@ public record Project(
           input, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, null)));
     }
     FirstShape first = new FirstShape(input);
-    return Loops.map(
-        first, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, first.shape())));
+    Operator batches =
+        Loops.map(
+            first, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, first.shape())));
+    return !dropsNulls && isPure() && !Set.of().equals(copied)
+        ? Operators.withWhole(batches, () -> besideColumns(input, run))
+        : batches;
+  }
+
+  /** Derives from a whole table by sharing its columns, so that only the new ones are made. */
+  private @Nullable Seq besideColumns(Operator input, Execution run) {
+    Seq members = input.whole();
+    if (members == null
+        || members.isEmpty()
+        || !(members.column() instanceof CodedColumn rows
+            && rows.pool() instanceof Store store
+            && rows.isWholePool())) {
+      return null;
+    }
+    Seq added =
+        run.collect(
+            new Project(fields, true, false, Set.of())
+                .open(Operators.scan(members, run.batchRows()), run));
+    Column made = Objects.requireNonNull(added).column();
+    return Seq.table(beside(rows, store.shape(), field -> Columns.field(made, field)).ownedBy(run));
+  }
+
+  @Override
+  public @Nullable Column applyToEach(Segments groups) {
+    Store store = groups.items().store();
+    Traits traits = traits();
+    if (store == null
+        || dropsNulls
+        || groups.items().mayHold(Type.NULL)
+        || groups.hasEmpty()
+        || traits.has(Traits.Flag.NUMBERED_FIELD)
+        || traits.has(Traits.Flag.OUTER_LOOP)
+        || NamedExpr.names(fields, store.shape()).stream()
+            .anyMatch(name -> traits.names().contains(name) && store.shape().indexOf(name) < 0)) {
+      return null;
+    }
+    return groups.tables(
+        beside(groups.items(), store.shape(), field -> valuesWithin(field, groups)),
+        groups.offsets());
+  }
+
+  private Column valuesWithin(int field, Segments groups) {
+    MemberExpr value = fields.get(field).value();
+    return value == null ? Column.nulls(groups.items().size()) : groups.values(value);
+  }
+
+  /** The new records of some records, given a column for each listed field. */
+  private Store beside(Column records, Shape source, IntFunction<Column> values) {
+    Shape kept = derives ? source.only(copied) : Shape.of();
+    List<String> names = new ArrayList<>(kept.names());
+    Column[] columns = Arrays.copyOf(Columns.fields(records, kept), names.size() + fields.size());
+    for (int field = 0; field < fields.size(); field++) {
+      columns[names.size()] = values.apply(field);
+      names.add(fields.get(field).nameIn(source, names.size()));
+    }
+    return new Store(kept.withNames(names), columns, records.size());
   }
 
   @Override
@@ -46,7 +115,7 @@ public record Project(
 
   @Override
   public Traits traits() {
-    Traits traits = Step.super.traits();
+    Traits traits = Segmented.super.traits();
     return mayRecur() ? traits.and(Traits.of(Traits.Flag.STATE)) : traits;
   }
 

@@ -4,6 +4,7 @@ import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Store;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Context;
 import dev.spar.core.loop.MemberExpr;
@@ -53,6 +54,11 @@ public record Segments(Context loop, int from, Column receivers, Lists lists, Ex
    * @param places ascending: for each value, the place of its item among all the items
    */
   public Column regroup(Column values, int[] places) {
+    return cut(values, offsetsAmong(places));
+  }
+
+  /** Where each list starts among some places of items, then where the last one ends. */
+  public int[] offsetsAmong(int[] places) {
     int[] ends = new int[size() + 1];
     for (int list = 0, next = 0; list < size(); list++) {
       while (next < places.length && places[next] < offsets()[list + 1]) {
@@ -60,6 +66,22 @@ public record Segments(Context loop, int from, Column receivers, Lists lists, Ex
       }
       ends[list + 1] = next;
     }
-    return cut(values, ends);
+    return ends;
+  }
+
+  public boolean hasEmpty() {
+    for (int list = 0; list < size(); list++) {
+      if (offsets()[list] == offsets()[list + 1]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A column of new tables, which are ranges of new records. */
+  public Column tables(Store records, int[] offsets) {
+    return CodedColumn.allOf(
+        new Lists(
+            CodedColumn.allOf(records.ownedBy(loop.owner())), offsets, offsets.length - 1, true));
   }
 }

@@ -11,7 +11,6 @@ import dev.spar.core.function.Call;
 import dev.spar.core.function.Chainable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
-import dev.spar.core.group.Length;
 import dev.spar.core.kernel.JavaCompiler;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.source.Source;
@@ -60,7 +59,7 @@ final class CallCompiler {
       Invocation onText = call.formFor("");
       return onText != null && isDirect(onText);
     }
-    return isDirect(form) || isLength(call, form) || isAppend(form);
+    return isDirect(form) || isLength(call) || isAppend(form);
   }
 
   void memberCall(MemberCall call, String result) {
@@ -68,7 +67,7 @@ final class CallCompiler {
     Invocation onSequence = call.formOnSequence();
     Invocation onText = call.formFor("");
     int open = 0;
-    if (onSequence != null && isLength(call, onSequence)) {
+    if (isLength(call)) {
       loop.line(
           "if ("
               + receiver
@@ -106,11 +105,9 @@ final class CallCompiler {
     loop.line("} else");
   }
 
-  private boolean isLength(MemberCall call, Invocation form) {
-    return form.makesStep()
-        && form.arguments().isEmpty()
-        && !(call.receiver() instanceof Chainable chain && !loop.isCompiled((Expr) chain))
-        && form.invoke(null, loop.context()) instanceof Length;
+  private boolean isLength(MemberCall call) {
+    return call.countsMembers(loop.context())
+        && !(call.receiver() instanceof Chainable && !loop.isCompiled(call.receiver()));
   }
 
   private static boolean isDirect(Invocation form) {

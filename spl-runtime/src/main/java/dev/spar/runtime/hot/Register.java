@@ -249,7 +249,7 @@ public final class Register implements Unboxed {
   }
 
   public void loadMember(Seq members, int index) {
-    if (members.isGuarded() || !loadWord(members.column(), index)) {
+    if (!loadWord(members.readyColumn(), index)) {
       load(members.get(index));
     }
   }
@@ -271,7 +271,7 @@ public final class Register implements Unboxed {
     return loadWord(view, record.row());
   }
 
-  private boolean loadWord(Column column, int index) {
+  private boolean loadWord(@Nullable Column column, int index) {
     if (!(column instanceof WordColumn words)) {
       return false;
     }
