@@ -28,7 +28,7 @@ final class HeldCursors {
     HeldCursors search = new HeldCursors();
     values.forEach(search::visit);
     while (!search.pending.isEmpty()) {
-      search.look(search.pending.poll());
+      search.look(search.pending.pop());
     }
     return search.found;
   }

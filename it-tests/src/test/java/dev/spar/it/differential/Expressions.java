@@ -177,6 +177,8 @@ final class Expressions {
           : Term.sequence(field + window, member.lent().fields().get(field));
     } else if (way < 7 && !tables.isEmpty() && scope.depth() <= 1) {
       return dice.pick(tables);
+    } else if (way == 8 && dice.percent(60)) {
+      return Term.sequence(fill(scope, 1, "<T>.split{||@b}(\"{a| |b|é}\")"), Scalar.TEXT);
     } else if (way == 7) {
       return Term.sequence(fill(scope, 0, "to(ifn(<I>%4,0))"), Scalar.INT);
     }

@@ -9,7 +9,7 @@ final class Ordered {
   private static final String[] IN_GROUPS =
       Templates.lines(
           """
-          select(<B>)  sort(<?>{|:-1})  sort(<?>,<?>).to({0|1|2})  to({1|2|-1|-2})  group{@1|@o1|@s}(<?>)
+          select(<B>)  sort(<?>{|:-1})  sort(<?>,<?>).to({0|1|2})  to({1|2|-1|-2|2,|3,})  group{@1|@o1|@s}(<?>)
           §group{|@o}(<?>).conj()  §group@i(<B>).{m(1)|m(-1)|maxp(~.len())|conj()}  §top({1|-2};<?>)
           §group{|@o}(<?>,<?>).({~.m(-1)|~(1)})  §group{|@o|@i}(<B>).select(~.len()>1).({~.m(2)|~.maxp(<?>)})
           """);

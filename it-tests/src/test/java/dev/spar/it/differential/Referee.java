@@ -28,7 +28,7 @@ final class Referee {
 
   static Map<String, String> optimisedSettings(Dice dice) {
     Map<String, String> settings = new TreeMap<>();
-    settings.put("spl.planner", "always");
+    settings.put("spl.planner", dice.percent(8) ? "auto" : "always");
     settings.put("spl.batchRows", dice.of("1", "2", "3", "3", "5", "16", "32768", "32768"));
     settings.put("spl.threads", dice.of("1", "1", "1", "2", "4"));
     if (dice.percent(20)) {

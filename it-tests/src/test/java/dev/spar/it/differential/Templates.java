@@ -33,6 +33,7 @@ final class Templates {
       case LONG, NUMBER -> SUMS;
       case REAL -> MEANS;
       case BOOL -> TESTS;
+      case TEXT -> JOINED;
       default -> EXTREMES;
     };
   }
@@ -73,7 +74,8 @@ final class Templates {
   private static final String[] REAL_VALUES =
       lines("0.1  §1e18  3.3  (-2.5)  §inf()  §decimal(\"1.50\")");
   private static final String[] TEXT_VALUES =
-      lines("\"a\"  \"a\"  \"b\"  \"ab\"  \"B\"  \"\"  \"a b\"  \"é\"  \"pear\"  \"x12\"");
+      lines(
+          "\"a\"  \"a\"  \"b\"  \"ab\"  \"B\"  \"\"  \"a b\"  \"é\"  \"pear\"  \"x12\"  §\"b (a b) a\"");
   private static final String[] DATE_VALUES =
       lines(
           """
@@ -133,7 +135,7 @@ final class Templates {
           (<?>{==|!=}<?>)  (<?>{<|<=|>|>=}<?>)  (<?>{<|<=|>|>=}<?>)  (<I>{<|>|>=|!=}<I>)  (<I>>1)
           (<N>{<|<=|==|>}<N>)  (<T>{==|!=}<T>)  (<B>&&<B>)  (<B>&&<B>)  (<B>||<B>)  (<?>&&<B>)  (!<B>)
           (!<?>)  (<?>{==|!=}null)  §(<?>==<I>)  §between{|@l|@r}(<?>,<?>:<?>)  between{|@l|@r}(<I>,1:3)  (<I>%2==0)
-          like{|@c}(<T>,"{a*|*b|?|*a*}")  [<?>,<?>].contain(<?>)  [1,2,null].contain(<N>)
+          like{|@c}(<T>,"{a*|*b|?|*a*|*B*|*É*|*e?r}")  [<?>,<?>].contain(<?>)  [1,2,null].contain(<N>)
           [0,1,2.5,3,7L].contain{|@b}(<R>)  ["","a","b","pear"].contain{|@b}(<T>)  to(2,40).contain(<N>)
           {ifnumber|ifstring|ifdate}(<?>)  {isalpha|isdigit|islower}(<T>)  {cand|cor}(<B>,<?>)
           deq{|@m|@y}(<D>,<D>)  §([<I>,<T>]{<|==}[<I>,<T>])  bool(<?>)  (limit!=0&&6\\limit><I>)
@@ -143,7 +145,7 @@ final class Templates {
       lines(
           """
           len()  len()  count(<B>)  count(<?>)  sum(<I>)  sum(<I>)  {min|max}(<I>)  icount(<I>)
-          pselect{|@z|@0}(<B>)  {pmax|pmin}{|@z}(<?>)  iterate(~~+<I>,0)  §icount(<?>)
+          pselect{|@z|@0}(<B>)  {pmax|pmin}{|@z}(<?>)  iterate(~~+<I>,0)  §icount(<?>)  (<I>).pos({1|2|null})
           """);
   private static final String[] SUMS =
       lines("sum(<=>)  sum(<=>)  {min|max}(<=>)  §min@0(<=>)  (<=>).{sum|max|ifn}()");
@@ -151,6 +153,9 @@ final class Templates {
   private static final String[] TESTS =
       lines("§{cand|cor}(<B>)  (<I>).contain({1|2|null})  max(<B>)");
   private static final String[] EXTREMES = lines("{min|max}(<=>)  (<=>).{ifn|max}()");
+
+  private static final String[] JOINED =
+      lines("{min|max}(<T>)  (<T>).{ifn|max}()  (<?>).concat(\"-\")");
 
   /** Splits at line ends and double spaces. */
   static String[] lines(String text) {
