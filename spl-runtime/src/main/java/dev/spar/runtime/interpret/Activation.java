@@ -6,11 +6,16 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Scope;
+import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.job.Errand;
 import dev.spar.core.job.Job;
+import dev.spar.core.loop.LoopSite;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.value.Typing;
 import dev.spar.parser.Address;
@@ -278,6 +283,30 @@ public final class Activation extends Scope {
       activation.arguments = enclosing;
       activation.nextArgument = enclosingNext;
     }
+  }
+
+  /**
+   * A text with {@code ?} as an expression for a loop over the values of {@code ?}; null unless it
+   * means just what {@link #eval} would give for each.
+   */
+  public static @Nullable MemberExpr ofArgument(Context context, Location call, String text) {
+    Activation activation = of(context);
+    int cell = activation.cellOf(call);
+    Expr written = activation.program.expression(cell, text);
+    Expr ofMember = activation.program.expressionOfMember(cell, text);
+    return ofMember.traits().isPure()
+            && !written.traits().has(Traits.Flag.MEMBER)
+            && !written.traits().isPositional()
+            && readsNoLoop(written, context)
+        ? new LoopSite(ofMember).in(context)
+        : null;
+  }
+
+  private static boolean readsNoLoop(Expr expr, Context context) {
+    return expr.loopOperands().isEmpty()
+        && !(expr instanceof Dot)
+        && !(expr instanceof Name name && !name.variable().exists(context.scope()))
+        && expr.operands().stream().allMatch(operand -> readsNoLoop(operand, context));
   }
 
   public int cellOf(Location location) {

@@ -5,6 +5,7 @@ import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A script as one of its cells sees it, while some text of that cell is bound. */
 public final class CellBinding implements Surroundings {
+  /** Whether {@code ?} is bound as {@code ~}. */
+  boolean argumentIsMember;
+
   private final Program program;
   private final int index;
   private final Location text;
@@ -103,7 +107,10 @@ public final class CellBinding implements Surroundings {
 
   @Override
   public Expr argument(Location location, int number) {
-    Traits traits = number < 0 ? Traits.of(Traits.Flag.EFFECT) : Traits.NONE;
+    if (argumentIsMember && Math.abs(number) == 1) {
+      return Current.member(location);
+    }
+    Traits traits = number < 0 || argumentIsMember ? Traits.of(Traits.Flag.EFFECT) : Traits.NONE;
     return new OfActivation(location, traits, context -> Activation.of(context).argument(number));
   }
 

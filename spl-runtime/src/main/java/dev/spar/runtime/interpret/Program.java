@@ -224,6 +224,13 @@ public final class Program {
     return expr;
   }
 
+  /** Likewise with {@code ~} in place of {@code ?}. */
+  Expr expressionOfMember(int cell, String text) {
+    CellBinding binding = new CellBinding(this, cell, text);
+    binding.argumentIsMember = true;
+    return binding.binder().bind(binding.parse(() -> Parser.expression(text, 0)));
+  }
+
   /** The cells as a run finds them. */
   @Nullable Object[] initialCells() {
     @Nullable Object[] cells = constants.clone();

@@ -3,6 +3,8 @@ package dev.spar.runtime.library.group;
 import static dev.spar.core.function.SplFunction.Records.OPAQUE;
 
 import dev.spar.core.aggregate.Buckets;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.WordColumn;
@@ -14,8 +16,12 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Group;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Plans;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.interpret.Activation;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +55,8 @@ public final class EnumFunctions {
     Ints rows = new Ints();
     Ints groups = new Ints();
     Context loop = value.enter(members);
-    for (int row = 0; row < members.size(); row++) {
+    boolean done = metByColumns(members, conditions, value, matching, rows, groups, call);
+    for (int row = 0; !done && row < members.size(); row++) {
       context.job().checkCancelled();
       for (int group : met(conditions, value.valueAt(loop, row), matching, loop, call)) {
         rows.add(row);
@@ -72,6 +79,57 @@ public final class EnumFunctions {
       Seq conditions, @Nullable Object value, Matching matching, Context context, Location call) {
     Seq found = new Seq(WordColumn.ofInts(met(conditions, value, matching, context, call), 1));
     return matching.every ? found : found.isEmpty() ? null : found.get(0);
+  }
+
+  /**
+   * Tests a condition at a time on all the members that are left; false, with nothing done, if that
+   * could be told.
+   */
+  private static boolean metByColumns(
+      Seq members,
+      Seq conditions,
+      MemberExpr value,
+      Matching matching,
+      Ints rows,
+      Ints groups,
+      Location call) {
+    Context context = value.caller();
+    if (!Plans.isWorthPlanning(Plan.of(members), context)
+        || members.isEmpty()
+        || !value.traits().isPure()) {
+      return false;
+    }
+    List<MemberExpr> tests = new ArrayList<>();
+    for (Object condition : conditions) {
+      MemberExpr test;
+      try {
+        test = condition instanceof String text ? Activation.ofArgument(context, call, text) : null;
+      } catch (SplException reportedIfReached) {
+        return false;
+      }
+      if (test == null) {
+        return false;
+      }
+      tests.add(test);
+    }
+    Column values = value.values(members);
+    boolean[] met = new boolean[values.size()];
+    int[] all = Ints.range(0, values.size());
+    int[] left = all;
+    for (int group = 0; group < tests.size(); group++) {
+      int[] tested = matching.every ? all : left;
+      for (int place : Columns.whereTrue(tests.get(group).values(new Seq(values.gather(tested))))) {
+        rows.add(tested[place]);
+        groups.add(group);
+        met[tested[place]] = true;
+      }
+      left = Arrays.stream(left).filter(row -> !met[row]).toArray();
+    }
+    for (int i = 0; matching.withRest && i < left.length; i++) {
+      rows.add(left[i]);
+      groups.add(tests.size());
+    }
+    return true;
   }
 
   private static int[] met(
