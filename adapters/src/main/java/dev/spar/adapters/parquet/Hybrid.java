@@ -32,8 +32,11 @@ final class Hybrid {
   }
 
   static int[] decode(ByteBuffer in, int width, int count) {
+    return decode(in, width, count, new int[count]);
+  }
+
+  static int[] decode(ByteBuffer in, int width, int count, int[] values) {
     Objects.checkIndex(width, 33);
-    int[] values = new int[count];
     for (int at = 0; at < count; ) {
       long header = readVarint(in);
       if ((header & 1) == 0) {

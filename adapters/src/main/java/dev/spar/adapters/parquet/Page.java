@@ -146,7 +146,7 @@ final class Page {
     PlainDecoder plain = chunk.plain();
     return switch (encoding) {
       case PLAIN -> plain.decode(in, count);
-      case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(Hybrid.decode(in, in.get(), count));
+      case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(in, count);
       case RLE ->
           new WordColumn(Type.BOOL, new long[] {0, 1})
               .gather(Hybrid.decode(take(in, in.getInt()), 1, count));
@@ -156,16 +156,18 @@ final class Page {
     };
   }
 
-  private Column lookUp(int[] codes) {
+  private Column lookUp(ByteBuffer in, int count) {
     Column known = Objects.requireNonNull(dictionary).entries().values();
     if (known instanceof WordColumn words && words.tags() == null) {
       long[] from = words.words();
-      long[] values = new long[codes.length];
+      int[] codes = Hybrid.decode(in, in.get(), count, chunk.scratch().codes(count));
+      long[] values = new long[count];
       for (int i = 0; i < values.length; i++) {
         values[i] = from[codes[i]];
       }
       return new WordColumn(words.typeAt(0), values);
     }
+    int[] codes = Hybrid.decode(in, in.get(), count);
     int last = known.size() - 1;
     int signs = 0;
     for (int code : codes) {

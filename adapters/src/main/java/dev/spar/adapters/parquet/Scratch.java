@@ -12,6 +12,16 @@ final class Scratch {
   private static final int LARGEST_KEPT = 2 << 20;
 
   private final Map<Thread, byte[]> buffers = new ConcurrentHashMap<>();
+  private final Map<Thread, int[]> codes = new ConcurrentHashMap<>();
+
+  /** Room for so many numbers, which is good until this thread asks again. */
+  int[] codes(int count) {
+    return count > LARGEST_KEPT / Integer.BYTES
+        ? new int[count]
+        : codes.compute(
+            Thread.currentThread(),
+            (thread, kept) -> kept != null && kept.length >= count ? kept : new int[count]);
+  }
 
   /** The bytes are good until this thread reads again. */
   ByteBuffer read(FileBytes file, long position, int length) {

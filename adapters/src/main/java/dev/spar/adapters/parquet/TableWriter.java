@@ -20,7 +20,7 @@ public final class TableWriter {
   public static final int PAGE_ROWS = 32_768;
 
   /** The rows of a full row group. */
-  public static final int GROUP_ROWS = 4 * PAGE_ROWS;
+  public static final int GROUP_ROWS = 8 * PAGE_ROWS;
 
   private static final long GROUP_BYTES = 64 << 20;
 

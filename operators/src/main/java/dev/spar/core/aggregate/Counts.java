@@ -19,7 +19,11 @@ final class Counts implements Accumulator.Mergeable {
     if (size == 1) {
       tally[0] += inputs.length == 0 ? count : Count.of(inputs[0]);
     } else if (inputs.length == 0 || !mayBeFalse(inputs[0])) {
-      for (int i = 0; i < count; i++) {
+      int[] sizes = rows.sizes();
+      for (int group = 0; sizes != null && group < sizes.length; group++) {
+        tally[group] += sizes[group];
+      }
+      for (int i = 0; sizes == null && i < count; i++) {
         tally[groups[i]]++;
       }
     } else {

@@ -1,15 +1,30 @@
 package dev.spar.core.aggregate;
 
 import dev.spar.core.exec.Batch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A batch whose members have been assigned to groups. Each group below {@code groupCount} has had a
  * member, in this batch or an earlier one, and groups first appear in the order of their ids.
  *
  * @param groups the group of each member; for reading only, and perhaps longer than the batch
+ * @param sizes how many of the members each group has, if they have been counted
  */
-public record GroupedRows(Batch batch, int[] groups, int groupCount) {
-  private static final int[] ZEROS = new int[1 << 14];
+public record GroupedRows(Batch batch, int[] groups, int groupCount, int @Nullable [] sizes) {
+  private static final int[] ZEROS = new int[1 << 15];
+
+  public GroupedRows(Batch batch, int[] groups, int groupCount) {
+    this(batch, groups, groupCount, null);
+  }
+
+  /** With its {@link #sizes}, for several aggregates to share. */
+  public GroupedRows counted() {
+    int[] counts = new int[groupCount];
+    for (int row = 0, size = size(); row < size; row++) {
+      counts[groups[row]]++;
+    }
+    return new GroupedRows(batch, groups, groupCount, counts);
+  }
 
   /** All in group 0. */
   public static GroupedRows together(Batch batch) {

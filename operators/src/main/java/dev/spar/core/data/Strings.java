@@ -10,6 +10,10 @@ public final class Strings implements Pool {
   private final byte[] bytes;
   private final int[] offsets;
   private final int size;
+
+  /** 1 if all is ASCII, -1 if not, and 0 until that is asked. */
+  private int ascii;
+
   private final @Nullable String @Nullable [] decoded;
 
   /**
@@ -69,6 +73,22 @@ public final class Strings implements Pool {
       code++;
     }
     return code;
+  }
+
+  public Utf8 utf8(int code) {
+    int start = offsets[code];
+    return new Utf8(
+        bytes, start, offsets[code + 1] - start, (ascii == 0 ? checkAscii() : ascii) > 0);
+  }
+
+  /** Threads that race find the same. */
+  private int checkAscii() {
+    int bits = 0;
+    for (int i = 0, end = offsets[size]; i < end; i++) {
+      bits |= bytes[i];
+    }
+    ascii = bits < 0 ? -1 : 1;
+    return bits < 0 ? -1 : 1;
   }
 
   public boolean matches(int code, byte[] utf8) {

@@ -2,6 +2,8 @@ package dev.spar.core.group;
 
 import dev.spar.core.aggregate.Accumulator;
 import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.Avg;
+import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -108,6 +110,10 @@ final class HashAggregator {
       }
       int[] ids = local.add(values.keys(), batch.size());
       rows = new GroupedRows(batch, ids, local.size());
+      if (aggregates.stream().filter(each -> each instanceof Count || each instanceof Avg).count()
+          > 1) {
+        rows = rows.counted();
+      }
       distinct = Columns.gather(distinct, local.firstRows(ids, 0));
     }
     @Nullable Accumulator[] partials = new Accumulator[aggregates.size()];

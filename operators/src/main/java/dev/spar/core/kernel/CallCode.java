@@ -4,7 +4,9 @@ import dev.spar.core.data.Moment;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.Utf8;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
@@ -261,11 +263,18 @@ final class CallCode {
                       ? word.type() == Type.DATE || word.type() == Type.DATETIME
                       : word.type().isTemporal() && TYPES.get(type) == word.type());
     }
+    if (type == Utf8.class) {
+      return value instanceof Val.Coded text
+          && text.sample() instanceof Strings pool
+          && !pool.isDictionary();
+    }
     return value != null && type == String.class && value.type() == Type.STRING;
   }
 
   private static String exact(Val value, Class<?> type) {
-    if (type == Moment.class) {
+    if (type == Utf8.class) {
+      return ((Val.Coded) value).pool() + ".utf8(" + ((Val.Coded) value).code() + ")";
+    } else if (type == Moment.class) {
       return "new Moment(" + ((Word) value).value() + ")";
     }
     return value instanceof Word word

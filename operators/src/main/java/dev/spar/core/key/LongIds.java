@@ -68,6 +68,23 @@ final class LongIds {
     }
   }
 
+  /**
+   * Replaces each left by the id of {@code left << bits | right}, as far as the direct array has
+   * them; returns how far.
+   */
+  int idsOfKnownPairs(int[] lefts, int[] rights, int bits, int from) {
+    int[] known = direct;
+    long first = base;
+    for (int row = from; row < lefts.length; row++) {
+      long offset = ((long) lefts[row] << bits | rights[row]) - first;
+      if (offset < 0 || offset >= known.length || known[(int) offset] == 0) {
+        return row;
+      }
+      lefts[row] = known[(int) offset] - 1;
+    }
+    return lefts.length;
+  }
+
   /** Returns the ids or-ed together, which is negative if any key was not found. */
   private int lookUpDirect(long[] keys, int[] ids, int from, int to) {
     int[] known = direct;

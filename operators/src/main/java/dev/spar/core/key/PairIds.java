@@ -1,7 +1,12 @@
 package dev.spar.core.key;
 
+import java.util.Arrays;
+
 /** Ids of pairs of ids. A pair is packed as tightly as it can be, so that few pairs stay dense. */
 final class PairIds extends IdCounter {
+  /** Up to so many pairs, new ones are rare enough to be added one by one. */
+  private static final int FEW = 1024;
+
   private LongIds packed = new LongIds(this);
   private int rightBits;
 
@@ -11,7 +16,19 @@ final class PairIds extends IdCounter {
     if (rightCount > 1L << rightBits) {
       repack(32 - Integer.numberOfLeadingZeros(rightCount - 1));
     }
-    packed.ids(pack(lefts, rights), lefts, true);
+    int done = 0;
+    while ((done = packed.idsOfKnownPairs(lefts, rights, rightBits, done)) < lefts.length
+        && next < FEW) {
+      lefts[done] = packed.id(pack(lefts[done], rights[done]), true);
+      done++;
+    }
+    if (done == 0) {
+      packed.ids(pack(lefts, rights), lefts, true);
+    } else if (done < lefts.length) {
+      int[] rest = Arrays.copyOfRange(lefts, done, lefts.length);
+      packed.ids(pack(rest, Arrays.copyOfRange(rights, done, lefts.length)), rest, true);
+      System.arraycopy(rest, 0, lefts, done, rest.length);
+    }
   }
 
   void find(int[] lefts, int[] rights) {

@@ -24,6 +24,7 @@ final class ValueIds extends IdCounter {
   private static final int DAYS = 2;
   private static final int MOMENTS = 3;
   private static final int BOOLEANS = 4;
+  private static final int BLOCK = 512;
   private static final int FEWEST_IN_BULK = 64;
   private static final int MOST_BOXED_STRINGS = 1 << 13;
   private static final int BYTES_A_BOXED_KEY = 160;
@@ -153,10 +154,26 @@ final class ValueIds extends IdCounter {
       return;
     }
     int[] codes = column.codes();
-    for (int i = 0; i < ids.length; i++) {
-      int known = byCode[codes[i] + 1];
-      ids[i] = known > 0 ? known - 1 : translate(pool, codes[i], byCode, adding);
+    for (int from = 0; from < ids.length; from += BLOCK) {
+      int to = Math.min(ids.length, from + BLOCK);
+      // The loop without a call is the fast one, and nearly always the only one.
+      boolean complete = lookUp(byCode, codes, ids, from, to) >= 0;
+      for (int i = from; !complete && i < to; i++) {
+        int known = byCode[codes[i] + 1];
+        ids[i] = known > 0 ? known - 1 : translate(pool, codes[i], byCode, adding);
+      }
     }
+  }
+
+  /** Returns the ids or-ed together, which is negative if any is not known. */
+  private static int lookUp(int[] byCode, int[] codes, int[] ids, int from, int to) {
+    int signs = 0;
+    for (int i = from; i < to; i++) {
+      int id = byCode[codes[i] + 1] - 1;
+      ids[i] = id;
+      signs |= id;
+    }
+    return signs;
   }
 
   private void untranslatedIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {

@@ -1,5 +1,6 @@
 package dev.spar.core.step;
 
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -21,6 +22,12 @@ public record Select(MemberExpr condition) implements BatchStep, Segmented {
     for (int i = 0; !isPure() && i < kept.length; i++) {
       kept[i] =
           kept[i] < batch.members().size() ? kept[i] : -1; // The condition may have deleted it.
+    }
+    if (isPure()
+        && batch.members().column() instanceof CodedColumn rows
+        && rows.explicitCodes() == null
+        && rows.first() == 0) {
+      return new Seq(new CodedColumn(rows.pool(), kept, kept.length, false));
     }
     return batch.members().gather(kept);
   }

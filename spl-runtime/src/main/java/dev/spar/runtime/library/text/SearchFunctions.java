@@ -1,6 +1,7 @@
 package dev.spar.runtime.library.text;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Utf8;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
@@ -87,6 +88,23 @@ public final class SearchFunctions {
     return done == 0 ? text : replaced.append(text, done, text.length()).toString();
   }
 
+  public static String replace(
+      Utf8 text,
+      String part,
+      String replacement,
+      boolean once,
+      boolean anyCase,
+      boolean skipQuoted) {
+    boolean removesCharacter =
+        part.length() == 1
+            && part.charAt(0) < 128
+            && replacement.isEmpty()
+            && !(once || anyCase || skipQuoted);
+    return removesCharacter
+        ? text.without((byte) part.charAt(0))
+        : replace(text.string(), part, replacement, once, anyCase, skipQuoted);
+  }
+
   @SplFunction(
       form = "like(text, pattern)",
       doc =
@@ -101,6 +119,10 @@ public final class SearchFunctions {
     return text != null
         && pattern != null
         && Wildcards.of(pattern, sql).matches(text, anyCase && !sql);
+  }
+
+  public static boolean like(Utf8 text, @Nullable String pattern, boolean anyCase, boolean sql) {
+    return pattern != null && Wildcards.of(pattern, sql).matches(text, anyCase && !sql);
   }
 
   @SplFunction(

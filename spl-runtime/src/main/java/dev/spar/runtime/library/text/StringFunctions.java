@@ -1,6 +1,7 @@
 package dev.spar.runtime.library.text;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Utf8;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
@@ -26,12 +27,22 @@ public final class StringFunctions {
     return text.length();
   }
 
+  public static int len(Utf8 text) {
+    return text.isAscii() ? text.length() : len(text.string());
+  }
+
   @SplFunction(
       form = "left(text, count)",
       doc = "The first characters. A negative count leaves out that many at the end.")
   @Example(spl = "left(\"abcdef\",2)", gives = "\"ab\"")
   public static String left(String text, int count) {
-    return text.substring(0, kept(text, count));
+    return text.substring(0, kept(text.length(), count));
+  }
+
+  public static String left(Utf8 text, int count) {
+    return text.isAscii()
+        ? text.substring(0, kept(text.length(), count))
+        : left(text.string(), count);
   }
 
   @SplFunction(
@@ -39,11 +50,17 @@ public final class StringFunctions {
       doc = "The last characters. A negative count leaves out that many at the start.")
   @Example(spl = "right(\"abcdef\",2)", gives = "\"ef\"")
   public static String right(String text, int count) {
-    return text.substring(text.length() - kept(text, count));
+    return text.substring(text.length() - kept(text.length(), count));
   }
 
-  private static int kept(String text, int count) {
-    return count < 0 ? Math.max(0, text.length() + count) : Math.min(count, text.length());
+  public static String right(Utf8 text, int count) {
+    return text.isAscii()
+        ? text.substring(text.length() - kept(text.length(), count), text.length())
+        : right(text.string(), count);
+  }
+
+  private static int kept(int length, int count) {
+    return count < 0 ? Math.max(0, length + count) : Math.min(count, length);
   }
 
   @SplFunction(form = "mid(text, start)", doc = "The characters from a position to the end.")
@@ -62,6 +79,12 @@ public final class StringFunctions {
     }
     int from = Math.min(start - 1, text.length());
     return text.substring(from, from + Math.min(count("mid", count), text.length() - from));
+  }
+
+  public static String mid(Utf8 text, int start, int count) {
+    boolean inside =
+        text.isAscii() && start >= 1 && count >= 0 && count <= text.length() - (start - 1);
+    return inside ? text.substring(start - 1, start - 1 + count) : mid(text.string(), start, count);
   }
 
   @SplFunction(form = "fill(text, times)", doc = "The string repeated.")

@@ -1,9 +1,13 @@
 package dev.spar.runtime.library.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.spar.core.data.Utf8;
 import dev.spar.core.value.Memo;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern of {@code like}: pieces of fixed length with any run of characters between them. */
 public final class Wildcards {
@@ -13,6 +17,9 @@ public final class Wildcards {
       new Memo<>(pattern -> new Wildcards(pattern, '%', '_'));
 
   private final Piece[] pieces;
+
+  /** The pieces as UTF-8; null if any has a free character. */
+  private final byte @Nullable [][] encoded;
 
   private Wildcards(String pattern, char anyRun, char anyOne) {
     List<Piece> found = new ArrayList<>();
@@ -35,6 +42,13 @@ public final class Wildcards {
     }
     found.add(new Piece(letters.toString(), free));
     pieces = found.toArray(new Piece[0]);
+    boolean plain =
+        found.stream().allMatch(piece -> piece.free.isEmpty())
+            && UTF_8.newEncoder().canEncode(pattern);
+    encoded =
+        plain
+            ? found.stream().map(piece -> piece.letters.getBytes(UTF_8)).toArray(byte[][]::new)
+            : null;
   }
 
   public static Wildcards of(String pattern, boolean sql) {
@@ -61,6 +75,26 @@ public final class Wildcards {
       }
     }
     return true;
+  }
+
+  public boolean matches(Utf8 text, boolean anyCase) {
+    byte[][] parts = encoded;
+    if (parts == null || anyCase) {
+      return matches(text.string(), anyCase);
+    }
+    int from = parts[0].length;
+    if (parts.length == 1) {
+      return text.length() == from && text.hasAt(parts[0], 0);
+    }
+    int end = text.length() - parts[parts.length - 1].length;
+    boolean fits =
+        from <= end && text.hasAt(parts[0], 0) && text.hasAt(parts[parts.length - 1], end);
+    for (int i = 1; fits && i < parts.length - 1; i++) {
+      int at = text.indexOf(parts[i], from);
+      from = at + parts[i].length;
+      fits = at >= 0 && from <= end;
+    }
+    return fits;
   }
 
   /** Letters, of which the free ones stand for any character. */

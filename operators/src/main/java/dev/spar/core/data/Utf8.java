@@ -1,0 +1,66 @@
+package dev.spar.core.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * A string as a column holds it. Kernels prefer a function's overload that takes this, which spares
+ * them making a Java string. Its indexes count bytes, which are characters if it is ASCII.
+ */
+public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+
+  public String substring(int from, int to) {
+    return new String(bytes, start + from, to - from, UTF_8);
+  }
+
+  public String string() {
+    return substring(0, length);
+  }
+
+  /** The string without any of an ASCII character. */
+  public String without(byte character) {
+    byte[] kept = new byte[length];
+    int count = 0;
+    for (int i = start; i < start + length; i++) {
+      kept[count] = bytes[i];
+      count += Integer.signum((bytes[i] ^ character) & 0xFF);
+    }
+    return new String(kept, 0, count, UTF_8);
+  }
+
+  /** Whether the part, which must fit there, is at this index. */
+  public boolean hasAt(byte[] part, int index) {
+    for (int i = 0; i < part.length; i++) {
+      if (bytes[start + index + i] != part[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The first index of a part from another on, or -1. */
+  public int indexOf(byte[] part, int from) {
+    int last = length - part.length;
+    for (int at = from; at <= last; at++) {
+      if (part.length > 0 && start + at + Long.BYTES <= bytes.length) {
+        // The lowest set bit marks the first of eight bytes that the part could start at.
+        long others = (long) WORD.get(bytes, start + at) ^ (part[0] & 0xFF) * ONES;
+        int skipped = Long.numberOfTrailingZeros((others - ONES) & ~others & ONES << 7) >>> 3;
+        at += Math.min(skipped, Long.BYTES - 1);
+        if (skipped == Long.BYTES) {
+          continue;
+        }
+      }
+      if (at <= last && hasAt(part, at)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+}
