@@ -19,10 +19,12 @@ import java.util.List;
 import java.util.Properties;
 
 /**
- * Rates of the JDBC drivers, and of esProc's if its class path is given. Each is the median of five
- * rounds after a warm-up, by the clock and by the CPU time of the whole process, server included.
+ * Rates of one JDBC driver: Spar's embedded or remote one, or esProc's, whose class path is given.
+ * Each is the median of five rounds after a warm-up, by the clock and by the CPU time of the whole
+ * process, server included. A process has one driver, so that none pays for another's code or heap.
  *
- * <pre>java -cp "$(./spl classpath)" benchmarks/JdbcRates.java [ESPROC_CLASS_PATH]</pre>
+ * <pre>java -cp "$(./spl classpath)" benchmarks/JdbcRates.java embedded|remote|ESPROC_CLASS_PATH
+ * </pre>
  */
 public final class JdbcRates {
   private static final int ROWS = 1_000_000;
@@ -51,14 +53,16 @@ public final class JdbcRates {
                 + "</mainPath></Esproc><Logger><Level>OFF</Level></Logger></Runtime></Config>");
     String url = "jdbc:esproc:local://?config=" + config;
     try {
-      if (arguments.length > 0) {
-        measure("esProc", peer(arguments[0]).connect(url, new Properties()));
-      }
-      measure("Spar embedded", DriverManager.getConnection(url));
-      try (Server server = Server.builder(Spar.open()).root(home).port(0).start()) {
-        measure(
-            "Spar remote",
-            DriverManager.getConnection("jdbc:spl:" + server.url(), "", server.token()));
+      switch (arguments.length == 0 ? "embedded" : arguments[0]) {
+        case "embedded" -> measure("Spar embedded", DriverManager.getConnection(url));
+        case "remote" -> {
+          try (Server server = Server.builder(Spar.open()).root(home).port(0).start()) {
+            measure(
+                "Spar remote",
+                DriverManager.getConnection("jdbc:spl:" + server.url(), "", server.token()));
+          }
+        }
+        default -> measure("esProc", peer(arguments[0]).connect(url, new Properties()));
       }
     } finally {
       for (Path made : List.of(script, config, home)) {
@@ -94,7 +98,7 @@ public final class JdbcRates {
   }
 
   private static int calls(PreparedStatement sum) throws SQLException {
-    int count = 100;
+    int count = 20;
     for (int i = 0; i < count; i++) {
       sum.setInt(1, i);
       sum.setInt(2, 7);

@@ -70,32 +70,33 @@ final class EsprocEndpoint implements Endpoint {
 
   private Result run(String path, Exchange exchange, Job job) throws IOException {
     int open = path.indexOf('(');
-    if (open < 0) {
-      for (int end = 0, folders = 0; end < path.length() && folders < MOST_FOLDERS; folders++) {
-        end = (path + "/").indexOf('/', end + 1);
-        Script script =
-            end < path.length() && isFolder(path.substring(0, end))
-                ? null
-                : scripts.require(path.substring(0, end));
-        if (script != null) {
-          List<String> rest =
-              end + 1 >= path.length() ? List.of() : List.of(path.substring(end + 1).split("/"));
-          return job.run(call(script, typed(rest), exchange));
-        }
-      }
-      throw new Failure("NOT_FOUND", "there is no script " + path);
+    Script first = open < 0 ? null : scripts.find(path.substring(0, open));
+    if (first == null) {
+      return job.run(callBySegments(exchange));
     }
     int close = Scanning.find(path, open + 1, ')');
     if (close == path.length()) {
       throw new Failure("BAD_REQUEST", "the arguments lack their closing bracket");
     }
-    Script first = scripts.require(path.substring(0, open));
+
     Script second = close + 1 == path.length() ? null : scripts.require(path.substring(close + 1));
     Result result =
         job.run(call(first, typed(Scanning.arguments(path.substring(open + 1, close))), exchange));
     return second == null
         ? result
         : job.run(second.call().setInOrder(result.values().stream().limit(1).toList()));
+  }
+
+  /** The first segment that is no folder ends the script's name, and the rest are its arguments. */
+  private Call callBySegments(Exchange exchange) throws IOException {
+    List<String> segments = exchange.segments();
+    int used = 1;
+    while (used < Math.min(segments.size(), MOST_FOLDERS)
+        && isFolder(String.join("/", segments.subList(0, used)))) {
+      used++;
+    }
+    Script script = scripts.require(String.join("/", segments.subList(0, used)));
+    return call(script, typed(segments.subList(used, segments.size())), exchange);
   }
 
   private boolean isFolder(String name) {

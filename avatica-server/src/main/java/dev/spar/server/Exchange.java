@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,16 @@ final class Exchange {
 
   String path() {
     return http.getRequestURI().getPath();
+  }
+
+  /** The parts of the path, of which there is at least one. An encoded slash does not separate. */
+  List<String> segments() {
+    String[] raw = http.getRequestURI().getRawPath().substring(1).split("/");
+    return raw.length == 0
+        ? List.of("")
+        : Arrays.stream(raw)
+            .map(part -> URLDecoder.decode(part.replace("+", "%2B"), UTF_8))
+            .toList();
   }
 
   /** Empty if it is absent. */

@@ -124,6 +124,7 @@ class HttpTest {
         "/add?a=2&other=1;12",
         "/add/2/3;5",
         "/sub/echo/1/abc;[1,abc]",
+        "/sub/echo/a%2Fb/f(x);[a/b,f(x)]",
         "/sub/echo.spl(%22a,b%22,%5B1,2%5D);[a,b,[1,2]]",
         "/sub/echo(1+1,'7');[1+1,7]",
         "/add.spl(2,3)add.spl;15"
