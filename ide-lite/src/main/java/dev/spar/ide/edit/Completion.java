@@ -100,6 +100,8 @@ public final class Completion {
           new Proposal(
               Kind.FUNCTION, name, caret - prefix.length(), name, "", forms(name, afterDot)));
     }
+    // Names are case-sensitive, so "sel" more likely starts select than SellerId.
+    proposals.sort(Comparator.comparing(proposal -> !proposal.label().startsWith(prefix)));
     return proposals;
   }
 

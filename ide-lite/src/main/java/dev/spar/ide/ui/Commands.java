@@ -117,8 +117,8 @@ final class Commands {
                 command("New", "mod N", tab -> window.newScript()),
                 command("Open…", "mod O", tab -> window.chooseAndOpen())),
             group(
-                command("Save", "mod S", window::save),
-                command("Save as…", "mod shift S", window::saveAs)),
+                command("Save", "mod S", window.saving::save),
+                command("Save as…", "mod shift S", window.saving::saveAs)),
             group(
                 command("Close", "mod W", window::close),
                 command("Quit", "mod Q", tab -> window.quit())));

@@ -29,10 +29,13 @@ import javax.swing.UIManager;
  * The proposals under the caret, beside the help for the selected one. It never takes the focus.
  */
 final class CompletionPopup {
+  private static final int MOST_ROWS = 10;
+
   private final JTextPane field;
   private final JPanel panel = new JPanel(new BorderLayout());
   private final JList<Proposal> list = new JList<>();
   private final JEditorPane help = Widgets.padded(new JEditorPane("text/html", ""), 6, 10);
+  private final JScrollPane helpPane = Widgets.scrolled(help);
   private boolean browsed;
 
   CompletionPopup(JTextPane field) {
@@ -62,9 +65,11 @@ final class CompletionPopup {
     help.setEditable(false);
     help.setFocusable(false);
     help.putClientProperty(JEditorPane.HONOR_DISPLAY_PROPERTIES, true);
-    JScrollPane helpPane = Widgets.scrolled(help);
+
     helpPane.setHorizontalScrollBarPolicy(ScrollPaneConstants.HORIZONTAL_SCROLLBAR_NEVER);
-    panel.add(Widgets.scrolled(list), BorderLayout.WEST);
+    JScrollPane listPane = Widgets.scrolled(list);
+    listPane.setHorizontalScrollBarPolicy(ScrollPaneConstants.HORIZONTAL_SCROLLBAR_NEVER);
+    panel.add(listPane, BorderLayout.WEST);
     panel.add(helpPane);
     field.addKeyListener(
         new KeyAdapter() {
@@ -100,14 +105,23 @@ final class CompletionPopup {
     Point corner =
         SwingUtilities.convertPoint(
             field.getParent(), left, field.getParent().getHeight() + px(22), layers);
-    int width = Math.min(px(620), layers.getWidth());
-    SwingUtilities.updateComponentTreeUI(panel);
-    panel.setBorder(BorderFactory.createLineBorder(UIManager.getColor("Component.borderColor")));
-    panel.setBounds(Math.min(corner.x, layers.getWidth() - width), corner.y, width, px(224));
-    layers.add(panel, JLayeredPane.POPUP_LAYER);
     // An option's help is one sentence, which stands beside its letter.
     boolean options = proposals.get(0).kind() == Completion.Kind.OPTION;
-    list.setFixedCellWidth(options ? width - px(14) : px(170));
+    boolean helped = proposals.stream().anyMatch(proposal -> !proposal.forms().isEmpty());
+    int width = Math.min(px(options || helped ? 620 : 240), layers.getWidth());
+    int rows = helped ? MOST_ROWS : Math.min(MOST_ROWS, proposals.size());
+    helpPane.setVisible(helped);
+    SwingUtilities.updateComponentTreeUI(panel);
+    panel.setBorder(BorderFactory.createLineBorder(UIManager.getColor("Component.borderColor")));
+    panel.setBounds(
+        Math.min(corner.x, layers.getWidth() - width),
+        corner.y,
+        width,
+        rows * list.getFixedCellHeight() + 2);
+    layers.add(panel, JLayeredPane.POPUP_LAYER);
+    boolean scrolls = proposals.size() > rows;
+    list.setFixedCellWidth(
+        helped ? px(170) : width - 2 - (scrolls ? px(UIManager.getInt("ScrollBar.width")) : 0));
     list.setListData(proposals.toArray(new Proposal[0]));
     panel.validate();
     select(0);

@@ -238,7 +238,7 @@ final class GridView {
     try {
       document.edit(cell(), change);
     } catch (ScriptFormatException tooLarge) {
-      Widgets.tell(table, "Edit", "This cannot be done: " + tooLarge.getMessage() + ".");
+      Dialogs.tell(table, "Edit", "This cannot be done: " + tooLarge.getMessage() + ".");
     }
   }
 

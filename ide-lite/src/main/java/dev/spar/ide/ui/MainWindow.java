@@ -15,7 +15,6 @@ import dev.spar.ide.edit.ScriptFile;
 import dev.spar.ide.edit.Sheet;
 import dev.spar.ide.run.Debugger;
 import dev.spar.ide.run.Engines;
-import dev.spar.parser.ScriptFormatException;
 import java.awt.BorderLayout;
 import java.awt.Desktop;
 import java.awt.Dimension;
@@ -49,11 +48,12 @@ import javax.swing.WindowConstants;
 import javax.swing.filechooser.FileNameExtensionFilter;
 import org.jspecify.annotations.Nullable;
 
-/** The console's window: a tab for each script, and the opening, saving and closing of them. */
+/** The console's window: a tab for each script, and the opening and closing of them. */
 public final class MainWindow {
   private static final int TICK_MILLIS = 120;
 
   final JFrame frame;
+  final Saving saving;
   private final Engines engines;
   private final Preferences preferences;
   private final Path folder;
@@ -78,6 +78,7 @@ public final class MainWindow {
     preferences = new Preferences(folder.resolve("console.properties"));
     Theme.install(preferences.isDark());
     frame = new JFrame();
+    saving = new Saving(frame, engines, preferences);
     tabs = Widgets.plain(new JTabbedPane(JTabbedPane.TOP, JTabbedPane.SCROLL_TAB_LAYOUT));
     status = Widgets.plain(new JLabel());
     place = Widgets.button("", this::chooseHome);
@@ -144,7 +145,7 @@ public final class MainWindow {
     frame.setVisible(true);
     files.forEach(this::open);
     if (!recovered.isEmpty()) {
-      Widgets.tell(
+      Dialogs.tell(
           frame,
           "Recovered",
           "The console did not close properly. These scripts are open again with their unsaved edits: "
@@ -277,58 +278,13 @@ public final class MainWindow {
         remove(previous);
       }
     } catch (IOException e) {
-      Widgets.tell(frame, "Open", "Cannot open " + file.name() + ": " + SafeFiles.reason(e) + ".");
+      Dialogs.tell(frame, "Open", "Cannot open " + file.name() + ": " + SafeFiles.reason(e) + ".");
     } catch (SparException e) {
-      Widgets.tell(
+      Dialogs.tell(
           frame,
           "Open",
           "Cannot open " + file.name() + ": " + Marks.sentence(e.reason(), e.hint()));
     }
-  }
-
-  /** Tells whether it was saved. */
-  boolean save(ScriptTab tab) {
-    ScriptFile file = tab.document.file();
-    if (file == null) {
-      return saveAs(tab);
-    }
-    String loss = file.loss();
-    int answer =
-        loss == null ? 1 : Widgets.ask(frame, "Save", loss, "Save as…", "Overwrite", "Cancel");
-    return answer == 0 ? saveAs(tab) : answer == 1 && write(tab, file);
-  }
-
-  boolean saveAs(ScriptTab tab) {
-    ScriptFile file = tab.document.file();
-    Path proposed =
-        file == null
-            ? engines.home().resolve("script")
-            : file.path().resolveSibling(file.name().replaceFirst("\\.[^.]*$", ""));
-    Path chosen =
-        Widgets.chooseTarget(
-            frame,
-            "Save as",
-            proposed,
-            new FileNameExtensionFilter("Text script (.spl)", "spl"),
-            new FileNameExtensionFilter("Binary script (.splx)", "splx", "dfx"));
-    return chosen != null && write(tab, new ScriptFile(chosen, engines.charset()));
-  }
-
-  private boolean write(ScriptTab tab, ScriptFile file) {
-    tab.formula.commit();
-    try {
-      tab.document.saveTo(file);
-      preferences.addRecent(file.path());
-      return true;
-    } catch (IOException e) {
-      Widgets.tell(frame, "Save", file.name() + " was not saved: " + SafeFiles.reason(e) + ".");
-    } catch (ScriptFormatException e) {
-      Widgets.tell(
-          frame,
-          "Save",
-          file.name() + " was not saved: " + e.getMessage() + ".\nA .splx file can hold it.");
-    }
-    return false;
   }
 
   private boolean mayClose(ScriptTab tab) {
@@ -336,15 +292,7 @@ public final class MainWindow {
       return true;
     }
     tabs.setSelectedComponent(tab.panel);
-    int answer =
-        Widgets.ask(
-            frame,
-            "Unsaved changes",
-            "Save the changes to " + tab.document.name() + "?",
-            "Save",
-            "Discard",
-            "Cancel");
-    return answer == 0 ? save(tab) : answer == 1;
+    return saving.settle(tab);
   }
 
   void close(ScriptTab tab) {

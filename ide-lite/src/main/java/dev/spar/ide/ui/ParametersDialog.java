@@ -51,6 +51,7 @@ final class ParametersDialog {
     model.addTableModelListener(event -> table.repaint());
     table.setName("parameters");
     table.setCellSelectionEnabled(true);
+    table.changeSelection(0, parameters.isEmpty() ? 0 : 1, false, false);
     table.setDefaultRenderer(Object.class, Widgets.plain(new DefaultTableCellRenderer()));
     table.putClientProperty("terminateEditOnFocusLost", true);
     table.setDefaultEditor(Object.class, replacingEditor());
@@ -81,7 +82,9 @@ final class ParametersDialog {
     form.add(
         Widgets.faintLabel("Values are typed like constant cells. Clear a name to remove it."),
         BorderLayout.SOUTH);
-    return Widgets.confirm(parent, "Parameters", form, dialog::flaw) ? dialog.edited() : null;
+    return Dialogs.confirm(parent, "Parameters", form, dialog.table, dialog::flaw)
+        ? dialog.edited()
+        : null;
   }
 
   private static String textOf(Parameter parameter) {

@@ -1,7 +1,6 @@
 package dev.spar.ide.ui;
 
 import dev.spar.api.JavaValues;
-import dev.spar.api.Problem;
 import dev.spar.api.Reference;
 import dev.spar.api.Rows;
 import dev.spar.api.Spar;
@@ -28,7 +27,6 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.swing.JPanel;
@@ -36,12 +34,10 @@ import javax.swing.JScrollPane;
 import javax.swing.JSplitPane;
 import javax.swing.JTabbedPane;
 import javax.swing.JTextArea;
-import javax.swing.Timer;
 import org.jspecify.annotations.Nullable;
 
 /** One open script: its editor, its panes, and the running of it. */
 final class ScriptTab implements Debugger.Listener {
-  private static final int CHECK_DELAY_MILLIS = 250;
 
   final Document document;
   final Debugger debugger;
@@ -53,13 +49,11 @@ final class ScriptTab implements Debugger.Listener {
   private final Runnable changed;
   private final Marks marks = new Marks();
   private final MessageList output = new MessageList("output", this::goTo);
-  private final MessageList problems = new MessageList("problems", this::goTo);
+  private final ProblemList problems;
   private final JTextArea plan = Widgets.textView();
   private final JScrollPane planPane = Widgets.scrolled(plan);
   private final JTabbedPane messages = new JTabbedPane();
   private final ValuePane value;
-  private final ExecutorService checker = Background.thread("spar-console-check");
-  private final Timer checkSoon = new Timer(CHECK_DELAY_MILLIS, event -> check());
   private @Nullable Address shownCell;
   private @Nullable CellId shownId;
   private String outcome = "";
@@ -82,15 +76,16 @@ final class ScriptTab implements Debugger.Listener {
     this.changed = changed;
     debugger = new Debugger(this::engine, document.breakpoints(), EventQueue::invokeLater, this);
     grid = new GridView(document, new CellPainter(document, debugger, marks));
-    value = new ValuePane(debugger, engines::home, output);
+    value = new ValuePane(debugger, engines::home, this::exported);
     formula = new FormulaBar(document, grid, marks, reference, new KnownNames());
     find = new FindBar(document, grid);
+    problems = new ProblemList(document, engines, marks, this::goTo, this::checked);
     JPanel editor = new JPanel(new BorderLayout());
     editor.add(formula.panel, BorderLayout.NORTH);
     editor.add(grid.pane);
     editor.add(find.panel, BorderLayout.SOUTH);
     messages.addTab("Output", output.pane);
-    messages.addTab("Problems", problems.pane);
+    messages.addTab("Problems", problems.list.pane);
     messages.addTab("Plan", planPane);
     plan.setName("plan");
     plan.setText("Run › Explain shows the optimised plan here.");
@@ -100,10 +95,9 @@ final class ScriptTab implements Debugger.Listener {
             Widgets.split(JSplitPane.VERTICAL_SPLIT, editor, messages, 0.77),
             value.panel,
             0.6);
-    checkSoon.setRepeats(false);
+
     document.onChange(this::edited);
     grid.onSelection(this::selected);
-    check();
     showValue();
   }
 
@@ -119,7 +113,7 @@ final class ScriptTab implements Debugger.Listener {
     if (!Objects.equals(shownId, document.sheet().id(grid.cell()))) {
       showValue();
     }
-    checkSoon.restart();
+
     changed.run();
   }
 
@@ -139,27 +133,15 @@ final class ScriptTab implements Debugger.Listener {
     grid.table.requestFocusInWindow();
   }
 
-  private void check() {
-    Sheet sheet = document.sheet();
-    checker.execute(
-        () -> {
-          List<Problem> found = engines.plain().compileGrid("", sheet.grid()).check();
-          EventQueue.invokeLater(() -> showProblems(sheet, found));
-        });
-  }
-
-  private void showProblems(Sheet checked, List<Problem> found) {
-    marks.setProblems(checked, found);
-    problems.clear();
-    for (Problem problem : found) {
-      problems.add(
-          problem.cell() + "  " + Marks.sentence(problem.message(), problem.hint()),
-          Marks.inkOf(problem),
-          checked.id(Objects.requireNonNull(Address.parse(problem.cell()))));
-    }
-    messages.setTitleAt(1, found.isEmpty() ? "Problems" : "Problems (" + found.size() + ")");
+  private void checked(int count) {
+    messages.setTitleAt(1, count == 0 ? "Problems" : "Problems (" + count + ")");
     formula.refresh();
     grid.table.repaint();
+  }
+
+  private void exported(String file) {
+    output.add("Exported " + file, Theme.FAINT, null);
+    messages.setSelectedComponent(output.pane);
   }
 
   private void showValue() {
@@ -177,6 +159,8 @@ final class ScriptTab implements Debugger.Listener {
       value.show(cell.toString(), debugger.value(sheet.id(cell)));
     } else if (kind == Cell.Kind.CONSTANT) {
       value.show(cell.toString(), JavaValues.constant(sheet.grid().cell(cell).text()));
+    } else if (document.file() == null && !document.isModified()) {
+      value.showNote(cell.toString(), "Type a formula, such as =T(\"orders.csv\"), and press F9.");
     } else {
       value.showNote(
           cell.toString(),
@@ -373,8 +357,7 @@ final class ScriptTab implements Debugger.Listener {
   }
 
   void close() {
-    checkSoon.stop();
-    checker.shutdown();
+    problems.close();
     stop();
     debugger.close();
   }

@@ -107,11 +107,16 @@ final class SourcesDialog {
     JPanel whole = new JPanel(new BorderLayout(px(12), 0));
     whole.add(names, BorderLayout.WEST);
     whole.add(dialog.form);
-    if (Widgets.confirm(parent, "Data sources and servers", whole, dialog::flaw)) {
+    if (Dialogs.confirm(
+        parent,
+        "Data sources and servers",
+        whole,
+        Objects.requireNonNull(dialog.fields.get("name")),
+        dialog::flaw)) {
       try {
         engines.setSources(dialog.edited());
       } catch (IOException e) {
-        Widgets.tell(
+        Dialogs.tell(
             parent,
             "Data sources",
             "They work until the console closes, but cannot be saved: "

@@ -125,7 +125,7 @@ final class ValueGrid {
   private void copy() {
     int[] columns = view.getSelectedColumns();
     if ((long) view.getSelectedRowCount() * columns.length > MOST_COPIED_CELLS) {
-      Widgets.tell(view, "Copy", "That is more than a million cells. Export the value instead.");
+      Dialogs.tell(view, "Copy", "That is more than a million cells. Export the value instead.");
       return;
     }
     List<List<String>> rows = new ArrayList<>();

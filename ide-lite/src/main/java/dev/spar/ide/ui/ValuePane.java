@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.swing.Box;
 import javax.swing.ButtonGroup;
@@ -41,25 +42,26 @@ final class ValuePane {
   private final JToolBar trail = Widgets.toolbar();
   private final JLabel summary = Widgets.padded(Widgets.faintLabel(""), 0, 6);
   private final JButton export = Widgets.button("Export…", this::export);
-  private final JToggleButton asTable = new JToggleButton("Table", true);
+  private final JToggleButton asTable = new JToggleButton("Table");
   private final Map<Charts.Kind, JToggleButton> asChart = new EnumMap<>(Charts.Kind.class);
+  private final ButtonGroup group = new ButtonGroup();
   private final ValueGrid grid = new ValueGrid(this::open);
   private final List<Level> levels = new ArrayList<>();
   private final Map<Object, List<String>> previewedFields = new HashMap<>();
   private final Debugger debugger;
   private final Supplier<Path> home;
-  private final MessageList output;
+  private final Consumer<String> exported;
 
   /** Counts what was shown, so that a preview which arrives late is dropped. */
   private int shown;
 
-  ValuePane(Debugger debugger, Supplier<Path> home, MessageList output) {
+  ValuePane(Debugger debugger, Supplier<Path> home, Consumer<String> exported) {
     this.debugger = debugger;
     this.home = home;
-    this.output = output;
+    this.exported = exported;
     summary.setName("summary");
     JToolBar views = Widgets.toolbar(asTable);
-    ButtonGroup group = new ButtonGroup();
+
     group.add(asTable);
     asTable.addActionListener(event -> setBody(grid.pane));
     for (Charts.Kind kind : Charts.Kind.values()) {
@@ -103,6 +105,10 @@ final class ValuePane {
     export.setEnabled(ValueText.isNested(value));
     if (value instanceof Rows cursor) {
       preview(name, cursor);
+    } else if (value instanceof List<?> none
+        && none.isEmpty()
+        && ValueTable.fieldsOf(none).isEmpty()) {
+      setBody(note("The sequence is empty."));
     } else if (value instanceof List<?> members) {
       showTable(ValueTable.of(members));
     } else if (value instanceof Map<?, ?> fields) {
@@ -122,7 +128,7 @@ final class ValuePane {
   private void begin(String kind) {
     shown++;
     summary.setText(kind);
-    asTable.setSelected(true);
+    group.clearSelection();
     asTable.setEnabled(false);
     asChart.values().forEach(button -> button.setEnabled(false));
     export.setEnabled(false);
@@ -179,6 +185,7 @@ final class ValuePane {
   private void showTable(ValueTable table) {
     grid.show(table);
     asTable.setEnabled(true);
+    asTable.setSelected(true);
     asChart.values().forEach(button -> button.setEnabled(table.rows() > 0));
     setBody(grid.pane);
   }
@@ -225,7 +232,7 @@ final class ValuePane {
   private void export() {
     Level level = levels.get(levels.size() - 1);
     Path file =
-        Widgets.chooseTarget(
+        Dialogs.chooseTarget(
             panel,
             "Export",
             home.get().resolve(levels.get(0).name),
@@ -235,9 +242,9 @@ final class ValuePane {
       debugger.export(
           level.value,
           file,
-          written -> output.add("Exported " + written, Theme.FAINT, null),
+          written -> exported.accept(written.toString()),
           failure ->
-              Widgets.tell(
+              Dialogs.tell(
                   panel,
                   "Export",
                   "Nothing was exported: " + Marks.sentence(failure.reason(), failure.hint())));

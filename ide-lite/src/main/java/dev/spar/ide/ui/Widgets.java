@@ -2,7 +2,6 @@ package dev.spar.ide.ui;
 
 import com.formdev.flatlaf.FlatClientProperties;
 import com.formdev.flatlaf.util.UIScale;
-import dev.spar.ide.edit.Clips;
 import java.awt.Color;
 import java.awt.Component;
 import java.awt.Dimension;
@@ -13,19 +12,14 @@ import java.awt.RenderingHints;
 import java.awt.event.ActionEvent;
 import java.awt.event.MouseAdapter;
 import java.awt.event.MouseEvent;
-import java.io.File;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import javax.swing.AbstractAction;
 import javax.swing.Action;
 import javax.swing.BorderFactory;
 import javax.swing.JButton;
 import javax.swing.JComponent;
-import javax.swing.JFileChooser;
 import javax.swing.JLabel;
-import javax.swing.JOptionPane;
 import javax.swing.JScrollPane;
 import javax.swing.JSplitPane;
 import javax.swing.JTextArea;
@@ -34,10 +28,8 @@ import javax.swing.KeyStroke;
 import javax.swing.SwingUtilities;
 import javax.swing.event.DocumentEvent;
 import javax.swing.event.DocumentListener;
-import javax.swing.filechooser.FileNameExtensionFilter;
 import javax.swing.text.DefaultCaret;
 import javax.swing.text.JTextComponent;
-import org.jspecify.annotations.Nullable;
 
 /** Small parts that every pane is built from. */
 final class Widgets {
@@ -162,65 +154,5 @@ final class Widgets {
       g.drawLine(x, y + i % 2 * step, x + step, y + (i + 1) % 2 * step);
     }
     g.dispose();
-  }
-
-  /** Asks a question, and gives the number of the answer; -1 if the dialog was closed. */
-  static int ask(Component parent, String title, String question, String... answers) {
-    return JOptionPane.showOptionDialog(
-        parent,
-        paragraph(question),
-        title,
-        JOptionPane.DEFAULT_OPTION,
-        JOptionPane.WARNING_MESSAGE,
-        null,
-        answers,
-        answers[0]);
-  }
-
-  static void tell(Component parent, String title, String message) {
-    ask(parent, title, message, "OK");
-  }
-
-  private static JLabel paragraph(String text) {
-    return new JLabel(
-        "<html><body width='" + px(380) + "'>" + Clips.escaped(text).replace("\n", "<br>"));
-  }
-
-  /** Shows a form until it is cancelled, or is accepted and has no flaw. */
-  static boolean confirm(
-      Component parent, String title, JComponent form, Supplier<@Nullable String> flaw) {
-    while (JOptionPane.showConfirmDialog(
-            parent, form, title, JOptionPane.OK_CANCEL_OPTION, JOptionPane.PLAIN_MESSAGE)
-        == JOptionPane.OK_OPTION) {
-      String found = flaw.get();
-      if (found == null) {
-        return true;
-      }
-      tell(parent, title, found);
-    }
-    return false;
-  }
-
-  /** Asks for a file to write. A name without one of the filters' endings gets the chosen one's. */
-  static @Nullable Path chooseTarget(
-      Component parent, String title, Path proposed, FileNameExtensionFilter... filters) {
-    JFileChooser chooser = new JFileChooser();
-    chooser.setDialogTitle(title);
-    chooser.setAcceptAllFileFilterUsed(false);
-    Arrays.stream(filters).forEach(chooser::addChoosableFileFilter);
-    chooser.setSelectedFile(proposed.toFile());
-    while (chooser.showSaveDialog(SwingUtilities.getRoot(parent)) == JFileChooser.APPROVE_OPTION) {
-      File named = chooser.getSelectedFile();
-      String ending = ((FileNameExtensionFilter) chooser.getFileFilter()).getExtensions()[0];
-      File file =
-          Arrays.stream(filters).anyMatch(filter -> filter.accept(named))
-              ? named
-              : new File(named + "." + ending);
-      if (!file.exists()
-          || ask(parent, title, file.getName() + " already exists.", "Cancel", "Replace") == 1) {
-        return file.toPath();
-      }
-    }
-    return null;
   }
 }

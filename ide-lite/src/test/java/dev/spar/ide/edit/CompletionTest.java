@@ -16,7 +16,7 @@ class CompletionTest {
       new Completion.Known() {
         @Override
         public List<String> fields(String holder) {
-          return holder.equals("A1") ? List.of("Amount", "Unit price") : List.of();
+          return holder.equals("A1") ? List.of("Amount", "Unit price", "Sorted") : List.of();
         }
 
         @Override
@@ -42,9 +42,15 @@ class CompletionTest {
 
   @Test
   void fieldsComeFromTheStartOfTheChain() {
-    assertThat(proposed("=A1.sort(x,y).select(abs(am")).containsExactly("Amount", "amber", "amp");
+    assertThat(proposed("=A1.sort(x,y).select(abs(am")).containsExactly("amber", "amp", "Amount");
     assertThat(proposed("=A1.sum(~.Un")).containsExactly("'Unit price'");
     assertThat(proposed("=1+A1.Am")).containsExactly("Amount");
+  }
+
+  @Test
+  void namesInTheTypedCaseComeFirst() {
+    assertThat(proposed("=A1.sor")).startsWith("sort").endsWith("Sorted");
+    assertThat(proposed("=A1.Sor")).startsWith("Sorted");
   }
 
   @Test

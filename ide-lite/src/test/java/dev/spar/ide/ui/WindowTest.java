@@ -116,8 +116,9 @@ class WindowTest {
   void parametersAndTheClipboardAreUndoableEdits() throws Exception {
     try (User user = user(script)) {
       user.click("Parameters…");
-      user.clickCell("parameters", "B1", 2);
-      user.press("ctrl A");
+      user.until(
+          "the values have the keyboard", user.find(JTable.class, "parameters")::isFocusOwner);
+      user.press("F2");
       user.type("5");
       user.click("OK");
       user.click(user.find(JButton.class, "Run"), new Rectangle(20, 20), 1);
