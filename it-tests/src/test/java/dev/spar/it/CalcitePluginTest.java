@@ -3,6 +3,7 @@ package dev.spar.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,6 +14,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,6 +46,16 @@ class CalcitePluginTest {
                 EXAMPLE,
                 "select a.rises, b.rises from table(streaks(50)) a join table(streaks(301)) b using (client) order by 1"))
         .containsExactly("1 1", "3 1");
+  }
+
+  @Test
+  void runsTheUrlAndTheQueryOfTheDocs() throws IOException, SQLException {
+    Matcher shown =
+        Pattern.compile("(jdbc:calcite:.*)\n```\n\n```sql\n(.*)")
+            .matcher(Files.readString(Path.of("../docs/sql.md")));
+    assertThat(shown.find()).isTrue();
+    assertThat(rows(shown.group(1).replace("=examples", "=../examples"), shown.group(2)))
+        .containsExactlyInAnyOrder("Oakby 2", "Oakby 1");
   }
 
   @Test

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +30,19 @@ class PluginTest {
   void aProvidedFunctionIsKnownToEveryScript() {
     assertThat(new DataFolder(home).run("=[section(\"a.b.c\"),section@z(\"a.b.c\"),section(null)]"))
         .isEqualTo("[\"a\", \"c\", null]");
+  }
+
+  @Test
+  void theDocsShowThisPluginAndRunIt() throws IOException {
+    Matcher shown =
+        Pattern.compile("```java\n([^`]*)```\n\n```spl\n([^`]*)```")
+            .matcher(Files.readString(Path.of("../docs/extending.md")));
+    assertThat(shown.find()).isTrue();
+    assertThat(Files.readString(Path.of("src/test/java/dev/spar/it/plugin/PropertiesPlugin.java")))
+        .containsIgnoringWhitespaces(shown.group(1));
+    Files.writeString(home.resolve("app.properties"), "b.x=2\na.y=1\nb.z=3\n");
+    assertThat(new DataFolder(home).run(shown.group(2)))
+        .isEqualTo("[{section:\"a\", entries:1}, {section:\"b\", entries:2}]");
   }
 
   /** Functions for one engine. */

@@ -34,6 +34,9 @@ final class EngineOptions {
   Spar.Builder builder(Streams streams) {
     Spar.Builder builder = Spar.builder().output(streams::relay).notices(streams::tell);
     if (config != null) {
+      if (!Files.exists(Path.of(config))) {
+        throw new UsageException("--config: there is no file " + config);
+      }
       builder.config(Path.of(config));
     }
     if (home != null) {

@@ -90,6 +90,7 @@ class CommandsTest {
     spl("eval", "1", "--threads", "0").fails(2, "threads");
     spl("eval", "1", "--memory", "much").fails(2, "memory");
     spl("eval", "1", "--home", folder.resolve("none").toString()).fails(2, "no folder");
+    spl("eval", "1", "--config", folder.resolve("none").toString()).fails(2, "no file");
     spl("eval", " ").fails(2, "empty");
   }
 
