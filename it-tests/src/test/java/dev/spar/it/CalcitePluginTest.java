@@ -52,7 +52,7 @@ class CalcitePluginTest {
   void runsTheUrlAndTheQueryOfTheDocs() throws IOException, SQLException {
     Matcher shown =
         Pattern.compile("(jdbc:calcite:.*)\n```\n\n```sql\n(.*)")
-            .matcher(Files.readString(Path.of("../docs/sql.md")));
+            .matcher(Files.readString(Path.of("../docs/calcite-plugin.md")));
     assertThat(shown.find()).isTrue();
     assertThat(rows(shown.group(1).replace("=examples", "=../examples"), shown.group(2)))
         .containsExactlyInAnyOrder("Oakby 2", "Oakby 1");
