@@ -15,7 +15,11 @@ final class Ordered {
           """);
 
   private static final String[] GROUPINGS =
-      Templates.lines("group{|@o}(<?>)  §group@i(<B>)  align@a([1,2,0,7],<I>)");
+      Templates.lines(
+          """
+          group{|@o}(<?>)  group(<?>)  §group@i(<B>)  align@a([1,2,0,7],<I>)
+          enum{|@r|@n}(["?<1","?%2==0 && ?>limit","?==null"],<I>)
+          """);
 
   private static final String[] COUNTS =
       Templates.lines(
@@ -67,10 +71,18 @@ final class Ordered {
     for (int left = dice.below(3); left > 0; left--) {
       group = group.then(expressions.fill(inGroup, dice.below(2), IN_GROUPS));
     }
+    if (dice.percent(30)) {
+      Scope last = inGroups.inside(group);
+      group =
+          dice.percent(50)
+              ? expressions.chains.project(group, last, 1)
+              : expressions.chains.groups(group, dice.of("", "@o"), last, 1);
+      inGroup = inGroups.inside(group);
+    }
     Scalar kind = expressions.someKind(inGroup);
     return switch (dice.below(5)) {
-      case 0 -> groups.then("(" + group.text() + ")");
-      case 1 -> groups.then("conj(" + group.text() + ")", input.member());
+      case 0 -> groups.then("(" + group.text() + ")", group.kind());
+      case 1 -> groups.then("conj(" + group.text() + ")", group.member());
       case 2 ->
           groups.then(
               "(" + group.then(expressions.fill(inGroup, 1, COUNTS)).text() + ")", Scalar.INT);

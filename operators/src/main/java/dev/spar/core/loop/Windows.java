@@ -38,6 +38,9 @@ final class Windows implements Operator {
       return rest();
     }
     if (batch.whole()) {
+      if (batch.from() == 0 && batch.to() < batch.members().size() && traits.readsNeighbours()) {
+        pin(batch.members().column());
+      }
       return batch;
     }
     seen += batch.size();
@@ -67,12 +70,7 @@ final class Windows implements Operator {
     Batch previous = last;
     int start = previous == null ? 0 : Math.min(traits.behind(), previous.to());
     Column members = batch.column();
-    // Windows are copies, so a record that two of them can pass on must not be a temporary.
-    if (traits.has(Traits.Flag.NEIGHBOUR_MEMBER)) {
-      Settler.handOver(members, run, null);
-    } else {
-      Settler.pinReferences(members, run);
-    }
+    pin(members);
     if (previous != null) {
       members = run.join(List.of(tail != null ? tail : tailOf(previous), members));
     }
@@ -88,6 +86,15 @@ final class Windows implements Operator {
     // A pure reader must not see what later steps write; one with effects must see its own writes.
     tail = traits.isPure() ? run.keep(tailOf(result)) : null;
     return result;
+  }
+
+  /** Batches are copied apart, so a record that two of them can pass on must not be a temporary. */
+  private void pin(Column members) {
+    if (traits.has(Traits.Flag.NEIGHBOUR_MEMBER)) {
+      Settler.handOver(members, run, null);
+    } else {
+      Settler.pinReferences(members, run);
+    }
   }
 
   private Column tailOf(Batch window) {

@@ -9,9 +9,11 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.value.Multisets;
@@ -28,16 +30,45 @@ import org.jspecify.annotations.Nullable;
 public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpty)
     implements BatchStep {
   @Override
+  public Operator open(Operator input, Execution run) {
+    if (!looksForKind()) {
+      return BatchStep.super.open(input, run);
+    }
+    FirstKind first =
+        new FirstKind(Loops.map(input, run, items.traits(), batch -> batch), this::kindOfItems);
+    return Loops.map(first, run, traits(), batch -> Batch.of(apply(batch, first.kind(), run)));
+  }
+
+  /** A missing item has the other items' fields, as nulls, which hide the outer member's. */
+  private boolean looksForKind() {
+    return keepsEmpty && isPure() && !items.traits().has(Traits.Flag.STATE);
+  }
+
+  private @Nullable Column kindOfItems(Batch batch) {
+    Context loop = items.enter(batch);
+    Column kind = null;
+    for (int member = batch.from(); kind == null && member < batch.to(); member++) {
+      kind = FirstKind.of(itemsOf(items.valueAt(loop, member), null).column());
+    }
+    return kind;
+  }
+
+  @Override
   public Seq apply(Batch batch, Execution run) {
+    return apply(batch, looksForKind() ? kindOfItems(batch) : null, run);
+  }
+
+  private Seq apply(Batch batch, @Nullable Column kind, Execution run) {
     if (!isPure() || traits().has(Traits.Flag.STATE)) {
-      return byMember(batch, run);
+      return byMember(batch, kind, run);
     }
     Column sequences = items.values(batch);
-    Lists lists = lists(sequences);
+    Lists lists = lists(sequences, kind);
     Shape inner = new Seq(lists.items()).shape();
     List<String> names = NamedExpr.names(fields, inner);
-    if (mayReadResults(names, inner, batch.members().shape())) {
-      return byMember(batch, run);
+    boolean kindIsLost = kind instanceof CodedColumn && !(lists.items() instanceof CodedColumn);
+    if (kindIsLost || mayReadResults(names, inner, batch.members().shape())) {
+      return byMember(batch, kind, run);
     }
     int size = lists.items().size();
     Column[] columns = new Column[fields.size()];
@@ -65,7 +96,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     return false;
   }
 
-  private Lists lists(Column values) {
+  private Lists lists(Column values, @Nullable Column kind) {
     Lists lists = keepsEmpty ? null : Lists.behind(values);
     if (lists != null) {
       return lists.pick((CodedColumn) values, 0, values.size());
@@ -73,26 +104,28 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     List<Column> parts = new ArrayList<>(values.size());
     int[] offsets = new int[values.size() + 1];
     for (int i = 0; i < values.size(); i++) {
-      parts.add(itemsOf(values.get(i)).column());
+      parts.add(itemsOf(values.get(i), kind).column());
       offsets[i + 1] = Math.addExact(offsets[i], parts.get(i).size());
     }
     return new Lists(Columns.concat(parts), offsets);
   }
 
-  private Seq itemsOf(@Nullable Object value) {
+  private Seq itemsOf(@Nullable Object value, @Nullable Column kind) {
     Seq members =
         value instanceof Number count
             ? Seq.counting(1, Math.max(0, count.intValue()), 1)
             : Multisets.members(value);
-    return keepsEmpty && members.isEmpty() ? new Seq(Column.nulls(1)) : members;
+    return keepsEmpty && members.isEmpty()
+        ? new Seq(kind != null ? kind.share() : Column.nulls(1))
+        : members;
   }
 
-  private Seq byMember(Batch batch, Execution run) {
+  private Seq byMember(Batch batch, @Nullable Column kind, Execution run) {
     Context source = items.enter(batch);
     Context outer = items.enter(batch);
     Seq table = null;
     for (int member = batch.from(); member < batch.to(); member++) {
-      Seq inner = itemsOf(items.valueAt(source, member));
+      Seq inner = itemsOf(items.valueAt(source, member), kind);
       if (table == null && !inner.isEmpty()) {
         table = Seq.table(new Store(Shape.of(NamedExpr.names(fields, inner.shape()))).ownedBy(run));
       }
