@@ -2,6 +2,7 @@ package dev.spar.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.api.Spar;
 import dev.spar.parser.Grid;
 import dev.spar.parser.ScriptFormatException;
 import dev.spar.parser.SplText;
@@ -25,12 +26,13 @@ final class ConvertCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) throws IOException {
-    Grid grid = ScriptOperands.load(engine.open(streams), source, streams).grid();
+    Spar spar = engine.open(streams);
+    Grid grid = ScriptOperands.load(spar, source, streams).grid();
     try {
       if (target.equals("-")) {
         streams.out().write(SplText.write(grid).getBytes(UTF_8));
       } else {
-        ScriptFiles.write(grid, target);
+        ScriptFiles.write(spar, grid, target);
       }
       return Main.OK;
     } catch (ScriptFormatException e) {

@@ -155,8 +155,8 @@ final class Repl {
       throw new UsageException(":save needs the name of a file that does not exist yet");
     }
     try {
-      ScriptFiles.write(Grid.of(List.of(), rows), name);
-    } catch (IOException e) {
+      ScriptFiles.write(spar, Grid.of(List.of(), rows), name);
+    } catch (IOException | ScriptFormatException e) {
       throw new UsageException(Objects.requireNonNull(e.getMessage()));
     }
   }

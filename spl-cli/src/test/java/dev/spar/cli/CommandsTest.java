@@ -157,6 +157,16 @@ class CommandsTest {
   }
 
   @Test
+  void convertWritesTextInTheCharsetThatRunReads() throws IOException {
+    String config = "--config=" + write("latin.properties", "spl.charset=ISO-8859-1");
+    String script = folder.resolve("word.spl").toString();
+    Outcome.piped("=\"café\"", "convert", config, "-", script).prints("");
+    spl("run", config, script).prints("café\n");
+    Outcome.piped("=\"界\"", "convert", config, "-", script).fails(1, "ISO-8859-1 lacks");
+    spl("run", config, script).prints("café\n");
+  }
+
+  @Test
   void helpDescribesFunctionsAndCommands() {
     assertThat(spl("help", "A.sort@z()").out()).contains("A.sort(", "@z", "Example:");
     assertThat(spl("help").out()).contains("groups", "xlsimport");

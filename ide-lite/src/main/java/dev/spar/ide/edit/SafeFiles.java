@@ -82,7 +82,7 @@ public final class SafeFiles {
     if (failure instanceof AccessDeniedException) {
       return "the file or its folder is read-only";
     } else if (failure instanceof NoSuchFileException) {
-      return "the file or its folder does not exist";
+      return "there is no such folder or file";
     }
     return String.valueOf(
         failure instanceof FileSystemException known ? known.getReason() : failure.getMessage());

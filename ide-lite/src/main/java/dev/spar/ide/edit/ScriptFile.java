@@ -34,6 +34,11 @@ public final class ScriptFile {
     this.fingerprint = fingerprint;
   }
 
+  /** The charset in which an engine reads {@code .spl} text. */
+  public static Charset charsetOf(Spar engine) {
+    return Charset.forName(engine.setting("spl.charset").orElse("UTF-8"));
+  }
+
   private static String fingerprintOf(Path path) {
     try {
       return Files.size(path) + " " + Files.getLastModifiedTime(path);
@@ -76,7 +81,7 @@ public final class ScriptFile {
         : null;
   }
 
-  void write(Grid grid) throws IOException {
+  public void write(Grid grid) throws IOException {
     ByteBuffer bytes;
     try {
       bytes =

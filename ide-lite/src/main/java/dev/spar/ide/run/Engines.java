@@ -2,6 +2,7 @@ package dev.spar.ide.run;
 
 import dev.spar.api.Spar;
 import dev.spar.ide.edit.SafeFiles;
+import dev.spar.ide.edit.ScriptFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -52,7 +53,7 @@ public final class Engines {
 
   /** That of {@code .spl} files. */
   public Charset charset() {
-    return Charset.forName(plain.setting("spl.charset").orElse("UTF-8"));
+    return ScriptFile.charsetOf(plain);
   }
 
   /** Where the relative paths of scripts start. */
