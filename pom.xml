@@ -27,6 +27,7 @@
     <module>ide-lite</module>
     <module>spl-cli</module>
     <module>it-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,3 +1,5 @@
+package dev.spar.bench;
+
 import dev.spar.api.Spar;
 import dev.spar.server.Server;
 import java.io.File;
@@ -22,9 +24,6 @@ import java.util.Properties;
  * Rates of one JDBC driver: Spar's embedded or remote one, or esProc's, whose class path is given.
  * Each is the median of five rounds after a warm-up, by the clock and by the CPU time of the whole
  * process, server included. A process has one driver, so that none pays for another's code or heap.
- *
- * <pre>java -cp "$(./spl classpath)" benchmarks/JdbcRates.java embedded|remote|ESPROC_CLASS_PATH
- * </pre>
  */
 public final class JdbcRates {
   private static final int ROWS = 1_000_000;
@@ -44,14 +43,7 @@ public final class JdbcRates {
   public static void main(String[] arguments) throws Exception {
     Path home = Files.createTempDirectory("spar-rates");
     Path script = Files.writeString(home.resolve("add.spl"), "#a=0\n#b=0\nreturn a+b");
-    // The log level matters: by default esProc prints two lines for each statement.
-    Path config =
-        Files.writeString(
-            home.resolve("raqsoftConfig.xml"),
-            "<Config Version=\"3\"><Runtime><Esproc><mainPath>"
-                + home
-                + "</mainPath></Esproc><Logger><Level>OFF</Level></Logger></Runtime></Config>");
-    String url = "jdbc:esproc:local://?config=" + config;
+    String url = Trial.esprocUrl(home);
     try {
       switch (arguments.length == 0 ? "embedded" : arguments[0]) {
         case "embedded" -> measure("Spar embedded", DriverManager.getConnection(url));
@@ -65,7 +57,7 @@ public final class JdbcRates {
         default -> measure("esProc", peer(arguments[0]).connect(url, new Properties()));
       }
     } finally {
-      for (Path made : List.of(script, config, home)) {
+      for (Path made : List.of(script, home.resolve("raqsoftConfig.xml"), home)) {
         Files.delete(made);
       }
     }

@@ -1,3 +1,5 @@
+package dev.spar.bench;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.sun.management.UnixOperatingSystemMXBean;
@@ -18,8 +20,6 @@ import java.util.concurrent.atomic.LongAdder;
 /**
  * Small HTTP calls of a script file from 32 clients, each answer checked, with the access log on.
  * The server is on loopback in this process, whose heap, threads and files are shown as it goes.
- *
- * <pre>java -cp "$(./spl classpath)" benchmarks/HttpLoad.java [SECONDS]</pre>
  */
 public final class HttpLoad {
   private static final int CLIENTS = 32;
@@ -38,7 +38,8 @@ public final class HttpLoad {
     Path script = Files.writeString(root.resolve("add.spl"), "#a=0\n#b=0\nreturn a+b");
     Path logFile = root.resolve("access.log");
     try (PrintStream log = new PrintStream(logFile.toFile());
-        Server server = Server.builder(Spar.open()).root(root).port(0).accessLog(log::println).start()) {
+        Server server =
+            Server.builder(Spar.open()).root(root).port(0).accessLog(log::println).start()) {
       for (int client = 0; client < CLIENTS; client++) {
         long own = client * 1_000_000_000L;
         new Thread(() -> ask(server, own)).start();
@@ -79,12 +80,16 @@ public final class HttpLoad {
 
   /** A bare socket, to leave the cores to the server. Each reply's body is one line. */
   private static void ask(Server server, long own) {
-    String rest = " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + server.token() + "\r\n\r\n";
+    String rest =
+        " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + server.token() + "\r\n\r\n";
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.url().getPort())) {
       socket.setTcpNoDelay(true);
-      BufferedReader reply = new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
+      BufferedReader reply =
+          new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
       for (long call = 0; running; call++) {
-        socket.getOutputStream().write(("GET /scripts/add?a=" + own + "&b=" + call + rest).getBytes(US_ASCII));
+        socket
+            .getOutputStream()
+            .write(("GET /scripts/add?a=" + own + "&b=" + call + rest).getBytes(US_ASCII));
         boolean ok = reply.readLine().startsWith("HTTP/1.1 200");
         while (!reply.readLine().isEmpty()) {
           // Headers.
