@@ -296,7 +296,7 @@ final class Generator {
     if (expr instanceof Hideable hideable) {
       return node(meaning(hideable), level);
     } else if (expr instanceof Call call) {
-      Val spelledOut = groups.aggregating(call.invocation(), level);
+      Val spelledOut = groups.aggregates.aggregating(call.invocation(), level);
       return spelledOut != null ? spelledOut : calls.invoke(call.invocation(), null, level);
     } else if (expr instanceof Index index) {
       return groups.index(index, level);

@@ -1,22 +1,11 @@
 package dev.spar.core.kernel;
 
-import dev.spar.core.aggregate.Aggregate;
-import dev.spar.core.aggregate.Avg;
-import dev.spar.core.aggregate.Best;
-import dev.spar.core.aggregate.Count;
-import dev.spar.core.aggregate.Max;
-import dev.spar.core.aggregate.Min;
-import dev.spar.core.aggregate.Sum;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
-import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
-import dev.spar.core.expr.Current;
-import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
-import dev.spar.core.function.Aggregates;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -33,7 +22,6 @@ import dev.spar.core.step.FirstMatch;
 import dev.spar.core.step.Select;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class GroupCode {
   private final Generator generator;
   private final Code code;
+  final AggregateCode aggregates;
 
   GroupCode(Generator generator) {
     this.generator = generator;
     code = generator.code;
+    aggregates = new AggregateCode(generator, this);
   }
 
   static View view(Coded list, Code code) {
@@ -58,7 +48,7 @@ final class GroupCode {
     return new View(Input.items(list, code), from, to, list.isNull(), null, List.of(), list);
   }
 
-  private @Nullable View view(Val sequence) {
+  @Nullable View view(Val sequence) {
     return sequence instanceof Coded list && list.sample() instanceof Lists
         ? view(list, code)
         : sequence instanceof View view ? view : null;
@@ -98,7 +88,9 @@ final class GroupCode {
     } else if (step instanceof Length) {
       return length(view, level);
     }
-    return step instanceof Total total ? aggregate(total.aggregate(), view, level) : null;
+    return step instanceof Total total
+        ? aggregates.aggregate(total.aggregate(), view, level)
+        : null;
   }
 
   private @Nullable View rest(Invocation form, View view) {
@@ -210,7 +202,7 @@ final class GroupCode {
   }
 
   /** Emits a loop whose body is given each member that comes through. */
-  private void forEach(View view, Level outer, Consumer<Level> body) {
+  void forEach(View view, Level outer, Consumer<Level> body) {
     String index = code.name();
     StringBuilder entry = code.hole();
     code.line(
@@ -284,135 +276,12 @@ final class GroupCode {
     return result.finish(true);
   }
 
-  private Val length(View view, Level outer) {
+  Val length(View view, Level outer) {
     if (view.stages().isEmpty()) {
       return new Word(Type.INT, code.let("long", view.to() + " - " + view.from()), view.isNull());
     }
     String count = code.let("long", "0L");
     forEach(view, outer, level -> code.line(count + "++;"));
     return new Word(Type.INT, count, view.isNull());
-  }
-
-  private @Nullable Val aggregate(Aggregate aggregate, View view, Level outer) {
-    Expr value = aggregate.arguments().get(0).expr();
-    if (aggregate instanceof Count) {
-      return length(view.then(new View.Stage(value, true)), outer);
-    } else if (aggregate instanceof Sum || aggregate instanceof Avg) {
-      return total(value, aggregate instanceof Avg, view, outer);
-    } else if (aggregate instanceof Max || (aggregate instanceof Min min && !min.nullWins())) {
-      return extreme(value, aggregate instanceof Max, false, view, outer);
-    } else if (aggregate instanceof Best best
-        && !best.all()
-        && !best.backwards()
-        && !best.nullWins()) {
-      return extreme(value, best.greatest(), true, view, outer);
-    }
-    return null;
-  }
-
-  /**
-   * Null unless it is a call that {@link Aggregates} a window or group, or compares its arguments.
-   */
-  @Nullable Val aggregating(Invocation form, Level level) {
-    Aggregates declared = form.method().getAnnotation(Aggregates.class);
-    List<Expr> operands = form.operands();
-    if (declared == null || operands.isEmpty()) {
-      return null;
-    }
-    boolean greatest = declared.value() == Aggregates.By.GREATEST;
-    boolean compares = greatest || declared.value() == Aggregates.By.LEAST;
-    if (operands.size() > 1) {
-      return compares
-          ? generator.operators.extreme(
-              greatest, operands.stream().map(operand -> generator.value(operand, level)).toList())
-          : null;
-    }
-    Code.Mark start = code.mark();
-    View view = view(generator.receiver(operands.get(0), level));
-    if (view == null) {
-      code.cutBackTo(start);
-      return null;
-    }
-    Expr member = Current.member(operands.get(0).location());
-    return compares
-        ? extreme(member, greatest, false, view, level)
-        : total(member, declared.value() == Aggregates.By.MEAN, view, level);
-  }
-
-  private Val total(Expr value, boolean mean, View view, Level outer) {
-    String count = code.let("int", "0");
-    String whole = code.let("long", "0L");
-    String real = code.let("double", "0.0");
-    String integral = code.let("boolean", "true");
-    Word[] addend = new Word[1];
-    forEach(
-        view,
-        outer,
-        level -> {
-          Word number = word(generator.operand(value, level), Type::isNumber);
-          addend[0] = number;
-          code.line(count + " += " + number.isNull() + " ? 0 : 1;");
-          code.line(
-              number.type().isInteger()
-                  ? whole + " = Arithmetic.add(" + whole + ", " + number.value() + ");"
-                  : real + " += " + number.value() + ";");
-          code.line(
-              number.isMixed()
-                  ? integral
-                      + " &= "
-                      + Val.either(number.integral(), number.isNull())
-                      + "; Primitives.exact("
-                      + real
-                      + ", "
-                      + integral
-                      + ");"
-                  : "");
-        });
-    String isNull = "(" + count + " == 0)";
-    String sum = addend[0].type().isInteger() ? whole : real;
-    if (mean) {
-      return new Word(
-          Type.FLOAT,
-          code.let("double", isNull + " ? 0.0 : (double) " + sum + " / " + count),
-          isNull);
-    }
-    return new Word(
-        addend[0].type().isInteger() ? Type.LONG : Type.FLOAT,
-        sum,
-        isNull,
-        addend[0].isMixed() ? integral : Val.NEVER);
-  }
-
-  private Val extreme(Expr value, boolean greatest, boolean givesMember, View view, Level outer) {
-    String found = code.let("boolean", "false");
-    StringBuilder declaration = code.hole();
-    String best = code.name();
-    Merge result = new Merge(code);
-    forEach(
-        view,
-        outer,
-        level -> {
-          Word key = word(generator.operand(value, level), type -> type != Type.BOOL);
-          declaration.append(
-              Word.javaType(key.type()) + " " + best + " = " + Word.zero(key.type()) + ";\n");
-          Word present = new Word(key.type(), key.value(), Val.NEVER, key.integral());
-          Val beats =
-              generator.operators.comparison(
-                  greatest ? Comparison.Kind.GREATER : Comparison.Kind.LESS,
-                  present,
-                  new Word(key.type(), best, Val.NEVER));
-          code.line("if (!" + key.isNull() + " && (" + beats.truth() + " || !" + found + ")) {");
-          code.line(found + " = true; " + best + " = " + key.value() + ";");
-          result.set(givesMember ? level.member() : present);
-          code.line("}");
-        });
-    return result.finish(true);
-  }
-
-  private static Word word(Val value, Predicate<Type> fits) {
-    if (value instanceof Word word && fits.test(word.type())) {
-      return word;
-    }
-    throw new Unsupported("aggregates values that are not all numbers or dates");
   }
 }
