@@ -2,11 +2,12 @@ package dev.spar.server.session;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -20,15 +21,20 @@ import java.util.concurrent.locks.LockSupport;
 public final class HeapGuard {
   private static final double SUSPECT_SHARE = 0.7;
   private static final double FULL_SHARE = 0.6;
+  private static final double BRIM_SHARE = 0.95;
   private static final double TRIAL_SHARE = 0.1;
   private static final int TRIAL_MILLIS = 200;
+  private static final double CLEAR_SHARE = 0.06;
   private static final int MOST_SUSPECTS = 8;
+  private static final int MOST_ROUNDS = 6;
 
   /** What a job has allocated, summed from one look to the next. */
   private final class Account {
     final Job job;
-    private Map<Thread, Long> readings = Map.of();
+    private Map<Thread, Long> readings =
+        Map.of(Thread.currentThread(), threads.getCurrentThreadAllocatedBytes());
     private long bytes;
+    private double growth;
 
     Account(Job job) {
       this.job = job;
@@ -48,7 +54,7 @@ public final class HeapGuard {
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final HeapLevel level = new HeapLevel();
-  private final Map<Job, Account> accounts = new HashMap<>();
+  private final Map<Job, Account> accounts = new ConcurrentHashMap<>();
   private final long jobBytes;
 
   /** A job that has allocated no more than {@code jobBytes} is never to blame. */
@@ -56,11 +62,19 @@ public final class HeapGuard {
     this.jobBytes = jobBytes;
   }
 
+  /** Called on the job's own thread, as a spell of its work begins. */
+  void enter(Job job) {
+    accounts.put(job, new Account(job));
+  }
+
+  void leave(Job job) {
+    accounts.remove(job);
+  }
+
   /** One thread at a time calls this, and often. */
-  void inspect(Set<Job> running) {
-    accounts.keySet().retainAll(running);
-    running.forEach(job -> accounts.computeIfAbsent(job, Account::new).update());
-    if (level.estimate() < SUSPECT_SHARE || running.stream().anyMatch(Job::isCancelled)) {
+  void inspect() {
+    accounts.values().forEach(Account::update);
+    if (level.estimate() < SUSPECT_SHARE || accounts.keySet().stream().anyMatch(Job::isCancelled)) {
       return;
     }
     List<Account> suspects =
@@ -79,22 +93,36 @@ public final class HeapGuard {
   }
 
   private void judge(List<Account> suspects) {
-    Account culprit = suspects.get(0);
     double held = level.measure();
-    double mostGrowth = Double.NEGATIVE_INFINITY;
-    int trials = suspects.size() == 1 ? 0 : Math.min(suspects.size(), MOST_SUSPECTS);
-    for (int i = 0; i < trials && held > FULL_SHARE; i++) {
-      double before = held;
-      runAlone(suspects.get(i));
-      held = level.measure();
-      if (held - before > mostGrowth) {
-        mostGrowth = held - before;
-        culprit = suspects.get(i);
+    Account culprit = suspects.get(0);
+    suspects.forEach(suspect -> suspect.growth = 0);
+    int count = Math.min(suspects.size(), MOST_SUSPECTS);
+    // A value that grows by doubling may show nothing in one turn.
+    for (int turn = 0;
+        count > 1
+            && turn < count * MOST_ROUNDS
+            && held > FULL_SHARE
+            && culprit.growth < CLEAR_SHARE;
+        turn++) {
+      Account runner = suspects.get(turn % count);
+      long before = allocatedByOthers(suspects, runner);
+      runAlone(runner);
+      double now = level.measure();
+      // One that was slow to pause may have caused some of the growth.
+      runner.growth += now - held - level.share(allocatedByOthers(suspects, runner) - before);
+      held = now;
+      culprit = Collections.max(suspects, Comparator.comparingDouble(suspect -> suspect.growth));
+      if (held > BRIM_SHARE) {
+        break;
       }
     }
     if (held > FULL_SHARE) {
       culprit.job.cancel("MEMORY_LIMIT", "out of memory: the server stopped its largest job");
     }
+  }
+
+  private static long allocatedByOthers(List<Account> suspects, Account runner) {
+    return suspects.stream().filter(other -> other != runner).mapToLong(Account::update).sum();
   }
 
   private void runAlone(Account suspect) {

@@ -46,6 +46,9 @@ public final class Jobs {
       throw new Failure("SHUTTING_DOWN", "the server is shutting down");
     }
     take(running, mostRunning, "jobs are running");
+    if (heap != null) {
+      heap.enter(job);
+    }
     if (watch) {
       watched.add(job);
       keepWatching();
@@ -53,6 +56,9 @@ public final class Jobs {
   }
 
   void leave(Job job) {
+    if (heap != null) {
+      heap.leave(job);
+    }
     watched.remove(job);
     lastLeft = System.nanoTime();
     running.decrementAndGet();
@@ -100,7 +106,7 @@ public final class Jobs {
       long now = System.nanoTime();
       watched.forEach(job -> job.checkDeadline(now));
       if (heap != null) {
-        heap.inspect(watched);
+        heap.inspect();
       }
     } catch (OutOfMemoryError passing) {
       // It is needed most now, and looks again at the next tick.
