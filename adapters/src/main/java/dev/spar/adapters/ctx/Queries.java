@@ -21,6 +21,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
+import dev.spar.core.step.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -32,6 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
   /** A column of a result, written {@code column:name}. */
   public record Choice(FieldName column, @Nullable FieldName name) {}
+
+  /** A step that looks a column up in a dimension, and drops some rows by what it finds. */
+  public record Match(FieldName column, Step lookup) {}
+
+  /** Which rows to read: those where the condition holds, and that every match then keeps. */
+  public record Filter(@Nullable MemberExpr condition, List<Match> matches) {}
 
   private final CompositeTable target;
   private final Table table;
@@ -53,8 +60,8 @@ public final class Queries {
   }
 
   /** Some columns of the rows where a condition holds, in key order. */
-  public Plan rows(List<Choice> columns, @Nullable MemberExpr where, int segment, int segments) {
-    return plan(columns, where, new Narrowing(List.of(), segment, segments), null);
+  public Plan rows(List<Choice> columns, Filter filter, int segment, int segments) {
+    return plan(columns, filter, new Narrowing(List.of(), segment, segments), null);
   }
 
   /** Likewise in no fixed order, through the named index or else one that the condition names. */
@@ -64,7 +71,7 @@ public final class Queries {
       if (index.kind() == Derived.Kind.INDEX) {
         boolean helps = where != null && where.traits().names().contains(index.by().get(0));
         if (name == null ? helps : index.name().equals(name)) {
-          return plan(columns, where, Narrowing.NONE, index.name());
+          return plan(columns, new Filter(where, List.of()), Narrowing.NONE, index.name());
         }
         names.add(index.name());
       }
@@ -73,21 +80,24 @@ public final class Queries {
       throw new SplException(ErrorCode.UNKNOWN_NAME, target + " has no index named " + name)
           .suggesting(name, names);
     }
-    return rows(columns, where, 1, 1);
+    return rows(columns, new Filter(where, List.of()), 1, 1);
   }
 
   private Plan plan(
-      List<Choice> columns,
-      @Nullable MemberExpr where,
-      Narrowing narrowing,
-      @Nullable String index) {
+      List<Choice> columns, Filter filter, Narrowing narrowing, @Nullable String index) {
+    MemberExpr where = filter.condition;
     List<String> stored = storedNames(columns);
     Shape result = resultShape(columns, stored);
-    List<String> read = fieldsRead(stored, where == null ? Traits.NONE : where.traits());
+    List<String> listed = new ArrayList<>(stored);
+    filter.matches.forEach(match -> listed.add(available.name(match.column.requireIn(available))));
+    List<String> read = fieldsRead(listed, where == null ? Traits.NONE : where.traits());
     Shape scanned = CtxSource.keyed(read, read, table.keyNames());
     Plan plan = new Plan.Scan(new CtxSource(target, scanned, narrowing, index), location);
     plan = where == null ? plan : plan.then(new Select(where), location);
-    if (read.equals(stored) && scanned.equals(result)) {
+    for (Match match : filter.matches) {
+      plan = plan.then(match.lookup, location);
+    }
+    if (filter.matches.isEmpty() && read.equals(stored) && scanned.equals(result)) {
       // A selection is not a table, so it is copied into one.
       return where == null ? plan : plan.then(new Project(List.of(), true, false), location);
     }

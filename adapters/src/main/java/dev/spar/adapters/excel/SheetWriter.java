@@ -1,5 +1,7 @@
 package dev.spar.adapters.excel;
 
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -50,6 +52,8 @@ abstract class SheetWriter {
     requireRoom(row, column);
     if (value == null) {
       putBlank(row, column);
+    } else if (value instanceof Rec reference && reference.shape().hasKey()) {
+      put(row, column, reference.key());
     } else if (value instanceof Boolean truth) {
       putBoolean(row, column, truth);
     } else {
@@ -85,7 +89,7 @@ abstract class SheetWriter {
   }
 
   private static String textFor(Object value, int row, int column) {
-    String text = Texts.of(value);
+    String text = Texts.of(value instanceof Rec record ? Seq.of(record.values()) : value);
     if (text.length() > LONGEST_TEXT) {
       throw new SplException(
           ErrorCode.LIMIT,

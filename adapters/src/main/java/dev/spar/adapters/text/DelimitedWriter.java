@@ -23,7 +23,9 @@ public final class DelimitedWriter {
   public void write(Seq rows) throws IOException {
     if (formatter == null) {
       Shape shape = rows.shape();
-      formatter = new RowFormatter(TextStyle.plain(true, false, false), separator, shape, true);
+      formatter =
+          new RowFormatter(
+              TextStyle.plain(true, false, false), separator, shape, RowFormatter.Use.EXACT);
       if (shape != null) {
         write(formatter.titles(shape.names()));
       }

@@ -220,7 +220,7 @@ final class RecordSplitter {
     for (int at = open + 1; at < length; at++) {
       byte next = bytes[at];
       boolean more = at + 1 < length;
-      if (next == quote && (escapes || !more || bytes[at + 1] != quote)) {
+      if (next == quote && (!more || bytes[at + 1] != quote)) {
         return closed(open, at, quoting, rewritten, spans);
       } else if (next == quote || (escapes && next == '\\' && more && !isLineEnd(bytes[at + 1]))) {
         rewritten = true;

@@ -2,6 +2,7 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.json.JsonWriter;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -24,6 +25,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns batches into lines, each with its line end. Many threads may use one. */
 final class RowFormatter {
+  /** What the lines are for. */
+  enum Use {
+    /** An export to a file, where a reference is written as the key that it was switched from. */
+    FILE,
+    /** An export to a string, where a reference is written whole. */
+    STRING,
+    /** Strict RFC 4180, which also quotes what an export would leave bare. */
+    EXACT
+  }
+
   private static final int ROWS_MEASURED = 64;
 
   private final TextStyle style;
@@ -31,14 +42,13 @@ final class RowFormatter {
   private final byte[] separatorBytes;
   private final byte[] lineEnd;
   private final @Nullable Shape shape;
-  private final boolean exact;
+  private final Use use;
 
   /**
    * @param shape the structure of the first record, which all must have; null for other members
-   * @param exact whether to quote by RFC 4180, where {@code export} would leave a value bare
    */
-  RowFormatter(TextStyle style, @Nullable String separator, @Nullable Shape shape, boolean exact) {
-    this.exact = exact;
+  RowFormatter(TextStyle style, @Nullable String separator, @Nullable Shape shape, Use use) {
+    this.use = use;
     this.style = style;
     this.separator = Dialect.separator(separator, style.comma());
     this.shape = shape;
@@ -135,7 +145,7 @@ final class RowFormatter {
 
     FieldWriter(Column column, boolean delimited) {
       this.column = column;
-      this.delimited = delimited || exact;
+      this.delimited = delimited || use == Use.EXACT;
       strings =
           !style.quotes()
                   && column instanceof CodedColumn coded
@@ -178,12 +188,14 @@ final class RowFormatter {
   /**
    * @param delimited whether the line has other fields, from which this one must be kept apart
    */
-  private void addValue(LineBuffer out, @Nullable Object value, boolean delimited) {
+  private void addValue(LineBuffer out, @Nullable Object given, boolean delimited) {
+    Object value = use == Use.FILE && given instanceof Rec record ? record.keyOrValues() : given;
     if (value == null) {
       return;
     }
-    String text = Texts.of(value);
-    if (exact) {
+    boolean nested = use != Use.EXACT && (value instanceof Rec || value instanceof Seq);
+    String text = nested ? JsonWriter.text(value) : Texts.of(value);
+    if (use == Use.EXACT) {
       text = splitsRow(text) || text.contains("\"") ? doubled(text) : text;
     } else if (value instanceof String && style.quotes()) {
       text = style.doubledQuotes() ? doubled(text) : escaped(text);

@@ -40,6 +40,7 @@ public final class TextSink {
               format(
                   rows,
                   run,
+                  RowFormatter.Use.FILE,
                   lines -> output.encode(lines.bytes(), lines.length() - ending),
                   output::title)) {
         for (ByteBuffer piece = pieces.next(); piece != null; piece = pieces.next()) {
@@ -60,6 +61,7 @@ public final class TextSink {
           format(
               rows,
               run,
+              RowFormatter.Use.STRING,
               lines -> new String(lines.bytes(), 0, lines.length(), UTF_8),
               text::append)) {
         for (String piece = pieces.next(); piece != null; piece = pieces.next()) {
@@ -72,7 +74,11 @@ public final class TextSink {
 
   /** Reads as far as the first member, which decides the titles, before the rest go in parallel. */
   private <T> Pull<T> format(
-      Operator rows, Execution run, Function<LineBuffer, T> finish, Consumer<T> titles) {
+      Operator rows,
+      Execution run,
+      RowFormatter.Use use,
+      Function<LineBuffer, T> finish,
+      Consumer<T> titles) {
     Batch first = null;
     Shape shape = null;
     while (first == null || first.size() == 0) {
@@ -85,7 +91,7 @@ public final class TextSink {
       Shape found = first == null ? null : shapeOf(first);
       shape = found != null || (first != null && first.size() > 0) ? found : shape;
     }
-    RowFormatter formatter = new RowFormatter(style, separator, shape, false);
+    RowFormatter formatter = new RowFormatter(style, separator, shape, use);
     boolean plainValues =
         first != null && first.size() > 0 && !(first.members().get(first.from()) instanceof Seq);
     if (style.titles() && (shape != null || plainValues)) {

@@ -33,8 +33,10 @@ public final class XmlWriter {
     if (path == null
         && value instanceof Rec document
         && document.shape().size() == 1
-        && document.get(0) instanceof Rec root) {
-      writer.element(document.shape().name(0), root, 1);
+        && !repeats(document.get(0))) {
+      writer.element(document.shape().name(0), document.get(0), 1);
+    } else if (path != null && !path.contains("/") && value instanceof Rec) {
+      writer.element(path, value, 1);
     } else {
       String steps = path == null ? "xml/row" : path.contains("/") ? path : path + "/row";
       writer.enclose(
@@ -66,9 +68,7 @@ public final class XmlWriter {
     if (depth > Element.MAX_DEPTH) {
       throw new SplException(ErrorCode.TOO_DEEP, "the value is nested too deep to write as XML");
     }
-    if (value instanceof Seq members
-        && members.column().mayHold(Type.RECORD)
-        && !members.isEmpty()) {
+    if (value instanceof Seq members && repeats(members)) {
       members.forEach(member -> element(name, member, depth + 1));
       return;
     }
@@ -87,6 +87,13 @@ public final class XmlWriter {
       escape(quotesStrings && value instanceof String ? "\"" + value + "\"" : Texts.of(value));
     }
     out.append("</").append(name).append(">\n");
+  }
+
+  /** Whether a value is written as several elements of one name. */
+  private static boolean repeats(@Nullable Object value) {
+    return value instanceof Seq members
+        && members.column().mayHold(Type.RECORD)
+        && !members.isEmpty();
   }
 
   private String checked(String name) {

@@ -63,6 +63,11 @@ public final class Rec {
     return parts.length == 0 ? null : parts.length == 1 ? parts[0] : Seq.of(parts);
   }
 
+  /** What stands for the record where only a value can: its key or, without one, all its values. */
+  public @Nullable Object keyOrValues() {
+    return shape().hasKey() ? key() : Seq.of(values());
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof Rec record && store == record.store && row == record.row;

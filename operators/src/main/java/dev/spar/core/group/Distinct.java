@@ -87,7 +87,7 @@ public record Distinct(Grouping by) implements Segmented {
   }
 
   @Override
-  public Seq ofEmptyCursor() {
+  public Seq ofEmptyCursor(@Nullable Seq output) {
     return Seq.empty();
   }
 

@@ -55,7 +55,7 @@ public record FirstDistinct(List<MemberExpr> values, int limit, boolean sorted, 
   }
 
   @Override
-  public Seq ofEmptyCursor() {
+  public Seq ofEmptyCursor(@Nullable Seq output) {
     return values.size() == 1
         ? Seq.empty()
         : Seq.copyOf(values.stream().map(value -> Seq.empty()).toList());

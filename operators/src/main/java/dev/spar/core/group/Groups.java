@@ -69,6 +69,11 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
     return groups.tables(Objects.requireNonNull(all.home()), groups.offsetsAmong(found.starts()));
   }
 
+  @Override
+  public @Nullable Seq ofEmptyCursor(@Nullable Seq output) {
+    return layout.keepsEmpty() ? output : null;
+  }
+
   private Operator ofRuns(RunAggregator runs, Execution run) {
     return new Operator() {
       private boolean ended;

@@ -67,15 +67,21 @@ public record Pivot(List<NamedExpr> keys, MemberExpr label, NamedAggregate cell,
     }
     Buckets byLabel = Buckets.of(labelOfCell, cells.size(), known.size(), run.job());
     List<String> names = new ArrayList<>(shape.names().subList(0, keys.size()));
+    Column contents = fields[keys.size() + 1];
+    int absent = -1;
+    if (cell.isPlain() && cell.parts().get(0).ofNothing() instanceof Number zero) {
+      absent = contents.size();
+      contents = Columns.concat(List.of(contents, Column.repeat(zero, 1)));
+    }
     Column[] values = new Column[wanted.size()];
     for (int i = 0; i < values.length; i++) {
       int[] cellOfRow = new int[rows.size()];
-      Arrays.fill(cellOfRow, -1);
+      Arrays.fill(cellOfRow, absent);
       int id = known.find(wanted.get(i).label);
       for (int at = id < 0 ? 0 : byLabel.offsets()[id]; at < byLabel.offsets()[id + 1]; at++) {
         cellOfRow[rowOfCell[byLabel.row(at)]] = byLabel.row(at);
       }
-      values[i] = fields[keys.size() + 1].gather(cellOfRow);
+      values[i] = contents.gather(cellOfRow);
       names.add(nameOf(wanted.get(i), names.size()));
     }
     return run.table(Shape.of(names), Layout.sideBySide(rows.keys(), values), rows.size());

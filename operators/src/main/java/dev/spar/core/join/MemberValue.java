@@ -101,10 +101,7 @@ public final class MemberValue extends Expr {
   @Override
   public @Nullable Object eval(Context context) {
     Object member = context.members().get(context.index());
-    if (member instanceof Rec record) {
-      return record.shape().hasKey() ? record.key() : Seq.of(record.values());
-    }
-    return member;
+    return member instanceof Rec record ? record.keyOrValues() : member;
   }
 
   @Override

@@ -89,6 +89,7 @@ final class Invariants {
     if (expr instanceof Running
         || (!nested
             && (expr instanceof Current
+                || expr.traits().has(Traits.Flag.MEMBER)
                 || expr instanceof Iterative
                 || expr instanceof Neighbour))) {
       return false;

@@ -17,6 +17,7 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Field;
+import dev.spar.core.expr.Iterative;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.RunningState;
 import dev.spar.core.expr.Traits;
@@ -151,15 +152,34 @@ public final class MemberExpr {
 
   /** Likewise, inside another loop of the same call. */
   public Context enterFrom(Context outer, Batch batch) {
-    if (states == null && traits().has(Traits.Flag.STATE)) {
-      states = new HashMap<>(4);
-    }
     Context loop =
         outer
             .enter(batch.members())
-            .continuing(batch.before(), subject, states)
+            .continuing(batch.before(), subject, states())
             .makingRecords(makesRecords);
     return owner != null || !traits().isPure() ? loop.ownedBy(owner) : loop;
+  }
+
+  /**
+   * A loop over one member's items. Its {@code cum}, {@code seq} and ranks go on from the last such
+   * loop, while {@code iterate} starts afresh, as in esProc.
+   */
+  public Context enterItems(Context outer, Seq items) {
+    if (states != null) {
+      states
+          .keySet()
+          .removeIf(
+              call ->
+                  call instanceof Iterative running && running.kind() == Iterative.Kind.ITERATE);
+    }
+    return outer.enter(items).continuing(0, null, states());
+  }
+
+  private @Nullable Map<Expr, RunningState> states() {
+    if (states == null && traits().has(Traits.Flag.STATE)) {
+      states = new HashMap<>(4);
+    }
+    return states;
   }
 
   /** Its value for one member, counted from 0. */

@@ -30,6 +30,13 @@ public record NamedExpr(@Nullable MemberExpr value, @Nullable FieldName name) {
         : value.isMember() ? "~" : value.expr().defaultName();
   }
 
+  /** The same fields for a cursor, which is read when the caller's loops have moved on. */
+  public static List<NamedExpr> frozen(List<NamedExpr> fields) {
+    return fields.stream()
+        .map(each -> each.value == null ? each : new NamedExpr(each.value.frozen(), each.name))
+        .toList();
+  }
+
   public static List<String> names(List<NamedExpr> fields, @Nullable Shape source) {
     List<String> names = new ArrayList<>(fields.size());
     for (NamedExpr field : fields) {

@@ -121,6 +121,10 @@ public record Project(
 
   /** Whether a field might read the records made for other members, as a running total does. */
   boolean mayRecur() {
+    return mayRecur(fields);
+  }
+
+  static boolean mayRecur(List<NamedExpr> fields) {
     for (NamedExpr field : fields) {
       MemberExpr value = field.value();
       if (value != null && value.traits().readsNeighbours()) {

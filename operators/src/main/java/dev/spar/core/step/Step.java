@@ -30,8 +30,8 @@ public interface Step {
     return false;
   }
 
-  /** The function's result for a cursor, if there is no output and it is not one value. */
-  default @Nullable Seq ofEmptyCursor() {
+  /** The function's result for a cursor, if its output is null or empty and it is not one value. */
+  default @Nullable Seq ofEmptyCursor(@Nullable Seq output) {
     return null;
   }
 

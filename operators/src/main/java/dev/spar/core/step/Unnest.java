@@ -1,5 +1,6 @@
 package dev.spar.core.step;
 
+import java.util.function.BiFunction;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -31,12 +32,32 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     implements BatchStep {
   @Override
   public Operator open(Operator input, Execution run) {
-    if (!looksForKind()) {
-      return BatchStep.super.open(input, run);
-    }
     FirstKind first =
-        new FirstKind(Loops.map(input, run, items.traits(), batch -> batch), this::kindOfItems);
-    return Loops.map(first, run, traits(), batch -> Batch.of(apply(batch, first.kind(), run)));
+        looksForKind()
+            ? new FirstKind(Loops.map(input, run, items.traits(), batch -> batch), this::kindOfItems)
+            : null;
+    BiFunction<Batch, @Nullable Column, @Nullable Batch> work =
+        Project.mayRecur(fields) ? recurring(run) : (batch, kind) -> Batch.of(apply(batch, kind, run));
+    return first == null
+        ? Loops.map(input, run, traits(), batch -> work.apply(batch, null))
+        : Loops.map(first, run, traits(), batch -> work.apply(batch, first.kind()));
+  }
+
+  /** Hands the last records of each batch on to the next, where a running total reads them. */
+  private BiFunction<Batch, @Nullable Column, @Nullable Batch> recurring(Execution run) {
+    int behind = Loops.traitsOf(NamedExpr.values(fields)).behind();
+    Column[] earlier = {Column.empty()};
+    return (batch, kind) -> {
+          int history = earlier[0].size();
+          Seq all = byMember(batch, kind, earlier[0], run);
+          if (all.size() <= history) {
+            return history == 0 ? Batch.of(all) : null;
+          }
+          Store store = Objects.requireNonNull(all.home());
+          earlier[0] =
+              run.keep(CodedColumn.range(store, Math.max(0, all.size() - behind), all.size()));
+          return Batch.of(Seq.table(store, CodedColumn.range(store, history, all.size())));
+        };
   }
 
   /** A missing item has the other items' fields, as nulls, which hide the outer member's. */
@@ -60,7 +81,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
 
   private Seq apply(Batch batch, @Nullable Column kind, Execution run) {
     if (!isPure() || traits().has(Traits.Flag.STATE)) {
-      return byMember(batch, kind, run);
+      return byMember(batch, kind, Column.empty(), run);
     }
     Column sequences = items.values(batch);
     Lists lists = lists(sequences, kind);
@@ -68,7 +89,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     List<String> names = NamedExpr.names(fields, inner);
     boolean kindIsLost = kind instanceof CodedColumn && !(lists.items() instanceof CodedColumn);
     if (kindIsLost || mayReadResults(names, inner, batch.members().shape())) {
-      return byMember(batch, kind, run);
+      return byMember(batch, kind, Column.empty(), run);
     }
     int size = lists.items().size();
     Column[] columns = new Column[fields.size()];
@@ -120,7 +141,8 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
         : members;
   }
 
-  private Seq byMember(Batch batch, @Nullable Column kind, Execution run) {
+  /** The new records, after copies of the earlier ones. */
+private Seq byMember(Batch batch, @Nullable Column kind, Column earlier, Execution run) {
     Context source = items.enter(batch);
     Context outer = items.enter(batch);
     Seq table = null;
@@ -128,6 +150,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
       Seq inner = itemsOf(items.valueAt(source, member), kind);
       if (table == null && !inner.isEmpty()) {
         table = Seq.table(new Store(Shape.of(NamedExpr.names(fields, inner.shape()))).ownedBy(run));
+        addCopies(table, earlier);
       }
       if (table != null) {
         addRecords(table, outer.moveTo(member), inner);
@@ -137,9 +160,25 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     return table != null ? table : Seq.table(new Store(Shape.of(NamedExpr.names(fields, null))));
   }
 
+  private static void addCopies(Seq table, Column records) {
+    Store store = Objects.requireNonNull(table.home());
+    Column[] values = Columns.fields(records, store.shape());
+    for (int i = 0; i < records.size(); i++) {
+      int row = store.append();
+      table.add(store.value(row));
+      for (int field = 0; field < values.length; field++) {
+        store.set(row, field, values[field].get(i));
+      }
+    }
+  }
+
   private void addRecords(Seq table, Context outer, Seq inner) {
     Store store = Objects.requireNonNull(table.home());
-    Context loop = outer.enter(inner);
+    Context[] loops = new Context[fields.size()];
+    for (int field = 0; field < loops.length; field++) {
+      MemberExpr value = fields.get(field).value();
+      loops[field] = value == null ? null : value.enterItems(outer, inner);
+    }
     for (int item = 0, count = inner.size(); item < count; item++) {
       int row = store.append();
       table.add(store.value(row));
@@ -148,7 +187,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
       for (int field = 0; field < fields.size(); field++) {
         MemberExpr value = fields.get(field).value();
         if (value != null) {
-          store.set(row, field, value.valueAt(loop, item));
+          store.set(row, field, value.valueAt(loops[field], item));
         }
       }
     }
@@ -166,14 +205,19 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     return all;
   }
 
-  /** The fields' expressions run in a loop of their own for each member. */
+  /**
+   * The fields' expressions run in a loop of their own for each member, but cum and its kin carry
+   * on.
+   */
   @Override
   public Traits traits() {
     Traits all = items.traits();
     for (MemberExpr value : NamedExpr.values(fields)) {
       all = all.and(value.traits().outsideItsLoop(!items.expr().isPartOfMember()));
     }
-    return all;
+    boolean carries =
+        Project.mayRecur(fields) || Loops.traitsOf(NamedExpr.values(fields)).has(Traits.Flag.STATE);
+    return carries ? all.and(Traits.of(Traits.Flag.STATE)) : all;
   }
 
   @Override

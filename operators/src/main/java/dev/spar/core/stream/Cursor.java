@@ -103,7 +103,7 @@ public final class Cursor implements Flow, AutoCloseable {
   public @Nullable Object consume(Step step, Location location, Context caller) {
     Object result = Plans.run(spend(location).then(step, location), caller);
     boolean none = result == null || (result instanceof Seq rows && rows.isEmpty());
-    return none && !step.givesOneValue() ? step.ofEmptyCursor() : result;
+    return none && !step.givesOneValue() ? step.ofEmptyCursor((Seq) result) : result;
   }
 
   @Override

@@ -13,7 +13,7 @@ public final class Failure extends Expr {
   private final SplException cause;
   private final List<Expr> arguments;
 
-  Failure(Location location, SplException cause, List<Expr> arguments) {
+  public Failure(Location location, SplException cause, List<Expr> arguments) {
     super(location);
     this.cause = cause.at(location);
     this.arguments = arguments;

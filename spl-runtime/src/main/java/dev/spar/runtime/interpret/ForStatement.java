@@ -126,7 +126,7 @@ final class ForStatement implements Statement {
     if (value instanceof Boolean holds) {
       return new While(first, holds, context);
     } else if (value instanceof Number from) {
-      return counting(Conversion.toInt(from.longValue()), context);
+      return counting(bound(from), context);
     } else if (value instanceof Cursor cursor) {
       return new Fetching(
           cursor, argument(1, context, 1), runKey == null ? null : runKey.in(context));
@@ -150,11 +150,20 @@ final class ForStatement implements Statement {
     return new Counting(first, last, step);
   }
 
+  private static int bound(Number given) {
+    int whole = Conversion.toInt(given.longValue());
+    if (whole != given.longValue()) {
+      throw SplException.badArgument("for counts in ints, and " + given + " is beyond them")
+          .hint("Loop over to(a,b), or while a condition holds.");
+    }
+    return whole;
+  }
+
   private int argument(int position, Context context, int otherwise) {
     Expr argument = position < arguments.size() ? arguments.get(position) : null;
     Object value = argument == null ? otherwise : argument.eval(context);
     if (value instanceof Number given) {
-      return Conversion.toInt(given.longValue());
+      return bound(given);
     }
     throw SplException.typeMismatch("for needs a number here, not " + Values.describe(value));
   }

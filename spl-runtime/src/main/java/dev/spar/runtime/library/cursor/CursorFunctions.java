@@ -8,6 +8,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
@@ -15,7 +16,10 @@ import dev.spar.core.function.SplFunction;
 import dev.spar.core.job.Settings;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Concatenation;
 import dev.spar.core.stream.Cursor;
@@ -60,6 +64,30 @@ public final class CursorFunctions {
   @Example(spl = "to(3).cursor@m(2).fetch()", gives = "[1, 2, 3]")
   public static Cursor cursorOfPaths(Seq members, @Nullable Integer paths, Context context) {
     return new Cursor(Plan.of(members.copy()), context).withPaths(pathCount(paths, context));
+  }
+
+  @SplFunction(
+      form = "M.cursor(value:name, ...; where; segment:count)",
+      doc = "A cursor over some fields, or all, of the records where a condition holds.",
+      pure = false)
+  @Example(spl = "[{a:1,b:2},{a:3,b:4}].cursor().memory().cursor(b;a>1).fetch()", gives = "[{b:4}]")
+  public static Cursor cursorOfFields(
+      Seq records,
+      List<NamedExpr> fields,
+      @Nullable MemberExpr where,
+      @Nullable Integer segment,
+      @Nullable Integer count,
+      Location location,
+      Context context) {
+    if (fields.stream()
+        .anyMatch(field -> field.value() == null || field.value().expr() instanceof Constant)) {
+      throw SplException.badArgument("cursor takes fields, or a segment written k:n");
+    }
+    Plan rows = cursor(records, segment, count, context).take();
+    rows = where == null ? rows : rows.then(new Select(where.frozen()), location);
+    List<NamedExpr> later = NamedExpr.frozen(fields);
+    return new Cursor(
+        later.isEmpty() ? rows : rows.then(new Project(later, false, false), location), context);
   }
 
   @SplFunction(form = "mcs.cursor()", doc = "A multi-cursor as a plain one.", pure = false)

@@ -12,6 +12,7 @@ import dev.spar.adapters.text.TextRequest;
 import dev.spar.adapters.text.TextSink;
 import dev.spar.adapters.text.TextSource;
 import dev.spar.adapters.text.TextStyle;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -28,6 +29,8 @@ import dev.spar.core.stream.Cursor;
 import dev.spar.runtime.library.cursor.CursorFunctions;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -212,7 +215,8 @@ public final class TextFunctions {
         format == null || (plain && !format.storesPlainValues())
             ? new TextSink(style, separator).to(file, appends)
             : format.sink(file, new TableFormat.Write(true, separator, appends));
-    Exports.write(data == null ? Seq.empty() : data, fields, sink, location, context);
+    Object rows = data instanceof Seq members && fields.isEmpty() ? evened(members) : data;
+    Exports.write(rows == null ? Seq.empty() : rows, fields, sink, location, context);
     return null;
   }
 
@@ -228,8 +232,31 @@ public final class TextFunctions {
       Location location,
       Context context) {
     StringBuilder text = new StringBuilder();
-    Exports.write(members, fields, new TextSink(style, separator).to(text), location, context);
+    Seq rows = fields.isEmpty() ? evened(members) : members;
+    Exports.write(rows, fields, new TextSink(style, separator).to(text), location, context);
     return text.toString();
+  }
+
+  /** Pads a sequence of rows with nulls, so that every line has as many fields. */
+  private static Seq evened(Seq members) {
+    IntSummaryStatistics widths = new IntSummaryStatistics();
+    for (Object member : members) {
+      if (!(member instanceof Seq row)) {
+        return members;
+      }
+      widths.accept(row.size());
+    }
+    if (widths.getMin() >= widths.getMax()) {
+      return members;
+    }
+    List<Seq> rows = new ArrayList<>(members.size());
+    for (Object member : members) {
+      Seq row = (Seq) member;
+      int[] places = Ints.range(0, widths.getMax());
+      Arrays.fill(places, row.size(), places.length, -1);
+      rows.add(row.gather(places));
+    }
+    return Seq.copyOf(rows);
   }
 
   private static @Nullable TableFormat replacingText(DataFile file) {

@@ -49,7 +49,7 @@ public final class PivotFunctions {
   @SplFunction(
       form = "P.pivot(value:name, ...; field, cell; label:name, ...)",
       when = "s",
-      doc = "Likewise, but each cell is an aggregate.")
+      doc = "Likewise, but each cell is an aggregate. A count of no records is 0.")
   @Example(
       spl = "[{k:1,f:\"a\",v:5},{k:1,f:\"a\",v:6}].pivot@s(k;f,sum(v))",
       gives = "[{k:1, a:11}]")

@@ -5,6 +5,7 @@ import static dev.spar.core.function.SplFunction.Records.REDUCES;
 
 import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.CountDistinct;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Mode;
@@ -134,13 +135,25 @@ public final class ValueAggregateFunctions {
   }
 
   @SplFunction(
+      form = "icount(value, ...)",
+      doc = "How many distinct values the arguments, or the members of one sequence, have.",
+      records = REDUCES)
+  @Example(spl = "icount(1,null,1,2)", gives = "2")
+  public static @Nullable Object icount(List<Operand> operands, Context context) {
+    CountDistinct distinct = new CountDistinct(MemberExpr.member(context), false, false);
+    return Plans.apply(new Seq(values(operands)), new Total(distinct), context);
+  }
+
+  @SplFunction(
       form = "mode(value, ...)",
-      doc = "The most frequent of the arguments, or of the members of one sequence.",
+      doc = "The most frequent of the arguments. A single one is given as it is, even a sequence.",
       records = PASSES)
   @Example(spl = "mode(1,2,2)", gives = "2")
   public static @Nullable Object mode(List<Operand> operands, Context context) {
-    return Plans.apply(
-        new Seq(values(operands)), new Total(new Mode(MemberExpr.member(context))), context);
+    return operands.size() == 1
+        ? operands.get(0).value
+        : Plans.apply(
+            new Seq(values(operands)), new Total(new Mode(MemberExpr.member(context))), context);
   }
 
   @SplFunction(

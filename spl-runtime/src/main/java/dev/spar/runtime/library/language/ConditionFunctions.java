@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Coalesce;
 import dev.spar.core.expr.Constant;
@@ -12,7 +13,9 @@ import dev.spar.core.expr.Logic;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.function.Written;
 import dev.spar.core.value.Values;
+import dev.spar.runtime.bind.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConditionFunctions {
   private ConditionFunctions() {}
 
-  public record Alternative(@Nullable Expr test, @Nullable Expr result) {}
+  public record Alternative(@Nullable Expr test, @Nullable Expr result, Written written) {}
 
   @SplFunction(form = "if(condition)", doc = "The truth of a value: false for null and false.")
   @Example(spl = "[if(0),if(null)]", gives = "[true, false]")
@@ -35,7 +38,8 @@ public final class ConditionFunctions {
   @Example(spl = "if(2>1,\"yes\",\"no\")", gives = "\"yes\"")
   public static Expr ifElse(
       Expr condition, @Nullable Expr whenTrue, @Nullable Expr whenFalse, Location call) {
-    return choice(call, null, List.of(new Alternative(condition, whenTrue)), whenFalse);
+    return choice(
+        call, null, List.of(new Alternative(condition, whenTrue, new Written(2))), whenFalse);
   }
 
   @SplFunction(
@@ -147,10 +151,21 @@ public final class ConditionFunctions {
       @Nullable Expr otherwise) {
     List<Choice.Branch> branches = new ArrayList<>();
     for (Alternative alternative : alternatives) {
+      Expr test = orNull(alternative.test, call);
       branches.add(
-          new Choice.Branch(orNull(alternative.test, call), orNull(alternative.result, call)));
+          new Choice.Branch(
+              alternative.written.parts() < 2 ? withoutResult(test) : test,
+              orNull(alternative.result, call)));
     }
     return new Choice(call, subject, branches, orNull(otherwise, call));
+  }
+
+  /** It fails only when it is reached, as in esProc. */
+  private static Expr withoutResult(Expr test) {
+    SplException cause =
+        SplException.badArgument("each alternative is written test:result")
+            .hint("The value for all other cases follows a semicolon.");
+    return new Failure(test.location(), cause, List.of(test));
   }
 
   private static List<Expr> given(List<@Nullable Expr> values, Location call) {

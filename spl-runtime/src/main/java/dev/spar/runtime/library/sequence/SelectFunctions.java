@@ -19,6 +19,7 @@ import dev.spar.core.search.Conditions;
 import dev.spar.core.search.Search;
 import dev.spar.core.search.Stretch;
 import dev.spar.core.step.FirstMatch;
+import dev.spar.core.step.FirstRun;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
@@ -57,6 +58,17 @@ public final class SelectFunctions {
   @Example(spl = "[5,2,8].select(~>4)", gives = "[5, 8]")
   public static Step select(@Nullable MemberExpr condition, Context context) {
     return new Select(condition != null ? condition : ALWAYS.in(context));
+  }
+
+  @SplFunction(
+      form = "cs.select(condition)",
+      doc = "Lets through the first run of members for which the condition is true, and then ends.",
+      when = "c",
+      cursor = DELAYED,
+      records = PASSES)
+  @Example(spl = "[1,5,8,2,9].cursor().select@c(~>4).fetch()", gives = "[5, 8]")
+  public static Step selectFirstRun(@Nullable MemberExpr condition, Context context) {
+    return new FirstRun(condition != null ? condition : ALWAYS.in(context));
   }
 
   @SplFunction(
@@ -153,7 +165,9 @@ public final class SelectFunctions {
   }
 
   private static MemberExpr condition(List<Pair> pairs, Context context) {
-    return Conditions.allEqual(values(pairs), wanted(pairs, context));
+    return pairs.isEmpty()
+        ? ALWAYS.in(context)
+        : Conditions.allEqual(values(pairs), wanted(pairs, context));
   }
 
   private static List<MemberExpr> values(List<Pair> pairs) {

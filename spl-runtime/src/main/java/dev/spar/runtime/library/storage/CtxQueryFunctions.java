@@ -7,7 +7,10 @@ import dev.spar.adapters.ctx.Queries;
 import dev.spar.adapters.ctx.Queries.Choice;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
+import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Logic;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -23,6 +26,10 @@ import dev.spar.core.plan.Plans;
 import dev.spar.core.stream.Cursor;
 import dev.spar.runtime.library.cursor.CursorFunctions;
 import dev.spar.runtime.library.file.Exports;
+import dev.spar.runtime.library.join.LookupFunctions;
+import dev.spar.runtime.library.join.LookupFunctions.Kept;
+import dev.spar.runtime.library.join.LookupFunctions.Link;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +37,20 @@ import org.jspecify.annotations.Nullable;
 public final class CtxQueryFunctions {
   private CtxQueryFunctions() {}
 
+  /** A plain condition, or a column with the dimension in which to look it up. */
+  public record Condition(MemberExpr where, @Nullable Expr dimension, @Nullable MemberExpr how) {}
+
   @SplFunction(
-      form = "T.cursor(column:name, ...; where; segment:segments)",
+      form = "T.cursor(column:name, ...; where:dimension:how, ...; segment:segments)",
       doc =
-          "A cursor over some columns, or all, of the rows where a condition holds, in key order.",
+          "A cursor over some columns, or all, of the rows where all the conditions hold, in key order. The condition column:D keeps the rows that D has a key for and switches the column, column:D:# goes by position, and column:D:null keeps the other rows.",
       hints = "x",
       pure = false)
   @Example(spl = TABLE + "t.cursor(id:n;pay>15).fetch())", gives = "[{n:2}, {n:3}]")
   public static Cursor cursorOfTable(
       CompositeTable table,
       List<Choice> columns,
-      @Nullable MemberExpr where,
+      List<Condition> where,
       @Nullable Integer segment,
       @Nullable Integer segments,
       @Option(letter = 'm', doc = "A multi-cursor: n in place of k:n is its number of paths.")
@@ -51,7 +61,7 @@ public final class CtxQueryFunctions {
     Segment part = Segment.of(countsPaths ? null : segment, segments);
     Plan rows =
         new Queries(table, location, context.frozen())
-            .rows(columns, frozen(where), part.which(), part.count());
+            .rows(columns, filter(where, context), part.which(), part.count());
     Cursor cursor = new Cursor(rows, context);
     return countsPaths ? cursor.withPaths(CursorFunctions.pathCount(segment, context)) : cursor;
   }
@@ -73,12 +83,39 @@ public final class CtxQueryFunctions {
         queries.indexed(columns, frozen(where), index == null ? null : index.name()), context);
   }
 
+  private static Queries.Filter filter(List<Condition> conditions, Context context) {
+    MemberExpr all = null;
+    List<Queries.Match> matches = new ArrayList<>();
+    for (Condition each : conditions) {
+      if (each.dimension != null) {
+        matches.add(match(each, context));
+      } else if (all == null) {
+        all = each.where;
+      } else {
+        all = all.with(Logic.all(all.expr().location(), List.of(all.expr(), each.where.expr())));
+      }
+    }
+    return new Queries.Filter(frozen(all), matches);
+  }
+
+  private static Queries.Match match(Condition condition, Context context) {
+    FieldName column = FieldName.of(condition.where.expr().defaultName());
+    MemberExpr how = condition.how;
+    boolean unmatched =
+        how != null && how.expr() instanceof Constant given && given.value() == null;
+    Link link = new Link(column, null, condition.dimension, unmatched ? null : how);
+    return new Queries.Match(
+        column,
+        LookupFunctions.switchOnCursor(
+            List.of(link), new Kept(!unmatched, unmatched), false, context));
+  }
+
   private static @Nullable MemberExpr frozen(@Nullable MemberExpr where) {
     return where == null ? null : where.frozen();
   }
 
   @SplFunction(
-      form = "T.import(column:name, ...; where)",
+      form = "T.import(column:name, ...; where:dimension:how, ...)",
       doc = "What T.cursor gives, as a table with T's key; null if there are no such rows.",
       hints = "mx",
       pure = false)
@@ -86,7 +123,7 @@ public final class CtxQueryFunctions {
   public static @Nullable Seq importTable(
       CompositeTable table,
       List<Choice> columns,
-      @Nullable MemberExpr where,
+      List<Condition> where,
       Location location,
       Context context) {
     Seq rows = memoryOfTable(table, columns, where, location, context);
@@ -94,18 +131,20 @@ public final class CtxQueryFunctions {
   }
 
   @SplFunction(
-      form = "T.memory(column:name, ...; where)",
+      form = "T.memory(column:name, ...; where:dimension:how, ...)",
       doc = "The rows where a condition holds, as a table in memory with T's key.",
       pure = false)
   @Example(spl = TABLE + "t.memory().find(2))", gives = "{id:2, pay:20}")
   public static @Nullable Seq memoryOfTable(
       CompositeTable table,
       List<Choice> columns,
-      @Nullable MemberExpr where,
+      List<Condition> where,
       Location location,
       Context context) {
     return (Seq)
-        Plans.run(new Queries(table, location, context).rows(columns, where, 1, 1), context);
+        Plans.run(
+            new Queries(table, location, context).rows(columns, filter(where, context), 1, 1),
+            context);
   }
 
   @SplFunction(
@@ -139,9 +178,7 @@ public final class CtxQueryFunctions {
     if (!(rows instanceof Cursor cursor)) {
       return Plans.run(queries.joined(Exports.rowsOf(rows, location), fields), context);
     }
-    List<NamedExpr> later =
-        fields.stream().map(field -> new NamedExpr(frozen(field.value()), field.name())).toList();
-    return new Cursor(queries.joined(cursor.take(), later), context);
+    return new Cursor(queries.joined(cursor.take(), NamedExpr.frozen(fields)), context);
   }
 
   @SplFunction(

@@ -92,6 +92,12 @@ public final class KeyFunctions {
     return found == null ? null : records.column().gather(found);
   }
 
+  @SplFunction(form = "x.row(records)", doc = "The record whose key is x, as find gives it.")
+  @Example(spl = "2.row(create(#id,v).record([1,\"a\",2,\"b\"])).v", gives = "\"b\"")
+  public static @Nullable Object row(Object key, Seq records) {
+    return find(records, key, false, false);
+  }
+
   @SplFunction(form = "P.find(parts, ...)", doc = "Likewise, given the fields of the key in turn.")
   @Example(spl = "create(#a,#b).record([1,2]).find(1,2)", gives = "{a:1, b:2}")
   public static @Nullable Object findByParts(

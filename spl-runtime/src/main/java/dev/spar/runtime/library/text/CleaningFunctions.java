@@ -30,7 +30,10 @@ public final class CleaningFunctions {
         : text.toLowerCase(Locale.ROOT);
   }
 
-  @SplFunction(form = "trim(text)", doc = "The string without white space at its ends.")
+  @SplFunction(
+      form = "trim(text)",
+      doc =
+          "The string without spaces and control characters at its ends. With an option, Unicode's other white space goes instead of the control characters.")
   @Example(spl = "trim(\"  a b \")", gives = "\"a b\"")
   public static String trim(
       String text,
@@ -43,7 +46,7 @@ public final class CleaningFunctions {
     if (inside) {
       return outsideQuotes(text.strip(), CleaningFunctions::squeezed);
     }
-    return start == end ? text.strip() : start ? text.stripLeading() : text.stripTrailing();
+    return start == end ? text.trim() : start ? text.stripLeading() : text.stripTrailing();
   }
 
   private static String squeezed(String text) {

@@ -139,7 +139,7 @@ public final class SplitFunctions {
   }
 
   private static @Nullable Object finished(String part, Splitting how) {
-    String kept = how.trimmed() ? part.strip() : part;
+    String kept = how.trimmed() ? part.trim() : part;
     if (!how.typed()) {
       return kept;
     }
