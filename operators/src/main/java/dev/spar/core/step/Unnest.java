@@ -1,6 +1,5 @@
 package dev.spar.core.step;
 
-import java.util.function.BiFunction;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -21,6 +20,7 @@ import dev.spar.core.value.Multisets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +34,13 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
   public Operator open(Operator input, Execution run) {
     FirstKind first =
         looksForKind()
-            ? new FirstKind(Loops.map(input, run, items.traits(), batch -> batch), this::kindOfItems)
+            ? new FirstKind(
+                Loops.map(input, run, items.traits(), batch -> batch), this::kindOfItems)
             : null;
     BiFunction<Batch, @Nullable Column, @Nullable Batch> work =
-        Project.mayRecur(fields) ? recurring(run) : (batch, kind) -> Batch.of(apply(batch, kind, run));
+        Project.mayRecur(fields)
+            ? recurring(run)
+            : (batch, kind) -> Batch.of(apply(batch, kind, run));
     return first == null
         ? Loops.map(input, run, traits(), batch -> work.apply(batch, null))
         : Loops.map(first, run, traits(), batch -> work.apply(batch, first.kind()));
@@ -48,16 +51,15 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     int behind = Loops.traitsOf(NamedExpr.values(fields)).behind();
     Column[] earlier = {Column.empty()};
     return (batch, kind) -> {
-          int history = earlier[0].size();
-          Seq all = byMember(batch, kind, earlier[0], run);
-          if (all.size() <= history) {
-            return history == 0 ? Batch.of(all) : null;
-          }
-          Store store = Objects.requireNonNull(all.home());
-          earlier[0] =
-              run.keep(CodedColumn.range(store, Math.max(0, all.size() - behind), all.size()));
-          return Batch.of(Seq.table(store, CodedColumn.range(store, history, all.size())));
-        };
+      int history = earlier[0].size();
+      Seq all = byMember(batch, kind, earlier[0], run);
+      if (all.size() <= history) {
+        return history == 0 ? Batch.of(all) : null;
+      }
+      Store store = Objects.requireNonNull(all.home());
+      earlier[0] = run.keep(CodedColumn.range(store, Math.max(0, all.size() - behind), all.size()));
+      return Batch.of(Seq.table(store, CodedColumn.range(store, history, all.size())));
+    };
   }
 
   /** A missing item has the other items' fields, as nulls, which hide the outer member's. */
@@ -142,7 +144,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
   }
 
   /** The new records, after copies of the earlier ones. */
-private Seq byMember(Batch batch, @Nullable Column kind, Column earlier, Execution run) {
+  private Seq byMember(Batch batch, @Nullable Column kind, Column earlier, Execution run) {
     Context source = items.enter(batch);
     Context outer = items.enter(batch);
     Seq table = null;
