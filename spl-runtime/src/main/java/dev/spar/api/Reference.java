@@ -52,7 +52,8 @@ public final class Reference {
     all.sort(
         Comparator.comparing((Declaration each) -> each.declared().when())
             .thenComparing(each -> each.declared().form().startsWith("cs."))
-            .thenComparing(each -> each.declared().form()));
+            .thenComparing(each -> each.declared().form())
+            .thenComparing(Comparator.naturalOrder()));
     for (Declaration declaration : all) {
       byName.computeIfAbsent(declaration.name(), name -> new ArrayList<>()).add(form(declaration));
     }
