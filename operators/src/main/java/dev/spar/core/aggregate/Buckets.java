@@ -4,6 +4,7 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Rec;
 import dev.spar.core.job.Job;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -142,6 +143,14 @@ public record Buckets(int @Nullable [] rows, int[] offsets) {
 
   /** A sequence of the values for each bucket. */
   public Column lists(Column values) {
-    return CodedColumn.allOf(new Lists(arrange(values), offsets));
+    Column items = arrange(values);
+    if (items.size() == 0
+        && items.store() == null
+        && values.size() > 0
+        && values.get(0) instanceof Rec record) {
+      // Empty groups still tell which names are their records' fields.
+      items = CodedColumn.range(record.store(), 0, 0);
+    }
+    return CodedColumn.allOf(new Lists(items, offsets));
   }
 }

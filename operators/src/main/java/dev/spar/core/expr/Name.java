@@ -95,6 +95,10 @@ public final class Name extends Expr implements Assignable, LoopValue {
     for (int i = loop.index - 1; record == null && i >= Math.max(0, loop.index - 16); i--) {
       record = Field.recordOf(loop.members.get(i));
     }
+    Lists groups = record == null ? Lists.behind(loop.members.column()) : null;
+    if (groups != null && groups.items().size() > 0) {
+      record = Field.recordOf(groups.items().get(0));
+    }
     return record instanceof Rec holder && field.in(holder.shape()) >= 0;
   }
 
