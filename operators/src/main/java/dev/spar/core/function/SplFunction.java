@@ -62,6 +62,9 @@ public @interface SplFunction {
   /** Option letters that are accepted and change no result, such as {@code m} for parallel. */
   String hints() default "";
 
+  /** Whether every argument must be written, even one whose value may be null. */
+  boolean complete() default false;
+
   /** False if it changes anything, reads from a cursor, or may give another result each time. */
   boolean pure() default true;
 

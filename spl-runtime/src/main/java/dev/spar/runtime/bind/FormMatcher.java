@@ -153,7 +153,7 @@ final class FormMatcher {
       if (type == MemberExpr.class && !slot.isNullable()) {
         return new Argument.Loop(new LoopSite(Current.member(location)));
       }
-      return slot.isNullable() ? NOTHING : null;
+      return slot.isNullable() && !declaration.declared().complete() ? NOTHING : null;
     }
     if (!binding) {
       return NOTHING;

@@ -88,7 +88,8 @@ public final class ConditionFunctions {
 
   @SplFunction(
       form = "between(value, low:high)",
-      doc = "Whether a value lies in a range, in the usual order.")
+      doc = "Whether a value lies in a range, in the usual order.",
+      complete = true)
   @Example(spl = "[between(1,1:9),between@l(1,1:9)]", gives = "[true, false]")
   public static boolean between(
       @Nullable Object value,
@@ -102,7 +103,8 @@ public final class ConditionFunctions {
   @SplFunction(
       form = "between(value, low:high)",
       when = "b",
-      doc = "-1 for a value below the range, 0 inside it, 1 above.")
+      doc = "-1 for a value below the range, 0 inside it, 1 above.",
+      complete = true)
   @Example(spl = "between@b(10,1:9)", gives = "1")
   public static int betweenSide(
       @Nullable Object value,
