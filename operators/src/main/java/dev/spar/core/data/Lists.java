@@ -19,6 +19,7 @@ public final class Lists implements Pool {
 
   private @Nullable Object owner;
   private @Nullable Gathered gathered;
+  private @Nullable Column originals;
 
   /**
    * Takes over its arguments.
@@ -54,6 +55,22 @@ public final class Lists implements Pool {
   public Lists ownedBy(@Nullable Object run) {
     owner = run;
     return this;
+  }
+
+  /** Says that they are copies of these sequences. */
+  public Lists copying(Column sequences) {
+    originals = sequences;
+    return this;
+  }
+
+  /** Whether a script could know one of any lists, these or others, as this sequence. */
+  public static boolean mayInclude(@Nullable Lists lists, Seq sequence) {
+    Column originals = lists == null ? null : lists.originals;
+    boolean found = sequence.isList();
+    for (int i = 0; !found && originals != null && i < originals.size(); i++) {
+      found = originals.get(i) == sequence;
+    }
+    return found;
   }
 
   /** Whether that run may copy them: no list has been handed out as a sequence. */

@@ -177,6 +177,11 @@ public final class Seq implements Iterable<@Nullable Object> {
     return new @Nullable Object[] {queue, home};
   }
 
+  /** Whether it is one of some {@link Lists}. */
+  boolean isList() {
+    return origin != null;
+  }
+
   public boolean isTable() {
     return home != null;
   }

@@ -55,7 +55,10 @@ public final class Settler {
   /** Those that several fields of one store hold. */
   private final Set<Lists> sharedLists = new HashSet<>();
 
-  private Settler(Object run, @Nullable Object heir) {
+  private final Set<Store> staying;
+
+  private Settler(List<Column> parts, Object run, @Nullable Object heir) {
+    staying = NestedTables.storesUnder(parts, run);
     this.run = run;
     this.heir = heir;
   }
@@ -99,7 +102,7 @@ public final class Settler {
 
   /** Likewise, but it always leaves the temporary stores to {@code run}, which may go on. */
   public static Column copy(List<Column> parts, Object run, @Nullable Object heir) {
-    Settler settler = new Settler(run, heir);
+    Settler settler = new Settler(parts, run, heir);
     List<Column> adopted = new ArrayList<>(parts.size());
     for (Column part : parts) {
       adopted.add(settler.adopt(part));
@@ -111,7 +114,7 @@ public final class Settler {
 
   /** Replaces each column by its copy. The rows lose their {@link Origins}. */
   static void copyTogether(Column[] columns, Object run) {
-    Settler settler = new Settler(run, run);
+    Settler settler = new Settler(Arrays.asList(columns), run, run);
     Arrays.setAll(columns, i -> settler.adopt(columns[i]));
     settler.copyRows();
   }
@@ -250,7 +253,7 @@ public final class Settler {
     }
     Store store = column.store();
     if (store != null) {
-      return adoptRecords((CodedColumn) column, store);
+      return staying.contains(store) ? column : adoptRecords((CodedColumn) column, store);
     }
     Lists lists = Lists.behind(column);
     // Copying a list that is reached twice would make two of it.
@@ -272,7 +275,9 @@ public final class Settler {
   }
 
   private @Nullable Object adopt(@Nullable Object value) {
-    if (value instanceof Rec record && record.store().owner() == run) {
+    if (value instanceof Rec record
+        && record.store().owner() == run
+        && !staying.contains(record.store())) {
       Move move = moveOf(record.store(), false);
       return move.target.store.value(newRow(record.store(), move, record.row()));
     }

@@ -154,7 +154,7 @@ final class FieldCode {
 
   private boolean isOwnLoop(Expr receiver, Level level) {
     return generator.invariants().isInvariant(receiver, level)
-        && generator.invariants().isOwnLoop(receiver);
+        && generator.invariants().isOwnLoop(receiver, level);
   }
 
   Val dot(Dot dot, Level level) {

@@ -75,6 +75,10 @@ final class Generator {
     return List.copyOf(slowParts);
   }
 
+  @Nullable Lists lists() {
+    return request.lists();
+  }
+
   Invariants invariants() {
     return invariants;
   }

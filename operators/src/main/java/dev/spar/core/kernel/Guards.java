@@ -104,6 +104,14 @@ public final class Guards {
     check((value != null && loop.loopOver(value) == loop) == expected);
   }
 
+  /**
+   * Whether a loop inside the kernel's own might run over a value, so that {@code A.F} would follow
+   * it.
+   */
+  public static boolean mayBeInnerLoop(@Nullable Object value, @Nullable Lists lists) {
+    return value instanceof Seq sequence && Lists.mayInclude(lists, sequence);
+  }
+
   public static long word(@Nullable Object value, Type type) {
     check(Type.of(value) == type);
     return type.word(value);

@@ -109,7 +109,7 @@ final class Invariants {
     }
     return !(expr instanceof Dot dot)
         || (nested && !isCellOrVariable(dot.receiver()))
-        || !isOwnLoop(dot.receiver());
+        || !isOwnLoop(dot.receiver(), level);
   }
 
   private boolean isCellOrVariable(Expr expr) {
@@ -120,12 +120,18 @@ final class Invariants {
   /**
    * Whether an invariant expression gives what the kernel loops over, so that {@code A.F} varies.
    */
-  boolean isOwnLoop(Expr receiver) {
+  boolean isOwnLoop(Expr receiver, Level level) {
     // What a loop function gives is new, and too dear to compute just for this.
     if (!receiver.loopOperands().isEmpty()) {
       return false;
     }
     Object value = receiver.eval(generator.sample);
+    if (level.outer() != null) {
+      if (Guards.mayBeInnerLoop(value, generator.lists())) {
+        throw new Unsupported("names a sequence that an inner loop runs over");
+      }
+      code.guard("check(!Guards.mayBeInnerLoop(" + evaluated(receiver) + ", lists))");
+    }
     boolean own = value != null && generator.sample.loopOver(value) == generator.sample;
     code.guard("loopsOver(" + evaluated(receiver) + ", loop, " + own + ")");
     return own;

@@ -130,7 +130,7 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
       parts.add(itemsOf(values.get(i), kind).column());
       offsets[i + 1] = Math.addExact(offsets[i], parts.get(i).size());
     }
-    return new Lists(Columns.concat(parts), offsets);
+    return new Lists(Columns.concat(parts), offsets).copying(values);
   }
 
   private Seq itemsOf(@Nullable Object value, @Nullable Column kind) {
