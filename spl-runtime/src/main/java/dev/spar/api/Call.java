@@ -126,6 +126,14 @@ public final class Call {
     return job.helpers();
   }
 
+  /**
+   * Has each of its threads do something before it makes or grows a value of more than a kilobyte,
+   * which lets a host slow it down. Set it before the run.
+   */
+  public void beforeLargeValues(Runnable action) {
+    job.beforeLargeValues(action);
+  }
+
   /** Makes it wait soon, or go on again. A paused run can still be cancelled. */
   public void pause(boolean waiting) {
     job.pause(waiting);

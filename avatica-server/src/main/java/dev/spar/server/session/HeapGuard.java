@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -25,6 +26,9 @@ public final class HeapGuard {
   private static final double TRIAL_SHARE = 0.1;
   private static final int TRIAL_MILLIS = 200;
   private static final double CLEAR_SHARE = 0.06;
+  private static final double UNWATCHED_SHARE = 0.03;
+  private static final ThreadLocal<long[]> ALLOCATED_AT_LAST_WAIT =
+      ThreadLocal.withInitial(() -> new long[1]);
   private static final int MOST_SUSPECTS = 8;
   private static final int MOST_ROUNDS = 6;
 
@@ -55,6 +59,8 @@ public final class HeapGuard {
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final HeapLevel level = new HeapLevel();
   private final Map<Job, Account> accounts = new ConcurrentHashMap<>();
+  private final AtomicLong looks = new AtomicLong();
+
   private final long jobBytes;
 
   /** A job that has allocated no more than {@code jobBytes} is never to blame. */
@@ -71,10 +77,27 @@ public final class HeapGuard {
     accounts.remove(job);
   }
 
+  /**
+   * Called on a job's thread. It waits for the next look now and then, so that it cannot fill the
+   * heap between two.
+   */
+  void keepPace() {
+    long[] lastWait = ALLOCATED_AT_LAST_WAIT.get();
+    long allocated = threads.getCurrentThreadAllocatedBytes();
+    if (level.share(allocated - lastWait[0]) > UNWATCHED_SHARE) {
+      lastWait[0] = allocated;
+      long seen = looks.get();
+      for (int millis = 0; millis < TRIAL_MILLIS && looks.get() == seen; millis++) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+      }
+    }
+  }
+
   /** One thread at a time calls this, and often. */
   void inspect() {
     accounts.values().forEach(Account::update);
     if (level.estimate() < SUSPECT_SHARE || accounts.keySet().stream().anyMatch(Job::isCancelled)) {
+      looks.incrementAndGet();
       return;
     }
     List<Account> suspects =
@@ -84,6 +107,7 @@ public final class HeapGuard {
             .toList();
     try {
       suspects.forEach(suspect -> suspect.job.pause(true));
+      looks.incrementAndGet();
       if (!suspects.isEmpty()) {
         judge(suspects);
       }
@@ -131,6 +155,7 @@ public final class HeapGuard {
     for (int millis = 0;
         millis < TRIAL_MILLIS && level.share(suspect.update() - start) < TRIAL_SHARE;
         millis++) {
+      looks.incrementAndGet();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
     }
     suspect.job.pause(true);

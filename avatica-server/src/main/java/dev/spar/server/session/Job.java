@@ -91,6 +91,9 @@ public final class Job implements AutoCloseable {
     synchronized (this) {
       check();
       calls.add(call);
+      if (jobs.heap != null) {
+        call.beforeLargeValues(jobs.heap::keepPace);
+      }
     }
     Result result = call.run();
     synchronized (this) {

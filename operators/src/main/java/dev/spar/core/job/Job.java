@@ -44,6 +44,7 @@ public final class Job implements AutoCloseable {
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private final List<Thread> helpers = new ArrayList<>(0);
   private @Nullable Crew crew;
+  private @Nullable Runnable beforeLargeValue;
   private volatile @Nullable String cancellation;
   private volatile boolean paused;
 
@@ -177,6 +178,18 @@ public final class Job implements AutoCloseable {
   public void pause(boolean waiting) {
     paused = waiting;
     signalled = true;
+  }
+
+  /** Sets what any of its threads does before it makes or grows a value of more than a kilobyte. */
+  public void beforeLargeValues(Runnable action) {
+    beforeLargeValue = action;
+  }
+
+  void expectLargeValue() {
+    if (beforeLargeValue != null) {
+      beforeLargeValue.run();
+    }
+    checkCancelled();
   }
 
   public void checkCancelled() {

@@ -30,7 +30,7 @@ public final class Memory {
     if (bytes > largestValue) {
       throw SplException.outOfMemory();
     } else if (bytes > SMALL_BYTES) {
-      job.checkCancelled(); // One batch of such values could fill the heap.
+      job.expectLargeValue(); // One batch of such values could fill the heap.
     }
   }
 

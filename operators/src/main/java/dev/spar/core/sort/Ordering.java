@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An order of rows, each given as its values in a few key columns. It agrees with {@link
- * Values#compare}, and every result is stable. Immutable.
+ * dev.spar.core.value.Values#compare}, and every result is stable. Immutable.
  */
 public final class Ordering {
   /** Any number of keys, each ascending with its nulls first. */
