@@ -151,7 +151,7 @@ public final class Document {
   /**
    * Writes the sheet, and makes the file its own.
    *
-   * @throws ScriptFormatException if the file's format cannot hold it
+   * @throws dev.spar.parser.ScriptFormatException if the file's format cannot hold it
    */
   public void saveTo(ScriptFile target) throws IOException {
     finishTyping();

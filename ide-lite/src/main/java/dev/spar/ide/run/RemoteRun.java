@@ -46,7 +46,7 @@ public final class RemoteRun {
   /**
    * Waits for the results.
    *
-   * @throws ScriptFormatException if the script cannot be sent as text
+   * @throws dev.spar.parser.ScriptFormatException if the script cannot be sent as text
    */
   public Outcome run() throws SQLException {
     // The comment row keeps the driver from trimming the last cell, or taking the only one for an
