@@ -3,17 +3,12 @@ package dev.spar.adapters.parquet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.spar.adapters.binary.ByteOutput;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 
 /** The mixture of runs and packed bits in which levels and dictionary codes are stored. */
 final class Hybrid {
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-
   /** A shorter run saves little, and slows the reader down. */
   private static final int SHORTEST_RUN = 32;
 
@@ -59,34 +54,32 @@ final class Hybrid {
   }
 
   private static void unpack(byte[] bytes, int start, int width, int[] into, int at, int count) {
-    long mask = (1L << width) - 1;
+    long[] words = new long[(int) (((long) count * width) >>> 6) + 2];
+    int end = Math.addExact(start, Long.BYTES * words.length);
+    ByteBuffer packed =
+        end <= bytes.length
+            ? ByteBuffer.wrap(bytes, start, end - start)
+            : ByteBuffer.wrap(Arrays.copyOfRange(bytes, start, end));
+    packed.order(LITTLE_ENDIAN).asLongBuffer().get(words);
+    int mask = (int) ((1L << width) - 1);
     int done = 0;
-    if (width > 0 && width <= 16) {
-      // Eight values take whole bytes, and four of them with their offset fit in one word.
-      int groups = Math.min(count / 8, (bytes.length - start - 16) / width);
-      for (int from = start; done < 8 * groups; done += 8, from += width) {
-        unpackFour((long) WORD.get(bytes, from), width, into, at + done);
-        long high = (long) WORD.get(bytes, from + (width >> 1)) >>> (4 * (width & 1));
-        unpackFour(high, width, into, at + done + 4);
-      }
+    long bit = 0;
+    for (; width <= 16 && done + 4 <= count; done += 4, bit += 4L * width) {
+      long four = bitsAt(words, bit);
+      into[at + done] = (int) four & mask;
+      into[at + done + 1] = (int) (four >>> width) & mask;
+      into[at + done + 2] = (int) (four >>> (2 * width)) & mask;
+      into[at + done + 3] = (int) (four >>> (3 * width)) & mask;
     }
-    for (long bit = (long) done * width; done < count; done++, bit += width) {
-      into[at + done] = (int) ((word(bytes, start + (int) (bit >>> 3)) >>> (bit & 7)) & mask);
+    for (; done < count; done++, bit += width) {
+      into[at + done] = (int) bitsAt(words, bit) & mask;
     }
   }
 
-  private static void unpackFour(long word, int width, int[] into, int at) {
-    int mask = (1 << width) - 1;
-    into[at] = (int) word & mask;
-    into[at + 1] = (int) (word >>> width) & mask;
-    into[at + 2] = (int) (word >>> (2 * width)) & mask;
-    into[at + 3] = (int) (word >>> (3 * width)) & mask;
-  }
-
-  private static long word(byte[] bytes, int at) {
-    return at + 8 <= bytes.length
-        ? (long) WORD.get(bytes, at)
-        : (long) WORD.get(Arrays.copyOfRange(bytes, at, at + 8), 0);
+  /** The 64 bits from this one on. */
+  private static long bitsAt(long[] words, long bit) {
+    int word = (int) (bit >>> 6);
+    return (words[word] >>> bit) | (words[word + 1] << 1 << ~bit);
   }
 
   static long readVarint(ByteBuffer in) {

@@ -179,6 +179,13 @@ public final class Settler {
     }
   }
 
+  /** Stops treating as temporary the tables among some values, and all that they reach. */
+  public static void pinTables(Column values, Object run) {
+    if (values.mayHold(Type.SEQUENCE)) {
+      NestedTables.storesUnder(List.of(values), run).forEach(store -> store.ownedBy(null));
+    }
+  }
+
   /** Stops treating as temporary what the members refer to, but not their own records. */
   public static void pinReferences(Column members, Object run) {
     Store store = members.store();

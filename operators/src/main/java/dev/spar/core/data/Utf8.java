@@ -34,33 +34,39 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
     return new String(kept, 0, count, UTF_8);
   }
 
-  /** Whether the part, which must fit there, is at this index. */
-  public boolean hasAt(byte[] part, int index) {
+  /** Whether the part, which must fit there, is at this place. */
+  public static boolean hasAt(byte[] bytes, int at, byte[] part) {
     for (int i = 0; i < part.length; i++) {
-      if (bytes[start + index + i] != part[i]) {
+      if (bytes[at + i] != part[i]) {
         return false;
       }
     }
     return true;
   }
 
-  /** The first index of a part from another on, or -1. */
-  public int indexOf(byte[] part, int from) {
-    int last = length - part.length;
-    for (int at = from; at <= last; at++) {
-      if (part.length > 0 && start + at + Long.BYTES <= bytes.length) {
-        // The lowest set bit marks the first of eight bytes that the part could start at.
-        long others = (long) WORD.get(bytes, start + at) ^ (part[0] & 0xFF) * ONES;
-        int skipped = Long.numberOfTrailingZeros((others - ONES) & ~others & ONES << 7) >>> 3;
-        at += Math.min(skipped, Long.BYTES - 1);
-        if (skipped == Long.BYTES) {
-          continue;
+  /** Where the first occurrence of a part in a range ends, or -1. */
+  public static int endOfFirst(byte[] bytes, int from, int to, byte[] part) {
+    if (part.length == 0) {
+      return from;
+    }
+    int last = to - part.length;
+    long initials = (part[0] & 0xFF) * ONES;
+    int at = from;
+    while (at <= last && at + Long.BYTES <= bytes.length) {
+      // The lowest set bit marks the first of eight bytes that the part could start at.
+      long others = (long) WORD.get(bytes, at) ^ initials;
+      long found = (others - ONES) & ~others & ONES << 7;
+      at += Long.numberOfTrailingZeros(found) >>> 3;
+      if (found != 0) {
+        if (at > last || part.length == 1 || hasAt(bytes, at, part)) {
+          return at > last ? -1 : at + part.length;
         }
-      }
-      if (at <= last && hasAt(part, at)) {
-        return at;
+        at++;
       }
     }
-    return -1;
+    while (at <= last && !hasAt(bytes, at, part)) {
+      at++;
+    }
+    return at > last ? -1 : at + part.length;
   }
 }

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** Takes an operator's results in order while the job's other threads work on the next ones. */
 final class ReadAhead<T> implements Pull<T> {
   private static final int TASKS_A_THREAD = 4;
+
+  /** Keeps the other threads busy while the one with the oldest task has lost its core. */
+  private static final int SPARE_TASKS = 24;
+
   private static final long BYTES_A_TASK = 8 << 20;
 
   private final Execution run;
@@ -76,7 +80,7 @@ final class ReadAhead<T> implements Pull<T> {
     Settings settings = run.job().settings();
     long depth =
         Math.min(
-            TASKS_A_THREAD * (long) settings.threads(),
+            TASKS_A_THREAD * (long) settings.threads() + SPARE_TASKS,
             Math.max(2, settings.memory() / BYTES_A_TASK));
     depth = settings.threads() == 1 ? 0 : run.isSparing() ? Math.min(depth, taken) : depth;
     while (!exhausted && (started == null ? 0 : started.size()) < depth) {

@@ -4,6 +4,7 @@ import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Origins;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
@@ -56,7 +57,11 @@ final class SpillingAggregator implements Operator {
     this.run = run;
     aggregates = groups.aggregates();
     keyCount = groups.by().fields().size();
-    keepsMembers = aggregates.stream().anyMatch(Aggregate::readsMembers);
+    keepsMembers =
+        aggregates.stream()
+            .anyMatch(
+                each ->
+                    each.readsMembers() || each.inputs().stream().anyMatch(MemberExpr::isMember));
     full = !aggregates.stream().allMatch(Aggregate::isBounded);
     memory = run.job().memory().reservation();
     table = new HashAggregator(groups.by(), aggregates, run);
@@ -96,8 +101,14 @@ final class SpillingAggregator implements Operator {
 
   private Batch packed(Evaluated rows) {
     List<Column> columns = new ArrayList<>(List.of(rows.keys()));
-    for (Column[] inputs : rows.inputs()) {
-      columns.addAll(List.of(inputs));
+    for (int i = 0; i < aggregates.size(); i++) {
+      List<MemberExpr> inputs = aggregates.get(i).inputs();
+      for (int input = 0; input < inputs.size(); input++) {
+        // The members travel once, so that each stays one record.
+        if (!inputs.get(input).isMember()) {
+          columns.add(rows.inputs()[i][input]);
+        }
+      }
     }
     if (keepsMembers) {
       columns.add(rows.batch().column());
@@ -114,9 +125,13 @@ final class SpillingAggregator implements Operator {
     Column[][] inputs = new Column[aggregates.size()][];
     int next = keyCount;
     for (int i = 0; i < inputs.length; i++) {
-      inputs[i] = Arrays.copyOfRange(columns, next, next + aggregates.get(i).inputs().size());
-      next += inputs[i].length;
+      List<MemberExpr> written = aggregates.get(i).inputs();
+      inputs[i] = new Column[written.size()];
+      for (int input = 0; input < written.size(); input++) {
+        inputs[i][input] = columns[written.get(input).isMember() ? columns.length - 1 : next++];
+      }
     }
+    Origins.mark(Arrays.stream(inputs).flatMap(Arrays::stream).toArray(Column[]::new), run);
     Batch members = keepsMembers ? Batch.of(new Seq(columns[next])) : batch;
     return RunAggregator.morsel(new Evaluated(members, Arrays.copyOf(columns, keyCount), inputs));
   }

@@ -4,6 +4,7 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Settler;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
@@ -14,8 +15,10 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Turns the columns of one block into bytes, which {@link ColumnDecoder} reads. */
 final class ColumnEncoder {
@@ -40,6 +43,10 @@ final class ColumnEncoder {
       values +=
           (long) column.size() * (store != null && isTemporary(column) ? store.shape().size() : 1);
     }
+    Map<Store, Column> firstHolders = new HashMap<>();
+    for (Column column : columns) {
+      pinShared(column, firstHolders);
+    }
     room(Long.BYTES * values + 256).putInt(columns.length);
     for (Column column : columns) {
       put(column, 0);
@@ -50,6 +57,27 @@ final class ColumnEncoder {
   /** What the bytes refer to by number. */
   List<Object> references() {
     return references;
+  }
+
+  /**
+   * Keeps in memory the records that two columns reach, since each would write a copy of its own.
+   */
+  private void pinShared(Column column, Map<Store, Column> firstHolders) {
+    Lists lists = Lists.behind(column);
+    Store store = column.store();
+    if (lists != null) {
+      pinShared(lists.items(), firstHolders);
+    } else if (store == null) {
+      Settler.pinTables(column, run);
+    } else if (store.owner() == run) {
+      Column first = firstHolders.putIfAbsent(store, column);
+      if (first != null && first != column) {
+        Settler.handOver(column, run, null);
+      }
+      for (int field = 0; first == null && field < store.shape().size(); field++) {
+        pinShared(store.column(field), firstHolders);
+      }
+    }
   }
 
   private void put(Column column, int depth) {

@@ -19,22 +19,42 @@ public final class Optimiser implements Planner {
     boolean lowers =
         context.job().settings().planning() == Settings.Planning.ALWAYS
             || context.job().isExplaining()
-            || anyRuleApplies(plan, new Rewrite.Setting(context, variablesAreFixed));
+            || anyRuleApplies(plan, new Rewrite.Setting(context, variablesAreFixed), true);
     return Pruning.of(
-        lowers ? Lowering.rewritten(plan, new Rewrite.Setting(context, variablesAreFixed)) : plan,
+        lowers
+            ? Lowering.rewritten(plan, new Rewrite.Setting(context, variablesAreFixed))
+            : narrowed(plan, new Rewrite.Setting(context, variablesAreFixed)),
         context);
   }
 
-  private static boolean anyRuleApplies(Plan plan, Rewrite.Setting setting) {
+  /** Telling sources their key ranges leaves the plan's shape as it is, so it needs no search. */
+  private static Plan narrowed(Plan plan, Rewrite.Setting setting) {
+    if (!(plan instanceof Plan.Apply top)) {
+      return plan;
+    }
+    Plan input = narrowed(top.input(), setting);
+    Plan better =
+        Rewrite.NARROWING.startsAt(Kind.of(top)) ? Rewrite.NARROWING.apply(top, setting) : null;
+    return better != null
+        ? better
+        : input == top.input() ? plan : input.then(top.step(), top.location());
+  }
+
+  /**
+   * @param onTrunk whether {@link #narrowed} reaches it, which stops at a join
+   */
+  private static boolean anyRuleApplies(Plan plan, Rewrite.Setting setting, boolean onTrunk) {
     for (Plan input : plan.inputs()) {
-      if (anyRuleApplies(input, setting)) {
+      if (anyRuleApplies(input, setting, onTrunk && plan instanceof Plan.Apply)) {
         return true;
       }
     }
     if (plan instanceof Plan.Apply top) {
       Kind kind = Kind.of(top);
       for (Rewrite rewrite : Rewrite.ALL) {
-        if (rewrite.startsAt(kind) && rewrite.apply(top, setting) != null) {
+        if (!(onTrunk && rewrite == Rewrite.NARROWING)
+            && rewrite.startsAt(kind)
+            && rewrite.apply(top, setting) != null) {
           return true;
         }
       }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pattern, one rewrite, and in its Javadoc the reason why that is safe. */
 public interface Rewrite {
+  Rewrite NARROWING = new FilterToKeyRange();
+
   /** In the order in which they are tried. */
   List<Rewrite> ALL =
       List.of(
@@ -24,7 +26,7 @@ public interface Rewrite {
           new ProjectInsideGroups(),
           new GroupToAggregate(),
           new GroupByKnownOrder(),
-          new FilterToKeyRange());
+          NARROWING);
 
   /**
    * What a rewrite may assume.

@@ -78,23 +78,26 @@ public final class Wildcards {
   }
 
   public boolean matches(Utf8 text, boolean anyCase) {
-    byte[][] parts = encoded;
-    if (parts == null || anyCase) {
-      return matches(text.string(), anyCase);
-    }
-    int from = parts[0].length;
+    return (encoded == null || anyCase)
+        ? matches(text.string(), anyCase)
+        : matches(encoded, text.bytes(), text.start(), text.start() + text.length());
+  }
+
+  private static boolean matches(byte[][] parts, byte[] bytes, int start, int end) {
+    int from = start + parts[0].length;
     if (parts.length == 1) {
-      return text.length() == from && text.hasAt(parts[0], 0);
+      return from == end && Utf8.hasAt(bytes, start, parts[0]);
     }
-    int end = text.length() - parts[parts.length - 1].length;
-    boolean fits =
-        from <= end && text.hasAt(parts[0], 0) && text.hasAt(parts[parts.length - 1], end);
-    for (int i = 1; fits && i < parts.length - 1; i++) {
-      int at = text.indexOf(parts[i], from);
-      from = at + parts[i].length;
-      fits = at >= 0 && from <= end;
+    int tail = end - parts[parts.length - 1].length;
+    if (from > tail
+        || !Utf8.hasAt(bytes, start, parts[0])
+        || !Utf8.hasAt(bytes, tail, parts[parts.length - 1])) {
+      return false;
     }
-    return fits;
+    for (int i = 1; from >= 0 && i < parts.length - 1; i++) {
+      from = Utf8.endOfFirst(bytes, from, tail, parts[i]);
+    }
+    return from >= 0;
   }
 
   /** Letters, of which the free ones stand for any character. */
