@@ -38,7 +38,8 @@ public final class Trial {
     try (Connection connection = connect(engine, data)) {
       Trial trial = new Trial(connection.createStatement(), engine.equals("duckdb"), data);
       if (!arguments[2].isEmpty()) {
-        trial.run(arguments[2]);
+        // A set-up may end in a value that JDBC cannot carry.
+        trial.run(trial.sql ? arguments[2] : arguments[2] + "\nreturn 0");
       }
       trial.repeat(arguments[3], WARM_UP_SECONDS);
       System.gc();

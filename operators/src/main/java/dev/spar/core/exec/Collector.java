@@ -1,8 +1,10 @@
 package dev.spar.core.exec;
 
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
+import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +17,13 @@ public final class Collector {
   private final Execution run;
   private final List<Column> parts = new ArrayList<>(2);
   private @Nullable Store home;
+
+  /**
+   * The structure of the records that an empty result would have had, whose fields are null in its
+   * groups.
+   */
+  private @Nullable Shape kind;
+
   private boolean allTables = true;
   private boolean sawBatch;
   private long bytes;
@@ -31,6 +40,8 @@ public final class Collector {
     if (counts && parts.isEmpty()) {
       home = batchHome;
       allTables = true;
+      Store store = batch.members().column().store();
+      kind = store == null ? kind : store.shape();
     }
     if (counts) {
       allTables &= batchHome != null && home != null && batchHome.shape().equals(home.shape());
@@ -66,10 +77,14 @@ public final class Collector {
     if (parts.isEmpty()) {
       return !sawBatch
           ? null
-          : home == null ? Seq.empty() : Seq.table(new Store(home.shape()).ownedBy(heir));
+          : home == null ? noMembers() : Seq.table(new Store(home.shape()).ownedBy(heir));
     }
     Column members = Settler.settle(parts, run, heir);
     Store store = members.store();
     return Seq.table(allTables ? (store != null ? store : home) : null, members);
+  }
+
+  private Seq noMembers() {
+    return kind == null ? Seq.empty() : new Seq(CodedColumn.allOf(new Store(kind)));
   }
 }
