@@ -126,12 +126,9 @@ public final class Call {
     return job.helpers();
   }
 
-  /**
-   * Has each of its threads do something before it makes or grows a value of more than a kilobyte,
-   * which lets a host slow it down. Set it before the run.
-   */
-  public void beforeLargeValues(Runnable action) {
-    job.beforeLargeValues(action);
+  /** Sets what the script's threads run every few steps, so that a host can hold them back. */
+  public void paceBy(Runnable action) {
+    job.paceBy(action);
   }
 
   /** Makes it wait soon, or go on again. A paused run can still be cancelled. */

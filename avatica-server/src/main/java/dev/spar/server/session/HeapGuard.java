@@ -16,17 +16,18 @@ import java.util.concurrent.locks.LockSupport;
  * The engine refuses one value that is too large, but a script can also pile up small ones. Before
  * the heap runs out for everyone, this cancels the job that is filling it.
  *
- * <p>Java tells what a thread allocates, but not what it keeps. So if several jobs have allocated
- * much, each runs alone for a moment, and the one under which the heap grows most is to blame.
+ * <p>Java tells what a thread allocates, but not what it keeps. So each job that has allocated much
+ * runs alone for a moment, and the one under which the heap grows most is to blame.
  */
 public final class HeapGuard {
   private static final double SUSPECT_SHARE = 0.7;
   private static final double FULL_SHARE = 0.6;
-  private static final double BRIM_SHARE = 0.95;
+  private static final double LEAST_ROOM = 0.1;
   private static final double TRIAL_SHARE = 0.1;
   private static final int TRIAL_MILLIS = 200;
+  private static final int LONGEST_WAIT_MILLIS = 1000;
   private static final double CLEAR_SHARE = 0.06;
-  private static final double UNWATCHED_SHARE = 0.03;
+  private static final double UNWATCHED_SHARE = 0.02;
   private static final ThreadLocal<long[]> ALLOCATED_AT_LAST_WAIT =
       ThreadLocal.withInitial(() -> new long[1]);
   private static final int MOST_SUSPECTS = 8;
@@ -48,7 +49,9 @@ public final class HeapGuard {
       Map<Thread, Long> now = new HashMap<>();
       for (Thread thread : job.threads()) {
         long total = threads.getThreadAllocatedBytes(thread.getId());
-        bytes += Math.max(0, total - readings.getOrDefault(thread, total));
+        long more = Math.max(0, total - readings.getOrDefault(thread, total));
+        bytes += more;
+        allocated += more;
         now.put(thread, total);
       }
       readings = now;
@@ -62,6 +65,9 @@ public final class HeapGuard {
   private final AtomicLong looks = new AtomicLong();
 
   private final long jobBytes;
+
+  /** By all jobs, as far as it has been seen. */
+  private long allocated;
 
   /** A job that has allocated no more than {@code jobBytes} is never to blame. */
   public HeapGuard(long jobBytes) {
@@ -78,16 +84,18 @@ public final class HeapGuard {
   }
 
   /**
-   * Called on a job's thread. It waits for the next look now and then, so that it cannot fill the
-   * heap between two.
+   * Called on a job's thread. While room is short it waits for the next look now and then, so that
+   * it cannot fill the heap between two, however late they come.
    */
-  void keepPace() {
+  void keepPace(Job job) {
     long[] lastWait = ALLOCATED_AT_LAST_WAIT.get();
-    long allocated = threads.getCurrentThreadAllocatedBytes();
-    if (level.share(allocated - lastWait[0]) > UNWATCHED_SHARE) {
-      lastWait[0] = allocated;
-      long seen = looks.get();
-      for (int millis = 0; millis < TRIAL_MILLIS && looks.get() == seen; millis++) {
+    long own = threads.getCurrentThreadAllocatedBytes();
+    if (level.share(own - lastWait[0]) > UNWATCHED_SHARE) {
+      lastWait[0] = own;
+      long seen = level.all() < SUSPECT_SHARE ? -1 : looks.get();
+      for (int millis = 0;
+          millis < LONGEST_WAIT_MILLIS && looks.get() == seen && !job.isCancelled();
+          millis++) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
       }
     }
@@ -96,15 +104,13 @@ public final class HeapGuard {
   /** One thread at a time calls this, and often. */
   void inspect() {
     accounts.values().forEach(Account::update);
-    if (level.estimate() < SUSPECT_SHARE || accounts.keySet().stream().anyMatch(Job::isCancelled)) {
+    if (level.estimate() < SUSPECT_SHARE) {
       looks.incrementAndGet();
       return;
+    } else if (accounts.keySet().stream().anyMatch(Job::isCancelled)) {
+      return; // The others wait for the room that it is about to free.
     }
-    List<Account> suspects =
-        accounts.values().stream()
-            .filter(account -> account.bytes > jobBytes)
-            .sorted(Comparator.comparingLong(account -> -account.bytes))
-            .toList();
+    List<Account> suspects = suspects();
     try {
       suspects.forEach(suspect -> suspect.job.pause(true));
       looks.incrementAndGet();
@@ -116,6 +122,18 @@ public final class HeapGuard {
     }
   }
 
+  private List<Account> suspects() {
+    return accounts.values().stream()
+        .filter(account -> account.update() > jobBytes)
+        .sorted(Comparator.comparingLong(account -> -account.bytes))
+        .toList();
+  }
+
+  /** A large job that began after the trials did is running freely, and spoils them. */
+  private boolean hasNewcomer(List<Account> suspects) {
+    return !suspects.containsAll(suspects());
+  }
+
   private void judge(List<Account> suspects) {
     double held = level.measure();
     Account culprit = suspects.get(0);
@@ -123,37 +141,41 @@ public final class HeapGuard {
     int count = Math.min(suspects.size(), MOST_SUSPECTS);
     // A value that grows by doubling may show nothing in one turn.
     for (int turn = 0;
-        count > 1
-            && turn < count * MOST_ROUNDS
+        turn < count * MOST_ROUNDS
             && held > FULL_SHARE
-            && culprit.growth < CLEAR_SHARE;
+            && culprit.growth < CLEAR_SHARE
+            && (turn < count || level.room(held) > LEAST_ROOM);
         turn++) {
       Account runner = suspects.get(turn % count);
-      long before = allocatedByOthers(suspects, runner);
-      runAlone(runner);
+      long before = allocatedByOthers(runner);
+      runAlone(runner, suspects, Math.min(TRIAL_SHARE, level.room(held) / 4));
       double now = level.measure();
-      // One that was slow to pause may have caused some of the growth.
-      runner.growth += now - held - level.share(allocatedByOthers(suspects, runner) - before);
+      if (hasNewcomer(suspects)) {
+        return;
+      }
+
+      // A small job, or one that was slow to pause, may have caused some of the growth.
+      runner.growth += now - held - level.share(allocatedByOthers(runner) - before);
       held = now;
       culprit = Collections.max(suspects, Comparator.comparingDouble(suspect -> suspect.growth));
-      if (held > BRIM_SHARE) {
-        break;
-      }
     }
-    if (held > FULL_SHARE) {
+    if (held > FULL_SHARE && !hasNewcomer(suspects)) {
       culprit.job.cancel("MEMORY_LIMIT", "out of memory: the server stopped its largest job");
     }
   }
 
-  private static long allocatedByOthers(List<Account> suspects, Account runner) {
-    return suspects.stream().filter(other -> other != runner).mapToLong(Account::update).sum();
+  private long allocatedByOthers(Account runner) {
+    accounts.values().forEach(Account::update);
+    return allocated - runner.bytes;
   }
 
-  private void runAlone(Account suspect) {
+  private void runAlone(Account suspect, List<Account> suspects, double allowance) {
     long start = suspect.update();
     suspect.job.pause(false);
     for (int millis = 0;
-        millis < TRIAL_MILLIS && level.share(suspect.update() - start) < TRIAL_SHARE;
+        millis < TRIAL_MILLIS
+            && level.share(suspect.update() - start) < allowance
+            && !hasNewcomer(suspects);
         millis++) {
       looks.incrementAndGet();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));

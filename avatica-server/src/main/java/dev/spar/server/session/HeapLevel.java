@@ -51,7 +51,13 @@ final class HeapLevel {
     return share(longLived.stream().mapToLong(pool -> pool.getUsage().getUsed()).sum());
   }
 
-  private double all() {
+  /** What is left of the whole heap when that much is held. */
+  double room(double held) {
+    return share(Runtime.getRuntime().maxMemory()) - held;
+  }
+
+  /** Garbage included. */
+  double all() {
     return share(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
   }
 }

@@ -91,8 +91,9 @@ public final class Job implements AutoCloseable {
     synchronized (this) {
       check();
       calls.add(call);
-      if (jobs.heap != null) {
-        call.beforeLargeValues(jobs.heap::keepPace);
+      HeapGuard heap = jobs.heap;
+      if (heap != null) {
+        call.paceBy(() -> heap.keepPace(this));
       }
     }
     Result result = call.run();

@@ -34,6 +34,7 @@ public final class Job implements AutoCloseable {
   }
 
   private static final long PAUSE_NANOS = 1_000_000;
+  private static final int CHECKS_A_PACE = 8;
 
   private final Settings settings;
   private final AccessPolicy access;
@@ -44,11 +45,14 @@ public final class Job implements AutoCloseable {
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private final List<Thread> helpers = new ArrayList<>(0);
   private @Nullable Crew crew;
-  private @Nullable Runnable beforeLargeValue;
+  private @Nullable Runnable pacer;
+  private int checks;
   private volatile @Nullable String cancellation;
   private volatile boolean paused;
 
-  /** Set for good by the first pause or cancellation, so that a check reads only one field. */
+  /**
+   * Set for good by the first pause, pacer or cancellation, so that a check reads only one field.
+   */
   private volatile boolean signalled;
 
   private volatile boolean closed;
@@ -180,14 +184,15 @@ public final class Job implements AutoCloseable {
     signalled = true;
   }
 
-  /** Sets what any of its threads does before it makes or grows a value of more than a kilobyte. */
-  public void beforeLargeValues(Runnable action) {
-    beforeLargeValue = action;
+  /** Sets what its threads run every few steps, and for each value of more than a kilobyte. */
+  public void paceBy(Runnable action) {
+    pacer = action;
+    signalled = true;
   }
 
   void expectLargeValue() {
-    if (beforeLargeValue != null) {
-      beforeLargeValue.run();
+    if (pacer != null) {
+      pacer.run();
     }
     checkCancelled();
   }
@@ -199,6 +204,9 @@ public final class Job implements AutoCloseable {
   }
 
   private void heedSignal() {
+    if (pacer != null && ++checks % CHECKS_A_PACE == 0) { // Threads may lose a count; no matter.
+      pacer.run();
+    }
     while (paused && cancellation == null) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }

@@ -30,6 +30,8 @@ final class Outputs {
     if (!(value instanceof Word word)) {
       allocation.append("ColumnBuilder out = new ColumnBuilder(" + size + ");\n");
       code.line("out.add(" + value.boxed() + ");");
+      // One batch of such values could fill the heap.
+      code.line("loop.job().checkCancelled();");
       return "out.build()";
     }
     Type type = word.type();

@@ -261,6 +261,7 @@ public final class MemberExpr {
       Context loop = outer.moveTo(from + list).enter(items);
       for (int i = 0; i < items.size(); i++) {
         values.add(valueAt(loop, i));
+        checkCancelled(start + i);
       }
     }
     return values.build();
@@ -317,7 +318,7 @@ public final class MemberExpr {
   }
 
   private void checkCancelled(int index) {
-    if ((index & 1023) == 1023) {
+    if ((index & 15) == 15) {
       caller.job().checkCancelled();
     }
   }
