@@ -28,7 +28,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs every {@code .cases} file among the test resources in three modes, which must all agree.
+ * Runs every {@code .cases} file among the test resources in four modes, which must all agree.
  *
  * <p>{@code -Dcases.file=TEXT} and {@code -Dcases.only=TEXT} keep the files and the cases whose
  * names hold the text. Scripts run in a copy of {@code conformance/data}, and write under {@code
@@ -68,6 +68,11 @@ class ConformanceTest {
   @TestFactory
   List<DynamicTest> alwaysPlannedInTinyBatches() throws IOException {
     return cases(Map.of("spl.planner", "always", "spl.batchRows", "3"));
+  }
+
+  @TestFactory
+  List<DynamicTest> spillingEverything() throws IOException {
+    return cases(Map.of("spl.planner", "always", "spl.batchRows", "3", "spl.memory", "1"));
   }
 
   private static List<DynamicTest> cases(Map<String, String> settings) throws IOException {

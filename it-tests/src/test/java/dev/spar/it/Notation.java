@@ -74,7 +74,16 @@ public final class Notation {
     if (value instanceof LocalDateTime moment) {
       return "datetime" + quote(moment.toLocalDate() + " " + clock(moment.toLocalTime()));
     }
-    throw new AssertionError("Not a plain value: " + value.getClass().getName());
+    throw new NotPlain(value);
+  }
+
+  /** A value, such as a file or a cursor, that has no notation. */
+  public static final class NotPlain extends AssertionError {
+    private static final long serialVersionUID = 1;
+
+    NotPlain(Object value) {
+      super("Not a plain value: " + value.getClass().getName());
+    }
   }
 
   private static String clock(LocalTime time) {

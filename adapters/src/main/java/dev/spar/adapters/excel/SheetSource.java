@@ -154,7 +154,14 @@ public final class SheetSource implements Source {
         sample.remove();
       }
       SheetRow header = sample.remove();
-      return names(header, Math.min(header.width(), widest));
+      return names(header, Math.max(Math.min(header.width(), widest), secondHeaderWidth()));
+    }
+
+    /** A header of two rows has its titles in merged cells, so the lower row may be the wider. */
+    private int secondHeaderWidth() {
+      List<Boolean> hasValues =
+          sample.stream().map(row -> row.kinds().contains(HeaderFinder.Cell.VALUE)).toList();
+      return hasValues.indexOf(true) > 0 ? sample.element().filledWidth() : 0;
     }
 
     private List<String> untitled() {

@@ -217,12 +217,21 @@ abstract sealed class ColumnReader implements TextPool.Filter
     put(row, null);
   }
 
-  final void rejectAmbiguousComma(int row, String bare) {
+  final void rejectAmbiguousMark(int row, String bare) {
+    boolean comma = bare.indexOf(',') >= 0;
     reject(
         row,
         bare,
-        "is ambiguous: the comma may mark decimals or thousands",
-        "Declare the field as a string, and convert it yourself.");
+        "is ambiguous: the " + (comma ? "comma" : "point") + " may mark decimals or thousands",
+        (comma ? "Declare" : "For decimals, give the separator \";\" as an argument. Else declare")
+            + " the field as a string, and convert it yourself.");
+  }
+
+  /** Reads a run of floats, unless each must be looked at for a point that marks thousands. */
+  final int readFloats(int row, boolean integersToo) {
+    return dialect.mayGroupByPoints()
+        ? row
+        : tag(row, WordParsers.floats(cells, row, words(), integersToo), Type.FLOAT);
   }
 
   private Column build() {

@@ -43,7 +43,7 @@ final class DeclaredReader extends ColumnReader {
       case INT ->
           tag(row, WordParsers.integers(cells, row, words(), Integer.MAX_VALUE, true), type);
       case LONG -> tag(row, WordParsers.integers(cells, row, words(), Long.MAX_VALUE, true), type);
-      case FLOAT -> tag(row, WordParsers.floats(cells, row, words(), true), type);
+      case FLOAT -> readFloats(row, true);
       case DATE, TIME, DATETIME -> pattern == null ? readTemporals(row, type) : row;
       default -> row;
     };
@@ -60,8 +60,8 @@ final class DeclaredReader extends ColumnReader {
       put(row, bare);
     } else if (bare.isEmpty() || nullWords.contains(bare)) {
       put(row, null);
-    } else if (type.isNumber() && dialect.hasDecimalComma() && isAmbiguous(bare)) {
-      rejectAmbiguousComma(row, bare);
+    } else if (type.isNumber() && dialect.isAmbiguous(bare)) {
+      rejectAmbiguousMark(row, bare);
     } else {
       Object value =
           type.isNumber() ? number(bare) : type.isTemporal() ? moment(row, bare) : truth(bare);
@@ -80,10 +80,6 @@ final class DeclaredReader extends ColumnReader {
             "Declare another type, or drop such rows with the option @d.");
       }
     }
-  }
-
-  private static boolean isAmbiguous(String bare) {
-    return CommaNumbers.hasDecimalComma(bare) && CommaNumbers.isGrouped(bare);
   }
 
   private static @Nullable Boolean truth(String bare) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator empty if they do not
  * @param csv whether the rules for CSV apply, which also let the file choose its separator
+ * @param decimalPoints whether the file has shown that its points mark decimals
  */
 record Dialect(
     String separator,
@@ -16,7 +17,8 @@ record Dialect(
     Quoting singleQuotes,
     boolean brackets,
     boolean continues,
-    boolean trims) {
+    boolean trims,
+    boolean decimalPoints) {
 
   /** What a quote at the start of a field means. */
   enum Quoting {
@@ -37,7 +39,8 @@ record Dialect(
 
   static Dialect of(TextOptions options, @Nullable String separator) {
     if (options.wholeLines()) {
-      return new Dialect("", false, Quoting.NONE, Quoting.NONE, false, options.continues(), false);
+      return new Dialect(
+          "", false, Quoting.NONE, Quoting.NONE, false, options.continues(), false, false);
     }
     boolean csv = options.comma() && (separator == null || separator.isEmpty());
     Quoting literal = options.doubledQuotes() ? Quoting.DOUBLED : Quoting.ESCAPED;
@@ -52,7 +55,8 @@ record Dialect(
         options.singleQuotes() ? literal : Quoting.NONE,
         options.brackets(),
         options.continues(),
-        !options.keepsSpaces());
+        !options.keepsSpaces(),
+        false);
   }
 
   /** The separator that a script means by an argument and the option {@code @c}. */
@@ -67,7 +71,26 @@ record Dialect(
   }
 
   Dialect separatedBy(String other) {
-    return new Dialect(other, csv, doubleQuotes, singleQuotes, brackets, continues, trims);
+    return new Dialect(
+        other, csv, doubleQuotes, singleQuotes, brackets, continues, trims, decimalPoints);
+  }
+
+  Dialect withDecimalPoints() {
+    return new Dialect(
+        separator, csv, doubleQuotes, singleQuotes, brackets, continues, trims, true);
+  }
+
+  /** Whether {@code 1.250} might be 1250, as it is where commas mark decimals. */
+  boolean mayGroupByPoints() {
+    return hasDecimalComma() && !decimalPoints;
+  }
+
+  /** Whether the mark in a number may be read as that of decimals or of thousands. */
+  boolean isAmbiguous(String number) {
+    return (hasDecimalComma()
+            && CommaNumbers.hasDecimalComma(number)
+            && CommaNumbers.isGrouped(number))
+        || (mayGroupByPoints() && CommaNumbers.mayBeGroupedByPoint(number));
   }
 
   boolean groupsThousands() {

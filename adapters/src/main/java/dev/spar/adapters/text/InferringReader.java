@@ -65,7 +65,7 @@ final class InferringReader extends ColumnReader {
     Type type = integers;
     if (next == row) {
       type = Type.FLOAT;
-      next = tag(row, WordParsers.floats(cells, row, words(), integers == Type.FLOAT), type);
+      next = readFloats(row, integers == Type.FLOAT);
     }
     if (next == row) {
       type = length == "yyyy-MM-dd".length() ? Type.DATE : length < 10 ? Type.TIME : Type.DATETIME;
@@ -117,12 +117,12 @@ final class InferringReader extends ColumnReader {
       Number number = evidence.isGrouped() ? Typing.fileNumber(CommaNumbers.ungrouped(bare)) : null;
       observe(row, number == null ? Evidence.NONE : Evidence.of(Type.of(number)));
       putAlone(row, number == null ? bare : number);
-    } else if (!dialect.hasDecimalComma() || !CommaNumbers.hasDecimalComma(bare)) {
-      readPlain(row, bare);
-    } else if (CommaNumbers.isGrouped(bare)) {
-      rejectAmbiguousComma(row, bare);
-    } else {
+    } else if (dialect.isAmbiguous(bare)) {
+      rejectAmbiguousMark(row, bare);
+    } else if (dialect.hasDecimalComma() && CommaNumbers.hasDecimalComma(bare)) {
       readPlain(row, bare.replace(',', '.'));
+    } else {
+      readPlain(row, bare);
     }
   }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Layout(Dialect dialect, List<String> names, long rowsStart) {
   private static final int FIRST_READ_BYTES = 2 << 10;
+  private static final int MARKS_SAMPLE_BYTES = 64 << 10;
 
   static Layout of(TextBytes text, Dialect dialect, TextOptions options, int longestRecord) {
     return new Finder(text, longestRecord).find(dialect, options);
@@ -57,11 +58,20 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       } else if (given.csv() && titles) {
         dialect = withSeparatorOfHeader(given);
       }
+      if (dialect.hasDecimalComma() && CommaNumbers.showDecimalPoints(top())) {
+        dialect = dialect.withDecimalPoints();
+      }
       if (!titles) {
         return untitled(dialect, start);
       }
       int header = headerStart(dialect, start);
       return header < 0 ? new Layout(dialect, List.of(), 0) : header(dialect, header);
+    }
+
+    /** The first bytes, with a line end after them if they are the whole text. */
+    private String top() {
+      Window top = new Window(text, 0, MARKS_SAMPLE_BYTES, new byte[0]);
+      return new String(top.bytes, 0, top.length, ISO_8859_1) + (has(top.length) ? "" : "\n");
     }
 
     private static boolean namesSeparator(String head) {

@@ -32,7 +32,7 @@ final class Referee {
     settings.put("spl.batchRows", dice.of("1", "2", "3", "3", "5", "16", "32768", "32768"));
     settings.put("spl.threads", dice.of("1", "1", "1", "2", "4"));
     if (dice.percent(20)) {
-      settings.put("spl.memory", "1");
+      settings.put("spl.memory", dice.of("1", "1", "3000", "20000"));
     }
     return settings;
   }
@@ -45,6 +45,8 @@ final class Referee {
     try {
       Spar engine = engines.computeIfAbsent(settings, base::with);
       return new Outcome(null, Notation.write(engine.compile(script).call().value()));
+    } catch (Notation.NotPlain e) {
+      return new Outcome("NOT_PLAIN", e.getMessage());
     } catch (SparException e) {
       return new Outcome(e.getMessage().contains(INTERNAL) ? INTERNAL : e.code(), e.getMessage());
     }

@@ -217,6 +217,13 @@ public final class Settler {
     }
   }
 
+  /** Stops treating the members as temporary if one of them occurs twice. */
+  public static void pinRepeated(Column members, Object run) {
+    if (members instanceof CodedColumn coded && holdsTemporaries(coded, run) && repeats(coded)) {
+      handOver(members, run, null);
+    }
+  }
+
   private static boolean repeats(CodedColumn column) {
     BitSet seen = new BitSet();
     for (int i = 0; column.explicitCodes() != null && i < column.size; i++) {

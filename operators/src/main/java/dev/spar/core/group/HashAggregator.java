@@ -42,8 +42,8 @@ final class HashAggregator {
   private final List<MemberExpr> keys;
   private final List<Aggregate> aggregates;
   private final Execution run;
-  private final KeyTable table;
-  private final GroupStates states;
+  private KeyTable table;
+  private GroupStates states;
   private @Nullable Shape source;
   private boolean sawBatch;
 
@@ -52,8 +52,13 @@ final class HashAggregator {
     this.keys = by.keys();
     this.aggregates = aggregates;
     this.run = run;
-    this.table = new KeyTable(keys.size());
-    this.states = new GroupStates(keys.size(), aggregates, run);
+    clear();
+  }
+
+  /** Forgets all groups. */
+  void clear() {
+    table = new KeyTable(keys.size());
+    states = new GroupStates(keys.size(), aggregates, run);
   }
 
   /** Takes a whole stream; false if it stood for null. */

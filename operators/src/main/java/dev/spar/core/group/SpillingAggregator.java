@@ -16,11 +16,14 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.Memory;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.sort.Keyed;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKeys;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -29,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Summarises in a hash table while there is memory for more groups. Rows of any other group go
  * through an external sort and are summarised as runs; the two sorted results, which have no key in
- * common, are then merged. If a group's state can grow without bound, all rows take the sort.
+ * common, are then merged. If a group's state can grow without bound, the table is only a try: when
+ * memory runs out it is dropped, and all rows take the sort.
  */
 final class SpillingAggregator implements Operator {
   /** Leaves room for arrays to double, and for the sort. */
@@ -40,12 +44,18 @@ final class SpillingAggregator implements Operator {
   private final List<Aggregate> aggregates;
   private final int keyCount;
   private final boolean keepsMembers;
+  private final boolean bounded;
   private final Memory.Reservation memory;
   private final Pull<HashAggregator.Morsel> morsels;
   private final RunAggregator sorted;
   private @Nullable HashAggregator table;
   private boolean full;
   private @Nullable Shape source;
+
+  /** The rows of a table that may yet be dropped. */
+  private final Deque<Batch> tried = new ArrayDeque<>();
+
+  private long triedBytes;
 
   /** The table's groups in order, once the input has ended, and how many have been given. */
   private @Nullable Summary held;
@@ -62,7 +72,7 @@ final class SpillingAggregator implements Operator {
             .anyMatch(
                 each ->
                     each.readsMembers() || each.inputs().stream().anyMatch(MemberExpr::isMember));
-    full = !aggregates.stream().allMatch(Aggregate::isBounded);
+    bounded = aggregates.stream().allMatch(Aggregate::isBounded);
     memory = run.job().memory().reservation();
     table = new HashAggregator(groups.by(), aggregates, run);
     morsels = table.morsels(input);
@@ -79,20 +89,38 @@ final class SpillingAggregator implements Operator {
   /** Reads on until some rows cannot go into the table. */
   private @Nullable Batch nextOverflow() {
     HashAggregator groupsInMemory = Objects.requireNonNull(table);
-    for (HashAggregator.Morsel morsel = morsels.next(); morsel != null; morsel = morsels.next()) {
+    while (!full || tried.isEmpty()) {
+      HashAggregator.Morsel morsel = morsels.next();
+      if (morsel == null) {
+        tried.clear();
+        return null;
+      }
       source = source == null ? morsel.values().batch().members().shape() : source;
-      if (full) {
-        Evaluated rest = groupsInMemory.absorbKnown(morsel.values());
-        if (rest.batch().size() > 0) {
-          return packed(rest);
-        }
-      } else {
-        groupsInMemory.absorb(morsel);
-        long bytes = 2 * groupsInMemory.bytes();
-        full = !memory.tryResize(bytes) || bytes > run.job().memory().limit() / HEADROOM;
+      if (!full) {
+        absorb(morsel, groupsInMemory);
+        continue;
+      }
+      Evaluated rest = groupsInMemory.absorbKnown(morsel.values());
+      if (rest.batch().size() > 0) {
+        return packed(rest);
       }
     }
-    return null;
+    return tried.remove();
+  }
+
+  private void absorb(HashAggregator.Morsel morsel, HashAggregator groupsInMemory) {
+    if (!bounded && morsel.values().batch().size() > 0) {
+      Batch rows = packed(morsel.values());
+      tried.add(rows);
+      triedBytes += new Keyed(rows.column(), new Column[0]).bytes(run);
+    }
+    groupsInMemory.absorb(morsel);
+    long bytes = 2 * groupsInMemory.bytes() + triedBytes;
+    full = !memory.tryResize(bytes) || bytes > run.job().memory().limit() / HEADROOM;
+    if (full && !bounded) {
+      groupsInMemory.clear();
+      memory.close();
+    }
   }
 
   private static String fieldName(int field) {
@@ -165,6 +193,7 @@ final class SpillingAggregator implements Operator {
   public void close() {
     table = null;
     held = null;
+    tried.clear();
     memory.close();
     sorted.close();
   }

@@ -42,6 +42,7 @@ final class ExternalSort implements Operator {
 
   private static Keyed keyed(Batch batch, SortKeys keys, Execution run) {
     Column members = batch.column();
+    Settler.pinRepeated(members, run); // Two blocks of the file would each make a record of it.
     if (!Settler.isWasteful(members, run)) {
       return new Keyed(members, keys.values(batch));
     }

@@ -176,7 +176,7 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
   }
 
   /** Roughly the memory that it keeps alive. */
-  long bytes(Execution run) {
+  public long bytes(Execution run) {
     long bytes = bytes(members, run, 0);
     for (int key = 0; key < keys.length; key++) {
       bytes += fieldOf(key, run) >= 0 ? 0 : ownBytes(keys[key]);
