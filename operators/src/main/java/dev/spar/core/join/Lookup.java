@@ -11,6 +11,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.step.FirstKind;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,11 +63,14 @@ public record Lookup(
             finders.add(section.dimension.open(run));
             readsFiles |= section.dimension instanceof FileDimension;
           }
+          FirstKind first = new FirstKind(readsFiles ? inLargeBatches(input, finders, run) : input);
           return Loops.map(
-              readsFiles ? inLargeBatches(input, finders, run) : input,
+              first,
               run,
               readsFiles ? traits().and(Traits.of(Traits.Flag.STATE)) : traits(),
-              batch -> Batch.ofNullable(new LookupBatch(this, batch, run).result(finders)));
+              batch ->
+                  Batch.ofNullable(
+                      new LookupBatch(this, batch, first.shape(), run).result(finders)));
         });
   }
 

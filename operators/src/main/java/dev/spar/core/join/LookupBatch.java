@@ -6,6 +6,7 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -33,6 +34,7 @@ final class LookupBatch {
 
   private final Lookup step;
   private final Batch batch;
+  private final @Nullable Shape source;
   private final Execution run;
   private final List<String> names = new ArrayList<>();
   private final List<Column> added = new ArrayList<>();
@@ -40,7 +42,9 @@ final class LookupBatch {
   /** The places in the batch of the members that are left; null for all of them. */
   private int @Nullable [] kept;
 
-  LookupBatch(Lookup step, Batch batch, Execution run) {
+  /** {@code usual} is the structure that a batch of nulls is taken to have. */
+  LookupBatch(Lookup step, Batch batch, @Nullable Shape usual, Execution run) {
+    source = batch.column().type() == Type.NULL ? usual : batch.members().shape();
     this.step = step;
     this.batch = batch;
     this.run = run;
@@ -92,7 +96,6 @@ final class LookupBatch {
 
   /** The members that are left, as new records with the fields added so far. */
   private Seq table(@Nullable String original, @Nullable Set<String> copied) {
-    Shape source = batch.members().shape();
     if (source == null && original == null) {
       throw SplException.typeMismatch(
               "join adds fields to records, but the members are not records")

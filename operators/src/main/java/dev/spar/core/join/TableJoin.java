@@ -183,16 +183,18 @@ public record TableJoin(
     }
 
     private Batch joinMany(Probe probe) {
-      Ints candidatePlaces = new Ints();
-      Ints candidateRows = new Ints();
-      for (int place = 0; place < probe.ids.length; place++) {
-        for (int nth = 0; nth < index.count(probe.ids[place]); nth++) {
-          candidatePlaces.add(place);
-          candidateRows.add(index.row(probe.ids[place], nth));
+      int candidates = 0;
+      for (int id : probe.ids) {
+        candidates += index.count(id);
+      }
+      int[] places = new int[candidates];
+      int[] rows = new int[candidates];
+      for (int place = 0, at = 0; place < probe.ids.length; place++) {
+        for (int nth = 0, count = index.count(probe.ids[place]); nth < count; nth++, at++) {
+          places[at] = place;
+          rows[at] = index.row(probe.ids[place], nth);
         }
       }
-      int[] places = candidatePlaces.toArray();
-      int[] rows = candidateRows.toArray();
       if (condition != null) {
         int[] kept = condition.matches(pairs(probe.members.gather(places), rows));
         places = Rows.at(places, kept);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public final class KernelSite {
   /**
    * Rows, over all calls, at which a kernel repays compiling; the first also loads the compiler.
    */
-  private static final long HOT = 50_000;
+  private static final long HOT = 20_000;
 
   private static final long HOT_BEFORE_FIRST_KERNEL = 400_000;
   private static final int MOST_KERNELS = 12;
@@ -162,7 +163,7 @@ public final class KernelSite {
       attempts = MOST_KERNELS;
       return null;
     }
-    if (loop.members().column().mayHold(Type.OTHER) || !compiling.tryLock()) {
+    if (loop.members().column().mayHold(Type.OTHER) || !tryToLock()) {
       return null;
     }
     try {
@@ -186,6 +187,16 @@ public final class KernelSite {
       return null;
     } finally {
       compiling.unlock();
+    }
+  }
+
+  /** Code that was compiled before is found at once, which is worth a short wait. */
+  private boolean tryToLock() {
+    try {
+      return compiling.tryLock(JavaCompiler.isWarm() ? 1 : 0, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 

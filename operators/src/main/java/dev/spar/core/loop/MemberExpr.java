@@ -211,9 +211,11 @@ public final class MemberExpr {
   /** Its values for a range of a loop that {@link #enter} began. */
   public Column values(Context loop, int from, int to) {
     Column computed = compiledValues(loop, from, to, null);
-    if (computed != null) {
-      return computed;
-    }
+    return computed != null ? computed : valuesByRow(loop, from, to);
+  }
+
+  /** Apart, so that its loop does not make the JIT compile the whole way to a kernel. */
+  private Column valuesByRow(Context loop, int from, int to) {
     ColumnBuilder values = new ColumnBuilder(to - from);
     for (int i = from; i < to; i++) {
       values.add(valueAt(loop, i));
@@ -280,6 +282,10 @@ public final class MemberExpr {
             instanceof int[] computed) {
       return computed;
     }
+    return matchesByRow(loop, batch, limit);
+  }
+
+  private int[] matchesByRow(Context loop, Batch batch, int limit) {
     Ints found = new Ints();
     for (int i = batch.from(); i < batch.to() && found.size() < limit; i++) {
       if (holdsAt(loop, i)) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * of nulls is treated as the whole stream would be. A kind is a column of one null, which still
  * tells what fields its neighbours have.
  */
-final class FirstKind implements Operator {
+public final class FirstKind implements Operator {
   private final Operator input;
   private final Function<Batch, @Nullable Column> probe;
   private final Deque<Batch> seen = new ArrayDeque<>();
@@ -28,6 +28,11 @@ final class FirstKind implements Operator {
   FirstKind(Operator input, Function<Batch, @Nullable Column> probe) {
     this.input = input;
     this.probe = probe;
+  }
+
+  /** For the kind of the members themselves. */
+  public FirstKind(Operator input) {
+    this(input, batch -> of(batch.members().column()));
   }
 
   /** Null if they are all null. */
@@ -47,7 +52,7 @@ final class FirstKind implements Operator {
   }
 
   /** Null unless the kind is of records. */
-  @Nullable Shape shape() {
+  public @Nullable Shape shape() {
     Store store = kind == null ? null : kind.store();
     return store == null ? null : store.shape();
   }

@@ -45,7 +45,7 @@ public record Project(
       return Loops.map(
           input, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, null)));
     }
-    FirstKind first = new FirstKind(input, batch -> FirstKind.of(batch.members().column()));
+    FirstKind first = new FirstKind(input);
     Operator batches =
         Loops.map(
             first, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, first.shape())));

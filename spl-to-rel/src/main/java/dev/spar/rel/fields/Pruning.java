@@ -1,6 +1,8 @@
 package dev.spar.rel.fields;
 
+import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Context;
+import dev.spar.core.group.Groups;
 import dev.spar.core.join.Lookup;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
@@ -10,6 +12,7 @@ import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
+import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -40,6 +43,9 @@ public final class Pruning {
 
   private Plan pruned(Plan plan, @Nullable Above above) {
     if (plan instanceof Plan.Apply apply) {
+      if (above != null && isNeedlessCopy(apply, above)) {
+        return pruned(apply.input(), above);
+      }
       Step step = above == null ? apply.step() : narrowed(apply, above);
       Plan node = apply.input().then(step, apply.location());
       return pruned(apply.input(), new Above(node, 0, above)).then(step, apply.location());
@@ -61,6 +67,33 @@ public final class Pruning {
         : new Plan.Scan(
             source.withFields(source.fields().stream().filter(needed::contains).toList()),
             plan.location());
+  }
+
+  /** Whether it only picks fields of a file's selected rows, for a summary that reads no others. */
+  private boolean isNeedlessCopy(Plan.Apply node, Above above) {
+    if (!(node.step() instanceof Project project
+        && !project.dropsNulls()
+        && (!project.derives() || project.fields().isEmpty())
+        && above.node instanceof Plan.Apply reader
+        && reader.step() instanceof Groups
+        && node.input() instanceof Plan.Apply selection
+        && selection.step() instanceof Select
+        && selection.input() instanceof Plan.Scan scan
+        && !(scan.source() instanceof SequenceSource))) {
+      return false;
+    }
+    List<String> stored = Fields.of(scan);
+    if (stored.isEmpty() || !project.fields().stream().allMatch(field -> isCopy(field, stored))) {
+      return false;
+    }
+    Set<String> read = Reach.among(stored, context, reach -> follow(reach, above));
+    return read != null && Fields.of(node).containsAll(read);
+  }
+
+  private static boolean isCopy(NamedExpr field, List<String> stored) {
+    MemberExpr value = field.value();
+    int source = value == null ? -1 : value.fieldIn(Shape.of(stored));
+    return source >= 0 && stored.get(source).equals(field.nameIn(null, 0));
   }
 
   private Step narrowed(Plan.Apply node, Above above) {

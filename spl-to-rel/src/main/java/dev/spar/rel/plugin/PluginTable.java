@@ -65,12 +65,12 @@ public final class PluginTable extends AbstractTable implements TranslatableTabl
 
   @Override
   public RelDataType getRowType(RelDataTypeFactory factory) {
-    return typed().getRowType(factory);
+    return typed().type().getRowType(factory);
   }
 
   @Override
   public Statistic getStatistic() {
-    return typed().getStatistic();
+    return typed().type().getStatistic();
   }
 
   @Override

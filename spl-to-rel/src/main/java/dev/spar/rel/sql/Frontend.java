@@ -117,7 +117,7 @@ final class Frontend {
 
   private Frontend() {}
 
-  static RelRoot convert(BoundSql query, Map<String, SourceTable> tables) {
+  static RelRoot convert(BoundSql query, Map<String, TableType> tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     tables.forEach(schema::add);
     JavaTypeFactory types = SqlTypes.newFactory();
@@ -159,8 +159,8 @@ final class Frontend {
         .convertQuery(valid, false, true);
   }
 
-  private static boolean differsOnlyByCase(SourceTable table) {
-    return table.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
-        < table.names().size();
+  private static boolean differsOnlyByCase(TableType table) {
+    return table.names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < table.names.size();
   }
 }

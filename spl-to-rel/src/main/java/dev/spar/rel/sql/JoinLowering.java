@@ -101,8 +101,8 @@ final class JoinLowering {
   /** Roughly: a join is taken to give as many rows as its larger input. */
   static long rowsOf(RelNode rel) {
     if (rel instanceof TableScan scan) {
-      SourceTable table = scan.getTable().unwrap(SourceTable.class);
-      return table == null ? 0 : table.estimatedRows();
+      TableType table = scan.getTable().unwrap(TableType.class);
+      return table == null ? 0 : table.estimatedRows;
     }
     long rows = rel.getInputs().stream().mapToLong(JoinLowering::rowsOf).max().orElse(0);
     return rel instanceof LogicalAggregate groups

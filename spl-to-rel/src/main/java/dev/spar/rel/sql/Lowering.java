@@ -48,17 +48,22 @@ import org.jspecify.annotations.Nullable;
 /** Makes a plan of steps from relational algebra, computing only the columns that are used. */
 final class Lowering {
   final Environment environment;
+  private final Map<String, SourceTable> tables;
   private final boolean exact;
   private final boolean mayReorder;
 
   /** What stands for the last round's rows in each recursive query, by its name. */
   private final Map<List<String>, Relation> lastRounds = new HashMap<>();
 
+  private boolean usedCalciteOperator;
+
   /**
    * @param exact whether a fraction in a column of integers matters
    * @param mayReorder whether the query has a join of its own, and so promises no order
    */
-  Lowering(Environment environment, boolean exact, boolean mayReorder) {
+  Lowering(
+      Environment environment, Map<String, SourceTable> tables, boolean exact, boolean mayReorder) {
+    this.tables = tables;
     this.environment = environment;
     this.exact = exact;
     this.mayReorder = mayReorder;
@@ -96,7 +101,13 @@ final class Lowering {
     } else if (rel instanceof RepeatUnion recursive) {
       lowered = recursion(recursive);
     }
+    usedCalciteOperator |= lowered == null;
     return lowered != null ? lowered : CalciteOperator.lower(rel, this);
+  }
+
+  /** If so, the algebra's planner has been changed, and the plan refers to it. */
+  boolean usedCalciteOperator() {
+    return usedCalciteOperator;
   }
 
   Plan then(Plan plan, Step step) {
@@ -112,10 +123,11 @@ final class Lowering {
   }
 
   private Relation scan(TableScan scan, Use[] uses, @Nullable RexNode condition) {
-    SourceTable table = scan.getTable().unwrap(SourceTable.class);
-    if (table == null) {
-      return Objects.requireNonNull(lastRounds.get(scan.getTable().getQualifiedName()));
+    List<String> name = scan.getTable().getQualifiedName();
+    if (scan.getTable().unwrap(TableType.class) == null) {
+      return Objects.requireNonNull(lastRounds.get(name));
     }
+    SourceTable table = Objects.requireNonNull(tables.get(name.get(0)));
     List<KeyRange> ranges =
         condition == null
             ? List.of()

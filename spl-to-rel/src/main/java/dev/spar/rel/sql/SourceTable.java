@@ -24,18 +24,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.schema.Statistic;
-import org.apache.calcite.schema.Statistics;
-import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
-/** Any source, or chain of steps over one, as a Calcite table with typed columns. */
-public final class SourceTable extends AbstractTable {
+/** Any source, or chain of steps over one, as a table of SQL with typed columns. */
+public final class SourceTable {
   private static final int SAMPLED_ROWS = 2_000;
 
   private final Plan plan;
@@ -100,18 +95,8 @@ public final class SourceTable extends AbstractTable {
         : plan;
   }
 
-  @Override
-  public RelDataType getRowType(RelDataTypeFactory factory) {
-    RelDataTypeFactory.Builder row = factory.builder();
-    for (int i = 0; i < types.length; i++) {
-      row.add(names.get(i), SqlTypes.of(types[i], factory));
-    }
-    return row.build();
-  }
-
-  @Override
-  public Statistic getStatistic() {
-    return Statistics.of((double) Math.max(1, plan.sourceRows()), List.of());
+  public TableType type() {
+    return new TableType(names, types, plan.sourceRows());
   }
 
   /** The same columns over the rows of a later reading, which must still fit them. */
@@ -150,10 +135,6 @@ public final class SourceTable extends AbstractTable {
 
   List<String> names() {
     return names;
-  }
-
-  long estimatedRows() {
-    return plan.sourceRows();
   }
 
   /**

@@ -47,7 +47,7 @@ final class SqlErrors {
   }
 
   static SplException invalid(
-      CalciteContextException failure, BoundSql query, Collection<SourceTable> tables) {
+      CalciteContextException failure, BoundSql query, Collection<TableType> tables) {
     String message = firstLine(failure.getCause() == null ? failure : failure.getCause());
     Location place =
         query.locate(
@@ -59,7 +59,7 @@ final class SqlErrors {
     Matcher function = UNKNOWN_FUNCTION.matcher(message);
     if (column.lookingAt()) {
       List<String> known =
-          tables.stream().flatMap(table -> table.names().stream()).distinct().toList();
+          tables.stream().flatMap(table -> table.names.stream()).distinct().toList();
       SplException error =
           known.isEmpty() || known.contains(column.group(1))
               ? new SplException(ErrorCode.UNKNOWN_FIELD, plain(message))

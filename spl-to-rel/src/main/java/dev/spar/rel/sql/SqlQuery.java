@@ -9,16 +9,12 @@ import dev.spar.core.plan.Plans;
 import dev.spar.core.source.Sink;
 import dev.spar.core.step.OrElse;
 import dev.spar.core.stream.Cursor;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.rex.RexBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a query over tables that the caller has resolved. */
@@ -114,29 +110,23 @@ public final class SqlQuery {
                     bound.lists().containsKey(name) ? any -> true : text::mayRead,
                     thorough,
                     context)));
+    Map<String, TableType> types = new LinkedHashMap<>();
+    typed.forEach((name, table) -> types.put(name, table.type()));
     try {
-      RelRoot root = Frontend.convert(bound, typed);
+      Prepared prepared = Prepared.take(bound, types);
       // Calcite drops a cast to the type that a column seems to have.
       boolean exact = text.mentions("cast") || text.mentions("try_cast");
-      RelNode query = root.project();
-      boolean joins = Rewrites.has(query, Join.class);
-      Lowering lowering =
-          new Lowering(
-              new Environment(
-                  context, text.location(), bound.values(), query.getCluster().getRexBuilder()),
-              exact,
-              joins);
-      return lowering.result(Rewrites.apply(query, joins), namesOf(root));
+      Environment environment =
+          new Environment(
+              context, text.location(), bound.values(), new RexBuilder(SqlTypes.newFactory()));
+      Lowering lowering = new Lowering(environment, typed, exact, prepared.joins());
+      Plan plan = lowering.result(prepared.query(), prepared.names());
+      if (!lowering.usedCalciteOperator()) {
+        prepared.giveBack();
+      }
+      return plan;
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
       throw SqlErrors.unsupported(e).at(text.location());
     }
-  }
-
-  private static List<String> namesOf(RelRoot root) {
-    List<String> names = new ArrayList<>();
-    for (String name : root.validatedRowType.getFieldNames()) {
-      names.add(name.startsWith("EXPR$") ? "_" + (names.size() + 1) : name);
-    }
-    return SqlValidatorUtil.uniquify(names, true);
   }
 }

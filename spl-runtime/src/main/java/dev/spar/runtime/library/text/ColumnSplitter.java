@@ -7,8 +7,8 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Strings;
-import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -17,13 +17,19 @@ final class ColumnSplitter {
   private final Strings pool;
   private final byte separator;
   private final boolean bare;
-  private final StringsBuilder parts;
 
-  private ColumnSplitter(Strings pool, char separator, boolean bare, int rows) {
+  /** The parts, end to end, and where each starts. */
+  private final byte[] bytes;
+
+  private int[] starts;
+  private int parts;
+
+  private ColumnSplitter(Strings pool, char separator, boolean bare, int rows, int length) {
     this.pool = pool;
     this.separator = (byte) separator;
     this.bare = bare;
-    parts = new StringsBuilder(4 * rows, 32 * rows);
+    bytes = new byte[length];
+    starts = new int[4 * rows + 1];
   }
 
   /**
@@ -31,8 +37,13 @@ final class ColumnSplitter {
    */
   static Column split(
       CodedColumn texts, char separator, boolean bare, Function<String, Seq> careful) {
-    ColumnSplitter splitter =
-        new ColumnSplitter((Strings) texts.pool(), separator, bare, texts.size());
+    Strings pool = (Strings) texts.pool();
+    int length = 0;
+    for (int row = 0; row < texts.size(); row++) {
+      int code = texts.code(row);
+      length = Math.addExact(length, code < 0 ? 0 : pool.end(code) - pool.start(code));
+    }
+    ColumnSplitter splitter = new ColumnSplitter(pool, separator, bare, texts.size(), length);
     int[] offsets = new int[texts.size() + 1];
     int[] lists = new int[texts.size()];
     for (int row = 0; row < lists.length; row++) {
@@ -41,31 +52,53 @@ final class ColumnSplitter {
         splitter.add(code, careful);
       }
       lists[row] = code < 0 ? -1 : row;
-      offsets[row + 1] = splitter.parts.size();
+      offsets[row + 1] = splitter.parts;
     }
-    Lists all = new Lists(CodedColumn.allOf(splitter.parts.build()), offsets);
+    Lists all =
+        new Lists(
+            CodedColumn.allOf(new Strings(splitter.bytes, splitter.starts, splitter.parts, false)),
+            offsets);
     return texts.mayHold(Type.NULL)
         ? new CodedColumn(all, lists, lists.length, true)
         : CodedColumn.allOf(all);
   }
 
   private void add(int code, Function<String, Seq> careful) {
-    byte[] bytes = pool.bytes();
     int start = pool.start(code);
     int end = pool.end(code);
-    if (start == end || (!bare && Quoting.hasOpener(bytes, start, end))) {
+    int mostStarts = parts + end - start + 2;
+    if (mostStarts > starts.length) {
+      starts = Arrays.copyOf(starts, Math.max(mostStarts, 2 * starts.length));
+    }
+    if (start == end || !addPlain(pool.bytes(), start, end)) {
       for (Object part : careful.apply(pool.value(code))) {
         byte[] utf8 = ((String) Objects.requireNonNull(part)).getBytes(UTF_8);
-        parts.add(utf8, 0, utf8.length);
+        System.arraycopy(utf8, 0, bytes, starts[parts], utf8.length);
+        starts[parts + 1] = starts[parts] + utf8.length;
+        parts++;
       }
-      return;
     }
+  }
+
+  /** Declines a text with quotes or brackets. It has no branch that depends on a byte. */
+  private boolean addPlain(byte[] text, int start, int end) {
+    int part = parts + 1;
+    int length = starts[parts];
+    boolean hasOpener = false;
     for (int at = start; at < end; at++) {
-      if (bytes[at] == separator) {
-        parts.add(bytes, start, at);
-        start = at + 1;
-      }
+      byte next = text[at];
+      int isSeparator = (((next ^ separator) & 0xFF) - 1) >>> 31;
+      bytes[length] = next;
+      starts[part] = length;
+      part += isSeparator;
+      length += 1 - isSeparator;
+      hasOpener |= Quoting.isOpener(next);
     }
-    parts.add(bytes, start, end);
+    if (hasOpener && !bare) {
+      return false;
+    }
+    starts[part] = length;
+    parts = part;
+    return true;
   }
 }

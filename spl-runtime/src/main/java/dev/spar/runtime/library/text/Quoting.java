@@ -5,7 +5,7 @@ import dev.spar.core.value.Escapes;
 /** Finds the quoted and bracketed parts of a string. */
 public final class Quoting {
   /** By its low bits, whether a character may open a quoted or bracketed part. */
-  private static final boolean[] OPENERS = new boolean[128];
+  private static final boolean[] OPENERS = new boolean[256];
 
   static {
     for (char opener : "\"'([{".toCharArray()) {
@@ -51,13 +51,9 @@ public final class Quoting {
     return close < 0 ? at : close + 1;
   }
 
-  /** Whether some UTF-8 may have a quoted or bracketed part. */
-  static boolean hasOpener(byte[] bytes, int from, int to) {
-    boolean found = false;
-    for (int i = from; i < to; i++) {
-      found |= bytes[i] >= 0 && OPENERS[bytes[i]];
-    }
-    return found;
+  /** Whether a byte of UTF-8 may open a quoted or bracketed part. */
+  static boolean isOpener(byte character) {
+    return OPENERS[character & 0xFF];
   }
 
   /** The next separator outside quotes and brackets, or -1. An unclosed one hides all the rest. */
