@@ -11,6 +11,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
+import dev.spar.core.job.Job;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +29,9 @@ import java.util.stream.Stream;
  *
  * @param unites whether an array of unlike objects becomes one table
  */
-record Assembly(boolean unites) {
+record Assembly(boolean unites, Job job) {
+  private static final int FEWEST_IN_PARALLEL = 50_000;
+
   /** The values of the slots, end to end. */
   Column column(List<Slot> slots) {
     List<Column> parts = new ArrayList<>();
@@ -77,11 +81,12 @@ record Assembly(boolean unites) {
 
   /** A column for each field, with a row for each value of the slots and nulls in the gaps. */
   Column[] fields(List<Slot> slots, Shape shape) {
-    Column[] fields = new Column[shape.size()];
+    int size = slots.stream().mapToInt(Slot::size).sum();
+    Column[] fields = columns(slots, shape.names(), size);
     for (int field = 0; field < fields.length; field++) {
       String name = shape.name(field);
-      Column values = column(membersNamed(slots, name));
-      int[] rows = new int[slots.stream().mapToInt(Slot::size).sum()];
+      Column values = fields[field];
+      int[] rows = new int[size];
       Arrays.fill(rows, -1);
       int base = 0;
       int used = 0;
@@ -98,6 +103,20 @@ record Assembly(boolean unites) {
       fields[field] = everyRow ? values : values.gather(rows);
     }
     return fields;
+  }
+
+  /** For each name, its values in all the objects, of which there are so many. */
+  private Column[] columns(List<Slot> slots, List<String> names, int objects) {
+    Column[] columns = new Column[names.size()];
+    IntConsumer assemble = i -> columns[i] = column(membersNamed(slots, names.get(i)));
+    if (objects >= FEWEST_IN_PARALLEL) {
+      job.inParallel(columns.length, assemble);
+    } else {
+      for (int i = 0; i < columns.length; i++) {
+        assemble.accept(i);
+      }
+    }
+    return columns;
   }
 
   private static List<Slot> membersNamed(List<Slot> slots, String name) {
@@ -172,15 +191,15 @@ record Assembly(boolean unites) {
 
   private Column records(List<Slot> slots, int count) {
     Map<String, Member> members = new LinkedHashMap<>();
-    for (String name : names(slots)) {
-      members.put(name, new Member(column(membersNamed(slots, name))));
+    List<String> all = names(slots);
+    Column[] values = columns(slots, all, count);
+    for (int i = 0; i < values.length; i++) {
+      members.put(all.get(i), new Member(values[i]));
     }
-    List<String> all = List.copyOf(members.keySet());
     if (slots.stream()
         .flatMap(slot -> slot.layouts.stream())
         .allMatch(l -> l.names().equals(all))) {
-      Column[] columns = members.values().stream().map(m -> m.values).toArray(Column[]::new);
-      return CodedColumn.allOf(new Store(Shape.of(all), columns, count));
+      return CodedColumn.allOf(new Store(Shape.of(all), values, count));
     }
     Map<List<String>, Kind> kinds = new HashMap<>();
     ColumnBuilder records = new ColumnBuilder(count);

@@ -102,7 +102,7 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
               .hint("List the fields to read: " + String.join(",", lines.names()) + ".");
         }
       }
-      Column[] columns = new Assembly(false).fields(List.of(objects), shape);
+      Column[] columns = new Assembly(false, run.job()).fields(List.of(objects), shape);
       return Batch.of(run.table(shape, columns, objects.size()));
     }
 

@@ -43,7 +43,7 @@ public final class JsonReader {
 
   private @Nullable Object document() {
     JsonScanner scanner = new JsonScanner(text, 0, text.length, dialect);
-    Assembly assembly = new Assembly(dialect.unites());
+    Assembly assembly = new Assembly(dialect.unites(), job);
     int first = scanner.peek();
     if (first != '[' && first != '{' && first != '"' && first != '\'') {
       String bare = new String(text, UTF_8).strip();

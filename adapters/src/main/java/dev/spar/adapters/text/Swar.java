@@ -47,16 +47,4 @@ final class Swar {
     }
     return at;
   }
-
-  static boolean isAscii(byte[] bytes, int from, int to) {
-    long seen = 0;
-    int at = from;
-    for (; at + 8 <= to; at += 8) {
-      seen |= word(bytes, at);
-    }
-    for (; at < to; at++) {
-      seen |= bytes[at];
-    }
-    return (seen & HIGH_BITS) == 0;
-  }
 }

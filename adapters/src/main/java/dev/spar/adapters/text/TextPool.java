@@ -6,6 +6,7 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.Utf8;
 
 /** The strings of one column of a morsel: a dictionary while they repeat, else plain bytes. */
 final class TextPool {
@@ -127,7 +128,7 @@ final class TextPool {
     Strings pool = (Strings) column.pool();
     byte[] bytes = pool.bytes();
     int length = pool.start(pool.size());
-    if (Swar.isAscii(bytes, 0, length)) {
+    if (Utf8.isAscii(bytes, 0, length)) {
       return -1;
     }
     boolean valid = Encodings.firstUndecodable(bytes, 0, length, UTF_8) < 0;

@@ -23,6 +23,8 @@ public final class Settler {
   /** A larger pool of text belongs to a loaded table, which is alive anyway. */
   private static final int LARGEST_BATCH = 1 << 20;
 
+  private static final int FEWEST_IN_PARALLEL = 100_000;
+
   /** The new store for one shape, and the columns that will fill it. */
   private static final class Target {
     final Store store;
@@ -35,6 +37,12 @@ public final class Settler {
       for (int field = 0; field < store.shape().size(); field++) {
         parts.add(new ArrayList<>());
       }
+    }
+
+    boolean holdsOnlyScalars() {
+      return parts.stream()
+          .flatMap(List::stream)
+          .noneMatch(part -> part.mayHold(Type.RECORD) || part.mayHold(Type.SEQUENCE));
     }
   }
 
@@ -384,8 +392,13 @@ public final class Settler {
     }
     for (Target target : targets.values()) {
       Column[] columns = new Column[target.parts.size()];
-      for (int field = 0; field < columns.length; field++) {
-        columns[field] = concat(target.parts.get(field));
+      if (target.size >= FEWEST_IN_PARALLEL
+          && run instanceof Workforce threads
+          && target.holdsOnlyScalars()) {
+        threads.inParallel(
+            columns.length, field -> columns[field] = concat(target.parts.get(field)));
+      } else {
+        Arrays.setAll(columns, field -> concat(target.parts.get(field)));
       }
       target.store.appendAll(columns, target.size);
     }

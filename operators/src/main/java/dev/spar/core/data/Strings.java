@@ -83,12 +83,9 @@ public final class Strings implements Pool {
 
   /** Threads that race find the same. */
   private int checkAscii() {
-    int bits = 0;
-    for (int i = 0, end = offsets[size]; i < end; i++) {
-      bits |= bytes[i];
-    }
-    ascii = bits < 0 ? -1 : 1;
-    return bits < 0 ? -1 : 1;
+    int found = Utf8.isAscii(bytes, 0, offsets[size]) ? 1 : -1;
+    ascii = found;
+    return found;
   }
 
   public boolean matches(int code, byte[] utf8) {

@@ -34,6 +34,18 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
     return new String(kept, 0, count, UTF_8);
   }
 
+  public static boolean isAscii(byte[] bytes, int from, int to) {
+    long seen = 0;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      seen |= (long) WORD.get(bytes, at);
+    }
+    for (; at < to; at++) {
+      seen |= bytes[at];
+    }
+    return (seen & ONES << 7) == 0;
+  }
+
   /** Whether the part, which must fit there, is at this place. */
   public static boolean hasAt(byte[] bytes, int at, byte[] part) {
     for (int i = 0; i < part.length; i++) {

@@ -5,16 +5,18 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Workforce;
 import dev.spar.core.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a plan. It owns the temporary stores that its operators make, and their read-ahead.
  */
-public final class Execution {
+public final class Execution implements Workforce {
   private final Job job;
   private @Nullable List<ReadAhead<?>> readers;
   private boolean sparing;
@@ -87,6 +89,11 @@ public final class Execution {
       }
       return collector;
     }
+  }
+
+  @Override
+  public void inParallel(int count, IntConsumer work) {
+    job.inParallel(count, work);
   }
 
   /** Says that the reader may want only the first rows, so that reading ahead starts slowly. */

@@ -35,7 +35,17 @@ final class FieldCode {
   }
 
   Val name(Name name, Level level) {
-    return field(holder(name, level).member(), name.field());
+    Level holder = holder(name, level);
+    Level outer = holder.outer();
+    Val member = holder.member();
+    if (member.type() == Type.RECORD
+        && member.isNullable()
+        && outer != null
+        && !isNoField(name, outer)) {
+      // Whether a null hides the outer loop's field depends on the other members.
+      code.line("Primitives.check(!" + member.isNull() + ");");
+    }
+    return field(member, name.field());
   }
 
   /** Whether no loop of the kernel can have a field of this name. */

@@ -95,13 +95,19 @@ final class Generator {
       if (lists != null) {
         level = loopOverItems(lists, level);
       }
-      Val value = columnar(expr, level, mode == Kernel.Mode.MATCHES, false);
-      state.finishMember(value);
       String size = lists == null ? "to - from" : "lists.items().size()";
       String result =
-          mode == Kernel.Mode.MATCHES
-              ? Outputs.matches(value, code, allocation)
-              : Outputs.values(value, size, code, allocation);
+          mode == Kernel.Mode.MATCHES || request.recurring() != null
+              ? null
+              : JoinCode.emit(expr, this, level, size, allocation);
+      if (result == null) {
+        Val value = columnar(expr, level, mode == Kernel.Mode.MATCHES, false);
+        state.finishMember(value);
+        result =
+            mode == Kernel.Mode.MATCHES
+                ? Outputs.matches(value, code, allocation)
+                : Outputs.values(value, size, code, allocation);
+      }
       code.line((lists == null ? "}" : "}}") + code.epilogue() + " return " + result + ";");
       return code.toString();
     } catch (Unsupported e) {
@@ -178,6 +184,21 @@ final class Generator {
    */
   Val operand(Expr expr, Level level) {
     return emit(expr, level, true, false);
+  }
+
+  /** Emits operands on trial, uncounted. Null if any needs the row evaluator. */
+  @Nullable List<Val> attemptAll(List<Expr> operands, Level level) {
+    int nodesBefore = nodes;
+    int slowBefore = slowParts.size();
+    try {
+      List<Val> values = operands.stream().map(each -> columnar(each, level, true, false)).toList();
+      return slowParts.size() == slowBefore ? values : null;
+    } catch (Unsupported e) {
+      return null;
+    } finally {
+      nodes = nodesBefore;
+      slowParts.subList(slowBefore, slowParts.size()).clear();
+    }
   }
 
   /** Emits an expression that may be a {@link View}. */

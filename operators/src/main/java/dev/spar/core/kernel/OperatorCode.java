@@ -51,7 +51,7 @@ final class OperatorCode {
         code.let("Object", call + "(" + left.boxed() + ", " + right.boxed() + ")"));
   }
 
-  private static boolean isSurelyText(Val value) {
+  static boolean isSurelyText(Val value) {
     return value.type() == Type.STRING && !value.isNullable();
   }
 

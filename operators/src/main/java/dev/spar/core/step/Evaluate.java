@@ -2,16 +2,22 @@ package dev.spar.core.step;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code A.(x)}: the value of an expression for each member. */
 public record Evaluate(MemberExpr value) implements BatchStep, Segmented {
   @Override
   public Seq apply(Batch batch, Execution run) {
-    return new Seq(value.values(batch));
+    Column values = value.values(batch);
+    return new Seq(
+        batch.whole() && hasKindButNoRecord(values, 0, values.size())
+            ? Column.nulls(values.size())
+            : values);
   }
 
   @Override
@@ -25,7 +31,23 @@ public record Evaluate(MemberExpr value) implements BatchStep, Segmented {
   }
 
   @Override
-  public Column applyToEach(Segments groups) {
-    return groups.cut(groups.values(value), groups.offsets());
+  public @Nullable Column applyToEach(Segments groups) {
+    Column values = groups.values(value);
+    int[] offsets = groups.offsets();
+    for (int list = 0; values.mayHold(Type.NULL) && list < groups.size(); list++) {
+      if (hasKindButNoRecord(values, offsets[list], offsets[list + 1])) {
+        return null;
+      }
+    }
+    return groups.cut(values, offsets);
+  }
+
+  /** Such nulls would have a table's fields, and hide those of an outer loop. */
+  private static boolean hasKindButNoRecord(Column values, int from, int to) {
+    int at = from;
+    while (values.store() != null && at < to && values.isNull(at)) {
+      at++;
+    }
+    return at == to && to > from;
   }
 }
