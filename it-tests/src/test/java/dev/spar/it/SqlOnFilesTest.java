@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -182,6 +183,25 @@ class SqlOnFilesTest {
   void refusesDeepNesting() {
     assertThatThrownBy(() -> run("$select " + "(".repeat(5000) + "1" + ")".repeat(5000)))
         .hasMessageContaining("too deep");
+  }
+
+  @Test
+  void aRepeatedQueryFollowsItsFileAndItsArguments() throws IOException {
+    String query = "$select max(v) as v from again.csv where id>?;";
+    Files.writeString(folder.resolve("again.csv"), "id,v\n1,10\n2,9\n");
+    assertThat(List.of(run(query + 0), run(query + 1))).containsExactly("[{v=10}]", "[{v=9}]");
+    Files.writeString(folder.resolve("again.csv"), "v,id\nxy,1\nz,2\n");
+    assertThat(run(query + 0)).isEqualTo("[{v=z}]");
+  }
+
+  @Test
+  void oneQueryRunsOnManyThreads() {
+    assertThat(
+            IntStream.range(0, 200)
+                .parallel()
+                .mapToObj(i -> run("$select count(*)+? as n from t.csv;" + i)))
+        .containsExactlyElementsOf(
+            IntStream.range(3, 203).mapToObj(n -> "[{n=" + n + "}]").toList());
   }
 
   private String run(String script) {

@@ -3,6 +3,8 @@ package dev.spar.cli;
 import dev.spar.api.Problem;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

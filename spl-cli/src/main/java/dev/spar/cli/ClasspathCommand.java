@@ -1,5 +1,6 @@
 package dev.spar.cli;
 
+import dev.spar.cli.io.Streams;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,6 +3,8 @@ package dev.spar.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.api.SplScriptEngineFactory;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

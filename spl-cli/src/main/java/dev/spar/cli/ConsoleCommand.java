@@ -1,5 +1,6 @@
 package dev.spar.cli;
 
+import dev.spar.cli.io.Streams;
 import dev.spar.ide.Console;
 import java.nio.file.Path;
 import java.util.ArrayList;

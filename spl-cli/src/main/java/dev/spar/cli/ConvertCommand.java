@@ -3,6 +3,8 @@ package dev.spar.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.api.Spar;
+import dev.spar.cli.io.ScriptFiles;
+import dev.spar.cli.io.Streams;
 import dev.spar.parser.Grid;
 import dev.spar.parser.ScriptFormatException;
 import dev.spar.parser.SplText;

@@ -2,6 +2,8 @@ package dev.spar.cli;
 
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,8 @@ package dev.spar.cli;
 
 import dev.spar.api.Call;
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
 import dev.spar.parser.Grid;
 import dev.spar.parser.SplText;
 import java.util.ArrayList;

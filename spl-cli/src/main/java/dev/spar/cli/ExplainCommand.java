@@ -1,6 +1,9 @@
 package dev.spar.cli;
 
 import dev.spar.api.Call;
+import dev.spar.cli.io.Interruption;
+import dev.spar.cli.io.Progress;
+import dev.spar.cli.io.Streams;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,6 +1,8 @@
 package dev.spar.cli;
 
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.print.Manual;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

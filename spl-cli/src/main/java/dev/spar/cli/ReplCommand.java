@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.api.Session;
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Interruption;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.repl.Entry;
+import dev.spar.cli.repl.Prompt;
+import dev.spar.cli.repl.Repl;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

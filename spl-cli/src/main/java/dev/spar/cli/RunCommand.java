@@ -2,6 +2,7 @@ package dev.spar.cli;
 
 import dev.spar.api.Call;
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Streams;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

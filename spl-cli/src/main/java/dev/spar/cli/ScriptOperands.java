@@ -4,6 +4,8 @@ import dev.spar.api.Call;
 import dev.spar.api.JavaValues;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.api.Permission;
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
 import dev.spar.server.Limits;
 import dev.spar.server.Server;
 import java.io.IOException;

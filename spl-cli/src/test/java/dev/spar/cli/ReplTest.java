@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.spar.api.Session;
 import dev.spar.api.Spar;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.repl.Colours;
+import dev.spar.cli.repl.Editing;
+import dev.spar.cli.repl.Repl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

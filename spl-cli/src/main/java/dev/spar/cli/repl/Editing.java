@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.repl;
 
 import dev.spar.api.Reference;
 import java.util.List;
@@ -12,10 +12,10 @@ import org.jline.reader.Parser;
 import org.jspecify.annotations.Nullable;
 
 /** Tells JLine when an entry is whole, and completes functions, options, fields and variables. */
-final class Editing implements Parser, Completer {
+public final class Editing implements Parser, Completer {
   private final Repl repl;
 
-  Editing(Repl repl) {
+  public Editing(Repl repl) {
     this.repl = repl;
   }
 

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 import dev.spar.api.Call;
 import dev.spar.api.SparException;
@@ -6,8 +6,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** While it is open, a signal that ends the process first stops the job and lets it tidy up. */
-final class Interruption extends Thread implements AutoCloseable {
-  static final String REASON = "interrupted";
+public final class Interruption extends Thread implements AutoCloseable {
+  public static final String REASON = "interrupted";
 
   /** A job that is stuck, as on a full pipe, gets this long to tidy up after itself. */
   private static final long PATIENCE_MILLIS = 1500;
@@ -20,7 +20,7 @@ final class Interruption extends Thread implements AutoCloseable {
   /**
    * @param abandon removes the job's temporary files, if it does not stop
    */
-  Interruption(Runnable cancel, Runnable abandon, Streams streams) {
+  public Interruption(Runnable cancel, Runnable abandon, Streams streams) {
     super("spar-interruption");
     this.cancel = cancel;
     this.abandon = abandon;
@@ -28,7 +28,7 @@ final class Interruption extends Thread implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(this);
   }
 
-  static Interruption of(Call call, Streams streams) {
+  public static Interruption of(Call call, Streams streams) {
     return new Interruption(() -> call.cancel(REASON), () -> call.abandon(REASON), streams);
   }
 

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.print;
 
 import dev.spar.api.Fields;
 import dev.spar.api.Members;
@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The first rows, cut to a terminal's width, over a line that counts what there is. */
-final class FittedTable extends TablePrinter {
+public final class FittedTable extends TablePrinter {
   private static final int MOST_ROWS = 40;
   private static final int NARROWEST_TEXT = 12;
   private static final int GAP = 2;
@@ -43,7 +43,7 @@ final class FittedTable extends TablePrinter {
   }
 
   /** Prints members that a cursor starts with. */
-  void printStart(Members first) throws IOException {
+  public void printStart(Members first) throws IOException {
     Page page = new Page(first.fields(), first, columns);
     printFooter(
         first.isEmpty() ? "a cursor at its end" : "the start of a cursor", printPage(page), page);

@@ -1,7 +1,8 @@
-package dev.spar.cli;
+package dev.spar.cli.repl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.cli.io.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,10 +15,10 @@ import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
 /** The REPL on a terminal, with JLine's editing and history. */
-final class Prompt {
+public final class Prompt {
   private Prompt() {}
 
-  static void converse(Repl repl, Streams streams) throws IOException {
+  public static void converse(Repl repl, Streams streams) throws IOException {
     try (Terminal terminal =
         TerminalBuilder.builder().system(true).dumb(true).encoding(UTF_8).build()) {
       Editing editing = new Editing(repl);

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

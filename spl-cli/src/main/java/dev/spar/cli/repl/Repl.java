@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.repl;
 
 import dev.spar.api.Fields;
 import dev.spar.api.Members;
@@ -7,6 +7,15 @@ import dev.spar.api.Rows;
 import dev.spar.api.Session;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
+import dev.spar.cli.io.CellText;
+import dev.spar.cli.io.Interruption;
+import dev.spar.cli.io.Progress;
+import dev.spar.cli.io.ScriptFiles;
+import dev.spar.cli.io.Streams;
+import dev.spar.cli.io.UsageException;
+import dev.spar.cli.print.FittedTable;
+import dev.spar.cli.print.Manual;
+import dev.spar.cli.print.Printer;
 import dev.spar.parser.Address;
 import dev.spar.parser.Grid;
 import dev.spar.parser.ScriptFormatException;
@@ -22,7 +31,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A script that grows by an entry at a time. An entry that fails is left out of it. */
-final class Repl {
+public final class Repl {
   static final List<String> COMMANDS = List.of(":help", ":list", ":quit", ":save", ":vars");
 
   private static final int PREVIEWED = 10;
@@ -46,17 +55,17 @@ final class Repl {
   private boolean open = true;
   private boolean failed;
 
-  Repl(Spar spar, Session session, Streams streams) {
+  public Repl(Spar spar, Session session, Streams streams) {
     this.spar = spar;
     this.session = session;
     this.streams = streams;
   }
 
-  boolean isOpen() {
+  public boolean isOpen() {
     return open;
   }
 
-  boolean hasFailed() {
+  public boolean hasFailed() {
     return failed;
   }
 
@@ -87,7 +96,7 @@ final class Repl {
   /**
    * @param columns the terminal's present width, or 0 if there is none
    */
-  void enter(String typed, int columns) throws IOException {
+  public void enter(String typed, int columns) throws IOException {
     try (Progress progress = streams.showProgress()) {
       if (typed.strip().startsWith(":")) {
         obey(typed.strip().split("\\s+", 2), columns);

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import java.util.Locale;
 
 /** A line on the terminal that shows long work going on, and gives way to any other output. */
-final class Progress implements AutoCloseable {
+public final class Progress implements AutoCloseable {
   private static final long QUIET_MILLIS = 700;
   private static final long FRAME_MILLIS = 100;
   private static final int BAR = 12;

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.repl;
 
 import dev.spar.parser.Address;
 import dev.spar.parser.Cell.Kind;
@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Turns what is typed at the prompt into rows of cells. */
-final class Entry {
+public final class Entry {
   private static final Pattern CALL = Pattern.compile("\\w+(@\\w+)?\\(.*");
   private static final Set<Kind> BLOCKS =
       EnumSet.of(Kind.IF, Kind.FOR, Kind.FUNC, Kind.FORK, Kind.TRY, Kind.CURSOR);
@@ -52,11 +52,11 @@ final class Entry {
   }
 
   /** A block goes on until an empty line. */
-  static boolean isUnfinished(String typed) {
+  public static boolean isUnfinished(String typed) {
     return startsBlock(typed) && !typed.substring(typed.lastIndexOf('\n') + 1).isBlank();
   }
 
-  static boolean continuesBlock(String line) {
+  public static boolean continuesBlock(String line) {
     return !line.isBlank()
         && (Character.isWhitespace(line.charAt(0)) || BRANCHES.contains(kind(line)));
   }

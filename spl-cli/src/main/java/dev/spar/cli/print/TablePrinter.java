@@ -1,8 +1,9 @@
-package dev.spar.cli;
+package dev.spar.cli.print;
 
 import dev.spar.api.Fields;
 import dev.spar.api.Members;
 import dev.spar.api.Rows;
+import dev.spar.cli.io.CellText;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

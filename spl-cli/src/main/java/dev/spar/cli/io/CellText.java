@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 import dev.spar.api.Fields;
 import dev.spar.api.JavaValues;
@@ -10,7 +10,7 @@ import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /** A value as one line of a table, and the room that such text takes on a terminal. */
-final class CellText {
+public final class CellText {
   static final String CUT = "…";
 
   private static final int DEEPEST = 100;
@@ -31,7 +31,7 @@ final class CellText {
    *
    * @param longest about where a nested value is cut short
    */
-  static String of(@Nullable Object value, int longest) {
+  public static String of(@Nullable Object value, int longest) {
     if (value instanceof Members || value instanceof Fields) {
       CellText nested = new CellText(longest);
       nested.add(value);
@@ -97,7 +97,7 @@ final class CellText {
   }
 
   /** Spells out what would break the line, or turn the direction of the rest of it. */
-  static String visible(String text) {
+  public static String visible(String text) {
     StringBuilder shown = null;
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
@@ -122,7 +122,7 @@ final class CellText {
     };
   }
 
-  static int width(String text) {
+  public static int width(String text) {
     int width = 0;
     for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
       width += width(text.codePointAt(i));
@@ -135,7 +135,7 @@ final class CellText {
   }
 
   /** The text, with its end cut off and marked if it is wider than the room. */
-  static String fit(String text, int room) {
+  public static String fit(String text, int room) {
     if (width(text) <= room) {
       return text;
     }

@@ -1,9 +1,10 @@
-package dev.spar.cli;
+package dev.spar.cli.print;
 
 import dev.spar.api.Reference;
 import dev.spar.api.Reference.Example;
 import dev.spar.api.Reference.Form;
 import dev.spar.api.Reference.Option;
+import dev.spar.cli.io.UsageException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** The function reference as text for a terminal. */
-final class Manual {
+public final class Manual {
   private static final int WIDEST = 100;
 
   private final Reference reference;
@@ -20,13 +21,13 @@ final class Manual {
   /**
    * @param columns the terminal's width, or 0 if there is none
    */
-  Manual(Reference reference, int columns) {
+  public Manual(Reference reference, int columns) {
     this.reference = reference;
     width = columns > 0 ? Math.min(columns, WIDEST) : WIDEST;
   }
 
   /** Every function's name, by topic. */
-  String index() {
+  public String index() {
     Map<String, Set<String>> topics = new TreeMap<>();
     for (String name : reference.names()) {
       for (Form form : reference.forms(name)) {
@@ -42,12 +43,12 @@ final class Manual {
     return text.toString();
   }
 
-  boolean has(String subject) {
+  public boolean has(String subject) {
     return !reference.forms(nameIn(subject)).isEmpty();
   }
 
   /** Each form of a function, which may be written as in a script: {@code A.sort@z()}. */
-  String entry(String subject) {
+  public String entry(String subject) {
     String name = nameIn(subject);
     List<Form> forms = reference.forms(name);
     if (forms.isEmpty()) {

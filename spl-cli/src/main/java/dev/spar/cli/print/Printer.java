@@ -1,8 +1,9 @@
-package dev.spar.cli;
+package dev.spar.cli.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.api.DataFormat;
+import dev.spar.cli.io.UsageException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes results in one of the output formats. */
-abstract class Printer {
+public abstract class Printer {
   private final OutputStream out;
 
   Printer(OutputStream out) {
@@ -20,7 +21,7 @@ abstract class Printer {
   /**
    * @param columns the width of the terminal that {@code out} is, or 0 if it is none
    */
-  static Printer of(String format, OutputStream out, int columns) {
+  public static Printer of(String format, OutputStream out, int columns) {
     String name = format.toUpperCase(Locale.ROOT);
     return switch (name) {
       case "TABLE" -> columns > 0 ? new FittedTable(out, columns) : new WholeTable(out);
@@ -39,7 +40,7 @@ abstract class Printer {
     return "\n";
   }
 
-  final void printAll(List<@Nullable Object> values) throws IOException {
+  public final void printAll(List<@Nullable Object> values) throws IOException {
     for (int i = 0; i < values.size(); i++) {
       write(i == 0 ? "" : separator());
       print(values.get(i));

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.repl;
 
 import static org.jline.utils.AttributedStyle.DEFAULT;
 
@@ -12,7 +12,7 @@ import org.jline.utils.AttributedStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Colours strings, numbers, functions and cells as they are typed. */
-final class Colours implements Highlighter {
+public final class Colours implements Highlighter {
   @Override
   public AttributedString highlight(@Nullable LineReader reader, String line) {
     AttributedStringBuilder coloured = new AttributedStringBuilder().tabs(4);

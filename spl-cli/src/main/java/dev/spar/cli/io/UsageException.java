@@ -1,10 +1,10 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 /** The command line is wrong, so nothing was run. */
-final class UsageException extends RuntimeException {
+public final class UsageException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  UsageException(String message) {
+  public UsageException(String message) {
     super(message);
   }
 }

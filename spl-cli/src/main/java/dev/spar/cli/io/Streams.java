@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 
 /** A command's standard streams. Closing it flushes them and leaves them open. */
-final class Streams implements Closeable {
+public final class Streams implements Closeable {
   private static final int LARGEST_INPUT = 64 << 20;
   private static final int USUAL_COLUMNS = 100;
 
@@ -28,7 +28,8 @@ final class Streams implements Closeable {
   /**
    * @param columns the width of the terminal that {@code out} is, or 0 if it is none
    */
-  Streams(InputStream in, OutputStream out, OutputStream err, int columns, boolean errIsTerminal) {
+  public Streams(
+      InputStream in, OutputStream out, OutputStream err, int columns, boolean errIsTerminal) {
     this.in = in;
     this.columns = columns;
     this.errIsTerminal = errIsTerminal;
@@ -41,7 +42,7 @@ final class Streams implements Closeable {
   /**
    * The Unix launcher says which streams are terminals. Without it, Java knows only if both are.
    */
-  static Streams standard() {
+  public static Streams standard() {
     Integer columns = Integer.getInteger("spar.cli.columns");
     boolean hasConsole = columns == null && hasConsole();
     return new Streams(
@@ -58,16 +59,16 @@ final class Streams implements Closeable {
   }
 
   /** Whether standard input and output are both a terminal. */
-  boolean isInteractive() {
+  public boolean isInteractive() {
     return columns > 0 && hasConsole();
   }
 
-  InputStream in() {
+  public InputStream in() {
     return in;
   }
 
   /** All of standard input, as text. */
-  String readAll() throws IOException {
+  public String readAll() throws IOException {
     byte[] bytes = in.readNBytes(LARGEST_INPUT + 1);
     if (bytes.length > LARGEST_INPUT) {
       throw new IOException("standard input is larger than 64 MB");
@@ -80,28 +81,28 @@ final class Streams implements Closeable {
   }
 
   /** Standard output, which is buffered. */
-  OutputStream out() {
+  public OutputStream out() {
     return out;
   }
 
   /** The width of the terminal that standard output is, or 0 if it is none. */
-  int columns() {
+  public int columns() {
     return columns;
   }
 
   /** Writes a line to standard output, at once. */
-  void print(String line) throws IOException {
+  public void print(String line) throws IOException {
     out.write((line + "\n").getBytes(UTF_8));
     out.flush();
   }
 
   /** Writes a line to standard error. */
-  void tell(String line) {
+  public void tell(String line) {
     relay(line + "\n");
   }
 
   /** Writes text to standard error as it is. */
-  void relay(String text) {
+  public void relay(String text) {
     try {
       if (!silent) {
         err.write(text.getBytes(UTF_8));
@@ -112,7 +113,7 @@ final class Streams implements Closeable {
   }
 
   /** Shows that work is going on, if standard error is a terminal, until the result is closed. */
-  Progress showProgress() {
+  public Progress showProgress() {
     if (errIsTerminal) {
       progress.start();
     }

@@ -1,6 +1,7 @@
-package dev.spar.cli;
+package dev.spar.cli.print;
 
 import dev.spar.api.Fields;
+import dev.spar.cli.io.CellText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.io;
 
 import dev.spar.api.Spar;
 import dev.spar.ide.edit.SafeFiles;
@@ -8,11 +8,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** Writes a script whole, or leaves its file as it was. */
-final class ScriptFiles {
+public final class ScriptFiles {
   private ScriptFiles() {}
 
   /** The extension gives the format. */
-  static void write(Spar engine, Grid grid, String name) throws IOException {
+  public static void write(Spar engine, Grid grid, String name) throws IOException {
     if (!name.matches("(?is).*\\.(spl|splx|dfx)")) {
       throw new UsageException(name + " must end in .spl, .splx or .dfx");
     }

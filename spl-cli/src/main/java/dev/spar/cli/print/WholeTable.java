@@ -1,4 +1,4 @@
-package dev.spar.cli;
+package dev.spar.cli.print;
 
 import java.io.IOException;
 import java.io.OutputStream;
