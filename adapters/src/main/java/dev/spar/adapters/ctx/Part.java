@@ -20,7 +20,7 @@ import org.apache.parquet.format.RowGroup;
 record Part(ColumnType type, ParquetTable data) {
   /** Numbers are read faster than they could be expanded, and dictionaries shrink most of them. */
   private static final Compression COMPRESSION =
-      new Compression(CompressionCodec.SNAPPY, CompressionCodec.UNCOMPRESSED);
+      new Compression(CompressionCodec.LZ4_RAW, CompressionCodec.UNCOMPRESSED);
 
   Part(ColumnType type, List<RowGroup> groups) {
     this(type, ParquetTable.of(type, groups));

@@ -11,6 +11,7 @@ import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.Utf8;
 import dev.spar.core.data.WordColumn;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -158,11 +159,7 @@ final class PlainDecoder {
   }
 
   private static void requireText(byte[] bytes, int[] offsets) {
-    int signs = 0;
-    for (byte each : bytes) {
-      signs |= each;
-    }
-    if (signs < 0) {
+    if (!Utf8.isAscii(bytes, 0, bytes.length)) {
       try {
         UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
       } catch (CharacterCodingException e) {

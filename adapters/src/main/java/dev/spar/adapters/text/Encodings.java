@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.DataFile;
+import dev.spar.core.data.Swar;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.adapters.file.HeaderFinder.Cell;
+import dev.spar.core.data.Swar;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.value.Typing;
 import java.util.ArrayList;

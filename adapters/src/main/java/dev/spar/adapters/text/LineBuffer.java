@@ -1,5 +1,6 @@
 package dev.spar.adapters.text;
 
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.Utf8;
 

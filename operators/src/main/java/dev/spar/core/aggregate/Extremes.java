@@ -1,7 +1,9 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.Values;
@@ -56,16 +58,22 @@ final class Extremes implements Accumulator.Mergeable {
     }
     Object best = null;
     for (int i = 0; i < values.size(); i++) {
-      Object value = values.get(i);
-      if (beats(value, best, greatest)) {
-        best = value;
+      if (beats(values, i, best, greatest)) {
+        best = values.get(i);
         found = i;
       }
     }
     return found;
   }
 
-  private static boolean beats(@Nullable Object value, @Nullable Object best, boolean greatest) {
+  private static boolean beats(Column values, int index, @Nullable Object best, boolean greatest) {
+    if (best instanceof String text
+        && values instanceof CodedColumn coded
+        && coded.pool() instanceof Strings pool) {
+      return coded.code(index) >= 0
+          && Integer.signum(pool.compare(coded.code(index), text)) == (greatest ? 1 : -1);
+    }
+    Object value = values.get(index);
     return value != null && (best == null || Values.compare(value, best) == (greatest ? 1 : -1));
   }
 
@@ -143,9 +151,8 @@ final class Extremes implements Accumulator.Mergeable {
   private void addBoxed(Column values, int[] groups, int groupCount) {
     boxed = Room.of(boxed, groupCount);
     for (int i = 0; i < values.size(); i++) {
-      Object value = values.get(i);
-      if (beats(value, boxed[groups[i]], greatest)) {
-        boxed[groups[i]] = value;
+      if (beats(values, i, boxed[groups[i]], greatest)) {
+        boxed[groups[i]] = values.get(i);
       }
     }
   }

@@ -15,6 +15,13 @@ final class Sums implements Accumulator.Mergeable {
   private static final byte INTEGER = 1;
   private static final byte FLOAT = 2;
   private static final byte DECIMAL = 4;
+  private static final byte[] KIND_OF_TYPE = new byte[Type.values().length];
+
+  static {
+    KIND_OF_TYPE[Type.INT.tag()] = INTEGER;
+    KIND_OF_TYPE[Type.LONG.tag()] = INTEGER;
+    KIND_OF_TYPE[Type.FLOAT.tag()] = FLOAT;
+  }
 
   private long[] integers = Room.NO_LONGS;
   private double[] floats = Room.NO_DOUBLES;
@@ -114,11 +121,11 @@ final class Sums implements Accumulator.Mergeable {
   private void addMixture(Column values, int[] groups) {
     integers = Room.of(integers, size);
     floats = Room.of(floats, size);
+    if (values instanceof WordColumn words) {
+      addWords(words, groups);
+      return;
+    }
     for (int i = 0; i < values.size(); i++) {
-      if (values instanceof WordColumn words) {
-        addWord(groups[i], words.typeAt(i), words.words()[i]);
-        continue;
-      }
       Number number = addend(values.get(i));
       if (number instanceof BigDecimal) {
         decimals = Room.of(decimals, size);
@@ -127,6 +134,18 @@ final class Sums implements Accumulator.Mergeable {
       } else {
         addWord(groups[i], Type.of(number), Type.of(number).word(number));
       }
+    }
+  }
+
+  /** By masks, since which kind comes next, as in {@code if(c,price,0)}, cannot be foreseen. */
+  private void addWords(WordColumn values, int[] groups) {
+    long[] words = values.words();
+    for (int i = 0; i < values.size(); i++) {
+      int group = groups[i];
+      byte kind = KIND_OF_TYPE[values.typeAt(i).tag()];
+      integers[group] = Arithmetic.add(integers[group], words[i] & -(kind & INTEGER));
+      floats[group] += Double.longBitsToDouble(words[i] & -(kind / FLOAT));
+      kinds[group] |= kind;
     }
   }
 

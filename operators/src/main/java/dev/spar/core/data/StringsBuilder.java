@@ -2,9 +2,6 @@ package dev.spar.core.data;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -13,8 +10,6 @@ import java.util.Arrays;
 public final class StringsBuilder {
   static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long MIX = 0x9E3779B97F4A7C15L;
 
   private static final int BLOCK = 128;
@@ -150,7 +145,7 @@ public final class StringsBuilder {
     }
     int i = 0;
     for (; i + 8 <= length; i += 8) {
-      if ((long) WORD.get(bytes, start + i) != (long) WORD.get(utf8, from + i)) {
+      if (Swar.word(bytes, start + i) != Swar.word(utf8, from + i)) {
         return false;
       }
     }
@@ -193,7 +188,7 @@ public final class StringsBuilder {
     long hash = (long) to - from;
     int i = from;
     for (; i + 8 <= to; i += 8) {
-      hash = (hash ^ (long) WORD.get(utf8, i)) * MIX;
+      hash = (hash ^ Swar.word(utf8, i)) * MIX;
       hash ^= hash >>> 29;
     }
     hash = (hash ^ tail(utf8, i, to)) * MIX;
@@ -203,7 +198,7 @@ public final class StringsBuilder {
   /** Fewer than eight bytes as one word. */
   private static long tail(byte[] utf8, int from, int to) {
     if (from + 8 <= utf8.length) {
-      return (long) WORD.get(utf8, from) & ((1L << (8 * (to - from))) - 1);
+      return Swar.word(utf8, from) & ((1L << (8 * (to - from))) - 1);
     }
     long word = 0;
     for (int i = to - 1; i >= from; i--) {

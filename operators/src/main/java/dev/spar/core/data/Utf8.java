@@ -2,48 +2,127 @@ package dev.spar.core.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * A string as a column holds it. Kernels prefer a function's overload that takes this, which spares
- * them making a Java string. Its indexes count bytes, which are characters if it is ASCII.
+ * them making a Java string. An overload may also return one.
  */
 public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
 
-  public String substring(int from, int to) {
-    return new String(bytes, start + from, to - from, UTF_8);
+  /** What the encoder writes for a character that it cannot. */
+  private static final Utf8 REPLACEMENT = new Utf8(new byte[] {'?'}, 0, 1, true);
+
+  /**
+   * Fails for a string with half a surrogate pair, which a kernel then leaves to the row evaluator.
+   */
+  public static Utf8 of(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    Utf8 encoded = new Utf8(bytes, 0, bytes.length, bytes.length == text.length());
+    if (encoded.indexOf(REPLACEMENT) >= 0 && !encoded.string().equals(text)) {
+      throw new IllegalArgumentException("half a surrogate pair");
+    }
+    return encoded;
   }
 
   public String string() {
-    return substring(0, length);
+    return new String(bytes, start, length, UTF_8);
+  }
+
+  /** The part between two indexes of bytes. */
+  public Utf8 range(int from, int to) {
+    return new Utf8(bytes, start + from, to - from, isAscii);
+  }
+
+  /** Its length in UTF-16 units. */
+  public int units() {
+    int units = isAscii ? length : 0;
+    for (int at = 0; !isAscii && at < length; at++) {
+      units += unitsStartingAt(at);
+    }
+    return units;
+  }
+
+  private int unitsStartingAt(int at) {
+    int lead = bytes[start + at] & 0xFF;
+    return (lead & 0xC0) == 0x80 ? 0 : lead >= 0xF0 ? 2 : 1;
+  }
+
+  /** The part between two indexes of UTF-16 units. It fails as {@link #of} does. */
+  public Utf8 substring(int from, int to) {
+    return range(isAscii ? from : byteIndex(from), isAscii ? to : byteIndex(to));
+  }
+
+  private int byteIndex(int unit) {
+    int at = 0;
+    int left = unit;
+    for (; at < length && (left > 0 || unitsStartingAt(at) == 0); at++) {
+      left -= unitsStartingAt(at);
+    }
+    if (left != 0) {
+      throw new IllegalArgumentException("half a surrogate pair");
+    }
+    return at;
+  }
+
+  /** The index of the byte at which a part first occurs, or -1. */
+  public int indexOf(Utf8 part) {
+    byte[] wanted =
+        part.length == part.bytes.length
+            ? part.bytes
+            : Arrays.copyOfRange(part.bytes, part.start, part.start + part.length);
+    int end = endOfFirst(bytes, start, start + length, wanted);
+    return end < 0 ? -1 : end - start - part.length;
+  }
+
+  public boolean matches(byte[] other) {
+    return length == other.length && hasAt(bytes, start, other);
+  }
+
+  /** As {@link String#trim}. */
+  public Utf8 trimmed() {
+    int from = 0;
+    int to = length;
+    while (from < to && (bytes[start + from] & 0xFF) <= ' ') {
+      from++;
+    }
+    while (from < to && (bytes[start + to - 1] & 0xFF) <= ' ') {
+      to--;
+    }
+    return range(from, to);
+  }
+
+  /** With the case of the 26 ASCII letters from {@code first} on flipped. */
+  public Utf8 flipCase(char first) {
+    byte[] flipped = new byte[length];
+    for (int i = 0; i < length; i++) {
+      int letter = bytes[start + i] - first;
+      flipped[i] = (byte) (bytes[start + i] ^ ((~letter & (letter - 26)) >>> 31 << 5));
+    }
+    return new Utf8(flipped, 0, length, isAscii);
   }
 
   /** The string without any of an ASCII character. */
-  public String without(byte character) {
+  public Utf8 without(byte character) {
     byte[] kept = new byte[length];
     int count = 0;
     for (int i = start; i < start + length; i++) {
       kept[count] = bytes[i];
       count += Integer.signum((bytes[i] ^ character) & 0xFF);
     }
-    return new String(kept, 0, count, UTF_8);
+    return new Utf8(kept, 0, count, isAscii);
   }
 
   public static boolean isAscii(byte[] bytes, int from, int to) {
     long seen = 0;
     int at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
-      seen |= (long) WORD.get(bytes, at);
+      seen |= Swar.word(bytes, at);
     }
     for (; at < to; at++) {
       seen |= bytes[at];
     }
-    return (seen & ONES << 7) == 0;
+    return (seen & Swar.HIGH_BITS) == 0;
   }
 
   /** Whether the part, which must fit there, is at this place. */
@@ -62,13 +141,11 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
       return from;
     }
     int last = to - part.length;
-    long initials = (part[0] & 0xFF) * ONES;
+
     int at = from;
     while (at <= last && at + Long.BYTES <= bytes.length) {
-      // The lowest set bit marks the first of eight bytes that the part could start at.
-      long others = (long) WORD.get(bytes, at) ^ initials;
-      long found = (others - ONES) & ~others & ONES << 7;
-      at += Long.numberOfTrailingZeros(found) >>> 3;
+      long found = Swar.matches(Swar.word(bytes, at), part[0]);
+      at += Swar.first(found);
       if (found != 0) {
         if (at > last || part.length == 1 || hasAt(bytes, at, part)) {
           return at > last ? -1 : at + part.length;

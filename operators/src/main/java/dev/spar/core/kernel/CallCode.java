@@ -148,7 +148,7 @@ final class CallCode {
     return result.finish(!givesNull.equals(Val.NEVER));
   }
 
-  private static String call(Method method, Method declared, List<Actual> actuals) {
+  private String call(Method method, Method declared, List<Actual> actuals) {
     StringJoiner call =
         new StringJoiner(
             ", ", Code.nameOf(method.getDeclaringClass()) + "." + method.getName() + "(", ")");
@@ -265,15 +265,15 @@ final class CallCode {
     }
     if (type == Utf8.class) {
       return value instanceof Val.Coded text
-          && text.sample() instanceof Strings pool
-          && !pool.isDictionary();
+          ? text.sample() instanceof Strings pool && !pool.isDictionary()
+          : value != null && TextCode.hasBytes(value);
     }
     return value != null && type == String.class && value.type() == Type.STRING;
   }
 
-  private static String exact(Val value, Class<?> type) {
+  private String exact(Val value, Class<?> type) {
     if (type == Utf8.class) {
-      return ((Val.Coded) value).pool() + ".utf8(" + ((Val.Coded) value).code() + ")";
+      return TextCode.utf8(value, code);
     } else if (type == Moment.class) {
       return "new Moment(" + ((Word) value).value() + ")";
     }
@@ -285,7 +285,10 @@ final class CallCode {
   private Val result(String call, Method method, Method declared, List<Actual> actuals) {
     Type type = resultType(method);
     Class<?> returned = method.getReturnType();
-    if (returned == Moment.class) {
+    if (returned == Utf8.class) {
+      String text = code.let("Utf8", call);
+      return new Val.Text(text, mayGiveNull(method) ? "(" + text + " == null)" : Val.NEVER);
+    } else if (returned == Moment.class) {
       Type declaredType = resultType(declared);
       return new Word(
           declaredType.isTemporal()
@@ -310,10 +313,7 @@ final class CallCode {
     if (!type.isWord()) {
       return new Boxed(type, object);
     }
-    String isNull =
-        method.getAnnotatedReturnType().isAnnotationPresent(Nullable.class)
-            ? "(" + object + " == null)"
-            : Val.NEVER;
+    String isNull = mayGiveNull(method) ? "(" + object + " == null)" : Val.NEVER;
     String unboxed =
         type.isTemporal()
             ? "Temporals.millis(" + object + ")"
@@ -322,6 +322,10 @@ final class CallCode {
         type,
         code.let(Word.javaType(type), Input.unless(isNull, Word.zero(type), unboxed)),
         isNull);
+  }
+
+  private static boolean mayGiveNull(Method method) {
+    return method.getAnnotatedReturnType().isAnnotationPresent(Nullable.class);
   }
 
   private static Type resultType(Method method) {

@@ -99,7 +99,7 @@ final class Generator {
       String result =
           mode == Kernel.Mode.MATCHES || request.recurring() != null
               ? null
-              : JoinCode.emit(expr, this, level, size, allocation);
+              : TextCode.joined(expr, this, level, size, allocation);
       if (result == null) {
         Val value = columnar(expr, level, mode == Kernel.Mode.MATCHES, false);
         state.finishMember(value);

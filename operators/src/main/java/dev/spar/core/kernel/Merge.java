@@ -3,6 +3,7 @@ package dev.spar.core.kernel;
 import dev.spar.core.data.Type;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Text;
 import dev.spar.core.kernel.Val.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +56,12 @@ final class Merge {
           offer -> offer.place.append(value + " = " + ((Coded) offer.value).code() + ";\n"));
       return new Coded(
           coded.pool(), coded.sample(), value, nullable ? "(" + value + " < 0)" : Val.NEVER);
+    }
+    if (offers.stream().allMatch(offer -> offer.value instanceof Text)) {
+      declaration.append("Utf8 " + value + " = null;\n");
+      offers.forEach(
+          offer -> offer.place.append(value + " = " + ((Text) offer.value).value() + ";\n"));
+      return new Text(value, nullable ? "(" + value + " == null)" : Val.NEVER);
     }
     declaration.append("Object " + value + " = null;\n");
     offers.forEach(offer -> offer.place.append(value + " = " + offer.value.boxed() + ";\n"));

@@ -242,6 +242,14 @@ final class OperatorCode {
   }
 
   private @Nullable String textEquality(Val pooled, Val constant) {
+    if (pooled instanceof Val.Text text
+        && constant instanceof Boxed fixed
+        && fixed.sample() instanceof String) {
+      return text.value()
+          + ".matches("
+          + code.hoist("byte[]", "Primitives.utf8(" + fixed.value() + ")")
+          + ")";
+    }
     if (!(pooled instanceof Coded text
         && text.sample() instanceof Strings strings
         && constant instanceof Boxed fixed

@@ -3,6 +3,7 @@ package dev.spar.core.kernel;
 import dev.spar.core.data.Type;
 import dev.spar.core.kernel.Val.Coded;
 import dev.spar.core.kernel.Val.Word;
+import java.util.List;
 
 /**
  * Emits the end of a kernel's loop, which keeps each value. Each method returns the kernel's
@@ -26,6 +27,9 @@ final class Outputs {
       allocation.append("int[] out = new int[" + size + "]; int signs = 0;\n");
       code.line("out[n++] = " + coded.code() + "; signs |= " + coded.code() + ";");
       return "new CodedColumn(" + coded.pool() + ", out, n, signs < 0)";
+    }
+    if (value instanceof Val.Text) {
+      return TextCode.output(List.of(value), value.isNull(), size, code, allocation);
     }
     if (!(value instanceof Word word)) {
       allocation.append("ColumnBuilder out = new ColumnBuilder(" + size + ");\n");

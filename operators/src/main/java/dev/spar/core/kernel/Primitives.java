@@ -88,13 +88,6 @@ public final class Primitives {
     return new String(bytes, UTF_8).equals(text) ? bytes : new byte[] {-1};
   }
 
-  /** Fails for a string with half a surrogate pair, which no column of text can hold. */
-  public static byte[] validUtf8(Object text) {
-    byte[] bytes = utf8(text);
-    check(bytes.length != 1 || bytes[0] != -1);
-    return bytes;
-  }
-
   public static boolean same(Strings pool, int code, Strings otherPool, int other) {
     return pool == otherPool
         ? pool.same(code, other)

@@ -2,10 +2,13 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
+import dev.spar.core.data.Utf8;
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.Memory;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a kernel's column of text from the parts of each value, without making Java strings. */
 public final class TextJoiner {
@@ -21,24 +24,19 @@ public final class TextJoiner {
   private int length;
   private int size;
 
+  /** Made by the first null. */
+  private int @Nullable [] codes;
+
   public TextJoiner(int count, Context loop) {
     memory = loop.job().memory();
     offsets = new int[count + 1];
     bytes = new byte[Math.min(count, MOST_BYTES / BYTES_A_VALUE) * BYTES_A_VALUE];
   }
 
-  public void append(Strings pool, int code) {
-    append(pool.bytes(), pool.start(code), pool.end(code));
-  }
-
-  public void append(byte[] utf8) {
-    append(utf8, 0, utf8.length);
-  }
-
-  private void append(byte[] utf8, int from, int to) {
-    reserve(to - from);
-    System.arraycopy(utf8, from, bytes, length, to - from);
-    length += to - from;
+  public void append(Utf8 text) {
+    reserve(text.length());
+    System.arraycopy(text.bytes(), text.start(), bytes, length, text.length());
+    length += text.length();
   }
 
   public void append(long integer) {
@@ -65,11 +63,16 @@ public final class TextJoiner {
     }
   }
 
-  public void endValue() {
+  public void endValue(boolean isNull) {
+    if (isNull) {
+      codes = codes == null ? Ints.range(0, offsets.length - 1) : codes;
+      codes[size] = -1;
+    }
     offsets[++size] = length;
   }
 
   public Column build() {
-    return CodedColumn.allOf(new Strings(bytes, offsets, size, false));
+    Strings values = new Strings(bytes, offsets, size, false);
+    return codes == null ? CodedColumn.allOf(values) : new CodedColumn(values, codes, size, true);
   }
 }

@@ -5,7 +5,7 @@ import dev.spar.core.data.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A value as generated code holds it. Its texts are Java expressions that are cheap to repeat. */
-sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
+sealed interface Val permits Val.Word, Val.Coded, Val.Text, Val.Boxed, View {
   String NEVER = "false";
 
   static Val ofNull() {
@@ -153,6 +153,19 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Boxed, View {
     public String boxed() {
       String value = "(Object) " + pool + ".value(" + code + ")";
       return isNullable() ? "(" + isNull + " ? null : " + value + ")" : "(" + value + ")";
+    }
+  }
+
+  /** A string in a variable of type {@code Utf8}. */
+  record Text(String value, String isNull) implements Val {
+    @Override
+    public Type type() {
+      return Type.STRING;
+    }
+
+    @Override
+    public String boxed() {
+      return Input.unless(isNull, "null", "((Object) " + value + ".string())");
     }
   }
 

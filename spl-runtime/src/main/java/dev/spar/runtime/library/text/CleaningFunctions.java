@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.text;
 
+import dev.spar.core.data.Utf8;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -21,6 +22,12 @@ public final class CleaningFunctions {
         : text.toUpperCase(Locale.ROOT);
   }
 
+  public static Utf8 upper(Utf8 text, boolean keepQuoted) {
+    return text.isAscii() && !keepQuoted
+        ? text.flipCase('a')
+        : Utf8.of(upper(text.string(), keepQuoted));
+  }
+
   @SplFunction(form = "lower(text)", doc = "The string in lower case.")
   @Example(spl = "lower(\"MiXed\")", gives = "\"mixed\"")
   public static String lower(
@@ -28,6 +35,12 @@ public final class CleaningFunctions {
     return keepQuoted
         ? outsideQuotes(text, part -> lower(part, false))
         : text.toLowerCase(Locale.ROOT);
+  }
+
+  public static Utf8 lower(Utf8 text, boolean keepQuoted) {
+    return text.isAscii() && !keepQuoted
+        ? text.flipCase('A')
+        : Utf8.of(lower(text.string(), keepQuoted));
   }
 
   @SplFunction(
@@ -47,6 +60,12 @@ public final class CleaningFunctions {
       return outsideQuotes(text.strip(), CleaningFunctions::squeezed);
     }
     return start == end ? text.trim() : start ? text.stripLeading() : text.stripTrailing();
+  }
+
+  public static Utf8 trim(Utf8 text, boolean start, boolean end, boolean inside) {
+    return start == end && !inside
+        ? text.trimmed()
+        : Utf8.of(trim(text.string(), start, end, inside));
   }
 
   private static String squeezed(String text) {

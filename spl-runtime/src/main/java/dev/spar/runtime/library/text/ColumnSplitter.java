@@ -7,6 +7,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Strings;
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.Type;
 import java.util.Arrays;
 import java.util.Objects;
@@ -28,7 +29,7 @@ final class ColumnSplitter {
     this.pool = pool;
     this.separator = (byte) separator;
     this.bare = bare;
-    bytes = new byte[length];
+    bytes = new byte[Math.addExact(length, Long.BYTES)];
     starts = new int[4 * rows + 1];
   }
 
@@ -80,21 +81,27 @@ final class ColumnSplitter {
     }
   }
 
-  /** Declines a text with quotes or brackets. It has no branch that depends on a byte. */
+  /** Copies eight bytes at a time, of which it keeps those before a separator. It may decline. */
   private boolean addPlain(byte[] text, int start, int end) {
+    if (end > text.length - Long.BYTES) {
+      return false;
+    }
     int part = parts + 1;
     int length = starts[parts];
-    boolean hasOpener = false;
-    for (int at = start; at < end; at++) {
-      byte next = text[at];
-      int isSeparator = (((next ^ separator) & 0xFF) - 1) >>> 31;
-      bytes[length] = next;
+    long openers = 0;
+    for (int at = start; at < end; ) {
+      long word = Swar.word(text, at);
+      int left = Math.min(Long.BYTES, end - at);
+      int kept = Math.min(left, Swar.first(Swar.matches(word, separator)));
+      int isSeparator = (kept - left) >>> 31;
+      Swar.put(bytes, length, word);
+      openers |= Quoting.openersIn(word) << (Long.SIZE - Byte.SIZE * left);
+      length += kept;
       starts[part] = length;
       part += isSeparator;
-      length += 1 - isSeparator;
-      hasOpener |= Quoting.isOpener(next);
+      at += kept + isSeparator;
     }
-    if (hasOpener && !bare) {
+    if (openers != 0 && !bare) {
       return false;
     }
     starts[part] = length;

@@ -1,11 +1,12 @@
 package dev.spar.runtime.library.text;
 
+import dev.spar.core.data.Swar;
 import dev.spar.core.value.Escapes;
 
 /** Finds the quoted and bracketed parts of a string. */
 public final class Quoting {
   /** By its low bits, whether a character may open a quoted or bracketed part. */
-  private static final boolean[] OPENERS = new boolean[256];
+  private static final boolean[] OPENERS = new boolean[128];
 
   static {
     for (char opener : "\"'([{".toCharArray()) {
@@ -51,9 +52,13 @@ public final class Quoting {
     return close < 0 ? at : close + 1;
   }
 
-  /** Whether a byte of UTF-8 may open a quoted or bracketed part. */
-  static boolean isOpener(byte character) {
-    return OPENERS[character & 0xFF];
+  /** Of eight bytes of UTF-8, marks those that may open a quoted or bracketed part. */
+  static long openersIn(long word) {
+    return Swar.matches(word, '"')
+        | Swar.matches(word, '\'')
+        | Swar.matches(word, '(')
+        | Swar.matches(word, '[')
+        | Swar.matches(word, '{');
   }
 
   /** The next separator outside quotes and brackets, or -1. An unclosed one hides all the rest. */

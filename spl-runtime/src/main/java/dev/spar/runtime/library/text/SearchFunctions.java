@@ -42,6 +42,20 @@ public final class SearchFunctions {
     return at < 0 ? null : at + 1;
   }
 
+  public static @Nullable Integer pos(
+      Utf8 text,
+      Utf8 part,
+      @Nullable Integer start,
+      boolean backwards,
+      boolean anyCase,
+      boolean anchored) {
+    if (start != null || backwards || anyCase || anchored || part.length() == 0) {
+      return pos(text.string(), part.string(), start, backwards, anyCase, anchored);
+    }
+    int at = text.indexOf(part);
+    return at < 0 ? null : text.range(0, at).units() + 1;
+  }
+
   private static int headAt(String text, String part, int at, boolean anyCase) {
     return text.regionMatches(anyCase, at, part, 0, part.length()) ? at : -1;
   }
@@ -58,6 +72,16 @@ public final class SearchFunctions {
       @Option(letter = 'q', doc = "Pass over quoted parts.") boolean skipQuoted) {
     int at = find(text, part, 0, anyCase, skipQuoted);
     return at < 0 ? null : before ? text.substring(0, at) : text.substring(at + part.length());
+  }
+
+  public static @Nullable Utf8 substr(
+      Utf8 text, Utf8 part, boolean before, boolean anyCase, boolean skipQuoted) {
+    if (anyCase || skipQuoted || part.length() == 0) {
+      String found = substr(text.string(), part.string(), before, anyCase, skipQuoted);
+      return found == null ? null : Utf8.of(found);
+    }
+    int at = text.indexOf(part);
+    return at < 0 ? null : text.range(before ? 0 : at + part.length(), before ? at : text.length());
   }
 
   @SplFunction(
@@ -88,7 +112,7 @@ public final class SearchFunctions {
     return done == 0 ? text : replaced.append(text, done, text.length()).toString();
   }
 
-  public static String replace(
+  public static Utf8 replace(
       Utf8 text,
       String part,
       String replacement,
@@ -102,7 +126,7 @@ public final class SearchFunctions {
             && !(once || anyCase || skipQuoted);
     return removesCharacter
         ? text.without((byte) part.charAt(0))
-        : replace(text.string(), part, replacement, once, anyCase, skipQuoted);
+        : Utf8.of(replace(text.string(), part, replacement, once, anyCase, skipQuoted));
   }
 
   @SplFunction(

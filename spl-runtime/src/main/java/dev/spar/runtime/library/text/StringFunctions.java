@@ -28,7 +28,7 @@ public final class StringFunctions {
   }
 
   public static int len(Utf8 text) {
-    return text.isAscii() ? text.length() : len(text.string());
+    return text.units();
   }
 
   @SplFunction(
@@ -39,10 +39,8 @@ public final class StringFunctions {
     return text.substring(0, kept(text.length(), count));
   }
 
-  public static String left(Utf8 text, int count) {
-    return text.isAscii()
-        ? text.substring(0, kept(text.length(), count))
-        : left(text.string(), count);
+  public static Utf8 left(Utf8 text, int count) {
+    return text.substring(0, kept(text.units(), count));
   }
 
   @SplFunction(
@@ -53,10 +51,9 @@ public final class StringFunctions {
     return text.substring(text.length() - kept(text.length(), count));
   }
 
-  public static String right(Utf8 text, int count) {
-    return text.isAscii()
-        ? text.substring(text.length() - kept(text.length(), count), text.length())
-        : right(text.string(), count);
+  public static Utf8 right(Utf8 text, int count) {
+    int units = text.units();
+    return text.substring(units - kept(units, count), units);
   }
 
   private static int kept(int length, int count) {
@@ -69,22 +66,30 @@ public final class StringFunctions {
     return mid(text, start, text.length());
   }
 
+  public static Utf8 mid(Utf8 text, int start) {
+    return mid(text, start, text.length());
+  }
+
   @SplFunction(
       form = "mid(text, start, count)",
       doc = "At most this many characters from a position.")
   @Example(spl = "mid(\"abcdef\",2,3)", gives = "\"bcd\"")
   public static String mid(String text, int start, int count) {
-    if (start < 1) {
-      throw Misuse.wrongValue("mid", "a start of 1 or more", start);
-    }
-    int from = Math.min(start - 1, text.length());
+    int from = midStart(text.length(), start);
     return text.substring(from, from + Math.min(count("mid", count), text.length() - from));
   }
 
-  public static String mid(Utf8 text, int start, int count) {
-    boolean inside =
-        text.isAscii() && start >= 1 && count >= 0 && count <= text.length() - (start - 1);
-    return inside ? text.substring(start - 1, start - 1 + count) : mid(text.string(), start, count);
+  public static Utf8 mid(Utf8 text, int start, int count) {
+    int units = text.units();
+    int from = midStart(units, start);
+    return text.substring(from, from + Math.min(count("mid", count), units - from));
+  }
+
+  private static int midStart(int length, int start) {
+    if (start < 1) {
+      throw Misuse.wrongValue("mid", "a start of 1 or more", start);
+    }
+    return Math.min(start - 1, length);
   }
 
   @SplFunction(form = "fill(text, times)", doc = "The string repeated.")

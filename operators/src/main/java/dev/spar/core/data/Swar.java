@@ -1,40 +1,41 @@
-package dev.spar.adapters.text;
+package dev.spar.core.data;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Looks at eight bytes at once. The first byte of a word is its lowest. */
-final class Swar {
-  static final long ONES = 0x0101010101010101L;
-  static final long HIGH_BITS = 0x8080808080808080L;
-  static final long LOW_BITS = ~HIGH_BITS;
+public final class Swar {
+  public static final long ONES = 0x0101010101010101L;
+  public static final long HIGH_BITS = 0x8080808080808080L;
+  public static final long LOW_BITS = ~HIGH_BITS;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Swar() {}
 
-  static long word(byte[] bytes, int at) {
+  public static long word(byte[] bytes, int at) {
     return (long) WORDS.get(bytes, at);
   }
 
-  static void put(byte[] bytes, int at, long word) {
+  public static void put(byte[] bytes, int at, long word) {
     WORDS.set(bytes, at, word);
   }
 
-  /** The high bit of each byte that equals an ASCII character. */
-  static long matches(long word, int character) {
-    return ~((((word & LOW_BITS) ^ (character * ONES)) + LOW_BITS) | word) & HIGH_BITS;
+  /** The high bit of each byte that has this value. */
+  public static long matches(long word, int value) {
+    long differences = word ^ ((value & 0xFF) * ONES);
+    return ~(((differences & LOW_BITS) + LOW_BITS) | differences) & HIGH_BITS;
   }
 
   /** The index of the first byte whose high bit is set, or 8. */
-  static int first(long matches) {
+  public static int first(long matches) {
     return Long.numberOfTrailingZeros(matches) >>> 3;
   }
 
   /** The first place of an ASCII character in a range, or the range's end. */
-  static int indexOf(byte[] bytes, int from, int to, int character) {
+  public static int indexOf(byte[] bytes, int from, int to, int character) {
     int at = from;
     for (; at + 8 <= to; at += 8) {
       long found = matches(word(bytes, at), character);

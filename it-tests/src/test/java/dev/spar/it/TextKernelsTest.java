@@ -1,0 +1,89 @@
+package dev.spar.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.spar.api.Spar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The overloads that work on a column's bytes give what the declared functions give. */
+class TextKernelsTest {
+  private static final String ASCII = "aAbzZ@[`{ ,(?";
+  private static final List<String> FILES = List.of("ascii.txt", "wide.txt", "pairs.txt");
+
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void writeFiles() throws IOException {
+    write(FILES.get(0), ASCII);
+    write(FILES.get(1), ASCII + "éß中İ\uFFFD");
+    write(FILES.get(2), ASCII + "é😀\uFFFD");
+  }
+
+  /** So many different strings that they are not held as a dictionary. */
+  private static void write(String name, String alphabet) throws IOException {
+    int[] letters = alphabet.codePoints().toArray();
+    Random random = new Random(1);
+    StringBuilder lines = new StringBuilder("s\tn\n");
+    for (int row = 0; row < 3000; row++) {
+      for (int left = random.nextInt(22); left > 0; left--) {
+        lines.appendCodePoint(letters[random.nextInt(letters.length)]);
+      }
+      lines.append('\t').append(random.nextInt(9) - 3).append('\n');
+    }
+    Files.writeString(folder.resolve(name), lines);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(len(s))",
+        "(left(s,n))",
+        "(right(s,n))",
+        "(mid(s,abs(n)+1))",
+        "(mid(s,2,abs(n)))",
+        "(upper(s))",
+        "(lower(left(s,5)))",
+        "(trim(s))",
+        "(trim@l(s))",
+        "(len(trim(upper(s))))",
+        "(pos(s,\"a\"))",
+        "(pos(s,\"é\"))",
+        "(pos(s,right(s,2)))",
+        "(pos@z(s,\"a\"))",
+        "(pos(s,\"\"))",
+        "(substr(s,\" \"))",
+        "(substr@l(s,\"ab\"))",
+        "(substr@c(s,\"A\"))",
+        "(replace(s,\"a\",\"\"))",
+        "(replace(s,\"a\",\"é\"))",
+        "(left(s,1)==\"a\")",
+        "(right(s,1)!=\"é\")",
+        "(if(n>0,left(s,2),upper(s)))",
+        "(if(n>0,left(s,2),n))",
+        "(\"<\"/left(s,3)/n/s)",
+        "(like(upper(s),\"*A*Z*\"))",
+        "(s.split(\",\"))",
+        "(s.split@b(\" \"))",
+        "groups(n;max(s),min(s),max(right(s,3)))",
+        "min(s)"
+      })
+  void agree(String call) {
+    Spar plain = Spar.builder().set("spl.home", folder).set("spl.planner", "never").open();
+    Spar compiled = plain.with(Map.of("spl.planner", "always"));
+    for (String file : FILES) {
+      String script = "=file(\"" + file + "\").import@tk(s:string,n:int)." + call;
+      assertThat(Notation.write(compiled.compile(script).call().value()))
+          .as(script)
+          .isEqualTo(Notation.write(plain.compile(script).call().value()));
+    }
+  }
+}
