@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code A.groups} and {@code cs.groups}: a record of aggregates for each group, in one pass. */
 public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) implements Segmented {
+  private static final int FEWEST_IN_PARALLEL = 100_000;
+
   @Override
   public Operator open(Operator input, Execution run) {
     if (by.isOrdered()) {
@@ -116,9 +118,21 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
       Column[] results = Columns.gather(results(keys, parts, summary.size(), source), order);
       return table(numbers, results, order.length, source, run);
     }
-    keys = Columns.gather(keys, order);
-    Column[] results = results(keys, Columns.gather(parts, order), order.length, source);
+    Column[] ordered = inOrder(Layout.sideBySide(keys, parts), order, run);
+    keys = Arrays.copyOf(ordered, keys.length);
+    Column[] results =
+        results(
+            keys, Arrays.copyOfRange(ordered, keys.length, ordered.length), order.length, source);
     return table(keys, results, order.length, source, run);
+  }
+
+  private static Column[] inOrder(Column[] columns, int[] order, Execution run) {
+    if (order.length < FEWEST_IN_PARALLEL) {
+      return Columns.gather(columns, order);
+    }
+    Column[] ordered = new Column[columns.length];
+    run.inParallel(columns.length, i -> ordered[i] = columns[i].gather(order));
+    return ordered;
   }
 
   private Seq table(

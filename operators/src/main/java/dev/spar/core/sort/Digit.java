@@ -28,12 +28,22 @@ interface Digit {
     return bits ^ (bits >> 63 >>> 1);
   }
 
+  /** One whose word for a row is cheap to look up. */
+  interface Plain extends Digit {
+    long word(int row);
+  }
+
   /** In this and the others, {@code flip} is -1 to descend and 0 to ascend. */
-  record Integers(long[] values, long flip) implements Digit {
+  record Integers(long[] values, long flip) implements Plain {
+    @Override
+    public long word(int row) {
+      return values[row] ^ flip;
+    }
+
     @Override
     public void load(int[] rows, int from, int to, int depth, long[] words) {
       for (int i = from; i < to; i++) {
-        words[i] = values[rows[i]] ^ flip;
+        words[i] = word(rows[i]);
       }
     }
   }
@@ -58,11 +68,16 @@ interface Digit {
   }
 
   /** Codes whose pool has been ranked; {@code ranks} starts with that of null. */
-  record Ranked(int[] codes, int[] ranks) implements Digit {
+  record Ranked(int[] codes, int[] ranks) implements Plain {
+    @Override
+    public long word(int row) {
+      return ranks[codes[row] + 1];
+    }
+
     @Override
     public void load(int[] rows, int from, int to, int depth, long[] words) {
       for (int i = from; i < to; i++) {
-        words[i] = ranks[codes[rows[i]] + 1];
+        words[i] = word(rows[i]);
       }
     }
   }

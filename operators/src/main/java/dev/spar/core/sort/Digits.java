@@ -45,7 +45,13 @@ final class Digits {
     for (int key = 0; key < needed; key++) {
       chosen.add(ordering.direction(key), keys[key]);
     }
-    return chosen.digits.toArray(new Digit[0]);
+    List<Digit> all = chosen.digits;
+    Digit pair = all.size() < 2 ? null : PairDigit.of(all.get(0), all.get(1), count);
+    if (pair != null) {
+      all.remove(0);
+      all.set(0, pair);
+    }
+    return all.toArray(new Digit[0]);
   }
 
   /** The one digit that orders a column of words, nulls aside; null if there is none. */

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;
 import dev.spar.core.value.Values;
 import java.text.Collator;
@@ -34,6 +36,22 @@ class OrderingTest {
   void agreesWhenTheWorkIsSharedOut() {
     check(140_000, null, RandomColumns.BOOLEANS, RandomColumns.FLOATS);
     check(140_000, null, RandomColumns.PLAIN_TEXT, RandomColumns.LONGS);
+  }
+
+  @Test
+  void twoKeysThatFitOneWordKeepTheirOrder() {
+    int size = 140_000;
+    long[] first = random.longs(size, -500, 500).toArray();
+    long[] second = random.longs(size, -1L << 40, 1L << 40).map(word -> word >> 36 << 36).toArray();
+    Column[] keys = {new WordColumn(Type.INT, first), new WordColumn(Type.LONG, second)};
+    for (boolean descends : new boolean[] {false, true}) {
+      Direction[] directions = {Direction.of(descends, false), Direction.of(!descends, false)};
+      Comparator<Integer> plain =
+          Comparator.<Integer>comparingLong(row -> first[row])
+              .thenComparingLong(row -> -second[row]);
+      assertThat(new Ordering(directions, null).sort(keys, size, job))
+          .isEqualTo(sorted(0, size, descends ? plain.reversed() : plain).toArray());
+    }
   }
 
   @Test
