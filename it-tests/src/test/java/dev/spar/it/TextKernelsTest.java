@@ -45,6 +45,34 @@ class TextKernelsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "{'a':1}",
+        "{'b':[]}",
+        "{'b':[{'c':1.5}],'a':null}",
+        "{'a':'x','a':2}",
+        "{}",
+        "[1]",
+        "7",
+        "{'a':{'d':[[],[1]]}}"
+      })
+  void jsonOfEachLineAgrees(String odd) throws IOException {
+    String usual = "{'a':2,'b':[{'c':1},{'c':2}]}\n{'a':3.5,'b':[]}\n";
+    Files.writeString(folder.resolve("lines.txt"), (usual + odd + "\n" + usual).replace('\'', '"'));
+    String records = "=file(\"lines.txt\").import@si().(json(~))";
+    assertAgree(records);
+    assertAgree(records + ".select(ifr(~) && ~.fno(b)).([ift(b),b.len()])");
+  }
+
+  private static void assertAgree(String script) {
+    Spar plain = Spar.builder().set("spl.home", folder).set("spl.planner", "never").open();
+    Spar compiled = plain.with(Map.of("spl.planner", "always"));
+    assertThat(Notation.write(compiled.compile(script).call().value()))
+        .as(script)
+        .isEqualTo(Notation.write(plain.compile(script).call().value()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "(len(s))",
         "(left(s,n))",
         "(right(s,n))",
@@ -72,18 +100,24 @@ class TextKernelsTest {
         "(\"<\"/left(s,3)/n/s)",
         "(like(upper(s),\"*A*Z*\"))",
         "(s.split(\",\"))",
+        "(s+\"-\"+left(s,1))",
+        "(s+\"1\"+n)",
+        "(n+\"1\"/s)",
+        "(n/\"1\"+s)",
+        "(concat(s,\"_\",n))",
+        "(s>=\"a\")",
+        "(left(s,2)<\"aé\")",
+        "(s>\"\uFFFD\")",
+        "(like@c(s,\"*aB*z\"))",
+        "(replace(s,\"aA\",\"<<<<<>\"))",
+        "(replace(s,left(s,1),s))",
         "(s.split@b(\" \"))",
         "groups(n;max(s),min(s),max(right(s,3)))",
         "min(s)"
       })
   void agree(String call) {
-    Spar plain = Spar.builder().set("spl.home", folder).set("spl.planner", "never").open();
-    Spar compiled = plain.with(Map.of("spl.planner", "always"));
     for (String file : FILES) {
-      String script = "=file(\"" + file + "\").import@tk(s:string,n:int)." + call;
-      assertThat(Notation.write(compiled.compile(script).call().value()))
-          .as(script)
-          .isEqualTo(Notation.write(plain.compile(script).call().value()));
+      assertAgree("=file(\"" + file + "\").import@tk(s:string,n:int)." + call);
     }
   }
 }

@@ -2,10 +2,16 @@ package dev.spar.adapters.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.Utf8;
 import dev.spar.core.job.Job;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,6 +45,32 @@ public final class JsonReader {
     } catch (JsonScanner.Malformed e) {
       throw e.in(file, text);
     }
+  }
+
+  /** The objects that a column's strings hold, one each; null if any holds something else. */
+  public static @Nullable Column objects(Column texts, Dialect dialect, Job job) {
+    if (texts.types() != Type.STRING.bit()) {
+      return null;
+    }
+    Slot objects = new Slot();
+    for (int row = 0; row < texts.size(); row++) {
+      Utf8 text =
+          texts instanceof CodedColumn coded
+              ? ((Strings) coded.pool()).utf8(coded.code(row))
+              : Utf8.of((String) Objects.requireNonNull(texts.get(row)));
+      JsonScanner scanner =
+          new JsonScanner(text.bytes(), text.start(), text.start() + text.length(), dialect);
+      if (scanner.peek() != '{') {
+        return null;
+      }
+      try {
+        scanner.value(objects);
+        scanner.requireEnd();
+      } catch (JsonScanner.Malformed e) {
+        return null;
+      }
+    }
+    return new Assembly(false, job).column(List.of(objects));
   }
 
   private @Nullable Object document() {

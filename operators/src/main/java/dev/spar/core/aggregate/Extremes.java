@@ -71,7 +71,7 @@ final class Extremes implements Accumulator.Mergeable {
         && values instanceof CodedColumn coded
         && coded.pool() instanceof Strings pool) {
       return coded.code(index) >= 0
-          && Integer.signum(pool.compare(coded.code(index), text)) == (greatest ? 1 : -1);
+          && Integer.signum(pool.utf8(coded.code(index)).compareTo(text)) == (greatest ? 1 : -1);
     }
     Object value = values.get(index);
     return value != null && (best == null || Values.compare(value, best) == (greatest ? 1 : -1));

@@ -2,6 +2,8 @@ package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
 import java.util.List;
@@ -43,6 +45,12 @@ public record Variance(MemberExpr value, boolean ofSample, boolean root) impleme
     @Override
     public void add(Column[] inputs, GroupedRows rows) {
       grow(rows.groupCount());
+      if (inputs[0] instanceof WordColumn floats && floats.types() == Type.FLOAT.bit()) {
+        for (int i = 0; i < rows.size(); i++) {
+          combine(rows.groups()[i], 1, Double.longBitsToDouble(floats.words()[i]), 0);
+        }
+        return;
+      }
       for (int i = 0; i < rows.size(); i++) {
         Number number = Sums.addend(inputs[0].get(i));
         if (number != null) {

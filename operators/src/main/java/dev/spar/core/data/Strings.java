@@ -92,20 +92,6 @@ public final class Strings implements Pool {
     return Arrays.equals(bytes, start(code), end(code), utf8, 0, utf8.length);
   }
 
-  /** As {@link String#compareTo}, without decoding while the string is ASCII. */
-  public int compare(int code, String other) {
-    int start = start(code);
-    int length = end(code) - start;
-    for (int i = 0; i < length && i < other.length(); i++) {
-      if (bytes[start + i] != other.charAt(i)) {
-        return bytes[start + i] < 0
-            ? value(code).compareTo(other)
-            : bytes[start + i] - other.charAt(i);
-      }
-    }
-    return length - other.length();
-  }
-
   /** Brings some strings into the cache together. What it reads goes into {@code scratch}. */
   void touch(int[] codes, int from, int to, int[] scratch) {
     for (int i = from; i < to && bytes.length > 0; i++) {

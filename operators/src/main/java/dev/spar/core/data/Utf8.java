@@ -75,6 +75,44 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
     return end < 0 ? -1 : end - start - part.length;
   }
 
+  /** As {@link String#compareTo}, without decoding while it is ASCII. */
+  public int compareTo(String other) {
+    for (int i = 0; i < length && i < other.length(); i++) {
+      int difference = bytes[start + i] - other.charAt(i);
+      if (difference != 0) {
+        return bytes[start + i] < 0 ? string().compareTo(other) : difference;
+      }
+    }
+    return length - other.length();
+  }
+
+  /** With every occurrence of a part, which is not empty, replaced. */
+  public Utf8 replace(Utf8 part, Utf8 replacement) {
+    if (part.length == 1 && replacement.length == 0) {
+      return without(part.bytes[part.start]);
+    }
+    int at = indexOf(part);
+    if (at < 0) {
+      return this;
+    }
+    byte[] result = new byte[Math.addExact(length, Math.multiplyExact(2, replacement.length))];
+    int size = 0;
+    for (Utf8 rest = this; ; at = rest.indexOf(part)) {
+      int kept = at < 0 ? rest.length : at;
+      int needed = Math.addExact(size + kept, replacement.length);
+      result =
+          needed <= result.length ? result : Arrays.copyOf(result, Math.multiplyExact(2, needed));
+      System.arraycopy(bytes, rest.start, result, size, kept);
+      if (at < 0) {
+        return new Utf8(result, 0, size + kept, isAscii && replacement.isAscii);
+      }
+      System.arraycopy(
+          replacement.bytes, replacement.start, result, size + kept, replacement.length);
+      size = needed;
+      rest = rest.range(at + part.length, rest.length);
+    }
+  }
+
   public boolean matches(byte[] other) {
     return length == other.length && hasAt(bytes, start, other);
   }
@@ -103,7 +141,7 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
   }
 
   /** The string without any of an ASCII character. */
-  public Utf8 without(byte character) {
+  private Utf8 without(byte character) {
     byte[] kept = new byte[length];
     int count = 0;
     for (int i = start; i < start + length; i++) {

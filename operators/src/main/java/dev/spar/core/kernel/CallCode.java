@@ -10,6 +10,7 @@ import dev.spar.core.data.Utf8;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
+import dev.spar.core.function.MadeFromText;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.kernel.Val.Boxed;
@@ -268,10 +269,21 @@ final class CallCode {
           ? text.sample() instanceof Strings pool && !pool.isDictionary()
           : value != null && TextCode.hasBytes(value);
     }
+    if (value instanceof Boxed fixed && fixed.sample() instanceof String && isMadeFromText(type)) {
+      return true;
+    }
     return value != null && type == String.class && value.type() == Type.STRING;
   }
 
+  private static boolean isMadeFromText(Class<?> type) {
+    return type.isAnnotationPresent(MadeFromText.class);
+  }
+
   private String exact(Val value, Class<?> type) {
+    if (isMadeFromText(type)) {
+      return code.hoist(
+          Code.nameOf(type), Code.nameOf(type) + ".of((String) " + ((Boxed) value).value() + ")");
+    }
     if (type == Utf8.class) {
       return TextCode.utf8(value, code);
     } else if (type == Moment.class) {

@@ -321,7 +321,15 @@ final class Generator {
     if (expr instanceof Hideable hideable) {
       return node(meaning(hideable), level);
     } else if (expr instanceof Call call) {
-      Val spelledOut = groups.aggregates.aggregating(call.invocation(), level);
+      Val inBulk =
+          request.readsAll()
+              ? beforeLoop(
+                  call,
+                  level,
+                  () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)))
+              : null;
+      Val spelledOut =
+          inBulk != null ? inBulk : groups.aggregates.aggregating(call.invocation(), level);
       return spelledOut != null ? spelledOut : calls.invoke(call.invocation(), null, level);
     } else if (expr instanceof Index index) {
       return groups.index(index, level);

@@ -280,7 +280,18 @@ final class OperatorCode {
         + ")";
   }
 
-  private static @Nullable String order(Comparison.Kind kind, Val left, Val right) {
+  private @Nullable String order(Comparison.Kind kind, Val left, Val right) {
+    if (!(left instanceof Boxed)
+        && TextCode.hasBytes(left)
+        && right instanceof Boxed fixed
+        && fixed.sample() instanceof String) {
+      return TextCode.utf8(left, code)
+          + ".compareTo((String) "
+          + fixed.value()
+          + ") "
+          + kind.symbol()
+          + " 0";
+    }
     if (!(left instanceof Word a && right instanceof Word b && areAlike(a, b))
         || a.type() == Type.BOOL) {
       return null;

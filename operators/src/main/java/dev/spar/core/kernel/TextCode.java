@@ -4,11 +4,15 @@ import dev.spar.core.data.Strings;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Operation;
+import dev.spar.core.function.Call;
+import dev.spar.core.function.Hideable;
+import dev.spar.core.function.JoinsTexts;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Coded;
 import dev.spar.core.kernel.Val.Word;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Emits work on text that stays in bytes. */
@@ -21,29 +25,24 @@ final class TextCode {
    */
   static @Nullable String joined(
       Expr expr, Generator generator, Level level, String size, StringBuilder allocation) {
-    List<Expr> parts = new ArrayList<>();
-    Expr first = expr;
-    for (;
-        first instanceof Operation next && next.kind() == Operation.Kind.DIVIDE;
-        first = next.left()) {
-      parts.add(0, next.right());
-    }
-    parts.add(0, first);
-    boolean hasLiteral =
-        parts.stream()
-            .anyMatch(part -> part instanceof Constant fixed && fixed.value() instanceof String);
-    if (parts.size() < 2
-        || !hasLiteral
+    List<Part> parts =
+        partsOf(
+            expr instanceof Hideable call && call.isBuiltIn() && !generator.state.isAssigned(expr)
+                ? generator.meaning(call)
+                : expr);
+    if (parts.stream()
+            .noneMatch(
+                part -> part.expr instanceof Constant fixed && fixed.value() instanceof String)
         || !expr.traits().isPure()
         || generator.state.isNeededBy(expr)) {
       return null;
     }
     Code code = generator.code;
     Code.Mark start = code.mark();
-    List<Val> values = generator.attemptAll(parts, level);
+    List<Val> values = generator.attemptAll(parts.stream().map(Part::expr).toList(), level);
     boolean joins =
         values != null
-            && values.stream().allMatch(TextCode::isAppendable)
+            && IntStream.range(0, parts.size()).allMatch(i -> parts.get(i).takes(values.get(i)))
             && values.stream().limit(2).anyMatch(OperatorCode::isSurelyText);
     if (values == null || !joins) {
       code.undoTo(start);
@@ -69,8 +68,34 @@ final class TextCode {
     return "out.build()";
   }
 
-  private static boolean isAppendable(Val value) {
-    return value instanceof Word ? value.type().isInteger() : hasBytes(value);
+  /** An operand of a join. Beside {@code +}, a number would be added instead. */
+  private record Part(Expr expr, boolean mayBeNumber) {
+    boolean takes(Val value) {
+      return hasBytes(value) || (mayBeNumber && value instanceof Word && value.type().isInteger());
+    }
+  }
+
+  /** None if it joins nothing. */
+  private static List<Part> partsOf(Expr expr) {
+    List<Part> parts = new ArrayList<>();
+    if (expr instanceof Call call
+        && call.invocation().method().isAnnotationPresent(JoinsTexts.class)) {
+      call.operands().forEach(operand -> parts.add(new Part(operand, true)));
+    }
+    for (Expr rest = expr; isJoin(rest); rest = ((Operation) rest).left()) {
+      Operation join = (Operation) rest;
+      boolean takesNumbers = join.kind() == Operation.Kind.DIVIDE;
+      parts.add(0, new Part(join.right(), takesNumbers));
+      if (!isJoin(join.left())) {
+        parts.add(0, new Part(join.left(), takesNumbers));
+      }
+    }
+    return parts;
+  }
+
+  private static boolean isJoin(Expr expr) {
+    return expr instanceof Operation each
+        && (each.kind() == Operation.Kind.DIVIDE || each.kind() == Operation.Kind.ADD);
   }
 
   /** Whether it is a string that {@link #utf8} can give without encoding it for each member. */

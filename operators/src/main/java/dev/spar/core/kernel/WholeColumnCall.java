@@ -7,6 +7,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Argument;
+import dev.spar.core.function.Call;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -21,8 +22,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A member call in which only the receiver or one argument varies, of a function with an overload
- * that takes a {@link Column} there. That gives a column of results, or null if it cannot.
+ * A call in which only the receiver or one argument varies, of a function with an overload that
+ * takes a {@link Column} there. That gives a column of results, or null if it cannot.
  */
 final class WholeColumnCall implements ColumnCall {
   private final Method overload;
@@ -38,6 +39,12 @@ final class WholeColumnCall implements ColumnCall {
   }
 
   /** Null if the call is not such. */
+  static @Nullable WholeColumnCall of(Call call, Predicate<Expr> isInvariant) {
+    return call.traits().has(Traits.Flag.STATE)
+        ? null
+        : of(call.invocation(), call.invocation().arguments(), isInvariant);
+  }
+
   static @Nullable WholeColumnCall of(MemberCall call, Predicate<Expr> isInvariant) {
     Invocation form = call.formOnSequence() != null ? call.formOnSequence() : call.formFor("");
     Class<?> receiverType = form == null ? null : form.receiverType();
@@ -49,6 +56,11 @@ final class WholeColumnCall implements ColumnCall {
         0,
         new Argument.Evaluated(
             call.receiver(), new Conversion(form.name(), "its receiver", receiverType), false));
+    return of(form, parameters, isInvariant);
+  }
+
+  private static @Nullable WholeColumnCall of(
+      Invocation form, List<Argument> parameters, Predicate<Expr> isInvariant) {
     for (Method other : form.method().getDeclaringClass().getMethods()) {
       int varying = Arrays.asList(other.getParameterTypes()).indexOf(Column.class);
       Class<?>[] types = form.method().getParameterTypes();
@@ -63,6 +75,7 @@ final class WholeColumnCall implements ColumnCall {
                     each ->
                         each == given
                             || each instanceof Argument.Fixed
+                            || each instanceof Argument.Caller
                             || (each instanceof Argument.Evaluated value
                                 && isInvariant.test(value.expr())))) {
           return new WholeColumnCall(other, parameters, varying, given.expr());

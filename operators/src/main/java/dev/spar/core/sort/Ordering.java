@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * dev.spar.core.value.Values#compare}, and every result is stable. Immutable.
  */
 public final class Ordering {
+  private static final int ROWS_A_PART = 1 << 16;
+
   /** Any number of keys, each ascending with its nulls first. */
   public static final Ordering ASCENDING =
       new Ordering(new Direction[] {Direction.ASCENDING}, null);
@@ -58,9 +60,16 @@ public final class Ordering {
   public int[] sortEach(Column[] keys, int[] offsets, int ranges, Job job) {
     int[] rows = Ints.range(0, offsets[ranges]);
     RadixSort sorter = new RadixSort(Digits.of(this, keys, rows.length, job), rows, job);
-    for (int range = 0; range < ranges; range++) {
-      sorter.sort(offsets[range], offsets[range + 1]);
-    }
+    int parts = Math.max(1, Math.min(ranges, rows.length / ROWS_A_PART));
+    job.inParallel(
+        parts,
+        part -> {
+          for (int range = (int) ((long) ranges * part / parts);
+              range < (long) ranges * (part + 1) / parts;
+              range++) {
+            sorter.sort(offsets[range], offsets[range + 1]);
+          }
+        });
     return rows;
   }
 

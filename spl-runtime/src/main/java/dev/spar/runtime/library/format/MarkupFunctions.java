@@ -5,6 +5,7 @@ import dev.spar.adapters.json.JsonReader;
 import dev.spar.adapters.json.JsonWriter;
 import dev.spar.adapters.xml.XmlReader;
 import dev.spar.adapters.xml.XmlWriter;
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
@@ -35,6 +36,12 @@ public final class MarkupFunctions {
       @Option(letter = 't', doc = "Make one table of unlike objects too.") boolean unites,
       Context context) {
     return convert(value, Dialect.typed(unites, context.job()), context);
+  }
+
+  public static @Nullable Column json(Column texts, boolean unites, Context context) {
+    return unites
+        ? null
+        : JsonReader.objects(texts, Dialect.typed(false, context.job()), context.job());
   }
 
   @SplFunction(

@@ -113,20 +113,11 @@ public final class SearchFunctions {
   }
 
   public static Utf8 replace(
-      Utf8 text,
-      String part,
-      String replacement,
-      boolean once,
-      boolean anyCase,
-      boolean skipQuoted) {
-    boolean removesCharacter =
-        part.length() == 1
-            && part.charAt(0) < 128
-            && replacement.isEmpty()
-            && !(once || anyCase || skipQuoted);
-    return removesCharacter
-        ? text.without((byte) part.charAt(0))
-        : Utf8.of(replace(text.string(), part, replacement, once, anyCase, skipQuoted));
+      Utf8 text, Utf8 part, Utf8 replacement, boolean once, boolean anyCase, boolean skipQuoted) {
+    return once || anyCase || skipQuoted || part.length() == 0
+        ? Utf8.of(
+            replace(text.string(), part.string(), replacement.string(), once, anyCase, skipQuoted))
+        : text.replace(part, replacement);
   }
 
   @SplFunction(
@@ -145,8 +136,8 @@ public final class SearchFunctions {
         && Wildcards.of(pattern, sql).matches(text, anyCase && !sql);
   }
 
-  public static boolean like(Utf8 text, @Nullable String pattern, boolean anyCase, boolean sql) {
-    return pattern != null && Wildcards.of(pattern, sql).matches(text, anyCase && !sql);
+  public static boolean like(Utf8 text, Wildcards.Readings pattern, boolean anyCase, boolean sql) {
+    return (sql ? pattern.sql() : pattern.plain()).matches(text, anyCase && !sql);
   }
 
   @SplFunction(

@@ -5,6 +5,7 @@ import dev.spar.core.data.Utf8;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
+import dev.spar.core.function.JoinsTexts;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -155,6 +156,7 @@ public final class StringFunctions {
       form = "concat(values, ...)",
       doc = "The texts of the values, joined. Sequences are flattened and nulls add nothing.")
   @Example(spl = "concat(\"a\",null,[1,2])", gives = "\"a12\"")
+  @JoinsTexts
   public static String concat(List<@Nullable Object> values) {
     StringBuilder text = new StringBuilder();
     appendFlattened(text, values, 0);

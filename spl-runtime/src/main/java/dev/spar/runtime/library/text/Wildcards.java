@@ -1,12 +1,15 @@
 package dev.spar.runtime.library.text;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.Utf8;
+import dev.spar.core.function.MadeFromText;
 import dev.spar.core.value.Memo;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A pattern of {@code like}: pieces of fixed length with any run of characters between them. */
@@ -20,6 +23,9 @@ public final class Wildcards {
 
   /** The pieces as UTF-8; null if any has a free character. */
   private final byte @Nullable [][] encoded;
+
+  /** Likewise in lower case; null also if any is not ASCII. */
+  private final byte @Nullable [][] lowered;
 
   private Wildcards(String pattern, char anyRun, char anyOne) {
     List<Piece> found = new ArrayList<>();
@@ -49,6 +55,20 @@ public final class Wildcards {
         plain
             ? found.stream().map(piece -> piece.letters.getBytes(UTF_8)).toArray(byte[][]::new)
             : null;
+    lowered =
+        plain && US_ASCII.newEncoder().canEncode(pattern)
+            ? found.stream()
+                .map(piece -> piece.letters.toLowerCase(Locale.ROOT).getBytes(UTF_8))
+                .toArray(byte[][]::new)
+            : null;
+  }
+
+  /** A pattern in both spellings. */
+  @MadeFromText
+  public record Readings(Wildcards plain, Wildcards sql) {
+    public static Readings of(String pattern) {
+      return new Readings(PLAIN.get(pattern), SQL.get(pattern));
+    }
   }
 
   public static Wildcards of(String pattern, boolean sql) {
@@ -78,6 +98,9 @@ public final class Wildcards {
   }
 
   public boolean matches(Utf8 text, boolean anyCase) {
+    if (anyCase && lowered != null && text.isAscii()) {
+      return matches(lowered, text.flipCase('A').bytes(), 0, text.length());
+    }
     return (encoded == null || anyCase)
         ? matches(text.string(), anyCase)
         : matches(encoded, text.bytes(), text.start(), text.start() + text.length());
