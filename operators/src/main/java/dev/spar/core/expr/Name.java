@@ -96,10 +96,17 @@ public final class Name extends Expr implements Assignable, LoopValue {
       record = Field.recordOf(loop.members.get(i));
     }
     Lists groups = record == null ? Lists.behind(loop.members.column()) : null;
-    if (groups != null && groups.items().size() > 0) {
+    if (groups != null && groups.items().size() > 0 && speaksForAll(loop)) {
       record = Field.recordOf(groups.items().get(0));
     }
     return record instanceof Rec holder && field.in(holder.shape()) >= 0;
+  }
+
+  /** Not if it is a window on an outer loop, whose other groups are no members of it. */
+  private static boolean speaksForAll(Context loop) {
+    return loop.outer == null
+        || loop.outer.outer == null
+        || ((CodedColumn) loop.members.column()).isWholePool();
   }
 
   private static @Nullable Store storeOf(Column members) {

@@ -78,6 +78,11 @@ final class FieldCode {
     if (member.type().isScalar()) {
       return member.type() == Type.NULL ? Lends.UNKNOWN : Lends.NO;
     }
+    if (member instanceof Coded list
+        && list.sample() instanceof Lists groups
+        && groups.items().mayHold(Type.SEQUENCE)) {
+      return Lends.UNKNOWN; // What an empty group of groups lends depends on its neighbours.
+    }
     Code.Mark start = code.mark();
     Val lender = lender(member);
     code.cutBackTo(start);
