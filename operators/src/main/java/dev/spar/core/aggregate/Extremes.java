@@ -8,10 +8,13 @@ import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The first least or greatest value of each group: unboxed while all are of one family. */
 final class Extremes implements Accumulator.Mergeable {
+  private static final long NEGATIVE_ZERO = Double.doubleToLongBits(-0.0);
+
   private final boolean greatest;
   private final boolean nullWins;
 
@@ -25,7 +28,10 @@ final class Extremes implements Accumulator.Mergeable {
   private byte[] hadNull = Room.NO_BYTES;
   private int size;
 
-  /** Whether all values so far have had one type, and none was null. */
+  /** The groups in which -0.0 has been the best, for its rank is that of 0.0. */
+  private final BitSet negativeZeros = new BitSet();
+
+  /** Whether all values so far have had one type, and none was null or -0.0. */
   private boolean uniform = true;
 
   Extremes(boolean greatest, boolean nullWins) {
@@ -118,8 +124,10 @@ final class Extremes implements Accumulator.Mergeable {
     tags = Room.of(tags, groupCount);
     Arrays.fill(ranks, size, groupCount, Long.MIN_VALUE);
     Type type = values.type();
+    boolean isFloat = family == Type.FLOAT;
     uniform &=
         type != Type.NULL && values.types() == type.bit() && (size == 0 || tags[0] == type.tag());
+    uniform = uniform && !(isFloat && holdsNegativeZero(values));
     if (uniform) {
       Arrays.fill(tags, size, groupCount, type.tag());
       addUniform(values.words(), groups, values.size());
@@ -127,12 +135,26 @@ final class Extremes implements Accumulator.Mergeable {
     }
     for (int i = 0; i < values.size(); i++) {
       int group = groups[i];
-      long rank = Ranks.of(values.words()[i], family == Type.FLOAT) ^ flip;
+      long word = values.words()[i];
+      long rank = Ranks.of(word, isFloat) ^ flip;
       if (!values.isNull(i) && (rank > ranks[group] || tags[group] == 0)) {
         ranks[group] = rank;
         tags[group] = values.typeAt(i).tag();
+        if (isFloat && word == NEGATIVE_ZERO) {
+          negativeZeros.set(group);
+        }
       }
     }
+  }
+
+  private static boolean holdsNegativeZero(WordColumn floats) {
+    long[] words = floats.words();
+    for (int i = 0, count = floats.size(); i < count; i++) {
+      if (words[i] == NEGATIVE_ZERO) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Without a branch: with many groups it would often be mispredicted behind a cache miss. */
@@ -166,7 +188,8 @@ final class Extremes implements Accumulator.Mergeable {
     ColumnBuilder values = new ColumnBuilder(size);
     for (int group = 0; group < size; group++) {
       long word = tags[group] == 0 ? 0 : Ranks.word(ranks[group] ^ flip, family == Type.FLOAT);
-      values.addWord(Type.ofTag(tags[group]), word);
+      values.addWord(
+          Type.ofTag(tags[group]), word == 0 && negativeZeros.get(group) ? NEGATIVE_ZERO : word);
     }
     return values.build();
   }
