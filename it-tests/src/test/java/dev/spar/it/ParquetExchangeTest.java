@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.TimeZone;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +65,29 @@ class ParquetExchangeTest {
     folder.run(">file(\"t.ctx\").reset(),T(\"again.parquet\":T@c(\"t.ctx\"))");
     assertSameRows("t.ctx");
     assertSameRows("again.parquet");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"in.parquet,v1", "in.parquet,v2", "own.parquet,v1", "own.ctx,v1"})
+  void aFilteredScanGivesEveryTypeOfTheRowsThatPass(String name, String version)
+      throws SQLException {
+    folder.sql(
+        "copy (%s) to './in.parquet' (parquet_version %s, row_group_size 16000)"
+            .formatted(ROWS, version));
+    folder.run(
+        "=T(\"in.parquet\")",
+        ">T(\"own.parquet\":A1),file(\"own.ctx\").create(#${A1.fname().concat@c()}).append(A1)");
+
+    // Each condition is both SPL and SQL.
+    for (String condition : List.of("id%1000==999", "tiny>-40", "n>50000", "id*2==8", "id>=0")) {
+      folder
+          .with("spl.planner", "always")
+          .run(">T(\"out.parquet\":T@c(\"%s\").select(%s))".formatted(name, condition));
+      String passing = "from './in.parquet' where " + condition;
+      assertThat(folder.sql("select count(*) from './out.parquet'"))
+          .isEqualTo(folder.sql("select count(*) " + passing));
+      assertThat(folder.sql("(" + passing + ") except all from './out.parquet'")).isEmpty();
+    }
   }
 
   private void assertSameRows(String name) throws SQLException {

@@ -185,8 +185,15 @@ class PlannerTest {
       .select(v>3 || w<2).fetch() => !skipping
       .select(v>w).fetch() => !skipping
       .select(v>=3 && #<4).fetch() => !skipping
+      .select(v>w).fetch() => keeping v>w
+      .select(v>100).fetch() => keeping v>100
+      .select(k=="b").select(w>2).groups(note;sum(v)) => keeping k=="b"
+      .select(v>n).fetch(2) => keeping v>n
+      .select(v>v[-1]).fetch() => !keeping
+      .select(~.array().len()>1).fetch() => !keeping
+      .select((n+=1,v>1)).fetch() => !keeping
       """)
-  void tellsASourceTheRangesOfAFilter(String calls, String piece) {
+  void tellsASourceOfAFilter(String calls, String piece) {
     result(">T(\"t.parquet\":T(\"t.csv\"))", "never");
     check(">n=3¶=T@c(\"t.parquet\")" + calls, piece);
   }
@@ -195,6 +202,13 @@ class PlannerTest {
   void anErrorNamesItsOwnCellAndAllTheFields() {
     assertThatThrownBy(() -> result("=T(\"t.csv\")¶=A1.select(noet>1)¶=A2.sum(v)", "always"))
         .hasMessageContainingAll("A2", "no field named noet", "k, v, w, note");
+  }
+
+  @Test
+  void aFilterThatASourceRunsFailsInItsOwnCell() {
+    result(">T(\"t.parquet\":T(\"t.csv\"))", "never");
+    assertThatThrownBy(() -> result("=T(\"t.parquet\")¶=A1.select(k*v>1)¶=A2.sum(w)", "always"))
+        .hasMessageContaining("A2");
   }
 
   @Test

@@ -31,7 +31,7 @@ public final class CtxFormat implements TableFormat {
     return new CtxSource(
         table,
         CtxSource.keyed(names, names, current.keyNames()),
-        new Narrowing(List.of(), read.segment(), read.segments()),
+        Narrowing.toSegment(read.segment(), read.segments()),
         null);
   }
 

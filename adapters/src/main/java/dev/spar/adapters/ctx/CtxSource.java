@@ -7,7 +7,9 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
 import java.util.Arrays;
 import java.util.List;
@@ -85,6 +87,23 @@ record CtxSource(CompositeTable table, Shape shape, Narrowing narrowing, @Nullab
   @Override
   public Source within(KeyRange range) {
     return new CtxSource(table, shape, narrowing.within(List.of(range)), index);
+  }
+
+  @Override
+  public boolean canSift() {
+    return index == null
+        && narrowing.sieve() == null
+        && table.current().shape().names().containsAll(shape.names());
+  }
+
+  @Override
+  public Source sifted(Sieve sieve) {
+    return new CtxSource(table, shape, narrowing.sifted(sieve), index);
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    return narrowing.expressions();
   }
 
   @Override

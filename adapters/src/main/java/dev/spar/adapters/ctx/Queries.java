@@ -61,7 +61,7 @@ public final class Queries {
 
   /** Some columns of the rows where a condition holds, in key order. */
   public Plan rows(List<Choice> columns, Filter filter, int segment, int segments) {
-    return plan(columns, filter, new Narrowing(List.of(), segment, segments), null);
+    return plan(columns, filter, Narrowing.toSegment(segment, segments), null);
   }
 
   /** Likewise in no fixed order, through the named index or else one that the condition names. */

@@ -70,7 +70,7 @@ final class Bounds {
   private static @Nullable Object decode(byte[] value, SchemaElement element) {
     PlainDecoder plain = new PlainDecoder(element);
     return value.length == Math.max(1, plain.width())
-        ? plain.decode(ByteBuffer.wrap(value).order(LITTLE_ENDIAN), 1).get(0)
+        ? plain.decode(ByteBuffer.wrap(value).order(LITTLE_ENDIAN), 1, null).get(0)
         : null;
   }
 

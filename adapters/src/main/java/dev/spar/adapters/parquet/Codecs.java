@@ -59,13 +59,14 @@ final class Codecs {
     return "Spar knows " + KNOWN.toString().toLowerCase(Locale.ROOT) + ".";
   }
 
-  /** The rest of the buffer, expanded to exactly {@code size} bytes. */
-  static ByteBuffer expand(CompressionCodec codec, ByteBuffer in, int size) throws IOException {
+  /** The rest of the buffer, expanded to exactly {@code size} bytes in the scratch space. */
+  static ByteBuffer expand(CompressionCodec codec, ByteBuffer in, int size, Scratch scratch)
+      throws IOException {
     if (codec == CompressionCodec.UNCOMPRESSED || size == 0) {
       return in;
     }
     int from = in.arrayOffset() + in.position();
-    byte[] out = new byte[size];
+    byte[] out = scratch.expanded(size);
     int length;
     if (codec == CompressionCodec.GZIP) {
       try (InputStream gzip =
@@ -78,7 +79,7 @@ final class Codecs {
     if (length != size) {
       throw new EOFException();
     }
-    return ByteBuffer.wrap(out).order(LITTLE_ENDIAN);
+    return ByteBuffer.wrap(out, 0, size).order(LITTLE_ENDIAN);
   }
 
   private static Decompressor decompressor(CompressionCodec codec) {

@@ -1,8 +1,7 @@
 package dev.spar.adapters.parquet;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import dev.spar.adapters.binary.ByteOutput;
+import dev.spar.core.data.Swar;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -54,32 +53,30 @@ final class Hybrid {
   }
 
   private static void unpack(byte[] bytes, int start, int width, int[] into, int at, int count) {
-    long[] words = new long[(int) (((long) count * width) >>> 6) + 2];
-    int end = Math.addExact(start, Long.BYTES * words.length);
-    ByteBuffer packed =
-        end <= bytes.length
-            ? ByteBuffer.wrap(bytes, start, end - start)
-            : ByteBuffer.wrap(Arrays.copyOfRange(bytes, start, end));
-    packed.order(LITTLE_ENDIAN).asLongBuffer().get(words);
+    int end = Math.toIntExact(start + ((long) count * width >>> 3) + Long.BYTES);
+    if (end > bytes.length) {
+      unpack(Arrays.copyOfRange(bytes, start, end), 0, width, into, at, count);
+      return;
+    }
     int mask = (int) ((1L << width) - 1);
     int done = 0;
-    long bit = 0;
-    for (; width <= 16 && done + 4 <= count; done += 4, bit += 4L * width) {
-      long four = bitsAt(words, bit);
-      into[at + done] = (int) four & mask;
-      into[at + done + 1] = (int) (four >>> width) & mask;
-      into[at + done + 2] = (int) (four >>> (2 * width)) & mask;
-      into[at + done + 3] = (int) (four >>> (3 * width)) & mask;
+    // Eight numbers take `width` bytes, and four of them fit in a word.
+    for (int from = start; width <= 16 && done + 8 <= count; done += 8, from += width) {
+      long low = Swar.word(bytes, from);
+      long high = Swar.word(bytes, from + width / 2) >>> (4 * (width & 1));
+      unpackFour(low, width, mask, into, at + done);
+      unpackFour(high, width, mask, into, at + done + 4);
     }
-    for (; done < count; done++, bit += width) {
-      into[at + done] = (int) bitsAt(words, bit) & mask;
+    for (long bit = (long) done * width; done < count; done++, bit += width) {
+      into[at + done] = (int) (Swar.word(bytes, start + (int) (bit >>> 3)) >>> (bit & 7)) & mask;
     }
   }
 
-  /** The 64 bits from this one on. */
-  private static long bitsAt(long[] words, long bit) {
-    int word = (int) (bit >>> 6);
-    return (words[word] >>> bit) | (words[word + 1] << 1 << ~bit);
+  private static void unpackFour(long word, int width, int mask, int[] into, int at) {
+    into[at + 3] = (int) (word >>> (3 * width)) & mask;
+    into[at + 2] = (int) (word >>> (2 * width)) & mask;
+    into[at + 1] = (int) (word >>> width) & mask;
+    into[at] = (int) word & mask;
   }
 
   static long readVarint(ByteBuffer in) {

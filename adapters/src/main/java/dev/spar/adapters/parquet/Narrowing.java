@@ -1,8 +1,11 @@
 package dev.spar.adapters.parquet;
 
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Sieve;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows of a table a scan needs.
@@ -10,14 +13,28 @@ import java.util.List;
  * @param ranges rows may be left out unless, for each list, they lie in one of its ranges, which
  *     are all of one field
  * @param segment which of {@code segments} equal runs of rows, from 1
+ * @param sieve a test that the rows must pass, if any
  */
-public record Narrowing(List<List<KeyRange>> ranges, int segment, int segments) {
-  public static final Narrowing NONE = new Narrowing(List.of(), 1, 1);
+public record Narrowing(
+    List<List<KeyRange>> ranges, int segment, int segments, @Nullable Sieve sieve) {
+  public static final Narrowing NONE = toSegment(1, 1);
+
+  public static Narrowing toSegment(int segment, int segments) {
+    return new Narrowing(List.of(), segment, segments, null);
+  }
 
   public Narrowing within(List<KeyRange> alternatives) {
     List<List<KeyRange>> more = new ArrayList<>(ranges);
     more.add(alternatives);
-    return new Narrowing(more, segment, segments);
+    return new Narrowing(more, segment, segments, sieve);
+  }
+
+  public Narrowing sifted(Sieve test) {
+    return new Narrowing(ranges, segment, segments, test);
+  }
+
+  public List<MemberExpr> expressions() {
+    return sieve == null ? List.of() : List.of(sieve.condition());
   }
 
   /** For plans. */
@@ -30,6 +47,6 @@ public record Narrowing(List<List<KeyRange>> ranges, int segment, int segments) 
     for (List<KeyRange> alternatives : ranges) {
       text.append(", skipping by ").append(alternatives.get(0).field());
     }
-    return text.toString();
+    return sieve == null ? text.toString() : text + ", " + sieve;
   }
 }

@@ -55,16 +55,25 @@ final class Page {
 
   synchronized Entries entries() {
     if (decoded == null) {
-      try {
-        decoded = decode();
-      } catch (IOException | RuntimeException e) {
-        throw chunk.damaged(e);
-      }
+      decoded = decode(null);
     }
     return decoded;
   }
 
-  private Entries decode() throws IOException {
+  /** Some values of a page of a whole field, for the one morsel that reads it. They ascend. */
+  Column valuesAt(int[] rows) {
+    return decode(rows).values();
+  }
+
+  private Entries decode(int @Nullable [] rows) {
+    try {
+      return read(rows);
+    } catch (IOException | RuntimeException e) {
+      throw chunk.damaged(e);
+    }
+  }
+
+  private Entries read(int @Nullable [] rows) throws IOException {
     if (dictionary != null) {
       dictionary.entries(); // Now, since it is read into the same buffer as this page.
     }
@@ -78,18 +87,19 @@ final class Page {
       }
     }
     if (header.getType() == PageType.DATA_PAGE_V2) {
-      return secondVersion(stored);
+      return secondVersion(stored, rows);
     }
-    ByteBuffer in = Codecs.expand(chunk.codec(), stored, header.getUncompressed_page_size());
+    ByteBuffer in = expand(stored, header.getUncompressed_page_size());
     if (header.getType() == PageType.DICTIONARY_PAGE) {
-      return new Entries(distinct(chunk.plain().decode(in, size())), Levels.NONE, Levels.NONE);
+      return new Entries(
+          distinct(chunk.plain().decode(in, size(), null)), Levels.NONE, Levels.NONE);
     }
     DataPageHeader data = header.getData_page_header();
     ByteBuffer repetitions =
         levels(in, chunk.leaf().repeated(), data.getRepetition_level_encoding());
     ByteBuffer definitions =
         levels(in, chunk.leaf().defined(), data.getDefinition_level_encoding());
-    return assemble(repetitions, definitions, data.getEncoding(), in);
+    return assemble(repetitions, definitions, data.getEncoding(), in, rows);
   }
 
   private ByteBuffer levels(ByteBuffer in, int highest, Encoding encoding) {
@@ -100,13 +110,17 @@ final class Page {
     return take(in, highest == 0 ? 0 : in.getInt());
   }
 
-  private Entries secondVersion(ByteBuffer stored) throws IOException {
+  private Entries secondVersion(ByteBuffer stored, int @Nullable [] rows) throws IOException {
     DataPageHeaderV2 data = header.getData_page_header_v2();
     ByteBuffer repetitions = take(stored, data.getRepetition_levels_byte_length());
     ByteBuffer definitions = take(stored, data.getDefinition_levels_byte_length());
     int size = header.getUncompressed_page_size() - stored.position();
-    ByteBuffer in = data.isIs_compressed() ? Codecs.expand(chunk.codec(), stored, size) : stored;
-    return assemble(repetitions, definitions, data.getEncoding(), in);
+    ByteBuffer in = data.isIs_compressed() ? expand(stored, size) : stored;
+    return assemble(repetitions, definitions, data.getEncoding(), in, rows);
+  }
+
+  private ByteBuffer expand(ByteBuffer stored, int size) throws IOException {
+    return Codecs.expand(chunk.codec(), stored, size, chunk.scratch());
   }
 
   private static ByteBuffer take(ByteBuffer in, int length) {
@@ -116,11 +130,15 @@ final class Page {
   }
 
   private Entries assemble(
-      ByteBuffer repetitions, ByteBuffer definitions, Encoding encoding, ByteBuffer in)
+      ByteBuffer repetitions,
+      ByteBuffer definitions,
+      Encoding encoding,
+      ByteBuffer in,
+      int @Nullable [] rows)
       throws IOException {
     int defined = chunk.leaf().defined();
     if (defined == 0 || (chunk.isWholeField() && Hybrid.isRunOf(definitions, defined, size()))) {
-      return new Entries(values(encoding, in, size()).share(), Levels.NONE, Levels.NONE);
+      return new Entries(values(encoding, in, size(), rows).share(), Levels.NONE, Levels.NONE);
     }
     int[] levels = Hybrid.decode(definitions, Hybrid.width(defined), size());
     int[] places = new int[levels.length];
@@ -128,7 +146,10 @@ final class Page {
     for (int i = 0; i < places.length; i++) {
       places[i] = levels[i] == defined ? present++ : -1;
     }
-    Column values = values(encoding, in, present);
+    Column values = values(encoding, in, present, null);
+    if (rows != null) {
+      return new Entries(values.gather(at(places, rows)), Levels.NONE, Levels.NONE);
+    }
     values = present == places.length ? values : values.gather(places);
     int repeated = chunk.leaf().repeated();
     return new Entries(
@@ -139,35 +160,39 @@ final class Page {
             : new Levels(Hybrid.decode(repetitions, Hybrid.width(repeated), size())));
   }
 
-  private Column values(Encoding encoding, ByteBuffer in, int count) throws IOException {
+  /**
+   * @param rows which of the {@code count} values are wanted, or null for all
+   */
+  private Column values(Encoding encoding, ByteBuffer in, int count, int @Nullable [] rows)
+      throws IOException {
     if (count == 0) {
       return Column.empty();
     }
     PlainDecoder plain = chunk.plain();
     return switch (encoding) {
-      case PLAIN -> plain.decode(in, count);
-      case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(in, count);
+      case PLAIN -> plain.decode(in, count, rows);
+      case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(in, count, rows);
       case RLE ->
           new WordColumn(Type.BOOL, new long[] {0, 1})
-              .gather(Hybrid.decode(take(in, in.getInt()), 1, count));
+              .gather(codes(take(in, in.getInt()), 1, count, rows));
       default ->
           plain.decode(
-              RareEncodings.toPlain(encoding, in, count, plain.width(), chunk.file()), count);
+              RareEncodings.toPlain(encoding, in, count, plain.width(), chunk.file()), count, rows);
     };
   }
 
-  private Column lookUp(ByteBuffer in, int count) {
+  private Column lookUp(ByteBuffer in, int count, int @Nullable [] rows) {
     Column known = Objects.requireNonNull(dictionary).entries().values();
+    int width = in.get();
     if (known instanceof WordColumn words && words.tags() == null) {
-      long[] from = words.words();
-      int[] codes = Hybrid.decode(in, in.get(), count, chunk.scratch().codes(count));
-      long[] values = new long[count];
-      for (int i = 0; i < values.length; i++) {
-        values[i] = from[codes[i]];
-      }
-      return new WordColumn(words.typeAt(0), values);
+      int[] codes = Hybrid.decode(in, width, count, chunk.scratch().codes(count));
+      return new WordColumn(
+          words.typeAt(0),
+          rows == null
+              ? wordsAt(words.words(), codes, count)
+              : wordsAt(words.words(), codes, rows));
     }
-    int[] codes = Hybrid.decode(in, in.get(), count);
+    int[] codes = codes(in, width, count, rows);
     int last = known.size() - 1;
     int signs = 0;
     for (int code : codes) {
@@ -179,6 +204,36 @@ final class Page {
     return known instanceof CodedColumn text && text.isWholePool()
         ? new CodedColumn(text.pool(), codes, codes.length, false)
         : known.gather(codes);
+  }
+
+  private int[] codes(ByteBuffer in, int width, int count, int @Nullable [] rows) {
+    return rows == null
+        ? Hybrid.decode(in, width, count)
+        : at(Hybrid.decode(in, width, count, chunk.scratch().codes(count)), rows);
+  }
+
+  private static int[] at(int[] values, int[] rows) {
+    int[] picked = new int[rows.length];
+    for (int i = 0; i < picked.length; i++) {
+      picked[i] = values[rows[i]];
+    }
+    return picked;
+  }
+
+  private static long[] wordsAt(long[] known, int[] codes, int count) {
+    long[] words = new long[count];
+    for (int i = 0; i < count; i++) {
+      words[i] = known[codes[i]];
+    }
+    return words;
+  }
+
+  private static long[] wordsAt(long[] known, int[] codes, int[] rows) {
+    long[] words = new long[rows.length];
+    for (int i = 0; i < words.length; i++) {
+      words[i] = known[codes[rows[i]]];
+    }
+    return words;
   }
 
   /** Marks text as a dictionary, after checking what no writer promises: that it all differs. */

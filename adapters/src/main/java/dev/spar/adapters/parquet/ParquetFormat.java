@@ -26,7 +26,7 @@ public final class ParquetFormat implements TableFormat {
   @Override
   public Source source(DataFile file, Read read) {
     return new ParquetSource(
-        file, read.fields(), null, new Narrowing(List.of(), read.segment(), read.segments()));
+        file, read.fields(), null, Narrowing.toSegment(read.segment(), read.segments()));
   }
 
   @Override

@@ -7,7 +7,9 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.FieldName;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,5 +56,20 @@ record ParquetSource(
   @Override
   public Source within(KeyRange range) {
     return new ParquetSource(file, listed, kept, narrowing.within(List.of(range)));
+  }
+
+  @Override
+  public boolean canSift() {
+    return narrowing.sieve() == null;
+  }
+
+  @Override
+  public Source sifted(Sieve sieve) {
+    return new ParquetSource(file, listed, kept, narrowing.sifted(sieve));
+  }
+
+  @Override
+  public List<MemberExpr> expressions() {
+    return narrowing.expressions();
   }
 }

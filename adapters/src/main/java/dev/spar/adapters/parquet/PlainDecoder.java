@@ -9,6 +9,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Strings;
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.Utf8;
@@ -25,6 +26,7 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.LongUnaryOperator;
 import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes PLAIN values in bulk, straight into a column. */
 final class PlainDecoder {
@@ -56,11 +58,44 @@ final class PlainDecoder {
     };
   }
 
-  /** The buffer is little-endian and has an array, to which the result does not refer. */
-  Column decode(ByteBuffer in, int count) {
+  /**
+   * The buffer is little-endian and has an array, to which the result does not refer.
+   *
+   * @param rows which of the {@code count} values are wanted, ascending, or null for all
+   */
+  Column decode(ByteBuffer in, int count, int @Nullable [] rows) {
     if (count > 8L * in.remaining() || (long) count * width() > in.remaining()) {
       throw new BufferUnderflowException();
     }
+    if (rows == null) {
+      return all(in, count);
+    }
+    return switch (element.getType()) {
+      case INT64 -> integers(longs(in, rows), Type.LONG);
+      case DOUBLE -> new WordColumn(Type.FLOAT, longs(in, rows));
+      case BYTE_ARRAY -> all(only(in, rows), rows.length);
+      default -> all(in, count).gather(rows);
+    };
+  }
+
+  /** Values that have their own lengths, moved together over those that are not wanted. */
+  private ByteBuffer only(ByteBuffer in, int[] rows) {
+    int start = in.position();
+    int end = start;
+    for (int row = 0, found = 0; found < rows.length; row++) {
+      int from = in.position();
+      int length = nextLength(in);
+      in.position(in.position() + length);
+      if (row == rows[found]) {
+        in.put(end, in, from, Integer.BYTES + length);
+        end += Integer.BYTES + length;
+        found++;
+      }
+    }
+    return in.position(start).limit(end);
+  }
+
+  private Column all(ByteBuffer in, int count) {
     return switch (element.getType()) {
       case BOOLEAN -> booleans(in, count);
       case INT32 -> integers(ints(in, count), Type.INT);
@@ -97,6 +132,16 @@ final class PlainDecoder {
   private static long[] longs(ByteBuffer in, int count) {
     long[] words = new long[count];
     in.asLongBuffer().get(words);
+    return words;
+  }
+
+  private static long[] longs(ByteBuffer in, int[] rows) {
+    byte[] bytes = in.array();
+    int start = in.arrayOffset() + in.position();
+    long[] words = new long[rows.length];
+    for (int i = 0; i < words.length; i++) {
+      words[i] = Swar.word(bytes, start + Long.BYTES * rows[i]);
+    }
     return words;
   }
 

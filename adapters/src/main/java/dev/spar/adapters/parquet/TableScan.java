@@ -1,7 +1,6 @@
 package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
@@ -10,6 +9,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Sieve;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -29,6 +29,7 @@ final class TableScan implements Operator {
   private final ParquetTable table;
   private final List<Node> fields = new ArrayList<>();
   private final Shape shape;
+  private final @Nullable Sieve sieve;
   private final Execution run;
   private final Scratch scratch = new Scratch();
   private final Map<Node.Leaf, List<List<KeyRange>>> ranges = new LinkedHashMap<>();
@@ -54,6 +55,7 @@ final class TableScan implements Operator {
     this.file = file;
     this.table = table;
     this.shape = shape;
+    this.sieve = narrowing.sieve();
     this.run = run;
     for (int position : positions) {
       fields.add(table.field(position));
@@ -89,7 +91,11 @@ final class TableScan implements Operator {
         return morsel;
       }
     }
-    return morsels++ == 0 ? Batch.of(Seq.table(new Store(shape).ownedBy(run))) : null;
+    if (morsels++ > 0) {
+      return null;
+    }
+    Seq none = Seq.table(new Store(sieve == null ? shape : shape.only(sieve.kept())).ownedBy(run));
+    return Batch.of(sieve == null ? none : new Seq(none.column()));
   }
 
   private boolean nextGroup() {
@@ -148,8 +154,8 @@ final class TableScan implements Operator {
         take(leaf, field instanceof Node.Leaf, from, to, pieces);
       }
     }
-    int turn = morsels++;
-    return () -> decode(pieces, (int) (to - from), turn);
+    Morsel morsel = new Morsel(file, shape, fields, pieces, (int) (to - from), morsels++, run);
+    return sieve == null ? morsel::all : () -> morsel.passing(sieve);
   }
 
   private List<Chunk.Piece> take(
@@ -162,23 +168,5 @@ final class TableScan implements Operator {
         chunks.computeIfAbsent(
             leaf.column(), absent -> new Chunk(file, scratch, leaf, wholeField, group));
     return into.computeIfAbsent(leaf.column(), absent -> chunk.take(from, to));
-  }
-
-  private Batch decode(Map<Integer, List<Chunk.Piece>> pieces, int rows, int turn) {
-    Column[] columns = new Column[fields.size()];
-    for (int i = 0; i < columns.length; i++) {
-      // Morsels that share large pages start on different fields, so that neither has to wait.
-      int position = (i + turn) % columns.length;
-      Map<Integer, Entries> entries = new HashMap<>();
-      for (Node.Leaf leaf : fields.get(position).leaves()) {
-        List<Entries> parts = new ArrayList<>();
-        for (Chunk.Piece piece : pieces.getOrDefault(leaf.column(), List.of())) {
-          parts.add(piece.page().entries().slice(piece.from(), piece.to()));
-        }
-        entries.put(leaf.column(), Entries.concat(parts));
-      }
-      columns[position] = new Assembler(entries, file).field(fields.get(position), rows, run);
-    }
-    return Batch.of(run.table(shape, columns, rows));
   }
 }

@@ -179,16 +179,18 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
       return from;
     }
     int last = to - part.length;
-
+    int tail = part.length - 1;
     int at = from;
-    while (at <= last && at + Long.BYTES <= bytes.length) {
-      long found = Swar.matches(Swar.word(bytes, at), part[0]);
-      at += Swar.first(found);
-      if (found != 0) {
-        if (at > last || part.length == 1 || hasAt(bytes, at, part)) {
-          return at > last ? -1 : at + part.length;
+    // Few places have both the first and the last byte, so the inner branch is seldom mispredicted.
+    for (; at <= last && at + tail <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      long found =
+          Swar.matches(Swar.word(bytes, at), part[0])
+              & Swar.matches(Swar.word(bytes, at + tail), part[tail]);
+      for (; found != 0; found &= found - 1) {
+        int place = at + Swar.first(found);
+        if (place > last || tail <= 1 || hasAt(bytes, place, part)) {
+          return place > last ? -1 : place + part.length;
         }
-        at++;
       }
     }
     while (at <= last && !hasAt(bytes, at, part)) {

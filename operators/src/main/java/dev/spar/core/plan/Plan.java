@@ -3,6 +3,7 @@ package dev.spar.core.plan;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Combination;
@@ -39,12 +40,19 @@ public sealed interface Plan {
     return new Apply(this, step, location);
   }
 
+  /** The loop expressions of this node alone. */
+  default List<MemberExpr> expressions() {
+    if (this instanceof Apply apply) {
+      return apply.step().expressions();
+    }
+    return this instanceof Combine combine
+        ? combine.combination().expressions()
+        : ((Scan) this).source().expressions();
+  }
+
   default boolean isPure() {
     boolean pure =
-        this instanceof Apply apply
-            ? apply.step().isPure()
-            : !(this instanceof Combine combine)
-                || Loops.arePure(combine.combination().expressions());
+        this instanceof Apply apply ? apply.step().isPure() : Loops.arePure(expressions());
     for (Plan input : inputs()) {
       pure &= input.isPure();
     }

@@ -146,12 +146,11 @@ public final class Plans {
     for (Plan input : plan.inputs()) {
       inputs.add(open(input, run));
     }
+    start(plan.expressions(), run);
     Operator operator;
     if (plan instanceof Plan.Apply apply) {
-      start(apply.step().expressions(), run);
       operator = apply.step().open(inputs.get(0), run);
     } else if (plan instanceof Plan.Combine combine) {
-      start(combine.combination().expressions(), run);
       operator = combine.combination().open(inputs, run);
     } else {
       operator = ((Plan.Scan) plan).source().scan(run);

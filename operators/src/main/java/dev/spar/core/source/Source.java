@@ -3,6 +3,7 @@ package dev.spar.core.source;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.expr.Context;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,24 @@ public interface Source {
    */
   default @Nullable Source absorbing(Step step, Context context, boolean variablesAreFixed) {
     return null;
+  }
+
+  /** Whether it has {@link #sifted}, which pays where fields are stored apart. */
+  default boolean canSift() {
+    return false;
+  }
+
+  /**
+   * A source that yields a selection of the rows which pass, with just the kept fields. It is the
+   * last thing that the planner asks of a source.
+   */
+  default Source sifted(Sieve sieve) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** The loop expressions that a scan evaluates. */
+  default List<MemberExpr> expressions() {
+    return List.of();
   }
 
   /** Whether it may be scanned more than once. */

@@ -3,7 +3,6 @@ package dev.spar.rel.explain;
 import dev.spar.core.error.Location;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.expr.Context;
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
 import dev.spar.rel.algebra.Kind;
@@ -98,20 +97,13 @@ public final class Explainer implements Planner {
     text.append(node.location().cell().isEmpty() ? "" : "  [" + node.location().cell() + "]");
     text.append(measured ? "  " + meters.get(node) : "").append('\n');
     if (measured) {
-      expressions(node).stream()
+      node.expressions().stream()
           .flatMap(each -> each.slowParts().stream())
           .distinct()
           .forEach(
               why -> text.append(indent).append("  ! a row at a time: ").append(why).append('\n'));
     }
     node.inputs().forEach(input -> append(text, input, depth + 1, measured));
-  }
-
-  private static List<MemberExpr> expressions(Plan node) {
-    if (node instanceof Plan.Apply apply) {
-      return apply.step().expressions();
-    }
-    return node instanceof Plan.Combine combine ? combine.combination().expressions() : List.of();
   }
 
   /** Inputs first. */

@@ -1,6 +1,7 @@
 package dev.spar.rel.fields;
 
 import dev.spar.core.data.Shape;
+import dev.spar.core.error.Location;
 import dev.spar.core.expr.Context;
 import dev.spar.core.group.Groups;
 import dev.spar.core.join.Lookup;
@@ -9,6 +10,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.source.SequenceSource;
+import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
@@ -21,7 +23,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leaves out of scans, copies and new records the fields that nothing can read.
+ * Leaves out of scans, copies and new records the fields that nothing can read, and lets a scan
+ * leave them undecoded in rows that a filter drops.
  *
  * <p>Safe because a field that no later code mentions takes no part in resolving any name, and
  * {@link Reach} gives up wherever a record could be seen whole or its fields counted. It works from
@@ -48,7 +51,12 @@ public final class Pruning {
       }
       Step step = above == null ? apply.step() : narrowed(apply, above);
       Plan node = apply.input().then(step, apply.location());
-      return pruned(apply.input(), new Above(node, 0, above)).then(step, apply.location());
+      Plan input = pruned(apply.input(), new Above(node, 0, above));
+      Plan sifted =
+          step instanceof Select select && input instanceof Plan.Scan scan
+              ? sifted(scan, select, apply.location(), above)
+              : null;
+      return sifted != null ? sifted : input.then(step, apply.location());
     } else if (plan instanceof Plan.Combine combine) {
       List<Plan> inputs = new ArrayList<>();
       for (Plan input : combine.inputs()) {
@@ -67,6 +75,26 @@ public final class Pruning {
         : new Plan.Scan(
             source.withFields(source.fields().stream().filter(needed::contains).toList()),
             plan.location());
+  }
+
+  /** A scan that runs the filter before it decodes the other fields; null if there is none. */
+  private @Nullable Plan sifted(
+      Plan.Scan scan, Select filter, Location location, @Nullable Above above) {
+    Source source = scan.source();
+    if (!source.canSift() || !filter.isPure() || filter.traits().isPositional()) {
+      return null;
+    }
+    Set<String> tested =
+        Reach.among(
+            Fields.of(scan),
+            context,
+            reach -> new ExprFlow(reach).steps().follow(filter, Nest.NONE));
+    if (tested == null || tested.isEmpty()) {
+      return null;
+    }
+    Set<String> kept = above == null ? null : needed(scan, above);
+    return new Plan.Scan(
+        source.sifted(new Sieve(filter.condition(), location, tested, kept)), scan.location());
   }
 
   /** Whether it only picks fields of a file's selected rows, for a summary that reads no others. */
