@@ -133,7 +133,7 @@ public final class Field {
   }
 
   /** What lends its fields: a value itself, or a sequence's first member. */
-  static @Nullable Object recordOf(@Nullable Object holder) {
+  public static @Nullable Object recordOf(@Nullable Object holder) {
     return holder instanceof Seq group ? (group.isEmpty() ? null : recordOf(group.get(0))) : holder;
   }
 

@@ -2,16 +2,19 @@ package dev.spar.core.step;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
@@ -71,9 +74,19 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     Context loop = items.enter(batch);
     Column kind = null;
     for (int member = batch.from(); kind == null && member < batch.to(); member++) {
-      kind = FirstKind.of(itemsOf(items.valueAt(loop, member), null).column());
+      kind = FirstKind.of(lenders(itemsOf(items.valueAt(loop, member), null)));
     }
     return kind;
+  }
+
+  /** An item that is a group lends the fields of its first record. */
+  private static Column lenders(Seq items) {
+    if (!items.column().mayHold(Type.SEQUENCE)) {
+      return items.column();
+    }
+    ColumnBuilder lenders = new ColumnBuilder(items.size());
+    items.forEach(item -> lenders.add(Field.recordOf(item)));
+    return lenders.build();
   }
 
   @Override
@@ -90,7 +103,10 @@ public record Unnest(MemberExpr items, List<NamedExpr> fields, boolean keepsEmpt
     Shape inner = new Seq(lists.items()).shape();
     List<String> names = NamedExpr.names(fields, inner);
     boolean kindIsLost = kind instanceof CodedColumn && !(lists.items() instanceof CodedColumn);
-    if (kindIsLost || mayReadResults(names, inner, batch.members().shape())) {
+    boolean mixesNullsWithGroups = keepsEmpty && lists.items().mayHold(Type.SEQUENCE);
+    if (kindIsLost
+        || mixesNullsWithGroups
+        || mayReadResults(names, inner, batch.members().shape())) {
       return byMember(batch, kind, Column.empty(), run);
     }
     int size = lists.items().size();
