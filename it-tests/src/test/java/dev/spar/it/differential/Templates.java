@@ -93,6 +93,7 @@ final class Templates {
           cmp(<?>,<?>)  {and|or|xor}(<I>,<I>)  round(<I>,{0|-1})  count(<B>,<?>)  int(<I>/2)
           sum(<I>,<I>)  §(ifn(<D>,date(2024,1,1))-date(2024,3,1))  §between@b(<?>,<?>:<?>)  remainder(<I>,3)  §power(<I>)  (+<I>)
           [1,2,null,3].pos(<N>)  §age(<D>,date(2030,1,1))  §gcd(<I>,6)  §(<N>\\2)
+          {[0,2,2,5]|[1]|[-1,0.0,2.5]|§[3,1,2]|§[null,2]}.pseg{|@r}(<N>)  [date(2024,1,31),date(2024,3,1)].pseg{|@r}(<D>)
           §{hour|minute|second}(datetime(<D>))  §(interval{@q|@s}(<D>,date(2024,3,1))%99)
           """);
   private static final String[] LONGS =

@@ -22,8 +22,13 @@ public record CountDistinct(MemberExpr value, boolean adjacent, boolean countsFa
   }
 
   @Override
+  public List<MemberExpr> inputs() {
+    return adjacent ? arguments() : value.keyParts();
+  }
+
+  @Override
   public Accumulator accumulator(Execution run) {
-    return adjacent ? new Changes() : new DistinctCounts(countsFalse);
+    return adjacent ? new Changes() : new DistinctCounts(inputs().size(), countsFalse);
   }
 
   @Override

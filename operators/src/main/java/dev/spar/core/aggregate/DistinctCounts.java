@@ -8,35 +8,47 @@ import dev.spar.core.key.KeyTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the values, then notes which groups have had each: as bits of a word while groups are
- * few, and as a table of pairs after that.
+ * Numbers the values, then notes which groups have had each: as bits of words while either the
+ * groups or the values are few, and as a table of pairs after that.
  */
 final class DistinctCounts implements Accumulator {
   private final boolean countsFalse;
-  private final KeyTable values = new KeyTable(1);
+  private final KeyTable values;
   private final Counts counts = new Counts();
-  private long[] groupsOfValue = Room.NO_LONGS;
+
+  /** A word for each value with a bit for each group, or the other way round. */
+  private long[] seen = Room.NO_LONGS;
+
+  private boolean bitsAreGroups;
   private @Nullable KeyTable pairs;
 
-  DistinctCounts(boolean countsFalse) {
+  /**
+   * @param parts how many inputs make up a value
+   */
+  DistinctCounts(int parts, boolean countsFalse) {
     this.countsFalse = countsFalse;
+    values = new KeyTable(parts);
   }
 
   @Override
   public void add(Column[] inputs, GroupedRows rows) {
-    int[] ids = values.add(inputs[0]);
+    int[] ids = values.add(inputs, rows.size());
     int[] groups = rows.groups();
-    int nullId = values.find(null);
-    int falseId = countsFalse ? -1 : values.find(false);
+    int nullId = inputs.length > 1 ? -1 : values.find(null);
+    int falseId = inputs.length > 1 || countsFalse ? -1 : values.find(false);
     long[] tally = counts.forGroups(rows.groupCount());
-    if (rows.groupCount() <= Long.SIZE) {
-      long[] seen = Room.of(groupsOfValue, values.size());
-      groupsOfValue = seen;
+    if (seen.length == 0) {
+      bitsAreGroups = rows.groupCount() <= Long.SIZE;
+    }
+    if (pairs == null && (bitsAreGroups ? rows.groupCount() : values.size()) <= Long.SIZE) {
+      long[] words = Room.of(seen, bitsAreGroups ? values.size() : rows.groupCount());
+      seen = words;
+      int[] word = bitsAreGroups ? ids : groups;
+      int[] bit = bitsAreGroups ? groups : ids;
       for (int i = 0; i < ids.length; i++) {
-        int id = ids[i];
-        if (id != nullId && id != falseId) {
-          tally[groups[i]] += ~seen[id] >>> groups[i] & 1;
-          seen[id] |= 1L << groups[i];
+        if (ids[i] != nullId && ids[i] != falseId) {
+          tally[groups[i]] += ~words[word[i]] >>> bit[i] & 1;
+          words[word[i]] |= 1L << bit[i];
         }
       }
       return;
@@ -54,12 +66,13 @@ final class DistinctCounts implements Accumulator {
 
   private KeyTable pairsFromBits() {
     ColumnBuilder packed = new ColumnBuilder();
-    for (int id = 0; id < groupsOfValue.length; id++) {
-      for (long bits = groupsOfValue[id]; bits != 0; bits &= bits - 1) {
-        packed.addWord(Type.LONG, pack(Long.numberOfTrailingZeros(bits), id));
+    for (int word = 0; word < seen.length; word++) {
+      for (long bits = seen[word]; bits != 0; bits &= bits - 1) {
+        int bit = Long.numberOfTrailingZeros(bits);
+        packed.addWord(Type.LONG, bitsAreGroups ? pack(bit, word) : pack(word, bit));
       }
     }
-    groupsOfValue = Room.NO_LONGS;
+    seen = Room.NO_LONGS;
     KeyTable known = new KeyTable(1);
     known.add(packed.build());
     pairs = known;
@@ -77,9 +90,6 @@ final class DistinctCounts implements Accumulator {
 
   @Override
   public long bytes() {
-    return values.bytes()
-        + counts.bytes()
-        + 8L * groupsOfValue.length
-        + (pairs == null ? 0 : pairs.bytes());
+    return values.bytes() + counts.bytes() + 8L * seen.length + (pairs == null ? 0 : pairs.bytes());
   }
 }

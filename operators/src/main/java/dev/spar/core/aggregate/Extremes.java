@@ -3,6 +3,7 @@ package dev.spar.core.aggregate;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
@@ -164,9 +165,7 @@ final class Extremes implements Accumulator.Mergeable {
     for (int i = 0; i < count; i++) {
       long rank = Ranks.of(words[i], isFloat) ^ flip;
       long known = best[groups[i]];
-      long gap = known - rank;
-      long beaten = (gap ^ ((known ^ rank) & (gap ^ known))) >> 63;
-      best[groups[i]] = known - (gap & beaten);
+      best[groups[i]] = known ^ ((known ^ rank) & Ranks.below(known, rank));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;

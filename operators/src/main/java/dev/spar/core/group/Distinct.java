@@ -1,6 +1,7 @@
 package dev.spar.core.group;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
@@ -31,7 +32,8 @@ public record Distinct(Grouping by) implements Segmented {
   }
 
   private @Nullable Seq ofStream(Operator input, Execution run) {
-    HashAggregator values = new HashAggregator(by, List.of(), run);
+    Grouping parts = byParts();
+    HashAggregator values = new HashAggregator(parts, List.of(), run);
     long rows = 0;
     try (Pull<HashAggregator.Morsel> morsels = values.morsels(input)) {
       HashAggregator.Morsel morsel = morsels.next();
@@ -43,6 +45,7 @@ public record Distinct(Grouping by) implements Segmented {
         Column arrived = morsel.values().keys()[0];
         rows += arrived.size();
         if (by.kind() == Grouping.Kind.SORTED
+            && parts.fields().size() == 1
             && arrived.type() == Type.STRING
             && rows >= ROWS_TO_JUDGE
             && values.size() > 0.9 * rows) {
@@ -81,7 +84,7 @@ public record Distinct(Grouping by) implements Segmented {
     if (by.isOrdered()) {
       return new Seq(Subsets.of(members, by, true, run).keys()[0]);
     }
-    HashAggregator values = new HashAggregator(by, List.of(), run);
+    HashAggregator values = new HashAggregator(byParts(), List.of(), run);
     values.add(Batch.whole(members));
     return keysOf(values, run);
   }
@@ -93,8 +96,27 @@ public record Distinct(Grouping by) implements Segmented {
 
   private Seq keysOf(HashAggregator values, Execution run) {
     Summary found = values.finish();
-    int[] order = by.arrangement(found.keys(), found.size(), run.job());
-    return new Seq(order == null ? found.keys()[0] : found.keys()[0].gather(order));
+    int[] order = byParts().arrangement(found.keys(), found.size(), run.job());
+    Column[] parts = order == null ? found.keys() : Columns.gather(found.keys(), order);
+    if (parts.length == 1) {
+      return new Seq(parts[0]);
+    }
+    ColumnBuilder keys = new ColumnBuilder(found.size());
+    for (int row = 0; row < found.size(); row++) {
+      ColumnBuilder key = new ColumnBuilder(parts.length);
+      for (Column part : parts) {
+        key.add(part.get(row));
+      }
+      keys.add(new Seq(key.build()));
+    }
+    return new Seq(keys.build());
+  }
+
+  private Grouping byParts() {
+    List<MemberExpr> parts = by.keys().get(0).keyParts();
+    return parts.size() == 1 || by.kind() == Grouping.Kind.NUMBERED
+        ? by
+        : Grouping.by(parts, by.kind(), false);
   }
 
   @Override

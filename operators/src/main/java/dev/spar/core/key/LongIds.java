@@ -12,6 +12,9 @@ final class LongIds {
   private static final int SPARSEST = 8;
   private static final int WIDEST = 1 << 28;
 
+  /** A wider array would miss the cache more often than the slots do. */
+  private static final int WIDEST_SPREAD = 1 << 20;
+
   interface Visitor {
     void visit(long key, int id);
   }
@@ -30,6 +33,12 @@ final class LongIds {
   private long[] slots = NO_LONGS;
 
   private int shift;
+
+  /** How many keys have been sought in bulk since one was last added. Threads may race. */
+  private long sought;
+
+  /** An id plus one for each key from {@code min}, once the lookups have paid for it. */
+  private volatile int[] spread = NO_INTS;
 
   LongIds(IdCounter counter) {
     this.counter = counter;
@@ -51,6 +60,10 @@ final class LongIds {
    * their cache misses overlap.
    */
   void ids(long[] keys, int[] ids, boolean adding) {
+    if (!adding && slots.length > 0 && spreadsFor(ids.length)) {
+      lookUp(spread, min, keys, ids, 0, ids.length);
+      return;
+    }
     int from = 0;
     for (; from < Math.min(ids.length, ONE_BY_ONE); from++) {
       ids[from] = id(keys[from], adding);
@@ -59,7 +72,9 @@ final class LongIds {
       int to = Math.min(ids.length, from + BLOCK);
       boolean hashed = slots.length > 0;
       int signs =
-          hashed ? lookUpFirstSlots(keys, ids, from, to) : lookUpDirect(keys, ids, from, to);
+          hashed
+              ? lookUpFirstSlots(keys, ids, from, to)
+              : lookUp(direct, base, keys, ids, from, to);
       for (int row = from; signs < 0 && (adding || hashed) && row < to; row++) {
         if (ids[row] < 0) {
           ids[row] = id(keys[row], adding);
@@ -85,10 +100,24 @@ final class LongIds {
     return lefts.length;
   }
 
+  /** Keys too sparse for a direct array get one all the same if they are sought often enough. */
+  private boolean spreadsFor(int lookups) {
+    if (spread.length > 0) {
+      return true;
+    }
+    sought += lookups;
+    long range = max - min;
+    if (range < 0 || range >= Math.min(WIDEST_SPREAD, SPARSEST * sought)) {
+      return false;
+    }
+    int[] byKey = new int[(int) range + 1];
+    forEach((key, id) -> byKey[(int) (key - min)] = id + 1);
+    spread = byKey;
+    return true;
+  }
+
   /** Returns the ids or-ed together, which is negative if any key was not found. */
-  private int lookUpDirect(long[] keys, int[] ids, int from, int to) {
-    int[] known = direct;
-    long first = base;
+  private static int lookUp(int[] known, long first, long[] keys, int[] ids, int from, int to) {
     int signs = 0;
     for (int row = from; row < to; row++) {
       long offset = keys[row] - first;
@@ -131,6 +160,10 @@ final class LongIds {
     min = Math.min(min, key);
     max = Math.max(max, key);
     entries++;
+    if (sought > 0) {
+      sought = 0;
+      spread = NO_INTS;
+    }
     long offset = key - base;
     if (slots.length == 0 ? offset < 0 || offset >= direct.length : 4L * entries > slots.length) {
       grow();
@@ -192,6 +225,6 @@ final class LongIds {
   }
 
   long bytes() {
-    return 4L * direct.length + 8L * slots.length;
+    return 4L * (direct.length + spread.length) + 8L * slots.length;
   }
 }

@@ -20,9 +20,11 @@ import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Iterative;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.RunningState;
+import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings;
 import dev.spar.core.kernel.Kernel;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +88,24 @@ public final class MemberExpr {
   /** The same expression for a cursor, which is read when the caller's loops have moved on. */
   public MemberExpr frozen() {
     return alike(site.in(caller.frozen()));
+  }
+
+  /**
+   * For a key of several values, written {@code [x,y]}, an expression for each, which spares making
+   * a sequence for every member. For anything else, just this one.
+   */
+  public List<MemberExpr> keyParts() {
+    if (!(expr instanceof SequenceOf) || expr.operands().size() < 2 || traits().isSequential()) {
+      return List.of(this);
+    }
+    List<MemberExpr> parts = new ArrayList<>();
+    for (Expr operand : expr.operands()) {
+      MemberExpr part = with(operand);
+      part.subject = subject;
+      part.owner = owner;
+      parts.add(part);
+    }
+    return parts;
   }
 
   private MemberExpr alike(MemberExpr other) {

@@ -34,6 +34,11 @@ class KeyTableTest {
   }
 
   @Test
+  void aFewIntegersThatAreSoughtOften() {
+    check(1, batch -> column(() -> random.nextInt(5 + batch) * 97 - 300));
+  }
+
+  @Test
   void integersAtTheEndsOfTheRange() {
     check(1, batch -> column(() -> Long.MAX_VALUE - random.nextInt(40)));
     check(1, batch -> column(() -> Long.MIN_VALUE + random.nextInt(40)));

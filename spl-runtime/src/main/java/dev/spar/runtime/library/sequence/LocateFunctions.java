@@ -17,6 +17,7 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.Bands;
 import dev.spar.core.search.Lookups;
 import dev.spar.core.search.Scans;
 import dev.spar.core.search.Search;
@@ -242,6 +243,10 @@ public final class LocateFunctions {
       @Nullable Object value,
       @Option(letter = 'r', doc = "A bound belongs to the segment below it.") boolean below) {
     return Stretch.of(members).firstWhere(i -> isPast(members.get(i), value, below));
+  }
+
+  public static @Nullable Column pseg(Seq members, Column values, boolean below) {
+    return Bands.of(members.snapshot().column(), values, below);
   }
 
   @SplFunction(
