@@ -30,7 +30,7 @@ final class Large {
           groups{||@u|@o}(<?>{|,<?>};count(1),{sum|min|max|avg}(<N>),{max(<?>)|icount(<?>)|count(<B>)})
           {cursor().groupx|groups}(<?>;top({2|-3}{,|;}<?>),{maxp|minp}(<?>),median(,x))
           groups(;top({3|-40}{,|;}<?>),icount(<?>))  top({1|-5|200}{,|;}<?>)  {id|ranks|psort}(<?>)
-          {id|id@u|§icount}([<?>,<?>])  §{cursor().groupx|groups}(<?>;icount([<?>,<?>]))
+          {id|id@u|§icount|group|sort|maxp}([<?>,<?>])  groups([<?>,<?>]:g;minp([<?>,<?>]).id)  §{cursor().groupx|groups}(<?>;icount([<?>,<?>]))
           {sort|cursor().sortx}(<?>,<?>)  sort(<?>{|:-1},<?>{|:-1}).to({1|7|250})
           group{|@o}(<?>).{conj|new}(~.sort({k|x|w|s|d}{|:-1}).to(2))  group(<?>;~.len(),~.sum(x),~.m(-1).id)
           group(<?>).(~.group@i(x<=x[-1]).max(~.len()))  group@1(<?>,<?>)  derive(cum(x;<?>),rank(<?>))

@@ -25,10 +25,20 @@ public record Best(
   }
 
   @Override
-  public Accumulator accumulator(Execution run) {
+  public List<MemberExpr> inputs() {
+    return asTop().arguments();
+  }
+
+  private Top asTop() {
+    List<MemberExpr> keys = value.keyParts();
     Top.Ties ties = all || backwards ? Top.Ties.RANK : Top.Ties.CUT;
-    Top top = new Top(greatest ? -1 : 1, List.of(value), arguments().get(1), ties, false, nullWins);
-    return new Leaders(top, false, run) {
+    boolean keepsNulls = nullWins || keys.size() > 1;
+    return new Top(greatest ? -1 : 1, keys, arguments().get(1), ties, false, keepsNulls);
+  }
+
+  @Override
+  public Accumulator accumulator(Execution run) {
+    return new Leaders(asTop(), false, run) {
       @Override
       Column finish(Column values, Buckets byGroup) {
         Buckets tied = backwards ? reversed(byGroup) : byGroup;

@@ -1,7 +1,6 @@
 package dev.spar.core.group;
 
 import dev.spar.core.data.Column;
-import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
@@ -32,7 +31,7 @@ public record Distinct(Grouping by) implements Segmented {
   }
 
   private @Nullable Seq ofStream(Operator input, Execution run) {
-    Grouping parts = byParts();
+    Grouping parts = by.byParts();
     HashAggregator values = new HashAggregator(parts, List.of(), run);
     long rows = 0;
     try (Pull<HashAggregator.Morsel> morsels = values.morsels(input)) {
@@ -84,7 +83,7 @@ public record Distinct(Grouping by) implements Segmented {
     if (by.isOrdered()) {
       return new Seq(Subsets.of(members, by, true, run).keys()[0]);
     }
-    HashAggregator values = new HashAggregator(byParts(), List.of(), run);
+    HashAggregator values = new HashAggregator(by.byParts(), List.of(), run);
     values.add(Batch.whole(members));
     return keysOf(values, run);
   }
@@ -96,27 +95,8 @@ public record Distinct(Grouping by) implements Segmented {
 
   private Seq keysOf(HashAggregator values, Execution run) {
     Summary found = values.finish();
-    int[] order = byParts().arrangement(found.keys(), found.size(), run.job());
-    Column[] parts = order == null ? found.keys() : Columns.gather(found.keys(), order);
-    if (parts.length == 1) {
-      return new Seq(parts[0]);
-    }
-    ColumnBuilder keys = new ColumnBuilder(found.size());
-    for (int row = 0; row < found.size(); row++) {
-      ColumnBuilder key = new ColumnBuilder(parts.length);
-      for (Column part : parts) {
-        key.add(part.get(row));
-      }
-      keys.add(new Seq(key.build()));
-    }
-    return new Seq(keys.build());
-  }
-
-  private Grouping byParts() {
-    List<MemberExpr> parts = by.keys().get(0).keyParts();
-    return parts.size() == 1 || by.kind() == Grouping.Kind.NUMBERED
-        ? by
-        : Grouping.by(parts, by.kind(), false);
+    int[] order = by.byParts().arrangement(found.keys(), found.size(), run.job());
+    return new Seq(by.whole(order == null ? found.keys() : Columns.gather(found.keys(), order))[0]);
   }
 
   @Override

@@ -74,6 +74,29 @@ public record Grouping(List<NamedExpr> fields, Kind kind, boolean dropsNull) {
     return NamedExpr.values(fields);
   }
 
+  /** For hashing: if the only key is written {@code [x,y]}, the grouping by x and y. */
+  Grouping byParts() {
+    boolean fits = fields.size() == 1 && (kind == Kind.SORTED || kind == Kind.FIRST_SEEN);
+    List<MemberExpr> parts = fits ? keys().get(0).keyParts() : List.of();
+    return parts.size() > 1 ? by(parts, kind, false) : this;
+  }
+
+  /** The keys as they were written, given those of {@link #byParts}. */
+  Column[] whole(Column[] parts) {
+    if (parts.length <= fields.size()) {
+      return parts;
+    }
+    ColumnBuilder keys = new ColumnBuilder(parts[0].size());
+    for (int row = 0; row < parts[0].size(); row++) {
+      ColumnBuilder key = new ColumnBuilder(parts.length);
+      for (Column part : parts) {
+        key.add(part.get(row));
+      }
+      keys.add(new Seq(key.build()));
+    }
+    return new Column[] {keys.build()};
+  }
+
   /** Whether groups are runs of neighbours. */
   public boolean isOrdered() {
     return kind == Kind.ADJACENT || kind == Kind.MARKED;

@@ -33,7 +33,7 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
     return Operators.deferred(
         input,
         () -> {
-          HashAggregator groups = new HashAggregator(by, aggregates(), run);
+          HashAggregator groups = new HashAggregator(by.byParts(), aggregates(), run);
           return Operators.scan(groups.addAll(input) ? table(groups, run) : null, run.batchRows());
         });
   }
@@ -43,7 +43,7 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
     if (by.isOrdered()) {
       return Segmented.super.applyWhole(members, run);
     }
-    HashAggregator groups = new HashAggregator(by, aggregates(), run);
+    HashAggregator groups = new HashAggregator(by.byParts(), aggregates(), run);
     groups.add(Batch.whole(members));
     return table(groups, run);
   }
@@ -103,7 +103,10 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
     Summary summary = groups.finish();
     return summary.size() == 0
         ? layout.empty(shape(groups.source()), run)
-        : table(summary, groups.source(), run);
+        : table(
+            new Summary(by.whole(summary.keys()), summary.values(), summary.size()),
+            groups.source(),
+            run);
   }
 
   Seq table(Summary summary, @Nullable Shape source, Execution run) {

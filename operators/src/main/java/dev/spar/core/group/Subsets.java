@@ -29,6 +29,11 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
     if (by.isOrdered()) {
       return ofRuns(members, by, wantsKeys, run).withoutNull(by);
     }
+    Grouping parts = by.byParts();
+    if (parts.fields().size() > by.fields().size()) {
+      Subsets found = of(members, parts, wantsKeys, run);
+      return wantsKeys ? new Subsets(members, found.buckets, by.whole(found.keys)) : found;
+    }
     List<MemberExpr> keys = by.keys();
     Column field =
         by.kind() == Grouping.Kind.SORTED && keys.size() == 1

@@ -5,6 +5,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Arithmetic;
+import java.util.List;
 
 /**
  * One key of a sort.
@@ -17,6 +18,15 @@ public record SortKey(MemberExpr value, Direction direction, boolean negated) {
     return key.expr() instanceof Prefix prefix && prefix.kind() == Prefix.Kind.MINUS
         ? new SortKey(key.with(prefix.operand()), Direction.of(!descends, nullsLast), true)
         : new SortKey(key, Direction.of(descends, nullsLast), false);
+  }
+
+  /** A key written {@code [x,y]} sorts as x and y do, with null as their least value. */
+  public List<SortKey> parts() {
+    List<MemberExpr> parts = value.keyParts();
+    Direction each = direction.descends() ? Direction.DESCENDING : Direction.ASCENDING;
+    return parts.size() == 1 || negated
+        ? List.of(this)
+        : parts.stream().map(part -> new SortKey(part, each, false)).toList();
   }
 
   /** Fails as {@code -} would on a value that has no opposite. */

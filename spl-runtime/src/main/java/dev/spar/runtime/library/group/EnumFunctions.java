@@ -118,18 +118,30 @@ public final class EnumFunctions {
     int[] left = all;
     for (int group = 0; group < tests.size(); group++) {
       int[] tested = matching.every ? all : left;
-      for (int place : Columns.whereTrue(tests.get(group).values(new Seq(values.gather(tested))))) {
+      for (int place :
+          Columns.whereTrue(
+              tests.get(group).values(new Seq(tested == all ? values : values.gather(tested))))) {
         rows.add(tested[place]);
         groups.add(group);
         met[tested[place]] = true;
       }
-      left = Arrays.stream(left).filter(row -> !met[row]).toArray();
+      left = unmet(left, met);
     }
     for (int i = 0; matching.withRest && i < left.length; i++) {
       rows.add(left[i]);
       groups.add(tests.size());
     }
     return true;
+  }
+
+  private static int[] unmet(int[] rows, boolean[] met) {
+    int[] left = new int[rows.length];
+    int count = 0;
+    for (int row : rows) {
+      left[count] = row;
+      count += met[row] ? 0 : 1;
+    }
+    return Arrays.copyOf(left, count);
   }
 
   private static int[] met(

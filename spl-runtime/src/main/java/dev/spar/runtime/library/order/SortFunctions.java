@@ -17,6 +17,7 @@ import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
 import dev.spar.core.step.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -117,13 +118,15 @@ public final class SortFunctions {
 
   private static SortKeys sortKeys(
       List<Key> written, @Nullable String locale, Options options, Context context) {
-    SortKey[] sortKeys = new SortKey[Math.max(1, written.size())];
-    for (int i = 0; i < sortKeys.length; i++) {
-      Key key = written.isEmpty() ? new Key(MemberExpr.member(context), null) : written.get(i);
+    List<SortKey> keys = new ArrayList<>();
+    for (Key key :
+        written.isEmpty() ? List.of(new Key(MemberExpr.member(context), null)) : written) {
       boolean descends = key.direction == null ? options.descends : key.direction < 0;
-      sortKeys[i] = SortKey.of(key.key, descends, descends || options.nullsLast);
+      SortKey whole = SortKey.of(key.key, descends, descends || options.nullsLast);
+      // A collation does not reach into sequences.
+      keys.addAll(locale == null ? whole.parts() : List.of(whole));
     }
     return new SortKeys(
-        List.of(sortKeys), locale == null ? null : Locale.forLanguageTag(locale.replace('_', '-')));
+        keys, locale == null ? null : Locale.forLanguageTag(locale.replace('_', '-')));
   }
 }
