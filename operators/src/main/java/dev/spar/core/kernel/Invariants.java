@@ -2,6 +2,7 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.CellRef;
+import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
@@ -41,7 +42,7 @@ final class Invariants {
    * @param onlyRead whether an object that it makes may be shared by all members
    */
   @Nullable Val hoisted(Expr expr, Level level, boolean onlyRead) {
-    if (!isInvariant(expr, level)) {
+    if (!isInvariant(expr, level) && !(level.outer() == null && isOfOuterLoop(expr, level))) {
       return null;
     }
     Object value = expr.eval(generator.sample);
@@ -60,10 +61,31 @@ final class Invariants {
     return value == null ? Val.ofNull() : new Boxed(type, variable, Val.NEVER, value);
   }
 
+  /** Whether it is the member or position of a loop around the kernel's, or a field of that. */
+  private boolean isOfOuterLoop(Expr expr, Level own) {
+    if (expr instanceof Hideable hideable) {
+      return isOfOuterLoop(generator.meaning(hideable), own);
+    } else if (expr instanceof Dot dot) {
+      return isOfOuterLoop(dot.receiver(), own) && !isOwnLoop(dot.receiver(), own);
+    }
+    if (!(expr instanceof Current current)) {
+      return false;
+    }
+    Expr sequence = current.receiver();
+    return sequence != null
+        ? isInvariant(sequence, own)
+            && sequence.loopOperands().isEmpty()
+            && !isOwnLoop(sequence, own)
+        : current.level() instanceof Constant levels
+            && levels.value() instanceof Integer n
+            && n > 0;
+  }
+
   /** Whether its value was there before, so that each member would get the same object anyway. */
   private static boolean isExisting(Expr expr) {
     return expr instanceof Name
         || expr instanceof CellRef
+        || expr instanceof Current
         || (expr instanceof Dot dot && isExisting(dot.receiver()));
   }
 
