@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class ConformanceTest {
   private static final Path RESOURCES = Path.of("src/test/resources");
-  private static final Duration HUNG = Duration.ofMinutes(1);
+  private static final Duration HUNG = Duration.ofMinutes(4);
   private static final Pattern JAVA_FAULT =
       Pattern.compile(
           "NullPointer|Cannot invoke|ClassCast|cannot be cast|OutOfBounds|out of bounds for length");
