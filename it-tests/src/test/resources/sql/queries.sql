@@ -42,6 +42,10 @@ select upper(name), lower(dept), length(name), name || '-' || dept, concat(name,
 select substring(name from 2 for 2), substr(name, 2), trim(both 'A' from name), replace(name, 'a', 'o'), left(name, 2), position('a' in name) from emp.csv
 select id from emp.csv where name like '%a%' or name like '_v_'
 select id from emp.csv where name not like 'A%' and name ilike '%E%'
+select id, dept like 'S%s', dept not like '%a%', name like left(name, 1) || '_%', dept like dept from emp.csv
+select 'a' || chr(10) like 'a_', '😀' like '_', 'É' ilike 'é', 'a\b' like 'a\%', 'abc' like 'a.c'
+select 'a%b' like 'a!%b' escape '!', 'axb' like 'a!%b' escape '!', 'a!b' like 'a!!b' escape '!'
+select id, regexp_extract(name || 'x', '[a-z]+'), regexp_replace(name, '^(.)(.)', '\2\1') from emp.csv
 select id from emp.csv where name = '李明' or name > 'G'
 select 'it''s', '', 'a;b', '-- no comment', '{x}', '?'
 select year(day), month(day), day(day), extract(quarter from day) from emp.csv

@@ -81,6 +81,9 @@ class LimitsTest {
         "=sleep(60000)",
         "=(fill(\"a\",60)+\"!\").regex(\"^(.*a){40}$\")",
         "=[fill(\"a\",60)+\"!\"].regex(\"^(.*a){40}$\")",
+        "=(fill(\"a\",60)+\"!\").split@r(\"^(.*a){40}$\")",
+        "$select regexp_like(repeat('a',60)||'!','^(.*a){40}$')",
+        "$select repeat('a',200) like '%a%a%a%a%a%a%a%a%a%a%a%_b'",
         "=100000.sum(100000.sum(rand()))",
         "=1\ngoto A1",
         "fork 1,2\tfor\t=1"

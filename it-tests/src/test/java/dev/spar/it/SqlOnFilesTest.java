@@ -54,6 +54,10 @@ class SqlOnFilesTest {
           $select o['p'][2] as p, more from 'my data.json' => [{p=8, more=null}, {p=null, more=5}]
           $select year(cast(o['d'] as date)) as y from {[{o:{d:date("2021-01-01")}}]} => [{y=2021}]
           $select n from mixed.csv where code='1' => [{n=5}]
+          $select 'abc' similar to '(a|b)%' a, 'abc' similar to 'a.c' b, 'a1' similar to '[a-c][[:DIGIT:]]+' c => [{a=true, b=false, c=true}]
+          $select regexp_like('abc','B') a, regexp_like('abc','B','i') b, regexp_like(null,'a') c => [{a=false, b=true, c=null}]
+          $select regexp_extract('a12b34','([0-9]).',4) a, regexp_extract('a12b34','[0-9]+',1,3) b => [{a=3, b=null}]
+          $select regexp_replace('a12b34','([0-9]).','<$1>') as a => [{a=a<1>b<3>}]
           $select d*1.1 as d from {[{d:decimal("1.10")}]} => [{d=1.210}]
           $select value, user, count(*) as count from {[{value:1,user:"u"}]} group by value, user => [{value=1, user=u, count=1}]
           =(connect().execute("select id into o.btx from t.csv where id<3"),T("o.btx")) => [{id=1}, {id=2}]
@@ -79,6 +83,8 @@ class SqlOnFilesTest {
           $select name, count(*) from t.csv => is not being grouped => name
           $select sum(o) from 'my data.json' => a number is needed => select sum(o) from 'my data.json'
           $select abs(o['p']) from {[{o:{p:1.5}}]} => has no declared type => select abs(o['p']) from {[{o:{p:1.5}}]}
+          $select regexp_like('a','(') => is not a regular expression => select regexp_like('a','(')
+          $select 'a' like '!a' escape '!' => escapes no wildcard => select 'a' like '!a' escape '!'
           $drop table t => must be a query => drop
           $select sum(n) from mixed.csv => cannot compute cast("oops" => select sum(n) from mixed.csv
           $select (select id from t.csv) => gives 3 rows => select (select id from t.csv)

@@ -50,7 +50,8 @@ class StorageFuzzTest {
           "copy (from './a.parquet') to './%d.parquet' (compression %s)"
               .formatted(names.size() - 1, options));
     }
-    fuzz("parquet", "=len(string(T(f).select(#1!=3)))", names.toArray(String[]::new));
+    folder = folder.with("spl.planner", "always");
+    fuzz("parquet", "=len(string([T(f),T(f).select(id%3>0)]))", names.toArray(String[]::new));
   }
 
   @Test

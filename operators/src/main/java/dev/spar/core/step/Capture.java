@@ -8,33 +8,31 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import dev.spar.core.job.CancellableText;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.pattern.Regex;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * {@code A.regex}: for each text in which a pattern is found, a record of its groups; or the member
  * itself if the pattern has none.
  */
-public record Capture(Pattern pattern, MemberExpr text, Shape groups) implements BatchStep {
+public record Capture(Regex pattern, MemberExpr text, Shape groups) implements BatchStep {
   @Override
   public Seq apply(Batch batch, Execution run) {
     Column texts = text.values(batch);
     ColumnBuilder[] captured = new ColumnBuilder[groups.size()];
     Arrays.setAll(captured, group -> new ColumnBuilder());
     Ints kept = new Ints();
-    Matcher matcher = pattern.matcher("");
     for (int i = 0; i < texts.size(); i++) {
       Object value = texts.get(i);
       if (value != null && !(value instanceof String)) {
         throw SplException.typeMismatch("regex needs strings, not " + Values.describe(value));
       }
-      if (value instanceof String string
-          && matcher.reset(new CancellableText(string, run.job())).find()) {
+      Matcher matcher = value instanceof String string ? pattern.find(string, run.job()) : null;
+      if (matcher != null) {
         kept.add(i);
         for (int group = 0; group < captured.length; group++) {
           captured[group].add(matcher.group(group + 1));

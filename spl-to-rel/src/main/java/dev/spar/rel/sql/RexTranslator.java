@@ -185,6 +185,8 @@ final class RexTranslator {
       return Set.of("year", "month", "day").contains(unit)
           ? function(unit, operands.subList(1, 2))
           : null;
+    } else if (SqlPatterns.has(call.getOperator())) {
+      return SqlPatterns.call(call.getOperator(), values(operands));
     } else if (!arePlain(call)) {
       return null;
     }

@@ -4,6 +4,7 @@ import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Call;
@@ -29,8 +30,14 @@ public final class SqlScalars {
 
   /** A call of the function of that name, whose fixed arguments come first. */
   static Expr call(String name, String text, List<Object> fixed, List<Expr> operands) {
+    return call(SqlScalars.class, name, text, fixed, operands);
+  }
+
+  /** Likewise of another class. Parameters for which no operand is left get null. */
+  static Expr call(
+      Class<?> home, String name, String text, List<Object> fixed, List<Expr> operands) {
     Method method =
-        Arrays.stream(SqlScalars.class.getMethods())
+        Arrays.stream(home.getMethods())
             .filter(
                 each -> each.getName().equals(name) && each.isAnnotationPresent(SplFunction.class))
             .findFirst()
@@ -39,14 +46,16 @@ public final class SqlScalars {
     boolean takesList = types.contains(List.class);
     List<Argument> values = new ArrayList<>();
     for (Expr operand : operands) {
+      Class<?> type = takesList ? Object.class : types.get(fixed.size() + values.size());
       values.add(
           new Argument.Evaluated(
-              operand,
-              new Conversion(name, "value", Object.class),
-              takesList || name.equals("single")));
+              operand, new Conversion(name, "value", type), takesList || name.equals("single")));
     }
     List<Argument> arguments = new ArrayList<>(fixed.stream().map(Argument.Fixed::new).toList());
     arguments.addAll(takesList ? List.of(new Argument.Repeated(values)) : values);
+    for (Class<?> type : types.subList(arguments.size(), types.size())) {
+      arguments.add(type == Context.class ? new Argument.Caller() : new Argument.Fixed(null));
+    }
     return new Call(
         Exprs.text(text),
         new Invocation(name, method, method.getAnnotation(SplFunction.class), null, arguments));

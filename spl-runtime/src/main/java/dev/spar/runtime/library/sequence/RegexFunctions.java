@@ -10,11 +10,10 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.pattern.Regex;
 import dev.spar.core.step.Capture;
 import dev.spar.core.step.Step;
-import dev.spar.runtime.library.text.Regexes;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Searches each member of a sequence or cursor for a regular expression. */
@@ -35,8 +34,8 @@ public final class RegexFunctions {
       List<@Nullable FieldName> names,
       @Option(letter = 'c', doc = "Ignore the case of ASCII letters.") boolean anyCase,
       @Option(letter = 'u', doc = "With c, of all letters.") boolean unicode) {
-    Pattern compiled = Regexes.of(pattern, anyCase, unicode);
-    String[] groups = new String[compiled.matcher("").groupCount()];
+    Regex compiled = Regex.of(pattern, anyCase, unicode);
+    String[] groups = new String[compiled.groupCount()];
     if (groups.length > 0 && !names.isEmpty() && names.size() != groups.length) {
       throw SplException.badArgument(
           "regex needs a name for each of the pattern's " + groups.length + " groups");

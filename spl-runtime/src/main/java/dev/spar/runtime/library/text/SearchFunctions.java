@@ -6,7 +6,8 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
-import dev.spar.core.job.CancellableText;
+import dev.spar.core.pattern.Regex;
+import dev.spar.core.pattern.Wildcards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -151,9 +152,8 @@ public final class SearchFunctions {
       @Option(letter = 'c', doc = "Ignore the case of ASCII letters.") boolean anyCase,
       @Option(letter = 'u', doc = "With c, of all letters.") boolean unicode,
       Context context) {
-    Matcher matcher =
-        Regexes.of(pattern, anyCase, unicode).matcher(new CancellableText(text, context.job()));
-    if (!matcher.find()) {
+    Matcher matcher = Regex.of(pattern, anyCase, unicode).find(text, context.job());
+    if (matcher == null) {
       return null;
     }
     if (matcher.groupCount() == 0) {

@@ -4,9 +4,12 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Strings;
+import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.Job;
+import dev.spar.core.pattern.Regex;
 import dev.spar.core.value.Typing;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +51,8 @@ public final class SplitFunctions {
 
   @SplFunction(form = "s.split()", doc = "The characters of a string, or with an option its parts.")
   @Example(spl = "\"abc\".split()", gives = "[\"a\", \"b\", \"c\"]")
-  public static Seq split(String text, Splitting how) {
-    return split(text, "", how);
+  public static Seq split(String text, Splitting how, Context context) {
+    return split(text, "", how, context);
   }
 
   @SplFunction(
@@ -57,20 +60,24 @@ public final class SplitFunctions {
       doc =
           "The parts between separators, empty ones included. A separator inside quotes or brackets does not count.")
   @Example(spl = "\"a,f(1,2),\".split(\",\")", gives = "[\"a\", \"f(1,2)\", \"\"]")
-  public static Seq split(String text, String separator, Splitting how) {
+  public static Seq split(String text, String separator, Splitting how, Context context) {
     String between = how.comma() ? "," : separator;
     if (!how.lines()) {
-      return splitLine(text, between, how);
+      return splitLine(text, between, how, context.job());
     }
     return Seq.copyOf(
-        text.stripTrailing().lines().map(line -> splitLine(line, between, how)).toList());
+        text.stripTrailing()
+            .lines()
+            .map(line -> splitLine(line, between, how, context.job()))
+            .toList());
   }
 
-  public static @Nullable Column split(Column texts, Splitting how) {
-    return split(texts, "", how);
+  public static @Nullable Column split(Column texts, Splitting how, Context context) {
+    return split(texts, "", how, context);
   }
 
-  public static @Nullable Column split(Column texts, String separator, Splitting how) {
+  public static @Nullable Column split(
+      Column texts, String separator, Splitting how, Context context) {
     String between = how.comma() ? "," : separator;
     boolean plain = !(how.once() || how.trimmed() || how.typed() || how.regex() || how.lines());
     return plain
@@ -79,24 +86,27 @@ public final class SplitFunctions {
             && texts instanceof CodedColumn coded
             && coded.pool() instanceof Strings
         ? ColumnSplitter.split(
-            coded, between.charAt(0), how.bare(), text -> splitLine(text, between, how))
+            coded,
+            between.charAt(0),
+            how.bare(),
+            text -> splitLine(text, between, how, context.job()))
         : null;
   }
 
   @SplFunction(form = "s.array(separator)", doc = "An older name of split.")
   @Example(spl = "\"a-b\".array(\"-\")", gives = "[\"a\", \"b\"]")
-  public static Seq array(String text, @Nullable String separator, Splitting how) {
-    return split(text, separator == null ? "" : separator, how);
+  public static Seq array(String text, @Nullable String separator, Splitting how, Context context) {
+    return split(text, separator == null ? "" : separator, how, context);
   }
 
-  private static Seq splitLine(String text, String separator, Splitting how) {
+  private static Seq splitLine(String text, String separator, Splitting how, Job job) {
     List<@Nullable Object> parts = new ArrayList<>();
     if (text.isEmpty()) {
       return Seq.empty();
     } else if (separator.isEmpty()) {
       addCharacters(text, how, parts);
     } else if (how.regex()) {
-      for (String part : Regexes.of(separator, false, false).split(text, how.once() ? 2 : 0)) {
+      for (String part : Regex.of(separator, false, false).split(text, how.once() ? 2 : 0, job)) {
         parts.add(finished(part, how));
       }
     } else {

@@ -1,4 +1,4 @@
-package dev.spar.runtime.library.text;
+package dev.spar.core.pattern;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,9 +1,11 @@
-package dev.spar.core.job;
+package dev.spar.core.pattern;
+
+import dev.spar.core.job.Job;
 
 /**
  * Text for a regular expression to read, so that one that backtracks without end can be stopped.
  */
-public record CancellableText(String text, Job job) implements CharSequence {
+record CancellableText(String text, Job job) implements CharSequence {
   @Override
   public char charAt(int index) {
     job.checkCancelled();
