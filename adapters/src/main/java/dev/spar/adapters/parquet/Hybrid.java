@@ -53,7 +53,7 @@ final class Hybrid {
   }
 
   private static void unpack(byte[] bytes, int start, int width, int[] into, int at, int count) {
-    int end = Math.toIntExact(start + ((long) count * width >>> 3) + Long.BYTES);
+    int end = Math.toIntExact(start + (((long) count * width) >>> 3) + Long.BYTES);
     if (end > bytes.length) {
       unpack(Arrays.copyOfRange(bytes, start, end), 0, width, into, at, count);
       return;
