@@ -45,7 +45,7 @@ final class ColumnEncoder {
     }
     Map<Store, Column> firstHolders = new HashMap<>();
     for (Column column : columns) {
-      pinShared(column, firstHolders);
+      pinShared(column, column, firstHolders);
     }
     room(Long.BYTES * values + 256).putInt(columns.length);
     for (Column column : columns) {
@@ -61,21 +61,23 @@ final class ColumnEncoder {
 
   /**
    * Keeps in memory the records that two columns reach, since each would write a copy of its own.
+   *
+   * @param holder the column itself, or the outermost column of lists around it
    */
-  private void pinShared(Column column, Map<Store, Column> firstHolders) {
+  private void pinShared(Column column, Column holder, Map<Store, Column> firstHolders) {
     Lists lists = Lists.behind(column);
     Store store = column.store();
     if (lists != null) {
-      pinShared(lists.items(), firstHolders);
+      pinShared(lists.items(), holder, firstHolders);
     } else if (store == null) {
       Settler.pinTables(column, run);
     } else if (store.owner() == run) {
-      Column first = firstHolders.putIfAbsent(store, column);
-      if (first != null && first != column) {
+      Column first = firstHolders.putIfAbsent(store, holder);
+      if (first != null && first != holder) {
         Settler.handOver(column, run, null);
       }
       for (int field = 0; first == null && field < store.shape().size(); field++) {
-        pinShared(store.column(field), firstHolders);
+        pinShared(store.column(field), store.column(field), firstHolders);
       }
     }
   }
@@ -136,9 +138,13 @@ final class ColumnEncoder {
       begin(Layout.ROWS, column.size());
       int[] used = putCodes(column, true);
       putReference(store.shape());
+      // A column that is two fields stays one, and so do its records.
+      IdentityHashMap<Column, Column> picked = new IdentityHashMap<>();
       for (int field = 0; field < store.shape().size(); field++) {
         Column values = store.column(field);
-        put(column.isWholePool() ? values : values.gather(used), depth + 1);
+        put(
+            column.isWholePool() ? values : picked.computeIfAbsent(values, all -> all.gather(used)),
+            depth + 1);
       }
     }
   }
