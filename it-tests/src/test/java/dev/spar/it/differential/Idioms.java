@@ -11,7 +11,7 @@ final class Idioms {
       Templates.lines(
           """
           (~.array())  (~.fno())  (~.field({1|2|-1}))  (~.field("{n|s}"))  (~.v())  (~.key())  fname()
-          array()  field(2)  derive()  create()  §(string(~))  §(cmp(~,~[-1]))  §(eval("#"/2))  (#1)
+          array()  field(2)  derive()  create()  §(string(~))  §(cmp(~,~[-1])==0)  §(eval("#"/2))  (#1)
           §export@c()  §(json(~))  len()  §(ift(~|~))  m(1).fname()  §new(~:r).(r.#2)  §group(~).len()
           """);
 
