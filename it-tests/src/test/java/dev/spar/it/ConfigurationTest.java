@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.spar.api.Spar;
+import dev.spar.core.job.Settings;
 import dev.spar.core.value.Formats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -34,6 +36,14 @@ class ConfigurationTest {
 
   private static String run(Spar spar, String script) {
     return Notation.write(spar.compile(script).call().value());
+  }
+
+  @Test
+  void theTimeZoneIsTheMachinesUnlessOneIsNamed() {
+    assertThat(new Settings(Map.of()).zone()).isEqualTo(ZoneId.systemDefault());
+    assertThat(new Settings(Map.of("spl.timeZone", "Asia/Tokyo")).zone()).hasToString("Asia/Tokyo");
+    assertThatThrownBy(() -> open("spl.timeZone = Europe/Atlantis"))
+        .hasMessageContainingAll("spl.timeZone must be a time zone", "not Europe/Atlantis");
   }
 
   @Test

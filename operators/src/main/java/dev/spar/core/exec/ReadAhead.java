@@ -3,6 +3,7 @@ package dev.spar.core.exec;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Errand;
 import dev.spar.core.job.Settings;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayDeque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,6 @@ final class ReadAhead<T> implements Pull<T> {
 
   /** Keeps the other threads busy while the one with the oldest task has lost its core. */
   private static final int SPARE_TASKS = 24;
-
-  private static final long BYTES_A_TASK = 8 << 20;
 
   private final Execution run;
   private final Operator input;
@@ -45,6 +44,9 @@ final class ReadAhead<T> implements Pull<T> {
         }
         if (!isTrivial(task)) {
           startMore();
+          if (started != null) {
+            run.job().expect(started);
+          }
         }
         result = perform(task);
       }
@@ -62,6 +64,7 @@ final class ReadAhead<T> implements Pull<T> {
 
   private @Nullable T takeStarted(ArrayDeque<Errand<T>> queue) {
     startMore();
+    run.job().expect(queue);
     Errand<T> head = queue.remove();
     head.tryRun();
     for (Errand<T> later : queue) {
@@ -81,7 +84,7 @@ final class ReadAhead<T> implements Pull<T> {
     long depth =
         Math.min(
             TASKS_A_THREAD * (long) settings.threads() + SPARE_TASKS,
-            Math.max(2, settings.memory() / BYTES_A_TASK));
+            Math.max(2, settings.memory() / Thresholds.READ_AHEAD_TASK_BYTES));
     depth = settings.threads() == 1 ? 0 : run.isSparing() ? Math.min(depth, taken) : depth;
     while (!exhausted && (started == null ? 0 : started.size()) < depth) {
       try {

@@ -1,6 +1,12 @@
 package dev.spar.core.job;
 
+import dev.spar.core.tuning.TestMode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
+import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -27,6 +33,7 @@ final class Crew {
   private final Queue<Errand<?>> waiting = new ConcurrentLinkedQueue<>();
   private final Semaphore idle;
   private final Runnable shift;
+  private final Random order = new Random(TestMode.SEED);
 
   Crew(Job job, int helpers) {
     shift = job.helping(this::work);
@@ -37,6 +44,22 @@ final class Crew {
     waiting.add(errand);
     if (idle.tryAcquire()) {
       THREADS.execute(shift);
+    }
+  }
+
+  /**
+   * Takes the errands in a seeded order. A third run here and now, a third go to the other threads,
+   * and a third are left for later, so that some run as late as they may.
+   */
+  void shuffle(Collection<? extends Errand<?>> errands) {
+    List<Errand<?>> shuffled = new ArrayList<>(errands);
+    Collections.shuffle(shuffled, order);
+    for (Errand<?> errand : shuffled) {
+      switch (order.nextInt(3)) {
+        case 0 -> errand.tryRun();
+        case 1 -> offer(errand);
+        default -> {}
+      }
     }
   }
 

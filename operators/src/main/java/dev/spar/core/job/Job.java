@@ -3,11 +3,14 @@ package dev.spar.core.job;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Headroom;
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.TestMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +48,7 @@ public final class Job implements AutoCloseable {
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private final List<Thread> helpers = new ArrayList<>(0);
   private @Nullable Crew crew;
+  private @Nullable ZoneId zone;
   private @Nullable Runnable pacer;
   private int checks;
   private volatile @Nullable String cancellation;
@@ -77,6 +81,16 @@ public final class Job implements AutoCloseable {
 
   public Settings settings() {
     return settings;
+  }
+
+  /** The zone in which instants are shown and taken apart. */
+  public ZoneId zone() {
+    ZoneId known = zone;
+    if (known == null) {
+      known = settings.zone(); // Threads that race here find the same immutable value.
+      zone = known;
+    }
+    return known;
   }
 
   public AccessPolicy access() {
@@ -240,8 +254,18 @@ public final class Job implements AutoCloseable {
 
   /** Lets another of the job's threads run the errand, if one gets to it first. */
   public void offer(Errand<?> errand) {
-    if (settings.threads() > 1) {
+    if (settings.threads() > 1 && !TestMode.ON) {
       crew().offer(errand);
+    }
+  }
+
+  /**
+   * Says that the caller is about to wait for errands that it has offered. In the test mode, this
+   * is when they start, out of order.
+   */
+  public void expect(Collection<? extends Errand<?>> errands) {
+    if (TestMode.ON && settings.threads() > 1) {
+      crew().shuffle(errands);
     }
   }
 
@@ -272,6 +296,7 @@ public final class Job implements AutoCloseable {
     for (int i = 1; i < count; i++) {
       offer(errands.get(i));
     }
+    expect(errands);
     errands.forEach(Errand::tryRun);
     errands.forEach(Errand::finish);
     errands.forEach(Errand::result);

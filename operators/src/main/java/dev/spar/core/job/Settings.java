@@ -1,7 +1,10 @@
 package dev.spar.core.job;
 
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +18,6 @@ public final class Settings {
     NEVER
   }
 
-  private static final int DEFAULT_BATCH_ROWS = 32_768;
-
   private final Map<String, String> values;
   private final Path home;
   private final int threads;
@@ -24,15 +25,17 @@ public final class Settings {
   private final Planning planning;
   private final int batchRows;
   private final boolean explaining;
+  private final @Nullable ZoneId zone;
 
   /** The names include their {@code spl.} prefix. */
   public Settings(Map<String, String> values) {
     this.values = Map.copyOf(values);
     home = Path.of(values.getOrDefault("spl.home", "")).toAbsolutePath().normalize();
-    threads = (int) Math.min(1024, size("spl.threads", Runtime.getRuntime().availableProcessors()));
-    memory = size("spl.memory", Runtime.getRuntime().maxMemory() * 2 / 5);
-    batchRows = (int) Math.min(1 << 20, size("spl.batchRows", DEFAULT_BATCH_ROWS));
+    threads = (int) Math.min(1024, size("spl.threads", Thresholds.THREADS));
+    memory = size("spl.memory", Thresholds.MEMORY_BYTES);
+    batchRows = (int) Math.min(1 << 20, size("spl.batchRows", Thresholds.BATCH_ROWS));
     explaining = values.containsKey("spl.explain");
+    zone = zoneNamed(values.get("spl.timeZone"));
     planning =
         switch (values.getOrDefault("spl.planner", "auto").toLowerCase(Locale.ROOT)) {
           case "auto" -> Planning.AUTO;
@@ -40,6 +43,14 @@ public final class Settings {
           case "never" -> Planning.NEVER;
           default -> throw invalid("spl.planner", "auto, always or never");
         };
+  }
+
+  private @Nullable ZoneId zoneNamed(@Nullable String name) {
+    try {
+      return name == null ? null : ZoneId.of(name.strip());
+    } catch (DateTimeException e) {
+      throw invalid("spl.timeZone", "a time zone, such as Europe/Berlin, UTC or +08:00");
+    }
   }
 
   public @Nullable String get(String name) {
@@ -94,6 +105,11 @@ public final class Settings {
 
   public int batchRows() {
     return batchRows;
+  }
+
+  /** The machine's zone is looked up only when asked for, since that loads the zone database. */
+  public ZoneId zone() {
+    return zone != null ? zone : ZoneId.systemDefault();
   }
 
   private SplException invalid(String name, String expected) {

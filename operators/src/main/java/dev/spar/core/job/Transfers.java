@@ -1,5 +1,6 @@
 package dev.spar.core.job;
 
+import dev.spar.core.tuning.Thresholds;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,8 +8,6 @@ import java.nio.channels.FileChannel;
 
 /** Moves all that remains of a buffer to or from a place in a file, which one call may not. */
 public final class Transfers {
-  /** Java copies through a native buffer that each thread keeps. This much stays in the cache. */
-  private static final int PIECE_BYTES = 128 << 10;
 
   private Transfers() {}
 
@@ -32,6 +31,6 @@ public final class Transfers {
   }
 
   private static ByteBuffer piece(ByteBuffer bytes) {
-    return bytes.slice(bytes.position(), Math.min(PIECE_BYTES, bytes.remaining()));
+    return bytes.slice(bytes.position(), Math.min(Thresholds.TRANSFER_BYTES, bytes.remaining()));
   }
 }

@@ -5,6 +5,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,13 @@ import org.jspecify.annotations.Nullable;
  * short run costs little and a long one goes by columns.
  */
 public final class Runs implements Extent {
-  private static final int FIRST_CHUNK = 16;
-  private static final int LARGEST_CHUNK = 1 << 14;
 
   private final MemberExpr key;
 
   /** Whether true starts a run. If not, a run lasts while the key is true. */
   private final boolean marksStart;
 
-  private int chunk = FIRST_CHUNK;
+  private int chunk = Thresholds.RUN_FIRST_CHUNK_ROWS;
 
   /** The keys of {@code evaluated}, from the member at {@code offset} on. */
   private Column keys = Column.empty();
@@ -96,7 +95,7 @@ public final class Runs implements Extent {
 
   private void evaluate(Batch batch, int from) {
     int count = key.traits().isSequential() ? 1 : Math.min(chunk, batch.to() - from);
-    chunk = Math.min(2 * chunk, LARGEST_CHUNK);
+    chunk = Math.min(2 * chunk, Thresholds.RUN_LARGEST_CHUNK_ROWS);
     try {
       keys = key.values(batch.range(from, from + count));
     } catch (SplException failure) {

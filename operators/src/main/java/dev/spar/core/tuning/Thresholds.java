@@ -1,0 +1,301 @@
+package dev.spar.core.tuning;
+
+/**
+ * Every size at which the engine changes its way of working, with its usual value and its value in
+ * the {@link TestMode}. None may change a result. A limit that users can meet, or that a file
+ * format sets, does not belong here.
+ *
+ * <p>They are static and final, so the JIT compiles them as constants.
+ */
+public final class Thresholds {
+  // Batches and tasks
+
+  /** The default of {@code spl.batchRows}. */
+  public static final int BATCH_ROWS = of(32_768, 4);
+
+  /** The default of {@code spl.threads}. */
+  public static final int THREADS = of(Runtime.getRuntime().availableProcessors(), 3);
+
+  /** The share of the memory budget that one task read ahead is taken to need. */
+  public static final int READ_AHEAD_TASK_BYTES = of(8 << 20, 1);
+
+  /** The rows first tested for the end of a cursor's group; the number then doubles. */
+  public static final int RUN_FIRST_CHUNK_ROWS = of(16, 1);
+
+  /** The most rows tested at once for the end of a cursor's group. */
+  public static final int RUN_LARGEST_CHUNK_ROWS = of(1 << 14, 4);
+
+  /** The bytes of one read or write of a file, few enough to stay in the cache. */
+  public static final int TRANSFER_BYTES = of(128 << 10, 512);
+
+  // Planning
+
+  /** Below this, planning would cost more than it could save. */
+  public static final int PLANNED_ROWS = of(50_000, 4);
+
+  /** Below this, holding a join's larger input costs too little to change sides. */
+  public static final int JOIN_SWAP_ROWS = of(10_000, 3);
+
+  /** The rows from which SQL first takes the types of a table's columns. */
+  public static final int SQL_SAMPLE_ROWS = of(2_000, 2);
+
+  // Generated code
+
+  /** The rows, over all calls of an expression, at which a kernel repays compiling. */
+  public static final int KERNEL_HEAT = of(20_000, 6);
+
+  /** The same for the first kernel of a process, which also loads the compiler. */
+  public static final int FIRST_KERNEL_HEAT = of(400_000, 6);
+
+  /** The rounds after which the body of a {@code for} is compiled. */
+  public static final int LOOP_HEAT = of(50_000, 2);
+
+  /** The same for the first loop of a process, which also loads the compiler. */
+  public static final int FIRST_LOOP_HEAT = of(1_000_000, 2);
+
+  /** A kernel reads a table of up to this many rows in place, in whatever order. */
+  public static final int CACHED_STORE_ROWS = of(100_000, 3);
+
+  /** Reads of a table that are further apart than this count as a jump. */
+  public static final int NEARBY_ROWS = of(64, 1);
+
+  /** The places at which a kernel looks for such jumps. */
+  public static final int JUMP_PROBES = of(32, 3);
+
+  /** From here on, assignments to a field write a column at a time. */
+  public static final int COLUMN_WRITE_ROWS = of(48, 3);
+
+  // Columns and dictionaries
+
+  /** Text is no longer interned once this many strings, most of all so far, were new. */
+  public static final int DICTIONARY_TRIAL = of(2048, 3);
+
+  /** A merged dictionary of this size is given up if most strings are still new. */
+  public static final int LARGE_DICTIONARY = of(1 << 16, 4);
+
+  /** A kernel searches a dictionary of up to this size for a constant. */
+  public static final int SEARCHED_DICTIONARY = of(64, 2);
+
+  /** A dictionary of more strings than this is probed a block at a time. */
+  public static final int CACHED_STRINGS = of(1 << 13, 2);
+
+  /** The strings of such a block. */
+  public static final int STRING_BLOCK = of(128, 3);
+
+  /** A larger pool of text belongs to a loaded table, which is alive anyway. */
+  public static final int BATCH_POOL_STRINGS = of(1 << 20, 8);
+
+  /** From here on, the fields of kept records are copied in parallel. */
+  public static final int PARALLEL_COPY_ROWS = of(100_000, 4);
+
+  /** Work on up to one in this many rows of a table is done row by row. */
+  public static final int ROW_BY_ROW_SHARE = of(64, 2);
+
+  /** A sequence of this length loses its first member without moving the others. */
+  public static final int QUEUE_MEMBERS = of(64, 3);
+
+  // Aggregates
+
+  /** The fewest rows that one thread deals into groups. */
+  public static final int BUCKET_TASK_ROWS = of(1 << 16, 2);
+
+  /** The parts that an aggregate holds before it joins them. */
+  public static final int LOOSE_PARTS = of(16, 2);
+
+  /** The rows that {@code top} in a grouping holds before it drops the beaten ones. */
+  public static final int TOP_BUFFER_ROWS = of(1024, 1);
+
+  // Keys and indexes
+
+  /** The keys of a batch that are numbered one by one, before blocks are used. */
+  public static final int SINGLE_KEYS = of(64, 2);
+
+  /** The keys of such a block. */
+  public static final int KEY_BLOCK = of(512, 3);
+
+  /** From here on, the keys of a batch are numbered in bulk. */
+  public static final int BULK_KEYS = of(64, 3);
+
+  /** The keys that are held as Java strings before they are held as bytes. */
+  public static final int BOXED_STRING_KEYS = of(1 << 13, 2);
+
+  /** The most Java strings that are turned into bytes at once. */
+  public static final int ENCODED_STRING_KEYS = of(1 << 16, 6);
+
+  /** Up to so many pairs of keys, new ones are rare enough to be added one by one. */
+  public static final int SINGLE_KEY_PAIRS = of(1024, 3);
+
+  /** A shorter sequence is scanned as fast as it is hashed. */
+  public static final int INDEXED_MEMBERS = of(16, 3);
+
+  /** An index costs as much as this many scans of its sequence. */
+  public static final int SCANS_BEFORE_INDEX = of(6, 1);
+
+  /** Below this, building a join's index costs no more than looking for one. */
+  public static final int REMEMBERED_INDEX_ROWS = of(32, 3);
+
+  /** From here on, a table that is mostly deleted rows moves to a new store. */
+  public static final int ABANDONED_ROWS = of(4096, 4);
+
+  // Grouping
+
+  /** From here on, rows are put aside and aggregated in partitions. */
+  public static final int MANY_GROUPS = of(1 << 12, 2);
+
+  /** The rows of a batch that show whether aggregating it alone would pay. */
+  public static final int GROUP_SAMPLE_ROWS = of(256, 3);
+
+  /** It would not if they have more keys than this. */
+  public static final int GROUP_SAMPLE_KEYS = of(240, 2);
+
+  /** The most rows that are put aside before they are aggregated. */
+  public static final int GROUP_BACKLOG_ROWS = of(1 << 18, 8);
+
+  /** From here on, the fields of a grouping's result are made in parallel. */
+  public static final int PARALLEL_GROUPS = of(100_000, 3);
+
+  /** The text keys that one task packs. */
+  public static final int PACKED_TEXT_BLOCK = of(1 << 14, 2);
+
+  /** The rows that show whether distinct values are better found by sorting. */
+  public static final int DISTINCT_TRIAL_ROWS = of(1 << 15, 4);
+
+  /** The fewest rows that are then sorted at once. */
+  public static final int DISTINCT_SORT_ROWS = of(1 << 22, 6);
+
+  // Joins
+
+  /** The rows that one task of {@code switch} looks up. */
+  public static final int SWITCH_TASK_ROWS = of(1 << 14, 2);
+
+  /** The pairs that one task of a join makes. */
+  public static final int JOIN_TASK_PAIRS = of(1 << 16, 3);
+
+  /** The rows of one key of a merge join stay in one batch up to here. */
+  public static final int MERGE_KEY_ROWS = of(1 << 20, 8);
+
+  // Sorting
+
+  /** Up to here, comparing rows costs less than turning their keys into words. */
+  public static final int COMPARED_ROWS = of(12, 2);
+
+  /** The fewest rows that one thread sorts. */
+  public static final int SORT_TASK_ROWS = of(1 << 16, 2);
+
+  /** A radix sort leaves ranges of up to this length to an insertion sort. */
+  public static final int INSERTION_SORT_ROWS = of(32, 2);
+
+  /** From here on, two narrow keys are sorted as one word. */
+  public static final int PAIRED_KEY_ROWS = of(1 << 17, 4);
+
+  /** The places at which such rows are tested for being in order already. */
+  public static final int ORDER_PROBES = of(64, 2);
+
+  /** The rows that a search for the first few holds before it drops the beaten ones. */
+  public static final int TOP_CUT_ROWS = of(4096, 2);
+
+  /** The most leading rows, over all groups, that are tracked to drop others early. */
+  public static final int GROUP_TOP_ROWS = of(1 << 20, 8);
+
+  // Spilling
+
+  /** The sorted runs that are merged at once. */
+  public static final int MERGED_RUNS = of(64, 3);
+
+  /** The fewest rows in a block of a sorted run. */
+  public static final int RUN_BLOCK_ROWS = of(512, 2);
+
+  /** The default of {@code spl.memory}: what a job's operators hold before they spill. */
+  public static final long MEMORY_BYTES =
+      TestMode.ON ? 2 << 10 : Runtime.getRuntime().maxMemory() * 2 / 5;
+
+  // Text and JSON
+
+  /** The text that one task reads, and the sample from which types are first taken. */
+  public static final int TEXT_MORSEL_BYTES = of(1 << 20, 32);
+
+  /** A setting of fewer rows a batch is kept to exactly, at the cost of parallelism. */
+  public static final int EXACT_BATCH_ROWS = of(8192, 4);
+
+  /** Read beyond a morsel, in the hope of reaching the end of its last row. */
+  public static final int TEXT_OVERLAP_BYTES = of(2 << 10, 8);
+
+  /** The least that is read in addition when that hope fails. */
+  public static final int TEXT_EXTENSION_BYTES = of(4 << 10, 8);
+
+  /** The first read of a text, for its header. */
+  public static final int TEXT_HEAD_BYTES = of(2 << 10, 16);
+
+  /** The bytes whose separators are marked at a time, so that the marks stay in cache. */
+  public static final int TEXT_BLOCK_BYTES = of(16 << 10, 16);
+
+  /** Marked beyond such a block, for its last row. */
+  public static final int TEXT_BLOCK_OVERLAP_BYTES = of(256, 16);
+
+  /** The strings of a morsel's column that are interned even if all differ. */
+  public static final int TEXT_DICTIONARY_TRIAL = of(256, 1);
+
+  /** A stretch of an ordered text this short is read rather than cut again. */
+  public static final int ORDERED_STRETCH_BYTES = of(64 << 10, 64);
+
+  /** The bytes of a compressed or recoded text that are decoded at a time. */
+  public static final int DECODED_BLOCK_BYTES = of(32 << 10, 32);
+
+  /** Decoded text beyond this goes to a temporary file. */
+  public static final int DECODED_MEMORY_BYTES = of(4 << 20, 64);
+
+  /** The rows that are turned into text at a time. */
+  public static final int FORMATTED_ROWS = of(8192, 3);
+
+  /** The JSON that one task reads. */
+  public static final int JSON_MORSEL_BYTES = of(1 << 20, 32);
+
+  /** The JSON lines from which the fields are first taken. */
+  public static final int JSON_SAMPLE_BYTES = of(16 << 20, 64);
+
+  /** From here on, the fields of JSON objects are assembled in parallel. */
+  public static final int PARALLEL_JSON_OBJECTS = of(50_000, 3);
+
+  // Binary files
+
+  /** The rows of a full Parquet page. */
+  public static final int PAGE_ROWS = of(32_768, 2);
+
+  /** The rows of a full row group, which is a whole number of pages. */
+  public static final int ROW_GROUP_ROWS = of(8 * 32_768, 6);
+
+  /** A change to a composite table joins row groups smaller than this to their neighbours. */
+  public static final int SMALL_ROW_GROUP_ROWS = of(4096, 3);
+
+  /** The Parquet that one task decodes. */
+  public static final int PARQUET_MORSEL_BYTES = of(4 << 20, 256);
+
+  /** The values that show whether a dictionary can pay. */
+  public static final int PARQUET_DICTIONARY_TRIAL = of(8192, 3);
+
+  /** Once this many strings differ, and most of them do, a dictionary no longer pays. */
+  public static final int BTX_DICTIONARY_TRIAL = of(1024, 3);
+
+  /** More keys than this are sought in a composite table as so many ranges. */
+  public static final int LOOKUP_RANGES = of(256, 2);
+
+  /** Less waste than this in a composite table is not worth a copy. */
+  public static final int TOLERATED_WASTE_BYTES = of(1 << 20, 64);
+
+  /** The rows of a sheet that are held before they are written. */
+  public static final int SHEET_HELD_ROWS = of(1000, 2);
+
+  // Databases
+
+  /** The rows of one round trip: enough to hide its cost, and few enough for wide rows. */
+  public static final int FETCH_ROWS = of(4096, 2);
+
+  /** A batch of a query's rows ends at about this size. */
+  public static final int RESULT_BATCH_BYTES = of(4 << 20, 128);
+
+  private Thresholds() {}
+
+  private static int of(int usual, int shrunken) {
+    return TestMode.ON ? shrunken : usual;
+  }
+}
