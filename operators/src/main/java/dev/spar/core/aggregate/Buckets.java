@@ -6,6 +6,7 @@ import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Rec;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param offsets where each bucket starts in {@code rows}, then where the last one ends
  */
 public record Buckets(int @Nullable [] rows, int[] offsets) {
-  private static final int ROWS_A_THREAD = 1 << 16;
 
   /** A counting sort. A row whose bucket is negative is left out. */
   public static Buckets of(int[] bucketOfRow, int rowCount, int bucketCount, Job job) {
-    int worthwhile = rowCount / Math.max(ROWS_A_THREAD, bucketCount);
+    int worthwhile = rowCount / Math.max(Thresholds.BUCKET_TASK_ROWS, bucketCount);
     int parts = Math.max(1, Math.min(job.settings().threads(), worthwhile));
     int[][] next = new int[parts][bucketCount];
     inParts(parts, rowCount, job, (part, from, to) -> count(bucketOfRow, from, to, next[part]));

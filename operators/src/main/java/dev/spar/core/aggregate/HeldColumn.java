@@ -3,12 +3,12 @@ package dev.spar.core.aggregate;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Values kept from batch after batch, without keeping those batches alive. */
 public final class HeldColumn {
-  private static final int MOST_LOOSE_PARTS = 16;
 
   private final Execution run;
   private final List<Column> parts = new ArrayList<>(2);
@@ -24,7 +24,7 @@ public final class HeldColumn {
       return;
     }
     parts.add(values);
-    if (parts.size() - joined == MOST_LOOSE_PARTS) {
+    if (parts.size() - joined == Thresholds.LOOSE_PARTS) {
       List<Column> loose = parts.subList(joined, parts.size());
       Column chunk = run.join(loose);
       loose.clear();

@@ -8,6 +8,7 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /**
@@ -15,7 +16,6 @@ import java.util.Arrays;
  * doubled; each cut leaves every full group a bar, which turns most later rows away unboxed.
  */
 abstract class Leaders implements Accumulator {
-  private static final int LEAST_BUFFER = 1024;
 
   private final Top top;
   private final boolean takesLast;
@@ -60,7 +60,7 @@ abstract class Leaders implements Accumulator {
     for (int row : hopeful) {
       groups.add(rows.groups()[row]);
     }
-    if (groups.size() > 2L * keptByLastCut + groupCount + LEAST_BUFFER) {
+    if (groups.size() > 2L * keptByLastCut + groupCount + Thresholds.TOP_BUFFER_ROWS) {
       cut();
     }
   }

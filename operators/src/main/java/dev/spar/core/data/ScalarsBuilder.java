@@ -2,6 +2,7 @@ package dev.spar.core.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * boxing neither words nor text unless the two are mixed.
  */
 public final class ScalarsBuilder {
-  /** Text is no longer interned once this many strings, most of all so far, have been new. */
-  private static final int DICTIONARY_TRIAL = 2048;
 
   private byte[] tags = new byte[2];
   private long[] words = new long[2];
@@ -53,7 +52,7 @@ public final class ScalarsBuilder {
     }
     if (interning) {
       int code = strings.intern(utf8, from, to);
-      interning = code < DICTIONARY_TRIAL || code < size / 2;
+      interning = code < Thresholds.DICTIONARY_TRIAL || code < size / 2;
       addWord(Type.STRING, code);
     } else {
       addWord(Type.STRING, strings.add(utf8, from, to));

@@ -1,6 +1,7 @@
 package dev.spar.core.data;
 
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 import java.lang.invoke.VarHandle;
 import java.util.Collection;
 import java.util.Iterator;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * members. Whoever makes several takes a {@link #snapshot} first, or the sequence's lock.
  */
 public final class Seq implements Iterable<@Nullable Object> {
-  private static final int SHORTEST_QUEUE = 64;
 
   private final @Nullable Lists origin;
 
@@ -296,7 +296,7 @@ public final class Seq implements Iterable<@Nullable Object> {
   public synchronized void remove(int index) {
     int size = size();
     Column all = members != null ? members : Objects.requireNonNull(queue);
-    if (index > 0 || size < SHORTEST_QUEUE) {
+    if (index > 0 || size < Thresholds.QUEUE_MEMBERS) {
       splice(index, index + 1, Column.empty());
     } else if (all instanceof CodedColumn run && run.explicitCodes() == null) {
       edited(run.copy(all.size - size + 1, all.size));

@@ -1,5 +1,6 @@
 package dev.spar.core.data;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,10 +21,6 @@ import org.jspecify.annotations.Nullable;
  * are.
  */
 public final class Settler {
-  /** A larger pool of text belongs to a loaded table, which is alive anyway. */
-  private static final int LARGEST_BATCH = 1 << 20;
-
-  private static final int FEWEST_IN_PARALLEL = 100_000;
 
   /** The new store for one shape, and the columns that will fill it. */
   private static final class Target {
@@ -160,7 +157,7 @@ public final class Settler {
     return values instanceof CodedColumn coded
         && coded.pool() instanceof Strings strings
         && !strings.isDictionary()
-        && strings.size() <= LARGEST_BATCH
+        && strings.size() <= Thresholds.BATCH_POOL_STRINGS
         && values.size < strings.size() / 2;
   }
 
@@ -392,7 +389,7 @@ public final class Settler {
     }
     for (Target target : targets.values()) {
       Column[] columns = new Column[target.parts.size()];
-      if (target.size >= FEWEST_IN_PARALLEL
+      if (target.size >= Thresholds.PARALLEL_COPY_ROWS
           && run instanceof Workforce threads
           && target.holdsOnlyScalars()) {
         threads.inParallel(

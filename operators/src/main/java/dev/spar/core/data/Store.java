@@ -1,5 +1,6 @@
 package dev.spar.core.data;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * another's growth or widening.
  */
 public final class Store implements Pool {
-  /** Up to this share of the rows, work on a whole column costs more than work row by row. */
-  private static final int FEW = 64;
 
   private Shape shape;
   private Column[] columns;
@@ -75,7 +74,7 @@ public final class Store implements Pool {
 
   /** A field of a range of some of its records. */
   public Column field(CodedColumn records, int field, int from, int to) {
-    if (guard == null || to - from > size / FEW) {
+    if (guard == null || to - from > size / Thresholds.ROW_BY_ROW_SHARE) {
       return records.lookUp(column(field), from, to);
     }
     synchronized (this) { // Without a view, which would make the next writer copy the column.
@@ -85,7 +84,7 @@ public final class Store implements Pool {
 
   /** Whether so few rows are better read one by one, because a writer may be about. */
   public boolean prefersRowsFor(int count) {
-    return overwritten && count < size / FEW;
+    return overwritten && count < size / Thresholds.ROW_BY_ROW_SHARE;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.spar.core.data;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /**
@@ -11,9 +12,6 @@ public final class StringsBuilder {
   static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
   private static final long MIX = 0x9E3779B97F4A7C15L;
-
-  private static final int BLOCK = 128;
-  private static final int CACHED_STRINGS = 1 << 13;
 
   private byte[] bytes;
   private int[] offsets;
@@ -83,9 +81,9 @@ public final class StringsBuilder {
   public void codesOf(CodedColumn texts, int[] codes, boolean interning) {
     Strings pool = (Strings) texts.pool();
     byte[] utf8 = pool.bytes();
-    int[] hashes = new int[BLOCK];
-    for (int from = 0; from < codes.length; from += BLOCK) {
-      int count = Math.min(BLOCK, codes.length - from);
+    int[] hashes = new int[Thresholds.STRING_BLOCK];
+    for (int from = 0; from < codes.length; from += Thresholds.STRING_BLOCK) {
+      int count = Math.min(Thresholds.STRING_BLOCK, codes.length - from);
       if (texts.explicitCodes() != null) {
         pool.touch(texts.codes(), from, from + count, hashes);
       }
@@ -93,7 +91,7 @@ public final class StringsBuilder {
         int code = texts.code(from + i);
         hashes[i] = code < 0 ? 0 : hash(utf8, pool.start(code), pool.end(code));
       }
-      if (size > CACHED_STRINGS) {
+      if (size > Thresholds.CACHED_STRINGS) {
         touch(hashes, count, codes, from);
       }
       for (int i = 0; i < count; i++) {

@@ -1,12 +1,12 @@
 package dev.spar.core.data;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Copies coded text into a pool of its own. */
 final class TextColumns {
-  private static final int LARGE_DICTIONARY = 1 << 16;
 
   private TextColumns() {}
 
@@ -59,7 +59,7 @@ final class TextColumns {
         int before = merged.size();
         signs |= recode(coded, merged, interning, codes, at);
         // Text that keeps bringing new strings is not worth a dictionary.
-        interning &= before < LARGE_DICTIONARY || merged.size() - before < part.size / 4;
+        interning &= before < Thresholds.LARGE_DICTIONARY || merged.size() - before < part.size / 4;
       } else {
         Arrays.fill(codes, at, at + part.size, -1);
         signs = -1;

@@ -13,6 +13,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Variable;
+import dev.spar.core.tuning.Thresholds;
 import org.jspecify.annotations.Nullable;
 
 /** What kernels call before their loops, to check that the data is of the kind that they expect. */
@@ -25,10 +26,6 @@ public final class Guards {
       super(null, null, false, false);
     }
   }
-
-  private static final int CACHED_ROWS = 100_000;
-  private static final int NEARBY_ROWS = 64;
-  private static final int PROBES = 32;
 
   private Guards() {}
 
@@ -125,17 +122,17 @@ public final class Guards {
   /** Whether it holds records from all over a store that is larger than a cache. */
   static boolean isScattered(Column column) {
     if (!(column instanceof CodedColumn records && records.pool() instanceof Store store)
-        || store.size() <= CACHED_ROWS
+        || store.size() <= Thresholds.CACHED_STORE_ROWS
         || records.mayHold(Type.NULL)
-        || records.size() < PROBES) {
+        || records.size() < Thresholds.JUMP_PROBES) {
       return false;
     }
     int jumps = 0;
-    for (int i = 0; i < PROBES - 1; i++) {
-      int at = (int) ((long) i * (records.size() - 1) / PROBES);
-      jumps += Math.abs(records.code(at + 1) - records.code(at)) > NEARBY_ROWS ? 1 : 0;
+    for (int i = 0; i < Thresholds.JUMP_PROBES - 1; i++) {
+      int at = (int) ((long) i * (records.size() - 1) / Thresholds.JUMP_PROBES);
+      jumps += Math.abs(records.code(at + 1) - records.code(at)) > Thresholds.NEARBY_ROWS ? 1 : 0;
     }
-    return jumps > PROBES / 4;
+    return jumps > Thresholds.JUMP_PROBES / 4;
   }
 
   /** Whether assigning to it sets a variable that no other thread sees. */

@@ -9,6 +9,7 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.RunningState;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings.Planning;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,12 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels of one expression: one for each mode and set of types that it has been hot for. */
 public final class KernelSite {
-  /**
-   * Rows, over all calls, at which a kernel repays compiling; the first also loads the compiler.
-   */
-  private static final long HOT = 20_000;
 
-  private static final long HOT_BEFORE_FIRST_KERNEL = 400_000;
   private static final int MOST_KERNELS = 12;
   private static final int MOST_FAILURES = 16;
 
@@ -152,7 +148,7 @@ public final class KernelSite {
     long weight = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
     heat += rows * weight;
     return Math.max(heat, loop.members().size() * weight)
-        >= (JavaCompiler.isWarm() ? HOT : HOT_BEFORE_FIRST_KERNEL);
+        >= (JavaCompiler.isWarm() ? Thresholds.KERNEL_HEAT : Thresholds.FIRST_KERNEL_HEAT);
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */

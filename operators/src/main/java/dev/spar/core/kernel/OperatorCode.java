@@ -9,6 +9,7 @@ import dev.spar.core.expr.Prefix;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Coded;
 import dev.spar.core.kernel.Val.Word;
+import dev.spar.core.tuning.Thresholds;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,6 @@ import org.jspecify.annotations.Nullable;
  * ones.
  */
 final class OperatorCode {
-  /**
-   * A constant is looked up at each call in a dictionary this small, and compared as bytes in any
-   * other.
-   */
-  private static final int SEARCHED_DICTIONARY = 64;
 
   private final Code code;
 
@@ -256,14 +252,14 @@ final class OperatorCode {
         && fixed.sample() instanceof String)) {
       return null;
     }
-    boolean few = strings.isDictionary() && strings.size() <= SEARCHED_DICTIONARY;
+    boolean few = strings.isDictionary() && strings.size() <= Thresholds.SEARCHED_DICTIONARY;
     code.guard(
         "check(("
             + text.pool()
             + ".isDictionary() && "
             + text.pool()
             + ".size() <= "
-            + SEARCHED_DICTIONARY
+            + Thresholds.SEARCHED_DICTIONARY
             + ") == "
             + few
             + ")");

@@ -19,6 +19,7 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.job.Settings;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -30,7 +31,6 @@ import java.util.List;
  * values are computed on a scratch copy, so after a failure nothing has been written.
  */
 public final class FieldWrites {
-  private static final int FEWEST_ROWS = 48;
 
   private final MemberExpr action;
   private final Context caller;
@@ -49,7 +49,7 @@ public final class FieldWrites {
     Settings.Planning planning = action.caller().job().settings().planning();
     boolean pays =
         planning == Settings.Planning.ALWAYS
-            || (planning == Settings.Planning.AUTO && batch.size() >= FEWEST_ROWS);
+            || (planning == Settings.Planning.AUTO && batch.size() >= Thresholds.COLUMN_WRITE_ROWS);
     Store store = batch.members().column().store();
     if (!pays || store == null || batch.size() == 0) {
       return false;

@@ -6,6 +6,7 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.job.Settings.Planning;
 import dev.spar.core.kernel.JavaCompiler;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.parser.Cell;
 import dev.spar.parser.Macros;
 import dev.spar.runtime.hot.CompiledLoop;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * Counts the rounds of a {@code for} statement, over all its runs, and compiles it once that pays.
  */
 final class HotLoop {
-  private static final long HOT = 50_000;
-  private static final long HOT_BEFORE_FIRST_COMPILATION = 1_000_000;
 
   private final Program program;
   private final int index;
@@ -48,7 +47,8 @@ final class HotLoop {
     }
     if (!tried
         && (planning == Planning.ALWAYS
-            || ++rounds > (JavaCompiler.isWarm() ? HOT : HOT_BEFORE_FIRST_COMPILATION))) {
+            || ++rounds
+                > (JavaCompiler.isWarm() ? Thresholds.LOOP_HEAT : Thresholds.FIRST_LOOP_HEAT))) {
       tried = true;
       List<Line> lines = lines();
       compiled =
