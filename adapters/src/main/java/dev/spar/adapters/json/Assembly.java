@@ -12,6 +12,7 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,7 +31,6 @@ import java.util.stream.Stream;
  * @param unites whether an array of unlike objects becomes one table
  */
 record Assembly(boolean unites, Job job) {
-  private static final int FEWEST_IN_PARALLEL = 50_000;
 
   /** The values of the slots, end to end. */
   Column column(List<Slot> slots) {
@@ -109,7 +109,7 @@ record Assembly(boolean unites, Job job) {
   private Column[] columns(List<Slot> slots, List<String> names, int objects) {
     Column[] columns = new Column[names.size()];
     IntConsumer assemble = i -> columns[i] = column(membersNamed(slots, names.get(i)));
-    if (objects >= FEWEST_IN_PARALLEL) {
+    if (objects >= Thresholds.PARALLEL_JSON_OBJECTS) {
       job.inParallel(columns.length, assemble);
     } else {
       for (int i = 0; i < columns.length; i++) {

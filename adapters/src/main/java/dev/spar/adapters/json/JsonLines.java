@@ -7,6 +7,7 @@ import dev.spar.adapters.text.Encodings;
 import dev.spar.adapters.text.TextBytes;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** A JSON Lines file: how it is cut into pieces and parsed, and the names found in it so far. */
 final class JsonLines {
   static final int BYTES_A_ROW = 100;
-  private static final int PIECE_BYTES = 1 << 20;
-  private static final int SAMPLE_BYTES = 16 << 20;
   private static final long LONGEST_LINE = Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 8);
 
   final DataFile file;
@@ -31,7 +30,7 @@ final class JsonLines {
   /** The names of the objects' members: in the file's start, unless all have been asked for. */
   synchronized List<String> names() {
     if (names == null) {
-      names = namesBefore(SAMPLE_BYTES);
+      names = namesBefore(Thresholds.JSON_SAMPLE_BYTES);
     }
     return names;
   }
@@ -66,7 +65,7 @@ final class JsonLines {
   }
 
   long endOfPiece(TextBytes text, long from) {
-    return lineStart(text, from + PIECE_BYTES);
+    return lineStart(text, from + Thresholds.JSON_MORSEL_BYTES);
   }
 
   /** The first start of a line at or after a position, or the end of the text. */

@@ -9,6 +9,7 @@ import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.Utf8;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a whole JSON text: objects become records, and arrays sequences or tables. */
 public final class JsonReader {
-  private static final int PIECE_BYTES = 1 << 20;
 
   /** How much of the first object, up to its first colon, a likely start of another must repeat. */
   private static final int LONGEST_OPENING = 64;
@@ -84,7 +84,7 @@ public final class JsonReader {
       }
       return bare.isEmpty() ? null : dialect.bareValues().apply(bare);
     }
-    if (first == '[' && text.length > 2 * PIECE_BYTES && !dialect.expressions()) {
+    if (first == '[' && text.length > 2 * Thresholds.JSON_MORSEL_BYTES && !dialect.expressions()) {
       List<Slot> pieces = inPieces(scanner.position() + 1);
       if (pieces != null) {
         return assembly.array(pieces);
@@ -147,13 +147,15 @@ public final class JsonReader {
         && text[opening + length - 1] != ':') {
       length++;
     }
-    for (long next = (long) opening + PIECE_BYTES; next < text.length - length; next++) {
+    for (long next = (long) opening + Thresholds.JSON_MORSEL_BYTES;
+        next < text.length - length;
+        next++) {
       if (text[(int) next] == ',') {
         scanner.moveTo((int) next + 1, text.length - length);
         int at = scanner.peek() == '{' ? scanner.position() : -1;
         if (at >= 0 && Arrays.equals(text, at, at + length, text, opening, opening + length)) {
           starts.add(at);
-          next = (long) at + PIECE_BYTES;
+          next = (long) at + Thresholds.JSON_MORSEL_BYTES;
         }
       }
     }

@@ -6,6 +6,7 @@ import dev.spar.adapters.file.DataFile;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Disk;
 import dev.spar.core.job.Transfers;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * asked for: the start in memory, the rest in a temporary file.
  */
 final class DecodedBytes extends TextBytes {
-  private static final int BLOCK_BYTES = 32 << 10;
-  private static final int MEMORY_BYTES = 4 << 20;
 
   private final InputStream in;
   private byte[] head = {};
@@ -68,8 +67,8 @@ final class DecodedBytes extends TextBytes {
   }
 
   private void decodeBlock() throws IOException {
-    byte[] block = in.readNBytes(BLOCK_BYTES);
-    boolean last = block.length < BLOCK_BYTES;
+    byte[] block = in.readNBytes(Thresholds.DECODED_BLOCK_BYTES);
+    boolean last = block.length < Thresholds.DECODED_BLOCK_BYTES;
     int from = 0;
     if (decoder == null) {
       Encodings.Start start = Encodings.start(block, file.charset());
@@ -97,7 +96,7 @@ final class DecodedBytes extends TextBytes {
   }
 
   private void store(byte[] utf8) throws IOException {
-    if (size < MEMORY_BYTES) {
+    if (size < Thresholds.DECODED_MEMORY_BYTES) {
       if (headLength + utf8.length > head.length) {
         head = Arrays.copyOf(head, Math.max(2 * head.length, headLength + utf8.length));
       }

@@ -2,13 +2,13 @@ package dev.spar.adapters.text;
 
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams rows as UTF-8 text, quoted by RFC 4180. Records come after a line of titles. */
 public final class DelimitedWriter {
-  private static final int ROWS_AT_ONCE = 8192;
 
   private final OutputStream out;
   private final String separator;
@@ -30,9 +30,10 @@ public final class DelimitedWriter {
         write(formatter.titles(shape.names()));
       }
     }
-    for (int from = 0; from < rows.size(); from += ROWS_AT_ONCE) {
+    for (int from = 0; from < rows.size(); from += Thresholds.FORMATTED_ROWS) {
       write(
-          formatter.format(rows.column().slice(from, Math.min(rows.size(), from + ROWS_AT_ONCE))));
+          formatter.format(
+              rows.column().slice(from, Math.min(rows.size(), from + Thresholds.FORMATTED_ROWS))));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.adapters.file.HeaderFinder.Cell;
 import dev.spar.core.data.Swar;
 import dev.spar.core.error.ErrorCode;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Typing;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param rowsStart the position of the first row
  */
 record Layout(Dialect dialect, List<String> names, long rowsStart) {
-  private static final int FIRST_READ_BYTES = 2 << 10;
   private static final int MARKS_SAMPLE_BYTES = 64 << 10;
 
   static Layout of(TextBytes text, Dialect dialect, TextOptions options, int longestRecord) {
@@ -34,7 +34,7 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
     Finder(TextBytes text, int longestRecord) {
       this.text = text;
       this.longestRecord = longestRecord;
-      window = new Window(text, 0, FIRST_READ_BYTES, new byte[0]);
+      window = new Window(text, 0, Thresholds.TEXT_HEAD_BYTES, new byte[0]);
     }
 
     Layout find(Dialect given, TextOptions options) {
@@ -159,7 +159,8 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
 
     /** Adds the rows that the header is looked for in, and returns where each starts. */
     private List<Integer> readTop(Dialect dialect, int start, List<List<Cell>> rows) {
-      Window scratch = new Window(text, 0, Math.max(start, FIRST_READ_BYTES), new byte[0]);
+      Window scratch =
+          new Window(text, 0, Math.max(start, Thresholds.TEXT_HEAD_BYTES), new byte[0]);
       RecordSplitter record = new RecordSplitter(dialect, scratch, longestRecord);
       List<Integer> starts = new ArrayList<>();
       boolean anyFilled = false;

@@ -5,6 +5,7 @@ import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * its predecessor. A wrong guess costs a second reading.
  */
 final class MorselScan implements Operator {
-  /** A setting of fewer rows a batch than this is kept to exactly, at the cost of parallelism. */
-  private static final int FEW_ROWS = 8192;
 
   /** The rows from one that starts at {@code start}, up to those that start at {@code limit}. */
   record Range(long start, long limit) {}
@@ -47,9 +46,10 @@ final class MorselScan implements Operator {
     evidence = table.sampled;
     Piece sample = table.sample;
     long rowBytes =
-        Math.min(TextTable.MORSEL_BYTES, sample.end() - sample.start())
+        Math.min(Thresholds.TEXT_MORSEL_BYTES, sample.end() - sample.start())
             / Math.max(1, sample.rows());
-    morselBytes = (int) Math.min(TextTable.MORSEL_BYTES, Math.max(1, rowBytes) * run.batchRows());
+    morselBytes =
+        (int) Math.min(Thresholds.TEXT_MORSEL_BYTES, Math.max(1, rowBytes) * run.batchRows());
     position = ranges.isEmpty() ? 0 : ranges.get(0).start();
   }
 
@@ -61,7 +61,7 @@ final class MorselScan implements Operator {
     }
     while (ready.isEmpty()) {
       Morsel morsel = nextMorsel();
-      if (morsel == null || run.batchRows() >= FEW_ROWS) {
+      if (morsel == null || run.batchRows() >= Thresholds.EXACT_BATCH_ROWS) {
         return morsel;
       }
       run.job().checkCancelled();
@@ -80,7 +80,7 @@ final class MorselScan implements Operator {
             && first.limit() >= sample.end()
             && sample.flaw() == null
             && sample.after().equals(table.sampled);
-    if (usable && run.batchRows() >= FEW_ROWS) {
+    if (usable && run.batchRows() >= Thresholds.EXACT_BATCH_ROWS) {
       queue(sample, 2 * run.batchRows());
       position = sample.end();
     }

@@ -9,6 +9,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Source;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * can hold them, and these are scanned in parallel.
  */
 public final class OrderedTextSource implements Source {
-  /** A stretch this short is read rather than cut again, so a small file is checked whole. */
-  private static final int SHORT_STRETCH = 64 << 10;
 
   private final TextAccess access;
   private final MemberExpr key;
@@ -111,7 +110,7 @@ public final class OrderedTextSource implements Source {
 
       long start = table.layout.rowsStart();
       long end = table.text.size();
-      if (end - start <= SHORT_STRETCH || table.sample.spansLines()) {
+      if (end - start <= Thresholds.ORDERED_STRETCH_BYTES || table.sample.spansLines()) {
         ranges.add(new Range(start, end));
       } else {
         bisect(start, Infinity.BELOW, end, Infinity.ABOVE);
@@ -125,7 +124,9 @@ public final class OrderedTextSource implements Source {
       if (intervals == 0) {
         return;
       }
-      boolean dense = end - start <= intervals * SHORT_STRETCH / 4 || wanted.coversAll(least, most);
+      boolean dense =
+          end - start <= intervals * Thresholds.ORDERED_STRETCH_BYTES / 4
+              || wanted.coversAll(least, most);
       Piece probe = dense ? null : rowNear((start + end) >>> 1, end);
       if (probe == null) {
         int last = ranges.size() - 1;
@@ -142,7 +143,9 @@ public final class OrderedTextSource implements Source {
 
     /** A piece whose first row lies at or soon after a position, if there is one before the end. */
     private @Nullable Piece rowNear(long position, long end) {
-      for (long reach = 128; position + reach < end && reach < TextTable.MORSEL_BYTES; reach *= 8) {
+      for (long reach = 128;
+          position + reach < end && reach < Thresholds.TEXT_MORSEL_BYTES;
+          reach *= 8) {
         Piece piece = table.readNear(position, position + reach, table.sampled);
         if (piece.flaw() != null || piece.spansLines()) {
           return null; // This may be inside a quoted field; reading the whole stretch will tell.

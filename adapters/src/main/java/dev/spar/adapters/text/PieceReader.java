@@ -3,6 +3,7 @@ package dev.spar.adapters.text;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.NullWords;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads ranges of an open text into columns. Many threads may use one. */
 final class PieceReader {
-  /** Read beyond a range, in the hope of reaching the end of its last row. */
-  private static final int OVERLAP_BYTES = 2 << 10;
 
   private static final int MOST_GUESSES = 100;
 
@@ -62,7 +61,7 @@ final class PieceReader {
     Scratch scratch = Scratch.ofThisThread();
     long origin = how == Start.EXACT ? from : from - 1;
     int length = (int) Math.max(0, limit - origin);
-    Window window = new Window(text, origin, length + OVERLAP_BYTES, scratch.text);
+    Window window = new Window(text, origin, length + Thresholds.TEXT_OVERLAP_BYTES, scratch.text);
     RecordSplitter record = new RecordSplitter(layout.dialect(), window, longestRecord);
     int start = how == Start.EXACT ? 0 : guessStart(record, window, how);
     RowIndex index = new RowIndex(window, record, layout, options, wanted, scratch);

@@ -2,6 +2,7 @@ package dev.spar.adapters.text;
 
 import dev.spar.core.data.Swar;
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +12,6 @@ import org.jspecify.annotations.Nullable;
  * needs no more, and one with plain quotes little; any other goes to the {@link RecordSplitter}.
  */
 final class RowIndex {
-  /** Marked at a time, so that the marks stay in the nearest cache. */
-  private static final int BLOCK_BYTES = 16 << 10;
-
-  /** Marked beyond a block, for its last row. */
-  private static final int OVERLAP_BYTES = 256;
 
   private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
   private static final long CONTROLS = (0x80 - '\r' - 1) * Swar.ONES;
@@ -79,13 +75,16 @@ final class RowIndex {
     boolean simple = dialect.isSimple() && !options.sequences();
     int at = start;
     while (at >= 0 && at < limit) {
-      at = simple ? scanBlock(at, Math.min(limit, at + BLOCK_BYTES)) : takeRecord(at);
+      at =
+          simple
+              ? scanBlock(at, Math.min(limit, at + Thresholds.TEXT_BLOCK_BYTES))
+              : takeRecord(at);
     }
     return at;
   }
 
   private int scanBlock(int start, int limit) {
-    mark(start, Math.min(window.length, limit + OVERLAP_BYTES));
+    mark(start, Math.min(window.length, limit + Thresholds.TEXT_BLOCK_OVERLAP_BYTES));
     int[] marks = scratch.marks;
     int at = takeRegularRows(marks, limit);
     while (at < limit) {

@@ -8,11 +8,11 @@ import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Swar;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.Utf8;
+import dev.spar.core.tuning.Thresholds;
 
 /** The strings of one column of a morsel: a dictionary while they repeat, else plain bytes. */
 final class TextPool {
   private static final int MOST_RECENT = 2048;
-  private static final int FREE_ENTRIES = 256;
   private static final long MIX = 0x9E3779B97F4A7C15L;
 
   /** Tells the fields that are strings just as they stand. */
@@ -103,7 +103,7 @@ final class TextPool {
       return;
     }
     codes[row] = strings.intern(cells.bytes, cells.start(row), cells.end(row));
-    if (strings.size() > FREE_ENTRIES + row - row / 4) {
+    if (strings.size() > Thresholds.TEXT_DICTIONARY_TRIAL + row - row / 4) {
       interning = false;
       int bytesLeft = 0;
       for (int later = row + 1; later < cells.count; later++) {

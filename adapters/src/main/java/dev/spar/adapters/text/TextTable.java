@@ -9,13 +9,13 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.source.Retyped;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** An open text whose columns have been chosen and typed from a sample, for one scan. */
 final class TextTable {
-  static final int MORSEL_BYTES = 1 << 20;
 
   final TextBytes text;
   final Layout layout;
@@ -56,7 +56,7 @@ final class TextTable {
   }
 
   private Piece sampleFrom(long start, List<Evidence> known) {
-    return reader.read(start, Start.EXACT, start + MORSEL_BYTES, known, null);
+    return reader.read(start, Start.EXACT, start + Thresholds.TEXT_MORSEL_BYTES, known, null);
   }
 
   private List<Evidence> settleDates() {
@@ -146,7 +146,7 @@ final class TextTable {
     long at = layout.rowsStart();
     while (at < position) {
       text.file.job().checkCancelled();
-      long limit = Math.min(position, at + MORSEL_BYTES);
+      long limit = Math.min(position, at + Thresholds.TEXT_MORSEL_BYTES);
       Piece skipped = skipper.read(at, Start.EXACT, limit, List.of(), null);
       at = skipped.end();
       if (at == Long.MAX_VALUE) {

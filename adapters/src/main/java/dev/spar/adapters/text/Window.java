@@ -1,13 +1,12 @@
 package dev.spar.adapters.text;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /** A stretch of text in memory, which can be extended until it holds a whole record. */
 final class Window {
   /** The array goes on this far past the text, so that whole words can always be read. */
   static final int PADDING = 80;
-
-  private static final int LEAST_EXTENSION = 4 << 10;
 
   private final TextBytes text;
   final long origin;
@@ -27,7 +26,7 @@ final class Window {
 
   /** Reads more, in proportion to what has been read since {@code from}. */
   void extend(int from) {
-    fill(length + Math.max(LEAST_EXTENSION, length - from));
+    fill(length + Math.max(Thresholds.TEXT_EXTENSION_BYTES, length - from));
   }
 
   private void fill(int wanted) {
