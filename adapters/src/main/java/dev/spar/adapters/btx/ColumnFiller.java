@@ -7,6 +7,7 @@ import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one field's values, whose types are known only as they come, without boxing them. */
 final class ColumnFiller {
-  /** Once this many strings differ, and most of them do, a dictionary no longer pays. */
-  private static final int DISTINCT_TRIAL = 1024;
 
   private long[] words;
   private byte[] tags;
@@ -41,7 +40,8 @@ final class ColumnFiller {
   }
 
   void addText(byte[] utf8, int from, int to) {
-    interning &= strings.size() < DISTINCT_TRIAL || strings.size() < size * 9L / 10;
+    interning &=
+        strings.size() < Thresholds.BTX_DICTIONARY_TRIAL || strings.size() < size * 9L / 10;
     addWord(Type.STRING, interning ? strings.intern(utf8, from, to) : strings.add(utf8, from, to));
   }
 

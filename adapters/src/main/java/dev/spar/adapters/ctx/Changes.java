@@ -3,7 +3,6 @@ package dev.spar.adapters.ctx;
 import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.parquet.Output;
-import dev.spar.adapters.parquet.TableWriter;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
@@ -18,6 +17,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Sink;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +86,8 @@ public final class Changes {
         };
     Table table = last(line);
     return refreshed(
-        new Merge(table, mode, table.keys(), checked, out).run(Table.SMALL_GROUP), out);
+        new Merge(table, mode, table.keys(), checked, out).run(Thresholds.SMALL_ROW_GROUP_ROWS),
+        out);
   }
 
   private static void requireOwners(Rows rows, Table owner, Output out) {
@@ -128,7 +129,7 @@ public final class Changes {
 
   private Table without(Table table, Rows keys, Output out) {
     Merge deletion = new Merge(table, Merge.Mode.DELETE, keys.width(), Merge.once(keys), out);
-    return refreshed(deletion.run(Table.SMALL_GROUP), out)
+    return refreshed(deletion.run(Thresholds.SMALL_ROW_GROUP_ROWS), out)
         .withAttached(table.attached().stream().map(each -> without(each, keys, out)).toList());
   }
 
@@ -139,7 +140,7 @@ public final class Changes {
 
   private Table compacted(Table table, Output out) {
     Merge nothing = new Merge(table, Merge.Mode.MERGE, 0, () -> null, out);
-    Table joined = nothing.run(TableWriter.GROUP_ROWS / 2);
+    Table joined = nothing.run(Thresholds.ROW_GROUP_ROWS / 2);
     List<Derived> emptied =
         joined.derived().stream()
             .map(each -> each.kind() == Derived.Kind.INDEX ? each.withRuns(List.of()) : each)

@@ -26,6 +26,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Select;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cuboids {
   /** The rows behind one run: a change to any of them makes the run stale. */
-  private static final long RUN_ROWS = 16L * TableWriter.GROUP_ROWS;
+  private static final long RUN_ROWS = 16L * Thresholds.ROW_GROUP_ROWS;
 
   private Cuboids() {}
 

@@ -1,5 +1,6 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -49,7 +50,7 @@ record Derived(Kind kind, String name, List<String> by, List<String> measures, L
     for (int i = 0; i < table.ids().size(); i++) {
       RowGroup group = table.rows().groups().get(i);
       Long id = table.ids().get(i);
-      boolean small = group.getNum_rows() < Table.SMALL_GROUP;
+      boolean small = group.getNum_rows() < Thresholds.SMALL_ROW_GROUP_ROWS;
       if (wanted.contains(id) && small && all) {
         cut.add(List.of(id));
       } else if (wanted.contains(id) && !small) {

@@ -16,6 +16,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.stream.Concatenation;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -68,8 +69,8 @@ final class Indexes {
         Ordering.ascending(
             Keys.of(rows.pick(part.positions(by)), by.size()), rows.size(), out.job());
     TableWriter writer = Part.writer(out, ColumnType.unknown(withSource(part.shape())));
-    for (int at = 0; at < order.length; at += TableWriter.PAGE_ROWS) {
-      int end = Math.min(order.length, at + TableWriter.PAGE_ROWS);
+    for (int at = 0; at < order.length; at += Thresholds.PAGE_ROWS) {
+      int end = Math.min(order.length, at + Thresholds.PAGE_ROWS);
       writer.add(marked.gather(Arrays.copyOfRange(order, at, end)));
     }
     return Part.finish(writer);

@@ -9,6 +9,7 @@ import dev.spar.core.job.Job;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,8 +17,6 @@ import java.util.stream.IntStream;
 
 /** Finds rows by key, reading only the pages whose statistics allow one of the keys. */
 final class Lookup {
-  /** More keys than this are sought as so many ranges. */
-  private static final int MOST_RANGES = 256;
 
   private final Rows found;
   private final int[] rows;
@@ -52,7 +51,7 @@ final class Lookup {
 
   private static List<KeyRange> ranges(String field, Column keys, Job job) {
     int[] order = Ordering.ascending(new Column[] {keys}, keys.size(), job);
-    int step = (order.length - 1) / MOST_RANGES + 1;
+    int step = (order.length - 1) / Thresholds.LOOKUP_RANGES + 1;
     List<KeyRange> ranges = new ArrayList<>();
     for (int i = 0; i < order.length; i += step) {
       int last = Math.min(order.length, i + step) - 1;

@@ -22,10 +22,6 @@ import org.apache.parquet.format.RowGroup;
  */
 record Table(
     String name, int keys, Part rows, List<Long> ids, List<Derived> derived, List<Table> attached) {
-  /**
-   * A row group of fewer rows is cheap to scan, and is joined to its neighbours when they change.
-   */
-  static final int SMALL_GROUP = 4096;
 
   static Table empty(String name, int keys, Shape shape) {
     Part none = new Part(ColumnType.unknown(shape), List.of());

@@ -11,6 +11,7 @@ import dev.spar.adapters.parquet.Output;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Disk;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -23,8 +24,6 @@ import java.util.function.Function;
  * most of the file is no longer referred to, the rest is copied to a new file that takes its place.
  */
 final class Transaction {
-  /** Less waste than this is not worth a copy. */
-  private static final long TOLERATED_BYTES = 1 << 20;
 
   private static final String IN_DOUBT = "The change may have been made: look before repeating it.";
 
@@ -49,7 +48,7 @@ final class Transaction {
         Output out = new Output(file, channel, current.end());
         Table changed = change.apply(old, out);
         long live = changed.storedBytes() + current.end() - current.start();
-        if (compacts || out.position() > 2 * live + TOLERATED_BYTES) {
+        if (compacts || out.position() > 2 * live + Thresholds.TOLERATED_WASTE_BYTES) {
           replace(file, lock, fresh -> changed.mapParts(part -> copy(part, bytes, fresh)));
           committing = true;
         } else {

@@ -1,5 +1,6 @@
 package dev.spar.adapters.excel;
 
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -8,7 +9,6 @@ import org.dhatim.fastexcel.Worksheet;
 
 /** Streams a new {@code .xlsx} file of one sheet, whose rows must come in order. */
 final class XlsxWriter extends SheetWriter {
-  private static final int ROWS_HELD = 1000;
   private static final int FAST_COMPRESSION = 2;
 
   private final Workbook workbook;
@@ -23,7 +23,7 @@ final class XlsxWriter extends SheetWriter {
   }
 
   private Worksheet at(int row) {
-    if (row >= firstHeld + ROWS_HELD) {
+    if (row >= firstHeld + Thresholds.SHEET_HELD_ROWS) {
       try {
         sheet.flush();
       } catch (IOException e) {

@@ -6,6 +6,7 @@ import dev.spar.adapters.binary.ByteOutput;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Column;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes one stored column of one row group in memory: its dictionary, pages and statistics. */
 final class ChunkWriter {
-  /** How many values show whether a dictionary can pay. */
-  private static final int SAMPLE = 8192;
 
   private static final int PAGE_BYTES = 1 << 20;
 
@@ -47,7 +46,7 @@ final class ChunkWriter {
     codec = values instanceof PlainValues.Binaries ? compression.ofText() : compression.ofNumbers();
     long bytesEach = 1 + Rows.bytes(present) / Math.max(1, count);
     int fitting = Integer.highestOneBit((int) Math.max(1, 2L * PAGE_BYTES / bytesEach));
-    pageRows = Math.min(TableWriter.PAGE_ROWS, fitting);
+    pageRows = Math.min(Thresholds.PAGE_ROWS, fitting);
   }
 
   void encode() throws IOException {
@@ -88,9 +87,9 @@ final class ChunkWriter {
       return;
     }
     KeyTable distinct = new KeyTable(1);
-    if (count > SAMPLE) {
-      distinct.add(keys.slice(0, SAMPLE));
-      if (distinct.size() > SAMPLE * 9 / 10) {
+    if (count > Thresholds.PARQUET_DICTIONARY_TRIAL) {
+      distinct.add(keys.slice(0, Thresholds.PARQUET_DICTIONARY_TRIAL));
+      if (distinct.size() > Thresholds.PARQUET_DICTIONARY_TRIAL * 9 / 10) {
         return;
       }
     }

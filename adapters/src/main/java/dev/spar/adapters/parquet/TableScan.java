@@ -10,6 +10,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts row groups into morsels, leaving out those that statistics rule out. */
 final class TableScan implements Operator {
-  private static final long MORSEL_BYTES = 4 << 20;
 
   private final FileBytes file;
   private final ParquetTable table;
@@ -137,7 +137,8 @@ final class TableScan implements Operator {
         bytes += Math.max(8.0 * meta.getNum_values(), (double) meta.getTotal_uncompressed_size());
       }
     }
-    int fitting = (int) Math.max(1, MORSEL_BYTES / (bytes / group.getNum_rows()));
+    int fitting =
+        (int) Math.max(1, Thresholds.PARQUET_MORSEL_BYTES / (bytes / group.getNum_rows()));
     return Math.min(run.batchRows(), Integer.highestOneBit(fitting));
   }
 

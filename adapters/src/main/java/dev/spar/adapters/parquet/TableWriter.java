@@ -3,6 +3,7 @@ package dev.spar.adapters.parquet;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,11 +17,6 @@ import org.apache.parquet.format.RowGroup;
  * field, its earlier chunks are read back and written again at the end.
  */
 public final class TableWriter {
-  /** As many as a morsel has. */
-  public static final int PAGE_ROWS = 32_768;
-
-  /** The rows of a full row group. */
-  public static final int GROUP_ROWS = 8 * PAGE_ROWS;
 
   private static final long GROUP_BYTES = 64 << 20;
 
@@ -52,12 +48,15 @@ public final class TableWriter {
 
   public void add(Rows rows) {
     for (int from = 0; from < rows.size(); ) {
-      int to = Math.min(rows.size(), from + Math.min(PAGE_ROWS, GROUP_ROWS - pendingRows));
+      int to =
+          Math.min(
+              rows.size(),
+              from + Math.min(Thresholds.PAGE_ROWS, Thresholds.ROW_GROUP_ROWS - pendingRows));
       Rows part = rows.slice(from, to);
       pending.add(part);
       pendingRows += part.size();
       pendingBytes += part.bytes();
-      if (pendingRows == GROUP_ROWS || pendingBytes >= groupBytes) {
+      if (pendingRows == Thresholds.ROW_GROUP_ROWS || pendingBytes >= groupBytes) {
         endGroup();
       }
       from = to;

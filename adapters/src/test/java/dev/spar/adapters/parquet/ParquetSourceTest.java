@@ -15,6 +15,7 @@ import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Source;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ParquetSourceTest {
-  private static final int PAGE = TableWriter.PAGE_ROWS;
+  private static final int PAGE = Thresholds.PAGE_ROWS;
   private static final MessageType OLD_FORMS =
       MessageTypeParser.parseMessageType(
           """
