@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stream that stands for an empty sequence or table yields an empty batch, which carries a
  * table's structure. One that yields no batch at all stands for null.
+ *
+ * <p>Its tasks may use what it holds, such as an open file, even after {@code next()} has given
+ * null. So a reader closes it only when each task that it took has run or will never run.
  */
 public interface Operator extends Pull<Task> {
   /**

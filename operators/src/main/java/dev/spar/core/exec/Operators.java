@@ -4,12 +4,16 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The few ways in which operators are put together. */
+/**
+ * The few ways in which operators are put together. Each passes on only the first {@code close()},
+ * so however many readers of an operator close it, what lies beneath is closed once.
+ */
 public final class Operators {
   private Operators() {}
 
@@ -89,10 +93,13 @@ public final class Operators {
   public static Operator deferred(Pull<?> input, Supplier<Operator> opener) {
     return new Operator() {
       private @Nullable Operator output;
+      private boolean closed;
 
       @Override
       public @Nullable Task next() {
-        if (output == null) {
+        if (closed) {
+          return null;
+        } else if (output == null) {
           output = opener.get();
         }
         return output.next();
@@ -100,12 +107,21 @@ public final class Operators {
 
       @Override
       public void close() {
-        if (output != null) {
-          output.close();
+        if (!closed) {
+          closed = true;
+          try (input) {
+            if (output != null) {
+              output.close();
+            }
+          }
         }
-        input.close();
       }
     };
+  }
+
+  /** The tasks of several streams, one stream after another. */
+  public static Operator concat(List<Operator> inputs) {
+    return new ConcatOperator(inputs);
   }
 
   /**
@@ -164,16 +180,22 @@ public final class Operators {
     };
   }
 
+  /** A stream that ends when it is closed, and runs {@code close} just once. */
   public static Operator of(Supplier<? extends @Nullable Task> next, Runnable close) {
     return new Operator() {
+      private boolean closed;
+
       @Override
       public @Nullable Task next() {
-        return next.get();
+        return closed ? null : next.get();
       }
 
       @Override
       public void close() {
-        close.run();
+        if (!closed) {
+          closed = true;
+          close.run();
+        }
       }
     };
   }

@@ -21,6 +21,7 @@ final class ReadAhead<T> implements Pull<T> {
   private @Nullable ArrayDeque<Errand<T>> started;
   private int taken;
   private boolean exhausted;
+  private boolean closed;
 
   /** Without {@code work}, the results are the batches themselves. */
   ReadAhead(Execution run, Operator input, @Nullable Function<Batch, @Nullable T> work) {
@@ -128,6 +129,10 @@ final class ReadAhead<T> implements Pull<T> {
 
   @Override
   public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     exhausted = true;
     if (started != null) {
       started.forEach(Errand::abandon);
