@@ -6,6 +6,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.value.Amount;
 import dev.spar.core.value.Typing;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.time.Zone;
@@ -168,8 +169,9 @@ public final class NumberConversions {
   @SplFunction(
       form = "number(value, pattern)",
       doc =
-          "The integer or float that a text spells, by a number pattern if one is given; otherwise null. A number in place of the pattern is given instead of null.")
+          "The integer or float that a text spells, or else null. It may be an amount such as $1,250.00, (4.25) or 1.299,99, unless that has two readings, as 1,250 has. A number pattern must cover all of the text. A number in place of the pattern is given instead of null.")
   @Example(spl = "number(\"1,234.5\",\"#,##0.0\")", gives = "1234.5")
+  @Example(spl = "number(\"($1,234.50)\")", gives = "-1234.5")
   @Example(spl = "number(\"n/a\",0)", gives = "0")
   public static @Nullable Number number(@Nullable Object value, @Nullable Object pattern) {
     if (value instanceof Number number) {
@@ -181,8 +183,19 @@ public final class NumberConversions {
           : null;
     }
     Number otherwise = pattern == null ? null : numeric("number", pattern);
-    Number read = value instanceof String text ? Typing.number(text) : null;
+    Number read = value instanceof String text ? numberIn(text) : null;
     return read != null ? read : otherwise;
+  }
+
+  private static @Nullable Number numberIn(String text) {
+    Number plain = Typing.number(text);
+    Amount amount = plain == null ? Amount.parse(text) : null;
+    if (amount == null) {
+      return plain;
+    }
+    BigDecimal exact = amount.value();
+    boolean isInteger = exact.scale() == 0 && exact.unscaledValue().bitLength() < Long.SIZE;
+    return isInteger ? Values.narrow(exact.longValue()) : (Number) exact.doubleValue();
   }
 
   private static Number numeric(String function, Object value) {

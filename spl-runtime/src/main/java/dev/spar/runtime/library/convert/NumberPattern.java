@@ -22,8 +22,10 @@ final class NumberPattern {
   private final int fixedPlaces;
 
   private final boolean grouped;
+  private final String pattern;
 
   private NumberPattern(String pattern) {
+    this.pattern = pattern;
     DecimalFormat model;
     try {
       model = new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.US));
@@ -73,8 +75,19 @@ final class NumberPattern {
     return new String(text, start, text.length - start);
   }
 
+  /** Null if the text does not start with a number; an error if there is more to it. */
   @Nullable Number parse(String text) {
-    Number number = formats.get().parse(text.strip(), new ParsePosition(0));
+    String bare = text.strip();
+    ParsePosition end = new ParsePosition(0);
+    Number number = formats.get().parse(bare, end);
+    if (number != null && end.getIndex() < bare.length()) {
+      throw SplException.badArgument(
+              "the number pattern \""
+                  + pattern
+                  + "\" leaves text over at the end of "
+                  + Values.describe(text))
+          .hint("Add that text to the pattern, or try number() without one, which reads amounts.");
+    }
     return number instanceof Long whole ? Values.narrow(whole) : number;
   }
 }

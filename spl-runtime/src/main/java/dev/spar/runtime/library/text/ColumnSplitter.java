@@ -95,7 +95,7 @@ final class ColumnSplitter {
       int kept = Math.min(left, Swar.first(Swar.matches(word, separator)));
       int isSeparator = (kept - left) >>> 31;
       Swar.put(bytes, length, word);
-      openers |= Quoting.openersIn(word) << (Long.SIZE - Byte.SIZE * left);
+      openers |= SeparatorScanner.openersIn(word) << (Long.SIZE - Byte.SIZE * left);
       length += kept;
       starts[part] = length;
       part += isSeparator;

@@ -58,7 +58,7 @@ public final class SplitFunctions {
   @SplFunction(
       form = "s.split(separator)",
       doc =
-          "The parts between separators, empty ones included. A separator inside quotes or brackets does not count.")
+          "The parts between separators, empty ones included. A separator inside quotes or brackets does not count; a quote or bracket that is never closed is plain text.")
   @Example(spl = "\"a,f(1,2),\".split(\",\")", gives = "[\"a\", \"f(1,2)\", \"\"]")
   public static Seq split(String text, String separator, Splitting how, Context context) {
     String between = how.comma() ? "," : separator;
@@ -117,12 +117,10 @@ public final class SplitFunctions {
 
   private static void addSeparated(
       String text, String separator, Splitting how, List<@Nullable Object> parts) {
+    SeparatorScanner separators = new SeparatorScanner(text, separator);
     int from = 0;
     while (!how.once() || from == 0) {
-      int at =
-          how.bare()
-              ? text.indexOf(separator, from)
-              : Quoting.nextUnprotected(text, separator, from);
+      int at = how.bare() ? text.indexOf(separator, from) : separators.next(from);
       if (at < 0) {
         break;
       }
