@@ -6,11 +6,14 @@ import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Workforce;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,9 @@ public final class Execution implements Workforce {
   private @Nullable List<ReadAhead<?>> readers;
   private boolean sparing;
   private boolean inTurn;
+
+  /** The checks of what sources have guessed; null while they may not guess. */
+  private @Nullable List<Runnable> guesses;
 
   public Execution(Job job) {
     this.job = job;
@@ -104,6 +110,46 @@ public final class Execution implements Workforce {
   /** Says that each batch must be dealt with before the next one is asked for. */
   public void readInTurn() {
     inTurn = true;
+  }
+
+  /** Says that the run can be started again, and shows nothing until its guesses are verified. */
+  public synchronized void allowGuesses() {
+    guesses = new ArrayList<>(0);
+  }
+
+  /**
+   * Asks whether a source may type its rows by a sample. If not, it must look at all of them first.
+   *
+   * @param check looks at what the scan has not reached, and throws {@code Retyped} if the sample
+   *     misled
+   */
+  public synchronized boolean tryGuess(Runnable check) {
+    return guesses != null && guesses.add(check);
+  }
+
+  /** Runs the checks of all guesses so far, and allows no more. */
+  public void verifyGuesses() {
+    List<Runnable> checks;
+    synchronized (this) {
+      checks = guesses == null ? List.of() : guesses;
+      guesses = null;
+    }
+    checks.forEach(Runnable::run);
+  }
+
+  /** Does some work and verifies the guesses, also if it fails, since a wrong type may be why. */
+  public <T extends @Nullable Object> T verified(Supplier<T> work) {
+    T result;
+    try {
+      result = work.get();
+    } catch (SplException failure) {
+      if (failure.code() != ErrorCode.CANCELLED) {
+        verifyGuesses();
+      }
+      throw failure;
+    }
+    verifyGuesses();
+    return result;
   }
 
   boolean isInTurn() {

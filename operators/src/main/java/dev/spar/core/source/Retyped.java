@@ -4,9 +4,9 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 
 /**
- * A source met a value that changes the type of rows it has already yielded, and will read them
- * rightly on its next scan. A run that has shown no row and had no effect starts again; any other
- * fails with this message.
+ * A source or sink met a value that changes the type or the fields of rows it has already handled,
+ * and will get them right the next time. A run that has shown no row and had no effect starts
+ * again; any other fails with this message.
  */
 public final class Retyped extends SplException {
   private static final long serialVersionUID = 1L;

@@ -281,12 +281,16 @@ public final class Cursor implements Flow, AutoCloseable {
     for (int restarts = 0; ; restarts++) {
       Execution run = new Execution(context.job());
       run.readSparingly();
+      if (Plans.mayRestart(plan, restarts)) {
+        run.allowGuesses();
+      }
       Reading begun =
           new Reading(run, run.read(Plans.open(Plans.optimised(plan, context, false), run)));
       reading = begun;
       unread = null;
       try {
-        begun.peek(); // Until a row is handed out, a source may still change its mind about types.
+        // Until a row is handed out, a source may still change its mind about types.
+        run.verified(begun::peek);
         return begun;
       } catch (Retyped retyped) {
         begun.close();
