@@ -5,6 +5,7 @@ import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.job.Job;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,7 +15,6 @@ import java.util.List;
  * work. Each accumulator still gets its rows in order.
  */
 final class Backlog {
-  private static final int MOST_ROWS = 1 << 18;
   private static final int BYTES_A_ROW = 1024;
 
   private record Assigned(Column[][] inputs, GroupedRows rows) {}
@@ -38,7 +38,7 @@ final class Backlog {
   void add(Evaluated morsel) {
     waiting.add(morsel);
     rows += morsel.batch().size();
-    if (rows >= Math.min(MOST_ROWS, job.memory().limit() / BYTES_A_ROW)) {
+    if (rows >= Math.min(Thresholds.GROUP_BACKLOG_ROWS, job.memory().limit() / BYTES_A_ROW)) {
       advance();
     }
   }

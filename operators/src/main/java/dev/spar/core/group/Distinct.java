@@ -13,14 +13,13 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code A.id(x)}: the keys of a grouping by one expression. */
 public record Distinct(Grouping by) implements Segmented {
-  private static final int ROWS_TO_JUDGE = 1 << 15;
-  private static final int FEWEST_SORTED = 1 << 22;
 
   @Override
   public Operator open(Operator input, Execution run) {
@@ -46,7 +45,7 @@ public record Distinct(Grouping by) implements Segmented {
         if (by.kind() == Grouping.Kind.SORTED
             && parts.fields().size() == 1
             && arrived.type() == Type.STRING
-            && rows >= ROWS_TO_JUDGE
+            && rows >= Thresholds.DISTINCT_TRIAL_ROWS
             && values.size() > 0.9 * rows) {
           return bySorting(values.finish().keys()[0], morsels, run);
         }
@@ -58,14 +57,14 @@ public record Distinct(Grouping by) implements Segmented {
   /** Strings that seldom repeat must be sorted anyway, which finds the repeats without a table. */
   private Seq bySorting(Column found, Pull<HashAggregator.Morsel> rest, Execution run) {
     List<Column> parts = new ArrayList<>(List.of(found));
-    long room = FEWEST_SORTED;
+    long room = Thresholds.DISTINCT_SORT_ROWS;
     for (HashAggregator.Morsel morsel = rest.next(); morsel != null; morsel = rest.next()) {
       Column arrived = morsel.values().keys()[0];
       parts.add(arrived);
       room -= arrived.size();
       if (room < 0) {
         parts = new ArrayList<>(List.of(sortedOnce(parts, run)));
-        room = Math.max(FEWEST_SORTED, 2L * parts.get(0).size());
+        room = Math.max(Thresholds.DISTINCT_SORT_ROWS, 2L * parts.get(0).size());
       }
     }
     Column all = sortedOnce(parts, run);

@@ -15,6 +15,7 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code A.groups} and {@code cs.groups}: a record of aggregates for each group, in one pass. */
 public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) implements Segmented {
-  private static final int FEWEST_IN_PARALLEL = 100_000;
 
   @Override
   public Operator open(Operator input, Execution run) {
@@ -130,7 +130,7 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
   }
 
   private static Column[] inOrder(Column[] columns, int[] order, Execution run) {
-    if (order.length < FEWEST_IN_PARALLEL) {
+    if (order.length < Thresholds.PARALLEL_GROUPS) {
       return Columns.gather(columns, order);
     }
     Column[] ordered = new Column[columns.length];

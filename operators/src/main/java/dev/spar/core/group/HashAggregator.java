@@ -17,6 +17,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.tuning.Thresholds;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * absorbed in order, so even a sum of floats is the same on any number of threads.
  */
 final class HashAggregator {
-  private static final int MANY_GROUPS = 1 << 12;
-  private static final int SAMPLE = 256;
-  private static final int MOST_DISTINCT_IN_SAMPLE = 240;
 
   /**
    * @param keys of each local group
@@ -67,7 +65,7 @@ final class HashAggregator {
     Backlog backlog = new Backlog(table, states, aggregates.size(), run.job());
     try (Pull<Morsel> morsels = morsels(input)) {
       for (Morsel morsel = morsels.next(); morsel != null; morsel = morsels.next()) {
-        if (defers && morsel.condensed == null && states.size() >= MANY_GROUPS) {
+        if (defers && morsel.condensed == null && states.size() >= Thresholds.MANY_GROUPS) {
           if (morsel.values.batch().size() > 0) {
             backlog.add(morsel.values);
           }
@@ -109,8 +107,8 @@ final class HashAggregator {
     Column[] distinct = values.keys();
     if (!keys.isEmpty()) {
       KeyTable local = new KeyTable(keys.size());
-      local.add(values.keys(), Math.min(SAMPLE, batch.size()));
-      if (local.size() > MOST_DISTINCT_IN_SAMPLE) {
+      local.add(values.keys(), Math.min(Thresholds.GROUP_SAMPLE_ROWS, batch.size()));
+      if (local.size() > Thresholds.GROUP_SAMPLE_KEYS) {
         return null;
       }
       int[] ids = local.add(values.keys(), batch.size());

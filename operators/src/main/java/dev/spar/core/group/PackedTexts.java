@@ -5,11 +5,11 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /** Copies strings that lie all over their pool into one where they can be read in order. */
 final class PackedTexts {
-  private static final int BLOCK = 1 << 14;
 
   private PackedTexts() {}
 
@@ -19,13 +19,16 @@ final class PackedTexts {
       return values;
     }
     int count = texts.size();
-    int blocks = (count - 1) / BLOCK + 1;
+    int blocks = (count - 1) / Thresholds.PACKED_TEXT_BLOCK + 1;
     int[] starts = new int[count];
     int[] offsets = new int[count + 1];
     job.inParallel(
         blocks,
         block -> {
-          for (int i = block * BLOCK, to = i + Math.min(BLOCK, count - i); i < to; i++) {
+          for (int i = block * Thresholds.PACKED_TEXT_BLOCK,
+                  to = i + Math.min(Thresholds.PACKED_TEXT_BLOCK, count - i);
+              i < to;
+              i++) {
             int code = texts.code(i);
             starts[i] = code < 0 ? 0 : pool.start(code);
             offsets[i + 1] = code < 0 ? 0 : pool.end(code) - starts[i];
@@ -41,7 +44,10 @@ final class PackedTexts {
     job.inParallel(
         blocks,
         block -> {
-          for (int i = block * BLOCK, to = i + Math.min(BLOCK, count - i); i < to; i++) {
+          for (int i = block * Thresholds.PACKED_TEXT_BLOCK,
+                  to = i + Math.min(Thresholds.PACKED_TEXT_BLOCK, count - i);
+              i < to;
+              i++) {
             System.arraycopy(
                 pool.bytes(), starts[i], bytes, offsets[i], offsets[i + 1] - offsets[i]);
           }

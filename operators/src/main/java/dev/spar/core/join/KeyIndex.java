@@ -11,6 +11,7 @@ import dev.spar.core.job.Job;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which members of a sequence have each key. Once it is built, any thread may search it. */
 final class KeyIndex {
-  /** Below this, building an index costs no more than looking for one. */
-  private static final int LEAST_REMEMBERED = 32;
 
   private final int keyCount;
   private final int size;
@@ -91,7 +90,8 @@ final class KeyIndex {
    * The index on some expressions: the job's last one, if they are fields that have not changed.
    */
   static KeyIndex of(Seq members, List<MemberExpr> keys) {
-    List<Column> sources = members.size() < LEAST_REMEMBERED ? null : sourcesOf(members, keys);
+    List<Column> sources =
+        members.size() < Thresholds.REMEMBERED_INDEX_ROWS ? null : sourcesOf(members, keys);
     Supplier<KeyIndex> builder = () -> new KeyIndex(Loops.values(members, keys), members.size());
     if (sources == null) {
       return builder.get();

@@ -5,13 +5,12 @@ import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.sort.Keyed;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the rows of one round of a {@link MergeJoin}, key by key. */
 final class MergeMatcher {
-  /** A key's rows stay in one batch, where a member that repeats stays one record, up to here. */
-  private static final int MOST_ROWS_OF_A_KEY = 1 << 20;
 
   private final Keyed[] sides;
   private final MergeJoin.Kind kind;
@@ -81,7 +80,9 @@ final class MergeMatcher {
     if (words != null && sides.length == 2 && !kind.filters() && !combining) {
       addSimplePairs(words[0], words[1]);
     }
-    while (combining ? count < MOST_ROWS_OF_A_KEY + batchRows : count < batchRows && findKey()) {
+    while (combining
+        ? count < Thresholds.MERGE_KEY_ROWS + batchRows
+        : count < batchRows && findKey()) {
       addCombination();
     }
     for (int side = 0; side < rows.length; side++) {

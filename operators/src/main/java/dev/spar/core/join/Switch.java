@@ -19,6 +19,7 @@ import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  *     the input's records, that comes to the same, and is pure
  */
 public record Switch(List<Link> links, Keep keep, boolean invents, boolean copies) implements Step {
-  private static final int ROWS_A_TASK = 1 << 14;
 
   /**
    * @param time the field that chooses a version, in a dimension with a time key
@@ -135,16 +135,16 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
   /** A whole sequence comes as one batch, so a large one is shared out here. */
   private static Dimension.Matches find(Dimension.Finder finder, Column[] values, Execution run) {
     int size = values[0].size();
-    if (size <= 2 * ROWS_A_TASK) {
+    if (size <= 2 * Thresholds.SWITCH_TASK_ROWS) {
       return finder.find(values, size);
     }
     int[] rows = new int[size];
     run.job()
         .inParallel(
-            (size - 1) / ROWS_A_TASK + 1,
+            (size - 1) / Thresholds.SWITCH_TASK_ROWS + 1,
             task -> {
-              int from = task * ROWS_A_TASK;
-              int count = Math.min(size - from, ROWS_A_TASK);
+              int from = task * Thresholds.SWITCH_TASK_ROWS;
+              int count = Math.min(size - from, Thresholds.SWITCH_TASK_ROWS);
               int[] found = finder.find(slices(values, from, count), count).rows();
               System.arraycopy(found, 0, rows, from, count);
             });

@@ -15,6 +15,7 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Combination;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 public record TableJoin(
     Kind kind, List<Key> keys, @Nullable MemberExpr condition, Side streamed, Side indexed)
     implements Combination {
-  private static final int PAIRS_A_TASK = 1 << 16;
 
   public enum Kind {
     INNER,
@@ -151,7 +151,9 @@ public record TableJoin(
             position = 0;
           }
           int from = position;
-          for (long pairs = 0; position < probe.ids.length && pairs < PAIRS_A_TASK; position++) {
+          for (long pairs = 0;
+              position < probe.ids.length && pairs < Thresholds.JOIN_TASK_PAIRS;
+              position++) {
             pairs += index.count(probe.ids[position]);
           }
           Probe piece =

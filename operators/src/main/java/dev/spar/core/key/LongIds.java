@@ -1,14 +1,13 @@
 package dev.spar.core.key;
 
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 
 /** Ids of longs: a direct array while their range is dense, open addressing while it is not. */
 final class LongIds {
   private static final int[] NO_INTS = {};
   private static final long[] NO_LONGS = {};
   private static final long MIX = 0x9E3779B97F4A7C15L;
-  private static final int ONE_BY_ONE = 64;
-  private static final int BLOCK = 512;
   private static final int SPARSEST = 8;
   private static final int WIDEST = 1 << 28;
 
@@ -65,11 +64,11 @@ final class LongIds {
       return;
     }
     int from = 0;
-    for (; from < Math.min(ids.length, ONE_BY_ONE); from++) {
+    for (; from < Math.min(ids.length, Thresholds.SINGLE_KEYS); from++) {
       ids[from] = id(keys[from], adding);
     }
-    for (; from < ids.length; from += BLOCK) {
-      int to = Math.min(ids.length, from + BLOCK);
+    for (; from < ids.length; from += Thresholds.KEY_BLOCK) {
+      int to = Math.min(ids.length, from + Thresholds.KEY_BLOCK);
       boolean hashed = slots.length > 0;
       int signs =
           hashed

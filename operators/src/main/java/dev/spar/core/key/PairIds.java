@@ -1,11 +1,10 @@
 package dev.spar.core.key;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /** Ids of pairs of ids. A pair is packed as tightly as it can be, so that few pairs stay dense. */
 final class PairIds extends IdCounter {
-  /** Up to so many pairs, new ones are rare enough to be added one by one. */
-  private static final int FEW = 1024;
 
   private LongIds packed = new LongIds(this);
   private int rightBits;
@@ -18,7 +17,7 @@ final class PairIds extends IdCounter {
     }
     int done = 0;
     while ((done = packed.idsOfKnownPairs(lefts, rights, rightBits, done)) < lefts.length
-        && next < FEW) {
+        && next < Thresholds.SINGLE_KEY_PAIRS) {
       lefts[done] = packed.id(pack(lefts[done], rights[done]), true);
       done++;
     }

@@ -8,13 +8,13 @@ import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
+import dev.spar.core.tuning.Thresholds;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Ids of strings: kept as Java strings until some arrive as UTF-8, and as UTF-8 from then on. */
 final class TextIds {
-  private static final int MOST_ENCODED_AT_ONCE = 1 << 16;
   private static final int BYTES_A_BOXED_STRING = 104;
 
   private final IdCounter counter;
@@ -86,7 +86,7 @@ final class TextIds {
 
   /** Boxed strings and nulls as coded ones, which are faster in a large table; else null. */
   static @Nullable Column encoded(Column values, int count) {
-    if (values.type() != Type.STRING || count > MOST_ENCODED_AT_ONCE) {
+    if (values.type() != Type.STRING || count > Thresholds.ENCODED_STRING_KEYS) {
       return null;
     }
     StringsBuilder pool = new StringsBuilder(count, 16 * count);

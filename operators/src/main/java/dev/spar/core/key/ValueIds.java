@@ -8,6 +8,7 @@ import dev.spar.core.data.Strings;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.ValueKey;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -24,9 +25,6 @@ final class ValueIds extends IdCounter {
   private static final int DAYS = 2;
   private static final int MOMENTS = 3;
   private static final int BOOLEANS = 4;
-  private static final int BLOCK = 512;
-  private static final int FEWEST_IN_BULK = 64;
-  private static final int MOST_BOXED_STRINGS = 1 << 13;
   private static final int BYTES_A_BOXED_KEY = 160;
   private static final LongIds NONE = new LongIds(new IdCounter());
 
@@ -65,8 +63,8 @@ final class ValueIds extends IdCounter {
         int row = column.code(i);
         ids[i] = row < 0 ? nullId(adding) : rows.id(row, adding);
       }
-    } else if (next > MOST_BOXED_STRINGS
-        && count >= FEWEST_IN_BULK
+    } else if (next > Thresholds.BOXED_STRING_KEYS
+        && count >= Thresholds.BULK_KEYS
         && TextIds.encoded(keys, count) instanceof CodedColumn column) {
       untranslatedIds(column, (Strings) column.pool(), ids, adding);
     } else {
@@ -154,8 +152,8 @@ final class ValueIds extends IdCounter {
       return;
     }
     int[] codes = column.codes();
-    for (int from = 0; from < ids.length; from += BLOCK) {
-      int to = Math.min(ids.length, from + BLOCK);
+    for (int from = 0; from < ids.length; from += Thresholds.KEY_BLOCK) {
+      int to = Math.min(ids.length, from + Thresholds.KEY_BLOCK);
       // The loop without a call is the fast one, and nearly always the only one.
       boolean complete = lookUp(byCode, codes, ids, from, to) >= 0;
       for (int i = from; !complete && i < to; i++) {
@@ -179,7 +177,7 @@ final class ValueIds extends IdCounter {
   private void untranslatedIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
     TextIds known = adding ? texts() : texts;
     boolean inBulk =
-        known != null && ids.length >= FEWEST_IN_BULK && known.codes(column, ids, adding);
+        known != null && ids.length >= Thresholds.BULK_KEYS && known.codes(column, ids, adding);
     for (int i = 0; i < ids.length; i++) {
       int code = column.code(i);
       ids[i] =

@@ -6,6 +6,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * It is never extended, so it needs no lock; once it is outgrown, a {@link Growing} one follows it.
  */
 class HashIndex {
-  /** Scanning this many members costs as much as indexing one. */
-  private static final int SCANS_A_BUILD = 6;
 
   private final int edits;
 
@@ -88,7 +87,8 @@ class HashIndex {
     int size = members.size();
     int known = covered;
     return known >= size
-        || ((known > 0 || scanned >= (long) SCANS_A_BUILD * size) && cover(members));
+        || ((known > 0 || scanned >= (long) Thresholds.SCANS_BEFORE_INDEX * size)
+            && cover(members));
   }
 
   /** Takes in the members that it lacks; false if their values could change unnoticed. */

@@ -4,14 +4,13 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds members by value, and is what a sequence keeps between one such lookup and the next. */
 public final class Lookups {
-  /** A shorter sequence is scanned as fast as it is hashed. */
-  private static final int SHORTEST_INDEXED = 16;
 
   private volatile @Nullable HashIndex byValue;
   private volatile @Nullable HashIndex byKey;
@@ -33,7 +32,7 @@ public final class Lookups {
    * ready. Null if they are too few, or guarded and no snapshot.
    */
   static @Nullable HashIndex index(Seq members, int keyParts) {
-    if (members.size() < SHORTEST_INDEXED || members.isGuarded()) {
+    if (members.size() < Thresholds.INDEXED_MEMBERS || members.isGuarded()) {
       return null;
     }
     Lookups kept = of(members);

@@ -14,6 +14,7 @@ import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) implements Step {
   public static final int HIGHEST_LIMIT = 64;
-  private static final int MOST_LEADS_HELD = 1 << 20;
 
   /** {@code leads} is the first sort key as words of one type, lowest first. */
   private record Scored(Batch batch, Column[] groupKeys, Type type, long @Nullable [] leads) {}
@@ -67,7 +67,7 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
       long[] leads = scored.leads;
       if (leads == null
           || (type != null && type != scored.type)
-          || (long) groups.size() * limit > MOST_LEADS_HELD) {
+          || (long) groups.size() * limit > Thresholds.GROUP_TOP_ROWS) {
         return scored.batch;
       }
       type = scored.type;

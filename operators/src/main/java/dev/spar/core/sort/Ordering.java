@@ -5,6 +5,7 @@ import dev.spar.core.data.Ints;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.text.Collator;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +15,10 @@ import org.jspecify.annotations.Nullable;
  * dev.spar.core.value.Values#compare}, and every result is stable. Immutable.
  */
 public final class Ordering {
-  private static final int ROWS_A_PART = 1 << 16;
 
   /** Any number of keys, each ascending with its nulls first. */
   public static final Ordering ASCENDING =
       new Ordering(new Direction[] {Direction.ASCENDING}, null);
-
-  /** Up to here, comparing rows costs less than turning their keys into words. */
-  private static final int FEW_ROWS = 12;
 
   private final Direction[] directions;
   private final @Nullable Collator collator;
@@ -48,7 +45,7 @@ public final class Ordering {
   /** The first {@code count} row numbers, in this order. */
   public int[] sort(Column[] keys, int count, Job job) {
     int[] rows = Ints.range(0, count);
-    if (count <= FEW_ROWS) {
+    if (count <= Thresholds.COMPARED_ROWS) {
       insertionSort(keys, rows);
     } else {
       new RadixSort(Digits.of(this, keys, count, job), rows, job).sort(0, count);
@@ -60,7 +57,7 @@ public final class Ordering {
   public int[] sortEach(Column[] keys, int[] offsets, int ranges, Job job) {
     int[] rows = Ints.range(0, offsets[ranges]);
     RadixSort sorter = new RadixSort(Digits.of(this, keys, rows.length, job), rows, job);
-    int parts = Math.max(1, Math.min(ranges, rows.length / ROWS_A_PART));
+    int parts = Math.max(1, Math.min(ranges, rows.length / Thresholds.SORT_TASK_ROWS));
     job.inParallel(
         parts,
         part -> {

@@ -1,5 +1,6 @@
 package dev.spar.core.sort;
 
+import dev.spar.core.tuning.Thresholds;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,12 +9,10 @@ import org.jspecify.annotations.Nullable;
  */
 record PairDigit(Digit.Plain high, long leastHigh, Digit.Plain low, long leastLow, int lowBits)
     implements Digit {
-  private static final int FEWEST_ROWS = 1 << 17;
-  private static final int PROBES = 64;
 
   /** Null if they do not fit one word, or if it would not pay. */
   static @Nullable PairDigit of(Digit first, Digit second, int count) {
-    if (count < FEWEST_ROWS
+    if (count < Thresholds.PAIRED_KEY_ROWS
         || !(first instanceof Digit.Plain high && second instanceof Digit.Plain low)
         || seemsClustered(high, count)) {
       return null;
@@ -28,10 +27,12 @@ record PairDigit(Digit.Plain high, long leastHigh, Digit.Plain low, long leastLo
   /** Whether rows that tie mostly stand together. */
   private static boolean seemsClustered(Digit.Plain digit, int count) {
     int ordered = 0;
-    for (int row = 0; row < PROBES * (count / PROBES); row += count / PROBES) {
+    for (int row = 0;
+        row < Thresholds.ORDER_PROBES * (count / Thresholds.ORDER_PROBES);
+        row += count / Thresholds.ORDER_PROBES) {
       ordered += digit.word(row) <= digit.word(row + 1) ? 1 : 0;
     }
-    return ordered > PROBES - PROBES / 8;
+    return ordered > Thresholds.ORDER_PROBES - Thresholds.ORDER_PROBES / 8;
   }
 
   private record Span(long least, int bits) {

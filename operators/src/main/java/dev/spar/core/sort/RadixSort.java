@@ -2,6 +2,7 @@ package dev.spar.core.sort;
 
 import dev.spar.core.data.Ints;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /**
@@ -10,9 +11,7 @@ import java.util.Arrays;
  * prefix.
  */
 final class RadixSort {
-  private static final int SHORT_RANGE = 32;
   private static final int MOST_BITS = 11;
-  private static final int ROWS_A_PART = 1 << 16;
 
   /** Rows with their current words. A pass moves a range from one side to the other. */
   private static final class Side {
@@ -72,7 +71,7 @@ final class RadixSort {
 
   private void sortWords(Side side, int digit, int depth, int from, int to) {
     long[] words = side.words;
-    if (to - from <= SHORT_RANGE) {
+    if (to - from <= Thresholds.INSERTION_SORT_ROWS) {
       insertionSort(side, from, to);
     } else if (!ascends(words, from, to)) {
       distribute(side, digit, depth, from, to);
@@ -132,7 +131,7 @@ final class RadixSort {
     firsts.add(0);
     int start = from;
     for (int bucket = 0; bucket < ends.length; bucket++) {
-      if (ends[bucket] - start >= ROWS_A_PART / 2 || bucket == ends.length - 1) {
+      if (ends[bucket] - start >= Thresholds.SORT_TASK_ROWS / 2 || bucket == ends.length - 1) {
         firsts.add(bucket + 1);
         start = ends[bucket];
       }
@@ -153,7 +152,7 @@ final class RadixSort {
     int start = from;
     for (int bucket = firstBucket; bucket < endBucket; bucket++) {
       int end = ends[bucket];
-      if (end - start > SHORT_RANGE) {
+      if (end - start > Thresholds.INSERTION_SORT_ROWS) {
         insertionSort(side, stretch, start);
         finish(side, digit, depth, stretch, start);
         sortWords(side, digit, depth, start, end);
@@ -251,9 +250,9 @@ final class RadixSort {
   }
 
   private int parts(int from, int to) {
-    return to - from < 2 * ROWS_A_PART
+    return to - from < 2 * Thresholds.SORT_TASK_ROWS
         ? 1
-        : Math.min(2 * job.settings().threads(), (to - from) / ROWS_A_PART);
+        : Math.min(2 * job.settings().threads(), (to - from) / Thresholds.SORT_TASK_ROWS);
   }
 
   private static int cut(int from, int to, int part, int parts) {

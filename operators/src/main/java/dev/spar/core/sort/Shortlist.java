@@ -10,6 +10,7 @@ import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.Loops;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the best rows of a stream, holding little more than those at any time. */
 final class Shortlist {
-  private static final int FEWEST_BEFORE_CUT = 4096;
 
   /** Must find the same rows among its choices from parts as it would in the whole. */
   interface Choice {
@@ -31,7 +31,7 @@ final class Shortlist {
       Operator input, Traits traits, Function<Batch, Keyed> keyed, Choice choice, Execution run) {
     List<Keyed> held = new ArrayList<>();
     long rows = 0;
-    long cutAt = FEWEST_BEFORE_CUT;
+    long cutAt = Thresholds.TOP_CUT_ROWS;
     try (Pull<Keyed> parts =
         Loops.each(input, run, traits, batch -> chosen(keyed.apply(batch), choice, run))) {
       for (Keyed part = parts.next(); part != null; part = parts.next()) {
@@ -42,7 +42,7 @@ final class Shortlist {
           held.clear();
           held.add(best);
           rows = best.size();
-          cutAt = 2 * rows + FEWEST_BEFORE_CUT;
+          cutAt = 2 * rows + Thresholds.TOP_CUT_ROWS;
         }
       }
     }

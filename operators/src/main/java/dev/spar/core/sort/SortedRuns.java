@@ -6,6 +6,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.spill.SpillFile;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,13 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorted runs in a temporary file, each a list of blocks, and their merge. */
 final class SortedRuns implements AutoCloseable {
-  /** How many runs are merged at once. */
-  private static final int FAN_IN = 64;
 
   /** A merge holds a block of each run, which must take no more memory than a whole run did. */
-  private static final int BLOCKS_A_RUN = FAN_IN;
-
-  private static final int FEWEST_BLOCK_ROWS = 512;
+  private static final int BLOCKS_A_RUN = Thresholds.MERGED_RUNS;
 
   private final Ordering ordering;
   private final Execution run;
@@ -39,7 +36,7 @@ final class SortedRuns implements AutoCloseable {
 
   /** Writes the rows in the given order as the next run. */
   void add(Keyed rows, int[] order) {
-    int fitting = Math.max(FEWEST_BLOCK_ROWS, order.length / BLOCKS_A_RUN);
+    int fitting = Math.max(Thresholds.RUN_BLOCK_ROWS, order.length / BLOCKS_A_RUN);
     blockRows = Math.max(blockRows, Math.min(run.batchRows(), fitting));
     runs.add(write(file, rows, order));
   }
@@ -62,7 +59,7 @@ final class SortedRuns implements AutoCloseable {
 
   /** All the runs as one stream. Its tasks do not read the file. */
   Operator merged() {
-    while (runs.size() > FAN_IN) {
+    while (runs.size() > Thresholds.MERGED_RUNS) {
       mergeIntoFewer();
     }
     Rounds rounds = rounds(runs);
@@ -73,8 +70,10 @@ final class SortedRuns implements AutoCloseable {
     SpillFile next = new SpillFile(run);
     List<int[]> merged = new ArrayList<>();
     try {
-      for (int first = 0; first < runs.size(); first += FAN_IN) {
-        merged.add(mergeInto(next, runs.subList(first, Math.min(runs.size(), first + FAN_IN))));
+      for (int first = 0; first < runs.size(); first += Thresholds.MERGED_RUNS) {
+        merged.add(
+            mergeInto(
+                next, runs.subList(first, Math.min(runs.size(), first + Thresholds.MERGED_RUNS))));
       }
     } finally {
       SpillFile old = file;

@@ -10,12 +10,12 @@ import dev.spar.core.data.Store;
 import dev.spar.core.data.Unboxed;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Adds records to a table, at an index up to and including its size. */
 public final class Rows {
-  private static final int SMALLEST_ABANDONED = 4096;
 
   private Rows() {}
 
@@ -134,7 +134,7 @@ public final class Rows {
   private static Store homeFor(Seq table, int added) {
     Store home = Objects.requireNonNull(table.home());
     int rows = home.size();
-    if (rows + added >= SMALLEST_ABANDONED
+    if (rows + added >= Thresholds.ABANDONED_ROWS
         && Integer.highestOneBit(rows + added) > rows
         && table.size() < rows / 4) {
       home = new Store(home.shape());
