@@ -149,18 +149,18 @@ final class SparResultSet extends LabelledResultSet {
     return whole;
   }
 
-  /** Wall-clock milliseconds; 0 for null. */
-  private long millis(int column) throws SQLException {
+  /** Wall-clock microseconds; 0 for null. */
+  private long micros(int column) throws SQLException {
     Vector values = at(column);
     if (values.kind(index).isTemporal()) {
       return values.word(index);
     }
     Object value = values.get(index);
-    return value == null ? 0 : WallClock.millis(Conversions.moment(value));
+    return value == null ? 0 : WallClock.micros(Conversions.moment(value));
   }
 
-  private long instant(long millis, @Nullable Calendar calendar) {
-    return WallClock.instant(millis, (calendar == null ? localCalendar : calendar).getTimeZone());
+  private long instant(long micros, @Nullable Calendar calendar) {
+    return WallClock.instant(micros, (calendar == null ? localCalendar : calendar).getTimeZone());
   }
 
   @Override
@@ -258,10 +258,10 @@ final class SparResultSet extends LabelledResultSet {
 
   @Override
   public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-    long millis = millis(column);
+    long micros = micros(column);
     return wasNull
         ? null
-        : new Date(instant(millis - Math.floorMod(millis, WallClock.DAY), calendar));
+        : new Date(instant(micros - Math.floorMod(micros, WallClock.DAY), calendar));
   }
 
   @Override
@@ -271,8 +271,8 @@ final class SparResultSet extends LabelledResultSet {
 
   @Override
   public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-    long millis = millis(column);
-    return wasNull ? null : new Time(instant(Math.floorMod(millis, WallClock.DAY), calendar));
+    long micros = micros(column);
+    return wasNull ? null : new Time(instant(Math.floorMod(micros, WallClock.DAY), calendar));
   }
 
   @Override
@@ -283,8 +283,8 @@ final class SparResultSet extends LabelledResultSet {
   @Override
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    long millis = millis(column);
-    return wasNull ? null : new Timestamp(instant(millis, calendar));
+    long micros = micros(column);
+    return wasNull ? null : new Timestamp(instant(micros, calendar));
   }
 
   @Override

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a block. Each value has its own kind, since SPL's columns may mix them. A float is
- * held as its bits, and dates and times as wall-clock milliseconds since 1970.
+ * held as its bits, and dates and times as wall-clock microseconds since 1970.
  */
 public final class Vector {
   final byte[] kinds;

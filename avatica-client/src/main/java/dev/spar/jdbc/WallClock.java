@@ -17,28 +17,30 @@ import org.jspecify.annotations.Nullable;
  * clock of the caller's calendar, or else of the caller's own zone.
  */
 public final class WallClock {
-  public static final long DAY = 86_400_000L;
-  private static final int NANOS_A_MILLI = 1_000_000;
+  public static final long MILLISECOND = 1000;
+public static final long DAY = 86_400_000 * MILLISECOND;
+  private static final int NANOS_A_MICRO = 1000;
+private static final int NANOS_A_MILLI = 1_000_000;
 
   /** JDBC's classes count earlier days by the Julian calendar. */
   private static final long GREGORIAN = LocalDate.of(1583, 1, 1).toEpochDay() * DAY;
 
   private WallClock() {}
 
-  public static LocalDate date(long millis) {
-    return LocalDate.ofEpochDay(Math.floorDiv(millis, DAY));
+  public static LocalDate date(long micros) {
+    return LocalDate.ofEpochDay(Math.floorDiv(micros, DAY));
   }
 
-  public static LocalTime time(long millis) {
-    return LocalTime.ofNanoOfDay(Math.floorMod(millis, DAY) * NANOS_A_MILLI);
+  public static LocalTime time(long micros) {
+    return LocalTime.ofNanoOfDay(Math.floorMod(micros, DAY) * NANOS_A_MICRO);
   }
 
-  public static LocalDateTime datetime(long millis) {
-    return LocalDateTime.of(date(millis), time(millis));
+  public static LocalDateTime datetime(long micros) {
+    return LocalDateTime.of(date(micros), time(micros));
   }
 
-  static long millis(LocalDateTime moment) {
-    return moment.toInstant(ZoneOffset.UTC).toEpochMilli();
+  static long micros(LocalDateTime moment) {
+    return Math.multiplyExact(moment.toLocalDate().toEpochDay(), DAY) + moment.toLocalTime().toNanoOfDay() / NANOS_A_MICRO;
   }
 
   /** What the clock shows at an instant: a date, a time or both, as its class says. */
@@ -60,12 +62,11 @@ public final class WallClock {
     return instant instanceof Date ? date : instant instanceof Time ? time : date.atTime(time);
   }
 
-  /** The instant at which the clock shows a moment. */
-  static long instant(long millis, TimeZone zone) {
-    int offset = zone.getOffset(millis - zone.getRawOffset());
-    return millis > GREGORIAN && zone.getOffset(millis - offset) == offset
-        ? millis - offset
-        : instant(datetime(millis), zone);
+  /** The instant, in milliseconds, at which the clock shows a moment. */
+  static long instant(long micros, TimeZone zone) {
+    long millis = Math.floorDiv(micros, MILLISECOND);
+int offset = zone.getOffset(millis - zone.getRawOffset()); return micros > GREGORIAN && zone.getOffset(millis - offset) == offset ? millis - offset
+        : instant(datetime(micros), zone);
   }
 
   private static long instant(LocalDateTime moment, TimeZone zone) {

@@ -87,7 +87,7 @@ public final class WireWriter {
           value instanceof LocalDate
               ? Kind.DATE
               : value instanceof LocalTime ? Kind.TIME : Kind.DATETIME;
-      return tag(kind.ordinal()).word(WallClock.millis(Conversions.moment(value)));
+      return tag(kind.ordinal()).word(WallClock.micros(Conversions.moment(value)));
     }
     return compound(value);
   }

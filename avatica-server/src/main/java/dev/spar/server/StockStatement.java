@@ -140,8 +140,11 @@ final class StockStatement {
     }
     return switch (declared) {
       case DATE -> (Object) (int) Math.floorDiv(word, WallClock.DAY);
-      case INT, TIME -> (Object) (int) word;
-      case LONG, DATETIME -> (Object) word;
+      case INT -> (Object) (int) word;
+case LONG -> (Object) word;
+// The protocol counts in milliseconds.
+case TIME -> (Object) (int) (word / WallClock.MILLISECOND);
+case DATETIME -> (Object) Math.floorDiv(word, WallClock.MILLISECOND);
       case FLOAT -> own == Kind.FLOAT ? value : (Object) (double) word;
       case DECIMAL -> own == Kind.DECIMAL ? value : new BigDecimal(String.valueOf(value));
       default -> value;
@@ -160,8 +163,8 @@ final class StockStatement {
     } else if (value instanceof Number number) {
       return switch (type) {
         case JAVA_SQL_DATE -> WallClock.date(number.longValue() * WallClock.DAY);
-        case JAVA_SQL_TIME -> WallClock.time(number.longValue());
-        case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> WallClock.datetime(number.longValue());
+        case JAVA_SQL_TIME -> WallClock.time(number.longValue() * WallClock.MILLISECOND);
+        case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> WallClock.datetime(number.longValue() * WallClock.MILLISECOND);
         default -> number;
       };
     }

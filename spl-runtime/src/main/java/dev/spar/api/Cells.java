@@ -78,7 +78,7 @@ public final class Cells {
     return found;
   }
 
-  /** An integer, 0 or 1, a float's bits, or wall-clock milliseconds since 1970. */
+  /** An integer, 0 or 1, a float's bits, or wall-clock microseconds since 1970. */
   public long word(int row) {
     if (column instanceof WordColumn words) {
       return words.words()[row];

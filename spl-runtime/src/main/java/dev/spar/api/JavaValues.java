@@ -69,7 +69,7 @@ public final class JavaValues {
     Type type = Type.of(value);
     if (value == null || type != Type.OTHER) {
       return value != null && type.isTemporal()
-          ? Temporals.of(type, Temporals.millis(value))
+          ? Temporals.of(type, Temporals.micros(value))
           : value;
     } else if (value instanceof Members view) {
       return shared(view.members.live());

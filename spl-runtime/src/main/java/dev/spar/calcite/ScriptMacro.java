@@ -46,7 +46,7 @@ record ScriptMacro(
     } else if (literal instanceof TimeString time) {
       return LocalTime.parse(time.toString());
     } else if (literal instanceof TimestampString moment) {
-      return Temporals.datetime(moment.getMillisSinceEpoch());
+      return Temporals.datetime(Temporals.ofMillis(moment.getMillisSinceEpoch()));
     } else if (!Type.of(literal).isScalar()) {
       throw SplException.badArgument(
           "a script's arguments must be numbers, strings, booleans, dates or times");

@@ -119,8 +119,8 @@ final class ValueWriter {
       case LONG -> longInteger(word);
       case FLOAT -> floating(word);
       case DATE -> date(word);
-      case TIME -> time(word);
-      case DATETIME -> datetime(zone.instant(word));
+      case TIME -> time(Temporals.toMillis(word));
+      case DATETIME -> datetime(Temporals.toMillis(zone.instant(word)));
       default -> out.write(Coding.NULL);
     }
   }
@@ -186,11 +186,11 @@ final class ValueWriter {
       return;
     }
     long instant = zone.instant(wallClock);
-    long seconds = (zone.instant(Coding.YEAR_2000) - instant) / 1000;
+    long seconds = (zone.instant(Coding.YEAR_2000) - instant) / Temporals.SECOND;
     if (days < 0 && seconds <= U32) {
       coded(Coding.DATE_BEFORE_2000, seconds, 4);
     } else {
-      coded(Coding.DATE_64, instant, 8);
+      coded(Coding.DATE_64, Temporals.toMillis(instant), 8);
     }
   }
 

@@ -73,18 +73,19 @@ enum NumberStyle {
   /** The {@link Type#word} of a number that {@link #isTemporal}. */
   long word(double days, boolean from1904) {
     int shift = from1904 ? DAYS_TO_1904 : days < MARCH_1900 ? 1 : 0;
-    long millis = Math.round(days * Temporals.DAY) + (shift - DAYS_TO_1970) * Temporals.DAY;
-    long timeOfDay = Math.floorMod(millis, Temporals.DAY);
-    return type == Type.TIME ? timeOfDay : type == Type.DATE ? millis - timeOfDay : millis;
+    // A number of days is too coarse for microseconds.
+long micros = Temporals.ofMillis(Math.round(days * Temporals.toMillis(Temporals.DAY))) + (shift - DAYS_TO_1970) * Temporals.DAY;
+    long timeOfDay = Math.floorMod(micros, Temporals.DAY);
+    return type == Type.TIME ? timeOfDay : type == Type.DATE ? micros - timeOfDay : micros;
   }
 
   /** The number that stands for a date, time or datetime; NaN if Excel has none. */
   static double days(Object temporal, boolean from1904) {
-    long millis = Temporals.millis(temporal);
+    long micros = Temporals.micros(temporal);
     if (temporal instanceof LocalTime) {
-      return (double) millis / Temporals.DAY;
+      return (double) micros / Temporals.DAY;
     }
-    double days = (double) (millis + DAYS_TO_1970 * Temporals.DAY) / Temporals.DAY;
+    double days = (double) (micros + DAYS_TO_1970 * Temporals.DAY) / Temporals.DAY;
     days -= from1904 ? DAYS_TO_1904 : days < MARCH_1900 ? 1 : 0;
     return days >= (from1904 ? 0 : 1) && days < YEAR_10000 ? days : Double.NaN;
   }

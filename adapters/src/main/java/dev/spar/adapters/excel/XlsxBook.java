@@ -203,7 +203,7 @@ final class XlsxBook implements Book {
         row.set(column, Type.BOOL, first == '1' || first == 't' ? 1 : 0);
       } else if (content == Content.ISO_DATE) {
         Object moment = isoMoment(new String(xml.text(), UTF_8).replace("Z", ""), style);
-        row.set(column, Type.of(moment), Temporals.millis(moment));
+        row.set(column, Type.of(moment), Temporals.micros(moment));
       } else {
         row.setText(column, xml.text());
       }
@@ -224,7 +224,7 @@ final class XlsxBook implements Book {
       return text.contains(":") ? LocalTime.parse(text.replace("T", "")) : LocalDate.parse(text);
     }
     Type type = style == NumberStyle.PLAIN ? Type.DATETIME : style.type;
-    return Temporals.of(type, Temporals.millis(LocalDateTime.parse(text)));
+    return Temporals.of(type, Temporals.micros(LocalDateTime.parse(text)));
   }
 
   /** What a cell's value element holds. An error, such as {@code #N/A}, is text. */

@@ -155,7 +155,7 @@ final class SqlValues {
       throw new SplException(ErrorCode.OUT_OF_RANGE, "the database gave an infinite date")
           .hint("Replace it in the SQL, as with nullif(day, 'infinity').");
     }
-    return type == Type.DATE ? temporal : Temporals.of(type, Temporals.millis(temporal));
+    return type == Type.DATE ? temporal : Temporals.of(type, Temporals.micros(temporal));
   }
 
   /** The type that SQLite lacks but a column was declared with; else {@code OTHER}. */

@@ -150,18 +150,21 @@ final class PlainDecoder {
     return switch (meaning.kind()) {
       case UNSIGNED -> unsigned(words, physical);
       case DECIMAL -> boxed(words.length, i -> BigDecimal.valueOf(words[i], meaning.number()));
-      case DATE -> mapped(Type.DATE, words, days -> days * Temporals.DAY);
-      case TIME -> mapped(Type.TIME, words, time -> Math.floorMod(time / units, Temporals.DAY));
+      case DATE -> mapped(Type.DATE, words, Temporals::midnight);
+      case TIME -> mapped(Type.TIME, words, time -> Math.floorMod(micros(time, units), Temporals.DAY));
       case WALL_CLOCK ->
-          units == 1
-              ? new WordColumn(Type.DATETIME, words)
-              : mapped(Type.DATETIME, words, time -> Math.floorDiv(time, units));
+          units == Temporals.MILLISECOND ? new WordColumn(Type.DATETIME, words)
+              : mapped(Type.DATETIME, words, time -> micros(time, units));
       case INSTANT -> {
         LocalZone zone = new LocalZone();
-        yield mapped(Type.DATETIME, words, time -> zone.wallClock(Math.floorDiv(time, units)));
+        yield mapped(Type.DATETIME, words, time -> zone.wallClock(micros(time, units)));
       }
       default -> new WordColumn(physical, words);
     };
+  }
+
+  private static long micros(long time, long unitsInAMillisecond) {
+    return unitsInAMillisecond == 1 ? Temporals.ofMillis(time) : Math.floorDiv(time, unitsInAMillisecond / Temporals.MILLISECOND);
   }
 
   /** One that is too large for a long is a decimal, as in text. */
@@ -180,8 +183,8 @@ final class PlainDecoder {
   private static Column julianTimestamps(ByteBuffer in, int count) {
     long[] words = new long[count];
     for (int i = 0; i < count; i++) {
-      long millis = Math.floorDiv(in.getLong(), 1_000_000);
-      words[i] = (in.getInt() - JULIAN_DAY_OF_1970) * Temporals.DAY + millis;
+      long micros = Math.floorDiv(in.getLong(), 1000);
+words[i] = (in.getInt() - JULIAN_DAY_OF_1970) * Temporals.DAY + micros;
     }
     return new WordColumn(Type.DATETIME, words);
   }

@@ -63,8 +63,8 @@ sealed interface PlainValues {
         : type.type().word(value);
   }
 
-  private static int days(long millis) {
-    long days = millis / Temporals.DAY;
+  private static int days(long micros) {
+    long days = micros / Temporals.DAY;
     if ((int) days != days) {
       throw new SplException(ErrorCode.OUT_OF_RANGE, "a date is too far off for a Parquet file");
     }
@@ -114,7 +114,7 @@ sealed interface PlainValues {
       width =
           switch (type) {
             case BOOL -> 1;
-            case LONG, FLOAT, DATETIME, DECIMAL -> 8;
+            case LONG, FLOAT, TIME, DATETIME, DECIMAL -> 8;
             default -> 4;
           };
     }

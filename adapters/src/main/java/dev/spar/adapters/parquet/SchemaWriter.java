@@ -15,7 +15,7 @@ import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
-import org.apache.parquet.format.MilliSeconds;
+import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NullType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
@@ -53,7 +53,7 @@ final class SchemaWriter {
   }
 
   private static void scalar(ColumnType type, SchemaElement element) {
-    TimeUnit millis = TimeUnit.MILLIS(new MilliSeconds());
+    TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
     switch (type.type()) {
       case BOOL -> element.setType(BOOLEAN);
       case INT -> element.setType(INT32);
@@ -66,11 +66,11 @@ final class SchemaWriter {
               .setConverted_type(ConvertedType.DATE)
               .setLogicalType(LogicalType.DATE(new DateType()));
       case TIME ->
-          element.setType(INT32).setLogicalType(LogicalType.TIME(new TimeType(false, millis)));
+          element.setType(INT64).setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
       case DATETIME ->
           element
               .setType(INT64)
-              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, millis)));
+              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, micros)));
       case STRING ->
           element
               .setType(BYTE_ARRAY)

@@ -122,26 +122,26 @@ final class DeclaredReader extends ColumnReader {
 
   private @Nullable Object moment(int row, String bare) {
     if (pattern != null || type == Type.TIME) {
-      long millis = (pattern != null ? pattern : Formats.time()).parseWhole(bare);
-      return millis == DatePattern.NONE ? null : Temporals.of(type, millis);
+      long micros = (pattern != null ? pattern : Formats.time()).parseWhole(bare);
+      return micros == DatePattern.NONE ? null : Temporals.of(type, micros);
     }
     byte[] trimmed = bare.getBytes(UTF_8);
     int ways = spelled.read(trimmed, 0, trimmed.length) & evidence.possibleWays();
     Object configured = Typing.fileTemporal(bare);
-    long millis;
+    long micros;
     if (configured != null && !(configured instanceof LocalTime)) {
       // A configured 1/2/2020 rules out the other order for the rest of the column.
       if (ways != 0 && !Formats.areDefault() && Integer.bitCount(ways) == 1) {
         observe(row, Evidence.ofDate(ways, true));
       }
-      millis = Temporals.millis(configured);
+      micros = Temporals.micros(configured);
     } else if (ways == 0) {
       return null;
     } else {
       observe(row, Evidence.ofDate(ways, false));
-      millis = spelled.word(ways);
+      micros = spelled.word(ways);
     }
-    boolean losesTime = type == Type.DATE && millis % Temporals.DAY != 0;
-    return losesTime ? null : Temporals.of(type, millis);
+    boolean losesTime = type == Type.DATE && micros % Temporals.DAY != 0;
+    return losesTime ? null : Temporals.of(type, micros);
   }
 }

@@ -134,8 +134,8 @@ final class LineBuffer {
     return tens | (pairs - 10 * tens) << 8;
   }
 
-  private boolean tryAddMoment(long millis, boolean withTime) {
-    long day = Math.floorDiv(millis, Temporals.DAY);
+  private boolean tryAddMoment(long micros, boolean withTime) {
+    long day = Math.floorDiv(micros, Temporals.DAY);
     if (days == null) {
       days = new long[3 * DAYS_KEPT];
     }
@@ -157,7 +157,7 @@ final class LineBuffer {
     Swar.put(bytes, length + 8, days[slot + 2]);
     length += 10;
     if (withTime) {
-      int seconds = (int) (millis - day * Temporals.DAY) / 1000;
+      int seconds = (int) ((micros - day * Temporals.DAY) / Temporals.SECOND);
       long digits =
           eightDigits(seconds / 3600 * 1_000_000L + seconds / 60 % 60 * 1000L + seconds % 60);
       bytes[length] = ' ';

@@ -1,5 +1,6 @@
 package dev.spar.adapters.text;
 
+import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import java.util.List;
 
@@ -49,8 +50,8 @@ final class SpelledDate {
   private long midnight;
   private long midnightIfMonthFirst;
 
-  /** Milliseconds since midnight; -1 if no time was given. */
-  private int time;
+  /** Microseconds since midnight; -1 if no time was given. */
+  private long time;
 
   /** The ways in which the bytes spell a real date; 0 if they do not. */
   int read(byte[] text, int from, int to) {
@@ -106,14 +107,14 @@ final class SpelledDate {
     return midnight == WordParsers.NO_DATE ? 0 : way;
   }
 
-  private int time() {
+  private long time() {
     int hour = number(1, 2);
     int minute = take(':') ? number(2, 2) : -1;
     int second = 0;
-    int milli = 0;
+    int micro = 0;
     if (take(':')) {
       second = number(2, 2);
-      milli = take('.') ? milliseconds() : 0;
+      micro = take('.') ? microseconds() : 0;
     }
     if (take(' ')) {
       boolean afternoon = take('P') || take('p');
@@ -121,14 +122,17 @@ final class SpelledDate {
       hour = valid && hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
     }
     boolean valid =
-        (hour | minute | second | milli) >= 0 && hour < 24 && minute < 60 && second < 60;
-    return valid ? ((hour * 60 + minute) * 60 + second) * 1000 + milli : -1;
+        (hour | minute | second | micro) >= 0 && hour < 24 && minute < 60 && second < 60;
+    return valid ? ((hour * 60 + minute) * 60 + second) * Temporals.SECOND + micro : -1;
   }
 
-  private int milliseconds() {
+  private int microseconds() {
     int start = at;
-    int fraction = number(1, 3);
-    return at - start == 1 ? fraction * 100 : at - start == 2 ? fraction * 10 : fraction;
+    int fraction = number(1, 6);
+for (int digits = at - start; digits < 6; digits++) {
+fraction *= 10;
+}
+return fraction;
   }
 
   /** From 1, for a name in full or its first three letters; else -1. */

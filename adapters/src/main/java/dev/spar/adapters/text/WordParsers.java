@@ -166,7 +166,7 @@ final class WordParsers {
         return row;
       }
       long midnight = date(bytes, start);
-      int time = time(bytes, start + 11);
+      long time = time(bytes, start + 11);
       if (midnight == NO_DATE || time < 0) {
         return row;
       }
@@ -179,7 +179,7 @@ final class WordParsers {
   static int times(Cells cells, int from, long[] into) {
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
-      int time = cells.end(row) - start == 8 ? time(cells.bytes, start) : -1;
+      long time = cells.end(row) - start == 8 ? time(cells.bytes, start) : -1;
       if (time < 0) {
         return row;
       }
@@ -200,7 +200,7 @@ final class WordParsers {
     return midnight(year, (int) (pairs >>> 40 & 0xFF), day);
   }
 
-  private static int time(byte[] bytes, int start) {
+  private static long time(byte[] bytes, int start) {
     long digits = Swar.word(bytes, start) ^ TIME_ZEROS;
     long pairs = digits * 10 + (digits >>> 8);
     int hour = (int) (pairs & 0xFF);
@@ -208,7 +208,7 @@ final class WordParsers {
     int second = (int) (pairs >>> 48 & 0xFF);
     boolean valid =
         areDigits(digits) && (digits & TIME_COLONS) == 0 && hour < 24 && minute < 60 && second < 60;
-    return valid ? ((hour * 60 + minute) * 60 + second) * 1000 : -1;
+    return valid ? ((hour * 60 + minute) * 60 + second) * Temporals.SECOND : -1;
   }
 
   /** The word of a date, or {@link #NO_DATE} if there is no such day. */

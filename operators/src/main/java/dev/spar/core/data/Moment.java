@@ -7,16 +7,15 @@ import java.time.LocalDate;
  * which costs them no trip through the calendar. As a result it has the type that the function
  * declares, or else that of the first argument.
  */
-public record Moment(long millis) {
+public record Moment(long micros) {
   public long epochDay() {
-    return Math.floorDiv(millis, Temporals.DAY);
+    return Math.floorDiv(micros, Temporals.DAY);
   }
 
-  public int millisOfDay() {
-    return (int) Math.floorMod(millis, Temporals.DAY);
+  public long microsOfDay() { return Math.floorMod(micros, Temporals.DAY);
   }
 
   public LocalDate date() {
-    return Temporals.date(millis);
+    return Temporals.date(micros);
   }
 }

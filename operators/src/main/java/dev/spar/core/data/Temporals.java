@@ -1,43 +1,77 @@
 package dev.spar.core.data;
 
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 
-/** Dates, times and datetimes as wall-clock milliseconds since 1970, and back. */
+/** Dates, times and datetimes as wall-clock microseconds since 1970, and back. */
 public final class Temporals {
-  public static final long DAY = 86_400_000L;
-  private static final long NANOS_A_MILLI = 1_000_000L;
+  public static final long MILLISECOND = 1000;
+ public static final long SECOND = 1000 * MILLISECOND;
+ public static final long DAY = 86_400 * SECOND;
+  private static final long NANOS_A_MICRO = 1000;
+
+  /** A word has room for any day this far from 1970, and for the span between two such days. */
+ public static final long FARTHEST_DAY = 50_000_000;
 
   private Temporals() {}
 
   /** A date counts as its midnight, and a time lies on 1970-01-01. */
-  public static long millis(Object temporal) {
+  public static long micros(Object temporal) {
     if (temporal instanceof LocalDate date) {
-      return date.toEpochDay() * DAY;
+      return midnight(date.toEpochDay());
     }
     if (temporal instanceof LocalDateTime moment) {
-      return millis(moment.toLocalDate()) + moment.toLocalTime().toNanoOfDay() / NANOS_A_MILLI;
+      return micros(moment.toLocalDate()) + moment.toLocalTime().toNanoOfDay() / NANOS_A_MICRO;
     }
-    return ((LocalTime) temporal).toNanoOfDay() / NANOS_A_MILLI;
+    return ((LocalTime) temporal).toNanoOfDay() / NANOS_A_MICRO;
   }
 
-  public static Object of(Type type, long millis) {
+  /** The start of a day, counted from 1970. */
+  public static long midnight(long epochDay) {
+    if (epochDay > FARTHEST_DAY || epochDay < -FARTHEST_DAY) {
+      throw beyondTheCalendar();
+    }
+    return epochDay * DAY;
+  }
+
+  public static long plusDays(long micros, long days) {
+ long moved = micros + midnight(days);
+ midnight(moved / DAY);
+ return moved;
+ }
+
+ /** Other systems count in milliseconds. */
+  public static long ofMillis(long millis) {
+    return midnight(Math.floorDiv(millis, DAY / MILLISECOND)) + Math.floorMod(millis, DAY / MILLISECOND) * MILLISECOND;
+  }
+
+  public static long toMillis(long micros) {
+    return Math.floorDiv(micros, MILLISECOND);
+  }
+
+  public static SplException beyondTheCalendar() {
+    return new SplException(ErrorCode.OUT_OF_RANGE, "the date lies beyond the calendar");
+  }
+
+  public static Object of(Type type, long micros) {
     if (type == Type.DATE) {
-      return date(millis);
+      return date(micros);
     }
-    return type == Type.TIME ? time(millis) : datetime(millis);
+    return type == Type.TIME ? time(micros) : datetime(micros);
   }
 
-  public static LocalDate date(long millis) {
-    return LocalDate.ofEpochDay(Math.floorDiv(millis, DAY));
+  public static LocalDate date(long micros) {
+    return LocalDate.ofEpochDay(Math.floorDiv(micros, DAY));
   }
 
-  public static LocalTime time(long millis) {
-    return LocalTime.ofNanoOfDay(Math.floorMod(millis, DAY) * NANOS_A_MILLI);
+  public static LocalTime time(long micros) {
+    return LocalTime.ofNanoOfDay(Math.floorMod(micros, DAY) * NANOS_A_MICRO);
   }
 
-  public static LocalDateTime datetime(long millis) {
-    return LocalDateTime.of(date(millis), time(millis));
+  public static LocalDateTime datetime(long micros) {
+    return LocalDateTime.of(date(micros), time(micros));
   }
 }

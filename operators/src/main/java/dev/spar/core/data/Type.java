@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The types of values, with the Java class that boxes each. Those up to {@link #DATETIME} fit in a
- * 64-bit word: a float as its bits, and all three temporal types as wall-clock milliseconds since
+ * 64-bit word: a float as its bits, and all three temporal types as wall-clock microseconds since
  * 1970, so that they compare directly.
  */
 public enum Type {
@@ -134,7 +134,7 @@ public enum Type {
     if (value instanceof Boolean truth) {
       return truth ? 1 : 0;
     }
-    return value == null ? 0 : Temporals.millis(value);
+    return value == null ? 0 : Temporals.micros(value);
   }
 
   /** The value that a word of this type stands for. */

@@ -306,7 +306,7 @@ final class CallCode {
           declaredType.isTemporal()
               ? declaredType
               : Objects.requireNonNull(actuals.get(0).value).type(),
-          code.let("long", call + ".millis()"),
+          code.let("long", call + ".micros()"),
           Val.NEVER);
     } else if (returned == long.class
         && resultType(declared) == Type.OTHER
@@ -328,7 +328,7 @@ final class CallCode {
     String isNull = mayGiveNull(method) ? "(" + object + " == null)" : Val.NEVER;
     String unboxed =
         type.isTemporal()
-            ? "Temporals.millis(" + object + ")"
+            ? "Temporals.micros(" + object + ")"
             : "((" + Code.nameOf(returned) + ") " + object + ")." + Word.javaType(type) + "Value()";
     return new Word(
         type,

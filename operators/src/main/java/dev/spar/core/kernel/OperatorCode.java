@@ -128,7 +128,7 @@ final class OperatorCode {
     if (shifts && !a.isNullable() && (a.type() == Type.DATE || a.type() == Type.DATETIME)) {
       return word(
           a.type(),
-          a.value() + " " + kind.symbol() + " Primitives.toInt(" + b.value() + ") * Temporals.DAY",
+          "Temporals.plusDays(" + a.value() + ", " + kind.symbol() + "(" + b.value() + "))",
           Val.NEVER);
     }
     if (kind != Operation.Kind.SUBTRACT || !a.type().isTemporal() || !b.type().isTemporal()) {

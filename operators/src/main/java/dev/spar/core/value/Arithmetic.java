@@ -53,7 +53,7 @@ public final class Arithmetic {
     return a % b;
   }
 
-  /** The number of midnights from {@code b} to {@code a}, both in milliseconds. */
+  /** The number of midnights from {@code b} to {@code a}, both in microseconds. */
   public static long daysBetween(long a, long b) {
     return Math.floorDiv(a, Temporals.DAY) - Math.floorDiv(b, Temporals.DAY);
   }
@@ -101,7 +101,7 @@ public final class Arithmetic {
     } else if (a != null && Type.of(a).isTemporal() && b instanceof Number days) {
       return plusDays(a, -days.longValue());
     } else if (a != null && Type.of(a).isTemporal() && Type.of(b).isTemporal()) {
-      return daysBetween(Temporals.millis(a), Temporals.millis(b));
+      return daysBetween(Temporals.micros(a), Temporals.micros(b));
     }
     throw unfit(a, "-", b);
   }
@@ -222,10 +222,7 @@ public final class Arithmetic {
   }
 
   private static Object plusDays(Object temporal, long days) {
-    if ((int) days != days) {
-      throw new SplException(ErrorCode.OUT_OF_RANGE, days + " days is beyond the calendar");
-    }
-    return Temporals.of(Type.of(temporal), Temporals.millis(temporal) + days * Temporals.DAY);
+    return Temporals.of(Type.of(temporal), Temporals.plusDays(Temporals.micros(temporal), days));
   }
 
   private static SplException divisionByZero() {

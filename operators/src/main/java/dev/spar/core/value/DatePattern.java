@@ -42,7 +42,7 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
     return numeric != null ? numeric : new GeneralDatePattern(pattern, locale);
   }
 
-  /** Wall-clock milliseconds (see {@link Temporals}), or {@link #NONE}. Text may be left over. */
+  /** Wall-clock microseconds (see {@link Temporals}), or {@link #NONE}. Text may be left over. */
   public final long parse(String text) {
     return parse(text, false);
   }
@@ -55,18 +55,18 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
   abstract long parse(String text, boolean whole);
 
   public final @Nullable LocalDate parseDate(String text) {
-    long millis = parse(text);
-    return millis == NONE ? null : Temporals.date(millis);
+    long micros = parse(text);
+    return micros == NONE ? null : Temporals.date(micros);
   }
 
   public final @Nullable LocalTime parseTime(String text) {
-    long millis = parse(text);
-    return millis == NONE ? null : Temporals.time(millis);
+    long micros = parse(text);
+    return micros == NONE ? null : Temporals.time(micros);
   }
 
   public final @Nullable LocalDateTime parseDatetime(String text) {
-    long millis = parse(text);
-    return millis == NONE ? null : Temporals.datetime(millis);
+    long micros = parse(text);
+    return micros == NONE ? null : Temporals.datetime(micros);
   }
 
   /** The text of a date (at midnight), a time (on 1970-01-01) or a datetime. */

@@ -53,16 +53,16 @@ public final class Formats {
 
   /** The datetime, date or time that all of the text spells, or null. */
   public static @Nullable Object recognise(String text) {
-    long millis = date().parseWhole(text);
-    if (millis != DatePattern.NONE) {
-      return Temporals.date(millis);
+    long micros = date().parseWhole(text);
+    if (micros != DatePattern.NONE) {
+      return Temporals.date(micros);
     }
-    millis = datetime().parseWhole(text);
-    if (millis != DatePattern.NONE) {
-      return Temporals.datetime(millis);
+    micros = datetime().parseWhole(text);
+    if (micros != DatePattern.NONE) {
+      return Temporals.datetime(micros);
     }
-    millis = time().parseWhole(text);
-    return millis == DatePattern.NONE ? null : Temporals.time(millis);
+    micros = time().parseWhole(text);
+    return micros == DatePattern.NONE ? null : Temporals.time(micros);
   }
 
   /** The text of a date, time or datetime. */

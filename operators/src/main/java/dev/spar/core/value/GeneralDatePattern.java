@@ -55,7 +55,7 @@ final class GeneralDatePattern extends DatePattern {
     if (parsed == null || (whole && position.getIndex() < text.length())) {
       return NONE;
     }
-    return Temporals.millis(LocalDateTime.ofInstant(parsed.toInstant(), zone));
+    return Temporals.micros(LocalDateTime.ofInstant(parsed.toInstant(), zone));
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class Values {
       return b instanceof byte[] y && Arrays.equals(x, y);
     }
     if (a.getClass() != b.getClass() && Type.of(a).isTemporal() && Type.of(b).isTemporal()) {
-      return Temporals.millis(a) == Temporals.millis(b);
+      return Temporals.micros(a) == Temporals.micros(b);
     }
     return a.equals(b);
   }
@@ -76,7 +76,7 @@ public final class Values {
     if (value == null) {
       return 0;
     }
-    return Type.of(value).isTemporal() ? Long.hashCode(Temporals.millis(value)) : value.hashCode();
+    return Type.of(value).isTemporal() ? Long.hashCode(Temporals.micros(value)) : value.hashCode();
   }
 
   /** The usual order: -1, 0 or 1, with null first. Unlike kinds are an error. */
@@ -91,7 +91,7 @@ public final class Values {
       return Integer.signum(x.compareTo(y));
     }
     if (Type.of(a).isTemporal() && Type.of(b).isTemporal()) {
-      return Long.compare(Temporals.millis(a), Temporals.millis(b));
+      return Long.compare(Temporals.micros(a), Temporals.micros(b));
     }
     return compareOthers(a, b);
   }

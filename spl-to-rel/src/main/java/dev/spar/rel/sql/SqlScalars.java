@@ -62,7 +62,7 @@ public final class SqlScalars {
   }
 
   private static LocalDate date(Object temporal) {
-    return Temporals.date(Temporals.millis(temporal));
+    return Temporals.date(Temporals.micros(temporal));
   }
 
   @SplFunction(form = "year(date)", doc = "The year of a date.")

@@ -110,9 +110,9 @@ public final class SqlTypes {
       case FLOAT, DOUBLE -> (Object) ((Number) value).doubleValue();
       case DECIMAL ->
           value instanceof Double real ? BigDecimal.valueOf(real) : Values.decimal((Number) value);
-      case DATE -> (Object) (int) Math.floorDiv(Temporals.millis(value), Temporals.DAY);
-      case TIME -> (Object) (int) Temporals.millis(value);
-      case TIMESTAMP -> (Object) Temporals.millis(value);
+      case DATE -> (Object) (int) Math.floorDiv(Temporals.micros(value), Temporals.DAY);
+      case TIME -> (Object) (int) Temporals.toMillis(Temporals.micros(value));
+      case TIMESTAMP -> (Object) Temporals.toMillis(Temporals.micros(value));
       case BINARY, VARBINARY -> new ByteString((byte[]) value);
       case ARRAY, MULTISET -> {
         List<@Nullable Object> members = new ArrayList<>();
@@ -137,8 +137,8 @@ public final class SqlTypes {
     if (value instanceof Number number) {
       return switch (type.getSqlTypeName()) {
         case DATE -> Temporals.date(number.longValue() * Temporals.DAY);
-        case TIME -> Temporals.time(number.longValue());
-        case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Temporals.datetime(number.longValue());
+        case TIME -> Temporals.time(Temporals.ofMillis(number.longValue()));
+        case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Temporals.datetime(Temporals.ofMillis(number.longValue()));
         case REAL, FLOAT, DOUBLE -> (Object) number.doubleValue();
         default ->
             number instanceof BigDecimal || number instanceof Double

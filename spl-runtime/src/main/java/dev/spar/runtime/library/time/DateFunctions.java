@@ -85,11 +85,11 @@ public final class DateFunctions {
     if (value instanceof String text) {
       return Formats.time().parseTime(text);
     }
-    long millis =
+    long micros =
         value instanceof Number instant
             ? Zone.wallClock(instant.longValue())
-            : Moments.millis("time", value);
-    return Temporals.time(cut(millis, minutes, seconds, 1));
+            : Moments.micros("time", value);
+    return Temporals.time(cut(micros, minutes, seconds, 1));
   }
 
   @SplFunction(
@@ -124,11 +124,11 @@ public final class DateFunctions {
     } else if (value instanceof Number instant) {
       return Temporals.datetime(Zone.wallClock(instant.longValue()));
     }
-    return datetime(Temporals.datetime(Moments.millis("datetime", value)), minutes, seconds);
+    return datetime(Temporals.datetime(Moments.micros("datetime", value)), minutes, seconds);
   }
 
   public static LocalDateTime datetime(LocalDateTime value, boolean minutes, boolean seconds) {
-    long ofDay = cut(Temporals.millis(value.toLocalTime()), minutes, seconds, Temporals.DAY);
+    long ofDay = cut(Temporals.micros(value.toLocalTime()), minutes, seconds, Temporals.DAY);
     return value.toLocalDate().atTime(Temporals.time(ofDay));
   }
 
@@ -148,7 +148,7 @@ public final class DateFunctions {
     DatePattern spelling = pattern("datetime", pattern, language);
     return value instanceof String text
         ? spelling.parseDatetime(text)
-        : Temporals.datetime(Temporals.millis(alreadyRead("datetime", value)));
+        : Temporals.datetime(Temporals.micros(alreadyRead("datetime", value)));
   }
 
   @SplFunction(
@@ -157,7 +157,7 @@ public final class DateFunctions {
   @Example(spl = "datetime(202403,5,9,0,0)", gives = "datetime\"2024-03-05 09:00:00\"")
   public static LocalDateTime datetime(long month, long day, long hour, long minute, long second) {
     return Temporals.datetime(
-        after(Temporals.millis(dayOfMonth(month, day)), hour, minute, second));
+        after(Temporals.micros(dayOfMonth(month, day)), hour, minute, second));
   }
 
   @SplFunction(
@@ -167,7 +167,7 @@ public final class DateFunctions {
   public static LocalDateTime datetime(
       long year, long month, long day, long hour, long minute, long second) {
     return Temporals.datetime(
-        after(Temporals.millis(date(year, month, day)), hour, minute, second));
+        after(Temporals.micros(date(year, month, day)), hour, minute, second));
   }
 
   @SplFunction(form = "now()", doc = "The present datetime.", pure = false)
@@ -189,12 +189,12 @@ public final class DateFunctions {
   }
 
   private static long after(long midnight, long hours, long minutes, long seconds) {
-    long millis = Moments.plus(midnight, hours, Moments.HOUR);
-    return Moments.plus(Moments.plus(millis, minutes, Moments.MINUTE), seconds, Moments.SECOND);
+    long micros = Moments.plus(midnight, hours, Moments.HOUR);
+    return Moments.plus(Moments.plus(micros, minutes, Moments.MINUTE), seconds, Moments.SECOND);
   }
 
-  private static long cut(long millis, boolean minutes, boolean seconds, long otherwise) {
-    return Moments.cut(millis, minutes ? Moments.MINUTE : seconds ? Moments.SECOND : otherwise);
+  private static long cut(long micros, boolean minutes, boolean seconds, long otherwise) {
+    return Moments.cut(micros, minutes ? Moments.MINUTE : seconds ? Moments.SECOND : otherwise);
   }
 
   private static DatePattern pattern(String function, Object pattern, @Nullable String language) {

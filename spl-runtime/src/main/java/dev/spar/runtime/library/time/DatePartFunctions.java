@@ -62,7 +62,7 @@ public final class DatePartFunctions {
   }
 
   public static int hour(Moment time) {
-    return (int) (time.millisOfDay() / Moments.HOUR);
+    return (int) (time.microsOfDay() / Moments.HOUR);
   }
 
   @SplFunction(form = "minute(time)", doc = "The minute of a time or datetime; 0 for a date.")
@@ -72,7 +72,7 @@ public final class DatePartFunctions {
   }
 
   public static int minute(Moment time) {
-    return (int) (time.millisOfDay() / Moments.MINUTE % 60);
+    return (int) (time.microsOfDay() / Moments.MINUTE % 60);
   }
 
   @SplFunction(form = "second(time)", doc = "The second of a time or datetime; 0 for a date.")
@@ -82,7 +82,7 @@ public final class DatePartFunctions {
   }
 
   public static int second(Moment time) {
-    return (int) (time.millisOfDay() / Moments.SECOND % 60);
+    return (int) (time.microsOfDay() / Moments.SECOND % 60);
   }
 
   @SplFunction(

@@ -32,22 +32,22 @@ public final class IntervalFunctions {
       return from;
     }
     Moment moved =
-        elapse(new Moment(Temporals.millis(from)), count, years, quarters, months, keepDay);
-    return Temporals.of(Type.of(from), moved.millis());
+        elapse(new Moment(Temporals.micros(from)), count, years, quarters, months, keepDay);
+    return Temporals.of(Type.of(from), moved.micros());
   }
 
   public static Moment elapse(
       Moment start, long count, boolean years, boolean quarters, boolean months, boolean keepDay) {
     Unit unit = Unit.chosen(years, quarters, months, Unit.DAY);
     if (unit == Unit.DAY) {
-      return new Moment(Moments.plus(start.millis(), count, Temporals.DAY));
+      return new Moment(Moments.plus(start.micros(), count, Temporals.DAY));
     }
     LocalDate day = start.date();
     LocalDate moved = Moments.plusMonths(day, count, unit.months());
     boolean staysLast = !keepDay && day.getDayOfMonth() == day.lengthOfMonth();
     return new Moment(
-        Temporals.millis(staysLast ? moved.withDayOfMonth(moved.lengthOfMonth()) : moved)
-            + start.millisOfDay());
+        Temporals.micros(staysLast ? moved.withDayOfMonth(moved.lengthOfMonth()) : moved)
+            + start.microsOfDay());
   }
 
   @SplFunction(
@@ -69,7 +69,7 @@ public final class IntervalFunctions {
   }
 
   private static long moved(Object start, long count, boolean millis) {
-    return Moments.plus(Temporals.millis(start), count, millis ? 1 : Moments.SECOND);
+    return Moments.plus(Temporals.micros(start), count, millis ? Temporals.MILLISECOND : Moments.SECOND);
   }
 
   private static Object startOrNow(@Nullable Object start) {
@@ -115,8 +115,7 @@ public final class IntervalFunctions {
       boolean sundays,
       boolean mondays) {
     if (seconds) {
-      long millis = to.millis() - from.millis();
-      return months ? millis : millis / Moments.SECOND;
+      return (to.micros() - from.micros()) / (months ? Temporals.MILLISECOND : Moments.SECOND);
     }
     if (sundays || mondays) {
       int shift = sundays ? 0 : 1;
@@ -143,15 +142,15 @@ public final class IntervalFunctions {
       @Option(letter = 'w', doc = "Whole days divided by 7.") boolean weeks) {
     int daysEach = years ? 365 : quarters ? 90 : months ? 30 : weeks ? 7 : 1;
     if (seconds || daysEach == 1) {
-      return millisBetween(from, to)
-          / (double) (!seconds ? Temporals.DAY : months ? 1 : Moments.SECOND);
+      return microsBetween(from, to)
+          / (double) (!seconds ? Temporals.DAY : months ? Temporals.MILLISECOND : Moments.SECOND);
     }
     long days = between(Unit.DAY, Moments.date("interval", from), Moments.date("interval", to));
     return days / (double) daysEach;
   }
 
-  private static long millisBetween(Object from, Object to) {
-    return Moments.millis("interval", to) - Moments.millis("interval", from);
+  private static long microsBetween(Object from, Object to) {
+    return Moments.micros("interval", to) - Moments.micros("interval", from);
   }
 
   private static long between(Unit unit, LocalDate from, LocalDate to) {

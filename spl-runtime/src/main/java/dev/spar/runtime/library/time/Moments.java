@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the temporal arguments of functions, and keeps their results within the calendar. */
 final class Moments {
-  static final long SECOND = 1000;
+  static final long SECOND = Temporals.SECOND;
   static final long MINUTE = 60 * SECOND;
   static final long HOUR = 60 * MINUTE;
 
   /** With room to spare before milliseconds overflow. */
-  private static final long FARTHEST_YEAR = 100_000_000;
+  private static final long FARTHEST_YEAR = 100_000;
 
   private static final long FARTHEST_DAY = 365 * FARTHEST_YEAR;
 
@@ -45,12 +45,12 @@ final class Moments {
     return value;
   }
 
-  static long millis(String function, Object value) {
-    return Temporals.millis(temporal(function, value));
+  static long micros(String function, Object value) {
+    return Temporals.micros(temporal(function, value));
   }
 
   static Moment moment(String function, Object value) {
-    return new Moment(millis(function, value));
+    return new Moment(micros(function, value));
   }
 
   static LocalDate date(String function, Object value) {
@@ -59,20 +59,20 @@ final class Moments {
     }
     return value instanceof LocalDateTime moment
         ? moment.toLocalDate()
-        : Temporals.date(millis(function, value));
+        : Temporals.date(micros(function, value));
   }
 
   static LocalTime time(String function, Object value) {
     return value instanceof LocalDateTime moment
         ? moment.toLocalTime()
-        : Temporals.time(millis(function, value));
+        : Temporals.time(micros(function, value));
   }
 
   /** A value of the model's type, except that a date which gains a time of day keeps it. */
-  static Object like(Object model, long millis) {
+  static Object like(Object model, long micros) {
     Type type = Type.of(model);
-    boolean gainsTime = type == Type.DATE && millis % Temporals.DAY != 0;
-    return Temporals.of(gainsTime ? Type.DATETIME : type, millis);
+    boolean gainsTime = type == Type.DATE && micros % Temporals.DAY != 0;
+    return Temporals.of(gainsTime ? Type.DATETIME : type, micros);
   }
 
   /** Parts out of range roll over. */
@@ -98,21 +98,21 @@ final class Moments {
     return moved;
   }
 
-  static long plus(long millis, long count, long millisEach) {
-    return checked(millis + within(count, FARTHEST_DAY * Temporals.DAY / millisEach) * millisEach);
+  static long plus(long micros, long count, long microsEach) {
+    return checked(micros + within(count, FARTHEST_DAY * Temporals.DAY / microsEach) * microsEach);
   }
 
-  static long checked(long millis) {
-    return within(millis, FARTHEST_DAY * Temporals.DAY);
+  static long checked(long micros) {
+    return within(micros, FARTHEST_DAY * Temporals.DAY);
   }
 
-  static long cut(long millis, long unit) {
-    return millis - Math.floorMod(millis, unit);
+  static long cut(long micros, long unit) {
+    return micros - Math.floorMod(micros, unit);
   }
 
   private static long within(long value, long limit) {
     if (value > limit || value < -limit) {
-      throw new SplException(ErrorCode.OUT_OF_RANGE, "the date lies beyond the calendar");
+      throw Temporals.beyondTheCalendar();
     }
     return value;
   }

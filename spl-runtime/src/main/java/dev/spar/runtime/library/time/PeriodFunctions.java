@@ -40,8 +40,8 @@ public final class PeriodFunctions {
       Object start, Object end, @Nullable Integer step, Spacing spacing, Context context) {
     Object first = Moments.temporal("periods", start);
     Object last = Moments.temporal("periods", end);
-    long from = Temporals.millis(first);
-    long to = Temporals.millis(last);
+    long from = Temporals.micros(first);
+    long to = Temporals.micros(last);
     int stride = step == null ? 1 : step;
     if (stride == 0 || (from != to && (to > from) != (stride > 0))) {
       throw Misuse.wrongValue("periods", "a step that leads from the start to the end", stride);
@@ -79,11 +79,11 @@ public final class PeriodFunctions {
   private static long point(long start, long units, Unit unit, boolean fromStart) {
     LocalDate day = Temporals.date(start);
     if (!fromStart || unit == Unit.THIRD) {
-      return Temporals.millis(unit.firstDay(unit.numberOf(day) + units));
+      return Temporals.micros(unit.firstDay(unit.numberOf(day) + units));
     }
     LocalDate moved =
         unit == Unit.DAY ? day.plusDays(units) : Moments.plusMonths(day, units, unit.months());
-    return Temporals.millis(moved) + Math.floorMod(start, Temporals.DAY);
+    return Temporals.micros(moved) + Math.floorMod(start, Temporals.DAY);
   }
 
   @SplFunction(
@@ -111,7 +111,7 @@ public final class PeriodFunctions {
     long span =
         numeric && Arithmetic.subtract(end, start) instanceof Number difference
             ? difference.longValue()
-            : (Temporals.millis(end) - Temporals.millis(start)) / unit;
+            : (Temporals.micros(end) - Temporals.micros(start)) / unit;
     long count = Math.max(1, Math.min(wanted, span));
     if (steps != null && step > count) {
       return null;
@@ -132,7 +132,7 @@ public final class PeriodFunctions {
     }
     return start instanceof Number
         ? Arithmetic.add(start, offset)
-        : Moments.like(start, Temporals.millis(start) + offset * unit);
+        : Moments.like(start, Temporals.micros(start) + offset * unit);
   }
 
   /** Refuses at once more members than could be held. */

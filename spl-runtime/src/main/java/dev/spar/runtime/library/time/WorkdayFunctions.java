@@ -36,7 +36,7 @@ public final class WorkdayFunctions {
         left -= isWorking(day, flipped) ? 1 : 0;
       }
     }
-    return Moments.like(start, Moments.plus(Temporals.millis(start), day - from, Temporals.DAY));
+    return Moments.like(start, Moments.plus(Temporals.micros(start), day - from, Temporals.DAY));
   }
 
   @SplFunction(
@@ -94,6 +94,6 @@ public final class WorkdayFunctions {
   }
 
   private static long epochDay(String function, Object date) {
-    return Math.floorDiv(Temporals.millis(Moments.strictlyTemporal(function, date)), Temporals.DAY);
+    return Math.floorDiv(Temporals.micros(Moments.strictlyTemporal(function, date)), Temporals.DAY);
   }
 }

@@ -15,8 +15,8 @@ public final class Zone {
 
   /** The wall-clock milliseconds at an instant given in milliseconds since 1970 UTC. */
   static long wallClock(long instant) {
-    int offset = RULES.getOffset(Instant.ofEpochMilli(Moments.checked(instant))).getTotalSeconds();
-    return instant + offset * Moments.SECOND;
+    long micros = Moments.checked(Temporals.ofMillis(instant));
+return micros + RULES.getOffset(Instant.ofEpochMilli(instant)).getTotalSeconds() * Moments.SECOND;
   }
 
   static long now() {
@@ -29,6 +29,6 @@ public final class Zone {
   }
 
   public static ZonedDateTime attach(Object temporal) {
-    return Temporals.datetime(Temporals.millis(temporal)).atZone(LOCAL);
+    return Temporals.datetime(Temporals.micros(temporal)).atZone(LOCAL);
   }
 }
