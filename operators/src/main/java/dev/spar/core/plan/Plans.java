@@ -1,5 +1,6 @@
 package dev.spar.core.plan;
 
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs plans: through the planner if they are large, directly if they are small. */
 public final class Plans {
-  /** Below this, planning would cost more than it could save. */
-  private static final long PLANNED_ROWS = 50_000;
 
   /** Each restart settles the type of one more column. */
   private static final int MOST_RESTARTS = 64;
@@ -51,7 +50,7 @@ public final class Plans {
   /** Whether any step would be applied to it directly, just as it is. */
   public static boolean isSmall(Seq members, Context context) {
     return !members.isGuarded()
-        && members.size() < PLANNED_ROWS
+        && members.size() < Thresholds.PLANNED_ROWS
         && Loops.isOneBatch(members, context)
         && !plansEverything(context);
   }
@@ -126,7 +125,7 @@ public final class Plans {
     if (context.job().settings().planning() == Planning.NEVER || context.scope().isStrict()) {
       return false;
     }
-    return plansEverything(context) || plan.sourceRows() >= PLANNED_ROWS;
+    return plansEverything(context) || plan.sourceRows() >= Thresholds.PLANNED_ROWS;
   }
 
   private static boolean plansEverything(Context context) {

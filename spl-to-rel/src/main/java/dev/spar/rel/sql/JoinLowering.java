@@ -1,5 +1,6 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.join.TableJoin;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. */
 final class JoinLowering {
-  /** Below this, holding the larger input costs too little to give up the order of the first. */
-  static final long LEAST_ROWS_TO_SWAP = 10_000;
 
   private final Lowering lowering;
   private final Join join;
@@ -71,7 +70,7 @@ final class JoinLowering {
     boolean swaps =
         mayReorder
             && join.getJoinType().projectsRight()
-            && rowsOf(join.getRight()) > Math.max(LEAST_ROWS_TO_SWAP, rowsOf(join.getLeft()));
+            && rowsOf(join.getRight()) > Math.max(Thresholds.JOIN_SWAP_ROWS, rowsOf(join.getLeft()));
     RexTranslator overInputs = new RexTranslator(lowering.environment, inputs);
     List<TableJoin.Key> keys = new ArrayList<>();
     for (RexCall equality : equalities) {

@@ -1,5 +1,6 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -100,7 +101,7 @@ final class JoinOrder {
         Collections.max(
             waiting,
             Comparator.comparingLong(
-                table -> Math.max(JoinLowering.LEAST_ROWS_TO_SWAP, rows[table])));
+                table -> Math.max(Thresholds.JOIN_SWAP_ROWS, rows[table])));
     List<List<Integer>> groups = new ArrayList<>(List.of(List.of(largest)));
     BitSet placed = new BitSet();
     placed.set(largest);

@@ -1,5 +1,6 @@
 package dev.spar.rel.sql;
 
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
@@ -31,7 +32,6 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Any source, or chain of steps over one, as a table of SQL with typed columns. */
 public final class SourceTable {
-  private static final int SAMPLED_ROWS = 2_000;
 
   private final Plan plan;
 
@@ -74,7 +74,7 @@ public final class SourceTable {
       Survey survey = new Survey(plan, known, mayRead);
       try (Pull<Batch> batches = run.read(Plans.open(sampled, run))) {
         Batch batch;
-        while ((thorough || survey.rows < SAMPLED_ROWS) && (batch = batches.next()) != null) {
+        while ((thorough || survey.rows < Thresholds.SQL_SAMPLE_ROWS) && (batch = batches.next()) != null) {
           survey.add(batch);
         }
         return survey.table();
