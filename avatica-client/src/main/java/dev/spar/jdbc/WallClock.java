@@ -5,7 +5,6 @@ import java.sql.Time;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
@@ -18,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WallClock {
   public static final long MILLISECOND = 1000;
-public static final long DAY = 86_400_000 * MILLISECOND;
+  public static final long DAY = 86_400_000 * MILLISECOND;
   private static final int NANOS_A_MICRO = 1000;
-private static final int NANOS_A_MILLI = 1_000_000;
+  private static final int NANOS_A_MILLI = 1_000_000;
 
   /** JDBC's classes count earlier days by the Julian calendar. */
   private static final long GREGORIAN = LocalDate.of(1583, 1, 1).toEpochDay() * DAY;
@@ -40,7 +39,8 @@ private static final int NANOS_A_MILLI = 1_000_000;
   }
 
   static long micros(LocalDateTime moment) {
-    return Math.multiplyExact(moment.toLocalDate().toEpochDay(), DAY) + moment.toLocalTime().toNanoOfDay() / NANOS_A_MICRO;
+    return Math.multiplyExact(moment.toLocalDate().toEpochDay(), DAY)
+        + moment.toLocalTime().toNanoOfDay() / NANOS_A_MICRO;
   }
 
   /** What the clock shows at an instant: a date, a time or both, as its class says. */
@@ -65,7 +65,9 @@ private static final int NANOS_A_MILLI = 1_000_000;
   /** The instant, in milliseconds, at which the clock shows a moment. */
   static long instant(long micros, TimeZone zone) {
     long millis = Math.floorDiv(micros, MILLISECOND);
-int offset = zone.getOffset(millis - zone.getRawOffset()); return micros > GREGORIAN && zone.getOffset(millis - offset) == offset ? millis - offset
+    int offset = zone.getOffset(millis - zone.getRawOffset());
+    return micros > GREGORIAN && zone.getOffset(millis - offset) == offset
+        ? millis - offset
         : instant(datetime(micros), zone);
   }
 

@@ -141,10 +141,10 @@ final class StockStatement {
     return switch (declared) {
       case DATE -> (Object) (int) Math.floorDiv(word, WallClock.DAY);
       case INT -> (Object) (int) word;
-case LONG -> (Object) word;
-// The protocol counts in milliseconds.
-case TIME -> (Object) (int) (word / WallClock.MILLISECOND);
-case DATETIME -> (Object) Math.floorDiv(word, WallClock.MILLISECOND);
+      case LONG -> (Object) word;
+      // The protocol counts in milliseconds.
+      case TIME -> (Object) (int) (word / WallClock.MILLISECOND);
+      case DATETIME -> (Object) Math.floorDiv(word, WallClock.MILLISECOND);
       case FLOAT -> own == Kind.FLOAT ? value : (Object) (double) word;
       case DECIMAL -> own == Kind.DECIMAL ? value : new BigDecimal(String.valueOf(value));
       default -> value;
@@ -164,7 +164,8 @@ case DATETIME -> (Object) Math.floorDiv(word, WallClock.MILLISECOND);
       return switch (type) {
         case JAVA_SQL_DATE -> WallClock.date(number.longValue() * WallClock.DAY);
         case JAVA_SQL_TIME -> WallClock.time(number.longValue() * WallClock.MILLISECOND);
-        case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE -> WallClock.datetime(number.longValue() * WallClock.MILLISECOND);
+        case JAVA_SQL_TIMESTAMP, JAVA_UTIL_DATE ->
+            WallClock.datetime(number.longValue() * WallClock.MILLISECOND);
         default -> number;
       };
     }

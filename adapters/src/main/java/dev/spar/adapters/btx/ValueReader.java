@@ -200,13 +200,15 @@ final class ValueReader {
     return switch (first) {
       case Coding.DATE_16, Coding.DATE_24 ->
           word(Type.DATE, Coding.YEAR_2000 + number * Temporals.DAY);
-case Coding.DATE_BEFORE_2000 -> nearestDay(zone.instant(Coding.YEAR_2000) - number * Temporals.SECOND);
+      case Coding.DATE_BEFORE_2000 ->
+          nearestDay(zone.instant(Coding.YEAR_2000) - number * Temporals.SECOND);
       case Coding.DATE_64 -> nearestDay(Temporals.ofMillis(number));
       case Coding.TIME_16 -> time(number * Temporals.SECOND);
       case Coding.TIME_17 -> time((number + 65536) * Temporals.SECOND);
       case Coding.TIME_32 -> time(signed(number) * Temporals.MILLISECOND);
       case Coding.DATETIME_32 -> word(Type.DATETIME, zone.wallClock(number * Temporals.SECOND));
-      case Coding.DATETIME_BEFORE_1970 -> word(Type.DATETIME, zone.wallClock(-number * Temporals.SECOND));
+      case Coding.DATETIME_BEFORE_1970 ->
+          word(Type.DATETIME, zone.wallClock(-number * Temporals.SECOND));
       default -> word(Type.DATETIME, zone.wallClock(Temporals.ofMillis(number)));
     };
   }
@@ -216,7 +218,8 @@ case Coding.DATE_BEFORE_2000 -> nearestDay(zone.instant(Coding.YEAR_2000) - numb
     return word(Type.DATE, day * Temporals.DAY);
   }
 
-  private Type time(long micros) { return word(Type.TIME, Math.floorMod(micros, Temporals.DAY));
+  private Type time(long micros) {
+    return word(Type.TIME, Math.floorMod(micros, Temporals.DAY));
   }
 
   private Type compound(int first, int depth) {

@@ -74,7 +74,9 @@ enum NumberStyle {
   long word(double days, boolean from1904) {
     int shift = from1904 ? DAYS_TO_1904 : days < MARCH_1900 ? 1 : 0;
     // A number of days is too coarse for microseconds.
-long micros = Temporals.ofMillis(Math.round(days * Temporals.toMillis(Temporals.DAY))) + (shift - DAYS_TO_1970) * Temporals.DAY;
+    long micros =
+        Temporals.ofMillis(Math.round(days * Temporals.toMillis(Temporals.DAY)))
+            + (shift - DAYS_TO_1970) * Temporals.DAY;
     long timeOfDay = Math.floorMod(micros, Temporals.DAY);
     return type == Type.TIME ? timeOfDay : type == Type.DATE ? micros - timeOfDay : micros;
   }

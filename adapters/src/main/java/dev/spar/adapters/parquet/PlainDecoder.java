@@ -151,9 +151,11 @@ final class PlainDecoder {
       case UNSIGNED -> unsigned(words, physical);
       case DECIMAL -> boxed(words.length, i -> BigDecimal.valueOf(words[i], meaning.number()));
       case DATE -> mapped(Type.DATE, words, Temporals::midnight);
-      case TIME -> mapped(Type.TIME, words, time -> Math.floorMod(micros(time, units), Temporals.DAY));
+      case TIME ->
+          mapped(Type.TIME, words, time -> Math.floorMod(micros(time, units), Temporals.DAY));
       case WALL_CLOCK ->
-          units == Temporals.MILLISECOND ? new WordColumn(Type.DATETIME, words)
+          units == Temporals.MILLISECOND
+              ? new WordColumn(Type.DATETIME, words)
               : mapped(Type.DATETIME, words, time -> micros(time, units));
       case INSTANT -> {
         LocalZone zone = new LocalZone();
@@ -164,7 +166,9 @@ final class PlainDecoder {
   }
 
   private static long micros(long time, long unitsInAMillisecond) {
-    return unitsInAMillisecond == 1 ? Temporals.ofMillis(time) : Math.floorDiv(time, unitsInAMillisecond / Temporals.MILLISECOND);
+    return unitsInAMillisecond == 1
+        ? Temporals.ofMillis(time)
+        : Math.floorDiv(time, unitsInAMillisecond / Temporals.MILLISECOND);
   }
 
   /** One that is too large for a long is a decimal, as in text. */
@@ -184,7 +188,7 @@ final class PlainDecoder {
     long[] words = new long[count];
     for (int i = 0; i < count; i++) {
       long micros = Math.floorDiv(in.getLong(), 1000);
-words[i] = (in.getInt() - JULIAN_DAY_OF_1970) * Temporals.DAY + micros;
+      words[i] = (in.getInt() - JULIAN_DAY_OF_1970) * Temporals.DAY + micros;
     }
     return new WordColumn(Type.DATETIME, words);
   }

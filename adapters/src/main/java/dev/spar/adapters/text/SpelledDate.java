@@ -129,10 +129,10 @@ final class SpelledDate {
   private int microseconds() {
     int start = at;
     int fraction = number(1, 6);
-for (int digits = at - start; digits < 6; digits++) {
-fraction *= 10;
-}
-return fraction;
+    for (int digits = at - start; digits < 6; digits++) {
+      fraction *= 10;
+    }
+    return fraction;
   }
 
   /** From 1, for a name in full or its first three letters; else -1. */

@@ -12,7 +12,8 @@ public record Moment(long micros) {
     return Math.floorDiv(micros, Temporals.DAY);
   }
 
-  public long microsOfDay() { return Math.floorMod(micros, Temporals.DAY);
+  public long microsOfDay() {
+    return Math.floorMod(micros, Temporals.DAY);
   }
 
   public LocalDate date() {

@@ -9,12 +9,12 @@ import java.time.LocalTime;
 /** Dates, times and datetimes as wall-clock microseconds since 1970, and back. */
 public final class Temporals {
   public static final long MILLISECOND = 1000;
- public static final long SECOND = 1000 * MILLISECOND;
- public static final long DAY = 86_400 * SECOND;
+  public static final long SECOND = 1000 * MILLISECOND;
+  public static final long DAY = 86_400 * SECOND;
   private static final long NANOS_A_MICRO = 1000;
 
   /** A word has room for any day this far from 1970, and for the span between two such days. */
- public static final long FARTHEST_DAY = 50_000_000;
+  public static final long FARTHEST_DAY = 50_000_000;
 
   private Temporals() {}
 
@@ -38,14 +38,15 @@ public final class Temporals {
   }
 
   public static long plusDays(long micros, long days) {
- long moved = micros + midnight(days);
- midnight(moved / DAY);
- return moved;
- }
+    long moved = micros + midnight(days);
+    midnight(moved / DAY);
+    return moved;
+  }
 
- /** Other systems count in milliseconds. */
+  /** Other systems count in milliseconds. */
   public static long ofMillis(long millis) {
-    return midnight(Math.floorDiv(millis, DAY / MILLISECOND)) + Math.floorMod(millis, DAY / MILLISECOND) * MILLISECOND;
+    return midnight(Math.floorDiv(millis, DAY / MILLISECOND))
+        + Math.floorMod(millis, DAY / MILLISECOND) * MILLISECOND;
   }
 
   public static long toMillis(long micros) {

@@ -1,6 +1,5 @@
 package dev.spar.core.plan;
 
-import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
@@ -18,6 +17,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Retyped;
 import dev.spar.core.source.Sink;
 import dev.spar.core.step.Step;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

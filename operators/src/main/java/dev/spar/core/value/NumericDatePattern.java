@@ -102,7 +102,9 @@ final class NumericDatePattern extends DatePattern {
       return NONE;
     }
     long midnight = LocalDate.of(year, month, day).toEpochDay() * Temporals.DAY;
-    return midnight + ((hour * 60L + minute) * 60 + second) * Temporals.SECOND + milli * Temporals.MILLISECOND;
+    return midnight
+        + ((hour * 60L + minute) * 60 + second) * Temporals.SECOND
+        + milli * Temporals.MILLISECOND;
   }
 
   private static boolean isDate(int year, int month, int day) {

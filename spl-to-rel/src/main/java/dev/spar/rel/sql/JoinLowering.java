@@ -1,12 +1,12 @@
 package dev.spar.rel.sql;
 
-import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.join.TableJoin;
 import dev.spar.core.join.TableJoin.Kind;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -70,7 +70,8 @@ final class JoinLowering {
     boolean swaps =
         mayReorder
             && join.getJoinType().projectsRight()
-            && rowsOf(join.getRight()) > Math.max(Thresholds.JOIN_SWAP_ROWS, rowsOf(join.getLeft()));
+            && rowsOf(join.getRight())
+                > Math.max(Thresholds.JOIN_SWAP_ROWS, rowsOf(join.getLeft()));
     RexTranslator overInputs = new RexTranslator(lowering.environment, inputs);
     List<TableJoin.Key> keys = new ArrayList<>();
     for (RexCall equality : equalities) {

@@ -100,8 +100,7 @@ final class JoinOrder {
     Integer largest =
         Collections.max(
             waiting,
-            Comparator.comparingLong(
-                table -> Math.max(Thresholds.JOIN_SWAP_ROWS, rows[table])));
+            Comparator.comparingLong(table -> Math.max(Thresholds.JOIN_SWAP_ROWS, rows[table])));
     List<List<Integer>> groups = new ArrayList<>(List.of(List.of(largest)));
     BitSet placed = new BitSet();
     placed.set(largest);

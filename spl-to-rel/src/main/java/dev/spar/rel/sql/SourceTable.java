@@ -1,6 +1,5 @@
 package dev.spar.rel.sql;
 
-import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
@@ -18,6 +17,7 @@ import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Select;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -74,7 +74,8 @@ public final class SourceTable {
       Survey survey = new Survey(plan, known, mayRead);
       try (Pull<Batch> batches = run.read(Plans.open(sampled, run))) {
         Batch batch;
-        while ((thorough || survey.rows < Thresholds.SQL_SAMPLE_ROWS) && (batch = batches.next()) != null) {
+        while ((thorough || survey.rows < Thresholds.SQL_SAMPLE_ROWS)
+            && (batch = batches.next()) != null) {
           survey.add(batch);
         }
         return survey.table();

@@ -138,7 +138,8 @@ public final class SqlTypes {
       return switch (type.getSqlTypeName()) {
         case DATE -> Temporals.date(number.longValue() * Temporals.DAY);
         case TIME -> Temporals.time(Temporals.ofMillis(number.longValue()));
-        case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> Temporals.datetime(Temporals.ofMillis(number.longValue()));
+        case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+            Temporals.datetime(Temporals.ofMillis(number.longValue()));
         case REAL, FLOAT, DOUBLE -> (Object) number.doubleValue();
         default ->
             number instanceof BigDecimal || number instanceof Double

@@ -69,7 +69,8 @@ public final class IntervalFunctions {
   }
 
   private static long moved(Object start, long count, boolean millis) {
-    return Moments.plus(Temporals.micros(start), count, millis ? Temporals.MILLISECOND : Moments.SECOND);
+    return Moments.plus(
+        Temporals.micros(start), count, millis ? Temporals.MILLISECOND : Moments.SECOND);
   }
 
   private static Object startOrNow(@Nullable Object start) {

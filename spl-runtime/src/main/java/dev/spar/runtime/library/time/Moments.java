@@ -3,8 +3,6 @@ package dev.spar.runtime.library.time;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
-import dev.spar.core.error.ErrorCode;
-import dev.spar.core.error.SplException;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.value.Formats;
 import java.time.LocalDate;

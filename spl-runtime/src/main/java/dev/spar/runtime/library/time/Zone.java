@@ -16,7 +16,8 @@ public final class Zone {
   /** The wall-clock milliseconds at an instant given in milliseconds since 1970 UTC. */
   static long wallClock(long instant) {
     long micros = Moments.checked(Temporals.ofMillis(instant));
-return micros + RULES.getOffset(Instant.ofEpochMilli(instant)).getTotalSeconds() * Moments.SECOND;
+    return micros
+        + RULES.getOffset(Instant.ofEpochMilli(instant)).getTotalSeconds() * Moments.SECOND;
   }
 
   static long now() {
