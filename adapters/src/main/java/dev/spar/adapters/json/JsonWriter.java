@@ -1,5 +1,7 @@
 package dev.spar.adapters.json;
 
+import dev.spar.core.value.Formats;
+import java.time.ZonedDateTime;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -22,8 +24,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams any value as JSON with no spaces. Numbers are written as {@code string} gives them;
- * dates, times and the floats that JSON lacks as strings; blobs in Base64. Closing it flushes the
+ * Streams any value as JSON with no spaces. Dates, times and the floats that JSON lacks are written as strings, and blobs in Base64. Closing it flushes the
  * target and leaves that open.
  */
 public final class JsonWriter implements Closeable {
@@ -86,8 +87,8 @@ public final class JsonWriter implements Closeable {
       out.writeString(text);
     } else if (value instanceof Integer || value instanceof Long) {
       out.writeNumber(((Number) value).longValue());
-    } else if (value instanceof Double number) {
-      out.writeNumber(number);
+    } else if (value instanceof Double number && Double.isFinite(number)) {
+      out.writeNumber(Texts.exact(number));
     } else if (value instanceof BigDecimal number) {
       out.writeNumber(number.toPlainString());
     } else if (value instanceof Boolean truth) {
@@ -102,8 +103,10 @@ public final class JsonWriter implements Closeable {
       writeSequence(tabular.asTable());
     } else if (value instanceof Opaque object) {
       throw SplException.typeMismatch(object.kind() + " cannot be written as JSON");
+    } else if (value instanceof ZonedDateTime instant) {
+      out.writeString(Formats.withOffset(instant));
     } else {
-      out.writeString(Texts.of(value));
+      out.writeString(Texts.exact(value));
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.spar.core.value;
 
+import java.util.function.Function;
+import java.time.temporal.Temporal;
+import java.time.ZonedDateTime;
 import dev.spar.core.data.Temporals;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -73,5 +76,41 @@ public final class Formats {
     return temporal instanceof LocalTime clock
         ? time().format(clock)
         : datetime().format((LocalDateTime) temporal);
+  }
+
+  /**
+   * Like {@link #format}, but a default format is followed by any fraction of a second, and by an
+   * instant's offset in the hour that the clocks show twice.
+   */
+  static String exact(Temporal temporal) {
+    if (temporal instanceof ZonedDateTime instant) {
+      LocalDateTime clock = instant.toLocalDateTime();
+      boolean twice = instant.getZone().getRules().getValidOffsets(clock).size() > 1;
+      return exact(clock) + (twice && isDefault(Patterns::datetime) ? instant.getOffset().getId() : "");
+    } else if (temporal instanceof LocalTime clock && isDefault(Patterns::time)) {
+      return format(clock) + fraction(clock.getNano());
+    } else if (temporal instanceof LocalDateTime moment && isDefault(Patterns::datetime)) {
+      return moment.toLocalDate() + " " + DEFAULTS.time().format(moment.toLocalTime()) + fraction(moment.getNano());
+    }
+    return temporal instanceof LocalDate day && isDefault(Patterns::date) ? day.toString() : format(temporal);
+  }
+
+  /** An instant with its offset, as in {@code 2024-03-31T07:45:23.250+02:00}, or in a set format. */
+  public static String withOffset(ZonedDateTime instant) {
+    return isDefault(Patterns::datetime)
+        ? exact(instant.toLocalDateTime()).replace(' ', 'T') + instant.getOffset().getId()
+        : exact(instant);
+  }
+
+  private static boolean isDefault(Function<Patterns, DatePattern> kind) {
+    return areDefault || kind.apply(configured).toString().equals(kind.apply(DEFAULTS).toString());
+  }
+
+  /** Nothing, or a point and three or six digits. */
+  private static String fraction(int nanos) {
+    int micros = nanos / 1000;
+    return micros == 0
+        ? ""
+        : "." + Integer.toString(1_000_000 + micros).substring(1, micros % 1000 == 0 ? 4 : 7);
   }
 }

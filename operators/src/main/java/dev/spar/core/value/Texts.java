@@ -1,5 +1,7 @@
 package dev.spar.core.value;
 
+import java.time.temporal.Temporal;
+import java.util.function.Function;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
@@ -9,7 +11,7 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a value, as {@code string(x)} gives it. */
+/** The text of a value: as {@code string(x)} gives it, and as files and results show it. */
 public final class Texts {
   private static final int DEEPEST = 1000;
 
@@ -29,7 +31,7 @@ public final class Texts {
       return new String(bytes, StandardCharsets.UTF_8);
     } else if (value instanceof Seq || value instanceof Rec) {
       StringBuilder text = new StringBuilder();
-      append(text, value, 0);
+      append(text, value, 0, Texts::of);
       return text.toString();
     } else if (value instanceof Reversed reversed) {
       return of(reversed.value());
@@ -37,6 +39,33 @@ public final class Texts {
       return object.kind();
     }
     return value.toString();
+  }
+
+  /**
+   * The text of a value in a file or a printed result. Unlike {@link #of} it loses nothing of a time,
+   * and gives a float no exponent from 1e-7 up to 1e21.
+   */
+  public static String exact(Object value) {
+    if (value instanceof Double number) {
+      return exact(number.doubleValue());
+    } else if (value instanceof Temporal moment) {
+      return Formats.exact(moment);
+    } else if (value instanceof Seq || value instanceof Rec) {
+      StringBuilder text = new StringBuilder();
+      append(text, value, 0, Texts::exact);
+      return text.toString();
+    }
+    return of(value);
+  }
+
+  public static String exact(double number) {
+    String text = Double.toString(number);
+    double magnitude = Math.abs(number);
+    if (magnitude < 1e-7 || magnitude >= 1e21 || text.indexOf('E') < 0) {
+      return text;
+    }
+    BigDecimal digits = new BigDecimal(text).stripTrailingZeros();
+    return digits.setScale(Math.max(1, digits.scale())).toPlainString();
   }
 
   /** One level further into a value, for code that walks through sequences and records. */
@@ -48,24 +77,24 @@ public final class Texts {
     return depth + 1;
   }
 
-  private static void append(StringBuilder text, @Nullable Object value, int depth) {
-    if (value instanceof Seq members) {
+  private static void append(StringBuilder text, @Nullable Object value, int depth, Function<Object, String> scalars) {
+ if (value instanceof Seq members) {
       text.append('[');
       for (int i = 0; i < members.size(); i++) {
-        append(text.append(i == 0 ? "" : ","), members.get(i), deeper(depth));
+        append(text.append(i == 0 ? "" : ","), members.get(i), deeper(depth), scalars);
       }
       text.append(']');
     } else if (value instanceof Rec record) {
       text.append('{');
       for (int i = 0; i < record.shape().size(); i++) {
         text.append(i == 0 ? "" : ",").append(record.shape().name(i)).append(':');
-        append(text, record.get(i), deeper(depth));
+        append(text, record.get(i), deeper(depth), scalars);
       }
       text.append('}');
     } else if (value instanceof String string) {
       text.append(Escapes.quote(string));
     } else {
-      text.append(value == null ? "null" : of(value));
+      text.append(value == null ? "null" : scalars.apply(value));
     }
   }
 }
