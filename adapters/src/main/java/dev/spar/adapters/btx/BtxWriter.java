@@ -5,10 +5,10 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.spar.adapters.binary.ByteOutput;
 import dev.spar.adapters.binary.FileBytes;
 import dev.spar.adapters.binary.Rows;
-import dev.spar.adapters.binary.WriterLock;
 import dev.spar.adapters.btx.Header.Layout;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.WriterLock;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Shape;
@@ -150,7 +150,7 @@ public final class BtxWriter implements AutoCloseable {
     index = header.index();
     records = header.records();
     position = header.end();
-    write = AtomicWrite.appending(file);
+    write = Objects.requireNonNull(lock).appending(file);
   }
 
   public void add(Batch batch) {

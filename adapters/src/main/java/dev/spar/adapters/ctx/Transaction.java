@@ -4,9 +4,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.WriterLock;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.WriterLock;
 import dev.spar.adapters.parquet.Output;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;

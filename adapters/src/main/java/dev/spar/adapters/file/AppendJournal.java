@@ -9,9 +9,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * Undoes an append that a kill cut short. While a long append is under way, a journal beside the
@@ -21,17 +20,11 @@ import java.util.stream.Stream;
 final class AppendJournal {
   private static final int TRAILER_BYTES = 2 * Long.BYTES;
   private static final int COMPARED_BYTES = 4096;
-  private static final Object[] TURNS = Stream.generate(Object::new).limit(32).toArray();
 
   private AppendJournal() {}
 
   static Path of(Path file) {
-    return file.resolveSibling("." + file.getFileName() + ".append");
-  }
-
-  /** What this process's threads synchronise on before they lock the file against others. */
-  static Object turnAt(Path file) {
-    return TURNS[Math.floorMod(Objects.hashCode(file.getFileName()), TURNS.length)];
+    return WriterLock.beside(file, ".append");
   }
 
   /** The journal's end, for new bytes that follow a lead such as a line end. */
@@ -39,52 +32,66 @@ final class AppendJournal {
     return ByteBuffer.allocate(TRAILER_BYTES).putLong(oldSize).putLong(oldSize + leadBytes).flip();
   }
 
-  /** For one who reads or replaces the file. It waits for an append that is still under way. */
-  static void recover(Path file) throws IOException {
-    Path journal = of(file);
-    if (!Files.exists(journal)) {
-      return;
-    }
-    if (Files.notExists(file)) {
-      journal.toFile().delete(); // It must not pass for the journal of a later file.
-    } else if (Files.isRegularFile(file) && Files.isWritable(file)) {
-      synchronized (turnAt(file)) {
-        try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
-          channel.lock();
-          rollBack(file, channel);
-        }
+  /** For one who reads the file. It waits for an append that is still under way. */
+  static void recover(DataFile file, Path path) throws IOException {
+    if (Files.exists(of(path)) && (Files.notExists(path) || Files.isWritable(path))) {
+      WriterLock lock = WriterLock.acquireUnlessHeld(file); // Taking the lock rolls back.
+      if (lock != null) {
+        lock.close();
       }
     }
   }
 
-  /** For one who has locked the file. */
-  static void rollBack(Path file, FileChannel channel) throws IOException {
-    Path path = of(file);
-    if (!Files.isRegularFile(path, NOFOLLOW_LINKS)) {
+  /** For one who has the file's lock. */
+  static void rollBack(Path file) throws IOException {
+    Path journal = of(file);
+    if (!Files.isRegularFile(journal, NOFOLLOW_LINKS)) {
       return;
     }
-    try (FileChannel journal = FileChannel.open(path, READ)) {
-      // A writer loses its lock on the file whenever another of its threads closes that file.
-      journal.lock(0, Long.MAX_VALUE, true);
-      long length = journal.size() - TRAILER_BYTES;
-      if (length < 0) {
-        return;
-      }
-      ByteBuffer trailer = read(journal, length, TRAILER_BYTES);
-      long oldSize = trailer.getLong(0);
-      long start = trailer.getLong(Long.BYTES);
-      long arrived = Math.max(0, channel.size() - start);
-      int count = (int) Math.min(COMPARED_BYTES, arrived);
-      if (oldSize >= 0
-          && start >= oldSize
-          && arrived < length
-          && read(journal, arrived - count, count)
-              .equals(read(channel, channel.size() - count, count))
-          && (arrived > 0 || channel.size() == start)) {
-        channel.truncate(oldSize);
+    if (Files.isRegularFile(file)) {
+      try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+        channel.truncate(wholeLength(file, channel));
       }
     }
-    Files.deleteIfExists(path);
+    Files.deleteIfExists(journal);
+  }
+
+  /** The length of an open file without any append that is under way or was cut short. */
+  static long wholeLength(Path file, FileChannel channel) throws IOException {
+    while (true) {
+      long size = channel.size();
+      if (Files.isRegularFile(of(file), NOFOLLOW_LINKS)) {
+        try (FileChannel journal = FileChannel.open(of(file), READ)) {
+          return lengthBefore(journal, channel, size);
+        } catch (NoSuchFileException finished) {
+          continue;
+        }
+      }
+      // An append that was under way at the first look has ended by now, and changed the size.
+      if (channel.size() == size) {
+        return size;
+      }
+    }
+  }
+
+  private static long lengthBefore(FileChannel journal, FileChannel channel, long size)
+      throws IOException {
+    long length = journal.size() - TRAILER_BYTES;
+    if (length < 0) {
+      return size;
+    }
+    ByteBuffer trailer = read(journal, length, TRAILER_BYTES);
+    long oldSize = trailer.getLong(0);
+    long start = trailer.getLong(Long.BYTES);
+    long arrived = Math.max(0, size - start);
+    int count = (int) Math.min(COMPARED_BYTES, arrived);
+    boolean unfinished =
+        oldSize >= 0
+            && start >= oldSize
+            && arrived < length
+            && (arrived > 0 || size == start)
+            && read(journal, arrived - count, count).equals(read(channel, size - count, count));
+    return unfinished ? oldSize : size;
   }
 
   private static ByteBuffer read(FileChannel from, long position, int count) throws IOException {

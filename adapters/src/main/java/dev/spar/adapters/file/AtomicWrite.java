@@ -1,5 +1,6 @@
 package dev.spar.adapters.file;
 
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
@@ -17,7 +18,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -69,11 +69,12 @@ public final class AtomicWrite implements AutoCloseable {
     return new AtomicWrite(file, false);
   }
 
-  /** Stages at a path that is the caller's alone, so that it can find what a kill leaves there. */
-  public static AtomicWrite replacing(DataFile file, Path stage) throws IOException {
-    AtomicWrite write = replacing(file);
-    write.chosenStage = stage;
-    return write;
+  /**
+   * For the holder of the file's lock, whose stage it is: the next holder finds what a kill left.
+   */
+  AtomicWrite under(Path lockedStage) {
+    chosenStage = lockedStage;
+    return this;
   }
 
   /** Adds to the end of the file, which is made if it is missing. */
@@ -100,18 +101,13 @@ public final class AtomicWrite implements AutoCloseable {
 
   static Path followLinks(Path path) throws IOException {
     Path followed = path;
-    for (int links = 0; Files.isSymbolicLink(followed) && !isDevice(followed); links++) {
+    for (int links = 0; Files.isSymbolicLink(followed) && !DataFile.isDevice(followed); links++) {
       if (links == MOST_LINKS) {
         throw new FileSystemException(path.toString(), null, "its links run in a circle");
       }
       followed = followed.resolveSibling(Files.readSymbolicLink(followed));
     }
     return followed;
-  }
-
-  /** A pipe or a terminal is written to, never replaced. */
-  private static boolean isDevice(Path path) {
-    return Files.exists(path) && !Files.isRegularFile(path);
   }
 
   /** Takes the new bytes. It is buffered, and closing it does nothing. */
@@ -160,17 +156,19 @@ public final class AtomicWrite implements AutoCloseable {
 
   private FileChannel openStage() throws IOException {
     boolean renames =
-        !isDevice(target) && !file.job().isExplaining() && (!appends || Files.isWritable(folder()));
+        !DataFile.isDevice(target)
+            && !file.job().isExplaining()
+            && (!appends || Files.isWritable(folder()));
     Path path = renames ? besideTarget() : file.job().temporaryFile();
     FileChannel open = disk.open(path, renames ? CREATE_NEW : CREATE, READ, WRITE);
     stagePath = path;
     stagedBeside = renames;
     stage = open;
     file.job().own(this);
-    PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
-    if (renames && old != null && Files.exists(target)) {
-      Files.setPosixFilePermissions(path, old.readAttributes().permissions());
+    if (renames) {
+      Ownership.copy(target, path);
     }
+
     return open;
   }
 
@@ -191,50 +189,49 @@ public final class AtomicWrite implements AutoCloseable {
     if (file.job().isExplaining()) {
       return;
     }
-    if (isDevice(target)) {
+    if (DataFile.isDevice(target)) {
       try (OutputStream out = Files.newOutputStream(target)) {
         out.write(leadIfEmpty);
         Channels.newInputStream(channel().position(0)).transferTo(out);
       }
-    } else if (appends) {
-      makeFolders();
-      synchronized (AppendJournal.turnAt(target)) {
-        commitAppend();
-      }
-    } else {
+      return;
+    }
+    if (!appends) {
       channel().close();
-      makeFolders();
-      AppendJournal.recover(target);
-      disk.move(Objects.requireNonNull(stagePath), target);
+    }
+    try (WriterLock turn = chosenStage == null ? WriterLock.acquireUnlessHeld(file) : null) {
+      if (appends) {
+        commitAppend();
+      } else {
+        disk.move(Objects.requireNonNull(stagePath), target);
+      }
     }
   }
 
-  private void makeFolders() throws IOException {
-    Path folder = target.getParent();
-    if (folder != null && !Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-    }
-  }
-
+  /** The system itself puts the new bytes at the end, so another program's appends are kept too. */
   private void commitAppend() throws IOException {
     boolean existed = Files.exists(target);
-    try (FileChannel out = disk.open(target, CREATE, READ, WRITE)) {
-      out.lock(); // Keeps other processes' appends apart; closing releases it.
-      AppendJournal.rollBack(target, out);
-      long oldSize = out.size();
-      ByteBuffer lead = ByteBuffer.wrap(oldSize == 0 ? leadIfEmpty : leadOtherwise);
+    try (FileChannel end = disk.open(target, CREATE, APPEND);
+        FileChannel old = patches.isEmpty() ? null : disk.open(target, READ, WRITE)) {
+      long oldSize = end.size();
       Map<Long, byte[]> undo = new TreeMap<>();
       try {
-        addNewBytes(out.position(oldSize), lead);
-        overwrite(out, patches, undo);
-      } catch (IOException e) {
-        overwrite(out, undo, new TreeMap<>());
-        out.truncate(oldSize);
-        if (!existed) {
-          Files.delete(target);
+        addNewBytes(end, ByteBuffer.wrap(oldSize == 0 ? leadIfEmpty : leadOtherwise));
+        if (old != null) {
+          overwrite(old, patches, undo);
         }
+      } catch (IOException e) {
+        if (old != null) {
+          overwrite(old, undo, new TreeMap<>());
+        }
+        end.truncate(oldSize);
         throw e;
       }
+    } catch (IOException e) {
+      if (!existed) {
+        Files.deleteIfExists(target);
+      }
+      throw e;
     }
   }
 
@@ -250,7 +247,7 @@ public final class AtomicWrite implements AutoCloseable {
     long length = staged.size();
     if (stagedBeside && patches.isEmpty()) {
       writeFully(staged.position(length), AppendJournal.trailer(out.size(), lead.limit()));
-      staged.lock();
+
       Path journal = AppendJournal.of(target);
       disk.move(Objects.requireNonNull(stagePath), journal);
       stagePath = journal;

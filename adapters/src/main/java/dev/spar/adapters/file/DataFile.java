@@ -11,6 +11,7 @@ import dev.spar.core.value.Opaque;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
@@ -19,7 +20,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code file()} gives: a name and a charset. Making one opens nothing. */
@@ -34,6 +37,7 @@ public final class DataFile implements Opaque {
   private final String name;
   private final @Nullable Charset charset;
   private final @Nullable Content content;
+  private @Nullable PipeCopy pipe;
 
   private DataFile(Job job, String name, @Nullable String charset, @Nullable Content content) {
     this.job = job;
@@ -92,7 +96,7 @@ public final class DataFile implements Opaque {
     Path path = job.readable(name);
     if (job.access().permissions().contains(Permission.WRITE) && !job.isExplaining()) {
       try {
-        AppendJournal.recover(AtomicWrite.followLinks(path));
+        AppendJournal.recover(this, AtomicWrite.followLinks(path));
       } catch (IOException e) {
         throw cannotRead(e);
       }
@@ -113,18 +117,54 @@ public final class DataFile implements Opaque {
     }
   }
 
-  /** Its bytes as they are stored, unbuffered. */
+  /** Whether it is a pipe, a terminal or the like, which is written to but never replaced. */
+  static boolean isDevice(Path path) {
+    try {
+      return Files.exists(path) && Files.readAttributes(path, BasicFileAttributes.class).isOther();
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  /** Its bytes as they are stored, unbuffered. A pipe gives the same bytes each time. */
   public InputStream open() {
     try {
-      return content != null ? content.open() : Files.newInputStream(readable());
+      if (content != null) {
+        return content.open();
+      }
+      Path path = readable();
+      if (isDevice(path)) {
+        return pipe(path).open();
+      } else if (!Files.exists(AppendJournal.of(AtomicWrite.followLinks(path)))) {
+        return Files.newInputStream(path);
+      }
+      try (FileChannel unfinished = FileChannel.open(path)) {
+        return BoundedInputStream.builder()
+            .setMaxCount(wholeLength(unfinished))
+            .setPath(path)
+            .get();
+      }
     } catch (IOException e) {
       throw cannotRead(e);
     }
   }
 
+  private synchronized PipeCopy pipe(Path path) throws IOException {
+    if (pipe == null) {
+      pipe = PipeCopy.of(path, job);
+    }
+    return pipe;
+  }
+
+  /** The length of this local file, which is open, without any append that has not ended. */
+  public long wholeLength(FileChannel open) throws IOException {
+    return AppendJournal.wholeLength(AtomicWrite.followLinks(job.readable(name)), open);
+  }
+
   /** A path for random access: its own, or that of a fresh copy which lasts until the job ends. */
   public Path seekable() {
-    return content == null ? readable() : temporaryCopy();
+    Path path = content == null ? readable() : null;
+    return path == null || isDevice(path) ? temporaryCopy() : path;
   }
 
   /** A copy of its bytes, which lasts until the job ends. */

@@ -1,7 +1,5 @@
 package dev.spar.adapters.json;
 
-import dev.spar.core.value.Formats;
-import java.time.ZonedDateTime;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -13,6 +11,7 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Tabular;
+import dev.spar.core.value.Formats;
 import dev.spar.core.value.Opaque;
 import dev.spar.core.value.Texts;
 import java.io.Closeable;
@@ -21,11 +20,12 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams any value as JSON with no spaces. Dates, times and the floats that JSON lacks are written as strings, and blobs in Base64. Closing it flushes the
- * target and leaves that open.
+ * Streams any value as JSON with no spaces. Dates, times and the floats that JSON lacks are written
+ * as strings, and blobs in Base64. Closing it flushes the target and leaves that open.
  */
 public final class JsonWriter implements Closeable {
   private static final JsonFactory FACTORY =

@@ -2,9 +2,9 @@ package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.FileBytes;
 import dev.spar.adapters.binary.Rows;
-import dev.spar.adapters.binary.WriterLock;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.WriterLock;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;

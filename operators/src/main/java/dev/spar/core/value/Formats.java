@@ -1,12 +1,12 @@
 package dev.spar.core.value;
 
-import java.util.function.Function;
-import java.time.temporal.Temporal;
-import java.time.ZonedDateTime;
 import dev.spar.core.data.Temporals;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The three patterns by which the whole process reads and writes dates, times and datetimes. */
@@ -86,16 +86,24 @@ public final class Formats {
     if (temporal instanceof ZonedDateTime instant) {
       LocalDateTime clock = instant.toLocalDateTime();
       boolean twice = instant.getZone().getRules().getValidOffsets(clock).size() > 1;
-      return exact(clock) + (twice && isDefault(Patterns::datetime) ? instant.getOffset().getId() : "");
+      return exact(clock)
+          + (twice && isDefault(Patterns::datetime) ? instant.getOffset().getId() : "");
     } else if (temporal instanceof LocalTime clock && isDefault(Patterns::time)) {
       return format(clock) + fraction(clock.getNano());
     } else if (temporal instanceof LocalDateTime moment && isDefault(Patterns::datetime)) {
-      return moment.toLocalDate() + " " + DEFAULTS.time().format(moment.toLocalTime()) + fraction(moment.getNano());
+      return moment.toLocalDate()
+          + " "
+          + DEFAULTS.time().format(moment.toLocalTime())
+          + fraction(moment.getNano());
     }
-    return temporal instanceof LocalDate day && isDefault(Patterns::date) ? day.toString() : format(temporal);
+    return temporal instanceof LocalDate day && isDefault(Patterns::date)
+        ? day.toString()
+        : format(temporal);
   }
 
-  /** An instant with its offset, as in {@code 2024-03-31T07:45:23.250+02:00}, or in a set format. */
+  /**
+   * An instant with its offset, as in {@code 2024-03-31T07:45:23.250+02:00}, or in a set format.
+   */
   public static String withOffset(ZonedDateTime instant) {
     return isDefault(Patterns::datetime)
         ? exact(instant.toLocalDateTime()).replace(' ', 'T') + instant.getOffset().getId()

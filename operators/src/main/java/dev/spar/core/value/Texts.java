@@ -1,7 +1,5 @@
 package dev.spar.core.value;
 
-import java.time.temporal.Temporal;
-import java.util.function.Function;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
@@ -9,6 +7,8 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.temporal.Temporal;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a value: as {@code string(x)} gives it, and as files and results show it. */
@@ -42,8 +42,8 @@ public final class Texts {
   }
 
   /**
-   * The text of a value in a file or a printed result. Unlike {@link #of} it loses nothing of a time,
-   * and gives a float no exponent from 1e-7 up to 1e21.
+   * The text of a value in a file or a printed result. Unlike {@link #of} it loses nothing of a
+   * time, and gives a float no exponent from 1e-7 up to 1e21.
    */
   public static String exact(Object value) {
     if (value instanceof Double number) {
@@ -77,8 +77,9 @@ public final class Texts {
     return depth + 1;
   }
 
-  private static void append(StringBuilder text, @Nullable Object value, int depth, Function<Object, String> scalars) {
- if (value instanceof Seq members) {
+  private static void append(
+      StringBuilder text, @Nullable Object value, int depth, Function<Object, String> scalars) {
+    if (value instanceof Seq members) {
       text.append('[');
       for (int i = 0; i < members.size(); i++) {
         append(text.append(i == 0 ? "" : ","), members.get(i), deeper(depth), scalars);
