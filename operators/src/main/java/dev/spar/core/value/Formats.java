@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -89,12 +90,12 @@ public final class Formats {
       return exact(clock)
           + (twice && isDefault(Patterns::datetime) ? instant.getOffset().getId() : "");
     } else if (temporal instanceof LocalTime clock && isDefault(Patterns::time)) {
-      return format(clock) + fraction(clock.getNano());
+      return format(clock) + fraction(clock);
     } else if (temporal instanceof LocalDateTime moment && isDefault(Patterns::datetime)) {
       return moment.toLocalDate()
           + " "
           + DEFAULTS.time().format(moment.toLocalTime())
-          + fraction(moment.getNano());
+          + fraction(moment);
     }
     return temporal instanceof LocalDate day && isDefault(Patterns::date)
         ? day.toString()
@@ -115,8 +116,8 @@ public final class Formats {
   }
 
   /** Nothing, or a point and three or six digits. */
-  private static String fraction(int nanos) {
-    int micros = nanos / 1000;
+  private static String fraction(Temporal clock) {
+    int micros = clock.get(ChronoField.MICRO_OF_SECOND);
     return micros == 0
         ? ""
         : "." + Integer.toString(1_000_000 + micros).substring(1, micros % 1000 == 0 ? 4 : 7);
