@@ -148,6 +148,11 @@ public final class Cursor implements Flow, AutoCloseable {
     return unread != null ? unread : Plan.of(Seq.empty());
   }
 
+  /** The source with every step ever attached. */
+  public synchronized Plan plan() {
+    return whole;
+  }
+
   /** Makes it a multi-cursor. That changes nothing but {@link #paths}. */
   public synchronized Cursor withPaths(int count) {
     pathCount = Math.max(1, count);
