@@ -35,7 +35,9 @@ public final class Cells {
   }
 
   private static final Kind[] BY_TYPE =
-      Arrays.stream(Type.values()).map(type -> Kind.valueOf(type.name())).toArray(Kind[]::new);
+      Arrays.stream(Type.values())
+          .map(type -> type == Type.INSTANT ? Kind.DATETIME : Kind.valueOf(type.name()))
+          .toArray(Kind[]::new);
 
   private final Column column;
   private final Job job;

@@ -1,16 +1,17 @@
 package dev.spar.core.data;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A growable array of values, of one of three physical kinds: words, codes into a {@link Pool}, or
- * boxed objects.
+ * A growable array of values, of one of four physical kinds: words, integers under a logical type,
+ * codes into a {@link Pool}, or boxed objects.
  *
  * <p>A write returns the column that holds the result: this one, or a copy if the value does not
  * fit or the column is {@linkplain #share shared}. So only its holder, a {@link Seq} or a {@link
  * Store}, writes to a column.
  */
-public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColumn {
+public abstract sealed class Column permits WordColumn, LogicalColumn, CodedColumn, ObjectColumn {
   int size;
   private boolean shared;
 
@@ -25,6 +26,21 @@ public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColum
 
   public static Column nulls(int size) {
     return new WordColumn(Type.NULL, new long[size], size, size == 0 ? null : new byte[size]);
+  }
+
+  /**
+   * Nulls that remember the type that their source declares; see {@link #declaredType}. For
+   * decimals and instants, put nulls under a {@link LogicalColumn}.
+   */
+  public static Column nulls(Type declared, int size) {
+    if (declared == Type.STRING) {
+      int[] codes = new int[size];
+      Arrays.fill(codes, -1);
+      return new CodedColumn(new Strings(new byte[0], new int[1], 0, true), codes, size, size > 0);
+    }
+    return declared.isWord()
+        ? new WordColumn(declared, new long[size], size, size == 0 ? null : new byte[size])
+        : nulls(size);
   }
 
   public static Column of(@Nullable Object... values) {
@@ -60,6 +76,11 @@ public abstract sealed class Column permits WordColumn, CodedColumn, ObjectColum
   /** The type of all values that are not null, or {@link Type#OTHER} for a mixture. */
   public final Type type() {
     return Type.common(types());
+  }
+
+  /** Its {@link #type}; or, if it holds only nulls, the type that it was made for. */
+  public Type declaredType() {
+    return type();
   }
 
   public final boolean mayHold(Type type) {

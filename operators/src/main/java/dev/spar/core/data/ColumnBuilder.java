@@ -1,5 +1,7 @@
 package dev.spar.core.data;
 
+import java.math.BigDecimal;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** Collects values into the narrowest kind of column that holds them. */
@@ -28,9 +30,29 @@ public final class ColumnBuilder {
     }
   }
 
+  /** Adds a decimal without boxing it. */
+  public void addDecimal(long unscaled, int scale) {
+    if (column instanceof DecimalColumn decimals && Decimals.isScale(scale)) {
+      column = decimals.write(decimals.size, unscaled, scale);
+    } else {
+      add(BigDecimal.valueOf(unscaled, scale));
+    }
+  }
+
+  /** Adds an instant, in microseconds since 1970 UTC, without boxing it. */
+  public void addInstant(long micros, ZoneId zone) {
+    if (column instanceof InstantColumn instants && instants.zone().equals(zone)) {
+      instants.writePhysical(instants.size, Type.LONG, micros);
+    } else {
+      add(Instants.of(micros, zone));
+    }
+  }
+
   public void addFrom(Column source, int index) {
     if (source instanceof WordColumn words) {
       addWord(words.typeAt(index), words.words()[index]);
+    } else if (source instanceof InstantColumn instants && !source.isNull(index)) {
+      addInstant(instants.physical.words()[index], instants.zone());
     } else {
       add(source.get(index));
     }

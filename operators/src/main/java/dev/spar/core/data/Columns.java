@@ -24,9 +24,22 @@ public final class Columns {
       throw SplException.outOfMemory();
     }
     if (parts.size() <= 1) {
-      return parts.isEmpty() ? Column.empty() : parts.get(0).share();
+      return parts.isEmpty() ? emptyLike(allParts) : parts.get(0).share();
     }
     return concat(parts, (int) total);
+  }
+
+  /** It keeps a scalar type, for a file that is to be written with no rows. */
+  private static Column emptyLike(List<Column> parts) {
+    for (Column part : parts) {
+      if (part instanceof LogicalColumn) {
+        return part.copy(0, 0);
+      }
+      if (part.declaredType() != Type.NULL) {
+        return Column.nulls(part.declaredType(), 0);
+      }
+    }
+    return Column.empty();
   }
 
   public static Column concat(Column first, Column second) {
@@ -38,9 +51,13 @@ public final class Columns {
     boolean coded = true;
     boolean onePool = true;
     boolean text = true;
+    boolean decimals = false;
+    boolean instants = false;
     Pool pool = null;
     for (Column part : parts) {
       words &= part instanceof WordColumn;
+      decimals |= part instanceof DecimalColumn;
+      instants |= part instanceof InstantColumn;
       if (part instanceof CodedColumn codes) {
         pool = pool == null ? codes.pool() : pool;
         onePool &= pool == codes.pool();
@@ -55,11 +72,18 @@ public final class Columns {
     if (coded && pool != null && onePool) {
       return concatCodes(pool, parts, total);
     }
-    Column joined = coded && text ? TextColumns.concat(parts, total) : null;
+    Column joined = null;
+    if (decimals) {
+      joined = DecimalColumn.concat(parts, total);
+    } else if (instants) {
+      joined = InstantColumn.concat(parts, total);
+    } else if (coded && text) {
+      joined = TextColumns.concat(parts, total);
+    }
     return joined != null ? joined : concatBoxed(parts, total);
   }
 
-  private static Column concatWords(List<Column> parts, int total) {
+  static WordColumn concatWords(List<Column> parts, int total) {
     Type type = ((WordColumn) parts.get(0)).typeAt(0);
     boolean tagged = false;
     for (Column part : parts) {
@@ -78,6 +102,9 @@ public final class Columns {
         Arrays.fill(tags, at, at + part.size, part.typeAt(0).tag());
       }
       at += part.size;
+    }
+    for (int i = 0; type == Type.NULL && i < parts.size(); i++) {
+      type = ((WordColumn) parts.get(i)).untaggedType();
     }
     return new WordColumn(type, words, total, tags);
   }

@@ -10,7 +10,7 @@ public final class Ranks {
   }
 
   public static Type family(Type type) {
-    return type.isInteger() ? Type.LONG : type.isTemporal() ? Type.DATETIME : type;
+    return type.isInteger() ? Type.LONG : type.isTemporal() && type.isWord() ? Type.DATETIME : type;
   }
 
   public static long of(long word, boolean isFloat) {

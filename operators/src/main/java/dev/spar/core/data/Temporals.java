@@ -5,6 +5,7 @@ import dev.spar.core.error.SplException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZonedDateTime;
 
 /** Dates, times and datetimes as wall-clock microseconds since 1970, and back. */
 public final class Temporals {
@@ -18,13 +19,19 @@ public final class Temporals {
 
   private Temporals() {}
 
-  /** A date counts as its midnight, and a time lies on 1970-01-01. */
+  /**
+   * A date counts as its midnight, a time lies on 1970-01-01, and an instant goes by its wall
+   * clock.
+   */
   public static long micros(Object temporal) {
     if (temporal instanceof LocalDate date) {
       return midnight(date.toEpochDay());
     }
     if (temporal instanceof LocalDateTime moment) {
       return micros(moment.toLocalDate()) + moment.toLocalTime().toNanoOfDay() / NANOS_A_MICRO;
+    }
+    if (temporal instanceof ZonedDateTime instant) {
+      return micros(instant.toLocalDateTime());
     }
     return ((LocalTime) temporal).toNanoOfDay() / NANOS_A_MICRO;
   }
@@ -57,6 +64,14 @@ public final class Temporals {
     return new SplException(ErrorCode.OUT_OF_RANGE, "the date lies beyond the calendar");
   }
 
+  /** A value of the model's type. An instant keeps its zone, and its offset where it can. */
+  public static Object like(Object model, long micros) {
+    return model instanceof ZonedDateTime instant
+        ? ZonedDateTime.ofLocal(datetime(micros), instant.getZone(), instant.getOffset())
+        : of(Type.of(model), micros);
+  }
+
+  /** Given {@link Type#INSTANT}, it is a wall-clock datetime, since there is no zone. */
   public static Object of(Type type, long micros) {
     if (type == Type.DATE) {
       return date(micros);

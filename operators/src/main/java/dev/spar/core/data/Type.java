@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,8 @@ public enum Type {
   TIME("a time"),
   /** {@link LocalDateTime} */
   DATETIME("a datetime"),
+  /** {@link ZonedDateTime}, in the job's zone. To scripts it is a datetime. */
+  INSTANT("a datetime"),
   /** {@link BigDecimal} */
   DECIMAL("a decimal"),
   STRING("a string"),
@@ -72,6 +75,8 @@ public enum Type {
       return TIME;
     } else if (value instanceof BigDecimal) {
       return DECIMAL;
+    } else if (value instanceof ZonedDateTime) {
+      return INSTANT;
     }
     return value instanceof byte[] ? BLOB : OTHER;
   }
@@ -113,7 +118,7 @@ public enum Type {
   }
 
   public boolean isTemporal() {
-    return this == DATE || this == TIME || this == DATETIME;
+    return this == DATE || this == TIME || this == DATETIME || this == INSTANT;
   }
 
   /** Whether values of this type never change and have no identity. */

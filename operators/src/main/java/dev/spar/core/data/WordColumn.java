@@ -1,5 +1,7 @@
 package dev.spar.core.data;
 
+import java.math.BigDecimal;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,10 @@ public final class WordColumn extends Column {
     return tags;
   }
 
+  Type untaggedType() {
+    return untaggedType;
+  }
+
   public Type typeAt(int index) {
     byte[] rowTags = tags;
     return rowTags == null ? untaggedType : Type.ofTag(rowTags[index]);
@@ -81,6 +87,12 @@ public final class WordColumn extends Column {
       bits |= counts[tag] > 0 ? 1 << tag : 0;
     }
     return bits;
+  }
+
+  @Override
+  public Type declaredType() {
+    Type type = type();
+    return type == Type.NULL ? untaggedType : type;
   }
 
   private int[] countTags(byte[] rowTags) {
@@ -150,7 +162,23 @@ public final class WordColumn extends Column {
       Arrays.fill(rows, 0, size, -1);
       return new CodedColumn(record.store(), rows, size, size > 0);
     }
-    return ObjectColumn.boxing(this, words.length);
+    if (value instanceof ZonedDateTime instant && (size == 0 || type() == Type.NULL)) {
+      return new InstantColumn(asLongs(), instant.getZone());
+    }
+    DecimalColumn decimals =
+        value instanceof BigDecimal exact && Decimals.fits(exact)
+            ? DecimalColumn.widening(this)
+            : null;
+    return decimals != null ? decimals : ObjectColumn.boxing(this, words.length);
+  }
+
+  /** A copy of a column of integers and nulls, with as much room, in which the ints are longs. */
+  WordColumn asLongs() {
+    byte[] longTags = size > 0 && mayHold(Type.NULL) ? new byte[words.length] : null;
+    for (int i = 0; longTags != null && i < size; i++) {
+      longTags[i] = (isNull(i) ? Type.NULL : Type.LONG).tag();
+    }
+    return new WordColumn(Type.LONG, words.clone(), size, longTags);
   }
 
   void writeWord(int index, Type type, long word) {

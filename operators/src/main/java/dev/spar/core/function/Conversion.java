@@ -4,6 +4,10 @@ import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +31,14 @@ public record Conversion(String function, String parameter, Class<?> type) {
         return number.longValue();
       } else if (type == double.class || type == Double.class) {
         return number.doubleValue();
+      } else if (type == BigDecimal.class) {
+        return Values.decimal(number);
+      } else if (type == BigInteger.class) {
+        return Values.decimal(number).toBigInteger();
       }
+    }
+    if (value instanceof ZonedDateTime instant && type == LocalDateTime.class) {
+      return instant.toLocalDateTime();
     }
     throw SplException.typeMismatch(
         function

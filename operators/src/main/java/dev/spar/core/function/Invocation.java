@@ -211,6 +211,11 @@ public final class Invocation {
       return new SplException(
           ErrorCode.OUT_OF_RANGE, name + ": the date or time is out of range", cause);
     }
+    boolean ofPlugIn = !method.getDeclaringClass().getName().startsWith("dev.spar.runtime.");
+    if (ofPlugIn && !(failure instanceof SplException || failure instanceof VirtualMachineError)) {
+      String message = Objects.toString(failure.getMessage(), failure.toString());
+      return new SplException(ErrorCode.BAD_ARGUMENT, name + " failed: " + message, failure);
+    }
     return SplException.from(failure);
   }
 }

@@ -3,6 +3,7 @@ package dev.spar.core.kernel;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
@@ -55,7 +56,11 @@ public final class Guards {
 
   public static void boxed(Column column, boolean ofStrings) {
     boolean editedLists = column.type() == Type.SEQUENCE && Lists.behind(column) == null;
-    check(column instanceof ObjectColumn || column.type() == Type.OTHER || editedLists);
+    check(
+        column instanceof ObjectColumn
+            || column instanceof LogicalColumn
+            || column.type() == Type.OTHER
+            || editedLists);
     check(ofStrings == (column.type() == Type.STRING));
   }
 

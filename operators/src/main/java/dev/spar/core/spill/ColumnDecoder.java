@@ -1,8 +1,13 @@
 package dev.spar.core.spill;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Pool;
 import dev.spar.core.data.Shape;
@@ -15,6 +20,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -52,6 +58,8 @@ final class ColumnDecoder {
         switch (layout) {
           case REPEATED -> read.get(size).share();
           case WORDS -> words(size);
+          case DECIMALS -> decimals(size);
+          case INSTANTS -> instants(size);
           case TEXT, ROWS, LISTS -> pooled(layout, size);
           case CODES -> coded((Pool) reference(), ints(size));
           case BOXED -> boxed(size);
@@ -62,7 +70,22 @@ final class ColumnDecoder {
     return column;
   }
 
-  private Column words(int size) {
+  private Column decimals(int size) {
+    int scale = in.get();
+    byte[] ownScales = in.get() == 0 ? null : bytes(size);
+    return DecimalColumn.of(words(size), scale, ownScales);
+  }
+
+  private Column instants(int size) {
+    ZoneId zone = zone();
+    return new InstantColumn(words(size), zone);
+  }
+
+  private ZoneId zone() {
+    return ZoneId.of(new String(bytes(in.getInt()), US_ASCII));
+  }
+
+  private WordColumn words(int size) {
     Type type = Type.ofTag(in.get());
     byte[] tags = in.get() == 0 ? null : bytes(size);
     long[] words = new long[size];
@@ -121,6 +144,9 @@ final class ColumnDecoder {
     if (type == Type.DECIMAL) {
       int scale = in.getInt();
       return new BigDecimal(new BigInteger(bytes(in.getInt())), scale);
+    }
+    if (type == Type.INSTANT) {
+      return Instants.of(in.getLong(), zone());
     }
     return type == Type.BLOB ? bytes(in.getInt()) : reference();
   }

@@ -1,7 +1,12 @@
 package dev.spar.core.spill;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Settler;
@@ -14,6 +19,8 @@ import dev.spar.core.exec.Execution;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -89,7 +96,14 @@ final class ColumnEncoder {
       return;
     }
     if (column instanceof WordColumn words) {
+      begin(Layout.WORDS, column.size());
       putWords(words);
+    } else if (column instanceof DecimalColumn decimals) {
+      putDecimals(decimals);
+    } else if (column instanceof InstantColumn instants) {
+      begin(Layout.INSTANTS, column.size());
+      putZone(instants.zone());
+      putWords(instants.physical());
     } else if (column instanceof CodedColumn coded) {
       putCoded(coded, depth);
     } else {
@@ -107,7 +121,7 @@ final class ColumnEncoder {
   private void putWords(WordColumn column) {
     int size = column.size();
     byte[] tags = column.tags();
-    begin(Layout.WORDS, size);
+
     room(2 + 9L * size)
         .put(size == 0 ? 0 : column.typeAt(0).tag())
         .put((byte) (tags == null ? 0 : 1));
@@ -116,6 +130,20 @@ final class ColumnEncoder {
     }
     out.asLongBuffer().put(column.words(), 0, size);
     out.position(out.position() + Long.BYTES * size);
+  }
+
+  private void putDecimals(DecimalColumn column) {
+    byte[] ownScales = column.ownScales();
+    begin(Layout.DECIMALS, column.size());
+    room(2L + column.size()).put((byte) column.scale()).put((byte) (ownScales == null ? 0 : 1));
+    if (ownScales != null) {
+      out.put(ownScales, 0, column.size());
+    }
+    putWords(column.physical());
+  }
+
+  private void putZone(ZoneId zone) {
+    putBytes(zone.getId().getBytes(US_ASCII));
   }
 
   private void putCoded(CodedColumn column, int depth) {
@@ -221,6 +249,9 @@ final class ColumnEncoder {
       } else if (value instanceof BigDecimal decimal) {
         out.putInt(decimal.scale());
         putBytes(decimal.unscaledValue().toByteArray());
+      } else if (value instanceof ZonedDateTime instant) {
+        out.putLong(Instants.micros(instant));
+        putZone(instant.getZone());
       } else if (value instanceof byte[] blob) {
         putBytes(blob);
       } else {

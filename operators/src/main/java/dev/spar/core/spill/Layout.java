@@ -5,6 +5,10 @@ enum Layout {
   /** The same column as an earlier one of the block. */
   REPEATED,
   WORDS,
+  /** A scale, perhaps one for each row, and the digits as words. */
+  DECIMALS,
+  /** A zone, and the microseconds as words. */
+  INSTANTS,
   TEXT,
   /** Rows of a temporary store, a column to a field. */
   ROWS,

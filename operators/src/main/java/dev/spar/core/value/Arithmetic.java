@@ -222,7 +222,7 @@ public final class Arithmetic {
   }
 
   private static Object plusDays(Object temporal, long days) {
-    return Temporals.of(Type.of(temporal), Temporals.plusDays(Temporals.micros(temporal), days));
+    return Temporals.like(temporal, Temporals.plusDays(Temporals.micros(temporal), days));
   }
 
   private static SplException divisionByZero() {

@@ -76,7 +76,7 @@ public final class Formats {
     }
     return temporal instanceof LocalTime clock
         ? time().format(clock)
-        : datetime().format((LocalDateTime) temporal);
+        : datetime().format(Temporals.datetime(Temporals.micros(temporal)));
   }
 
   /**

@@ -1,11 +1,14 @@
 package dev.spar.core.value;
 
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import java.math.BigDecimal;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +42,10 @@ public final class Values {
     if (a instanceof byte[] x) {
       return b instanceof byte[] y && Arrays.equals(x, y);
     }
-    if (a.getClass() != b.getClass() && Type.of(a).isTemporal() && Type.of(b).isTemporal()) {
-      return Temporals.micros(a) == Temporals.micros(b);
+    if ((a.getClass() != b.getClass() || a instanceof ZonedDateTime)
+        && Type.of(a).isTemporal()
+        && Type.of(b).isTemporal()) {
+      return compareTemporals(a, b) == 0;
     }
     return a.equals(b);
   }
@@ -91,9 +96,16 @@ public final class Values {
       return Integer.signum(x.compareTo(y));
     }
     if (Type.of(a).isTemporal() && Type.of(b).isTemporal()) {
-      return Long.compare(Temporals.micros(a), Temporals.micros(b));
+      return compareTemporals(a, b);
     }
     return compareOthers(a, b);
+  }
+
+  /** Two instants go by their points in time, and anything else by the wall clock. */
+  private static int compareTemporals(Object a, Object b) {
+    return a instanceof ZonedDateTime x && b instanceof ZonedDateTime y
+        ? Long.compare(Instants.micros(x), Instants.micros(y))
+        : Long.compare(Temporals.micros(a), Temporals.micros(b));
   }
 
   private static int compareOthers(Object a, Object b) {
@@ -132,10 +144,30 @@ public final class Values {
     if (isInteger(a) && isInteger(b)) {
       return Long.compare(a.longValue(), b.longValue());
     }
-    if ((a instanceof BigDecimal || b instanceof BigDecimal) && isFinite(a) && isFinite(b)) {
-      return decimal(a).compareTo(decimal(b));
+    if (a instanceof BigDecimal exact) {
+      return b instanceof Double real
+          ? compare(exact, real.doubleValue())
+          : exact.compareTo(decimal(b));
+    } else if (b instanceof BigDecimal) {
+      return -compare(b, a);
     }
     return compare(a.doubleValue(), b.doubleValue());
+  }
+
+  /**
+   * The float counts as its shortest spelling. It also equals its exact binary value, so that
+   * {@code decimal(x)==x}.
+   */
+  private static int compare(BigDecimal a, double b) {
+    if (!Double.isFinite(b)) {
+      return compare(0.0, b);
+    }
+    double nearest = a.doubleValue();
+    if (nearest != b) {
+      return compare(nearest, b);
+    }
+    int order = a.compareTo(Decimals.shortest(b));
+    return order == 0 || a.compareTo(new BigDecimal(b)) == 0 ? 0 : order;
   }
 
   /** NaN equals itself and lies above Infinity; the two zeros are equal. */
@@ -151,7 +183,7 @@ public final class Values {
     return !(number instanceof Double real) || Double.isFinite(real);
   }
 
-  /** A float becomes its exact binary value. */
+  /** A float becomes its shortest spelling. */
   public static BigDecimal decimal(Number number) {
     if (number instanceof BigDecimal exact) {
       return exact;
@@ -160,7 +192,7 @@ public final class Values {
       throw SplException.badArgument(number + " cannot be a decimal");
     }
     return number instanceof Double real
-        ? new BigDecimal(real)
+        ? Decimals.shortest(real)
         : BigDecimal.valueOf(number.longValue());
   }
 

@@ -152,7 +152,9 @@ public final class NumberConversions {
   @Example(spl = "decimal(\"0.1\")+decimal(\"0.2\")", gives = "0.3m")
   public static @Nullable BigDecimal decimal(Object value) {
     if (!(value instanceof String text)) {
-      return Values.decimal(numeric("decimal", value));
+      return value instanceof Double real && Double.isFinite(real)
+          ? new BigDecimal(real)
+          : Values.decimal(numeric("decimal", value));
     }
     try {
       BigDecimal exact = new BigDecimal(fewEnoughDigits(text));

@@ -37,7 +37,7 @@ public final class TypeFunctions {
       case DECIMAL -> exact ? "decimal" : "number";
       case DATE -> exact ? "date" : "datetime";
       case TIME -> exact ? "time" : "datetime";
-      case DATETIME -> "datetime";
+      case DATETIME, INSTANT -> "datetime";
       case STRING -> "string";
       case BLOB -> "blob";
       case RECORD -> "record";
