@@ -1,5 +1,6 @@
 package dev.spar.adapters.binary;
 
+import dev.spar.adapters.file.FieldUnion;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -15,9 +16,11 @@ import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -44,27 +47,44 @@ public final class Rows {
 
   /** Members that have just these fields, in any order. Anything else would lose data. */
   public static Rows of(Column members, Shape shape) {
+    return of(members, shape, Rows::requireSameFields);
+  }
+
+  /** Likewise, but a field that a record lacks is null. */
+  public static Rows under(Column members, Shape header) {
+    return of(members, header, Rows::requireAmong);
+  }
+
+  private static Rows of(Column members, Shape shape, BiConsumer<Shape, Shape> check) {
     if (shape.hasSameNames(PLAIN_VALUES) && !members.mayHold(Type.RECORD)) {
       return new Rows(new Column[] {members}, members.size());
     }
-    return ofRecords(members, shape);
+    shapesOf(members).forEach(given -> check.accept(given, shape));
+    return new Rows(Columns.fields(members, shape), members.size());
   }
 
-  /** Likewise, where nothing but records will do. */
+  /** Records that have just these fields, in any order. */
   public static Rows ofRecords(Column members, Shape shape) {
-    Shape checked = null;
+    shapesOf(members).forEach(given -> requireSameFields(given, shape));
+    return new Rows(Columns.fields(members, shape), members.size());
+  }
+
+  /** The structures of the members, which must all be records. */
+  public static Set<Shape> shapesOf(Column members) {
+    Set<Shape> shapes = new LinkedHashSet<>();
+    Shape last = null;
     boolean alike = members.store() != null && !members.mayHold(Type.NULL);
     for (int i = 0; i < (alike ? Math.min(1, members.size()) : members.size()); i++) {
       if (!(members.get(i) instanceof Rec record)) {
         throw SplException.typeMismatch(
             "records are needed, but one member is " + Values.describe(members.get(i)));
       }
-      if (!Objects.equals(record.shape(), checked)) {
-        checked = record.shape();
-        requireSameFields(checked, shape);
+      if (!Objects.equals(record.shape(), last)) {
+        last = record.shape();
+        shapes.add(last);
       }
     }
-    return new Rows(Columns.fields(members, shape), members.size());
+    return shapes;
   }
 
   /** The records of a batch that has all its fields, as a source yields it. */
@@ -73,11 +93,18 @@ public final class Rows {
     return new Rows(Columns.fields(batch.column(), shape), batch.size());
   }
 
-  public static void requireSameFields(Shape given, Shape stored) {
-    if (!given.hasSameNames(stored)
-        && !(given.size() == stored.size()
-            && Set.copyOf(given.names()).size() == given.size()
-            && stored.names().containsAll(given.names()))) {
+  /** Fails unless a file's header has a place for each of the given fields. */
+  public static void requireAmong(Shape given, Shape header) {
+    Shape all = FieldUnion.of(header, given);
+    if (all.size() > header.size()) {
+      throw SplException.typeMismatch(
+              "the header has no field " + all.name(header.size()) + ": it has " + header)
+          .hint("List the fields to export under the header's names.");
+    }
+  }
+
+  private static void requireSameFields(Shape given, Shape stored) {
+    if (given.size() != stored.size() || FieldUnion.of(stored, given).size() > stored.size()) {
       throw SplException.typeMismatch(
           "records with the fields " + given + " cannot be stored with those that have " + stored);
     }

@@ -20,6 +20,6 @@ public final class BtxFormat implements TableFormat {
 
   @Override
   public Sink sink(DataFile file, Write write) {
-    return new BtxSink(file, write.appends(), BtxWriter.Blocks.IF_LARGE);
+    return BtxSink.of(file, write.appends(), BtxWriter.Blocks.IF_LARGE);
   }
 }

@@ -1,6 +1,7 @@
 package dev.spar.adapters.btx;
 
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.FieldUnion;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -9,13 +10,19 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.source.Sink;
 
 /** Writes a stream to a {@code .btx} file, encoding its batches on every core. */
-public record BtxSink(DataFile file, boolean appends, BtxWriter.Blocks blocks) implements Sink {
+public final class BtxSink {
   /** The name of the last field of records that are written by group. No script can write it. */
   public static final String GROUP_FIELD = "\0group";
 
-  @Override
-  public void write(Operator rows, Execution run) {
-    try (BtxWriter writer = BtxWriter.open(file, appends, blocks)) {
+  private BtxSink() {}
+
+  public static Sink of(DataFile file, boolean appends, BtxWriter.Blocks blocks) {
+    Sink sink = (rows, run) -> write(rows, run, BtxWriter.open(file, appends, blocks));
+    return blocks == BtxWriter.Blocks.BY_GROUP ? sink : new FieldUnion(sink);
+  }
+
+  private static void write(Operator rows, Execution run, BtxWriter writer) {
+    try (writer) {
       for (Task task; !writer.hasShape() && (task = rows.next()) != null; ) {
         Batch batch = task.compute();
         if (batch != null) {

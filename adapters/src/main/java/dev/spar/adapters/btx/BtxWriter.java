@@ -162,7 +162,7 @@ public final class BtxWriter implements AutoCloseable {
         throw SplException.badArgument("records without fields cannot be stored");
       }
       shape = shape == null ? stored : shape;
-      Rows.requireSameFields(stored, shape);
+      Rows.requireAmong(stored, shape);
       add(encode(batch));
     }
   }
@@ -179,7 +179,7 @@ public final class BtxWriter implements AutoCloseable {
     if (blocks == Blocks.BY_GROUP) {
       names.add(BtxSink.GROUP_FIELD);
     }
-    Rows rows = Rows.of(batch.column(), Shape.of(names));
+    Rows rows = Rows.under(batch.column(), Shape.of(names));
     ByteOutput bytes = new ByteOutput(4 * Math.min(1 << 20, rows.size() * width));
     Ints ends = new Ints(rows.size());
     ValueWriter values = new ValueWriter(bytes);

@@ -3,6 +3,7 @@ package dev.spar.adapters.ctx;
 import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.FieldUnion;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.parquet.Narrowing;
 import dev.spar.adapters.parquet.Output;
@@ -41,11 +42,12 @@ public final class CtxFormat implements TableFormat {
     if (write.appends()) {
       return new Changes(CompositeTable.of(file), null).appending(false);
     }
-    return (rows, run) -> {
-      try (Pull<Batch> batches = run.read(rows)) {
-        Transaction.create(file, true, out -> fill(batches, out));
-      }
-    };
+    return new FieldUnion(
+        (rows, run) -> {
+          try (Pull<Batch> batches = run.read(rows)) {
+            Transaction.create(file, true, out -> fill(batches, out));
+          }
+        });
   }
 
   private static Table fill(Pull<Batch> batches, Output out) {

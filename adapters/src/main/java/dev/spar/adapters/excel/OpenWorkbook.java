@@ -116,14 +116,15 @@ public final class OpenWorkbook implements Opaque, Tabular {
 
   /** With no sheet named, the rows go to a new one unless they are appended. */
   public Sink sink(SheetSink rowsToSheet) {
-    return (rows, run) -> {
-      synchronized (this) {
-        PoiBook held = toChange(Mode.WRITING);
-        boolean adds = rowsToSheet.sheet() == null && !rowsToSheet.appends();
-        rowsToSheet.write(rows, run, held, adds ? unusedSheetName() : rowsToSheet.sheet());
-        listed = false;
-      }
-    };
+    return rowsToSheet.byName(
+        (rows, run) -> {
+          synchronized (this) {
+            PoiBook held = toChange(Mode.WRITING);
+            boolean adds = rowsToSheet.sheet() == null && !rowsToSheet.appends();
+            rowsToSheet.write(rows, run, held, adds ? unusedSheetName() : rowsToSheet.sheet());
+            listed = false;
+          }
+        });
   }
 
   private String unusedSheetName() {

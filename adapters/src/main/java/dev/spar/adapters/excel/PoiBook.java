@@ -2,9 +2,12 @@ package dev.spar.adapters.excel;
 
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.HeaderFinder;
+import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Pull;
+import dev.spar.core.source.Retyped;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +18,9 @@ import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.poi.EncryptedDocumentException;
 import org.apache.poi.OldFileFormatException;
 import org.apache.poi.hssf.record.crypto.Biff8EncryptionKey;
@@ -43,6 +48,8 @@ final class PoiBook implements Book, AutoCloseable {
   private final Workbook workbook;
   private final Map<Integer, NumberStyle> numberStyles = new HashMap<>();
   private final Map<List<Object>, CellStyle> restyled = new HashMap<>();
+
+  private final Map<Sheet, List<SheetRow>> streamedTops = new HashMap<>();
 
   /** Whether cells have changed since formulas were computed. */
   private boolean stale;
@@ -94,19 +101,81 @@ final class PoiBook implements Book, AutoCloseable {
     return new PoiSheet(this, workbook.getSheetAt(index));
   }
 
-  /** The sheet, added if it is new and emptied unless its rows are to be kept. */
-  PoiSheet sheetToFill(@Nullable Object sheet, boolean keepsRows) {
-    int index = find(sheet);
-    if (index < 0) {
-      index = workbook.getNumberOfSheets();
-      workbook.createSheet(unusedName(SheetWriter.newName(sheet, index), index));
-    } else if (!keepsRows && workbook instanceof SXSSFWorkbook) {
+  /**
+   * Writes to a sheet, which is added if it is new and emptied unless its rows are to be kept. If
+   * the writing fails, what it added is taken back, since a source may ask for another attempt.
+   */
+  void fill(@Nullable Object sheet, boolean keepsRows, Consumer<PoiSheet> writing) {
+    boolean adds = find(sheet) < 0;
+    int index = adds ? workbook.getNumberOfSheets() : find(sheet);
+    try {
+      PoiSheet target = adds ? add(sheet, index) : reused(index, keepsRows);
+      int oldRows = target.rowCount();
+      try {
+        writing.accept(target);
+        noteTop(target);
+      } catch (SplException e) {
+        if (adds) {
+          workbook.removeSheetAt(index);
+        } else if (!isStreamed()) {
+          target.removeRowsFrom(oldRows);
+        } else if (e instanceof Retyped) {
+          throw new SplException(e.code(), e.reason(), e);
+        }
+        throw e;
+      }
+    } catch (SplException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      String reason = inputOrOutputBehind(e).getMessage();
+      throw new SplException(ErrorCode.IO, "cannot write a sheet's temporary file: " + reason, e);
+    }
+  }
+
+  private PoiSheet add(@Nullable Object sheet, int index) {
+    workbook.createSheet(unusedName(SheetWriter.newName(sheet, index), index));
+    return sheet(index);
+  }
+
+  private PoiSheet reused(int index, boolean keepsRows) {
+    if (!keepsRows && isStreamed()) {
       throw SplException.badArgument("the sheet " + workbook.getSheetName(index) + " is written")
           .hint("Add rows to it with @a.");
     } else if (!keepsRows) {
       sheet(index).clear();
     }
     return sheet(index);
+  }
+
+  private boolean isStreamed() {
+    return workbook instanceof SXSSFWorkbook;
+  }
+
+  /** The names in a sheet's header, found as on reading; null if the sheet has no filled cell. */
+  @Nullable Shape header(PoiSheet sheet) {
+    List<SheetRow> rows =
+        isStreamed() ? streamedTops.getOrDefault(sheet.stored(), List.of()) : sheet.top();
+    int position = HeaderFinder.find(rows.stream().map(SheetRow::kinds).toList());
+    return position < 0
+        ? null
+        : Shape.of(SheetSource.names(rows.get(position), rows.get(position).filledWidth()));
+  }
+
+  /** Notes the first rows of a streamed sheet, which cannot be read once they are on disk. */
+  void noteTop(PoiSheet sheet) {
+    if (isStreamed() && sheet.rowCount() <= HeaderFinder.ROWS) {
+      streamedTops.put(sheet.stored(), sheet.top());
+    }
+  }
+
+  /** POI wraps the failures of its streams in exceptions of its own. Others are thrown again. */
+  private static IOException inputOrOutputBehind(RuntimeException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException found) {
+        return found;
+      }
+    }
+    throw failure;
   }
 
   void rename(int index, String name) {
@@ -167,7 +236,7 @@ final class PoiBook implements Book, AutoCloseable {
 
   /** Brings the stored results of formulas up to date, and has Excel do so too on opening. */
   void recompute() {
-    if (!stale || workbook instanceof SXSSFWorkbook) {
+    if (!stale || isStreamed()) {
       return;
     }
     stale = false;
@@ -200,14 +269,41 @@ final class PoiBook implements Book, AutoCloseable {
   }
 
   void save(DataFile file, @Nullable String password) {
-    if (workbook.getNumberOfSheets() == 0) {
-      workbook.createSheet(SheetWriter.newName(null, 0));
-    }
-    recompute();
     AtomicWrite.replace(file, out -> write(out, password));
   }
 
-  private void write(OutputStream out, @Nullable String password) throws IOException {
+  void write(OutputStream out, @Nullable String password) throws IOException {
+    if (workbook.getNumberOfSheets() == 0) {
+      fill(null, false, blank -> {});
+    }
+    recompute();
+    Watched watched = new Watched(out);
+    try {
+      encode(watched, password);
+    } catch (RuntimeException e) {
+      throw watched.failure != null ? watched.failure : inputOrOutputBehind(e);
+    }
+    if (watched.failure != null) {
+      throw watched.failure;
+    }
+  }
+
+  /** Remembers a stream's failure, which in some places POI only logs. */
+  private static final class Watched extends ProxyOutputStream {
+    private @Nullable IOException failure;
+
+    Watched(OutputStream out) {
+      super(out);
+    }
+
+    @Override
+    protected void handleIOException(IOException e) throws IOException {
+      failure = failure == null ? e : failure;
+      throw e;
+    }
+  }
+
+  private void encode(OutputStream out, @Nullable String password) throws IOException {
     if (password == null || isLegacy()) {
       Biff8EncryptionKey.setCurrentUserPassword(password);
       try {

@@ -2,9 +2,11 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.poi.ss.usermodel.Cell;
@@ -35,6 +37,19 @@ final class PoiSheet extends SheetWriter {
         book.countsFrom1904());
     this.book = book;
     this.sheet = sheet;
+  }
+
+  Sheet stored() {
+    return sheet;
+  }
+
+  /** The first filled rows, among which a header is looked for. */
+  List<SheetRow> top() {
+    return IntStream.range(0, rowCount())
+        .mapToObj(index -> read(index, 0, CellName.MOST_COLUMNS))
+        .filter(row -> row != null && row.filledWidth() > 0)
+        .limit(HeaderFinder.ROWS)
+        .toList();
   }
 
   int rowCount() {
@@ -97,14 +112,18 @@ final class PoiSheet extends SheetWriter {
   }
 
   void clear() {
+    removeRowsFrom(0);
+    sheet.removeMergedRegions(IntStream.range(0, sheet.getNumMergedRegions()).boxed().toList());
+  }
+
+  void removeRowsFrom(int first) {
     book.markEdited();
-    for (int index = rowCount() - 1; index >= 0; index--) {
+    for (int index = rowCount() - 1; index >= first; index--) {
       Row row = sheet.getRow(index);
       if (row != null) {
         sheet.removeRow(row);
       }
     }
-    sheet.removeMergedRegions(IntStream.range(0, sheet.getNumMergedRegions()).boxed().toList());
   }
 
   /** Makes room below a row, with new rows in its style. Formulas follow the cells that move. */
@@ -163,7 +182,10 @@ final class PoiSheet extends SheetWriter {
   private Cell emptied(int index, int column) {
     book.markEdited();
     Row row = sheet.getRow(index);
-    row = row == null ? sheet.createRow(index) : row;
+    if (row == null) {
+      book.noteTop(this);
+      row = sheet.createRow(index);
+    }
     Cell cell = row.getCell(column);
     if (cell == null) {
       return row.createCell(column);

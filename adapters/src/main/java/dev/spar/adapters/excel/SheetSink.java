@@ -1,7 +1,10 @@
 package dev.spar.adapters.excel;
 
+import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.FieldUnion;
+import dev.spar.adapters.file.WriterLock;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -21,27 +24,40 @@ import org.jspecify.annotations.Nullable;
  * Writes rows to a sheet.
  *
  * @param sheet a name, a number from 1, or null for the first
- * @param titles whether field names head the rows, unless the sheet already has some
+ * @param titles whether field names head the rows; if the sheet has some, fields go under its own
  * @param appends whether the file and the sheet's rows are kept
  * @param grid whether each member is a row of cells rather than a record or a value
  */
 public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends, boolean grid) {
   /** The sink for a file, which is an {@code .xls} one if {@code legacy}. */
   public Sink toFile(DataFile file, boolean legacy, @Nullable String password) {
-    return (rows, run) -> {
-      boolean extending = appends && file.writable().toFile().length() > 0;
-      if (extending || legacy || password != null) {
-        try (PoiBook book =
-            extending
-                ? PoiBook.load(file.name(), file.readable(), password)
-                : PoiBook.create(legacy)) {
-          write(rows, run, book, sheet);
-          book.save(file, password);
-        }
-      } else {
-        AtomicWrite.replace(file, out -> stream(rows, run, out));
-      }
-    };
+    return byName(
+        (rows, run) -> {
+          try (WriterLock lock = appends ? WriterLock.acquire(file) : null;
+              AtomicWrite write =
+                  lock == null ? AtomicWrite.replacing(file) : lock.replacing(file)) {
+            boolean extending = appends && file.writable().toFile().length() > 0;
+            if (extending || legacy || password != null) {
+              try (PoiBook book =
+                  extending
+                      ? PoiBook.load(file.name(), file.readable(), password)
+                      : PoiBook.create(legacy)) {
+                write(rows, run, book, sheet);
+                book.write(write.stream(), password);
+              }
+            } else {
+              stream(rows, run, write.stream());
+            }
+            write.commit();
+          } catch (IOException e) {
+            throw file.cannotWrite(e);
+          }
+        });
+  }
+
+  /** Lines up the fields of unlike records before they reach a sink. */
+  Sink byName(Sink sink) {
+    return grid ? sink : new FieldUnion(sink);
   }
 
   /** Whether a file's name asks for the {@code .xls} format. */
@@ -55,7 +71,7 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
   private void stream(Operator rows, Execution run, OutputStream out) throws IOException {
     try {
       XlsxWriter writer = new XlsxWriter(out, SheetWriter.newName(sheet, 0));
-      write(rows, run, writer, 0);
+      write(rows, run, writer, 0, null);
       writer.finish();
     } catch (UncheckedIOException e) {
       throw e.getCause();
@@ -63,15 +79,21 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
   }
 
   void write(Operator rows, Execution run, PoiBook book, @Nullable Object target) {
-    PoiSheet writer = book.sheetToFill(target, appends);
-    write(rows, run, writer, writer.rowCount());
+    book.fill(
+        target,
+        appends,
+        writer -> {
+          Shape header = titles && !grid ? book.header(writer) : null;
+          write(rows, run, writer, writer.rowCount(), header);
+        });
   }
 
-  private void write(Operator rows, Execution run, SheetWriter writer, int firstRow) {
-    boolean owesTitles = titles && !grid && firstRow == 0;
-    int row = owesTitles ? 1 : firstRow;
+  private void write(
+      Operator rows, Execution run, SheetWriter writer, int firstRow, @Nullable Shape header) {
+    boolean owesTitles = titles && !grid && header == null;
+    int row = owesTitles ? firstRow + 1 : firstRow;
     int leadingNulls = 0;
-    Shape shape = null;
+    Shape shape = header;
     try (Pull<Batch> batches = run.read(rows)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         shape = shape == null ? batch.members().shape() : shape;
@@ -81,7 +103,7 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
             leadingNulls++; // The titles must be written first, and may not be known yet.
             continue;
           } else if (owesTitles) {
-            putTitles(writer, shape, leadingNulls);
+            putTitles(writer, firstRow, shape, leadingNulls);
             owesTitles = false;
           }
           putRow(writer, row, cells(member, shape));
@@ -89,14 +111,15 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
       }
     }
     if (owesTitles && (shape != null || leadingNulls > 0)) {
-      putTitles(writer, shape, leadingNulls);
+      putTitles(writer, firstRow, shape, leadingNulls);
     }
   }
 
-  private static void putTitles(SheetWriter writer, @Nullable Shape shape, int blankRowsBelow) {
-    putRow(writer, 0, Seq.copyOf(shape == null ? List.of("_1") : shape.names()));
-    for (int row = 1; row <= blankRowsBelow; row++) {
-      writer.put(row, 0, null);
+  private static void putTitles(
+      SheetWriter writer, int row, @Nullable Shape shape, int blankRowsBelow) {
+    putRow(writer, row, Seq.copyOf((shape == null ? Rows.PLAIN_VALUES : shape).names()));
+    for (int below = 1; below <= blankRowsBelow; below++) {
+      writer.put(row + below, 0, null);
     }
   }
 
@@ -106,17 +129,10 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
     } else if (record.shape().hasSameNames(shape)) {
       return Grids.cells(record);
     }
+    Rows.requireAmong(record.shape(), shape);
     @Nullable Object[] values = new Object[shape.size()];
     for (int field = 0; field < record.shape().size(); field++) {
-      int column = shape.indexOf(record.shape().name(field));
-      if (column < 0) {
-        throw SplException.typeMismatch(
-                "the field "
-                    + record.shape().name(field)
-                    + " is not among those of the first record")
-            .hint("List the fields to export.");
-      }
-      values[column] = record.get(field);
+      values[shape.indexOf(record.shape().name(field))] = record.get(field);
     }
     return Seq.of(values);
   }

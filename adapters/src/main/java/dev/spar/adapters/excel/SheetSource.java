@@ -202,7 +202,7 @@ public final class SheetSource implements Source {
     }
   }
 
-  private static List<String> names(SheetRow header, int width) {
+  static List<String> names(SheetRow header, int width) {
     List<String> names = new ArrayList<>(width);
     for (int column = 0; column < width; column++) {
       Object title = header.get(column);

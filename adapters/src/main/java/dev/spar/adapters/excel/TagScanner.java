@@ -67,16 +67,21 @@ final class TagScanner implements Closeable {
     return !closing && spells(nameFrom, nameTo, element);
   }
 
+  /** Whether the tag starts or ends such an element. */
+  boolean names(String element) {
+    return spells(nameFrom, nameTo, element);
+  }
+
   /** Whether the tag is both start and end. */
   boolean isEmpty() {
     return empty;
   }
 
-  /** A handle on an attribute of the tag, or -1. */
+  /** A handle on an attribute of the tag; -1 if it is missing or empty. */
   int find(String attribute) {
     for (int i = 0; i < attributesEnd; i += 4) {
       if (spells(attributes[i], attributes[i + 1], attribute)) {
-        return i;
+        return attributes[i + 2] < attributes[i + 3] ? i : -1;
       }
     }
     return -1;
@@ -92,7 +97,7 @@ final class TagScanner implements Closeable {
     return spells(attributes[attribute + 2], attributes[attribute + 3], value);
   }
 
-  int intValue(int attribute) {
+  int intValue(int attribute) throws IOException {
     return (int) number(attributes[attribute + 2], attributes[attribute + 3]);
   }
 
@@ -100,18 +105,23 @@ final class TagScanner implements Closeable {
   int columnValue(int attribute) {
     int column = 0;
     int from = attributes[attribute + 2];
+    from += bytes[from] == '$' ? 1 : 0;
     for (int i = from; bytes[i] >= 'A' && i < from + 4; i++) {
       column = column * 26 + (bytes[i] & 0x1F);
     }
     return column - 1;
   }
 
-  /** Whether any text stands before the tag. */
-  boolean hasText() {
-    return textTo > textFrom;
+  /** Whether nothing but white space stands before the tag. */
+  boolean textIsBlank() {
+    int at = textFrom;
+    while (at < textTo && (bytes[at] & 0xFF) <= ' ') {
+      at++;
+    }
+    return at == textTo;
   }
 
-  double textAsNumber() {
+  double textAsNumber() throws IOException {
     return number(textFrom, textTo);
   }
 
@@ -126,7 +136,7 @@ final class TagScanner implements Closeable {
     return Arrays.copyOfRange(bytes, textFrom, textTo);
   }
 
-  private double number(int from, int to) {
+  private double number(int from, int to) throws IOException {
     long digits = 0;
     long scale = 0;
     int first = bytes[from] == '-' ? from + 1 : from;
@@ -141,9 +151,11 @@ final class TagScanner implements Closeable {
         scale = 1;
       }
     }
-    return plain
-        ? (double) (first == from ? digits : -digits) / (double) Math.max(1, scale)
-        : Double.parseDouble(new String(bytes, from, to - from, ISO_8859_1));
+    if (plain) {
+      return (double) (first == from ? digits : -digits) / (double) Math.max(1, scale);
+    }
+    String text = new String(bytes, from, to - from, ISO_8859_1);
+    return Double.parseDouble(text.contains("&") || text.contains("<") ? decode(from, to) : text);
   }
 
   private String decode(int from, int to) throws IOException {

@@ -34,12 +34,21 @@ final class XlsxBook implements Book {
         workbook = link.type().equals("officeDocument") ? link.target() : workbook;
       }
       Map<String, String> targets = new HashMap<>();
+      String strings = "xl/sharedStrings.xml";
+      String formats = "xl/styles.xml";
       for (XlsxParts.Link link : parts.links(workbook)) {
         switch (link.type()) {
-          case "sharedStrings" -> readSharedStrings(link.target());
-          case "styles" -> readStyles(link.target());
+          case "sharedStrings" -> strings = link.target();
+          case "styles" -> formats = link.target();
           default -> targets.put(link.id(), link.target());
         }
+      }
+      // Some programs link to these parts even where they leave them out.
+      if (parts.has(strings)) {
+        readSharedStrings(strings);
+      }
+      if (parts.has(formats)) {
+        readStyles(formats);
       }
       readSheetList(workbook, targets);
     } catch (IOException | IllegalArgumentException e) {
@@ -123,6 +132,9 @@ final class XlsxBook implements Book {
     private final TagScanner xml;
     private SheetRow last = new SheetRow(-1, 0);
 
+    /** The anchors of controls, which follow the cells, have elements named row too. */
+    private boolean amongCells;
+
     Rows(TagScanner xml) {
       this.xml = xml;
     }
@@ -131,7 +143,9 @@ final class XlsxBook implements Book {
     public @Nullable SheetRow next() {
       try {
         while (xml.next()) {
-          if (xml.opens("row")) {
+          if (xml.names("sheetData")) {
+            amongCells = xml.opens("sheetData") && !xml.isEmpty();
+          } else if (amongCells && xml.opens("row")) {
             last = readRow();
             return last;
           }
@@ -171,7 +185,7 @@ final class XlsxBook implements Book {
       boolean open = !xml.isEmpty();
       while (open && xml.nextWithin("c")) {
         if (xml.opens("v")) {
-          if (!xml.isEmpty() && xml.next() && xml.hasText()) {
+          if (!xml.isEmpty() && xml.next() && (content == Content.TEXT || !xml.textIsBlank())) {
             readValue(row, column, content, style);
           } else if (content == Content.TEXT) {
             row.setText(column, new byte[0]);
@@ -199,8 +213,8 @@ final class XlsxBook implements Book {
         }
         row.setText(column, sharedStrings.get(index));
       } else if (content == Content.BOOLEAN) {
-        byte first = xml.text()[0];
-        row.set(column, Type.BOOL, first == '1' || first == 't' ? 1 : 0);
+        String truth = new String(xml.text(), UTF_8).strip();
+        row.set(column, Type.BOOL, truth.equals("1") || truth.equalsIgnoreCase("true") ? 1 : 0);
       } else if (content == Content.ISO_DATE) {
         Object moment = isoMoment(new String(xml.text(), UTF_8).replace("Z", ""), style);
         row.set(column, Type.of(moment), Temporals.micros(moment));

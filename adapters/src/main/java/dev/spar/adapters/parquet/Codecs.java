@@ -8,6 +8,7 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.Decompressor;
+import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
@@ -19,10 +20,12 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
@@ -49,7 +52,7 @@ final class Codecs {
   }
 
   static void requireKnown(CompressionCodec codec, DataFile file) {
-    if (!KNOWN.contains(codec)) {
+    if (!KNOWN.contains(codec) && codec != CompressionCodec.LZ4) {
       throw new SplException(ErrorCode.UNSUPPORTED, file.name() + " is compressed with " + codec)
           .hint(known());
     }
@@ -73,6 +76,8 @@ final class Codecs {
           new GZIPInputStream(new ByteArrayInputStream(in.array(), from, in.remaining()), 8192)) {
         length = gzip.readNBytes(out, 0, size);
       }
+    } else if (codec == CompressionCodec.LZ4 && expandHadoopBlocks(in.slice(), out, size)) {
+      length = size;
     } else {
       length = decompressor(codec).decompress(in.array(), from, in.remaining(), out, 0, size);
     }
@@ -80,6 +85,28 @@ final class Codecs {
       throw new EOFException();
     }
     return ByteBuffer.wrap(out, 0, size).order(LITTLE_ENDIAN);
+  }
+
+  /**
+   * Under the older name LZ4, Hadoop wrote blocks, each its expanded length and then pieces with
+   * lengths of their own, while others wrote one bare piece. False if the bytes are not Hadoop's.
+   */
+  private static boolean expandHadoopBlocks(ByteBuffer in, byte[] out, int size) {
+    int done = 0;
+    try {
+      while (in.hasRemaining()) {
+        int end = done + Objects.checkIndex(in.getInt(), size - done + 1);
+        while (done < end) {
+          int length = Objects.checkIndex(in.getInt(), in.remaining() + 1);
+          int from = in.arrayOffset() + in.position();
+          done += new Lz4Decompressor().decompress(in.array(), from, length, out, done, end - done);
+          in.position(in.position() + length);
+        }
+      }
+    } catch (BufferUnderflowException | IndexOutOfBoundsException | MalformedInputException e) {
+      return false;
+    }
+    return done == size;
   }
 
   private static Decompressor decompressor(CompressionCodec codec) {

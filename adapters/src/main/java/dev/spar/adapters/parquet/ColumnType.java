@@ -1,7 +1,9 @@
 package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.file.FieldUnion;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -110,9 +112,12 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
         yield new ColumnType(common, 0, 0, shape, List.of(member.widened(members, name)));
       }
       case RECORD -> {
-        Shape first = ((Rec) Objects.requireNonNull(present.get(0))).shape();
-        ColumnType known = type == Type.NULL ? unknown(first) : this;
-        yield known.widened(Rows.ofRecords(present, known.shape), name + ".");
+        Shape all = Rows.shapesOf(present).stream().reduce(shape, FieldUnion::of);
+        requireNames(all);
+        List<ColumnType> fields = new ArrayList<>(parts);
+        fields.addAll(Collections.nCopies(all.size() - parts.size(), UNKNOWN));
+        yield record(all, fields)
+            .widened(new Rows(Columns.fields(present, all), present.size()), name + ".");
       }
       default -> scalar(common, 0, 0);
     };

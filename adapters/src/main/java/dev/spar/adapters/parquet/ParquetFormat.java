@@ -1,6 +1,7 @@
 package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.FieldUnion;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.core.source.Sink;
 import dev.spar.core.source.Source;
@@ -31,6 +32,6 @@ public final class ParquetFormat implements TableFormat {
 
   @Override
   public Sink sink(DataFile file, Write write) {
-    return new ParquetSink(file, write.appends());
+    return new FieldUnion(new ParquetSink(file, write.appends()));
   }
 }

@@ -69,7 +69,7 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
         Shape shape = Rows.shapeOf(batch);
         if (shape != null) {
           writer = writer == null ? writer(shape, out) : writer;
-          writer.add(Rows.of(batch.column(), writer.type().shape()));
+          writer.add(Rows.under(batch.column(), writer.type().shape()));
         }
       }
     }

@@ -102,7 +102,9 @@ public final class ParquetTable {
       new PlainDecoder(leaf.element()).check();
     }
     for (RowGroup group : groups()) {
-      if (group.getNum_rows() < 0 || group.getColumnsSize() != leaves.size() || leaves.isEmpty()) {
+      if (group.getNum_rows() < 0
+          || group.getColumnsSize() != leaves.size()
+          || (leaves.isEmpty() && group.getNum_rows() > 0)) {
         throw file.damaged("a row group does not match the schema");
       }
       for (Node.Leaf leaf : leaves) {

@@ -3,6 +3,7 @@ package dev.spar.adapters.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.binary.LocalZone;
+import dev.spar.adapters.binary.ShortestFloat;
 import dev.spar.adapters.parquet.Meaning.Kind;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
@@ -105,7 +106,9 @@ final class PlainDecoder {
           mapped(
               Type.FLOAT,
               ints(in, count),
-              bits -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)));
+              bits ->
+                  Double.doubleToRawLongBits(
+                      ShortestFloat.widen(Float.intBitsToFloat((int) bits))));
       case INT96 -> julianTimestamps(in, count);
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
           meaning.kind() == Kind.TEXT ? strings(in, count) : binaries(in, count);

@@ -171,10 +171,10 @@ public final class BtxFunctions {
       withGroup.add(new NamedExpr(group, FieldName.of(BtxSink.GROUP_FIELD)));
       Project grouped = new Project(withGroup, fields.isEmpty(), false);
       Plan plan = Exports.rowsOf(rows, location).then(grouped, location);
-      Plans.write(plan, new BtxSink(file, appends, Blocks.BY_GROUP), context);
+      Plans.write(plan, BtxSink.of(file, appends, Blocks.BY_GROUP), context);
     } else {
       Blocks blocks = blocked || rows instanceof Cursor ? Blocks.ALWAYS : Blocks.IF_LARGE;
-      Exports.write(rows, fields, new BtxSink(file, appends, blocks), location, context);
+      Exports.write(rows, fields, BtxSink.of(file, appends, blocks), location, context);
     }
     return null;
   }
