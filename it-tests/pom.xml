@@ -44,4 +44,34 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The thresholds are constants, so the test mode needs a JVM of its own. -->
+          <execution>
+            <id>test-mode</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>ConformanceTest</include>
+                <include>*DifferentialTest</include>
+                <include>Sql*Test</include>
+                <include>TestModeTest</include>
+              </includes>
+              <systemPropertyVariables>
+                <spl.testMode>1</spl.testMode>
+              </systemPropertyVariables>
+              <reportNameSuffix>test-mode</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -25,16 +25,21 @@ import javax.script.ScriptException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs every {@code .cases} file among the test resources in four modes, which must all agree.
+ * Runs every {@code .cases} file among the test resources with several settings, which must all
+ * agree. In the test mode, whose default settings already plan and spill small inputs, it runs them
+ * with and without room in memory.
  *
  * <p>{@code -Dcases.file=TEXT} and {@code -Dcases.only=TEXT} keep the files and the cases whose
  * names hold the text. Scripts run in a copy of {@code conformance/data}, and write under {@code
  * out/}, which starts empty. The result {@code error} stands for any failure with a proper message.
  */
 class ConformanceTest {
+  private static final String TEST_MODE = "spl.testMode";
   private static final Path RESOURCES = Path.of("src/test/resources");
   private static final Duration HUNG = Duration.ofMinutes(4);
   private static final Pattern JAVA_FAULT =
@@ -61,16 +66,25 @@ class ConformanceTest {
   }
 
   @TestFactory
+  @EnabledIfSystemProperty(named = TEST_MODE, matches = ".+")
+  List<DynamicTest> spillingNothing() throws IOException {
+    return cases(Map.of("spl.memory", "1g"));
+  }
+
+  @TestFactory
+  @DisabledIfSystemProperty(named = TEST_MODE, matches = ".+")
   List<DynamicTest> neverPlanned() throws IOException {
     return cases(Map.of("spl.planner", "never"));
   }
 
   @TestFactory
+  @DisabledIfSystemProperty(named = TEST_MODE, matches = ".+")
   List<DynamicTest> alwaysPlannedInTinyBatches() throws IOException {
     return cases(Map.of("spl.planner", "always", "spl.batchRows", "3"));
   }
 
   @TestFactory
+  @DisabledIfSystemProperty(named = TEST_MODE, matches = ".+")
   List<DynamicTest> spillingEverything() throws IOException {
     return cases(Map.of("spl.planner", "always", "spl.batchRows", "3", "spl.memory", "1"));
   }
