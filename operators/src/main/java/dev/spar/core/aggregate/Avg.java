@@ -2,6 +2,7 @@ package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Batch;
@@ -51,7 +52,9 @@ public record Avg(MemberExpr value) implements Aggregate {
   private static boolean isNumber(Column values, int index) {
     return values instanceof WordColumn words
         ? words.typeAt(index).isNumber()
-        : values.get(index) instanceof Number;
+        : values instanceof DecimalColumn
+            ? !values.isNull(index)
+            : values.get(index) instanceof Number;
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.spar.core.aggregate;
 
-import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.Values;
@@ -48,7 +48,9 @@ final class Counts implements Accumulator.Mergeable {
     if (values instanceof WordColumn words) {
       return words.words()[index] != 0 || words.typeAt(index).ordinal() > Type.BOOL.ordinal();
     }
-    return values instanceof CodedColumn ? !values.isNull(index) : Values.isTrue(values.get(index));
+    return values instanceof ObjectColumn
+        ? Values.isTrue(values.get(index))
+        : !values.isNull(index);
   }
 
   @Override

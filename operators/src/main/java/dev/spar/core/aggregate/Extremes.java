@@ -3,6 +3,9 @@ package dev.spar.core.aggregate;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Extremes implements Accumulator.Mergeable {
   private static final long NEGATIVE_ZERO = Double.doubleToLongBits(-0.0);
 
+  private static final int BIAS = 1 - DecimalColumn.INT;
+
   private final boolean greatest;
   private final boolean nullWins;
 
@@ -28,6 +33,12 @@ final class Extremes implements Accumulator.Mergeable {
   private @Nullable Object[] boxed = Room.NO_OBJECTS;
   private byte[] hadNull = Room.NO_BYTES;
   private int size;
+
+  /**
+   * Without rows, for the scale or zone of the ranks. A tag is then a decimal's own scale plus a
+   * bias.
+   */
+  private @Nullable LogicalColumn model;
 
   /** The groups in which -0.0 has been the best, for its rank is that of 0.0. */
   private final BitSet negativeZeros = new BitSet();
@@ -43,6 +54,9 @@ final class Extremes implements Accumulator.Mergeable {
 
   /** The index of the first best value, or -1. */
   static int firstBest(Column values, boolean greatest, boolean nullWins) {
+    if (values instanceof LogicalColumn logical) {
+      return firstBest(logical.physical(), greatest, nullWins);
+    }
     boolean hasNulls = values.mayHold(Type.NULL);
     for (int i = 0; nullWins && hasNulls && i < values.size(); i++) {
       if (values.isNull(i)) {
@@ -100,6 +114,11 @@ final class Extremes implements Accumulator.Mergeable {
 
   private void add(Column values, int[] groups, int groupCount) {
     Type arriving = Ranks.family(values);
+    if (values instanceof LogicalColumn logical
+        && (model == null ? family == Type.NULL : isLike(model, logical))) {
+      model = model == null ? (LogicalColumn) logical.gather(new int[0]) : model;
+      arriving = logical instanceof DecimalColumn ? Type.DECIMAL : Type.INSTANT;
+    }
     if (family == Type.NULL) {
       family = arriving;
     } else if (arriving != family && arriving != Type.NULL && family != Type.OTHER) {
@@ -108,6 +127,8 @@ final class Extremes implements Accumulator.Mergeable {
     }
     if (family == Type.OTHER) {
       addBoxed(values, groups, groupCount);
+    } else if (values instanceof LogicalColumn logical) {
+      addLogical(logical, groups, groupCount);
     } else {
       addWords((WordColumn) values, groups, groupCount);
     }
@@ -118,6 +139,41 @@ final class Extremes implements Accumulator.Mergeable {
         hadNull[groups[i]] |= (byte) (values.isNull(i) ? 1 : 0);
       }
     }
+  }
+
+  private static boolean isLike(LogicalColumn model, LogicalColumn values) {
+    return model instanceof InstantColumn instants
+        ? values instanceof InstantColumn other && other.zone().equals(instants.zone())
+        : model.comparesWith(values);
+  }
+
+  private void addLogical(LogicalColumn values, int[] groups, int groupCount) {
+    ranks = Room.of(ranks, groupCount);
+    tags = Room.of(tags, groupCount);
+    long[] words = values.physical().words();
+    for (int i = 0; i < values.size(); i++) {
+      int group = groups[i];
+      long rank = words[i] ^ flip;
+      if ((rank > ranks[group] || tags[group] == 0) && !values.isNull(i)) {
+        ranks[group] = rank;
+        tags[group] =
+            (byte) (BIAS + (values instanceof DecimalColumn decimals ? decimals.ownScale(i) : 0));
+      }
+    }
+  }
+
+  private Column logical(LogicalColumn kind) {
+    ColumnBuilder physical = new ColumnBuilder(size);
+    byte[] ownScales = new byte[size];
+    for (int group = 0; group < size; group++) {
+      physical.addWord(
+          tags[group] == 0 ? Type.NULL : Type.LONG, tags[group] == 0 ? 0 : ranks[group] ^ flip);
+      ownScales[group] = (byte) (tags[group] - BIAS);
+    }
+    WordColumn words = (WordColumn) physical.build();
+    return kind instanceof DecimalColumn decimals
+        ? DecimalColumn.of(words, decimals.scale(), ownScales)
+        : new InstantColumn(words, ((InstantColumn) kind).zone());
   }
 
   private void addWords(WordColumn values, int[] groups, int groupCount) {
@@ -179,6 +235,9 @@ final class Extremes implements Accumulator.Mergeable {
   }
 
   private Column words() {
+    if (model != null) {
+      return logical(model);
+    }
     if (uniform && size > 0) {
       long[] words = new long[size];
       Arrays.setAll(words, group -> Ranks.word(ranks[group] ^ flip, family == Type.FLOAT));

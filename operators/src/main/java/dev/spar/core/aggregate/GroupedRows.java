@@ -28,7 +28,12 @@ public record GroupedRows(Batch batch, int[] groups, int groupCount, int @Nullab
 
   /** All in group 0. */
   public static GroupedRows together(Batch batch) {
-    return new GroupedRows(batch, batch.size() <= ZEROS.length ? ZEROS : new int[batch.size()], 1);
+    return new GroupedRows(batch, zeros(batch.size()), 1);
+  }
+
+  /** For reading only, and perhaps longer. */
+  static int[] zeros(int size) {
+    return size <= ZEROS.length ? ZEROS : new int[size];
   }
 
   public int size() {

@@ -2,6 +2,7 @@ package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
@@ -30,6 +31,10 @@ abstract class Leaders implements Accumulator {
   private Ints groups = new Ints();
   private int groupCount;
   private int keptByLastCut;
+
+  /** Without rows, for the scale of bars that are decimals. */
+  private Column barKind = Column.empty();
+
   private Type barFamily = Type.OTHER;
   private long[] bars = Room.NO_LONGS;
 
@@ -66,8 +71,11 @@ abstract class Leaders implements Accumulator {
   }
 
   private int[] hopeful(Column key, int[] groupOfRow) {
-    boolean barred = barFamily != Type.OTHER && Ranks.family(key) == barFamily;
-    long[] words = barred ? ((WordColumn) key).words() : Room.NO_LONGS;
+    boolean barred =
+        key instanceof LogicalColumn logical
+            ? logical.comparesWith(barKind)
+            : barFamily != Type.OTHER && Ranks.family(key) == barFamily;
+    long[] words = barred ? ((WordColumn) physical(key)).words() : Room.NO_LONGS;
     boolean hasNulls = key.mayHold(Type.NULL);
     Ints rows = new Ints();
     for (int row = 0; row < key.size(); row++) {
@@ -79,6 +87,10 @@ abstract class Leaders implements Accumulator {
       }
     }
     return rows.toArray();
+  }
+
+  private static Column physical(Column key) {
+    return key instanceof LogicalColumn logical ? logical.physical() : key;
   }
 
   private long rank(long word) {
@@ -93,6 +105,7 @@ abstract class Leaders implements Accumulator {
     Arrays.setAll(keys, i -> byGroup.arrange(held[i].column()));
     int[] order = ordering.sortEach(keys, offsets, groupCount, run.job());
     barFamily = Ranks.family(keys[0]);
+    barKind = keys[0].slice(0, 0);
     bars = new long[groupCount];
     groups = new Ints();
     Ints kept = new Ints();
@@ -107,7 +120,7 @@ abstract class Leaders implements Accumulator {
       }
       ends[group + 1] = kept.size();
       boolean full = end > from && (top.ties() == Top.Ties.DENSE ? end < to : end - from >= wanted);
-      bars[group] = full ? barAt(keys[0], order[end - 1]) : Long.MIN_VALUE;
+      bars[group] = full ? barAt(physical(keys[0]), order[end - 1]) : Long.MIN_VALUE;
     }
     keep(kept.toArray());
     return ends;

@@ -1,6 +1,7 @@
 package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Batch;
@@ -40,6 +41,11 @@ public record Sum(MemberExpr value) implements Aggregate {
       } else if (words.type() == Type.FLOAT) {
         return Sums.ofFloats(0, words.words(), words.size());
       }
+    }
+    if (values instanceof DecimalColumn decimals) {
+      DecimalSums sums = new DecimalSums();
+      sums.add(decimals, GroupedRows.zeros(values.size()), 0, 1);
+      return values.size() == 0 ? null : sums.finish().get(0);
     }
     Object sum = null;
     for (int i = 0; i < values.size(); i++) {

@@ -2,12 +2,14 @@ package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
-import dev.spar.core.error.SplException;
 import dev.spar.core.value.Arithmetic;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps each group's integers, floats and decimals apart until the end, so none is boxed. */
@@ -32,6 +34,7 @@ final class Sums implements Accumulator.Mergeable {
    */
   private byte[] kinds = Room.NO_BYTES;
 
+  private @Nullable DecimalSums scaled;
   private byte onlyKind;
   private int size;
 
@@ -46,6 +49,12 @@ final class Sums implements Accumulator.Mergeable {
   }
 
   private void add(Column values, int[] groups, int groupCount) {
+    if (values instanceof DecimalColumn digits) {
+      scaled = scaled == null ? new DecimalSums() : scaled;
+      scaled.add(digits, groups, size, groupCount);
+      trackKinds(groupCount);
+      return;
+    }
     Type type = values.type();
     byte kind = type.isInteger() ? INTEGER : type == Type.FLOAT ? FLOAT : 0;
     if (kind == 0 || !(values instanceof WordColumn words)) {
@@ -127,7 +136,7 @@ final class Sums implements Accumulator.Mergeable {
     }
     for (int i = 0; i < values.size(); i++) {
       Number number = addend(values.get(i));
-      if (number instanceof BigDecimal) {
+      if (number instanceof BigDecimal || (kinds[groups[i]] & DECIMAL) != 0) {
         decimals = Room.of(decimals, size);
         decimals[groups[i]] = Arithmetic.add(decimals[groups[i]], number);
         kinds[groups[i]] |= DECIMAL;
@@ -161,16 +170,21 @@ final class Sums implements Accumulator.Mergeable {
 
   /** The value if it is a number, or null if it is to be skipped. */
   static @Nullable Number addend(@Nullable Object value) {
-    if (value instanceof String text && text.chars().anyMatch(Character::isDigit)) {
-      throw SplException.typeMismatch(
-              "cannot add up the string \"" + text + "\": it has digits but is not a number")
-          .hint("Convert it first, as with number(x) or number(x,\"#,###\").");
+    if (value instanceof String text) {
+      Arithmetic.refuseDigits(text);
     }
     return value instanceof Number number ? number : null;
   }
 
   @Override
   public Column finish() {
+    if (scaled != null) {
+      Column exact = scaled.finish();
+      if (exact.size() == size && IntStream.range(0, size).allMatch(group -> kinds[group] == 0)) {
+        return exact;
+      }
+      addMixture(exact, Ints.range(0, exact.size()));
+    }
     if (kinds.length == 0 && onlyKind == INTEGER) {
       return new WordColumn(Type.LONG, integers, size, null);
     }
@@ -192,6 +206,9 @@ final class Sums implements Accumulator.Mergeable {
 
   @Override
   public long bytes() {
-    return 8L * (integers.length + floats.length) + kinds.length + 48L * decimals.length;
+    return 8L * (integers.length + floats.length)
+        + kinds.length
+        + 48L * decimals.length
+        + (scaled == null ? 0 : scaled.bytes());
   }
 }

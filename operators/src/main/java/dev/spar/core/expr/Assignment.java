@@ -65,8 +65,7 @@ public final class Assignment extends Expr {
   @Override
   protected Traits ownTraits() {
     boolean arithmetic =
-        value instanceof Operation operation
-            && operation.kind().compareTo(Operation.Kind.REMAINDER) <= 0;
+        value instanceof Operation operation && operation.kind().onNumbers() != null;
     boolean mayBeRecord = value.traits().has(Flag.MEMBER);
     return mayBeRecord && !arithmetic
         ? Traits.of(Flag.EFFECT, Flag.CAPTURES)

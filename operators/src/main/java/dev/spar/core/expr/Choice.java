@@ -1,7 +1,6 @@
 package dev.spar.core.expr;
 
 import dev.spar.core.error.Location;
-import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ public final class Choice extends Expr {
     for (Branch branch : branches) {
       if (subject == null
           ? branch.test.test(context)
-          : Values.equal(value, branch.test.eval(context))) {
+          : Comparison.Kind.EQUAL.holds(value, branch.test.eval(context), context)) {
         return branch.result.eval(context);
       }
     }

@@ -1,7 +1,9 @@
 package dev.spar.core.expr;
 
+import dev.spar.core.data.Type;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Spellings;
 import dev.spar.core.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,20 @@ public final class Comparison extends Expr {
       };
     }
 
-    public boolean holds(@Nullable Object a, @Nullable Object b) {
+    public boolean holds(@Nullable Object a, @Nullable Object b, Context context) {
+      return a instanceof String == b instanceof String
+          ? holds(a, b)
+          : holds(beside(a, b, context), beside(b, a, context));
+    }
+
+    private static @Nullable Object beside(
+        @Nullable Object value, @Nullable Object other, Context context) {
+      return value instanceof String text && Spellings.applyTo(Type.of(other))
+          ? Spellings.read(text, Type.of(other), context.job().zone())
+          : value;
+    }
+
+    private boolean holds(@Nullable Object a, @Nullable Object b) {
       return switch (this) {
         case EQUAL -> Values.equal(a, b);
         case NOT_EQUAL -> !Values.equal(a, b);
@@ -95,7 +110,7 @@ public final class Comparison extends Expr {
     Object a = left.eval(context);
     Object b = right.eval(context);
     try {
-      return kind.holds(a, b);
+      return kind.holds(a, b, context);
     } catch (SplException e) {
       throw located(e);
     }

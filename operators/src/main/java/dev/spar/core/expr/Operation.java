@@ -6,6 +6,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.job.Memory;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Multisets;
+import dev.spar.core.value.NumericOperator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,11 @@ public final class Operation extends Expr {
 
     public String symbol() {
       return symbol;
+    }
+
+    /** What it does with numbers; null if it is an operator on sequences. */
+    public @Nullable NumericOperator onNumbers() {
+      return compareTo(REMAINDER) <= 0 ? NumericOperator.valueOf(name()) : null;
     }
 
     public @Nullable Object apply(@Nullable Object a, @Nullable Object b) {

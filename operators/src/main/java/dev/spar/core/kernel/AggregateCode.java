@@ -11,6 +11,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Operation;
 import dev.spar.core.function.Aggregates;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.kernel.Val.Word;
@@ -82,14 +83,29 @@ final class AggregateCode {
     String whole = code.let("long", "0L");
     String real = code.let("double", "0.0");
     String integral = code.let("boolean", "true");
-    Word[] addend = new Word[1];
+    String places = code.let("int", "DecimalColumn.LONG");
+    Val[] addend = new Val[1];
     groups.forEach(
         view,
         outer,
         level -> {
-          Word number = word(generator.operand(value, level), Type::isNumber);
-          addend[0] = number;
-          code.line(count + " += " + number.isNull() + " ? 0 : 1;");
+          addend[0] = generator.operand(value, level);
+          code.line(count + " += " + addend[0].isNull() + " ? 0 : 1;");
+          if (addend[0] instanceof Val.Scaled decimal) {
+            code.line(whole + " = Math.addExact(" + whole + ", (long) " + decimal.value() + ");");
+            code.line(
+                "if (!"
+                    + code.let("boolean", decimal.isNull())
+                    + ") "
+                    + places
+                    + " = Math.max("
+                    + places
+                    + ", "
+                    + decimal.ownScale()
+                    + ");");
+            return;
+          }
+          Word number = word(addend[0], Type::isNumber);
           code.line(
               number.type().isInteger()
                   ? whole + " = Arithmetic.add(" + whole + ", " + number.value() + ");"
@@ -107,6 +123,14 @@ final class AggregateCode {
                   : "");
         });
     String isNull = "(" + count + " == 0)";
+    if (addend[0] instanceof Val.Scaled decimal) {
+      String own = decimal.isUniform() ? decimal.ownScale() : places;
+      Val total = new Val.Scaled(whole, decimal.scale(), own, isNull, decimal.mayBeInteger());
+      return mean
+          ? generator.operators.operation(
+              Operation.Kind.DIVIDE, total, new Word(Type.INT, "(long) " + count, Val.NEVER))
+          : total;
+    }
     String sum = addend[0].type().isInteger() ? whole : real;
     if (mean) {
       return new Word(
@@ -118,7 +142,7 @@ final class AggregateCode {
         addend[0].type().isInteger() ? Type.LONG : Type.FLOAT,
         sum,
         isNull,
-        addend[0].isMixed() ? integral : Val.NEVER);
+        ((Word) addend[0]).isMixed() ? integral : Val.NEVER);
   }
 
   private Val extreme(Expr value, boolean greatest, boolean givesMember, View view, Level outer) {
@@ -130,21 +154,30 @@ final class AggregateCode {
         view,
         outer,
         level -> {
-          Word key = word(generator.operand(value, level), type -> type != Type.BOOL);
+          Val given = generator.operand(value, level);
+          Word key = word(physical(given), type -> type != Type.BOOL);
           declaration.append(
               Word.javaType(key.type()) + " " + best + " = " + Word.zero(key.type()) + ";\n");
-          Word present = new Word(key.type(), key.value(), Val.NEVER, key.integral());
+
           Val beats =
               generator.operators.comparison(
                   greatest ? Comparison.Kind.GREATER : Comparison.Kind.LESS,
-                  present,
+                  key.present(),
                   new Word(key.type(), best, Val.NEVER));
           code.line("if (!" + key.isNull() + " && (" + beats.truth() + " || !" + found + ")) {");
           code.line(found + " = true; " + best + " = " + key.value() + ";");
-          result.set(givesMember ? level.member() : present);
+          result.set(givesMember ? level.member() : given.present());
           code.line("}");
         });
     return result.finish(true);
+  }
+
+  /** For a decimal or an instant, the long by which it is ordered. */
+  private static Val physical(Val value) {
+    if (value instanceof Val.Scaled decimal) {
+      return new Word(Type.LONG, decimal.value(), decimal.isNull());
+    }
+    return value instanceof Val.Zoned instant ? instant.micros() : value;
   }
 
   private static Word word(Val value, Predicate<Type> fits) {

@@ -1,7 +1,9 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.data.ExactFloat;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Rec;
+import dev.spar.core.data.ScaledLong;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Strings;
@@ -18,6 +20,7 @@ import dev.spar.core.kernel.Val.Word;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -230,7 +233,7 @@ final class CallCode {
     return primitive ? "((Number) " + checked + ")." + type.getName() + "Value()" : checked;
   }
 
-  private static Method overload(Method declared, List<Actual> actuals) {
+  private Method overload(Method declared, List<Actual> actuals) {
     Method best = declared;
     int bestScore = 0;
     for (Method other : declared.getDeclaringClass().getMethods()) {
@@ -244,7 +247,13 @@ final class CallCode {
           score +=
               type == declared.getParameterTypes()[i]
                   ? 0
-                  : isExactly(actuals.get(i).value, type) ? 1 : -actuals.size();
+                  : isExactly(actuals.get(i).value, type)
+                          || takesWallClock(other, declared, actuals, i)
+                      ? 1
+                      : -actuals.size();
+        }
+        if (score > 0 && givesDecimal(other) && scaleOf(other, actuals) < 0) {
+          continue;
         }
         best = score > bestScore ? other : best;
         bestScore = Math.max(score, bestScore);
@@ -253,7 +262,63 @@ final class CallCode {
     return best;
   }
 
+  /**
+   * Whether an overload only takes an instant apart. It might instead measure from it to another
+   * time, or give a datetime like it.
+   */
+  private static boolean takesWallClock(
+      Method overload, Method declared, List<Actual> actuals, int parameter) {
+    Type result = resultType(declared);
+    return actuals.get(parameter).value instanceof Val.Zoned
+        && overload.getParameterTypes()[parameter] == Moment.class
+        && (overload.getReturnType() != Moment.class || result == Type.DATE || result == Type.TIME)
+        && actuals.stream()
+                .filter(
+                    each ->
+                        each.value != null
+                            && (each.value.type().isTemporal() || each.value.type() == Type.OTHER))
+                .count()
+            == 1;
+  }
+
+  private static boolean givesDecimal(Method overload) {
+    return overload.getReturnType() == ScaledLong.class
+        || overload.getReturnType() == ExactFloat.class;
+  }
+
+  /** The scale of an overload's results, found by trying it on zeros; -1 if they must be boxed. */
+  private int scaleOf(Method overload, List<Actual> actuals) {
+    @Nullable Object[] arguments = new Object[actuals.size()];
+    for (int i = 0; i < arguments.length; i++) {
+      Class<?> type = overload.getParameterTypes()[i];
+      Val value = actuals.get(i).value;
+      if (value instanceof Val.Scaled decimal) {
+        arguments[i] = new ScaledLong(0, decimal.scale(), decimal.scale());
+      } else if (type == ExactFloat.class) {
+        arguments[i] = new ExactFloat(0);
+      } else if (type == long.class || type == double.class) {
+        arguments[i] = 0;
+      } else if (value != null) {
+        arguments[i] = code.sampleOf(value);
+        if (arguments[i] == null) {
+          return -1;
+        }
+      }
+    }
+    try {
+      Object result = overload.invoke(null, arguments);
+      return !code.scalesDecimals ? -1 : result instanceof ScaledLong decimal ? decimal.scale() : 0;
+    } catch (ReflectiveOperationException | IllegalArgumentException beyondIt) {
+      return -1;
+    }
+  }
+
   private static boolean isExactly(@Nullable Val value, Class<?> type) {
+    if (value instanceof Val.Scaled decimal) {
+      return type == ScaledLong.class && !decimal.mayBeInteger();
+    } else if (value instanceof Val.Expansion || value instanceof Val.Zoned) {
+      return type == (value instanceof Val.Zoned ? Instant.class : ExactFloat.class);
+    }
     if (value instanceof Word word) {
       return word.integral().equals(Val.NEVER)
           && (type == long.class
@@ -286,6 +351,20 @@ final class CallCode {
     }
     if (type == Utf8.class) {
       return TextCode.utf8(value, code);
+    } else if (value instanceof Val.Scaled decimal) {
+      return "new ScaledLong("
+          + decimal.value()
+          + ", "
+          + decimal.scale()
+          + ", "
+          + decimal.ownScale()
+          + ")";
+    } else if (value instanceof Val.Expansion decimal) {
+      return "new ExactFloat(" + decimal.real().value() + ")";
+    } else if (value instanceof Val.Zoned instant) {
+      return type == Moment.class
+          ? "new Moment(" + instant.clock(code) + ".wallClock(" + instant.micros().value() + "))"
+          : "Instants.unzoned(" + instant.micros().value() + ")";
     } else if (type == Moment.class) {
       return "new Moment(" + ((Word) value).value() + ")";
     }
@@ -300,6 +379,15 @@ final class CallCode {
     if (returned == Utf8.class) {
       String text = code.let("Utf8", call);
       return new Val.Text(text, mayGiveNull(method) ? "(" + text + " == null)" : Val.NEVER);
+    } else if (returned == ScaledLong.class) {
+      return decimal(code.let("ScaledLong", call), scaleOf(method, actuals), actuals);
+    } else if (returned == ExactFloat.class) {
+      return new Val.Expansion(
+          new Word(Type.FLOAT, code.let("double", call + ".value()"), Val.NEVER));
+    } else if (returned == Instant.class && actuals.get(0).value instanceof Val.Zoned first) {
+      return new Val.Zoned(
+          new Word(Type.LONG, code.let("long", "Instants.micros(" + call + ")"), Val.NEVER),
+          first.zone());
     } else if (returned == Moment.class) {
       Type declaredType = resultType(declared);
       return new Word(
@@ -334,6 +422,25 @@ final class CallCode {
         type,
         code.let(Word.javaType(type), Input.unless(isNull, Word.zero(type), unboxed)),
         isNull);
+  }
+
+  /** Where the arguments show all their places, the result is taken to, and checked. */
+  private Val decimal(String result, int scale, List<Actual> actuals) {
+    boolean uniform =
+        actuals.stream()
+            .noneMatch(each -> each.value instanceof Val.Scaled given && !given.isUniform());
+    String own = uniform ? String.valueOf(scale) : code.let("int", result + ".ownScale()");
+    code.line(
+        "Primitives.checkScaled("
+            + result
+            + ".scale() == "
+            + scale
+            + " & "
+            + result
+            + ".ownScale() == "
+            + own
+            + ");");
+    return new Val.Scaled(code.let("long", result + ".unscaled()"), scale, own, Val.NEVER, false);
   }
 
   private static boolean mayGiveNull(Method method) {

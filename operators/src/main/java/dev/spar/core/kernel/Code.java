@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The source of a kernel as it grows: what runs once before the loop, and what runs in it. */
 final class Code {
@@ -18,7 +19,31 @@ final class Code {
   private final List<StringBuilder> body = new ArrayList<>(List.of(new StringBuilder()));
   private final List<Object> constants = new ArrayList<>();
   private final Map<String, Field> fields = new HashMap<>();
+  private final Map<String, Object> samples = new HashMap<>();
   private int names;
+
+  /** Whether decimals are scaled longs here, rather than boxed. */
+  final boolean scalesDecimals;
+
+  Code(boolean scalesDecimals) {
+    this.scalesDecimals = scalesDecimals;
+  }
+
+  /**
+   * Notes that a word is set before the loop, and its value in the batch for which the code is
+   * generated.
+   */
+  Val.Word fixed(Val.Word word, Object sample) {
+    samples.put(word.boxed(), sample);
+    return word;
+  }
+
+  /** That value, of a word or an object; null if it varies. */
+  @Nullable Object sampleOf(Val value) {
+    return value instanceof Val.Boxed object
+        ? object.sample()
+        : value instanceof Val.Word ? samples.get(value.boxed()) : null;
+  }
 
   String name() {
     return "v" + names++;

@@ -47,26 +47,37 @@ final class Generator {
   /** The JIT does not compile a method that is much longer than this many nodes make it. */
   private static final int MOST_NODES = 120;
 
-  final Code code = new Code();
+  final Code code;
 
   /** The loop of the batch for which the code is generated. */
   final Context sample;
 
-  final FieldCode fields = new FieldCode(this);
-  final OperatorCode operators = new OperatorCode(code);
-  private final Invariants invariants = new Invariants(this);
-  private final CallCode calls = new CallCode(this);
+  final FieldCode fields;
+  final OperatorCode operators;
+  private final Invariants invariants;
+  private final CallCode calls;
   final StateCode state;
-  private final GroupCode groups = new GroupCode(this);
-  private final MemoCode memos = new MemoCode(this);
+  private final GroupCode groups;
+  private final MemoCode memos;
   private final List<String> slowParts = new ArrayList<>();
 
   private int nodes;
 
   private final Kernel.Request request;
 
-  Generator(Kernel.Request request, Set<String> assigned, Map<Object, Carried.Form> forms) {
+  Generator(
+      Kernel.Request request,
+      Set<String> assigned,
+      Map<Object, Carried.Form> forms,
+      boolean scalesDecimals) {
     this.request = request;
+    code = new Code(scalesDecimals);
+    fields = new FieldCode(this);
+    operators = new OperatorCode(code);
+    invariants = new Invariants(this);
+    calls = new CallCode(this);
+    groups = new GroupCode(this);
+    memos = new MemoCode(this);
     sample = request.loop().moveTo(request.from());
     state = new StateCode(this, forms, assigned, request.recurring());
   }
@@ -295,7 +306,7 @@ final class Generator {
       return operators.operation(
           operation.kind(), value(operation.left(), level), value(operation.right(), level));
     } else if (expr instanceof Comparison comparison) {
-      return operators.comparison(
+      return operators.comparisonReadingText(
           comparison.kind(), operand(comparison.left(), level), operand(comparison.right(), level));
     } else if (expr instanceof Prefix prefix) {
       return operators.prefix(prefix.kind(), operand(prefix.operand(), level));
@@ -395,7 +406,7 @@ final class Generator {
               + variable(
                   subject == null
                       ? test
-                      : operators.comparison(Comparison.Kind.EQUAL, subject, test))
+                      : operators.comparisonReadingText(Comparison.Kind.EQUAL, subject, test))
               + ") {");
       result.set(value(branch.result(), level));
       code.line("} else {");
@@ -414,17 +425,17 @@ final class Generator {
     boolean mayBeUnset = true;
     for (Expr operand : coalesce.operands()) {
       Val candidate = value(operand, level);
-      boolean mayBeEmpty = coalesce.skipsEmptyText() && !candidate.type().isWord();
+      boolean mayBeEmpty =
+          coalesce.skipsEmptyText()
+              && !candidate.type().isWord()
+              && !(candidate instanceof Val.Scaled || candidate instanceof Val.Zoned);
       String skipped =
           mayBeEmpty
               ? candidate.isNull() + " || \"\".equals(" + candidate.boxed() + ")"
               : candidate.isNull();
       mayBeUnset &= !skipped.equals(Val.NEVER);
       code.line("if (!" + code.let("boolean", skipped) + ") {");
-      result.set(
-          candidate instanceof Word word
-              ? new Word(word.type(), word.value(), Val.NEVER, word.integral())
-              : candidate);
+      result.set(candidate.present());
       code.line("} else {");
     }
     code.line("}".repeat(coalesce.operands().size()));

@@ -2,6 +2,9 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.ObjectColumn;
@@ -15,6 +18,8 @@ import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.tuning.Thresholds;
+import java.math.BigDecimal;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What kernels call before their loops, to check that the data is of the kind that they expect. */
@@ -50,15 +55,47 @@ public final class Guards {
     return (WordColumn) column;
   }
 
+  /**
+   * One that may hold only what the flags allow; {@code uniform} rules out scales of single rows.
+   */
+  public static DecimalColumn decimals(
+      Column column, int scale, boolean uniform, boolean integers) {
+    check(
+        column instanceof DecimalColumn decimals
+            && decimals.scale() == scale
+            && (!uniform || decimals.ownScales() == null)
+            && (integers || column.type() == Type.DECIMAL));
+    return (DecimalColumn) column;
+  }
+
+  public static InstantColumn instants(Column column) {
+    check(column instanceof InstantColumn);
+    return (InstantColumn) column;
+  }
+
+  /** The integers under a column, which may be ints or longs. */
+  public static long[] physical(LogicalColumn column, boolean nullable) {
+    check(nullable || !column.mayHold(Type.NULL));
+    return column.physical().words();
+  }
+
+  /** The digits of a decimal, or of a float's shortest spelling, which must have this scale. */
+  public static long unscaled(Object number, int scale) {
+    BigDecimal exact = DecimalCode.fitting(number);
+    check(exact != null && exact.scale() == scale);
+    return Decimals.unscaled(Objects.requireNonNull(exact));
+  }
+
   public static void nulls(Column column) {
     check(column.type() == Type.NULL);
   }
 
-  public static void boxed(Column column, boolean ofStrings) {
+  public static void boxed(Column column, boolean ofStrings, boolean ofDecimals) {
+    check(!(column instanceof InstantColumn) && (ofDecimals || !(column instanceof DecimalColumn)));
     boolean editedLists = column.type() == Type.SEQUENCE && Lists.behind(column) == null;
     check(
         column instanceof ObjectColumn
-            || column instanceof LogicalColumn
+            || column instanceof DecimalColumn
             || column.type() == Type.OTHER
             || editedLists);
     check(ofStrings == (column.type() == Type.STRING));

@@ -2,6 +2,8 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
@@ -72,12 +74,20 @@ record Input(String variable, Column sample, @Nullable Gather gather) {
       return word(index, absent, nullable, code);
     } else if (sample instanceof WordColumn && (sample.types() & ~NUMBERS) == 0) {
       return mixedNumber(index, absent, code);
+    } else if (sample instanceof DecimalColumn decimals && code.scalesDecimals) {
+      return decimal(decimals, index, absent, code);
+    } else if (sample instanceof InstantColumn) {
+      String instants = code.hoist("InstantColumn", "Guards.instants(" + variable + ")");
+      return new Val.Zoned(
+          physical(instants, index, absent, code),
+          code.hoist("java.time.ZoneId", instants + ".zone()"));
     } else if (sample instanceof CodedColumn coded
         && (!(coded.pool() instanceof Lists) || Lists.behind(coded) != null)) {
       return coded(coded, index, absent, nullable, code);
     }
     Type type = sample.type() == Type.STRING ? Type.STRING : Type.OTHER;
-    code.guard("boxed(" + variable + ", " + (type == Type.STRING) + ")");
+    code.guard(
+        "boxed(" + variable + ", " + (type == Type.STRING) + ", " + !code.scalesDecimals + ")");
     return new Boxed(
         type, code.let("Object", unless(absent, "null", variable + ".get(" + index + ")")));
   }
@@ -110,6 +120,50 @@ record Input(String variable, Column sample, @Nullable Gather gather) {
         value,
         nullable ? "(" + tag + " == 0)" : absent,
         mayBeInt ? "(" + tag + " == " + Type.INT.tag() + ")" : Val.NEVER);
+  }
+
+  private Val decimal(DecimalColumn column, String index, String absent, Code code) {
+    int scale = column.scale();
+    boolean uniform = column.ownScales() == null;
+    boolean integers = column.type() != Type.DECIMAL;
+    String decimals =
+        code.hoist(
+            "DecimalColumn",
+            "Guards.decimals(" + variable + ", " + scale + ", " + uniform + ", " + integers + ")");
+    Word digits = physical(decimals, index, absent, code);
+    if (uniform) {
+      return new Val.Scaled(digits.value(), scale, digits.isNull());
+    }
+    String scales = code.hoist("byte[]", decimals + ".ownScales()");
+    String own =
+        code.let(
+            "int",
+            Val.either(absent, scales + " == null")
+                + " ? "
+                + scale
+                + " : (int) "
+                + scales
+                + "["
+                + index
+                + "]");
+    return new Val.Scaled(digits.value(), scale, own, digits.isNull(), integers);
+  }
+
+  /** Reads the integer under a {@code LogicalColumn}. */
+  private Word physical(String column, String index, String absent, Code code) {
+    boolean nullable = sample.mayHold(Type.NULL);
+    String words = code.hoist("long[]", "Guards.physical(" + column + ", " + nullable + ")");
+    String value = code.let("long", unless(absent, "0L", words + "[" + index + "]"));
+    if (!nullable) {
+      return new Word(Type.LONG, value, absent);
+    }
+    String tags = code.hoist("byte[]", column + ".physical().tags()");
+    return new Word(
+        Type.LONG,
+        value,
+        code.let(
+            "boolean",
+            unless(absent, "true", "(" + tags + " != null && " + tags + "[" + index + "] == 0)")));
   }
 
   private Val mixedNumber(String index, String absent, Code code) {

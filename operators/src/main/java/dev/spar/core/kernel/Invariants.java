@@ -31,7 +31,8 @@ final class Invariants {
     if (value == null) {
       return Val.ofNull();
     } else if (type.isWord()) {
-      return new Word(type, Word.ofBits(type, "(" + type.word(value) + "L)"), Val.NEVER);
+      return code.fixed(
+          new Word(type, Word.ofBits(type, "(" + type.word(value) + "L)"), Val.NEVER), value);
     }
     return new Boxed(type, code.constant(value, Object.class), Val.NEVER, value);
   }
@@ -50,12 +51,16 @@ final class Invariants {
     if (!type.isScalar() && !onlyRead && !isExisting(expr)) {
       return null;
     }
-    String arguments = "(" + evaluated(expr) + ", Type." + type + ")";
+    return typed(evaluated(expr), value, code);
+  }
+
+  /** An {@code Object} that is set before the loop, which must have the type of the sample. */
+  static Val typed(String object, @Nullable Object value, Code code) {
+    Type type = Type.of(value);
+    String arguments = "(" + object + ", Type." + type + ")";
     if (type.isWord() && value != null) {
-      return new Word(
-          type,
-          code.hoist(Word.javaType(type), Word.ofBits(type, "Guards.word" + arguments)),
-          Val.NEVER);
+      String word = code.hoist(Word.javaType(type), Word.ofBits(type, "Guards.word" + arguments));
+      return code.fixed(new Word(type, word, Val.NEVER), value);
     }
     String variable = code.hoist("Object", "Guards.typed" + arguments);
     return value == null ? Val.ofNull() : new Boxed(type, variable, Val.NEVER, value);

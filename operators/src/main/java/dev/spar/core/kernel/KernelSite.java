@@ -41,9 +41,11 @@ public final class KernelSite {
     final @Nullable String recurring;
     final Kernel kernel;
     final Object[] constants;
+    final boolean scalesDecimals;
     int failures;
 
-    Entry(Kernel.Request request, Kernel kernel, Object[] constants) {
+    Entry(Kernel.Request request, Kernel kernel, Object[] constants, boolean scalesDecimals) {
+      this.scalesDecimals = scalesDecimals;
       this.mode = request.mode();
       this.recurring = request.recurring();
       this.kernel = kernel;
@@ -61,6 +63,9 @@ public final class KernelSite {
   private volatile List<String> slowParts = List.of();
   private long heat;
   private int attempts;
+
+  /** Whether a decimal has outgrown a scaled long here, so that kernels must box them. */
+  private volatile boolean overflowed;
 
   public KernelSite(Expr expr) {
     this.expr = expr;
@@ -83,7 +88,7 @@ public final class KernelSite {
     Entry[] known = entries;
     for (Entry entry : known) {
       try {
-        if (entry.serves(request)) {
+        if (entry.serves(request) && !(overflowed && entry.scalesDecimals)) {
           return run(entry, request);
         }
       } catch (Guards.Mismatch otherTypes) {
@@ -135,6 +140,9 @@ public final class KernelSite {
       throw mismatch;
     } catch (RuntimeException failure) {
       entry.failures++;
+      if (failure instanceof ArithmeticException) {
+        overflowed = true;
+      }
 
       if (before != null) {
         loop.restoreStates(before);
@@ -198,7 +206,9 @@ public final class KernelSite {
 
   private @Nullable Entry generate(
       Kernel.Request request, Set<String> assigned, Map<Object, Carried.Form> forms) {
-    Generator generator = new Generator(request, assigned, forms);
+    // Each scale takes a kernel of its own, so the last attempts are kept for one that takes all.
+    boolean scalesDecimals = !overflowed && attempts <= MOST_KERNELS / 2;
+    Generator generator = new Generator(request, assigned, forms, scalesDecimals);
     try {
       String body = generator.kernel(expr);
       slowParts = generator.slowParts();
@@ -207,7 +217,8 @@ public final class KernelSite {
           : new Entry(
               request,
               JavaCompiler.compile(HEAD + body + "}}", Kernel.class),
-              generator.code.constants());
+              generator.code.constants(),
+              scalesDecimals);
     } catch (Carried.Misfit misfit) {
       forms.put(misfit.key, misfit.wider);
       return generate(request, assigned, forms);

@@ -3,10 +3,14 @@ package dev.spar.core.kernel;
 import dev.spar.core.data.Type;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Coded;
+import dev.spar.core.kernel.Val.Expansion;
+import dev.spar.core.kernel.Val.Scaled;
 import dev.spar.core.kernel.Val.Text;
 import dev.spar.core.kernel.Val.Word;
+import dev.spar.core.kernel.Val.Zoned;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One value that several branches may set. Its type is known only when all have been emitted. */
 final class Merge {
@@ -46,6 +50,10 @@ final class Merge {
         return word(Type.FLOAT);
       }
     }
+    Val logical = logical(first);
+    if (logical != null) {
+      return logical;
+    }
     String value = code.name();
     if (first instanceof Coded coded
         && offers.stream()
@@ -68,7 +76,45 @@ final class Merge {
     return new Boxed(sameType && !first.type().isWord() ? first.type() : Type.OTHER, value);
   }
 
-  private Val word(Type type) {
+  /** Null unless the offers are all decimals and integers, or all instants of one zone. */
+  private @Nullable Val logical(Val first) {
+    if (offers.stream().allMatch(offer -> offer.value instanceof Expansion)) {
+      offers.replaceAll(offer -> new Offer(((Expansion) offer.value).real(), offer.place));
+      return new Expansion(word(Type.FLOAT));
+    }
+    if (first instanceof Zoned instant
+        && offers.stream()
+            .allMatch(
+                offer ->
+                    offer.value instanceof Zoned other && other.zone().equals(instant.zone()))) {
+      offers.replaceAll(offer -> new Offer(((Zoned) offer.value).micros(), offer.place));
+      return new Zoned(word(Type.LONG), instant.zone());
+    }
+    List<Scaled> numbers = DecimalCode.scaled(offers.stream().map(Offer::value).toList(), code);
+    return numbers == null ? null : decimal(numbers);
+  }
+
+  private Val decimal(List<Scaled> numbers) {
+    int scale = numbers.stream().mapToInt(Scaled::scale).max().orElseThrow();
+    boolean uniform = numbers.stream().allMatch(each -> each.isUniform() && each.scale() == scale);
+    String own = uniform ? String.valueOf(scale) : code.name();
+    declaration.append(uniform ? "" : "int " + own + " = 0;\n");
+    for (int i = 0; i < numbers.size(); i++) {
+      Scaled number = numbers.get(i);
+      StringBuilder place = offers.get(i).place;
+      place.append(uniform ? "" : own + " = " + number.ownScale() + ";\n");
+      offers.set(i, new Offer(new Word(Type.LONG, number.at(scale), number.isNull()), place));
+    }
+    Word digits = word(Type.LONG);
+    return new Scaled(
+        digits.value(),
+        scale,
+        own,
+        digits.isNull(),
+        numbers.stream().anyMatch(Scaled::mayBeInteger));
+  }
+
+  private Word word(Type type) {
     boolean mixed =
         type == Type.FLOAT
             && offers.stream()

@@ -9,7 +9,12 @@ import dev.spar.core.expr.Prefix;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Coded;
 import dev.spar.core.kernel.Val.Word;
+import dev.spar.core.kernel.Val.Zoned;
 import dev.spar.core.tuning.Thresholds;
+import dev.spar.core.value.NumericOperator;
+import dev.spar.core.value.Spellings;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -27,21 +32,28 @@ final class OperatorCode {
   }
 
   Val operation(Operation.Kind kind, Val left, Val right) {
-    boolean arithmetic = kind.compareTo(Operation.Kind.REMAINDER) <= 0;
+    NumericOperator operator = kind.onNumbers();
     String method = "Arithmetic." + kind.name().toLowerCase(Locale.ROOT);
-    if (arithmetic && left instanceof Word a && right instanceof Word b) {
-      Val unboxed =
-          a.type().isNumber() && b.type().isNumber()
-              ? numbers(kind, method, a, b)
-              : temporals(kind, a, b);
-      if (unboxed != null) {
-        return unboxed;
-      }
+    Val unboxed = null;
+    if (operator != null
+        && left instanceof Word a
+        && right instanceof Word b
+        && a.type().isNumber()
+        && b.type().isNumber()) {
+      unboxed = numbers(operator, kind.symbol(), method, a, b);
+    } else if (operator != null) {
+      unboxed =
+          left.type().isTemporal()
+              ? temporals(operator, left, right)
+              : DecimalCode.operation(operator, left, right, code);
+    }
+    if (unboxed != null) {
+      return unboxed;
     }
     boolean joinsText =
         (kind == Operation.Kind.ADD && left.type() == Type.STRING && right.type() == Type.STRING)
             || (kind == Operation.Kind.DIVIDE && (isSurelyText(left) || isSurelyText(right)));
-    String call = arithmetic ? method : code.constant(kind, Operation.Kind.class) + ".apply";
+    String call = operator != null ? method : code.constant(kind, Operation.Kind.class) + ".apply";
     return new Boxed(
         joinsText ? Type.STRING : Type.OTHER,
         code.let("Object", call + "(" + left.boxed() + ", " + right.boxed() + ")"));
@@ -51,22 +63,31 @@ final class OperatorCode {
     return value.type() == Type.STRING && !value.isNullable();
   }
 
-  private @Nullable Val numbers(Operation.Kind kind, String method, Word a, Word b) {
-    boolean additive = kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT;
-    String isNull =
-        variable(additive ? Val.both(a.isNull(), b.isNull()) : Val.either(a.isNull(), b.isNull()));
+  /** The test that the result is null. */
+  static String nullResult(NumericOperator operator, Val a, Val b, Code code) {
+    String test =
+        operator.skipsNull()
+            ? Val.both(a.isNull(), b.isNull())
+            : Val.either(a.isNull(), b.isNull());
+    return test.equals(Val.NEVER) ? test : code.let("boolean", test);
+  }
+
+  private @Nullable Val numbers(
+      NumericOperator operator, String symbol, String method, Word a, Word b) {
+    boolean additive = operator.skipsNull();
+    String isNull = nullResult(operator, a, b, code);
     boolean integers = a.type().isInteger() && b.type().isInteger();
-    if (kind == Operation.Kind.QUOTIENT || (integers && kind != Operation.Kind.DIVIDE)) {
+    if (!operator.givesFloat(!integers)) {
       if (a.isMixed() || b.isMixed()) {
         return null;
       }
       Word result =
           word(Type.LONG, method + "((long) " + a.value() + ", (long) " + b.value() + ")", isNull);
-      return narrowed(result, integers ? givesInt(kind, a, b) : Val.NEVER);
+      return narrowed(result, integers ? givesInt(operator, a, b) : Val.NEVER);
     }
     // A null adds nothing, so the other operand's type is then the result's.
     String integral =
-        kind == Operation.Kind.DIVIDE
+        operator.givesFloat(false)
             ? Val.NEVER
             : additive
                 ? Val.both(
@@ -75,17 +96,17 @@ final class OperatorCode {
     boolean mixed =
         !integral.equals(Val.NEVER)
             && !(a.isInteger().equals(Val.NEVER) && b.isInteger().equals(Val.NEVER));
-    if (mixed && kind == Operation.Kind.REMAINDER) {
+    if (mixed && operator == NumericOperator.REMAINDER) {
       return null;
     }
     String x = mixed ? a.exactDouble() : "(double) " + a.value();
     String y = mixed ? b.exactDouble() : "(double) " + b.value();
-    String value = x + " " + kind.symbol() + " " + y;
+    String value = x + " " + symbol + " " + y;
     if (additive) {
       value =
           Input.unless(
               a.isNull(),
-              (kind == Operation.Kind.ADD ? "" : "- ") + y,
+              (operator == NumericOperator.ADD ? "" : "- ") + y,
               Input.unless(b.isNull(), x, value));
     }
     if (!mixed) {
@@ -102,13 +123,9 @@ final class OperatorCode {
   /**
    * The test that the result is an int if it fits one. A null adds nothing, not even to the type.
    */
-  private static String givesInt(Operation.Kind kind, Word a, Word b) {
-    String ofInts =
-        kind == Operation.Kind.ADD || kind == Operation.Kind.MULTIPLY
-            ? Val.NEVER
-            : Val.both(a.isInt(), b.isInt());
-    boolean additive = kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT;
-    return !additive || ofInts.equals("true")
+  private static String givesInt(NumericOperator operator, Word a, Word b) {
+    String ofInts = operator.keepsInts() ? Val.both(a.isInt(), b.isInt()) : Val.NEVER;
+    return !operator.skipsNull() || ofInts.equals("true")
         ? ofInts
         : Val.either(
             ofInts, Val.either(Val.both(a.isNull(), b.isInt()), Val.both(b.isNull(), a.isInt())));
@@ -122,16 +139,33 @@ final class OperatorCode {
     return new Word(Type.LONG, integer.value(), integer.isNull(), variable(Val.both(isInt, fits)));
   }
 
-  private @Nullable Val temporals(Operation.Kind kind, Word a, Word b) {
-    boolean shifts =
-        (kind == Operation.Kind.ADD || kind == Operation.Kind.SUBTRACT) && b.type().isInteger();
-    if (shifts && !a.isNullable() && (a.type() == Type.DATE || a.type() == Type.DATETIME)) {
-      return word(
-          a.type(),
-          "Temporals.plusDays(" + a.value() + ", " + kind.symbol() + "(" + b.value() + "))",
-          Val.NEVER);
+  private @Nullable Val temporals(NumericOperator operator, Val left, Val right) {
+    if (operator.skipsNull()
+        && !left.isNullable()
+        && right instanceof Word count
+        && count.type().isInteger()) {
+      String days =
+          (operator == NumericOperator.ADD ? "" : "- ") + "Primitives.toInt(" + count.value() + ")";
+      if (left instanceof Zoned start) {
+        String moved =
+            "Primitives.plusDays("
+                + start.micros().value()
+                + ", "
+                + days
+                + ", "
+                + start.zone()
+                + ", "
+                + start.clock(code)
+                + ")";
+        return new Zoned(word(Type.LONG, moved, Val.NEVER), start.zone());
+      } else if (left instanceof Word start && start.type() != Type.TIME) {
+        return word(
+            start.type(), "Temporals.plusDays(" + start.value() + ", " + days + ")", Val.NEVER);
+      }
     }
-    if (kind != Operation.Kind.SUBTRACT || !a.type().isTemporal() || !b.type().isTemporal()) {
+    if (operator != NumericOperator.SUBTRACT
+        || !right.type().isTemporal()
+        || !(wallClock(left) instanceof Word a && wallClock(right) instanceof Word b)) {
       return null;
     }
     Merge result = new Merge(code);
@@ -144,10 +178,31 @@ final class OperatorCode {
       result.set(
           new Boxed(
               Type.OTHER,
-              code.let("Object", "Arithmetic.subtract(" + a.boxed() + ", " + b.boxed() + ")")));
+              code.let(
+                  "Object", "Arithmetic.subtract(" + left.boxed() + ", " + right.boxed() + ")")));
     }
     code.line("}");
     return result.finish(false);
+  }
+
+  /** For an instant, the datetime that it shows; any other value as it is. */
+  private Val wallClock(Val value) {
+    if (code.sampleOf(value) instanceof ZonedDateTime) {
+      return new Word(
+          Type.DATETIME, code.hoist("long", "Temporals.micros(" + value.boxed() + ")"), Val.NEVER);
+    }
+    return value instanceof Zoned instant ? instant.wallClock(code) : value;
+  }
+
+  /** For an instant, its microseconds; any other value as it is. */
+  private Val pointInTime(Val value) {
+    if (code.sampleOf(value) instanceof ZonedDateTime) {
+      return new Word(
+          Type.LONG,
+          code.hoist("long", "Instants.micros((java.time.ZonedDateTime) " + value.boxed() + ")"),
+          Val.NEVER);
+    }
+    return value instanceof Zoned instant ? instant.micros() : value;
   }
 
   Val prefix(Prefix.Kind kind, Val operand) {
@@ -164,14 +219,49 @@ final class OperatorCode {
           word(Type.LONG, "Arithmetic.subtract(0L, " + number.value() + ")", number.isNull()),
           number.isInt());
     }
+    if (operand instanceof Val.Scaled number) {
+      return kind == Prefix.Kind.PLUS ? number : DecimalCode.negation(number, code);
+    }
     if (kind == Prefix.Kind.PLUS) {
       throw new Unsupported("applies + to what may be no number");
     }
     return new Boxed(Type.OTHER, code.let("Object", "Arithmetic.negate(" + operand.boxed() + ")"));
   }
 
+  /** A comparison as a script writes it, in which a text may spell a date or a boolean. */
+  Val comparisonReadingText(Comparison.Kind kind, Val left, Val right) {
+    Val a = spelled(left, right);
+    Val b = spelled(right, left);
+    if (maySpell(a, b) || maySpell(b, a)) {
+      return bool("Comparison.Kind." + kind + ".holds(" + a.boxed() + ", " + b.boxed() + ", loop)");
+    }
+    return comparison(kind, a, b);
+  }
+
+  /** Reads a fixed text before the loop. */
+  private Val spelled(Val value, Val other) {
+    Type type = other.type();
+    if (!(code.sampleOf(value) instanceof String text) || !Spellings.applyTo(type)) {
+      return value;
+    }
+    String read =
+        code.hoist(
+            "Object",
+            "Spellings.read((String) " + value.boxed() + ", Type." + type + ", loop.job().zone())");
+    return Invariants.typed(read, Spellings.read(text, type, ZoneOffset.UTC), code);
+  }
+
+  private static boolean maySpell(Val text, Val other) {
+    return (text.type() == Type.STRING || isUnknown(text))
+        && (Spellings.applyTo(other.type()) || isUnknown(other));
+  }
+
+  private static boolean isUnknown(Val value) {
+    return value instanceof Boxed && value.type() == Type.OTHER;
+  }
+
   Val comparison(Comparison.Kind kind, Val left, Val right) {
-    String holds = kind.isEquality() ? equality(left, right) : order(kind, left, right);
+    String holds = unboxedTest(kind.isEquality() ? Comparison.Kind.EQUAL : kind, left, right);
     if (holds == null) {
       String operands = "(" + left.boxed() + ", " + right.boxed() + ")";
       return bool(
@@ -185,6 +275,19 @@ final class OperatorCode {
         "((" + left.isNull() + " ? 0 : 1) " + kind.symbol() + " (" + right.isNull() + " ? 0 : 1))";
     return bool(
         Input.unless(Val.either(left.isNull(), right.isNull()), byNulls, "(" + holds + ")"));
+  }
+
+  /** The test for two values that are not null; null if they must be boxed. */
+  private @Nullable String unboxedTest(Comparison.Kind kind, Val left, Val right) {
+    Val a = left;
+    Val b = right;
+    if (left.type().isTemporal() && right.type().isTemporal()) {
+      boolean instants = left.type() == Type.INSTANT && right.type() == Type.INSTANT;
+      a = instants ? pointInTime(left) : wallClock(left);
+      b = instants ? pointInTime(right) : wallClock(right);
+    }
+    String ofDecimals = DecimalCode.comparison(kind, a, b, code);
+    return ofDecimals != null ? ofDecimals : kind.isEquality() ? equality(a, b) : order(kind, a, b);
   }
 
   /** The first of the greatest or least values, nulls aside. */
@@ -207,7 +310,6 @@ final class OperatorCode {
     return best;
   }
 
-  /** The test for two values that are not null; null if they must be boxed. */
   private @Nullable String equality(Val left, Val right) {
     if (left.type() == Type.NULL || right.type() == Type.NULL) {
       return left instanceof View || right instanceof View ? null : "false";

@@ -31,6 +31,21 @@ final class Outputs {
     if (value instanceof Val.Text) {
       return TextCode.output(List.of(value), value.isNull(), size, code, allocation);
     }
+    if (value instanceof Val.Zoned instant) {
+      return "new InstantColumn("
+          + words(instant.micros(), size, code, allocation)
+          + ", "
+          + instant.zone()
+          + ")";
+    }
+    if (value instanceof Val.Scaled decimal) {
+      allocation.append(
+          "byte[] scales = " + (decimal.isUniform() ? "null" : "new byte[" + size + "]") + ";\n");
+      code.line(decimal.isUniform() ? "" : "scales[n] = (byte) " + decimal.ownScale() + ";");
+      String digits =
+          words(new Word(Type.LONG, decimal.value(), decimal.isNull()), size, code, allocation);
+      return "DecimalColumn.of(" + digits + ", " + decimal.scale() + ", scales)";
+    }
     if (!(value instanceof Word word)) {
       allocation.append("ColumnBuilder out = new ColumnBuilder(" + size + ");\n");
       code.line("out.add(" + value.boxed() + ");");
@@ -38,6 +53,10 @@ final class Outputs {
       code.line("loop.job().checkCancelled();");
       return "out.build()";
     }
+    return words(word, size, code, allocation);
+  }
+
+  private static String words(Word word, String size, Code code, StringBuilder allocation) {
     Type type = word.type();
     allocation.append("long[] out = new long[" + size + "];\n");
     if (!word.isNullable() && word.integral().equals(Val.NEVER)) {

@@ -2,14 +2,17 @@ package dev.spar.core.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.core.data.Column;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Strings;
+import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.data.ZoneClock;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Chainable;
 import dev.spar.core.value.Values;
+import java.time.ZoneId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,21 @@ public final class Primitives {
     if (!withinReach) {
       throw new Unsupported("a value is beyond the kernel's types");
     }
+  }
+
+  /** Fails as an overflow does, so that the site's kernels go on with boxed decimals. */
+  public static void checkScaled(boolean withinReach) {
+    if (!withinReach) {
+      throw new ArithmeticException("a decimal is beyond the kernel's scale");
+    }
+  }
+
+  /** An instant so many days on by its wall clock. */
+  public static long plusDays(long instant, long days, ZoneId zone, ZoneClock clock) {
+    long moved = Temporals.plusDays(instant, days);
+    return clock.wallClock(moved) - moved == clock.wallClock(instant) - instant
+        ? moved
+        : Instants.micros(Instants.of(instant, zone).plusDays(days));
   }
 
   public static long word(@Nullable Object value, Type type) {
@@ -107,7 +125,7 @@ public final class Primitives {
   }
 
   /** A kernel's output, without tags if they all turned out to be the same. */
-  public static Column column(Type type, long[] words, byte[] tags) {
+  public static WordColumn column(Type type, long[] words, byte[] tags) {
     int differences = 0;
     for (byte tag : tags) {
       differences |= tag ^ type.tag();

@@ -1,11 +1,13 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Pool;
 import dev.spar.core.data.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A value as generated code holds it. Its texts are Java expressions that are cheap to repeat. */
-sealed interface Val permits Val.Word, Val.Coded, Val.Text, Val.Boxed, View {
+sealed interface Val
+    permits Val.Word, Val.Scaled, Val.Expansion, Val.Zoned, Val.Coded, Val.Text, Val.Boxed, View {
   String NEVER = "false";
 
   static Val ofNull() {
@@ -23,6 +25,11 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Text, Val.Boxed, View {
 
   default String truth() {
     return isNullable() ? "!" + isNull() : "true";
+  }
+
+  /** The same, for code that has ruled out null. */
+  default Val present() {
+    return this;
   }
 
   default boolean isNullable() {
@@ -63,6 +70,11 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Text, Val.Boxed, View {
       return type == Type.BOOL
           ? "(" + bits + " != 0)"
           : type == Type.FLOAT ? "Double.longBitsToDouble(" + bits + ")" : bits;
+    }
+
+    @Override
+    public Word present() {
+      return new Word(type, value, NEVER, integral);
     }
 
     /** Whether it is a float that may really be an integer. */
@@ -127,6 +139,104 @@ sealed interface Val permits Val.Word, Val.Coded, Val.Text, Val.Boxed, View {
     @Override
     public String truth() {
       return type == Type.BOOL ? value : Val.super.truth();
+    }
+  }
+
+  /**
+   * A decimal as a {@code long} at a fixed scale, which is zero when it is null.
+   *
+   * @param ownScale an {@code int}, as {@link DecimalColumn#ownScale} gives it
+   */
+  record Scaled(String value, int scale, String ownScale, String isNull, boolean mayBeInteger)
+      implements Val {
+    Scaled(String value, int scale, String isNull) {
+      this(value, scale, String.valueOf(scale), isNull, false);
+    }
+
+    @Override
+    public Type type() {
+      return mayBeInteger ? Type.OTHER : Type.DECIMAL;
+    }
+
+    @Override
+    public Scaled present() {
+      return new Scaled(value, scale, ownScale, NEVER, mayBeInteger);
+    }
+
+    /** Whether every value shows all the places of the scale. */
+    boolean isUniform() {
+      return ownScale.equals(String.valueOf(scale));
+    }
+
+    /** Its digits at a scale that is no lower. */
+    String at(int wider) {
+      return wider == scale
+          ? value
+          : "Math.multiplyExact((long) " + value + ", " + Decimals.power(wider - scale) + "L)";
+    }
+
+    @Override
+    public String boxed() {
+      return Input.unless(
+          isNull,
+          "null",
+          "((Object) DecimalColumn.box(" + value + ", " + scale + ", " + ownScale + "))");
+    }
+  }
+
+  /** The decimal that is a float's exact binary value; see {@link ExactFloat}. */
+  record Expansion(Word real) implements Val {
+    @Override
+    public Type type() {
+      return Type.DECIMAL;
+    }
+
+    @Override
+    public String isNull() {
+      return real.isNull();
+    }
+
+    @Override
+    public String boxed() {
+      return Input.unless(
+          isNull(), "null", "((Object) new java.math.BigDecimal(" + real.value() + "))");
+    }
+  }
+
+  /**
+   * An instant as a {@code long} of microseconds, with a {@code ZoneId} that is set before the
+   * loop.
+   */
+  record Zoned(Word micros, String zone) implements Val {
+    @Override
+    public Type type() {
+      return Type.INSTANT;
+    }
+
+    @Override
+    public String isNull() {
+      return micros.isNull();
+    }
+
+    @Override
+    public String boxed() {
+      return Input.unless(
+          isNull(), "null", "((Object) Instants.of(" + micros.value() + ", " + zone + "))");
+    }
+
+    @Override
+    public Zoned present() {
+      return new Zoned(micros.present(), zone);
+    }
+
+    String clock(Code code) {
+      return code.hoist("ZoneClock", "ZoneClock.of(" + zone + ")");
+    }
+
+    Word wallClock(Code code) {
+      String shown = clock(code) + ".wallClock(" + micros.value() + ")";
+      return new Word(
+          Type.DATETIME, code.let("long", Input.unless(isNull(), "0L", shown)), isNull());
     }
   }
 

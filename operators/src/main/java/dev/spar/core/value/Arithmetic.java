@@ -6,12 +6,10 @@ import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** The arithmetic operators, boxed for any operands and unboxed for integers. */
 public final class Arithmetic {
-  private static final int QUOTIENT_SCALE = 16;
 
   private Arithmetic() {}
 
@@ -60,23 +58,18 @@ public final class Arithmetic {
 
   public static @Nullable Object add(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
-      if (Values.isInteger(x) && Values.isInteger(y)) {
-        return add(x.longValue(), y.longValue());
-      }
-      return isDecimal(x, y)
-          ? Values.decimal(x).add(Values.decimal(y))
-          : (Object) (x.doubleValue() + y.doubleValue());
+      return NumericOperator.ADD.apply(x, y);
     }
-    return a == null ? b : b == null ? a : addOthers(a, b);
+    return a == null || b == null ? NumericOperator.ADD.withNull(a, b) : addOthers(a, b);
   }
 
   private static @Nullable Object addOthers(Object a, Object b) {
     if (a instanceof String x && b instanceof String y) {
       return x.concat(y);
     } else if (a instanceof String text && b instanceof Number) {
-      return add(Typing.number(text), b);
+      return add(addend(text), b);
     } else if (a instanceof Number && b instanceof String text) {
-      return add(a, Typing.number(text));
+      return add(a, addend(text));
     } else if (b instanceof Number days && Type.of(a).isTemporal()) {
       return plusDays(a, days.longValue());
     } else if (a instanceof Number days && Type.of(b).isTemporal()) {
@@ -87,17 +80,10 @@ public final class Arithmetic {
 
   public static @Nullable Object subtract(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
-      if (Values.isInteger(x) && Values.isInteger(y)) {
-        return integerLike(x, y, subtract(x.longValue(), y.longValue()));
-      }
-      return isDecimal(x, y)
-          ? Values.decimal(x).subtract(Values.decimal(y))
-          : (Object) (x.doubleValue() - y.doubleValue());
+      return NumericOperator.SUBTRACT.apply(x, y);
     }
-    if (b == null) {
-      return a;
-    } else if (a == null && b instanceof Number) {
-      return negate(b);
+    if (b == null || (a == null && b instanceof Number)) {
+      return NumericOperator.SUBTRACT.withNull(a, b);
     } else if (a != null && Type.of(a).isTemporal() && b instanceof Number days) {
       return plusDays(a, -days.longValue());
     } else if (a != null && Type.of(a).isTemporal() && Type.of(b).isTemporal()) {
@@ -108,15 +94,10 @@ public final class Arithmetic {
 
   public static @Nullable Object multiply(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
-      if (Values.isInteger(x) && Values.isInteger(y)) {
-        return multiply(x.longValue(), y.longValue());
-      }
-      return isDecimal(x, y)
-          ? Values.decimal(x).multiply(Values.decimal(y))
-          : (Object) (x.doubleValue() * y.doubleValue());
+      return NumericOperator.MULTIPLY.apply(x, y);
     }
     if (a == null || b == null) {
-      return null;
+      return NumericOperator.MULTIPLY.withNull(a, b);
     } else if (a instanceof Seq members && b instanceof Number times) {
       return Multisets.repeat(members, times.intValue());
     } else if (a instanceof Number times && b instanceof Seq members) {
@@ -127,17 +108,13 @@ public final class Arithmetic {
 
   public static @Nullable Object divide(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
-      if (isDecimal(x, y)) {
-        return Values.decimal(x)
-            .divide(divisor(Values.decimal(y)), QUOTIENT_SCALE, RoundingMode.HALF_UP);
-      }
-      return x.doubleValue() / y.doubleValue();
+      return NumericOperator.DIVIDE.apply(x, y);
     }
     if (a instanceof String || b instanceof String) {
       return (a == null ? "" : Texts.of(a)).concat(b == null ? "" : Texts.of(b));
     }
     if (a == null || b == null) {
-      return null;
+      return NumericOperator.DIVIDE.withNull(a, b);
     }
     throw unfit(a, "/", b);
   }
@@ -145,16 +122,13 @@ public final class Arithmetic {
   /** The {@code \} operator. */
   public static @Nullable Object quotient(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
-      if (isDecimal(x, y)) {
-        return whole(x).divide(divisor(whole(y)), 0, RoundingMode.DOWN);
-      }
-      return integerLike(x, y, quotient(x.longValue(), y.longValue()));
+      return NumericOperator.QUOTIENT.apply(x, y);
     }
     if (a instanceof Seq members) {
       return Multisets.difference(members, Multisets.members(b));
     }
     if (a == null || b == null) {
-      return null;
+      return NumericOperator.QUOTIENT.withNull(a, b);
     }
     throw unfit(a, "\\", b);
   }
@@ -162,18 +136,13 @@ public final class Arithmetic {
   /** The {@code %} operator. */
   public static @Nullable Object remainder(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
-      if (Values.isInteger(x) && Values.isInteger(y)) {
-        return integerLike(x, y, remainder(x.longValue(), y.longValue()));
-      }
-      return isDecimal(x, y)
-          ? Values.decimal(x).remainder(divisor(Values.decimal(y)))
-          : (Object) (x.doubleValue() % y.doubleValue());
+      return NumericOperator.REMAINDER.apply(x, y);
     }
     if (a instanceof Seq || b instanceof Seq) {
       return Multisets.symmetricDifference(Multisets.members(a), Multisets.members(b));
     }
     if (a == null || b == null) {
-      return null;
+      return NumericOperator.REMAINDER.withNull(a, b);
     }
     throw unfit(a, "%", b);
   }
@@ -186,7 +155,7 @@ public final class Arithmetic {
     } else if (value instanceof BigDecimal exact) {
       return exact.negate();
     } else if (value instanceof Number integer) {
-      return integerLike(integer, integer, subtract(0, integer.longValue()));
+      return NumericOperator.SUBTRACT.apply(0, integer);
     } else if (value instanceof Reversed reversed) {
       return reversed.value();
     } else if (value instanceof String || Type.of(value).isTemporal()) {
@@ -201,31 +170,32 @@ public final class Arithmetic {
         .hint("Convert an operand with decimal() or float().");
   }
 
-  /** Ints give an int where the result fits one. */
-  private static Number integerLike(Number a, Number b, long result) {
-    return a instanceof Integer && b instanceof Integer ? Values.narrow(result) : (Number) result;
-  }
-
-  private static boolean isDecimal(Number a, Number b) {
-    return a instanceof BigDecimal || b instanceof BigDecimal;
-  }
-
-  private static BigDecimal whole(Number number) {
-    return Values.decimal(number).setScale(0, RoundingMode.DOWN);
-  }
-
-  private static BigDecimal divisor(BigDecimal value) {
-    if (value.signum() == 0) {
-      throw divisionByZero();
+  /** The number that a text spells, or null if it has no digit and so adds nothing. */
+  private static @Nullable Number addend(String text) {
+    Number number = Typing.number(text);
+    if (number == null) {
+      refuseDigits(text);
     }
-    return value;
+    return number;
+  }
+
+  /**
+   * Fails on a text with a digit: it is a number that was not recognised, which a sum must not
+   * skip.
+   */
+  public static void refuseDigits(String text) {
+    if (text.chars().anyMatch(Character::isDigit)) {
+      throw SplException.typeMismatch(
+              "cannot add up the string \"" + text + "\": it has digits but is not a number")
+          .hint("Convert it first, as with number(x) or number(x,\"#,###\"). To join text, use /.");
+    }
   }
 
   private static Object plusDays(Object temporal, long days) {
     return Temporals.like(temporal, Temporals.plusDays(Temporals.micros(temporal), days));
   }
 
-  private static SplException divisionByZero() {
+  static SplException divisionByZero() {
     return SplException.badArgument("division by zero");
   }
 

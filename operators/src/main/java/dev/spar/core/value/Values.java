@@ -22,7 +22,10 @@ public final class Values {
     return value instanceof Boolean truth ? truth : value != null;
   }
 
-  /** The {@code ==} operator, which never fails. */
+  /**
+   * Equality as keys have it, which never fails. The {@code ==} operator also reads {@link
+   * Spellings}.
+   */
   public static boolean equal(@Nullable Object a, @Nullable Object b) {
     if (a == b) {
       return true;
@@ -84,7 +87,10 @@ public final class Values {
     return Type.of(value).isTemporal() ? Long.hashCode(Temporals.micros(value)) : value.hashCode();
   }
 
-  /** The usual order: -1, 0 or 1, with null first. Unlike kinds are an error. */
+  /**
+   * The usual order: -1, 0 or 1, with null first. Unlike kinds are an error, {@link Spellings}
+   * aside.
+   */
   public static int compare(@Nullable Object a, @Nullable Object b) {
     if (a instanceof Number x && b instanceof Number y) {
       return compare(x, y);
@@ -125,6 +131,11 @@ public final class Values {
       return compare(y.value(), x.value());
     } else if (a instanceof byte[] x && b instanceof byte[] y) {
       return Integer.signum(Arrays.compare(x, y));
+    }
+    Object left = a instanceof String text ? Spellings.read(text, b) : a;
+    Object right = b instanceof String text ? Spellings.read(text, a) : b;
+    if (left != a || right != b) {
+      return compare(left, right);
     }
     throw SplException.typeMismatch("cannot compare " + describe(a) + " with " + describe(b));
   }

@@ -193,19 +193,27 @@ public final class LoopCompiler {
   private boolean operator(Expr expr, String result) {
     if (expr instanceof Operation operation) {
       String operands = operands(operation.left(), operation.right(), expr);
-      boolean arithmetic = operation.kind().compareTo(Operation.Kind.REMAINDER) <= 0;
+      boolean arithmetic = operation.kind().onNumbers() != null;
       String method =
           arithmetic
               ? operation.kind().name().toLowerCase(Locale.ROOT) + "("
               : "apply(Operation.Kind." + operation.kind() + ", ";
       code.append(result + "." + method + operands + ");\n");
     } else if (expr instanceof Comparison comparison) {
-      String operands = "(" + operands(comparison.left(), comparison.right(), expr) + ")";
+      String operands = operands(comparison.left(), comparison.right(), expr);
       Comparison.Kind kind = comparison.kind();
       String test =
-          kind.isEquality()
-              ? (kind == Comparison.Kind.EQUAL ? "" : "!") + "Register.equal" + operands
-              : "Register.compare" + operands + " " + kind.symbol() + " 0";
+          "Register.areNumbers("
+              + operands
+              + ") ? Register.compare("
+              + operands
+              + ") "
+              + kind.symbol()
+              + " 0 : Register.holds(Comparison.Kind."
+              + kind
+              + ", "
+              + operands
+              + ", f.context)";
       code.append(result + ".setBoolean(" + test + ");\n");
     } else if (expr instanceof Prefix prefix && prefix.kind() == Prefix.Kind.NOT) {
       String operand = value(prefix.operand());

@@ -8,12 +8,14 @@ import dev.spar.core.data.Type;
 import dev.spar.core.data.Unboxed;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Members;
 import dev.spar.core.expr.Operation.Kind;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.value.Arithmetic;
+import dev.spar.core.value.NumericOperator;
 import dev.spar.core.value.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -137,7 +139,7 @@ public final class Register implements Unboxed {
 
   public void add(Register a, Register b) {
     if (areIntegers(a, b)) {
-      set(LONG, Arithmetic.add(a.bits, b.bits));
+      setResult(NumericOperator.ADD, a, b, Arithmetic.add(a.bits, b.bits));
     } else if (areNumbers(a, b)) {
       setFloat(a.real() + b.real());
     } else {
@@ -147,7 +149,7 @@ public final class Register implements Unboxed {
 
   public void subtract(Register a, Register b) {
     if (areIntegers(a, b)) {
-      setLike(a, b, Arithmetic.subtract(a.bits, b.bits));
+      setResult(NumericOperator.SUBTRACT, a, b, Arithmetic.subtract(a.bits, b.bits));
     } else if (areNumbers(a, b)) {
       setFloat(a.real() - b.real());
     } else {
@@ -157,7 +159,7 @@ public final class Register implements Unboxed {
 
   public void multiply(Register a, Register b) {
     if (areIntegers(a, b)) {
-      set(LONG, Arithmetic.multiply(a.bits, b.bits));
+      setResult(NumericOperator.MULTIPLY, a, b, Arithmetic.multiply(a.bits, b.bits));
     } else if (areNumbers(a, b)) {
       setFloat(a.real() * b.real());
     } else {
@@ -177,7 +179,7 @@ public final class Register implements Unboxed {
 
   public void quotient(Register a, Register b) {
     if (areIntegers(a, b)) {
-      setLike(a, b, Arithmetic.quotient(a.bits, b.bits));
+      setResult(NumericOperator.QUOTIENT, a, b, Arithmetic.quotient(a.bits, b.bits));
     } else {
       apply(Kind.QUOTIENT, a, b);
     }
@@ -185,7 +187,7 @@ public final class Register implements Unboxed {
 
   public void remainder(Register a, Register b) {
     if (areIntegers(a, b)) {
-      setLike(a, b, Arithmetic.remainder(a.bits, b.bits));
+      setResult(NumericOperator.REMAINDER, a, b, Arithmetic.remainder(a.bits, b.bits));
     } else {
       apply(Kind.REMAINDER, a, b);
     }
@@ -206,8 +208,8 @@ public final class Register implements Unboxed {
     load(operator.apply(a.boxed(), b.boxed()));
   }
 
-  public static boolean equal(Register a, Register b) {
-    return areIntegers(a, b) ? a.bits == b.bits : Comparison.Kind.EQUAL.holds(a.boxed(), b.boxed());
+  public static boolean holds(Comparison.Kind kind, Register a, Register b, Context context) {
+    return kind.holds(a.boxed(), b.boxed(), context);
   }
 
   public static int compare(Register a, Register b) {
@@ -298,9 +300,8 @@ public final class Register implements Unboxed {
     set(FLOAT, Double.doubleToRawLongBits(value));
   }
 
-  /** Ints give an int where the result fits one. */
-  private void setLike(Register a, Register b, long value) {
-    set(a.tag | b.tag | ((int) value == value ? INT : LONG), value);
+  private void setResult(NumericOperator operator, Register a, Register b, long value) {
+    set(operator.keepsInts() ? a.tag | b.tag | ((int) value == value ? INT : LONG) : LONG, value);
   }
 
   private double real() {
@@ -311,7 +312,7 @@ public final class Register implements Unboxed {
     return (a.tag | b.tag) <= LONG;
   }
 
-  private static boolean areNumbers(Register a, Register b) {
+  public static boolean areNumbers(Register a, Register b) {
     return a.tag <= FLOAT && b.tag <= FLOAT;
   }
 }

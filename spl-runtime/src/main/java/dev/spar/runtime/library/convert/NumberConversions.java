@@ -1,5 +1,8 @@
 package dev.spar.runtime.library.convert;
 
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.ExactFloat;
+import dev.spar.core.data.ScaledLong;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -46,6 +49,10 @@ public final class NumberConversions {
     return (int) value;
   }
 
+  public static int intOf(ScaledLong value) {
+    return intOf(value.whole());
+  }
+
   public static int intOf(double value) {
     if (!(value > Integer.MIN_VALUE - 1.0 && value < Integer.MAX_VALUE + 1.0)) {
       throw tooLarge("int", value);
@@ -70,6 +77,10 @@ public final class NumberConversions {
       throw tooLarge("long", value);
     }
     return (long) value;
+  }
+
+  public static long longOf(ScaledLong value) {
+    return value.whole();
   }
 
   public static long longOf(long value) {
@@ -123,6 +134,10 @@ public final class NumberConversions {
     return (double) value;
   }
 
+  public static double floatOf(ScaledLong value) {
+    return Decimals.toDouble(value.unscaled(), value.scale());
+  }
+
   public static double floatOf(double value) {
     return value;
   }
@@ -166,6 +181,21 @@ public final class NumberConversions {
     } catch (NumberFormatException notANumber) {
       return null;
     }
+  }
+
+  public static ScaledLong decimal(long value) {
+    return new ScaledLong(value, 0, 0);
+  }
+
+  public static ScaledLong decimal(ScaledLong value) {
+    return value;
+  }
+
+  public static ExactFloat decimal(double value) {
+    if (!Double.isFinite(value)) {
+      throw new ArithmeticException("no decimal has this value");
+    }
+    return new ExactFloat(value);
   }
 
   @SplFunction(

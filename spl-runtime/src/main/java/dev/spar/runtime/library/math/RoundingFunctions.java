@@ -1,5 +1,8 @@
 package dev.spar.runtime.library.math;
 
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.ExactFloat;
+import dev.spar.core.data.ScaledLong;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.function.Example;
@@ -39,6 +42,10 @@ public final class RoundingFunctions {
     return x < 0 ? Arithmetic.subtract(0, x) : x;
   }
 
+  public static ScaledLong abs(ScaledLong x) {
+    return new ScaledLong(Math.absExact(x.unscaled()), x.scale(), x.ownScale());
+  }
+
   public static double abs(double x) {
     return Math.abs(x);
   }
@@ -51,6 +58,10 @@ public final class RoundingFunctions {
 
   public static int sign(long x) {
     return Long.signum(x);
+  }
+
+  public static int sign(ScaledLong x) {
+    return Long.signum(x.unscaled());
   }
 
   public static int sign(double x) {
@@ -82,6 +93,25 @@ public final class RoundingFunctions {
     return rounded.longValue();
   }
 
+  public static ScaledLong round(ScaledLong x, @Nullable Integer places) {
+    return scaled(x, places, RoundingMode.HALF_UP);
+  }
+
+  public static ScaledLong round(ExactFloat x, @Nullable Integer places) {
+    int scale = ScaledLong.checked(places == null ? 0 : places);
+    double size = Math.abs(x.value());
+    double shifted = shift(size, scale);
+    if (shifted >= ALL_WHOLE) {
+      throw new ArithmeticException("too many digits for a float");
+    }
+    long digits = (long) shifted;
+    double fraction = shifted - (double) digits;
+    // Shifting may have made a half of what lies just below one.
+    boolean half = fraction == 0.5 && Math.fma(size, POWERS_OF_TEN[scale], -shifted) >= 0;
+    digits += half || fraction > 0.5 ? 1 : 0;
+    return new ScaledLong(x.value() < 0 ? -digits : digits, scale, scale);
+  }
+
   public static double round(double x, @Nullable Integer places) {
     int n = places == null ? 0 : places;
     if (Math.abs((long) n) >= POWERS_OF_TEN.length) {
@@ -100,6 +130,10 @@ public final class RoundingFunctions {
     return x instanceof BigDecimal exact
         ? scaled(exact, places, RoundingMode.FLOOR)
         : (Number) floor(x.doubleValue(), places);
+  }
+
+  public static ScaledLong floor(ScaledLong x, @Nullable Integer places) {
+    return scaled(x, places, RoundingMode.FLOOR);
   }
 
   public static double floor(long x, @Nullable Integer places) {
@@ -128,6 +162,10 @@ public final class RoundingFunctions {
     return x instanceof BigDecimal exact
         ? scaled(exact, places, RoundingMode.CEILING)
         : (Number) ceil(x.doubleValue(), places);
+  }
+
+  public static ScaledLong ceil(ScaledLong x, @Nullable Integer places) {
+    return scaled(x, places, RoundingMode.CEILING);
   }
 
   public static double ceil(long x, @Nullable Integer places) {
@@ -179,6 +217,28 @@ public final class RoundingFunctions {
 
   private static double viaDecimal(double x, int places, RoundingMode mode) {
     return Double.isFinite(x) ? scaled(BigDecimal.valueOf(x), places, mode).doubleValue() : x;
+  }
+
+  /** The mode is floor, ceiling or half up. */
+  private static ScaledLong scaled(ScaledLong x, @Nullable Integer places, RoundingMode mode) {
+    int scale = ScaledLong.checked(places == null ? 0 : places);
+    long digits = x.unscaled();
+    if (scale >= x.scale()) {
+      digits = Math.multiplyExact(digits, Decimals.power(scale - x.scale()));
+    } else {
+      long unit = Decimals.power(x.scale() - scale);
+      digits = Math.addExact(digits, nudge(digits < 0, unit, mode)) / unit;
+    }
+    return new ScaledLong(digits, scale, scale);
+  }
+
+  /** What to add to a number so that cutting it to a multiple of the unit rounds it. */
+  private static long nudge(boolean negative, long unit, RoundingMode mode) {
+    long size =
+        mode == RoundingMode.HALF_UP
+            ? unit / 2
+            : negative == (mode == RoundingMode.FLOOR) ? unit - 1 : 0;
+    return negative ? -size : size;
   }
 
   private static BigDecimal scaled(BigDecimal x, @Nullable Integer places, RoundingMode mode) {
