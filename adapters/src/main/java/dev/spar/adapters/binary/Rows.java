@@ -4,6 +4,7 @@ import dev.spar.adapters.file.FieldUnion;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
@@ -136,7 +137,8 @@ public final class Rows {
 
   /** Roughly what its own values take, however large a pool they are drawn from. */
   public static long bytes(Column values) {
-    long each = values instanceof WordColumn ? 8 : BYTES_AN_OBJECT;
+    long each =
+        values instanceof WordColumn || values instanceof LogicalColumn ? 8 : BYTES_AN_OBJECT;
     if (values instanceof CodedColumn coded && coded.pool() instanceof Strings text) {
       each = 4L + text.start(text.size()) / Math.max(1, text.size());
     } else if (values instanceof ObjectColumn && values.size() > 0) {

@@ -38,20 +38,39 @@ final class BlockIndex {
       unitsInLast = 0;
       if (last == ends.length) {
         last /= 2;
-        unitsInBlock *= 2;
-        for (int slot = 0; slot < last; slot++) {
-          ends[slot] = ends[2 * slot + 1];
-        }
+        pairUp(last);
       }
     }
     unitsInLast++;
+  }
+
+  private void pairUp(int pairs) {
+    unitsInBlock *= 2;
+    for (int slot = 0; slot < pairs; slot++) {
+      ends[slot] = ends[2 * slot + 1];
+    }
+  }
+
+  /** The bits in the last slot, where no block needs that. Its sign tells them from an old end. */
+  int note() {
+    long slot = ends[ends.length - 1];
+    return slot < 0 ? (int) slot : 0;
   }
 
   void endAt(long position) {
     ends[last] = position;
   }
 
-  void writeTo(ByteOutput out) {
+  /** Frees the last slot for a {@link #note}, unless that is 0. */
+  void writeTo(ByteOutput out, int note) {
+    if (note != 0) {
+      if (last == ends.length - 1) {
+        unitsInLast += unitsInBlock;
+        pairUp(ends.length / 2);
+        last /= 2;
+      }
+      ends[ends.length - 1] = Long.MIN_VALUE | Integer.toUnsignedLong(note);
+    }
     out.writeBigEndian(unitsInBlock, 8);
     out.writeBigEndian(unitsInLast, 8);
     out.writeBigEndian(last, 4);

@@ -3,7 +3,6 @@ package dev.spar.adapters.btx;
 import dev.spar.adapters.binary.FileBytes;
 import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -73,8 +72,7 @@ final class BlockScan implements Operator {
   /** A table of the first record from a block on, of which there must be one. */
   static Batch firstRecord(FileBytes file, Header header, Fields fields, int block, Execution run) {
     byte[] bytes = wholeRecords(file, header, header.startOf(block), header.end(), 1);
-    return decode(new ValueReader(file, bytes), header.shape(), fields.positions(), 1)
-        .toBatch(fields.shape(), run);
+    return decode(file, bytes, header, fields.positions(), 1).toBatch(fields.shape(), run);
   }
 
   /** The records that start at a position and fit in about so many bytes; at least one. */
@@ -102,9 +100,7 @@ final class BlockScan implements Operator {
   private Batch decode(byte[] bytes) {
     long perRecord = Math.max(1, (header.end() - header.start()) / Math.max(1, header.records()));
     long expected = Math.min(bytes.length / perRecord, bytes.length / header.shape().size());
-    Rows rows =
-        decode(
-            new ValueReader(file, bytes), header.shape(), fields.positions(), (int) expected + 8);
+    Rows rows = decode(file, bytes, header, fields.positions(), (int) expected + 8);
     records.addAndGet(rows.size());
     if (bytesLeft.addAndGet(-bytes.length) == 0 && records.get() < header.records()) {
       throw file.damaged(
@@ -113,11 +109,14 @@ final class BlockScan implements Operator {
     return rows.toBatch(fields.shape(), run);
   }
 
-  private static Rows decode(ValueReader values, Shape stored, int[] fields, int capacity) {
-    @Nullable ColumnFiller[] fillers = new ColumnFiller[stored.size()];
+  private static Rows decode(
+      FileBytes file, byte[] bytes, Header header, int[] fields, int capacity) {
+    ValueReader values = new ValueReader(file, bytes);
+    @Nullable ColumnFiller[] fillers = new ColumnFiller[header.shape().size()];
     for (int field : fields) {
       if (field >= 0) {
-        fillers[field] = new ColumnFiller(capacity);
+        boolean instants = (header.instantFields() & Coding.instantBit(field)) != 0;
+        fillers[field] = new ColumnFiller(capacity, instants, file.file().job().zone());
       }
     }
     int rows = 0;

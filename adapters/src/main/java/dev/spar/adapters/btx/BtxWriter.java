@@ -44,7 +44,7 @@ public final class BtxWriter implements AutoCloseable {
   }
 
   /** Encoded records, with where each ends and the key of each one's group. */
-  record Encoded(ByteOutput bytes, Ints ends, @Nullable Column groups) {}
+  record Encoded(ByteOutput bytes, Ints ends, @Nullable Column groups, int instantFields) {}
 
   private final DataFile file;
   private final Blocks blocks;
@@ -56,6 +56,7 @@ public final class BtxWriter implements AutoCloseable {
   private Layout layout;
   private BlockIndex index;
   private long records;
+  private int instantFields;
   private long position;
   private boolean inGroup;
   private @Nullable Object group;
@@ -104,6 +105,7 @@ public final class BtxWriter implements AutoCloseable {
         return;
       }
       shape = header.shape();
+      instantFields = header.instantFields();
       if (blocks == Blocks.BY_GROUP && header.layout() != Layout.GROUPED) {
         throw SplException.badArgument(
             "groups cannot be appended to " + file.name() + ", which was written without them");
@@ -120,7 +122,7 @@ public final class BtxWriter implements AutoCloseable {
   private void copyRecords(FileBytes old, Header header) throws IOException {
     for (long at = header.start(); at < header.end(); ) {
       byte[] piece = BlockScan.wholeRecords(old, header, at, header.end(), 1 << 20);
-      Encoded copy = new Encoded(new ByteOutput(piece.length), new Ints(), null);
+      Encoded copy = new Encoded(new ByteOutput(piece.length), new Ints(), null, 0);
       copy.bytes.write(piece);
       for (ValueReader values = new ValueReader(old, piece); values.hasMore(); ) {
         values.skipValues(header.shape().size());
@@ -182,14 +184,15 @@ public final class BtxWriter implements AutoCloseable {
     Rows rows = Rows.under(batch.column(), Shape.of(names));
     ByteOutput bytes = new ByteOutput(4 * Math.min(1 << 20, rows.size() * width));
     Ints ends = new Ints(rows.size());
-    ValueWriter values = new ValueWriter(bytes);
+    ValueWriter values = new ValueWriter(bytes, file.job().zone());
     for (int row = 0; row < rows.size(); row++) {
       for (int field = 0; field < width; field++) {
-        values.write(rows.column(field), row);
+        values.write(rows, row, field);
       }
       ends.add(bytes.size());
     }
-    return new Encoded(bytes, ends, blocks == Blocks.BY_GROUP ? rows.column(width) : null);
+    Column groups = blocks == Blocks.BY_GROUP ? rows.column(width) : null;
+    return new Encoded(bytes, ends, groups, values.instantFields());
   }
 
   void add(Encoded encoded) {
@@ -203,6 +206,7 @@ public final class BtxWriter implements AutoCloseable {
   private void take(Encoded encoded) throws IOException {
     held.add(encoded);
     records += encoded.ends.size();
+    instantFields |= encoded.instantFields;
     if (layout == Layout.PLAIN && records > RECORDS_IN_PLAIN_FILE) {
       layout = Layout.BLOCKED;
     }
@@ -244,7 +248,8 @@ public final class BtxWriter implements AutoCloseable {
   private byte[] header() {
     boolean unknown =
         extended != null && extended.records() == 0 && extended.end() > extended.start();
-    return Header.encode(layout, unknown ? 0 : records, index, shape == null ? Shape.of() : shape);
+    return Header.encode(
+        layout, unknown ? 0 : records, instantFields, index, shape == null ? Shape.of() : shape);
   }
 
   public void commit() {

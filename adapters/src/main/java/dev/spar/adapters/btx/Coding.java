@@ -51,6 +51,16 @@ final class Coding {
 
   private Coding() {}
 
+  /** The bit that says of a field that its datetimes are instants. Fields 32 apart share one. */
+  static int instantBit(int field) {
+    return 1 << (field % Integer.SIZE);
+  }
+
+  /** Whether an instant has a coding of four bytes. */
+  static boolean isShortDatetime(long micros) {
+    return micros % Temporals.SECOND == 0 && Math.abs(micros / Temporals.SECOND) < 1L << 32;
+  }
+
   /** The float that a short coding stands for. */
   static double scaled(int scale, long mantissa) {
     return switch (scale) {

@@ -2,21 +2,27 @@ package dev.spar.adapters.btx;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
-import dev.spar.core.data.ObjectColumn;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.tuning.Thresholds;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Collects one field's values, whose types are known only as they come, without boxing them. */
 final class ColumnFiller {
 
+  private final boolean holdsInstants;
+  private final ZoneId zone;
   private long[] words;
+
+  /** Of decimals; it grows only for them. */
+  private byte[] scales = {};
+
   private byte[] tags;
   private int size;
   private int types;
@@ -24,7 +30,12 @@ final class ColumnFiller {
   private boolean interning = true;
   private final List<Object> objects = new ArrayList<>();
 
-  ColumnFiller(int capacity) {
+  /**
+   * @param zone in which its instants show
+   */
+  ColumnFiller(int capacity, boolean holdsInstants, ZoneId zone) {
+    this.holdsInstants = holdsInstants;
+    this.zone = zone;
     words = new long[capacity];
     tags = new byte[capacity];
   }
@@ -39,6 +50,19 @@ final class ColumnFiller {
     words[size++] = word;
   }
 
+  /** Whether the file says that the field's datetimes are instants. */
+  boolean holdsInstants() {
+    return holdsInstants;
+  }
+
+  void addDecimal(long unscaled, int scale) {
+    addWord(Type.DECIMAL, unscaled);
+    if (scales.length < size) {
+      scales = Arrays.copyOf(scales, words.length);
+    }
+    scales[size - 1] = (byte) scale;
+  }
+
   void addText(byte[] utf8, int from, int to) {
     interning &=
         strings.size() < Thresholds.BTX_DICTIONARY_TRIAL || strings.size() < size * 9L / 10;
@@ -51,7 +75,7 @@ final class ColumnFiller {
   }
 
   Column build() {
-    if (objects.isEmpty() && strings.size() == 0) {
+    if (Arrays.stream(Type.values()).allMatch(type -> type.isWord() || (types & type.bit()) == 0)) {
       boolean uniform = Integer.bitCount(types) == 1 && types != Type.NULL.bit();
       return size == 0
           ? Column.empty()
@@ -65,15 +89,17 @@ final class ColumnFiller {
       }
       return new CodedColumn(pool, codes, size, types != Type.STRING.bit());
     }
-    @Nullable Object[] values = new Object[size];
+    ColumnBuilder values = new ColumnBuilder(size);
     for (int i = 0; i < size; i++) {
       Type type = Type.ofTag(tags[i]);
-      int index = (int) words[i];
-      values[i] =
-          type.isWord()
-              ? type.box(words[i])
-              : type == Type.STRING ? pool.value(index) : objects.get(index);
+      switch (type) {
+        case DECIMAL -> values.addDecimal(words[i], scales[i] & 0xFF);
+        case INSTANT -> values.addInstant(words[i], zone);
+        case STRING -> values.add(pool.value((int) words[i]));
+        case OTHER -> values.add(objects.get((int) words[i]));
+        default -> values.addWord(type, words[i]);
+      }
     }
-    return new ObjectColumn(values, size);
+    return values.build();
   }
 }

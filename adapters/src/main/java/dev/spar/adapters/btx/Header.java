@@ -8,6 +8,7 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +16,19 @@ import org.jspecify.annotations.Nullable;
  * What stands before a file's records.
  *
  * @param records how many it promises; 0 also means unknown
+ * @param instantFields the {@link Coding#instantBit} of each field whose datetimes were instants.
+ *     It lies in bytes that esProc passes over
  * @param start where the first record starts
  * @param end where the last one ends; bytes beyond it are left from an append that was killed
  */
-record Header(Layout layout, long records, BlockIndex index, Shape shape, long start, long end) {
+record Header(
+    Layout layout,
+    long records,
+    int instantFields,
+    BlockIndex index,
+    Shape shape,
+    long start,
+    long end) {
   private static final byte[] SIGNATURE = "rqtbx".getBytes(US_ASCII);
   private static final int FIXED_BYTES = 18;
 
@@ -68,7 +78,9 @@ record Header(Layout layout, long records, BlockIndex index, Shape shape, long s
       try {
         Shape shape = names.names();
         long end = index.end(index.blocks() - 1);
-        return new Header(layout, fixed.getLong(10), index, shape, namesAt + names.position(), end)
+        int instants = layout == Layout.PLAIN ? fixed.getInt(6) : index.note();
+        return new Header(
+                layout, fixed.getLong(10), instants, index, shape, namesAt + names.position(), end)
             .checked(file);
       } catch (ValueReader.Exhausted e) {
         if (window >= size - namesAt) {
@@ -110,16 +122,18 @@ record Header(Layout layout, long records, BlockIndex index, Shape shape, long s
     return block == 0 ? start : index.end(block - 1);
   }
 
-  static byte[] encode(Layout layout, long records, BlockIndex index, Shape shape) {
+  static byte[] encode(
+      Layout layout, long records, int instantFields, BlockIndex index, Shape shape) {
     ByteOutput out = new ByteOutput(256);
     out.write(SIGNATURE);
     out.write(layout.code);
-    out.writeBigEndian(layout == Layout.GROUPED ? 1 : 0, 4);
+    out.writeBigEndian(
+        layout == Layout.PLAIN ? instantFields : layout == Layout.GROUPED ? 1 : 0, 4);
     out.writeBigEndian(records, 8);
     if (layout != Layout.PLAIN) {
-      index.writeTo(out);
+      index.writeTo(out, instantFields);
     }
-    new ValueWriter(out).names(shape);
+    new ValueWriter(out, ZoneOffset.UTC).names(shape);
     return out.toArray();
   }
 }

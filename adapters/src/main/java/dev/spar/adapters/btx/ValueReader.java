@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.LocalZone;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Temporals;
@@ -38,11 +38,13 @@ final class ValueReader {
 
   private final FileBytes file;
   private final byte[] bytes;
-  private final LocalZone zone = new LocalZone();
+  private final DatetimeZone zone;
   private final byte[] digits = new byte[30];
   private int position;
 
+  private boolean instants;
   private long word;
+  private int scale;
   private byte[] text;
   private int textFrom;
   private int textTo;
@@ -52,6 +54,7 @@ final class ValueReader {
     this.file = file;
     this.bytes = bytes;
     text = bytes;
+    zone = new DatetimeZone(file.file().job().zone());
   }
 
   private static byte[] widths() {
@@ -126,9 +129,12 @@ final class ValueReader {
   }
 
   void readInto(ColumnFiller column) {
+    instants = column.holdsInstants();
     Type type = next(0);
-    if (type.isWord()) {
+    if (type.isWord() || type == Type.INSTANT) {
       column.addWord(type, word);
+    } else if (type == Type.DECIMAL) {
+      column.addDecimal(word, scale);
     } else if (type == Type.STRING) {
       column.addText(text, textFrom, textTo);
     } else {
@@ -145,13 +151,19 @@ final class ValueReader {
       throw Coding.tooDeep();
     }
     Type type = next(depth);
-    if (type == Type.STRING) {
-      return new String(text, textFrom, textTo - textFrom, UTF_8);
-    }
-    return type.isWord() ? type.box(word) : object;
+    return switch (type) {
+      case STRING -> new String(text, textFrom, textTo - textFrom, UTF_8);
+      case DECIMAL -> BigDecimal.valueOf(word, scale);
+      case INSTANT -> Instants.of(word, zone.id());
+      case OTHER -> object;
+      default -> type.box(word);
+    };
   }
 
-  /** Leaves the value in {@link #word}, {@link #text} or, for OTHER, {@link #object}. */
+  /**
+   * Leaves the value in {@link #word} and {@link #scale}, {@link #text} or, for OTHER, {@link
+   * #object}.
+   */
   private Type next(int depth) {
     int first = bytes[take(1)] & 0xFF;
     return switch (first & 0xF0) {
@@ -174,7 +186,7 @@ final class ValueReader {
       case Coding.FALSE -> word(Type.BOOL, 0);
       case Coding.LONG_ZERO -> word(Type.LONG, 0);
       case Coding.FLOAT_ZERO -> word(Type.FLOAT, 0);
-      case Coding.DECIMAL_ZERO -> object(BigDecimal.ZERO);
+      case Coding.DECIMAL_ZERO -> decimal(0, 0);
       case Coding.INT_16 -> word(Type.INT, unsigned(2));
       case Coding.INT_32 -> word(Type.INT, signed(unsigned(4)));
       case Coding.LONG_16 -> word(Type.LONG, unsigned(2));
@@ -200,17 +212,37 @@ final class ValueReader {
     return switch (first) {
       case Coding.DATE_16, Coding.DATE_24 ->
           word(Type.DATE, Coding.YEAR_2000 + number * Temporals.DAY);
-      case Coding.DATE_BEFORE_2000 ->
-          nearestDay(zone.instant(Coding.YEAR_2000) - number * Temporals.SECOND);
+      case Coding.DATE_BEFORE_2000 -> nearestDay(zone.year2000() - number * Temporals.SECOND);
       case Coding.DATE_64 -> nearestDay(Temporals.ofMillis(number));
       case Coding.TIME_16 -> time(number * Temporals.SECOND);
       case Coding.TIME_17 -> time((number + 65536) * Temporals.SECOND);
       case Coding.TIME_32 -> time(signed(number) * Temporals.MILLISECOND);
-      case Coding.DATETIME_32 -> word(Type.DATETIME, zone.wallClock(number * Temporals.SECOND));
-      case Coding.DATETIME_BEFORE_1970 ->
-          word(Type.DATETIME, zone.wallClock(-number * Temporals.SECOND));
-      default -> word(Type.DATETIME, zone.wallClock(Temporals.ofMillis(number)));
+      case Coding.DATETIME_32 -> datetime(number * Temporals.SECOND);
+      case Coding.DATETIME_BEFORE_1970 -> datetime(-number * Temporals.SECOND);
+      default -> longDatetime(Temporals.ofMillis(number));
     };
+  }
+
+  /** A coding that is longer than it need be marks a time that the clocks skip. */
+  private Type longDatetime(long instant) {
+    if (Coding.isShortDatetime(instant)) {
+      long skipped = zone.skippedOrWallClock(instant);
+      if (skipped != zone.wallClock(instant)) {
+        return word(Type.DATETIME, skipped);
+      }
+    }
+    return datetime(instant);
+  }
+
+  /** In the hour that the clocks repeat, a wall-clock time would stand for another instant. */
+  private Type datetime(long instant) {
+    if (!instants) {
+      long wallClock = zone.wallClock(instant);
+      if (zone.instant(wallClock) == instant) {
+        return word(Type.DATETIME, wallClock);
+      }
+    }
+    return word(Type.INSTANT, instant);
   }
 
   private Type nearestDay(long instant) {
@@ -225,7 +257,7 @@ final class ValueReader {
   private Type compound(int first, int depth) {
     return switch (first) {
       case Coding.STRING -> string(count());
-      case Coding.DECIMAL -> object(decimal());
+      case Coding.DECIMAL -> decimal();
       case Coding.BLOB -> object(blob(count()));
       case Coding.SEQUENCE -> object(new Seq(columns(1, count(), depth)[0]));
       case Coding.TABLE, Coding.RECORD -> {
@@ -282,13 +314,21 @@ final class ValueReader {
     return (int) count;
   }
 
-  private BigDecimal decimal() {
-    int scale = (int) unsigned(1);
-    byte[] unscaled = blob((int) unsigned(1));
-    if (unscaled.length == 0) {
+  private Type decimal() {
+    int places = (int) unsigned(1);
+    int width = (int) unsigned(1);
+    if (width == 0) {
       throw file.damaged("a decimal has no digits");
+    } else if (width >= Long.BYTES) {
+      return object(new BigDecimal(new BigInteger(blob(width)), places));
     }
-    return new BigDecimal(new BigInteger(unscaled), scale);
+    int unused = Long.SIZE - 8 * width;
+    return decimal(unsigned(width) << unused >> unused, places);
+  }
+
+  private Type decimal(long unscaled, int places) {
+    scale = places;
+    return word(Type.DECIMAL, unscaled);
   }
 
   private byte[] blob(int length) {

@@ -1,9 +1,13 @@
 package dev.spar.adapters.btx;
 
 import dev.spar.adapters.binary.ByteOutput;
-import dev.spar.adapters.binary.LocalZone;
+import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -15,6 +19,8 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes values, each in the shortest coding that holds it exactly. */
@@ -24,15 +30,32 @@ final class ValueWriter {
   private static final long U32 = 0xFFFF_FFFFL;
 
   private final ByteOutput out;
-  private final LocalZone zone = new LocalZone();
+  private final DatetimeZone zone;
+  private int field;
+  private int instantFields;
 
-  ValueWriter(ByteOutput out) {
+  ValueWriter(ByteOutput out, ZoneId zone) {
     this.out = out;
+    this.zone = new DatetimeZone(zone);
   }
 
-  void write(Column column, int row) {
+  /** The {@link Coding#instantBit} of each field in which it has written an instant. */
+  int instantFields() {
+    return instantFields;
+  }
+
+  void write(Rows rows, int row, int position) {
+    field = position;
+    Column column = rows.column(position);
     if (column instanceof WordColumn words) {
       word(words.typeAt(row), words.words()[row]);
+    } else if (column instanceof InstantColumn instants && !instants.isNull(row)) {
+      instant(instants.physical().words()[row]);
+    } else if (column instanceof DecimalColumn decimals
+        && !decimals.isNull(row)
+        && decimals.ownScale(row) >= 0) {
+      int scale = decimals.ownScale(row);
+      decimal(decimals.physical().words()[row] / Decimals.power(decimals.scale() - scale), scale);
     } else if (column instanceof CodedColumn coded
         && coded.pool() instanceof Strings strings
         && !coded.isNull(row)
@@ -66,6 +89,8 @@ final class ValueWriter {
     Type type = Type.of(value);
     if (type.isWord()) {
       word(type, type.word(value));
+    } else if (value instanceof ZonedDateTime instant) {
+      instant(Instants.micros(instant));
     } else if (value instanceof String text) {
       string(text);
     } else if (value instanceof BigDecimal decimal) {
@@ -119,8 +144,8 @@ final class ValueWriter {
       case LONG -> longInteger(word);
       case FLOAT -> floating(word);
       case DATE -> date(word);
-      case TIME -> time(Temporals.toMillis(word));
-      case DATETIME -> datetime(Temporals.toMillis(zone.instant(word)));
+      case TIME -> time(millis(word));
+      case DATETIME -> wallClock(word);
       default -> out.write(Coding.NULL);
     }
   }
@@ -186,7 +211,7 @@ final class ValueWriter {
       return;
     }
     long instant = zone.instant(wallClock);
-    long seconds = (zone.instant(Coding.YEAR_2000) - instant) / Temporals.SECOND;
+    long seconds = (zone.year2000() - instant) / Temporals.SECOND;
     if (days < 0 && seconds <= U32) {
       coded(Coding.DATE_BEFORE_2000, seconds, 4);
     } else {
@@ -202,12 +227,55 @@ final class ValueWriter {
     }
   }
 
-  private void datetime(long instant) {
-    long seconds = Math.abs(instant / 1000);
-    if (instant % 1000 != 0 || seconds > U32) {
-      coded(Coding.DATETIME_64, instant, 8);
+  private static long millis(long micros) {
+    if (micros % Temporals.MILLISECOND != 0) {
+      throw new SplException(
+              ErrorCode.OUT_OF_RANGE, "a .btx file holds milliseconds, but a time has microseconds")
+          .hint("Write a .parquet or .ctx file, or cut the value, as with datetime(long(x)).");
+    }
+    return Temporals.toMillis(micros);
+  }
+
+  private void instant(long micros) {
+    instantFields |= Coding.instantBit(field);
+    datetime(micros);
+  }
+
+  /**
+   * A time that the clocks skip has no instant of its own. It is told from the one that it moves to
+   * by a longer coding than that needs, which other readers take for the same instant.
+   */
+  private void wallClock(long micros) {
+    long instant = zone.instant(micros);
+    if (zone.wallClock(instant) == micros) {
+      datetime(instant);
+    } else if (Coding.isShortDatetime(instant)) {
+      coded(Coding.DATETIME_64, millis(instant), 8);
     } else {
-      coded(instant < 0 ? Coding.DATETIME_BEFORE_1970 : Coding.DATETIME_32, seconds, 4);
+      throw new SplException(
+              ErrorCode.OUT_OF_RANGE,
+              "a .btx file cannot hold %s, which the clocks of %s skip"
+                  .formatted(Temporals.datetime(micros), zone.id()))
+          .hint("Set spl.timeZone to the zone of the data, or write a .parquet or .ctx file.");
+    }
+  }
+
+  private void datetime(long instant) {
+    if (Coding.isShortDatetime(instant)) {
+      int coding = instant < 0 ? Coding.DATETIME_BEFORE_1970 : Coding.DATETIME_32;
+      coded(coding, Math.abs(instant / Temporals.SECOND), 4);
+    } else {
+      coded(Coding.DATETIME_64, millis(instant), 8);
+    }
+  }
+
+  private void decimal(long unscaled, int scale) {
+    if (unscaled == 0 && scale == 0) {
+      out.write(Coding.DECIMAL_ZERO);
+    } else {
+      int width = (Long.SIZE - Long.numberOfLeadingZeros(unscaled ^ unscaled >> 63)) / 8 + 1;
+      coded(Coding.DECIMAL, (long) scale << 8 | width, 2);
+      out.writeBigEndian(unscaled, width);
     }
   }
 

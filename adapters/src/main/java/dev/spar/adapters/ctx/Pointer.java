@@ -14,7 +14,8 @@ import java.util.zip.CRC32;
  * checksum, and a commit writes one after the other: so one of them is always whole.
  */
 record Pointer(long start, long end, int checksum) {
-  static final int FORMAT_VERSION = 1;
+  /** Version 2 adds microseconds and instants, so a file of version 1 is also one of version 2. */
+  static final int FORMAT_VERSION = 2;
 
   private static final byte[] SIGNATURE = "PAR1SPARCTX\0".getBytes(US_ASCII);
   private static final byte[] ESPROC_SIGNATURE = "rqdwgt".getBytes(US_ASCII);
@@ -61,10 +62,14 @@ record Pointer(long start, long end, int checksum) {
       throw file.cutShort();
     }
     int version = header.getInt(SIGNATURE.length);
-    if (version != FORMAT_VERSION) {
+    if (version < 1 || version > FORMAT_VERSION) {
       throw new SplException(
           ErrorCode.UNSUPPORTED,
-          name + " has format version " + version + ", and this Spar reads only " + FORMAT_VERSION);
+          name
+              + " has format version "
+              + version
+              + ", and this Spar reads up to "
+              + FORMAT_VERSION);
     }
   }
 
@@ -82,6 +87,7 @@ record Pointer(long start, long end, int checksum) {
   }
 
   void write(Output out) {
+    out.writeAt(SIGNATURE.length, ByteBuffer.allocate(Integer.BYTES).putInt(0, FORMAT_VERSION));
     out.writeAt(FIRST_COPY, encode());
     out.writeAt(FIRST_COPY + COPY_BYTES, encode());
   }

@@ -53,7 +53,7 @@ final class Books implements Supplier<Book> {
       signature = in.readNBytes(ZIP.length);
     }
     if (Arrays.equals(signature, ZIP)) {
-      return new XlsxBook(new XlsxParts(file.name(), path));
+      return new XlsxBook(new XlsxParts(file.name(), path), file.job().zone());
     } else if (Arrays.equals(signature, COMPOUND_FILE)) {
       return PoiBook.load(file.name(), path, password);
     }

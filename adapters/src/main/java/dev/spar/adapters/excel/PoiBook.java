@@ -225,7 +225,7 @@ final class PoiBook implements Book, AutoCloseable {
         key -> {
           CellStyle style = workbook.createCellStyle();
           style.cloneStyleFrom(look);
-          style.setDataFormat(workbook.createDataFormat().getFormat(numbers.format));
+          style.setDataFormat(workbook.createDataFormat().getFormat(numbers.format()));
           return style;
         });
   }

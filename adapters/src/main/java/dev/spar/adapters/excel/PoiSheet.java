@@ -212,8 +212,12 @@ final class PoiSheet extends SheetWriter {
   void putNumber(int row, int column, double number, NumberStyle style) {
     Cell cell = emptied(row, column);
     cell.setCellValue(number);
-    if (style != NumberStyle.PLAIN && book.numberStyle(cell.getCellStyle()) == NumberStyle.PLAIN) {
-      cell.setCellStyle(book.restyled(cell.getCellStyle(), style));
+    if (style.shows() != Type.FLOAT) {
+      NumberStyle own = book.numberStyle(cell.getCellStyle());
+      NumberStyle needed = own.holding(style);
+      if (!needed.equals(own)) {
+        cell.setCellStyle(book.restyled(cell.getCellStyle(), needed));
+      }
     }
   }
 

@@ -16,10 +16,10 @@ public final class Serials {
         serial instanceof Integer || serial instanceof Long
             ? NumberStyle.DATE
             : days < 1 ? NumberStyle.TIME : NumberStyle.DATETIME;
-    if (!style.isTemporal(days)) {
+    if (!style.isTemporal(days, false)) {
       throw SplException.badArgument("Excel has no date for " + Values.describe(serial));
     }
-    return Temporals.of(style.type, style.word(days, false));
+    return Temporals.of(style.shows(), style.word(days, false));
   }
 
   /** An integer for a date; a float for a time or datetime. */

@@ -4,11 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.ScalarsBuilder;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +31,9 @@ final class SheetRow {
   private long[] words;
   private byte[][] texts;
   private int width;
+
+  /** The zone of its instants, if it has any. */
+  private ZoneId zone = ZoneOffset.UTC;
 
   SheetRow(int index, int capacity) {
     this.index = index;
@@ -66,12 +74,21 @@ final class SheetRow {
 
   void setNumber(int column, double number, NumberStyle style, boolean from1904) {
     long whole = (long) number;
-    if (style.isTemporal(number)) {
-      set(column, style.type, style.word(number, from1904));
+    if (style.isTemporal(number, from1904)) {
+      set(column, style.typeOf(number), style.word(number, from1904));
     } else if ((double) whole == number && Math.abs(number) < 0x1p63) {
       set(column, (int) whole == whole ? Type.INT : Type.LONG, whole);
     } else {
       set(column, Type.FLOAT, Double.doubleToRawLongBits(number));
+    }
+  }
+
+  void setTemporal(int column, Object value) {
+    if (value instanceof ZonedDateTime instant) {
+      zone = instant.getZone();
+      set(column, Type.INSTANT, Instants.micros(instant));
+    } else {
+      set(column, Type.of(value), Temporals.micros(value));
     }
   }
 
@@ -106,7 +123,9 @@ final class SheetRow {
     Type type = knownTypeAt(column);
     return type == Type.STRING
         ? new String(texts[column], UTF_8)
-        : type == Type.NULL ? null : type.box(words[column]);
+        : type == Type.INSTANT
+            ? Instants.of(words[column], zone)
+            : type == Type.NULL ? null : type.box(words[column]);
   }
 
   /** The values from one column up to another. */
@@ -122,6 +141,8 @@ final class SheetRow {
     Type type = knownTypeAt(column);
     if (type == Type.STRING) {
       values.addText(texts[column], 0, texts[column].length);
+    } else if (type == Type.INSTANT) {
+      values.add(get(column));
     } else {
       values.addWord(type, type == Type.NULL ? 0 : words[column]);
     }

@@ -1,12 +1,20 @@
 package dev.spar.adapters.excel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Texts;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +25,7 @@ abstract class SheetWriter {
   private static final Pattern NOT_IN_A_SHEET_NAME =
       Pattern.compile("[\\[\\]:*?/\\\\\\p{Cntrl}]|^'|'$");
 
-  /** Excel keeps 15 digits. */
+  private static final int MOST_DIGITS = 15;
   private static final long TOO_MANY_DIGITS = 1_000_000_000_000_000L;
 
   private final int mostRows;
@@ -80,23 +88,68 @@ abstract class SheetWriter {
   /** NaN for a value that must be text. */
   private double numberFor(Object value) {
     if (value instanceof Number number) {
-      boolean integer =
-          value instanceof Long || (value instanceof BigDecimal exact && exact.scale() <= 0);
       double size = number.doubleValue();
-      return integer && Math.abs(size) >= TOO_MANY_DIGITS ? Double.NaN : size;
+      boolean tooLong =
+          value instanceof BigDecimal exact
+              && exact.signum() != 0
+              && (Math.abs(size) < Double.MIN_NORMAL
+                  || (exact.precision() > MOST_DIGITS
+                      && exact.stripTrailingZeros().precision() > MOST_DIGITS));
+      return tooLong || (!(value instanceof Double) && Math.abs(size) >= TOO_MANY_DIGITS)
+          ? Double.NaN
+          : size;
+    } else if (!Type.of(value).isTemporal() || isInRepeatedHour(value)) {
+      return Double.NaN;
     }
-    return Type.of(value).isTemporal() ? NumberStyle.days(value, from1904) : Double.NaN;
+    // After 2079, a number of days is too coarse for some microseconds.
+    double days = NumberStyle.days(value, from1904);
+    boolean exact = NumberStyle.ofValue(value).word(days, from1904) == Temporals.micros(value);
+    return exact ? days : Double.NaN;
+  }
+
+  /** A cell has no zone, and its time stands for the first of two instants that show alike. */
+  private static boolean isInRepeatedHour(Object value) {
+    return value instanceof ZonedDateTime instant
+        && !instant.equals(instant.withEarlierOffsetAtOverlap());
+  }
+
+  /** Dates are spelled in full, whatever the job's formats leave out. */
+  private static String spelling(Object value) {
+    if (value instanceof ZonedDateTime instant) {
+      return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant).replace('T', ' ');
+    } else if (value instanceof LocalDateTime time) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
+    }
+    return value instanceof LocalDate
+        ? value.toString()
+        : Texts.exact(value instanceof Rec record ? Seq.of(record.values()) : value);
   }
 
   private static String textFor(Object value, int row, int column) {
-    String text = Texts.of(value instanceof Rec record ? Seq.of(record.values()) : value);
-    if (text.length() > LONGEST_TEXT) {
+    String text = spelling(value);
+    if (value instanceof byte[] blob
+        ? !Arrays.equals(blob, text.getBytes(UTF_8))
+        : hasHalfACharacter(text)) {
+      throw new SplException(
+              ErrorCode.BAD_DATA,
+              "the value for the sheet's cell " + new CellName(row, column) + " is not valid text")
+          .hint("A blob can be written as base64(x).");
+    } else if (text.length() > LONGEST_TEXT) {
       throw new SplException(
           ErrorCode.LIMIT,
           "the text for the sheet's cell %s has %s characters, but Excel allows %s"
               .formatted(new CellName(row, column), text.length(), LONGEST_TEXT));
     }
     return text;
+  }
+
+  private static boolean hasHalfACharacter(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return !UTF_8.newEncoder().canEncode(text);
+      }
+    }
+    return false;
   }
 
   abstract void putBlank(int row, int column);

@@ -2,15 +2,20 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Type;
 import dev.spar.core.exec.Pull;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,14 +25,16 @@ import org.jspecify.annotations.Nullable;
 /** An {@code .xlsx} workbook whose sheets are streamed. Only its shared strings are held. */
 final class XlsxBook implements Book {
   private final XlsxParts parts;
+  private final ZoneId zone;
   private final List<String> sheetNames = new ArrayList<>();
   private final List<String> sheetParts = new ArrayList<>();
   private final List<byte[]> sharedStrings = new ArrayList<>();
   private final List<NumberStyle> styles = new ArrayList<>();
   private boolean from1904;
 
-  XlsxBook(XlsxParts parts) {
+  XlsxBook(XlsxParts parts, ZoneId zone) {
     this.parts = parts;
+    this.zone = zone;
     try {
       String workbook = "xl/workbook.xml";
       for (XlsxParts.Link link : parts.links("")) {
@@ -216,8 +223,7 @@ final class XlsxBook implements Book {
         String truth = new String(xml.text(), UTF_8).strip();
         row.set(column, Type.BOOL, truth.equals("1") || truth.equalsIgnoreCase("true") ? 1 : 0);
       } else if (content == Content.ISO_DATE) {
-        Object moment = isoMoment(new String(xml.text(), UTF_8).replace("Z", ""), style);
-        row.set(column, Type.of(moment), Temporals.micros(moment));
+        row.setTemporal(column, isoMoment(new String(xml.text(), UTF_8).strip(), style));
       } else {
         row.setText(column, xml.text());
       }
@@ -233,12 +239,24 @@ final class XlsxBook implements Book {
     }
   }
 
-  private static Object isoMoment(String text, NumberStyle style) {
-    if (text.indexOf('T') <= 0) {
-      return text.contains(":") ? LocalTime.parse(text.replace("T", "")) : LocalDate.parse(text);
+  /** With an offset it is an instant, unless it is a time or shows as a date and has no more. */
+  private Object isoMoment(String text, NumberStyle style) {
+    String iso = text.replace(' ', 'T');
+    if (iso.indexOf('T') <= 0) {
+      return iso.matches("\\d{4}-.*")
+          ? LocalDate.parse(iso, DateTimeFormatter.ISO_DATE)
+          : LocalTime.parse(iso.replace("T", ""), DateTimeFormatter.ISO_TIME);
     }
-    Type type = style == NumberStyle.PLAIN ? Type.DATETIME : style.type;
-    return Temporals.of(type, Temporals.micros(LocalDateTime.parse(text)));
+    TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(iso);
+    LocalDateTime written = LocalDateTime.from(parsed);
+    if (style.shows() == Type.TIME && written.getYear() < 1900) {
+      return written.toLocalTime();
+    } else if (style.shows() == Type.DATE && written.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      return written.toLocalDate();
+    }
+    return parsed.isSupported(ChronoField.OFFSET_SECONDS)
+        ? Instants.of(Instant.from(parsed), zone)
+        : written;
   }
 
   /** What a cell's value element holds. An error, such as {@code #N/A}, is text. */

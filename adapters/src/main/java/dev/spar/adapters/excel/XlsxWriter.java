@@ -1,5 +1,6 @@
 package dev.spar.adapters.excel;
 
+import dev.spar.core.data.Type;
 import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -50,8 +51,8 @@ final class XlsxWriter extends SheetWriter {
   @Override
   void putNumber(int row, int column, double number, NumberStyle style) {
     at(row).value(row, column, number);
-    if (style != NumberStyle.PLAIN) {
-      sheet.style(row, column).format(style.format).set();
+    if (style.shows() != Type.FLOAT) {
+      sheet.style(row, column).format(style.format()).set();
     }
   }
 

@@ -34,6 +34,9 @@ final class Assembler {
 
   /** A value for each member of the sequences around it, or else for each row. */
   private Column build(Node node, int defined, int repeated, @Nullable Execution owner) {
+    if (node instanceof Node.Variant variant) {
+      return VariantDecoder.decode(build(variant.parts(), defined, repeated, null), file);
+    }
     Entries entries = Objects.requireNonNull(columns.get(node.leaves().get(0).column()));
     if (node instanceof Node.Leaf && repeated == 0) {
       return entries.values();

@@ -3,12 +3,15 @@ package dev.spar.adapters.parquet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.core.data.Instants;
+import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.value.Values;
 import java.nio.ByteBuffer;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.SchemaElement;
@@ -48,13 +51,6 @@ final class Bounds {
           writtenHere || (statistics.isSetNan_count() && statistics.getNan_count() == 0);
       least = real.isNaN() ? null : least;
       greatest = noNaN ? greatest : null;
-    } else if (meaning.kind() == Meaning.Kind.INSTANT) {
-      // Clocks go back, so a later instant can be an earlier time of day.
-      least = least instanceof LocalDateTime time ? time.minusDays(1) : null;
-      greatest = greatest instanceof LocalDateTime time ? time.plusDays(1) : null;
-    } else if (greatest instanceof LocalTime time && time.equals(LocalTime.MIDNIGHT)) {
-      least = null; // It may be 24:00.
-      greatest = null;
     }
   }
 
@@ -68,10 +64,14 @@ final class Bounds {
   }
 
   private static @Nullable Object decode(byte[] value, SchemaElement element) {
-    PlainDecoder plain = new PlainDecoder(element);
-    return value.length == Math.max(1, plain.width())
-        ? plain.decode(ByteBuffer.wrap(value).order(LITTLE_ENDIAN), 1, null).get(0)
-        : null;
+    PlainDecoder plain = new PlainDecoder(element, ZoneOffset.UTC);
+    try {
+      return value.length == Math.max(1, plain.width())
+          ? plain.decode(ByteBuffer.wrap(value).order(LITTLE_ENDIAN), 1, null).get(0)
+          : null;
+    } catch (SplException beyondAnyValue) {
+      return null;
+    }
   }
 
   boolean mayMeet(List<KeyRange> ranges) {
@@ -82,11 +82,23 @@ final class Bounds {
     if (range.low() == null && mayHoldNull) {
       return true;
     }
-    return !onlyNull && compare(greatest, range.low()) >= 0 && compare(least, range.high()) <= 0;
+    return !onlyNull
+        && compare(greatest, range.low(), 1) >= 0
+        && compare(least, range.high(), -1) <= 0;
   }
 
-  /** 0 also where it cannot tell. */
-  private int compare(@Nullable Object stored, @Nullable Object bound) {
+  /**
+   * 0 also where it cannot tell.
+   *
+   * @param side 1 for the greatest value, -1 for the least
+   */
+  private int compare(@Nullable Object stored, @Nullable Object bound, int side) {
+    if (stored instanceof ZonedDateTime instant && !(bound instanceof ZonedDateTime)) {
+      // Such a bound goes by the wall clock, which in any zone is within a day of UTC.
+      return bound != null && Type.of(bound).isTemporal()
+          ? Long.compare(Instants.micros(instant) + side * Temporals.DAY, Temporals.micros(bound))
+          : 0;
+    }
     if (text) {
       // Below the surrogates, SPL's order of UTF-16 units is Parquet's order of UTF-8 bytes.
       return stored instanceof byte[] utf8

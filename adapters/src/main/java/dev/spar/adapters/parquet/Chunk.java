@@ -51,7 +51,7 @@ final class Chunk {
     this.leaf = leaf;
     this.wholeField = wholeField;
     meta = group.getColumns().get(leaf.column()).getMeta_data();
-    plain = new PlainDecoder(leaf.element());
+    plain = new PlainDecoder(leaf.element(), file.file().job().zone());
     position = startOf(meta);
     entriesLeft = meta.getNum_values();
     Codecs.requireKnown(meta.getCodec(), file.file());

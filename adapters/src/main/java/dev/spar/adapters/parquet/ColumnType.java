@@ -4,6 +4,7 @@ import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.file.FieldUnion;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -22,19 +23,23 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.SchemaElement;
 
 /**
  * The one type that all the values of a column have, or of a table the type of its records. It is
  * found from the values, and widens as more come: from null to anything, from int to long to float,
- * and to decimals of more digits.
+ * from wall-clock datetimes to instants, and to decimals of more digits.
  *
  * @param digits the most that a decimal has before its point
+ * @param scale a decimal's places. A time or datetime has 6, or 0 if it is stored in milliseconds
  * @param parts the type of each field of a record, or of the members of a sequence
  */
 public record ColumnType(Type type, int digits, int scale, Shape shape, List<ColumnType> parts) {
   static final int LONG_DIGITS = 18;
 
+  private static final int MICROSECONDS = 6;
   private static final int USUAL_DIGITS = 38;
   private static final int MOST_DIGITS = 1000;
   private static final int DEEPEST = 32;
@@ -42,6 +47,57 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
 
   private static ColumnType scalar(Type type, int digits, int scale) {
     return new ColumnType(type, digits, scale, Shape.of(), List.of());
+  }
+
+  private static ColumnType scalar(Type type) {
+    return scalar(type, 0, type.isTemporal() && type != Type.DATE ? MICROSECONDS : 0);
+  }
+
+  private ColumnType withParts(IntFunction<ColumnType> part) {
+    return new ColumnType(
+        type, digits, scale, shape, IntStream.range(0, parts.size()).mapToObj(part).toList());
+  }
+
+  /** Only version 1 of the {@code .ctx} format has times and datetimes that are not. */
+  boolean isInMicroseconds() {
+    return scale == MICROSECONDS;
+  }
+
+  /** The type under which the same values are written now. */
+  ColumnType inMicroseconds() {
+    return type.isTemporal() ? scalar(type) : withParts(i -> parts.get(i).inMicroseconds());
+  }
+
+  /**
+   * Datetimes that an earlier write stored keep their meaning, so instants must fit in with them.
+   */
+  ColumnType keepingWallClocksOf(ColumnType stored) {
+    if (type == Type.INSTANT && stored.type == Type.DATETIME) {
+      return scalar(Type.DATETIME);
+    }
+    return withParts(
+        i ->
+            i < stored.parts.size()
+                ? parts.get(i).keepingWallClocksOf(stored.parts.get(i))
+                : parts.get(i));
+  }
+
+  /** Of a table: each field of no type takes the scalar type that its column was made for. */
+  ColumnType declaredBy(Rows rows) {
+    return withParts(
+        i -> parts.get(i).type == Type.NULL ? declaredBy(rows.column(i)) : parts.get(i));
+  }
+
+  private static ColumnType declaredBy(Column values) {
+    Type declared = values.declaredType();
+    return values instanceof DecimalColumn decimals
+        ? scalar(Type.DECIMAL, 0, decimals.scale())
+        : declared.isScalar() ? scalar(declared) : UNKNOWN;
+  }
+
+  /** Of a table: each field of no type takes the one that it has in another. */
+  ColumnType orElse(ColumnType other) {
+    return withParts(i -> (parts.get(i).type == Type.NULL ? other : this).parts.get(i));
   }
 
   /** Of a table that has no rows yet. */
@@ -119,7 +175,7 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
         yield record(all, fields)
             .widened(new Rows(Columns.fields(present, all), present.size()), name + ".");
       }
-      default -> scalar(common, 0, 0);
+      default -> scalar(common);
     };
   }
 
@@ -142,11 +198,17 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
         common = next;
       } else if (isBinaryNumber(common) && isBinaryNumber(next)) {
         common = next == Type.FLOAT ? next : common;
+      } else if (isDatetime(common) && isDatetime(next)) {
+        common = next == Type.INSTANT ? next : common;
       } else if (next != common && next != Type.NULL) {
         throw mixture(name, common.description(), Values.describe(values.get(i)));
       }
     }
     return common;
+  }
+
+  private static boolean isDatetime(Type type) {
+    return type == Type.DATETIME || type == Type.INSTANT;
   }
 
   private static boolean isBinaryNumber(Type type) {
@@ -173,8 +235,9 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
   private ColumnType widenedDecimal(Column present, String name) {
     long mostDigits = digits;
     long mostPlaces = scale;
-    for (int i = 0; i < present.size(); i++) {
-      BigDecimal value = (BigDecimal) Objects.requireNonNull(present.get(i));
+    Column telling = present instanceof DecimalColumn decimals ? extremes(decimals) : present;
+    for (int i = 0; i < telling.size(); i++) {
+      BigDecimal value = (BigDecimal) Objects.requireNonNull(telling.get(i));
       mostDigits = Math.max(mostDigits, (long) value.precision() - value.scale());
       mostPlaces = Math.max(mostPlaces, value.scale());
     }
@@ -183,6 +246,20 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
           ErrorCode.LIMIT, "column " + name + " needs decimals of over " + MOST_DIGITS + " digits");
     }
     return scalar(Type.DECIMAL, (int) mostDigits, (int) mostPlaces);
+  }
+
+  /** The least, the greatest and the one with most places. */
+  private static Column extremes(DecimalColumn present) {
+    long[] words = present.physical().words();
+    int least = 0;
+    int greatest = 0;
+    int finest = 0;
+    for (int i = 1; i < present.size(); i++) {
+      least = words[i] < words[least] ? i : least;
+      greatest = words[i] > words[greatest] ? i : greatest;
+      finest = present.ownScale(i) > present.ownScale(finest) ? i : finest;
+    }
+    return present.gather(new int[] {least, greatest, finest});
   }
 
   /** In steps, so that a few more digits seldom change how a column is stored. */

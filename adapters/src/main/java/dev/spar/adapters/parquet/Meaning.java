@@ -16,6 +16,8 @@ record Meaning(Kind kind, int number) {
   enum Kind {
     /** Just what the physical type says. */
     PHYSICAL,
+    /** Nulls of no known type. */
+    UNKNOWN,
     UNSIGNED,
     DECIMAL,
     DATE,
@@ -24,10 +26,14 @@ record Meaning(Kind kind, int number) {
     INSTANT,
     TEXT,
     UUID,
+    INTERVAL,
     HALF_FLOAT
   }
 
   static Meaning of(SchemaElement element) {
+    if (element.getType() == org.apache.parquet.format.Type.INT96) {
+      return new Meaning(Kind.INSTANT, 0); // Spark, Hive and Impala store UTC.
+    }
     LogicalType logical = element.getLogicalType();
     if (logical != null && logical.getSetField() != null) {
       return of(logical);
@@ -41,6 +47,7 @@ record Meaning(Kind kind, int number) {
           new Meaning(Kind.UNSIGNED, element.getConverted_type() == ConvertedType.UINT_32 ? 32 : 0);
       case DECIMAL -> new Meaning(Kind.DECIMAL, element.getScale());
       case DATE -> new Meaning(Kind.DATE, 0);
+      case INTERVAL -> new Meaning(Kind.INTERVAL, 0);
       case TIME_MILLIS -> new Meaning(Kind.TIME, 1);
       case TIME_MICROS -> new Meaning(Kind.TIME, 1000);
       case TIMESTAMP_MILLIS -> new Meaning(Kind.INSTANT, 1);
@@ -64,6 +71,7 @@ record Meaning(Kind kind, int number) {
               logical.getTIMESTAMP().isIsAdjustedToUTC() ? Kind.INSTANT : Kind.WALL_CLOCK,
               unitsInMilli(logical.getTIMESTAMP().getUnit()));
       case UUID -> new Meaning(Kind.UUID, 0);
+      case UNKNOWN -> new Meaning(Kind.UNKNOWN, 0);
       case FLOAT16 -> new Meaning(Kind.HALF_FLOAT, 0);
       default -> new Meaning(Kind.PHYSICAL, 0);
     };

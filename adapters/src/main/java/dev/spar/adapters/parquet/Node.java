@@ -30,6 +30,14 @@ sealed interface Node {
     }
   }
 
+  /** Values of any type, stored as a struct of their encoded and their shredded parts. */
+  record Variant(Struct parts) implements Node {
+    @Override
+    public List<Leaf> leaves() {
+      return parts.leaves();
+    }
+  }
+
   /** A list; or a map, whose members are records of a key and a value. */
   record Sequence(Node member, int defined, int repeated) implements Node {
     @Override

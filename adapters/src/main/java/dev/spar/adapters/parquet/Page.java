@@ -3,6 +3,7 @@ package dev.spar.adapters.parquet;
 import dev.spar.adapters.parquet.Entries.Levels;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
@@ -165,10 +166,10 @@ final class Page {
    */
   private Column values(Encoding encoding, ByteBuffer in, int count, int @Nullable [] rows)
       throws IOException {
-    if (count == 0) {
-      return Column.empty();
-    }
     PlainDecoder plain = chunk.plain();
+    if (count == 0) {
+      return plain.none();
+    }
     return switch (encoding) {
       case PLAIN -> plain.decode(in, count, rows);
       case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(in, count, rows);
@@ -184,13 +185,14 @@ final class Page {
   private Column lookUp(ByteBuffer in, int count, int @Nullable [] rows) {
     Column known = Objects.requireNonNull(dictionary).entries().values();
     int width = in.get();
-    if (known instanceof WordColumn words && words.tags() == null) {
+    Column physical = known instanceof LogicalColumn logical ? logical.physical() : known;
+    if (physical instanceof WordColumn words && words.tags() == null) {
       int[] codes = Hybrid.decode(in, width, count, chunk.scratch().codes(count));
-      return new WordColumn(
-          words.typeAt(0),
-          rows == null
-              ? wordsAt(words.words(), codes, count)
-              : wordsAt(words.words(), codes, rows));
+      long[] found =
+          rows == null ? wordsAt(words.words(), codes, count) : wordsAt(words.words(), codes, rows);
+      return known instanceof LogicalColumn
+          ? chunk.plain().logical(found)
+          : new WordColumn(words.typeAt(0), found);
     }
     int[] codes = codes(in, width, count, rows);
     int last = known.size() - 1;

@@ -43,7 +43,7 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
     }
   }
 
-  /** Another program's file may hold what Spar's values do not, such as microseconds. */
+  /** Another program's file may hold what Spar's values do not, such as nanoseconds. */
   private @Nullable TableWriter copyOldRows(Output out, Execution run) {
     try (FileBytes old = FileBytes.open(file)) {
       ParquetTable table = ParquetTable.read(old);
@@ -57,7 +57,10 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
         return null;
       }
       int[] all = Ints.range(0, table.shape().size());
-      return copy(table.scan(old, all, table.shape(), Narrowing.NONE, run), null, out, run);
+      TableWriter writer = writer(table.shape(), out);
+      copy(table.scan(old, all, table.shape(), Narrowing.NONE, run), writer, out, run);
+      writer.settle();
+      return writer;
     }
   }
 
@@ -69,7 +72,9 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
         Shape shape = Rows.shapeOf(batch);
         if (shape != null) {
           writer = writer == null ? writer(shape, out) : writer;
-          writer.add(Rows.under(batch.column(), writer.type().shape()));
+          Rows columns = Rows.under(batch.column(), writer.type().shape());
+          writer.declare(columns);
+          writer.add(columns);
         }
       }
     }

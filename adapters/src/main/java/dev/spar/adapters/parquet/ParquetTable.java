@@ -18,6 +18,7 @@ import dev.spar.core.source.KeyRange;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -99,7 +100,7 @@ public final class ParquetTable {
   private void check(FileBytes file) {
     List<Node.Leaf> leaves = schema.leaves();
     for (Node.Leaf leaf : leaves) {
-      new PlainDecoder(leaf.element()).check();
+      new PlainDecoder(leaf.element(), ZoneOffset.UTC).check();
     }
     for (RowGroup group : groups()) {
       if (group.getNum_rows() < 0

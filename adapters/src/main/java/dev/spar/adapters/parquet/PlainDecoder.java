@@ -1,13 +1,16 @@
 package dev.spar.adapters.parquet;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.adapters.binary.LocalZone;
 import dev.spar.adapters.binary.ShortestFloat;
 import dev.spar.adapters.parquet.Meaning.Kind;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Swar;
@@ -15,12 +18,15 @@ import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.Utf8;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
@@ -33,12 +39,20 @@ import org.jspecify.annotations.Nullable;
 final class PlainDecoder {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
   private static final int LARGEST_SCALE = 10_000;
+  private static final long NANOS_A_MICRO = 1000;
+  private static final String BEYOND_THE_CALENDAR =
+      "a date that is infinite or beyond the calendar";
 
   private final SchemaElement element;
   private final Meaning meaning;
+  private final ZoneId zone;
 
-  PlainDecoder(SchemaElement element) {
+  /**
+   * @param zone in which instants show
+   */
+  PlainDecoder(SchemaElement element, ZoneId zone) {
     this.element = element;
+    this.zone = zone;
     meaning = Meaning.of(element);
   }
 
@@ -79,6 +93,21 @@ final class PlainDecoder {
     };
   }
 
+  /** No values, in a column that knows their type. */
+  Column none() {
+    return meaning.kind() == Kind.UNKNOWN
+        ? Column.empty()
+        : all(ByteBuffer.allocate(0).order(LITTLE_ENDIAN), 0);
+  }
+
+  /** The values that the integers under a decoded {@link LogicalColumn} stand for. */
+  Column logical(long[] integers) {
+    WordColumn physical = new WordColumn(Type.LONG, integers);
+    return meaning.kind() == Kind.DECIMAL
+        ? DecimalColumn.of(physical, meaning.number())
+        : new InstantColumn(physical, zone);
+  }
+
   /** Values that have their own lengths, moved together over those that are not wanted. */
   private ByteBuffer only(ByteBuffer in, int[] rows) {
     int start = in.position();
@@ -111,7 +140,11 @@ final class PlainDecoder {
                       ShortestFloat.widen(Float.intBitsToFloat((int) bits))));
       case INT96 -> julianTimestamps(in, count);
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
-          meaning.kind() == Kind.TEXT ? strings(in, count) : binaries(in, count);
+          switch (meaning.kind()) {
+            case TEXT -> strings(in, count);
+            case DECIMAL -> decimals(in, count);
+            default -> binaries(in, count);
+          };
     };
   }
 
@@ -149,29 +182,57 @@ final class PlainDecoder {
   }
 
   private Column integers(long[] words, Type physical) {
-    long units = meaning.number();
     return switch (meaning.kind()) {
       case UNSIGNED -> unsigned(words, physical);
-      case DECIMAL -> boxed(words.length, i -> BigDecimal.valueOf(words[i], meaning.number()));
-      case DATE -> mapped(Type.DATE, words, Temporals::midnight);
-      case TIME ->
-          mapped(Type.TIME, words, time -> Math.floorMod(micros(time, units), Temporals.DAY));
-      case WALL_CLOCK ->
-          units == Temporals.MILLISECOND
-              ? new WordColumn(Type.DATETIME, words)
-              : mapped(Type.DATETIME, words, time -> micros(time, units));
-      case INSTANT -> {
-        LocalZone zone = new LocalZone();
-        yield mapped(Type.DATETIME, words, time -> zone.wallClock(micros(time, units)));
+      case DECIMAL -> logical(words);
+      case DATE -> {
+        requireWithin(words, -Temporals.FARTHEST_DAY, Temporals.FARTHEST_DAY, BEYOND_THE_CALENDAR);
+        yield new WordColumn(Type.DATE, multiplied(words, Temporals.DAY));
       }
+      case TIME -> {
+        long day = Temporals.toMillis(Temporals.DAY) * meaning.number();
+        requireWithin(words, 0, day - 1, "a time outside the day, such as 24:00:00");
+        yield new WordColumn(Type.TIME, micros(words));
+      }
+      case WALL_CLOCK -> new WordColumn(Type.DATETIME, timestamps(words));
+      case INSTANT -> logical(timestamps(words));
       default -> new WordColumn(physical, words);
     };
   }
 
-  private static long micros(long time, long unitsInAMillisecond) {
-    return unitsInAMillisecond == 1
-        ? Temporals.ofMillis(time)
-        : Math.floorDiv(time, unitsInAMillisecond / Temporals.MILLISECOND);
+  /** The largest long and its negative stand for the infinities, whatever the unit. */
+  private long[] timestamps(long[] words) {
+    long millis = Temporals.toMillis(Temporals.midnight(Temporals.FARTHEST_DAY));
+    long farthest = Math.min(millis, (Long.MAX_VALUE - 1) / meaning.number()) * meaning.number();
+    requireWithin(words, -farthest, farthest, BEYOND_THE_CALENDAR);
+    return micros(words);
+  }
+
+  private void requireWithin(long[] words, long least, long greatest, String otherwise) {
+    for (long word : words) {
+      if (word < least || word > greatest) {
+        throw new SplException(
+                ErrorCode.OUT_OF_RANGE, "column " + element.getName() + " holds " + otherwise)
+            .hint("List the other columns to read those.");
+      }
+    }
+  }
+
+  private long[] micros(long[] words) {
+    if (meaning.number() == 1) {
+      return multiplied(words, Temporals.MILLISECOND);
+    }
+    for (int i = 0; meaning.number() > Temporals.MILLISECOND && i < words.length; i++) {
+      words[i] = Math.floorDiv(words[i], NANOS_A_MICRO);
+    }
+    return words;
+  }
+
+  private static long[] multiplied(long[] words, long factor) {
+    for (int i = 0; i < words.length; i++) {
+      words[i] *= factor;
+    }
+    return words;
   }
 
   /** One that is too large for a long is a decimal, as in text. */
@@ -187,13 +248,38 @@ final class PlainDecoder {
         i -> words[i] >= 0 ? (Object) words[i] : new BigDecimal(Long.toUnsignedString(words[i])));
   }
 
-  private static Column julianTimestamps(ByteBuffer in, int count) {
+  /** Spark lets its count of microseconds wrap around, and so does this. */
+  private Column julianTimestamps(ByteBuffer in, int count) {
     long[] words = new long[count];
     for (int i = 0; i < count; i++) {
-      long micros = Math.floorDiv(in.getLong(), 1000);
+      long micros = Math.floorDiv(in.getLong(), NANOS_A_MICRO);
       words[i] = (in.getInt() - JULIAN_DAY_OF_1970) * Temporals.DAY + micros;
     }
-    return new WordColumn(Type.DATETIME, words);
+    return logical(words);
+  }
+
+  /** Big-endian integers of any length, which stay unboxed if all have at most 18 digits. */
+  private Column decimals(ByteBuffer in, int count) {
+    long limit = Decimals.power(Decimals.MOST_DIGITS);
+    int start = in.position();
+    byte[] bytes = in.array();
+    long[] words = new long[count];
+    for (int i = 0; i < count; i++) {
+      int length = nextLength(in);
+      int from = in.arrayOffset() + in.position();
+      long value = bytes[from + Objects.checkIndex(0, length)];
+      boolean fits = true;
+      for (int at = from + 1; at < from + length; at++) {
+        fits &= value << 8 >> 8 == value;
+        value = value << 8 | (bytes[at] & 0xFF);
+      }
+      if (!fits || value >= limit || value <= -limit) {
+        return binaries(in.position(start), count);
+      }
+      words[i] = value;
+      in.position(in.position() + length);
+    }
+    return logical(words);
   }
 
   private int nextLength(ByteBuffer in) {
@@ -240,11 +326,23 @@ final class PlainDecoder {
               ByteBuffer halves = ByteBuffer.wrap(bytes);
               yield new UUID(halves.getLong(), halves.getLong()).toString();
             }
+            case INTERVAL -> interval(ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN));
             case HALF_FLOAT -> halfFloat((bytes[1] << 8) | (bytes[0] & 0xFF));
             default -> bytes;
           });
     }
     return values.build();
+  }
+
+  /** As ISO 8601 spells it, since no type has months, days and milliseconds. */
+  private static String interval(ByteBuffer parts) {
+    return "P%sM%sDT%sS"
+        .formatted(
+            Integer.toUnsignedLong(parts.getInt()),
+            Integer.toUnsignedLong(parts.getInt()),
+            BigDecimal.valueOf(Integer.toUnsignedLong(parts.getInt()), 3)
+                .stripTrailingZeros()
+                .toPlainString());
   }
 
   private static double halfFloat(int bits) {

@@ -6,6 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.adapters.binary.ByteOutput;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Temporals;
@@ -16,6 +19,7 @@ import dev.spar.core.error.SplException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
@@ -48,27 +52,37 @@ sealed interface PlainValues {
       int width = type.decimalBytes();
       return new Binaries(pooled(present, value -> padded(unscaled(value, type), width)), type);
     }
+    return new Numbers(words(present, type), type.type());
+  }
+
+  /** The array may be the column's own. */
+  private static long[] words(Column present, ColumnType type) {
+    Column physical = present;
+    if (present instanceof InstantColumn instants) {
+      physical = instants.physical();
+    } else if (present instanceof DecimalColumn decimals && decimals.scale() <= type.scale()) {
+      physical = Objects.requireNonNull(decimals.physicalAt(type.scale()));
+    }
+    if (physical instanceof WordColumn unboxed && type.type() != Type.DATE) {
+      long[] own = unboxed.words();
+      return own.length == present.size() ? own : Arrays.copyOf(own, present.size());
+    }
     long[] words = new long[present.size()];
     for (int i = 0; i < words.length; i++) {
       long word =
-          present instanceof WordColumn unboxed ? unboxed.words()[i] : word(present.get(i), type);
-      words[i] = type.type() == Type.DATE ? days(word) : word;
+          physical instanceof WordColumn unboxed ? unboxed.words()[i] : word(present.get(i), type);
+      words[i] = type.type() == Type.DATE ? word / Temporals.DAY : word;
     }
-    return new Numbers(words, type.type());
+    return words;
   }
 
   private static long word(@Nullable Object value, ColumnType type) {
+    if (value instanceof ZonedDateTime instant) {
+      return Instants.micros(instant);
+    }
     return value instanceof BigDecimal
         ? unscaled(value, type).longValueExact()
         : type.type().word(value);
-  }
-
-  private static int days(long micros) {
-    long days = micros / Temporals.DAY;
-    if ((int) days != days) {
-      throw new SplException(ErrorCode.OUT_OF_RANGE, "a date is too far off for a Parquet file");
-    }
-    return (int) days;
   }
 
   private static BigInteger unscaled(Object value, ColumnType type) {
@@ -114,7 +128,7 @@ sealed interface PlainValues {
       width =
           switch (type) {
             case BOOL -> 1;
-            case LONG, FLOAT, TIME, DATETIME, DECIMAL -> 8;
+            case LONG, FLOAT, TIME, DATETIME, INSTANT, DECIMAL -> 8;
             default -> 4;
           };
     }

@@ -57,6 +57,9 @@ final class SchemaReader {
       Objects.requireNonNull(element.getType());
       return new Node.Leaf(element, columns++, defined, repeated);
     }
+    if (element.isSetLogicalType() && element.getLogicalType().isSetVARIANT()) {
+      return new Node.Variant(struct(element, defined, repeated, depth));
+    }
     SchemaElement child = elements.get(next);
     boolean wraps = element.getNum_children() == 1 && isRepeated(child);
     if (wraps && isList(element) && !isMemberItself(child, element)) {

@@ -16,6 +16,7 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.MilliSeconds;
 import org.apache.parquet.format.NullType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
@@ -23,7 +24,7 @@ import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 
-/** Says how each of SPL's types is stored. Everything may be null, and no time has a zone. */
+/** Says how each of SPL's types is stored. Everything may be null. */
 final class SchemaWriter {
   static final String LIST = "list";
   static final String MEMBER = "element";
@@ -53,7 +54,10 @@ final class SchemaWriter {
   }
 
   private static void scalar(ColumnType type, SchemaElement element) {
-    TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
+    TimeUnit unit =
+        type.isInMicroseconds()
+            ? TimeUnit.MICROS(new MicroSeconds())
+            : TimeUnit.MILLIS(new MilliSeconds());
     switch (type.type()) {
       case BOOL -> element.setType(BOOLEAN);
       case INT -> element.setType(INT32);
@@ -66,11 +70,18 @@ final class SchemaWriter {
               .setConverted_type(ConvertedType.DATE)
               .setLogicalType(LogicalType.DATE(new DateType()));
       case TIME ->
-          element.setType(INT64).setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
+          element
+              .setType(unit.isSetMICROS() ? INT64 : INT32)
+              .setLogicalType(LogicalType.TIME(new TimeType(false, unit)));
       case DATETIME ->
           element
               .setType(INT64)
-              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, micros)));
+              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(false, unit)));
+      case INSTANT ->
+          element
+              .setType(INT64)
+              .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
+              .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(true, unit)));
       case STRING ->
           element
               .setType(BYTE_ARRAY)

@@ -7,6 +7,9 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,10 +23,14 @@ final class Shredder {
 
   private final List<Shred> shreds = new ArrayList<>();
 
-  private Shredder() {}
+  private final ZoneId zone;
 
-  static List<Shred> shred(String name, ColumnType type, Column values) {
-    Shredder shredder = new Shredder();
+  private Shredder(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  static List<Shred> shred(String name, ColumnType type, Column values, ZoneId zone) {
+    Shredder shredder = new Shredder(zone);
     Levels zeros = new Levels(new int[values.size()]);
     shredder.add(List.of(name), type, new Entries(values, zeros, zeros), 0, 0);
     return shredder.shreds;
@@ -32,7 +39,11 @@ final class Shredder {
   /** Where something around a value is null or empty, the value is null too. */
   private void add(List<String> path, ColumnType type, Entries outer, int defined, int repeated) {
     Column values =
-        type.type() == Type.FLOAT ? floats(outer.values(), path.get(0)) : outer.values();
+        switch (type.type()) {
+          case FLOAT -> floats(outer.values(), path.get(0));
+          case DATETIME, INSTANT -> datetimes(outer.values(), type.type(), path.get(0));
+          default -> outer.values();
+        };
     int[] levels = outer.definitions().array().clone();
     boolean nulls = values.mayHold(Type.NULL);
     for (int i = 0; i < levels.length; i++) {
@@ -67,6 +78,33 @@ final class Shredder {
       floats.add(value instanceof Number number ? (Object) number.doubleValue() : null);
     }
     return floats.build();
+  }
+
+  /** The values as all instants or all wall-clock times, each of which must stand for just it. */
+  private Column datetimes(Column values, Type kind, String name) {
+    if (!values.mayHold(kind == Type.INSTANT ? Type.DATETIME : Type.INSTANT)) {
+      return values;
+    }
+    ColumnBuilder alike = new ColumnBuilder(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
+      if (kind == Type.INSTANT && value instanceof LocalDateTime time) {
+        if (zone.getRules().getValidOffsets(time).isEmpty()) {
+          throw ColumnType.mixture(name, "instants", "a time that the clocks skip (" + time + ")");
+        }
+        value = time.atZone(zone);
+      } else if (kind == Type.DATETIME && value instanceof ZonedDateTime instant) {
+        if (!instant.equals(instant.withEarlierOffsetAtOverlap())) {
+          throw ColumnType.mixture(
+              name,
+              "wall-clock datetimes",
+              "an instant in the hour that the clocks repeat (" + instant.toOffsetDateTime() + ")");
+        }
+        value = instant.toLocalDateTime();
+      }
+      alike.add(value);
+    }
+    return alike.build();
   }
 
   private static List<String> below(List<String> path, String name) {

@@ -1,9 +1,9 @@
 package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.FileBytes;
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
-import dev.spar.core.data.Store;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -12,6 +12,7 @@ import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -94,7 +95,15 @@ final class TableScan implements Operator {
     if (morsels++ > 0) {
       return null;
     }
-    Seq none = Seq.table(new Store(sieve == null ? shape : shape.only(sieve.kept())).ownedBy(run));
+    Shape kept = sieve == null ? shape : shape.only(sieve.kept());
+    Column[] columns = new Column[kept.size()];
+    Arrays.setAll(
+        columns,
+        i ->
+            fields.get(sieve == null ? i : shape.indexOf(kept.name(i))) instanceof Node.Leaf leaf
+                ? new PlainDecoder(leaf.element(), run.job().zone()).none()
+                : Column.empty());
+    Seq none = run.table(kept, columns, 0);
     return Batch.of(sieve == null ? none : new Seq(none.column()));
   }
 

@@ -29,14 +29,18 @@ public final class TableWriter {
   private final List<Written> written = new ArrayList<>();
   private final List<Rows> pending = new ArrayList<>();
   private final ColumnType stored;
+  private ColumnType settled;
+  private ColumnType declared;
   private ColumnType type;
   private int pendingRows;
   private long pendingBytes;
 
   public TableWriter(Output out, ColumnType type, Compression compression) {
     this.out = out;
-    this.type = type;
+    this.type = type.inMicroseconds();
     stored = type;
+    settled = type;
+    declared = type;
     this.compression = compression;
     groupBytes = Math.min(GROUP_BYTES, Math.max(1 << 20, out.job().memory().limit() / 8));
   }
@@ -44,6 +48,17 @@ public final class TableWriter {
   /** The type of all the rows written so far. */
   public ColumnType type() {
     return type;
+  }
+
+  /** Notes the types that columns were made for, which count if a field has nothing but nulls. */
+  void declare(Rows rows) {
+    declared = declared.declaredBy(rows);
+  }
+
+  /** Says that the rows so far were stored before, so that their datetimes keep their kind. */
+  void settle() {
+    endGroup();
+    settled = type;
   }
 
   public void add(Rows rows) {
@@ -76,7 +91,7 @@ public final class TableWriter {
       pending.clear();
       pendingRows = 0;
       pendingBytes = 0;
-      type = type.widened(rows);
+      type = type.widened(rows).keepingWallClocksOf(settled);
       type.requireIntegersOf(stored);
       List<ColumnChunk> chunks = new ArrayList<>();
       encode(rows, Ints.range(0, rows.width())).forEach(chunks::addAll);
@@ -87,6 +102,7 @@ public final class TableWriter {
 
   public ParquetTable finish() {
     endGroup();
+    type = type.orElse(declared);
     return ParquetTable.of(type, written.stream().map(this::withFinalType).toList());
   }
 
@@ -103,7 +119,8 @@ public final class TableWriter {
   }
 
   private void encode(Column values, int field, List<ChunkWriter> into) {
-    for (var shred : Shredder.shred(type.shape().name(field), type.parts().get(field), values)) {
+    String name = type.shape().name(field);
+    for (var shred : Shredder.shred(name, type.parts().get(field), values, out.job().zone())) {
       ChunkWriter writer = new ChunkWriter(shred, compression);
       try {
         writer.encode();

@@ -1,7 +1,10 @@
 package dev.spar.adapters.parquet;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.spar.adapters.binary.ByteOutput;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -18,10 +21,14 @@ import dev.spar.core.source.Source;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +39,11 @@ import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.AfterEach;
@@ -60,7 +72,8 @@ class ParquetSourceTest {
 
   @BeforeEach
   void open() {
-    Settings settings = new Settings(Map.of("spl.home", home.toString()));
+    Settings settings =
+        new Settings(Map.of("spl.home", home.toString(), "spl.timeZone", "Asia/Tokyo"));
     job = new Job(settings, AccessPolicy.UNRESTRICTED, text -> {}, new ConcurrentHashMap<>());
     file = DataFile.local(job, "t.parquet", null);
   }
@@ -102,7 +115,7 @@ class ParquetSourceTest {
       Seq expected =
           Seq.of(
               i,
-              full ? LocalDateTime.of(1970, 1, 2, 0, 0).plusSeconds(i) : null,
+              full ? Instant.ofEpochSecond(86_400L + i).atZone(job.zone()) : null,
               full ? "word " + i / 9 : null,
               i % 7 == 0,
               i / 4.0,
@@ -150,6 +163,46 @@ class ParquetSourceTest {
     LocalDate day = LocalDate.of(2024, 6, 1);
     assertThat(pagesWithin(day.atTime(0, 1), null, day, day.plusDays(1)))
         .containsExactly(day.plusDays(1));
+  }
+
+  @Test
+  void skipsByDecimalsAndInstants() {
+    BigDecimal price = new BigDecimal("19.99");
+    assertThat(pagesWithin(19.99, 19.99, new BigDecimal("0.05"), price)).containsExactly(price);
+    ZonedDateTime noon = ZonedDateTime.of(2024, 6, 1, 12, 0, 0, 0, job.zone());
+    assertThat(pagesWithin(noon, null, noon.minusNanos(1000), noon)).containsExactly(noon);
+    LocalDateTime wallClock = noon.toLocalDateTime();
+    assertThat(pagesWithin(wallClock, wallClock, noon.minusDays(3), noon)).containsExactly(noon);
+  }
+
+  @Test
+  void readsAFileWithoutColumns() throws IOException {
+    ByteOutput bytes = new ByteOutput(0);
+    bytes.write(ParquetTable.magic());
+    List<SchemaElement> root = List.of(new SchemaElement("schema").setNum_children(0));
+    Util.writeFileMetaData(
+        new FileMetaData(2, root, 0, List.of(new RowGroup(List.of(), 0, 0))), bytes);
+    bytes.write(ParquetTable.trailer(bytes.size() - ParquetTable.magic().length));
+    Files.write(file.writable(), bytes.toArray());
+    assertThat(read(source()).size()).isZero();
+  }
+
+  @Test
+  void readsTheOlderLz4WithHadoopsLengthsOrWithout() throws IOException {
+    ByteOutput half = new ByteOutput(0);
+    half.write("abc".repeat(20).getBytes(UTF_8));
+    byte[] piece = Codecs.compress(CompressionCodec.LZ4_RAW, half);
+    ByteBuffer blocks = ByteBuffer.allocate(1000).putInt(60).putInt(piece.length).put(piece);
+    blocks.putInt(120).putInt(piece.length).put(piece).putInt(piece.length).put(piece).flip();
+
+    assertThat(expanded(blocks, 180)).isEqualTo("abc".repeat(60));
+    assertThat(expanded(ByteBuffer.wrap(piece), 60)).isEqualTo("abc".repeat(20));
+  }
+
+  private String expanded(ByteBuffer stored, int size) throws IOException {
+    Codecs.requireKnown(CompressionCodec.LZ4, file);
+    ByteBuffer page = stored.order(LITTLE_ENDIAN);
+    return UTF_8.decode(Codecs.expand(CompressionCodec.LZ4, page, size, new Scratch())).toString();
   }
 
   @Test

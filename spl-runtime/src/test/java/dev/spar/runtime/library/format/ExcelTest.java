@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExcelTest {
@@ -33,7 +37,11 @@ class ExcelTest {
 
   /** Makes a.xlsx. Its styles are 1 a date, 2 a number with letters, 3 a duration. */
   private void workbookOf(String properties, String rows) throws IOException {
-    Map<String, String> parts =
+    save(partsOf(properties, rows), UTF_8);
+  }
+
+  private static Map<String, String> partsOf(String properties, String rows) {
+    return new HashMap<>(
         Map.of(
             "_rels/.rels",
             "<Relationships><Relationship Id='1' Type='t/officeDocument' Target='/xl/w.xml'/></Relationships>",
@@ -54,12 +62,15 @@ class ExcelTest {
             "xl/t.xml",
             "<sst><si><r><t>a</t></r><r><t>é</t></r><rPh><t>guide</t></rPh></si><si/></sst>",
             "xl/s.xml",
-            "<?xml version='1.0'?><worksheet><sheetData>" + rows + "</sheetData></worksheet>");
+            "<?xml version='1.0'?><worksheet><sheetData>" + rows + "</sheetData></worksheet>"));
+  }
+
+  private void save(Map<String, String> parts, Charset charset) throws IOException {
     try (ZipOutputStream zip =
         new ZipOutputStream(Files.newOutputStream(folder.resolve("a.xlsx")))) {
       for (Map.Entry<String, String> part : parts.entrySet()) {
         zip.putNextEntry(new ZipEntry(part.getKey()));
-        zip.write(part.getValue().getBytes(UTF_8));
+        zip.write(part.getValue().getBytes(charset));
       }
     }
   }
@@ -78,6 +89,122 @@ class ExcelTest {
         .isEqualTo(
             "[['aé','',null,'<&>AB'],[],"
                 + "['1900-02-28','1900-03-01',15,'12:00:00',1.5,'#DIV/0!','2024-01-05','']]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          yyyy-mm-dd | 45292.75 | '2024-01-01 18:00:00'
+          h:mm | 45292.75 | '2024-01-01 18:00:00'
+          [$-F800]dddd\\,\\ mmmm\\ dd | 1.25 | '1900-01-01 06:00:00'
+          yyyy-mm-dd | 45292.999999999 | '2024-01-02'
+          yyyy-mm-ddThh:mm:ssZ | 45292.3541666667 | '2024-01-01 08:30:00'
+          d.m.yy h:mm UTC | 45292.5 | '2024-01-01 12:00:00'
+          [$-411]ge.m.d;@ | 45292 | '2024-01-01'
+          h:mm AM/PM | 0.75 | '18:00:00'
+          mm:ss.00 | 0.05 | '01:12:00'
+          yyyy-mm-dd | 60 | 60
+          0.00 USD | 5.5 | 5.5
+          #,##0.00 CHF | 5.5 | 5.5
+          0.0 m | 5.5 | 5.5
+          General ms | 5.5 | 5.5
+          Standard | 5.5 | 5.5
+          # ?/? h | 5.5 | 5.5
+          """)
+  void aFormatNeitherDropsPartOfAValueNorMakesADateOfAnAmount(
+      String format, String number, String expected) throws IOException {
+    for (String name : List.of("a.xlsx", "a.xls")) {
+      if (name.endsWith("x")) {
+        Map<String, String> parts = partsOf("", "<row><c s='2'><v>" + number + "</v></c></row>");
+        parts.compute("xl/y.xml", (part, xml) -> xml.replace("[Red]0.0 \"days\"", format));
+        save(parts, UTF_8);
+      } else {
+        templateOf(name, format, Double.parseDouble(number));
+      }
+      assertThat(scripts.run("=file('" + name + "').xlsimport@w()"))
+          .isEqualTo("[[" + expected + "]]");
+    }
+  }
+
+  private void templateOf(String name, String format, double number) throws IOException {
+    try (Workbook book = WorkbookFactory.create(name.endsWith("x"));
+        OutputStream out = Files.newOutputStream(folder.resolve(name))) {
+      CellStyle style = book.createCellStyle();
+      style.setDataFormat(book.createDataFormat().getFormat(format));
+      Row row = book.createSheet().createRow(0);
+      row.createCell(0).setCellValue(number);
+      row.getCell(0).setCellStyle(style);
+      book.write(out);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dd.mm.yyyy", "[$-409]h:mm", "[h]:mm", "0.00"})
+  void aCellOfAnyFormatKeepsTheMicrosecondsWrittenToIt(String format) throws IOException {
+    templateOf("a.xlsx", format, 0);
+    for (String value :
+        List.of("datetime('2024-01-05T09:30:00.000001')", "time('09:30:00.000001')")) {
+      assertThat(
+              scripts.run(
+                  "=file('a.xlsx').xlsopen()",
+                  ">A1.xlscell('A1';" + value + "),file('b.xlsx').xlswrite(A1)",
+                  "=file('b.xlsx').xlsimport@w()==[[" + value + "]]"))
+          .isEqualTo("true");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"./s.xml", "../xl/s.xml", "/xl/./x/../s.xml", "%73.xml", "..\\xl\\S.XML"})
+  void followsAnySpellingOfALink(String target) throws IOException {
+    Map<String, String> parts = partsOf("", "<row><c><v>1</v></c></row>");
+    parts.compute("xl/_rels/w.xml.rels", (part, xml) -> xml.replace("'s.xml'", "'" + target + "'"));
+    parts.remove("xl/t.xml");
+    parts.remove("xl/y.xml");
+    save(parts, UTF_8);
+    assertThat(scripts.run("=file('a.xlsx').xlsimport@w()")).isEqualTo("[[1]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "ISO-8859-1"})
+  void readsPartsInOtherEncodings(Charset charset) throws IOException {
+    Map<String, String> parts = partsOf("", "<row><c t='s'><v>0</v></c></row>");
+    String declaration = "<?xml version='1.0' encoding='" + charset + "'?>";
+    parts.replaceAll((part, xml) -> declaration + xml.replace("<?xml version='1.0'?>", ""));
+    save(parts, charset);
+    assertThat(scripts.run("=file('a.xlsx').xlsimport@w()")).isEqualTo("[['aé']]");
+  }
+
+  @Test
+  void passesOverEmptyAttributesAndWhatFollowsTheCells() throws IOException {
+    Map<String, String> parts =
+        partsOf(
+            "",
+            """
+            <row r=''><c r='' s='' t=''><v>1</v></c><c><v> </v></c><c r='$C$1' t='b'><v> TRUE</v></c>
+            <c><v>&#49;2</v></c></row>""");
+    parts.compute(
+        "xl/s.xml",
+        (part, xml) ->
+            xml.replace("</sheetData>", "</sheetData><from><xdr:row>3</xdr:row></from>"));
+    save(parts, UTF_8);
+    assertThat(scripts.run("=file('a.xlsx').xlsimport@w()")).isEqualTo("[[1,null,true,12]]");
+  }
+
+  @Test
+  void anIsoCellWithAnOffsetIsAnInstant() throws IOException {
+    workbookOf(
+        "",
+        """
+        <row><c t='d'><v>2024-01-01T10:00:00+02:00</v></c><c t='d' s='1'><v>2024-01-01T10:00:00</v></c>
+        <c t='d'><v>10:30:00Z</v></c><c t='d'><v>2024-01-01+02:00</v></c></row>""");
+    assertThat(
+            scripts
+                .with("spl.timeZone", "Asia/Tokyo")
+                .run("=file('a.xlsx').xlsimport()(1).array()"))
+        .isEqualTo("['2024-01-01T17:00:00+09:00','2024-01-01 10:00:00','10:30:00','2024-01-01']");
   }
 
   @Test
