@@ -21,6 +21,7 @@ import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs plans: through the planner if they are large, directly if they are small. */
@@ -88,7 +89,18 @@ public final class Plans {
         plan,
         context,
         (rows, run) -> {
-          sink.write(rows, run);
+          Supplier<@Nullable Task> verifiedBeforeCommit =
+              () -> {
+                Task task = rows.next();
+                if (task == null) {
+                  run.verifyGuesses();
+                }
+                return task;
+              };
+          sink.write(
+              Operators.withWhole(
+                  Operators.of(verifiedBeforeCommit, rows::close), rows::whole),
+              run);
           return null;
         });
   }
@@ -98,8 +110,11 @@ public final class Plans {
       Plan plan, Context context, BiFunction<Operator, Execution, @Nullable T> reader) {
     for (int restarts = 0; ; restarts++) {
       Execution run = new Execution(context.job());
+      if (mayRestart(plan, restarts)) {
+        run.allowGuesses();
+      }
       try (Operator rows = open(optimised(plan, context, true), run)) {
-        return reader.apply(rows, run);
+        return run.verified(() -> reader.apply(rows, run));
       } catch (Retyped retyped) {
         if (!mayRestart(plan, restarts)) {
           throw retyped;

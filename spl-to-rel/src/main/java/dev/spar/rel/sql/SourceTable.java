@@ -69,6 +69,7 @@ public final class SourceTable {
     for (int restarts = 0; ; restarts++) {
       Execution run = new Execution(context.job());
       if (!thorough) {
+        run.allowGuesses(); // These types are themselves a guess, which the query checks.
         run.readInTurn();
       }
       Survey survey = new Survey(plan, known, mayRead);
