@@ -5,7 +5,7 @@ import dev.spar.core.job.Job;
 import dev.spar.core.plan.Planner;
 import dev.spar.core.stream.Cursor;
 import dev.spar.rel.explain.Explainer;
-import dev.spar.rel.lower.Optimiser;
+import dev.spar.rel.planner.ScriptPlanner;
 import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.interpret.Activation;
 import java.util.ArrayList;
@@ -104,7 +104,7 @@ public final class Call {
    *     row at a time
    */
   public String explain(boolean analyze) {
-    Explainer explainer = new Explainer(new Optimiser(), analyze);
+    Explainer explainer = new Explainer(new ScriptPlanner(), analyze);
     job.explain();
     job.provide(Planner.class, explainer);
     return SparException.guard(

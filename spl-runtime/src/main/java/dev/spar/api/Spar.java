@@ -10,7 +10,7 @@ import dev.spar.core.job.Settings;
 import dev.spar.core.plan.Planner;
 import dev.spar.core.value.Formats;
 import dev.spar.parser.Grid;
-import dev.spar.rel.lower.Optimiser;
+import dev.spar.rel.planner.ScriptPlanner;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.config.Configuration;
 import dev.spar.runtime.interpret.Notices;
@@ -121,7 +121,7 @@ public final class Spar {
   Job newJob() {
     Map<Class<?>, Object> services = new ConcurrentHashMap<>(4);
     services.put(Scripts.class, scripts);
-    services.put(Planner.class, new Optimiser());
+    services.put(Planner.class, new ScriptPlanner());
     services.put(DataSources.class, sources);
     services.put(Notices.class, new Notices(notices));
     Job job = new Job(settings, access, output, services);

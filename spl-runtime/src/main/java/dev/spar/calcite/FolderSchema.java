@@ -16,7 +16,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
 import dev.spar.core.plan.Plans;
 import dev.spar.parser.Parameter;
-import dev.spar.rel.lower.Optimiser;
+import dev.spar.rel.planner.ScriptPlanner;
 import dev.spar.rel.plugin.PluginTable;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.interpret.Activation;
@@ -138,7 +138,7 @@ final class FolderSchema extends AbstractSchema {
 
   private Context startJob() {
     Map<Class<?>, Object> services =
-        new ConcurrentHashMap<>(Map.of(Scripts.class, scripts, Planner.class, new Optimiser()));
+        new ConcurrentHashMap<>(Map.of(Scripts.class, scripts, Planner.class, new ScriptPlanner()));
     Job job = new Job(settings, AccessPolicy.UNRESTRICTED, System.err::print, services);
     return new Activation(scripts.compile("", ""), job, null).context();
   }

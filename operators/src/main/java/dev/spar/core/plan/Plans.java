@@ -98,8 +98,7 @@ public final class Plans {
                 return task;
               };
           sink.write(
-              Operators.withWhole(
-                  Operators.of(verifiedBeforeCommit, rows::close), rows::whole),
+              Operators.withWhole(Operators.of(verifiedBeforeCommit, rows::close), rows::whole),
               run);
           return null;
         });

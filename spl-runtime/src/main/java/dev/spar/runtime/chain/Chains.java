@@ -3,7 +3,7 @@ package dev.spar.runtime.chain;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Context;
 import dev.spar.core.plan.Plan;
-import dev.spar.rel.fields.Stored;
+import dev.spar.rel.liveness.ScriptReaders;
 import dev.spar.runtime.interpret.Program;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public final class Chains {
     return outline == null || (plan instanceof Plan.Apply last && last.step().givesOneValue())
         ? plan
         : plan.then(
-            new Stored(reach -> new ScriptFlow(outline, origin, reach).followAll()), origin);
+            new ScriptReaders(reach -> new ScriptFlow(outline, origin, reach).followAll()), origin);
   }
 
   private static @Nullable Outline outline(Program program, Context context) {

@@ -16,7 +16,7 @@ import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.source.Source;
 import dev.spar.parser.Cell;
-import dev.spar.rel.fields.Calls;
+import dev.spar.rel.liveness.Calls;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

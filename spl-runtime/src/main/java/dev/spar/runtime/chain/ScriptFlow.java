@@ -8,9 +8,9 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.job.SharedVariables;
-import dev.spar.rel.fields.ExprFlow;
-import dev.spar.rel.fields.Nest;
-import dev.spar.rel.fields.Reach;
+import dev.spar.rel.liveness.ExprFlow;
+import dev.spar.rel.liveness.LiveFields;
+import dev.spar.rel.liveness.LoopNest;
 import java.util.List;
 
 /**
@@ -23,7 +23,7 @@ final class ScriptFlow extends ExprFlow {
   private int cell;
   private boolean foundOrigin;
 
-  ScriptFlow(Outline script, Location origin, Reach reach) {
+  ScriptFlow(Outline script, Location origin, LiveFields reach) {
     super(reach);
     this.script = script;
     this.origin = origin;
@@ -34,19 +34,19 @@ final class ScriptFlow extends ExprFlow {
       cell = each;
       List<Expr> code = script.code(each);
       switch (script.program.cell(each).kind()) {
-        case EXECUTION -> follow(code.get(0), Nest.NONE);
-        case CALCULATION, IF, ELSE_IF -> store(follow(code.get(0), Nest.NONE));
+        case EXECUTION -> follow(code.get(0), LoopNest.NONE);
+        case CALCULATION, IF, ELSE_IF -> store(follow(code.get(0), LoopNest.NONE));
         case FOR -> loop(code);
-        default -> code.forEach(part -> inspect(part, Nest.NONE));
+        default -> code.forEach(part -> inspect(part, LoopNest.NONE));
       }
     }
     reach.expose(!foundOrigin);
   }
 
   private void loop(List<Expr> arguments) {
-    boolean marked = !arguments.isEmpty() && follow(arguments.get(0), Nest.NONE);
+    boolean marked = !arguments.isEmpty() && follow(arguments.get(0), LoopNest.NONE);
     store(marked);
-    arguments.stream().skip(1).forEach(rest -> inspect(rest, Nest.NONE.enter(marked)));
+    arguments.stream().skip(1).forEach(rest -> inspect(rest, LoopNest.NONE.enter(marked)));
   }
 
   private void store(boolean marked) {
@@ -60,7 +60,7 @@ final class ScriptFlow extends ExprFlow {
   }
 
   @Override
-  public boolean follow(Expr expr, Nest nest) {
+  public boolean follow(Expr expr, LoopNest nest) {
     if (expr instanceof CellRef reference) {
       return reach.holds(nameOf(script.target(reference, cell)));
     } else if (expr instanceof Assignment assignment

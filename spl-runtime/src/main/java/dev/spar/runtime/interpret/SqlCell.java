@@ -16,7 +16,7 @@ import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Escapes;
 import dev.spar.core.value.Values;
 import dev.spar.parser.Parser;
-import dev.spar.rel.sql.SqlQuery;
+import dev.spar.rel.planner.SqlQuery;
 import dev.spar.rel.sql.SqlText;
 import dev.spar.rel.sql.SqlText.TableName;
 import dev.spar.runtime.library.file.TableFileFunctions;

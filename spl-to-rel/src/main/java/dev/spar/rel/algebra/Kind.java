@@ -31,7 +31,7 @@ import dev.spar.core.step.Step;
 import dev.spar.core.step.Take;
 import dev.spar.core.step.Unnest;
 import dev.spar.core.stream.Concatenation;
-import dev.spar.rel.fields.Stored;
+import dev.spar.rel.liveness.ScriptReaders;
 import org.jspecify.annotations.Nullable;
 
 /** The operations of the ordered algebra. */
@@ -111,7 +111,7 @@ public enum Kind {
     } else if (step instanceof Align) {
       return ALIGN;
     }
-    return step instanceof Stored ? STORE : OPAQUE;
+    return step instanceof ScriptReaders ? STORE : OPAQUE;
   }
 
   private static Kind of(Combination combination) {

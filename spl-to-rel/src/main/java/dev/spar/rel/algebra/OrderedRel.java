@@ -1,7 +1,7 @@
 package dev.spar.rel.algebra;
 
 import dev.spar.core.plan.Plan;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
@@ -65,7 +65,7 @@ public final class OrderedRel extends AbstractRelNode {
 
   @Override
   protected RelDataType deriveRowType() {
-    List<String> names = Fields.of(toPlan());
+    List<String> names = PlanFields.of(toPlan());
     RelDataTypeFactory.Builder type = getCluster().getTypeFactory().builder();
     for (String name : names.isEmpty() ? List.of("~") : names) {
       type.add(name, SqlTypeName.ANY).nullable(true);

@@ -7,7 +7,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
 import dev.spar.rel.algebra.Kind;
 import dev.spar.rel.algebra.OrderedRel;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,7 +92,7 @@ public final class Explainer implements Planner {
     }
     String indent = "  ".repeat(depth);
     text.append(indent).append(kind.title()).append(' ').append(OrderedRel.describe(node));
-    List<String> fields = kind == Kind.SCAN ? Fields.of(node) : List.of();
+    List<String> fields = kind == Kind.SCAN ? PlanFields.of(node) : List.of();
     text.append(fields.isEmpty() ? "" : ", fields " + String.join(", ", fields));
     text.append(node.location().cell().isEmpty() ? "" : "  [" + node.location().cell() + "]");
     text.append(measured ? "  " + meters.get(node) : "").append('\n');

@@ -1,6 +1,6 @@
 package dev.spar.rel.plugin;
 
-import dev.spar.rel.sql.CalciteRows;
+import dev.spar.rel.physical.CalciteRows;
 import java.util.function.Supplier;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;

@@ -10,7 +10,7 @@ import dev.spar.core.step.Flatten;
 import dev.spar.core.step.Step;
 import dev.spar.core.step.Take;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
+import dev.spar.rel.liveness.Calls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

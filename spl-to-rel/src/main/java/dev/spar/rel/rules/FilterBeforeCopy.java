@@ -11,8 +11,8 @@ import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,7 @@ final class FilterBeforeCopy implements Rewrite {
             && !condition.and(copy.step().traits()).has(Traits.Flag.NUMBERED_FIELD)
             && NamedExpr.values(added).size() == added.size()
             && Collections.disjoint(condition.names(), NamedExpr.names(added, null))
-            && !Fields.of(copy.input()).isEmpty();
+            && !PlanFields.of(copy.input()).isEmpty();
     return safe
         ? copy.input()
             .then(filter, middle.location())

@@ -4,7 +4,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.step.Select;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
+import dev.spar.rel.liveness.Calls;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,8 +12,8 @@ import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +72,7 @@ final class FilterToKeyRange implements Rewrite {
       Setting setting) {
     String field =
         Calls.isFixed(limit, condition.caller(), setting.variablesAreFixed())
-            ? Calls.fieldOf(condition.with(key), Fields.of(scan))
+            ? Calls.fieldOf(condition.with(key), PlanFields.of(scan))
             : null;
     Object bound = field == null ? null : valueOf(limit, condition.caller());
     if (field == null || bound == null || !Type.of(bound).isScalar()) {

@@ -13,8 +13,8 @@ import dev.spar.core.sort.SortKey;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +73,7 @@ final class GroupByKnownOrder implements Rewrite {
     }
     List<String> order = new ArrayList<>();
     if (apply.step() instanceof Sort sort && sort.isPure() && sort.keys().locale() == null) {
-      List<String> fields = Fields.of(apply.input());
+      List<String> fields = PlanFields.of(apply.input());
       for (SortKey key : sort.keys().keys()) {
         String field = Calls.fieldOf(key.value(), fields);
         if (field == null || key.direction() != Direction.ASCENDING) {

@@ -22,8 +22,8 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ final class GroupToAggregate implements Rewrite {
             && top.step() instanceof Project project
             && !project.derives()
             && !project.dropsNulls()
-            && !InsideGroups.readsResults(project, Fields.of(top.input().inputs().get(0)))
+            && !InsideGroups.readsResults(project, PlanFields.of(top.input().inputs().get(0)))
         ? summed(
             new Plan.Apply(top.input().inputs().get(0), group, top.location()),
             group.by(),
@@ -71,7 +71,7 @@ final class GroupToAggregate implements Rewrite {
         || !Loops.arePure(by.keys())) {
       return null;
     }
-    List<String> fields = Fields.of(grouping.input());
+    List<String> fields = PlanFields.of(grouping.input());
     List<NamedAggregate> aggregates = new ArrayList<>();
     for (NamedExpr field : values) {
       MemberExpr value = field.value();

@@ -12,7 +12,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Step;
-import dev.spar.rel.fields.Calls;
+import dev.spar.rel.liveness.Calls;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -7,7 +7,7 @@ import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Fields;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ final class ProjectInsideGroups implements Rewrite {
             && steps.get(0) instanceof Project project
             && !project.dropsNulls()
             && !project.traits().has(Traits.Flag.NUMBERED_FIELD)
-            && !InsideGroups.readsResults(project, Fields.of(top.input().inputs().get(0)))
+            && !InsideGroups.readsResults(project, PlanFields.of(top.input().inputs().get(0)))
         ? top.input().then(new ProjectEach(project, flatten), top.location())
         : null;
   }

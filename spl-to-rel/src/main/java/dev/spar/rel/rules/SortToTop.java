@@ -5,7 +5,7 @@ import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.TopN;
 import dev.spar.core.step.Take;
 import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.fields.Calls;
+import dev.spar.rel.liveness.Calls;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps only the first members of a sort. Safe because {@link TopN} is stable and keeps nulls. */

@@ -5,6 +5,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Values;
+import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.sql.SqlToken.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  * A parameter stays a parameter and gets its value's type; a sequence becomes a table to select
  * from.
  */
-final class BoundSql {
+public final class BoundSql {
   private final SqlText written;
   private final StringBuilder sql = new StringBuilder();
   private final TreeMap<Integer, SqlToken> origins = new TreeMap<>();
   private final List<Object> values = new ArrayList<>();
   private final Map<String, Seq> lists = new HashMap<>();
 
-  BoundSql(SqlText written, List<@Nullable Object> arguments) {
+  public BoundSql(SqlText written, List<@Nullable Object> arguments) {
     this.written = written;
     if (arguments.size() < written.parameterCount()) {
       throw SplException.badArgument(
@@ -74,17 +75,17 @@ final class BoundSql {
         : "CAST(? AS " + SqlTypes.spelling(type) + ")";
   }
 
-  String sql() {
+  public String sql() {
     return sql.toString();
   }
 
   /** The values of the parameters that Calcite sees, in order. */
-  List<Object> values() {
+  public List<Object> values() {
     return values;
   }
 
   /** The sequences among the arguments, by their names as tables. */
-  Map<String, Seq> lists() {
+  public Map<String, Seq> lists() {
     return lists;
   }
 

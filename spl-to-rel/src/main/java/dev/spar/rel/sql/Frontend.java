@@ -2,6 +2,9 @@ package dev.spar.rel.sql;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.rel.algebra.SqlAggregates;
+import dev.spar.rel.algebra.SqlTypes;
+import dev.spar.rel.schema.TableType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,13 +44,13 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 
 /** Has Calcite parse and validate a query, and turn it into relational algebra. */
-final class Frontend {
+public final class Frontend {
   /** Beyond the standard's. Only those listed can be called, and none reaches outside the query. */
   private static final SqlOperatorTable FUNCTIONS =
       SqlOperatorTables.chain(
           SqlStdOperatorTable.instance(),
           SqlOperatorTables.of(
-              AggregateLowering.MEDIAN,
+              SqlAggregates.MEDIAN,
               SqlLibraryOperators.ARRAY_AGG,
               SqlLibraryOperators.BOOL_AND,
               SqlLibraryOperators.BOOL_OR,
@@ -117,7 +120,7 @@ final class Frontend {
 
   private Frontend() {}
 
-  static RelRoot convert(BoundSql query, Map<String, TableType> tables) {
+  public static RelRoot convert(BoundSql query, Map<String, TableType> tables) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
     tables.forEach(schema::add);
     JavaTypeFactory types = SqlTypes.newFactory();

@@ -3,6 +3,7 @@ package dev.spar.rel.sql;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.rel.schema.TableType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Calcite's complaints, put as Spar's own errors are. */
-final class SqlErrors {
+public final class SqlErrors {
   private static final Pattern UNKNOWN_COLUMN = Pattern.compile("Column '(.*?)' not found");
   private static final Pattern UNKNOWN_FUNCTION =
       Pattern.compile("No match found for function signature (.*)");
@@ -86,7 +87,7 @@ final class SqlErrors {
   }
 
   /** For a query that is valid, but that Calcite fails to convert or compile. */
-  static SplException unsupported(Throwable failure) {
+  public static SplException unsupported(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SplException || cause instanceof VirtualMachineError) {
         return SplException.from(cause);
@@ -100,7 +101,7 @@ final class SqlErrors {
   }
 
   /** For a failure inside code that Calcite generated. */
-  static SplException failed(String what, Throwable failure) {
+  public static SplException failed(String what, Throwable failure) {
     Throwable cause = failure;
     while (!(cause instanceof SplException) && cause.getCause() != null) {
       cause = cause.getCause();

@@ -130,11 +130,11 @@ public final class SqlText {
   }
 
   /** Whether the query could be reading a column of this name. */
-  boolean mayRead(String column) {
+  public boolean mayRead(String column) {
     return selectsAll || mentions(column);
   }
 
-  boolean mentions(String word) {
+  public boolean mentions(String word) {
     return words.contains(word.toLowerCase(Locale.ROOT));
   }
 

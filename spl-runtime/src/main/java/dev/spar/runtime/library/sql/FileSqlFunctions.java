@@ -15,7 +15,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Evaluate;
 import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Opaque;
-import dev.spar.rel.sql.SqlQuery;
+import dev.spar.rel.planner.SqlQuery;
 import dev.spar.rel.sql.SqlText;
 import dev.spar.runtime.interpret.SqlCell;
 import java.util.List;

@@ -1,0 +1,20 @@
+package dev.spar.rel.algebra;
+
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlBasicAggFunction;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeTransforms;
+
+/** The aggregates that Spar's SQL has beyond Calcite's. */
+public final class SqlAggregates {
+  public static final SqlAggFunction MEDIAN =
+      SqlBasicAggFunction.create(
+          "MEDIAN",
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.DOUBLE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+          OperandTypes.NUMERIC);
+
+  private SqlAggregates() {}
+}

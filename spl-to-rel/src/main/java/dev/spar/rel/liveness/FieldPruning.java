@@ -1,0 +1,186 @@
+package dev.spar.rel.liveness;
+
+import dev.spar.core.data.Shape;
+import dev.spar.core.error.Location;
+import dev.spar.core.expr.Context;
+import dev.spar.core.group.Groups;
+import dev.spar.core.join.Lookup;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.source.SequenceSource;
+import dev.spar.core.source.Sieve;
+import dev.spar.core.source.Source;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.ProjectEach;
+import dev.spar.core.step.Select;
+import dev.spar.core.step.Step;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leaves out of scans, copies and new records the fields that nothing can read, and lets a scan
+ * leave them undecoded in rows that a filter drops.
+ *
+ * <p>Safe because a field that no later code mentions takes no part in resolving any name, and
+ * {@link LiveFields} gives up wherever a record could be seen whole or its fields counted. It works
+ * from the top down, so that a field that goes takes with it those that only it read.
+ */
+public final class FieldPruning {
+  /** The node that consumes a stream, as its input of that number, and what consumes that. */
+  private record Above(Plan node, int input, @Nullable Above next) {}
+
+  private final Context context;
+
+  private FieldPruning(Context context) {
+    this.context = context;
+  }
+
+  public static Plan of(Plan plan, Context context) {
+    return new FieldPruning(context).pruned(plan, null);
+  }
+
+  private Plan pruned(Plan plan, @Nullable Above above) {
+    if (plan instanceof Plan.Apply apply) {
+      if (above != null && isNeedlessCopy(apply, above)) {
+        return pruned(apply.input(), above);
+      }
+      Step step = above == null ? apply.step() : narrowed(apply, above);
+      Plan node = apply.input().then(step, apply.location());
+      Plan input = pruned(apply.input(), new Above(node, 0, above));
+      Plan sifted =
+          step instanceof Select select && input instanceof Plan.Scan scan
+              ? sifted(scan, select, apply.location(), above)
+              : null;
+      return sifted != null ? sifted : input.then(step, apply.location());
+    } else if (plan instanceof Plan.Combine combine) {
+      List<Plan> inputs = new ArrayList<>();
+      for (Plan input : combine.inputs()) {
+        inputs.add(pruned(input, new Above(plan, inputs.size(), above)));
+      }
+      // Records that meet in one stream must keep one structure.
+      return PlanFields.mixes(combine.combination()) && !PlanFields.areAlike(inputs)
+          ? plan
+          : new Plan.Combine(inputs, combine.combination(), combine.location());
+    }
+    Source source = ((Plan.Scan) plan).source();
+    Set<String> needed =
+        above == null || source instanceof SequenceSource ? null : needed(plan, above);
+    return needed == null
+        ? plan
+        : new Plan.Scan(
+            source.withFields(source.fields().stream().filter(needed::contains).toList()),
+            plan.location());
+  }
+
+  /** A scan that runs the filter before it decodes the other fields; null if there is none. */
+  private @Nullable Plan sifted(
+      Plan.Scan scan, Select filter, Location location, @Nullable Above above) {
+    Source source = scan.source();
+    if (!source.canSift() || !filter.isPure() || filter.traits().isPositional()) {
+      return null;
+    }
+    Set<String> tested =
+        LiveFields.among(
+            PlanFields.of(scan),
+            context,
+            reach -> new ExprFlow(reach).steps().follow(filter, LoopNest.NONE));
+    if (tested == null || tested.isEmpty()) {
+      return null;
+    }
+    Set<String> kept = above == null ? null : needed(scan, above);
+    return new Plan.Scan(
+        source.sifted(new Sieve(filter.condition(), location, tested, kept)), scan.location());
+  }
+
+  /** Whether it only picks fields of a file's selected rows, for a summary that reads no others. */
+  private boolean isNeedlessCopy(Plan.Apply node, Above above) {
+    if (!(node.step() instanceof Project project
+        && !project.dropsNulls()
+        && (!project.derives() || project.fields().isEmpty())
+        && above.node instanceof Plan.Apply reader
+        && reader.step() instanceof Groups
+        && node.input() instanceof Plan.Apply selection
+        && selection.step() instanceof Select
+        && selection.input() instanceof Plan.Scan scan
+        && !(scan.source() instanceof SequenceSource))) {
+      return false;
+    }
+    List<String> stored = PlanFields.of(scan);
+    if (stored.isEmpty() || !project.fields().stream().allMatch(field -> isCopy(field, stored))) {
+      return false;
+    }
+    Set<String> read = LiveFields.among(stored, context, reach -> follow(reach, above));
+    return read != null && PlanFields.of(node).containsAll(read);
+  }
+
+  private static boolean isCopy(NamedExpr field, List<String> stored) {
+    MemberExpr value = field.value();
+    int source = value == null ? -1 : value.fieldIn(Shape.of(stored));
+    return source >= 0 && stored.get(source).equals(field.nameIn(null, 0));
+  }
+
+  private Step narrowed(Plan.Apply node, Above above) {
+    Step step = node.step();
+    boolean makesRecords =
+        step instanceof Project || step instanceof ProjectEach || step instanceof Lookup;
+    Set<String> needed = makesRecords && step.isPure() ? needed(node, above) : null;
+    if (needed == null) {
+      return step;
+    } else if (step instanceof Lookup lookup) {
+      return new Lookup(lookup.sections(), lookup.keep(), lookup.original(), needed);
+    } else if (step instanceof ProjectEach each) {
+      return new ProjectEach(narrowed(each.project(), needed), each.written());
+    }
+    return narrowed((Project) step, needed);
+  }
+
+  private static Project narrowed(Project project, Set<String> neededAbove) {
+    Set<String> needed = new HashSet<>(neededAbove);
+    if (project.fields().stream()
+        .anyMatch(field -> field.value() == null && field.name() == null)) {
+      return project; // Such a field is named after its position.
+    }
+    List<NamedExpr> kept = project.fields();
+    // A field may read another of the new record, so what is needed grows until it is stable.
+    for (int known = -1; known < needed.size(); ) {
+      known = needed.size();
+      kept =
+          project.fields().stream()
+              .filter(field -> project.dropsNulls() || isNeeded(field, needed))
+              .toList();
+      needed.addAll(Loops.traitsOf(NamedExpr.values(kept)).names());
+    }
+    return new Project(
+        kept, project.derives(), project.dropsNulls(), project.derives() ? neededAbove : null);
+  }
+
+  private static boolean isNeeded(NamedExpr field, Set<String> needed) {
+    MemberExpr value = field.value();
+    return needed.contains(field.nameIn(null, 0)) || (value != null && !Calls.isSkippable(value));
+  }
+
+  /** Those of a node's fields that are read, or null if that is all of them or cannot be told. */
+  private @Nullable Set<String> needed(Plan node, Above above) {
+    List<String> fields = PlanFields.of(node);
+    Set<String> needed =
+        fields.isEmpty() ? null : LiveFields.among(fields, context, reach -> follow(reach, above));
+    return needed == null || needed.containsAll(fields) ? null : needed;
+  }
+
+  private static void follow(LiveFields reach, Above first) {
+    StepFlow flow = new ExprFlow(reach).steps();
+    for (Above above = first; above != null; above = above.next) {
+      if (above.node instanceof Plan.Combine combine) {
+        flow.follow(combine.combination(), above.input);
+      } else if (!flow.follow(((Plan.Apply) above.node).step(), LoopNest.NONE)) {
+        return;
+      }
+    }
+    reach.expose(true);
+  }
+}

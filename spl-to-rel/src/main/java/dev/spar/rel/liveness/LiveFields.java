@@ -1,0 +1,106 @@
+package dev.spar.rel.liveness;
+
+import dev.spar.core.expr.Context;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What some code can see of the records that one scan or step makes. A value is <i>marked</i> if it
+ * may be such a record, a copy of one, or anything that holds one. PlanFields are told apart by
+ * name alone, so the answer may be too large, but never too small.
+ */
+public final class LiveFields {
+  private final Context context;
+  private final Set<String> mentioned = new HashSet<>();
+
+  /** Names that are read from marked records, and so had better be fields. */
+  private final Set<String> expected = new HashSet<>();
+
+  /** Names that the code itself gives to fields and variables. */
+  private final Set<String> defined = new HashSet<>();
+
+  /** The fields and variables whose values may be marked. */
+  private final Set<String> holders = new HashSet<>();
+
+  private final Set<String> passedAsNames = new HashSet<>();
+  private boolean everything;
+
+  private LiveFields(Context context) {
+    this.context = context;
+  }
+
+  /**
+   * Which of some fields the code may read; null if it may matter that the others are there.
+   *
+   * @param code shows the code to the analysis, as often as it is asked
+   */
+  public static @Nullable Set<String> among(
+      List<String> fields, Context context, Consumer<LiveFields> code) {
+    LiveFields reach = new LiveFields(context);
+    for (int known = -1; known < reach.facts() && !reach.everything; ) {
+      known = reach.facts();
+      code.accept(reach);
+    }
+    reach.expected.removeAll(reach.defined);
+    // A misspelt name must meet all the fields, for its error lists them and suggests one.
+    if (reach.everything || !fields.containsAll(reach.expected)) {
+      return null;
+    }
+    reach.mentioned.retainAll(fields);
+    return reach.mentioned;
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  /** Notes that a value goes where it cannot be followed, or is looked at as a whole. */
+  public void expose(boolean marked) {
+    everything |= marked;
+  }
+
+  public boolean isEverything() {
+    return everything;
+  }
+
+  /** Notes that a field or variable gets a value, and returns whether that is marked. */
+  public boolean define(String name, boolean marked) {
+    defined.add(name);
+    if (marked) {
+      holders.add(name);
+    }
+    return marked;
+  }
+
+  /** Notes a read of a name, and returns whether its value may be marked. */
+  boolean read(String name, boolean mustBeField) {
+    mentioned.add(name);
+    if (mustBeField) {
+      expected.add(name);
+    }
+    return holders.contains(name);
+  }
+
+  /** Whether a field or variable may have a marked value. */
+  public boolean holds(String name) {
+    return holders.contains(name);
+  }
+
+  /** Notes a name that a function is given, perhaps to make a shared variable of it. */
+  void passAsName(String name) {
+    defined.add(name);
+    passedAsNames.add(name);
+  }
+
+  public boolean isPassedAsName(String name) {
+    return passedAsNames.contains(name);
+  }
+
+  /** Grows with all that an earlier part of the code might have had to know. */
+  private int facts() {
+    return holders.size() + (holders.isEmpty() ? 0 : passedAsNames.size());
+  }
+}

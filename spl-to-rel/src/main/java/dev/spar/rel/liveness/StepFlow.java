@@ -1,0 +1,226 @@
+package dev.spar.rel.liveness;
+
+import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.AggregateExpr;
+import dev.spar.core.aggregate.Avg;
+import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.CountDistinct;
+import dev.spar.core.aggregate.First;
+import dev.spar.core.aggregate.Max;
+import dev.spar.core.aggregate.Median;
+import dev.spar.core.aggregate.Min;
+import dev.spar.core.aggregate.Mode;
+import dev.spar.core.aggregate.Sum;
+import dev.spar.core.aggregate.Variance;
+import dev.spar.core.expr.Name;
+import dev.spar.core.group.Align;
+import dev.spar.core.group.Distinct;
+import dev.spar.core.group.FirstDistinct;
+import dev.spar.core.group.Group;
+import dev.spar.core.group.GroupTable;
+import dev.spar.core.group.Groups;
+import dev.spar.core.group.Length;
+import dev.spar.core.group.NamedAggregate;
+import dev.spar.core.group.SpillingGroups;
+import dev.spar.core.group.Total;
+import dev.spar.core.group.Totals;
+import dev.spar.core.join.HashJoin;
+import dev.spar.core.join.Lookup;
+import dev.spar.core.join.MergeJoin;
+import dev.spar.core.join.Switch;
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.sort.Contenders;
+import dev.spar.core.sort.Merge;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.sort.Top;
+import dev.spar.core.sort.TopN;
+import dev.spar.core.step.Combination;
+import dev.spar.core.step.Evaluate;
+import dev.spar.core.step.FirstMatch;
+import dev.spar.core.step.Flatten;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.ProjectEach;
+import dev.spar.core.step.Run;
+import dev.spar.core.step.Select;
+import dev.spar.core.step.Step;
+import dev.spar.core.step.Take;
+import dev.spar.core.step.Unnest;
+import dev.spar.core.stream.Concatenation;
+import dev.spar.core.stream.Surround;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Follows marked members through steps and combinations. */
+final class StepFlow {
+  /** Their results are made of their arguments' values alone. */
+  private static final Set<Class<?>> OF_VALUES =
+      Set.of(
+          Sum.class,
+          Avg.class,
+          Min.class,
+          Max.class,
+          CountDistinct.class,
+          Median.class,
+          Mode.class,
+          Variance.class);
+
+  private final LiveFields reach;
+  private final ExprFlow values;
+
+  StepFlow(LiveFields reach, ExprFlow values) {
+    this.reach = reach;
+    this.values = values;
+  }
+
+  /** Whether the output of a step on marked members may be marked. */
+  boolean follow(Step step, LoopNest outer) {
+    LoopNest nest = outer.enter(true);
+    if (step instanceof ScriptReaders stored) {
+      stored.readers().accept(reach);
+      return false;
+    } else if (step instanceof Select || step instanceof FirstMatch || step instanceof Run) {
+      follow(step.expressions().get(0), nest);
+      return true;
+    } else if (step instanceof Take || step instanceof Surround || step instanceof Length) {
+      return !(step instanceof Length);
+    } else if (step instanceof Evaluate || step instanceof Flatten) {
+      return follow(step.expressions().get(0), nest);
+    } else if (step instanceof Project project) {
+      return define(project.fields(), nest) || project.derives();
+    } else if (step instanceof ProjectEach each) {
+      return follow(each.written(), outer); // Some batches take it as written, with every field.
+    } else if (step instanceof Unnest unnest) {
+      return define(unnest.fields(), nest.enter(follow(unnest.items(), nest)));
+    } else if (step instanceof Sort
+        || step instanceof TopN
+        || step instanceof Contenders
+        || step instanceof Align
+        || step instanceof Group) {
+      compare(step.expressions(), nest);
+      return true;
+    } else if (step instanceof Top top) {
+      compare(step.expressions(), nest);
+      return top.gives() == Top.Gives.MEMBERS;
+    } else if (step instanceof Distinct || step instanceof FirstDistinct) {
+      compare(step.expressions(), nest);
+      return false;
+    } else if (step instanceof Switch switching) {
+      switching.links().forEach(this::link);
+      return true;
+    } else if (step instanceof Lookup lookup) {
+      lookup(lookup, nest);
+      return true;
+    }
+    return summary(step, nest);
+  }
+
+  private boolean summary(Step step, LoopNest nest) {
+    if (step instanceof GroupTable table) {
+      reach.expose(define(table.by().fields(), nest));
+      return define(table.values(), nest);
+    } else if (step instanceof Groups groups) {
+      reach.expose(define(groups.by().fields(), nest));
+      return aggregates(groups.values(), nest);
+    } else if (step instanceof SpillingGroups spilling) {
+      return summary(spilling.groups(), nest);
+    } else if (step instanceof Totals totals) {
+      return aggregates(totals.values(), nest);
+    } else if (step instanceof Total total) {
+      return aggregate(total.aggregate(), nest);
+    }
+    reach.expose(true);
+    return false;
+  }
+
+  /** Follows the marked members of one input into a combination, whose output is then marked. */
+  void follow(Combination combination, int input) {
+    LoopNest nest = LoopNest.NONE.enter(true);
+    if (combination instanceof HashJoin join) {
+      compare(join.keys().get(input), nest);
+      join.names().forEach(name -> reach.define(name, false));
+      reach.define(join.names().get(input), true);
+    } else if (combination instanceof MergeJoin join) {
+      reach.expose(join.sides().stream().anyMatch(side -> side.keys().isEmpty()));
+      compare(join.sides().get(input).keys(), nest);
+      join.sides().forEach(side -> reach.define(side.name(), false));
+      reach.define(join.sides().get(input).name(), true);
+    } else if (combination instanceof Merge) {
+      compare(combination.expressions(), nest);
+    } else {
+      reach.expose(!(combination instanceof Concatenation));
+    }
+  }
+
+  private boolean follow(MemberExpr value, LoopNest nest) {
+    return values.follow(value.expr(), nest);
+  }
+
+  /** Records compare by their keys or all their fields, and without keys the members compare. */
+  private void compare(List<MemberExpr> keys, LoopNest nest) {
+    reach.expose(keys.isEmpty());
+    keys.forEach(key -> reach.expose(follow(key, nest)));
+  }
+
+  /** Whether any of the fields of a new record may be marked. */
+  private boolean define(List<NamedExpr> fields, LoopNest nest) {
+    boolean marked = false;
+    for (int i = 0; i < fields.size(); i++) {
+      NamedExpr field = fields.get(i);
+      MemberExpr value = field.value();
+      boolean own = value != null && follow(value, nest);
+      // A field that only repeats a name does not show that there is such a name.
+      if (own || value == null || field.name() != null || !(value.expr() instanceof Name)) {
+        marked |= reach.define(field.nameIn(null, i), own);
+      }
+    }
+    return marked;
+  }
+
+  private boolean aggregates(List<NamedAggregate> fields, LoopNest nest) {
+    boolean marked = false;
+    for (NamedAggregate field : fields) {
+      boolean own = false;
+      for (Aggregate part : field.parts()) {
+        own |= aggregate(part, nest);
+      }
+      AggregateExpr whole = field.aggregate();
+      if (!whole.aggregates().isEmpty() && !whole.isBare()) {
+        reach.expose(own);
+        values.inspect(whole.result().expr(), nest.enter(false));
+      }
+      marked |= reach.define(field.fieldName(), own);
+    }
+    return marked;
+  }
+
+  private boolean aggregate(Aggregate aggregate, LoopNest nest) {
+    if (aggregate instanceof Count || aggregate instanceof First) {
+      return follow(aggregate.arguments().get(0), nest) && aggregate instanceof First;
+    }
+    compare(aggregate.arguments(), nest);
+    return !OF_VALUES.contains(aggregate.getClass());
+  }
+
+  private void link(Switch.Link link) {
+    for (FieldName field : Arrays.asList(link.field(), link.time())) {
+      if (field != null) {
+        reach.expose(reach.read(field.name(), true) || field.number() > 0);
+      }
+    }
+  }
+
+  private void lookup(Lookup lookup, LoopNest nest) {
+    for (Lookup.Section section : lookup.sections()) {
+      compare(section.keys(), nest);
+      define(section.fields(), nest.enter(false));
+      NamedExpr.names(section.fields(), null).forEach(name -> reach.define(name, false));
+    }
+    String original = lookup.original();
+    if (original != null) {
+      reach.define(original, true);
+    }
+  }
+}

@@ -1,9 +1,0 @@
-/**
- * The way of a plan through Calcite and back. Start at {@link Optimiser}.
- *
- * <p>Invariant: no Calcite class loads until {@link Lowering} is used.
- */
-@NullMarked
-package dev.spar.rel.lower;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,266 @@
+package dev.spar.rel.physical;
+
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
+import dev.spar.core.error.SplException;
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Recursion;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.sort.SortKey;
+import dev.spar.core.sort.SortKeys;
+import dev.spar.core.sort.TopN;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.step.OrElse;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.Select;
+import dev.spar.core.step.Skip;
+import dev.spar.core.step.Step;
+import dev.spar.core.step.Take;
+import dev.spar.core.stream.Concatenation;
+import dev.spar.core.value.Values;
+import dev.spar.rel.algebra.SqlTypes;
+import dev.spar.rel.schema.TableType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.TableSpool;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a plan of steps from relational algebra, computing only the columns that are used. */
+public final class Implementor {
+  final Environment environment;
+  private final Map<String, SourceTable> tables;
+  private final boolean exact;
+  private final boolean mayReorder;
+
+  /** What stands for the last round's rows in each recursive query, by its name. */
+  private final Map<List<String>, Relation> lastRounds = new HashMap<>();
+
+  private boolean usedCalciteOperator;
+
+  /**
+   * @param exact whether a fraction in a column of integers matters
+   * @param mayReorder whether the query has a join of its own, and so promises no order
+   */
+  public Implementor(
+      Environment environment, Map<String, SourceTable> tables, boolean exact, boolean mayReorder) {
+    this.tables = tables;
+    this.environment = environment;
+    this.exact = exact;
+    this.mayReorder = mayReorder;
+  }
+
+  /** The plan of a whole query. Its last step is an {@link OrElse} with the empty table. */
+  public Plan result(RelNode query, List<String> names) {
+    Relation rows = lower(query, ColumnUse.all(query, ColumnUse.PASSED));
+    Plan named = renamed(rows, ColumnUse.all(query, ColumnUse.PASSED), names);
+    return then(named, new OrElse(Seq.table(new Store(Shape.of(names)))));
+  }
+
+  Relation lower(RelNode rel, ColumnUse[] uses) {
+    environment.context.job().checkCancelled();
+    Relation lowered = null;
+    if (rel instanceof TableScan scan) {
+      lowered = scan(scan, uses, null);
+    } else if (rel instanceof LogicalValues values) {
+      lowered = values(values);
+    } else if (rel instanceof Filter filter) {
+      lowered = filter(filter, uses);
+    } else if (rel instanceof LogicalProject project) {
+      lowered =
+          project.containsOver()
+              ? new WindowImplementor(this, project).lower(uses)
+              : project(project, uses);
+    } else if (rel instanceof LogicalSort sort) {
+      lowered = sort(sort, uses);
+    } else if (rel instanceof LogicalAggregate aggregate) {
+      lowered = new AggregateImplementor(this, aggregate).lower();
+    } else if (rel instanceof Join join) {
+      lowered = new JoinImplementor(this, join, mayReorder).lower(uses);
+    } else if (rel instanceof Union union) {
+      lowered = union(union, uses);
+    } else if (rel instanceof RepeatUnion recursive) {
+      lowered = recursion(recursive);
+    }
+    usedCalciteOperator |= lowered == null;
+    return lowered != null ? lowered : CalciteOperator.lower(rel, this);
+  }
+
+  /** If so, the algebra's planner has been changed, and the plan refers to it. */
+  public boolean usedCalciteOperator() {
+    return usedCalciteOperator;
+  }
+
+  Plan then(Plan plan, Step step) {
+    return plan.then(step, environment.location);
+  }
+
+  RexTranslator over(Relation input) {
+    return new RexTranslator(environment, input.fields());
+  }
+
+  static List<String> namesOf(RelNode rel) {
+    return SqlValidatorUtil.uniquify(rel.getRowType().getFieldNames(), true);
+  }
+
+  private Relation scan(TableScan scan, ColumnUse[] uses, @Nullable RexNode condition) {
+    List<String> name = scan.getTable().getQualifiedName();
+    if (scan.getTable().unwrap(TableType.class) == null) {
+      return Objects.requireNonNull(lastRounds.get(name));
+    }
+    SourceTable table = Objects.requireNonNull(tables.get(name.get(0)));
+    List<KeyRange> ranges =
+        condition == null
+            ? List.of()
+            : KeyRanges.of(condition, new RexTranslator(environment, table.names()));
+    return new Relation(table.scan(uses, ranges, exact), table.names());
+  }
+
+  private Relation values(LogicalValues values) {
+    Store store = new Store(Shape.of(namesOf(values)));
+    for (List<RexLiteral> tuple : values.getTuples()) {
+      store.append(tuple.stream().map(SqlTypes::valueOf).toArray());
+    }
+    return new Relation(Plan.of(Seq.table(store)), namesOf(values));
+  }
+
+  private Relation filter(Filter filter, ColumnUse[] uses) {
+    ColumnUse[] inputUses = uses.clone();
+    ColumnUse.INSPECTED.addTo(inputUses, filter.getCondition());
+    Relation input =
+        filter.getInput() instanceof TableScan scan
+            ? scan(scan, inputUses, filter.getCondition())
+            : lower(filter.getInput(), inputUses);
+    return new Relation(
+        then(input.plan(), new Select(over(input).condition(filter.getCondition()))),
+        input.fields());
+  }
+
+  private Relation project(LogicalProject project, ColumnUse[] uses) {
+    List<RexNode> values = project.getProjects();
+    ColumnUse[] inputUses = ColumnUse.all(project.getInput(), ColumnUse.NONE);
+    for (int i = 0; i < uses.length; i++) {
+      uses[i].addTo(inputUses, values.get(i));
+    }
+    return computed(lower(project.getInput(), inputUses), values, uses, namesOf(project));
+  }
+
+  /** The values that are used, over an input. Merely picking columns needs no step. */
+  Relation computed(Relation input, List<RexNode> values, ColumnUse[] uses, List<String> names) {
+    List<String> picked = new ArrayList<>();
+    List<NamedExpr> fields = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      if (values.get(i) instanceof RexInputRef ref) {
+        picked.add(input.fields().get(ref.getIndex()));
+      } else if (uses[i] == ColumnUse.NONE) {
+        picked.add("");
+      }
+      if (uses[i] != ColumnUse.NONE) {
+        fields.add(new NamedExpr(over(input).member(values.get(i)), FieldName.of(names.get(i))));
+      }
+    }
+    return picked.size() == uses.length
+        ? new Relation(input.plan(), picked)
+        : new Relation(then(input.plan(), new Project(fields, false, false)), names);
+  }
+
+  /** Records with just the columns that are used, under these names. */
+  Plan renamed(Relation input, ColumnUse[] uses, List<String> names) {
+    List<NamedExpr> fields = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      if (uses[i] != ColumnUse.NONE) {
+        fields.add(new NamedExpr(over(input).column(i), FieldName.of(names.get(i))));
+      }
+    }
+    return then(input.plan(), new Project(fields, false, false));
+  }
+
+  private Relation sort(LogicalSort sort, ColumnUse[] uses) {
+    ColumnUse[] inputUses = uses.clone();
+    sort.getCollation().getKeys().forEach(key -> ColumnUse.INSPECTED.addTo(inputUses, key));
+    Relation input = lower(sort.getInput(), inputUses);
+    long offset = sort.offset == null ? 0 : count(sort.offset);
+    long end = sort.fetch == null ? Long.MAX_VALUE : offset + count(sort.fetch);
+    Plan plan = input.plan();
+    if (!sort.getCollation().getKeys().isEmpty()) {
+      List<SortKey> keys = new ArrayList<>();
+      for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
+        boolean nullsLast = key.nullDirection == RelFieldCollation.NullDirection.LAST;
+        keys.add(
+            SortKey.of(
+                over(input).column(key.getFieldIndex()), key.direction.isDescending(), nullsLast));
+      }
+      SortKeys order = new SortKeys(keys, null);
+      plan =
+          then(
+              plan,
+              end > 0 && end < Integer.MAX_VALUE
+                  ? new TopN(order, (int) end)
+                  : new Sort(order, true));
+    }
+    if (end == 0 || (end < Integer.MAX_VALUE && sort.getCollation().getKeys().isEmpty())) {
+      plan = then(plan, new Take((int) end));
+    }
+    return new Relation(offset == 0 ? plan : then(plan, new Skip(offset)), input.fields());
+  }
+
+  private long count(RexNode rows) {
+    Object value = new RexTranslator(environment, List.of()).value(rows).eval(environment.context);
+    if (!(value instanceof Number number) || number.doubleValue() < 0) {
+      throw SplException.badArgument(
+          "limit and offset need a number of rows, not " + Values.describe(value));
+    }
+    return (long) Math.min(number.doubleValue(), Long.MAX_VALUE / 4.0);
+  }
+
+  private Relation recursion(RepeatUnion query) {
+    List<String> names = namesOf(query);
+    ColumnUse[] uses = ColumnUse.all(query, ColumnUse.INSPECTED);
+    TableSpool seed = (TableSpool) query.getSeedRel();
+    Plan first = renamed(lower(seed.getInput(), uses), uses, names);
+    Plan lastRound = Plan.of(Seq.empty());
+    lastRounds.put(seed.getTable().getQualifiedName(), new Relation(lastRound, names));
+    Plan round = renamed(lower(query.getIterativeRel().getInput(0), uses), uses, names);
+    return new Relation(
+        then(first, new Recursion(round, lastRound, Shape.of(names), !query.all)), names);
+  }
+
+  private Relation union(Union union, ColumnUse[] uses) {
+    ColumnUse[] inputUses = union.all ? uses : ColumnUse.all(union, ColumnUse.INSPECTED);
+    List<String> names = namesOf(union);
+    List<Plan> inputs = new ArrayList<>();
+    for (RelNode input : union.getInputs()) {
+      inputs.add(renamed(lower(input, inputUses), inputUses, names));
+    }
+    Plan all = new Plan.Combine(inputs, new Concatenation(), environment.location);
+    if (union.all) {
+      return new Relation(all, names);
+    }
+    List<NamedExpr> keys = new ArrayList<>();
+    for (String name : names) {
+      keys.add(new NamedExpr(MemberExpr.field(name, environment.context), FieldName.of(name)));
+    }
+    return new Relation(then(all, AggregateImplementor.groups(keys, List.of())), names);
+  }
+}

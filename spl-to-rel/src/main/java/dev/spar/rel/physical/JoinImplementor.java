@@ -1,0 +1,134 @@
+package dev.spar.rel.physical;
+
+import dev.spar.core.data.Shape;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.join.TableJoin;
+import dev.spar.core.join.TableJoin.Kind;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.tuning.Thresholds;
+import dev.spar.rel.rules.JoinOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. */
+final class JoinImplementor {
+
+  private final Implementor implementor;
+  private final Join join;
+  private final boolean mayReorder;
+  private final int leftCount;
+
+  JoinImplementor(Implementor implementor, Join join, boolean mayReorder) {
+    this.implementor = implementor;
+    this.join = join;
+    this.mayReorder = mayReorder;
+    leftCount = join.getLeft().getRowType().getFieldCount();
+  }
+
+  /** Null if it needs Calcite's operator. */
+  @Nullable Relation lower(ColumnUse[] uses) {
+    if (!(join instanceof LogicalJoin)) {
+      return null;
+    }
+    List<RexCall> equalities = new ArrayList<>();
+    List<RexNode> others = new ArrayList<>();
+    for (RexNode term : RelOptUtil.conjunctions(join.getCondition())) {
+      RexCall equality = asKey(term);
+      if (equality != null) {
+        equalities.add(equality);
+      } else {
+        others.add(term);
+      }
+    }
+    ColumnUse[] carried =
+        Arrays.copyOf(uses, leftCount + join.getRight().getRowType().getFieldCount());
+    Arrays.fill(carried, uses.length, carried.length, ColumnUse.NONE);
+    others.forEach(term -> ColumnUse.INSPECTED.addTo(carried, term));
+    ColumnUse[] read = carried.clone();
+    equalities.forEach(term -> ColumnUse.INSPECTED.addTo(read, term));
+    Relation left = implementor.lower(join.getLeft(), Arrays.copyOf(read, leftCount));
+    Relation right =
+        implementor.lower(join.getRight(), Arrays.copyOfRange(read, leftCount, read.length));
+
+    List<String> inputs = Stream.concat(left.fields().stream(), right.fields().stream()).toList();
+    List<String> names = SqlValidatorUtil.uniquify(inputs, true);
+    boolean swaps =
+        mayReorder
+            && join.getJoinType().projectsRight()
+            && JoinOrder.rowsOf(join.getRight())
+                > Math.max(Thresholds.JOIN_SWAP_ROWS, JoinOrder.rowsOf(join.getLeft()));
+    RexTranslator overInputs = new RexTranslator(implementor.environment, inputs);
+    List<TableJoin.Key> keys = new ArrayList<>();
+    for (RexCall equality : equalities) {
+      List<Expr> sides = overInputs.comparands(equality);
+      keys.add(
+          new TableJoin.Key(
+              implementor.environment.inLoop(sides.get(swaps ? 1 : 0)),
+              implementor.environment.inLoop(sides.get(swaps ? 0 : 1)),
+              equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
+    }
+    MemberExpr condition =
+        others.isEmpty()
+            ? null
+            : new RexTranslator(implementor.environment, names)
+                .condition(RexUtil.composeConjunction(implementor.environment.rex, others));
+    TableJoin.Side first = side(inputs, names, carried, 0, leftCount);
+    TableJoin.Side second = side(inputs, names, carried, leftCount, carried.length);
+    Plan plan =
+        new Plan.Combine(
+            swaps ? List.of(right.plan(), left.plan()) : List.of(left.plan(), right.plan()),
+            new TableJoin(
+                kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second),
+            implementor.environment.location);
+    return new Relation(plan, names.subList(0, uses.length));
+  }
+
+  /** The term as an equality of the left input, first, with the right; null if it is not one. */
+  private @Nullable RexCall asKey(RexNode term) {
+    if (!(term instanceof RexCall written)) {
+      return null;
+    }
+    RexCall call =
+        RelOptUtil.collapseExpandedIsNotDistinctFromExpr(written, implementor.environment.rex);
+    if (!call.isA(SqlKind.EQUALS) && !call.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
+      return null;
+    }
+    RexNode a = call.getOperands().get(0);
+    RexNode b = call.getOperands().get(1);
+    return reads(a, true) && reads(b, false)
+        ? call
+        : reads(b, true) && reads(a, false) ? call.clone(call.getType(), List.of(b, a)) : null;
+  }
+
+  private boolean reads(RexNode value, boolean left) {
+    ImmutableBitSet fields = RelOptUtil.InputFinder.bits(value);
+    return !fields.isEmpty()
+        && (left ? fields.length() <= leftCount : fields.nextSetBit(0) >= leftCount);
+  }
+
+  private static TableJoin.Side side(
+      List<String> inputs, List<String> names, ColumnUse[] uses, int from, int to) {
+    List<Integer> used =
+        IntStream.range(from, to).filter(i -> uses[i] != ColumnUse.NONE).boxed().toList();
+    return new TableJoin.Side(
+        Shape.of(used.stream().map(inputs::get).toList()), used.stream().map(names::get).toList());
+  }
+
+  private Kind kind(boolean swapped) {
+    return Kind.valueOf((swapped ? join.getJoinType().swap() : join.getJoinType()).name());
+  }
+}

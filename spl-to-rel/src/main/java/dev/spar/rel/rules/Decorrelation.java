@@ -1,0 +1,316 @@
+package dev.spar.rel.rules;
+
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.RelFactories;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Runs a correlated query once for all outer rows. Its domain is the distinct values of the outer
+ * columns that it reads; each of its nodes is rewritten to give its rows for every one of those,
+ * with the domain's columns after its own.
+ */
+final class Decorrelation {
+  private final RelNode outer;
+  private final Set<CorrelationId> variables;
+  private final RelNode inner;
+  private final RexBuilder rex;
+
+  /** The outer columns that are read, in ascending order. */
+  private final List<Integer> read;
+
+  Decorrelation(RelNode outer, Set<CorrelationId> variables, RelNode inner) {
+    this.outer = outer;
+    this.variables = variables;
+    this.inner = inner;
+    rex = outer.getCluster().getRexBuilder();
+    read = readIn(inner).asList();
+  }
+
+  /** It builds just what it is told to. */
+  static RelBuilder builderFor(RelNode rel) {
+    return RelFactories.LOGICAL_BUILDER
+        .create(rel.getCluster(), null)
+        .transform(
+            config ->
+                config
+                    .withSimplify(false)
+                    .withBloat(-1)
+                    .withAggregateUnique(true)
+                    .withPruneInputOfAggregate(false)
+                    .withDedupAggregateCalls(false));
+  }
+
+  static RexNode as(RelDataType type, RexNode value, RexBuilder rex) {
+    return value.getType().equals(type) ? value : rex.makeAbstractCast(type, value, false);
+  }
+
+  /** How many columns the domain has. */
+  int size() {
+    return read.size();
+  }
+
+  RelNode rows() {
+    return read.isEmpty() ? inner : forEach(inner);
+  }
+
+  /** What links the outer rows to the builder's top, whose domain starts at this column. */
+  List<RexNode> matching(RelBuilder builder, int first) {
+    List<RexNode> terms = new ArrayList<>();
+    for (int i = 0; i < size(); i++) {
+      terms.add(same(builder.field(2, 0, read.get(i)), builder.field(2, 1, first + i)));
+    }
+    return terms;
+  }
+
+  RelNode lateral(JoinRelType type) {
+    RelBuilder builder = builderFor(outer).push(outer).push(rows());
+    builder.join(type, matching(builder, widthOf(inner)));
+    return builder
+        .project(
+            builder
+                .fields()
+                .subList(0, widthOf(outer) + (type.projectsRight() ? widthOf(inner) : 0)))
+        .build();
+  }
+
+  private RexNode same(RexNode a, RexNode b) {
+    return rex.makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, a, b);
+  }
+
+  private static int widthOf(RelNode rel) {
+    return rel.getRowType().getFieldCount();
+  }
+
+  private ImmutableBitSet readIn(RelNode rel) {
+    ImmutableBitSet.Builder columns = ImmutableBitSet.builder();
+    rel.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitFieldAccess(RexFieldAccess access) {
+            if (isOuter(access)) {
+              columns.set(access.getField().getIndex());
+            }
+            return super.visitFieldAccess(access);
+          }
+        });
+    rel.getInputs().forEach(input -> columns.addAll(readIn(input)));
+    return columns.build();
+  }
+
+  private boolean isOuter(RexFieldAccess access) {
+    return access.getReferenceExpr() instanceof RexCorrelVariable variable
+        && variables.contains(variable.id);
+  }
+
+  private RelNode domain() {
+    RelBuilder builder = builderFor(outer).push(outer);
+    return builder.aggregate(builder.groupKey(ImmutableBitSet.of(read))).build();
+  }
+
+  private RelNode forEach(RelNode rel) {
+    RelBuilder builder = builderFor(rel);
+    if (readIn(rel).isEmpty()) {
+      return builder
+          .push(rel)
+          .push(domain())
+          .join(JoinRelType.INNER, builder.literal(true))
+          .build();
+    } else if (rel instanceof Join join) {
+      return join(join, builder);
+    } else if (rel instanceof SetOp set) {
+      return set.copy(set.getTraitSet(), set.getInputs().stream().map(this::forEach).toList());
+    } else if (rel instanceof SingleRel single) {
+      builder.push(forEach(single.getInput()));
+      List<RexNode> keys =
+          builder.fields().subList(widthOf(single.getInput()), builder.fields().size());
+      if (rel instanceof Filter filter) {
+        return builder.filter(local(filter.getCondition(), keys)).build();
+      } else if (rel instanceof LogicalProject project) {
+        return finish(
+            rel,
+            builder,
+            project.getProjects().stream().map(value -> local(value, keys)).toList(),
+            keys);
+      } else if (rel instanceof LogicalAggregate aggregate
+          && (aggregate.getGroupType() == LogicalAggregate.Group.SIMPLE)) {
+        return aggregate(aggregate, builder);
+      } else if (rel instanceof LogicalSort sort) {
+        return limit(sort, builder, keys);
+      }
+    }
+    throw new SplException(
+        ErrorCode.UNSUPPORTED,
+        "a subquery that refers to outer rows cannot use rollup, unnest or recursion");
+  }
+
+  /** The node's own columns in their own types, and then the domain's. */
+  private RelNode finish(
+      RelNode rel, RelBuilder builder, List<RexNode> values, List<RexNode> keys) {
+    List<RexNode> columns = new ArrayList<>();
+    for (RexNode value : values) {
+      columns.add(as(rel.getRowType().getFieldList().get(columns.size()).getType(), value, rex));
+    }
+    columns.addAll(keys);
+    return builder.project(columns).build();
+  }
+
+  /**
+   * The expression with the domain's columns for the outer ones, and as partitions of its windows.
+   */
+  private RexNode local(RexNode expression, List<RexNode> keys) {
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitFieldAccess(RexFieldAccess access) {
+            return isOuter(access)
+                ? keys.get(read.indexOf(access.getField().getIndex()))
+                : super.visitFieldAccess(access);
+          }
+
+          @Override
+          public RexWindow visitWindow(RexWindow original) {
+            RexWindow window = super.visitWindow(original);
+            return rex.makeWindow(
+                Stream.concat(window.partitionKeys.stream(), keys.stream()).toList(),
+                window.orderKeys,
+                window.getLowerBound(),
+                window.getUpperBound(),
+                window.isRows(),
+                window.getExclude());
+          }
+        });
+  }
+
+  private RelNode join(Join join, RelBuilder builder) {
+    JoinRelType type = join.getJoinType();
+    boolean onRight = type.generatesNullsOnLeft() || !readIn(join.getRight()).isEmpty();
+    boolean onLeft = type.generatesNullsOnRight() || !onRight || !readIn(join.getLeft()).isEmpty();
+    int left = widthOf(join.getLeft());
+    int right = widthOf(join.getRight());
+    int gap = onLeft ? size() : 0;
+    builder
+        .push(onLeft ? forEach(join.getLeft()) : join.getLeft())
+        .push(onRight ? forEach(join.getRight()) : join.getRight());
+    List<RexNode> terms = new ArrayList<>();
+    List<RexNode> keys = new ArrayList<>();
+    for (int i = 0; i < size(); i++) {
+      keys.add(onLeft ? builder.field(2, 0, left + i) : builder.field(2, 1, right + i));
+      if (onLeft && onRight) {
+        terms.add(same(keys.get(i), builder.field(2, 1, right + i)));
+      }
+    }
+    terms.add(local(RexUtil.shift(join.getCondition(), left, gap), keys));
+    List<RexNode> fields = builder.join(type, terms).fields();
+    for (int i = 0; i < size(); i++) {
+      RexNode key =
+          fields.get(type.generatesNullsOnLeft() || !onLeft ? left + gap + right + i : left + i);
+      keys.set(
+          i,
+          type == JoinRelType.FULL
+              ? builder.call(SqlStdOperatorTable.COALESCE, fields.get(left + i), key)
+              : key);
+    }
+    return finish(
+        join,
+        builder,
+        Stream.concat(
+                fields.stream().limit(left), fields.stream().skip(left + (long) gap).limit(right))
+            .toList(),
+        keys);
+  }
+
+  private RelNode aggregate(LogicalAggregate aggregate, RelBuilder builder) {
+    int width = widthOf(aggregate.getInput());
+    int groups = aggregate.getGroupCount();
+    builder.aggregate(
+        builder.groupKey(
+            aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
+        aggregate.getAggCallList().stream().map(builder::aggregateCall).toList());
+    if (groups > 0) {
+      List<RexNode> fields = builder.fields();
+      return finish(
+          aggregate,
+          builder,
+          Stream.concat(fields.stream().limit(groups), fields.stream().skip(groups + (long) size()))
+              .toList(),
+          fields.subList(groups, groups + size()));
+    }
+    // With no keys of its own, it has a row even for the outer values that found none.
+    RelNode found = builder.build();
+    builder.push(domain()).push(found);
+    List<RexNode> fields =
+        builder
+            .join(
+                JoinRelType.LEFT,
+                IntStream.range(0, size())
+                    .mapToObj(i -> same(builder.field(2, 0, i), builder.field(2, 1, i)))
+                    .toList())
+            .fields();
+    List<RexNode> values = new ArrayList<>();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      RexNode value = fields.get(2 * size() + values.size());
+      boolean counts =
+          call.getAggregation().getKind() == SqlKind.COUNT
+              || call.getAggregation().getKind() == SqlKind.SUM0;
+      values.add(
+          counts ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0)) : value);
+    }
+    return finish(aggregate, builder, values, fields.subList(0, size()));
+  }
+
+  private RelNode limit(LogicalSort sort, RelBuilder builder, List<RexNode> keys) {
+    if (sort.offset == null && sort.fetch == null) {
+      return builder.build();
+    }
+    int width = builder.fields().size();
+    RexNode number =
+        builder
+            .aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
+            .over()
+            .partitionBy(keys)
+            .orderBy(builder.fields(sort.getCollation()))
+            .rowsUnbounded()
+            .toRex();
+    builder.projectPlus(number);
+    RexNode position =
+        sort.offset == null
+            ? builder.field(width)
+            : builder.call(SqlStdOperatorTable.MINUS, builder.field(width), sort.offset);
+    return builder
+        .filter(
+            builder.greaterThan(position, builder.literal(0)),
+            sort.fetch == null
+                ? builder.literal(true)
+                : builder.lessThanOrEqual(position, sort.fetch))
+        .project(builder.fields().subList(0, width))
+        .build();
+  }
+}
