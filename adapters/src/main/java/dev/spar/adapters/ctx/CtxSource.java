@@ -7,7 +7,6 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
@@ -99,11 +98,6 @@ record CtxSource(CompositeTable table, Shape shape, Narrowing narrowing, @Nullab
   @Override
   public Source sifted(Sieve sieve) {
     return new CtxSource(table, shape, narrowing.sifted(sieve), index);
-  }
-
-  @Override
-  public List<MemberExpr> expressions() {
-    return narrowing.expressions();
   }
 
   @Override

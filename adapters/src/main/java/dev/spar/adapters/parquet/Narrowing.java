@@ -1,6 +1,5 @@
 package dev.spar.adapters.parquet;
 
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
 import java.util.ArrayList;
@@ -31,10 +30,6 @@ public record Narrowing(
 
   public Narrowing sifted(Sieve test) {
     return new Narrowing(ranges, segment, segments, test);
-  }
-
-  public List<MemberExpr> expressions() {
-    return sieve == null ? List.of() : List.of(sieve.condition());
   }
 
   /** For plans. */

@@ -7,7 +7,6 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.FieldName;
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
@@ -66,10 +65,5 @@ record ParquetSource(
   @Override
   public Source sifted(Sieve sieve) {
     return new ParquetSource(file, listed, kept, narrowing.sifted(sieve));
-  }
-
-  @Override
-  public List<MemberExpr> expressions() {
-    return narrowing.expressions();
   }
 }

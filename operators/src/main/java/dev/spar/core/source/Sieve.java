@@ -1,33 +1,42 @@
 package dev.spar.core.source;
 
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
-import dev.spar.core.error.Location;
-import dev.spar.core.error.SplException;
-import dev.spar.core.exec.Batch;
-import dev.spar.core.loop.MemberExpr;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code select} that a source runs itself, so as to decode most fields only for the rows that
- * pass. Its condition is pure, and looks at one row at a time.
+ * Filters that a source runs itself, so as to decode most fields only for the rows that pass.
  *
- * @param tested the fields that the condition reads
+ * @param tests each of which must meet only the rows that passed those before it
  * @param kept the fields that are read afterwards, or null for all
  */
-public record Sieve(
-    MemberExpr condition, Location location, Set<String> tested, @Nullable Set<String> kept) {
+public record Sieve(List<RowTest> tests, @Nullable Set<String> kept) {
+  /** The fields that any test reads. */
+  public Set<String> tested() {
+    Set<String> fields = new HashSet<>();
+    tests.forEach(test -> fields.addAll(test.fields()));
+    return fields;
+  }
+
   /** The rows that pass, of a table of the tested fields. */
   public int[] passing(Seq table) {
-    try {
-      return condition.matches(Batch.of(table));
-    } catch (SplException e) {
-      throw e.at(location);
+    int[] rows = Ints.range(0, table.size());
+    for (RowTest test : tests) {
+      int[] passed = test.passing(rows.length == table.size() ? table : table.gather(rows));
+      for (int i = 0; i < passed.length; i++) {
+        passed[i] = rows[passed[i]];
+      }
+      rows = passed;
     }
+    return rows;
   }
 
   @Override
   public String toString() {
-    return "keeping " + condition;
+    return "keeping " + tests.stream().map(String::valueOf).collect(Collectors.joining(" and "));
   }
 }

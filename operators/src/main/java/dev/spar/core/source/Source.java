@@ -6,6 +6,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,11 @@ public interface Source {
 
   /** A rough number, cheap to find; 0 if the source is not there, for the scan will say so. */
   long estimatedRows();
+
+  /** What is stored about its fields, as in a Parquet footer. It reads no rows. */
+  default Map<String, FieldStatistics> statistics() {
+    return Map.of();
+  }
 
   /** The names of its records' fields; none if it yields other values. May read a header. */
   List<String> fields();

@@ -1,7 +1,10 @@
 package dev.spar.rel.liveness;
 
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.Location;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Context;
 import dev.spar.core.group.Groups;
 import dev.spar.core.join.Lookup;
@@ -9,6 +12,7 @@ import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.source.RowTest;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
@@ -94,7 +98,31 @@ public final class FieldPruning {
     }
     Set<String> kept = above == null ? null : needed(scan, above);
     return new Plan.Scan(
-        source.sifted(new Sieve(filter.condition(), location, tested, kept)), scan.location());
+        source.sifted(
+            new Sieve(
+                List.of(
+                    new RowTest() {
+                      @Override
+                      public Set<String> fields() {
+                        return tested;
+                      }
+
+                      @Override
+                      public int[] passing(Seq table) {
+                        try {
+                          return filter.condition().matches(Batch.of(table));
+                        } catch (SplException e) {
+                          throw e.at(location);
+                        }
+                      }
+
+                      @Override
+                      public String toString() {
+                        return filter.condition().toString();
+                      }
+                    }),
+                kept)),
+        scan.location());
   }
 
   /** Whether it only picks fields of a file's selected rows, for a summary that reads no others. */
