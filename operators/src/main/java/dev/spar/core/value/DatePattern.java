@@ -1,5 +1,10 @@
 package dev.spar.core.value;
 
+import dev.spar.core.data.ZoneClock;
+import dev.spar.core.data.Instants;
+import java.time.temporal.Temporal;
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import dev.spar.core.data.Temporals;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -8,8 +13,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code SimpleDateFormat} pattern over wall-clock values in the proleptic Gregorian calendar.
- * Parsing is strict about values but not about widths. Threads may share one.
+ * A {@code SimpleDateFormat} pattern in the proleptic Gregorian calendar, in which four or more
+ * {@code S} are the places of a fraction of a second. Parsing is strict about values but not about widths. Threads may share one.
  */
 public abstract sealed class DatePattern permits NumericDatePattern, GeneralDatePattern {
   /** What parsing gives for text that does not fit. */
@@ -17,14 +22,23 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
 
   private record Localised(String pattern, String language) {}
 
-  private static final LocalDate EPOCH = LocalDate.of(1970, 1, 1);
   private static final Memo<String, DatePattern> ENGLISH =
       new Memo<>(pattern -> compile(pattern, Locale.ENGLISH));
 
+  private static final long YEAR_100 = Temporals.micros(LocalDate.of(100, 1, 1));
+
+  /** Fewer {@code S} than this are a number of milliseconds. */
+  static final int FRACTION_WIDTH = 4;
+
   private final String pattern;
+  private final boolean zoned;
+  private final boolean fullYear;
 
   DatePattern(String pattern) {
     this.pattern = pattern;
+    String letters = unquoted(pattern);
+    zoned = letters.contains("z") || letters.contains("Z") || letters.contains("X");
+    fullYear = letters.contains("yyy");
   }
 
   /** Fails with a BAD_ARGUMENT if the pattern is malformed. */
@@ -42,44 +56,79 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
     return numeric != null ? numeric : new GeneralDatePattern(pattern, locale);
   }
 
-  /** Wall-clock microseconds (see {@link Temporals}), or {@link #NONE}. Text may be left over. */
+  /** The pattern with blanks in place of its quoted text. */
+  static String unquoted(String pattern) {
+    char[] letters = pattern.toCharArray();
+    boolean quoted = false;
+    for (int i = 0; i < letters.length; i++) {
+      quoted ^= letters[i] == '\'';
+      letters[i] = quoted ? ' ' : letters[i];
+    }
+    return new String(letters);
+  }
+
+  /** Whether it shows a zone or an offset. */
+  final boolean isZoned() {
+    return zoned;
+  }
+
+  /**
+   * Wall-clock microseconds (see {@link Temporals}), or {@link #NONE}. Text may be left over. An
+   * offset in it is converted to the machine's zone; {@link #read} keeps the instant.
+   */
   public final long parse(String text) {
-    return parse(text, false);
+    return wallClock(micros(text, false));
   }
 
   /** Like {@link #parse(String)}, but no text may be left over. */
   public final long parseWhole(String text) {
-    return parse(text, true);
+    return wallClock(micros(text, true));
   }
 
-  abstract long parse(String text, boolean whole);
-
-  public final @Nullable LocalDate parseDate(String text) {
-    long micros = parse(text);
-    return micros == NONE ? null : Temporals.date(micros);
+  private long wallClock(long micros) {
+    return zoned && micros != NONE ? ZoneClock.of(ZoneId.systemDefault()).wallClock(micros) : micros;
   }
 
-  public final @Nullable LocalTime parseTime(String text) {
-    long micros = parse(text);
-    return micros == NONE ? null : Temporals.time(micros);
+  /**
+   * A {@code LocalDateTime} or, if the pattern shows a zone, a {@code ZonedDateTime} in the given
+   * one. Null if the text does not fit, as {@code 5/3/24} does not fit {@code d/M/yyyy}: that
+   * pattern gives no year under 100.
+   *
+   * @param whole whether no text may be left over
+   */
+  public final @Nullable Temporal read(String text, boolean whole, ZoneId zone) {
+    long micros = micros(text, whole);
+    if (micros == NONE || (fullYear && micros < YEAR_100)) {
+      return null;
+    }
+    return zoned ? Instants.of(micros, zone) : Temporals.datetime(micros);
   }
 
-  public final @Nullable LocalDateTime parseDatetime(String text) {
-    long micros = parse(text);
-    return micros == NONE ? null : Temporals.datetime(micros);
-  }
+  /** Microseconds since 1970: UTC if it shows a zone, or else on the wall clock. Or {@link #NONE}. */
+  abstract long micros(String text, boolean whole);
 
   /** The text of a date (at midnight), a time (on 1970-01-01) or a datetime. */
   public final String format(Object temporal) {
-    if (temporal instanceof LocalDate date) {
-      return format(date, LocalTime.MIDNIGHT);
-    }
-    return temporal instanceof LocalDateTime moment
-        ? format(moment.toLocalDate(), moment.toLocalTime())
-        : format(EPOCH, (LocalTime) temporal);
+    return format(temporal, zoned ? ZoneId.systemDefault() : ZoneOffset.UTC);
   }
 
-  abstract String format(LocalDate date, LocalTime time);
+  /** Likewise, with the zone to show for a value that is no instant. */
+  public abstract String format(Object temporal, ZoneId zone);
+
+  /** The microseconds that the digits after a second's point stand for. */
+  static int fraction(String text, int start, int end) {
+    int micros = 0;
+    for (int at = start; at < start + 6; at++) {
+      micros = micros * 10 + (at < end ? text.charAt(at) - '0' : 0);
+    }
+    return micros;
+  }
+
+  /** That many digits after a second's point. */
+  static String fraction(LocalTime time, int width) {
+    String nanos = Integer.toString(1_000_000_000 + time.getNano()).substring(1);
+    return width <= nanos.length() ? nanos.substring(0, width) : nanos + "0".repeat(width - nanos.length());
+  }
 
   /** The pattern as it was written. */
   @Override

@@ -53,7 +53,7 @@ public final class IsoDatePattern {
   private @Nullable Temporal dateOrDatetime(ZoneId zone) {
     LocalDate date = date();
     if (date == null || isAtEnd()) {
-      return date;
+      return text.indexOf('-') < 0 ? null : date; // Eight digits alone may be anything.
     }
     LocalTime time = skip('T') || skip(' ') || skip('t') ? time() : null;
     if (time == null) {

@@ -1,5 +1,8 @@
 package dev.spar.core.value;
 
+import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
+import java.time.ZoneId;
 import dev.spar.core.data.Temporals;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -54,14 +57,14 @@ final class NumericDatePattern extends DatePattern {
   }
 
   @Override
-  long parse(String text, boolean whole) {
+  long micros(String text, boolean whole) {
     int year = 1970;
     int month = 1;
     int day = 1;
     int hour = 0;
     int minute = 0;
     int second = 0;
-    int milli = 0;
+    long micros = 0;
     int at = 0;
     for (int part = 0; part < symbols.length; part++) {
       if (widths[part] == 0) {
@@ -78,8 +81,9 @@ final class NumericDatePattern extends DatePattern {
       }
       int start = at;
       int number = 0;
+      boolean isFraction = isFraction(part);
       for (; at < end && text.charAt(at) >= '0' && text.charAt(at) <= '9'; at++) {
-        number = number * 10 + text.charAt(at) - '0';
+        number = isFraction ? 0 : number * 10 + text.charAt(at) - '0';
         if (number > MAX_NUMBER) {
           return NONE;
         }
@@ -94,17 +98,21 @@ final class NumericDatePattern extends DatePattern {
         case 'H' -> hour = number;
         case 'm' -> minute = number;
         case 's' -> second = number;
-        default -> milli = number;
+        default -> micros = isFraction ? fraction(text, start, at) : number * Temporals.MILLISECOND;
       }
     }
-    boolean isTime = hour < 24 && minute < 60 && second < 60 && milli < 1000;
+    boolean isTime = hour < 24 && minute < 60 && second < 60 && micros < Temporals.SECOND;
     if ((whole && at < text.length()) || !isTime || !isDate(year, month, day)) {
       return NONE;
     }
     long midnight = LocalDate.of(year, month, day).toEpochDay() * Temporals.DAY;
     return midnight
         + ((hour * 60L + minute) * 60 + second) * Temporals.SECOND
-        + milli * Temporals.MILLISECOND;
+        + micros;
+  }
+
+  private boolean isFraction(int part) {
+    return symbols[part] == 'S' && widths[part] >= FRACTION_WIDTH;
   }
 
   private static boolean isDate(int year, int month, int day) {
@@ -116,11 +124,23 @@ final class NumericDatePattern extends DatePattern {
   }
 
   @Override
-  String format(LocalDate date, LocalTime time) {
+  public String format(Object temporal, ZoneId zone) {
+    if (temporal instanceof LocalDate date) {
+      return format(date, LocalTime.MIDNIGHT);
+    } else if (temporal instanceof LocalTime time) {
+      return format(LocalDate.EPOCH, time);
+    }
+    LocalDateTime clock = temporal instanceof ZonedDateTime instant ? instant.toLocalDateTime() : (LocalDateTime) temporal;
+    return format(clock.toLocalDate(), clock.toLocalTime());
+  }
+
+  private String format(LocalDate date, LocalTime time) {
     StringBuilder text = new StringBuilder(24);
     for (int part = 0; part < symbols.length; part++) {
       if (widths[part] == 0) {
         text.append(symbols[part]);
+      } else if (isFraction(part)) {
+        text.append(fraction(time, widths[part]));
       } else {
         appendPadded(text, field(symbols[part], date, time), widths[part]);
       }

@@ -1,5 +1,6 @@
 package dev.spar.core.value;
 
+import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.LocalDate;
@@ -15,7 +16,7 @@ class DatePatternTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"yyyy-MM-dd", "yyyyMMdd", "d/M/yyyy", "HHmmss", "yyyy-MM-dd HH:mm:ss.SSS"})
+      strings = {"yyyy-MM-dd", "yyyyMMdd", "d/M/yyyy", "HHmmss", "yyyy-MM-dd HH:mm:ss.SSS", "HH:mm:ss.SSSSSS", "HH:mm:ss.SSSSSSSSS d"})
   void numericPatternsAgreeWithSimpleDateFormat(String pattern) {
     DatePattern fast = DatePattern.of(pattern);
     DatePattern general = new GeneralDatePattern(pattern, Locale.ENGLISH);
@@ -26,7 +27,7 @@ class DatePatternTest {
           LocalDate.of(1, 1, 1)
               .plusDays(random.nextInt(1_000_000))
               .atStartOfDay()
-              .plusNanos(random.nextInt(86_400_000) * 1_000_000L);
+              .plusNanos(random.nextLong(86_400_000_000L) * 1000);
       StringBuilder text = new StringBuilder(general.format(moment));
       assertThat(fast.format(moment)).isEqualTo(text.toString());
       text.setCharAt(random.nextInt(text.length()), SLIPS.charAt(random.nextInt(SLIPS.length())));
@@ -39,8 +40,8 @@ class DatePatternTest {
 
   @Test
   void calendarIsGregorianInEveryEra() {
-    assertThat(DatePattern.of("d MMM yyyy").parseDate("10 oct 1582"))
-        .isEqualTo(LocalDate.of(1582, 10, 10));
+    assertThat(DatePattern.of("d MMM yyyy").read("10 oct 1582", true, ZoneOffset.UTC))
+        .isEqualTo(LocalDateTime.of(1582, 10, 10, 0, 0));
   }
 
   @Test

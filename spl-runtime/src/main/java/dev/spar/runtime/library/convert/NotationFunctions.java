@@ -54,7 +54,7 @@ public final class NotationFunctions {
       @Option(letter = 'a', doc = "With units.") boolean withUnits,
       @Option(letter = 'b', doc = "As an amount of money.") boolean money) {
     String numerals = financial ? "零壹贰叁肆伍陆柒捌玖" : "零一二三四五六七八九";
-    long whole = NumberConversions.longOf(number.doubleValue());
+    long whole = NumberConversions.truncated("long", number.doubleValue());
     BigDecimal size = new BigDecimal(number.toString()).abs();
     String digits = size.toBigInteger().toString();
     StringBuilder text =

@@ -3,6 +3,8 @@ package dev.spar.runtime.library.convert;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.ExactFloat;
 import dev.spar.core.data.ScaledLong;
+import java.time.Instant;
+import dev.spar.core.expr.Context;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -12,7 +14,7 @@ import dev.spar.core.function.SplFunction;
 import dev.spar.core.value.Amount;
 import dev.spar.core.value.Typing;
 import dev.spar.core.value.Values;
-import dev.spar.runtime.library.time.Zone;
+import dev.spar.runtime.library.time.ZoneFunctions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -65,27 +67,31 @@ public final class NumberConversions {
       doc =
           "A number truncated to a 64-bit integer, the integer that a text spells, or the milliseconds since 1970 UTC of a date or time.")
   @Example(spl = "long(\"9007199254740993\")", gives = "9007199254740993")
-  public static @Nullable Long longOf(Object value) {
+  public static @Nullable Long longOf(Object value, Context context) {
     if (value instanceof String text) {
       return longOf(text, 10);
     }
-    return Type.of(value).isTemporal() ? Zone.instant(value) : truncated("long", value);
+    return Type.of(value).isTemporal() ? ZoneFunctions.instantOf(value, context.job().zone()).toInstant().toEpochMilli() : truncated("long", value);
   }
 
-  public static long longOf(double value) {
-    if (!(value >= -LONG_LIMIT && value < LONG_LIMIT)) {
-      throw tooLarge("long", value);
-    }
-    return (long) value;
+  public static long longOf(double value, Context context) {
+    return truncated(value);
   }
 
-  public static long longOf(ScaledLong value) {
+  public static long longOf(ScaledLong value, Context context) {
     return value.whole();
   }
 
-  public static long longOf(long value) {
+  public static long longOf(long value, Context context) {
     return value;
   }
+
+  public static long longOf(Instant value, Context context) {
+    return value.toEpochMilli();
+  }
+
+
+
 
   @SplFunction(
       form = "long(text, radix)",
@@ -102,6 +108,13 @@ public final class NumberConversions {
     }
   }
 
+  private static long truncated(double value) {
+    if (!(value >= -LONG_LIMIT && value < LONG_LIMIT)) {
+      throw tooLarge("long", value);
+    }
+    return (long) value;
+  }
+
   /** A number without its fraction; an error that names the function if no long can hold it. */
   public static long truncated(String function, Object value) {
     if (value instanceof BigDecimal exact) {
@@ -112,7 +125,7 @@ public final class NumberConversions {
       return whole.longValue();
     }
     return value instanceof Double real
-        ? longOf(real.doubleValue())
+        ? truncated(real.doubleValue())
         : numeric(function, value).longValue();
   }
 

@@ -1,11 +1,12 @@
 package dev.spar.runtime.library.convert;
 
+import java.time.ZoneId;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Memo;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
-import dev.spar.runtime.library.time.Zone;
+import dev.spar.runtime.library.time.ZoneFunctions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IllegalFormatException;
@@ -58,38 +59,38 @@ final class Template {
     return COMPILED.get(template);
   }
 
-  String fill(List<@Nullable Object> values) {
+  String fill(List<@Nullable Object> values, ZoneId zone) {
     StringBuilder text = new StringBuilder();
     for (Slot slot : slots) {
       if (slot.index() >= values.size()) {
         throw missing(slot.placeholder());
       }
       text.append(slot.before())
-          .append(filled(slot, slot.index() < 0 ? null : values.get(slot.index())));
+          .append(filled(slot, slot.index() < 0 ? null : values.get(slot.index()), zone));
     }
     return text.append(tail).toString();
   }
 
-  private static String filled(Slot slot, @Nullable Object value) {
+  private static String filled(Slot slot, @Nullable Object value, ZoneId zone) {
     String placeholder = slot.placeholder();
     if (placeholder.equals("%s") || (placeholder.equals("%d") && Values.isInteger(value))) {
       return value == null ? "null" : Texts.of(value);
     }
     try {
-      return String.format(Locale.US, placeholder, value == null ? null : fitted(slot, value));
+      return String.format(Locale.US, placeholder, value == null ? null : fitted(slot, value, zone));
     } catch (IllegalFormatException unfit) {
       throw SplException.badArgument(
           "format cannot write " + Values.describe(value) + " with " + placeholder);
     }
   }
 
-  private static Object fitted(Slot slot, Object value) {
+  private static Object fitted(Slot slot, Object value, ZoneId zone) {
     return switch (slot.conversion()) {
       case 's' -> Texts.of(value);
       case 'f', 'e', 'g' -> Values.isInteger(value) ? Values.decimal((Number) value) : value;
       case 'd', 'x', 'o' ->
           value instanceof BigDecimal exact && exact.scale() <= 0 ? exact.toBigInteger() : value;
-      case 't' -> Type.of(value).isTemporal() ? Zone.attach(value) : value;
+      case 't' -> Type.of(value).isTemporal() ? ZoneFunctions.instantOf(value, zone) : value;
       default -> value;
     };
   }

@@ -1,5 +1,7 @@
 package dev.spar.runtime.library.convert;
 
+import java.time.ZoneId;
+import dev.spar.core.expr.Context;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
@@ -34,27 +36,27 @@ public final class TextConversions {
       @Option(letter = 'e', doc = "Escape a string's tabs, line ends, quotes and backslashes.")
           boolean escaped,
       @Option(letter = 'u', doc = "Also escape its characters outside ASCII.") boolean ascii,
-      @Option(letter = 'q', doc = "Put a string in double quotes.") boolean quoted) {
+      @Option(letter = 'q', doc = "Put a string in double quotes.") boolean quoted, Context context) {
     if (value instanceof String text) {
       String body = escaped || ascii ? Escapes.escape(text, true, ascii) : text;
       return quoted ? '"' + body + '"' : body;
     }
-    return pattern == null ? Texts.of(value) : formatted(value, pattern, language, 0);
+    return pattern == null ? Texts.of(value) : formatted(value, pattern, language, context.job().zone(), 0);
   }
 
   private static String formatted(
-      Object value, String pattern, @Nullable String language, int depth) {
+      Object value, String pattern, @Nullable String language, ZoneId zone, int depth) {
     if (value instanceof Number number) {
       return NumberPattern.of(pattern).format(number);
     } else if (Type.of(value).isTemporal()) {
-      return DatePattern.of(pattern, language).format(value);
+      return DatePattern.of(pattern, language).format(value, zone);
     } else if (value instanceof byte[] bytes) {
       return EncodingFunctions.decode(bytes, pattern);
     } else if (value instanceof Seq members) {
       StringJoiner text = new StringJoiner(",");
       for (Object member : members) {
         text.add(
-            member == null ? "null" : formatted(member, pattern, language, Texts.deeper(depth)));
+            member == null ? "null" : formatted(member, pattern, language, zone, Texts.deeper(depth)));
       }
       return text.toString();
     }
@@ -65,8 +67,8 @@ public final class TextConversions {
       form = "format(template, values, ...)",
       doc = "The template with its placeholders filled in, as Java's String.format does.")
   @Example(spl = "format(\"%s costs %.2f\",\"tea\",3)", gives = "\"tea costs 3.00\"")
-  public static String format(String template, List<@Nullable Object> values) {
-    return Template.of(template).fill(values);
+  public static String format(String template, List<@Nullable Object> values, Context context) {
+    return Template.of(template).fill(values, context.job().zone());
   }
 
   @SplFunction(

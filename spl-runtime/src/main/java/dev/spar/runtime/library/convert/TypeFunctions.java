@@ -72,7 +72,7 @@ public final class TypeFunctions {
   @SplFunction(form = "ifdate(value)", doc = "Whether a value is a date or a datetime.")
   @Example(spl = "ifdate(now())", gives = "true")
   public static boolean ifdate(@Nullable Object value) {
-    return value instanceof LocalDate || value instanceof LocalDateTime;
+    return Type.of(value).isTemporal() && !iftime(value);
   }
 
   @SplFunction(form = "iftime(value)", doc = "Whether a value is a time.")

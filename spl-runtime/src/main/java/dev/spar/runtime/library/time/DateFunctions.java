@@ -1,5 +1,11 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.value.IsoDatePattern;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import dev.spar.core.expr.Context;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
@@ -21,22 +27,21 @@ public final class DateFunctions {
   @SplFunction(
       form = "date(value)",
       doc =
-          "The day of a datetime, of a text in the date format, or of milliseconds since 1970 UTC. Null if the text does not parse.")
+          "The day of a datetime, of a text in the date format or an ISO form, or of milliseconds since 1970 UTC. Null if the text does not parse.")
   @Example(spl = "date(\"2024-03-05\")", gives = "date\"2024-03-05\"")
-  public static @Nullable LocalDate date(Object value) {
-    if (value instanceof String text) {
-      return Formats.date().parseDate(text);
+  public static @Nullable LocalDate date(Object value, Context context) {
+    if (value instanceof Number millis) {
+      return date(millis.longValue(), context);
     }
-    return value instanceof Number instant
-        ? date(instant.longValue())
-        : Moments.date("date", value);
+    Object read = value instanceof String text ? read(text, Formats.date(), context) : value;
+    return read == null ? null : Moments.date("date", read);
   }
 
-  public static LocalDate date(long value) {
-    return Temporals.date(Zone.wallClock(value));
+  public static LocalDate date(long value, Context context) {
+    return ZoneFunctions.ofEpochMillis(value, context).toLocalDate();
   }
 
-  public static Moment date(Moment value) {
+  public static Moment date(Moment value, Context context) {
     return new Moment(value.epochDay() * Temporals.DAY);
   }
 
@@ -46,14 +51,12 @@ public final class DateFunctions {
           "The date that a text spells by a pattern, or null. Given two numbers, a day of a month such as 202403.")
   @Example(spl = "date(\"5 Mar 2024\",\"d MMM yyyy\")", gives = "date\"2024-03-05\"")
   @Example(spl = "date(202403,5)", gives = "date\"2024-03-05\"")
-  public static @Nullable LocalDate date(Object value, Object pattern, @Nullable String language) {
+  public static @Nullable LocalDate date(Object value, Object pattern, @Nullable String language, Context context) {
     if (value instanceof Number month && pattern instanceof Number day) {
       return dayOfMonth(month.longValue(), day.longValue());
     }
-    DatePattern spelling = pattern("date", pattern, language);
-    return value instanceof String text
-        ? spelling.parseDate(text)
-        : Moments.date("date", alreadyRead("date", value));
+    Object read = read("date", value, pattern, language, context);
+    return read == null ? null : Moments.date("date", read);
   }
 
   @SplFunction(
@@ -81,14 +84,14 @@ public final class DateFunctions {
   public static @Nullable LocalTime time(
       Object value,
       @Option(letter = 'm', doc = "Cut to the minute.") boolean minutes,
-      @Option(letter = 's', doc = "Cut to the second.") boolean seconds) {
+      @Option(letter = 's', doc = "Cut to the second.") boolean seconds, Context context) {
     if (value instanceof String text) {
-      return Formats.time().parseTime(text);
+      LocalTime exact = Formats.areDefault() ? IsoDatePattern.parseTime(text.strip()) : null;
+      long micros = exact != null ? DatePattern.NONE : Formats.time().parse(text);
+      return micros == DatePattern.NONE ? exact : Temporals.time(micros);
     }
     long micros =
-        value instanceof Number instant
-            ? Zone.wallClock(instant.longValue())
-            : Moments.micros("time", value);
+        Moments.micros("time", value instanceof Number millis ? ZoneFunctions.ofEpochMillis(millis.longValue(), context) : value);
     return Temporals.time(cut(micros, minutes, seconds, 1));
   }
 
@@ -96,10 +99,9 @@ public final class DateFunctions {
       form = "time(value, pattern:language)",
       doc = "The time that a text spells by a pattern, or null.")
   @Example(spl = "time(\"02:30 PM\",\"hh:mm a\")", gives = "time\"14:30:00\"")
-  public static @Nullable LocalTime time(Object value, String pattern, @Nullable String language) {
-    return value instanceof String text
-        ? DatePattern.of(pattern, language).parseTime(text)
-        : Moments.time("time", alreadyRead("time", value));
+  public static @Nullable LocalTime time(Object value, String pattern, @Nullable String language, Context context) {
+    Object read = read("time", value, pattern, language, context);
+    return read == null ? null : Moments.time("time", read);
   }
 
   @SplFunction(
@@ -113,21 +115,29 @@ public final class DateFunctions {
   @SplFunction(
       form = "datetime(value)",
       doc =
-          "The datetime of a text in the datetime format (or null), or of milliseconds since 1970 UTC. A date or datetime is cut to midnight.")
+          "The datetime of a text in the datetime format or an ISO form (or null), or of milliseconds since 1970 UTC. Milliseconds, an offset or Z make an instant. A date or datetime is cut to midnight.")
   @Example(spl = "datetime(\"2024-03-05 14:25:36\")", gives = "datetime\"2024-03-05 14:25:36\"")
-  public static @Nullable LocalDateTime datetime(
+  public static @Nullable Temporal datetime(
       Object value,
       @Option(letter = 'm', doc = "Cut a datetime to the minute instead.") boolean minutes,
-      @Option(letter = 's', doc = "Cut a datetime to the second instead.") boolean seconds) {
+      @Option(letter = 's', doc = "Cut a datetime to the second instead.") boolean seconds, Context context) {
     if (value instanceof String text) {
-      return Formats.datetime().parseDatetime(text);
-    } else if (value instanceof Number instant) {
-      return Temporals.datetime(Zone.wallClock(instant.longValue()));
+      return asDatetime(read(text, Formats.datetime(), context));
+    } else if (value instanceof Number millis) {
+      return datetime(millis.longValue(), minutes, seconds, context);
+    } else if (value instanceof ZonedDateTime instant) {
+      return minutes || seconds
+          ? cut(instant, minutes)
+          : instant.toLocalDate().atStartOfDay(instant.getZone());
     }
-    return datetime(Temporals.datetime(Moments.micros("datetime", value)), minutes, seconds);
+    return datetime(Temporals.datetime(Moments.micros("datetime", value)), minutes, seconds, context);
   }
 
-  public static LocalDateTime datetime(LocalDateTime value, boolean minutes, boolean seconds) {
+  public static ZonedDateTime datetime(long value, boolean minutes, boolean seconds, Context context) {
+    return ZoneFunctions.ofEpochMillis(value, context);
+  }
+
+  public static LocalDateTime datetime(LocalDateTime value, boolean minutes, boolean seconds, Context context) {
     long ofDay = cut(Temporals.micros(value.toLocalTime()), minutes, seconds, Temporals.DAY);
     return value.toLocalDate().atTime(Temporals.time(ofDay));
   }
@@ -135,20 +145,17 @@ public final class DateFunctions {
   @SplFunction(
       form = "datetime(value, pattern:language)",
       doc =
-          "The datetime that a text spells by a pattern, or null. Given a date and a time, the two together.")
+          "The datetime that a text spells by a pattern, or null. A zone or offset in it makes an instant, and SSSSSS are microseconds. Given a date and a time, the two together.")
   @Example(
       spl = "datetime(\"05/03/2024 14:25\",\"dd/MM/yyyy HH:mm\")",
       gives = "datetime\"2024-03-05 14:25:00\"")
   @Example(spl = "datetime(date(2024,3,5),time(9,0,0))", gives = "datetime\"2024-03-05 09:00:00\"")
-  public static @Nullable LocalDateTime datetime(
-      Object value, Object pattern, @Nullable String language) {
+  public static @Nullable Temporal datetime(
+      Object value, Object pattern, @Nullable String language, Context context) {
     if (Type.of(pattern).isTemporal()) {
       return Moments.date("datetime", value).atTime(Moments.time("datetime", pattern).withNano(0));
     }
-    DatePattern spelling = pattern("datetime", pattern, language);
-    return value instanceof String text
-        ? spelling.parseDatetime(text)
-        : Temporals.datetime(Temporals.micros(alreadyRead("datetime", value)));
+    return asDatetime(read("datetime", value, pattern, language, context));
   }
 
   @SplFunction(
@@ -170,15 +177,16 @@ public final class DateFunctions {
         after(Temporals.micros(date(year, month, day)), hour, minute, second));
   }
 
-  @SplFunction(form = "now()", doc = "The present datetime.", pure = false)
+  @SplFunction(form = "now()", doc = "The present instant, to the millisecond.", pure = false)
   @Example(spl = "now()>date(2020,1,1)", gives = "true")
   public static Object now(
       @Option(letter = 'd', doc = "Only the date.") boolean date,
       @Option(letter = 't', doc = "Only the time.") boolean time,
       @Option(letter = 'm', doc = "Cut to the minute.") boolean minutes,
-      @Option(letter = 's', doc = "Cut to the second.") boolean seconds) {
-    Type type = date ? Type.DATE : time ? Type.TIME : Type.DATETIME;
-    return Temporals.of(type, cut(Zone.now(), minutes, seconds, 1));
+      @Option(letter = 's', doc = "Cut to the second.") boolean seconds, Context context) {
+    ZonedDateTime now = ZoneFunctions.now(context);
+    now = minutes || seconds ? cut(now, minutes) : now;
+    return date ? now.toLocalDate() : time ? now.toLocalTime() : now;
   }
 
   private static LocalDate dayOfMonth(long month, long day) {
@@ -197,16 +205,35 @@ public final class DateFunctions {
     return Moments.cut(micros, minutes ? Moments.MINUTE : seconds ? Moments.SECOND : otherwise);
   }
 
-  private static DatePattern pattern(String function, Object pattern, @Nullable String language) {
-    if (pattern instanceof String text) {
-      return DatePattern.of(text, language);
-    }
-    throw Misuse.wrongType(function, "a pattern", pattern);
+  private static ZonedDateTime cut(ZonedDateTime instant, boolean minutes) {
+    return instant.truncatedTo(minutes ? ChronoUnit.MINUTES : ChronoUnit.SECONDS);
+  }
+
+  private static @Nullable Temporal asDatetime(@Nullable Object read) {
+    return read == null || read instanceof ZonedDateTime || read instanceof LocalDateTime
+        ? (Temporal) read
+        : Temporals.datetime(Temporals.micros(read));
+  }
+
+  /** A format that was set wins over the ISO forms, and they over a format that leaves text over. */
+  private static @Nullable Object read(String text, DatePattern format, Context context) {
+    ZoneId zone = context.job().zone();
+    Object read = Formats.areDefault() ? null : format.read(text, true, zone);
+    read = read != null ? read : IsoDatePattern.parse(text.strip(), zone);
+    long micros = read != null ? DatePattern.NONE : format.parse(text);
+    return micros == DatePattern.NONE ? read : Temporals.datetime(micros);
   }
 
   /** Reading a file may have typed the value before the script gets to convert it. */
-  private static Object alreadyRead(String function, Object value) {
-    if (!Type.of(value).isTemporal()) {
+  private static @Nullable Object read(
+      String function, Object value, Object pattern, @Nullable String language, Context context) {
+    if (!(pattern instanceof String letters)) {
+      throw Misuse.wrongType(function, "a pattern", pattern);
+    }
+    DatePattern spelling = DatePattern.of(letters, language);
+    if (value instanceof String text) {
+      return spelling.read(text, false, context.job().zone());
+    } else if (!Type.of(value).isTemporal()) {
       throw Misuse.wrongType(function, "text to read by the pattern", value)
           .hint("Convert a number with string() first.");
     }

@@ -93,6 +93,14 @@ public final class DatePartFunctions {
     return Moments.time("millisecond", time).get(ChronoField.MILLI_OF_SECOND);
   }
 
+  @SplFunction(
+      form = "microsecond(time)",
+      doc = "The microseconds after the second of a time or datetime; 0 for a date.")
+  @Example(spl = "microsecond(time(\"09:00:00.123456\"))", gives = "123456")
+  public static int microsecond(Object time) {
+    return Moments.time("microsecond", time).get(ChronoField.MICRO_OF_SECOND);
+  }
+
   @SplFunction(form = "days(date)", doc = "The number of days in a date's month.")
   @Example(spl = "days(\"2024-02-10\")", gives = "29")
   public static int days(

@@ -1,5 +1,8 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Instants;
+import java.time.Instant;
+import dev.spar.core.expr.Context;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
@@ -17,7 +20,7 @@ public final class IntervalFunctions {
 
   @SplFunction(
       form = "elapse(start, count)",
-      doc = "A date or time moved by a number of days. A null start means now.")
+      doc = "A date or time moved by a number of days, which keeps its time of day. A null start means now.")
   @Example(spl = "elapse@m(\"2023-02-28\",1)", gives = "date\"2023-03-31\"")
   public static Object elapse(
       @Nullable Object start,
@@ -26,18 +29,18 @@ public final class IntervalFunctions {
       @Option(letter = 'q', doc = "By quarters.") boolean quarters,
       @Option(letter = 'm', doc = "By months.") boolean months,
       @Option(letter = 'e', doc = "The last day of a month need not stay a last day.")
-          boolean keepDay) {
-    Object from = startOrNow(start);
+          boolean keepDay, Context context) {
+    Object from = startOrNow(start, context);
     if (from instanceof LocalTime) {
       return from;
     }
     Moment moved =
-        elapse(new Moment(Temporals.micros(from)), count, years, quarters, months, keepDay);
-    return Temporals.of(Type.of(from), moved.micros());
+        elapse(new Moment(Temporals.micros(from)), count, years, quarters, months, keepDay, context);
+    return Temporals.like(from, moved.micros());
   }
 
   public static Moment elapse(
-      Moment start, long count, boolean years, boolean quarters, boolean months, boolean keepDay) {
+      Moment start, long count, boolean years, boolean quarters, boolean months, boolean keepDay, Context context) {
     Unit unit = Unit.chosen(years, quarters, months, Unit.DAY);
     if (unit == Unit.DAY) {
       return new Moment(Moments.plus(start.micros(), count, Temporals.DAY));
@@ -59,22 +62,24 @@ public final class IntervalFunctions {
   public static Object elapseSeconds(
       @Nullable Object start,
       long count,
-      @Option(letter = 'm', doc = "By milliseconds.") boolean millis) {
-    Object from = startOrNow(start);
-    return Moments.like(from, moved(from, count, millis));
+      @Option(letter = 'm', doc = "By milliseconds.") boolean millis, Context context) {
+    return Moments.after(startOrNow(start, context), count, secondsOr(millis));
   }
 
-  public static LocalDateTime elapseSeconds(LocalDateTime start, long count, boolean millis) {
-    return Temporals.datetime(moved(start, count, millis));
+  public static LocalDateTime elapseSeconds(LocalDateTime start, long count, boolean millis, Context context) {
+    return Temporals.datetime(Moments.plus(Temporals.micros(start), count, secondsOr(millis)));
   }
 
-  private static long moved(Object start, long count, boolean millis) {
-    return Moments.plus(
-        Temporals.micros(start), count, millis ? Temporals.MILLISECOND : Moments.SECOND);
+  public static Instant elapseSeconds(Instant start, long count, boolean millis, Context context) {
+    return Instants.unzoned(Moments.plus(Instants.micros(start), count, secondsOr(millis)));
   }
 
-  private static Object startOrNow(@Nullable Object start) {
-    return start == null ? Temporals.datetime(Zone.now()) : Moments.temporal("elapse", start);
+  private static long secondsOr(boolean millis) {
+    return millis ? Temporals.MILLISECOND : Moments.SECOND;
+  }
+
+  private static Object startOrNow(@Nullable Object start, Context context) {
+    return start == null ? ZoneFunctions.now(context) : Moments.temporal("elapse", start);
   }
 
   @SplFunction(
@@ -88,11 +93,14 @@ public final class IntervalFunctions {
       @Option(letter = 'q', doc = "The difference of the calendar quarters.") boolean quarters,
       @Option(letter = 'm', doc = "The difference of the calendar months; with s, milliseconds.")
           boolean months,
-      @Option(letter = 's', doc = "Whole seconds.") boolean seconds,
+      @Option(letter = 's', doc = "Whole seconds; between instants, those that really pass.") boolean seconds,
       @Option(letter = 'w', doc = "Whole weeks.") boolean weeks,
       @Option(letter = '7', doc = "The Sundays after the earlier day, up to the later.")
           boolean sundays,
       @Option(letter = '1', doc = "Likewise the Mondays.") boolean mondays) {
+    if (seconds) {
+      return microsBetween(from, to) / secondsOr(months);
+    }
     return interval(
         Moments.moment("interval", from),
         Moments.moment("interval", to),
@@ -116,7 +124,7 @@ public final class IntervalFunctions {
       boolean sundays,
       boolean mondays) {
     if (seconds) {
-      return (to.micros() - from.micros()) / (months ? Temporals.MILLISECOND : Moments.SECOND);
+      return (to.micros() - from.micros()) / secondsOr(months);
     }
     if (sundays || mondays) {
       int shift = sundays ? 0 : 1;
@@ -144,14 +152,14 @@ public final class IntervalFunctions {
     int daysEach = years ? 365 : quarters ? 90 : months ? 30 : weeks ? 7 : 1;
     if (seconds || daysEach == 1) {
       return microsBetween(from, to)
-          / (double) (!seconds ? Temporals.DAY : months ? Temporals.MILLISECOND : Moments.SECOND);
+          / (double) (seconds ? secondsOr(months) : Temporals.DAY);
     }
     long days = between(Unit.DAY, Moments.date("interval", from), Moments.date("interval", to));
     return days / (double) daysEach;
   }
 
   private static long microsBetween(Object from, Object to) {
-    return Moments.micros("interval", to) - Moments.micros("interval", from);
+    return Moments.span(Moments.temporal("interval", from), Moments.temporal("interval", to));
   }
 
   private static long between(Unit unit, LocalDate from, LocalDate to) {
@@ -167,8 +175,8 @@ public final class IntervalFunctions {
       Object birth,
       @Nullable String pattern,
       @Option(letter = 'm', doc = "A year is complete once the month is reached.") boolean byMonth,
-      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear) {
-    return age(birth, pattern, null, null, byMonth, byYear);
+      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear, Context context) {
+    return age(birth, pattern, null, null, byMonth, byYear, context);
   }
 
   @SplFunction(
@@ -181,9 +189,9 @@ public final class IntervalFunctions {
       @Nullable Object day,
       @Nullable String dayPattern,
       @Option(letter = 'm', doc = "A year is complete once the month is reached.") boolean byMonth,
-      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear) {
-    LocalDate from = dateBy(birth, pattern);
-    LocalDate to = day == null ? Temporals.date(Zone.now()) : dateBy(day, dayPattern);
+      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear, Context context) {
+    LocalDate from = dateBy(birth, pattern, context);
+    LocalDate to = day == null ? ZoneFunctions.now(context).toLocalDate() : dateBy(day, dayPattern, context);
     if (from == null || to == null) {
       return null;
     }
@@ -193,7 +201,7 @@ public final class IntervalFunctions {
     return to.getYear() - from.getYear() - (early && !byYear ? 1 : 0);
   }
 
-  private static @Nullable LocalDate dateBy(Object value, @Nullable String pattern) {
-    return pattern == null ? Moments.date("age", value) : DateFunctions.date(value, pattern, null);
+  private static @Nullable LocalDate dateBy(Object value, @Nullable String pattern, Context context) {
+    return pattern == null ? Moments.date("age", value) : DateFunctions.date(value, pattern, null, context);
   }
 }

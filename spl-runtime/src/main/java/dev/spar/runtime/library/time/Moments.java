@@ -1,5 +1,7 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Instants;
+import java.time.ZonedDateTime;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
@@ -55,6 +57,9 @@ final class Moments {
     if (value instanceof LocalDate date) {
       return date;
     }
+    if (value instanceof ZonedDateTime instant) {
+      return instant.toLocalDate();
+    }
     return value instanceof LocalDateTime moment
         ? moment.toLocalDate()
         : Temporals.date(micros(function, value));
@@ -68,9 +73,27 @@ final class Moments {
 
   /** A value of the model's type, except that a date which gains a time of day keeps it. */
   static Object like(Object model, long micros) {
-    Type type = Type.of(model);
-    boolean gainsTime = type == Type.DATE && micros % Temporals.DAY != 0;
-    return Temporals.of(gainsTime ? Type.DATETIME : type, micros);
+    boolean gainsTime = model instanceof LocalDate && micros % Temporals.DAY != 0;
+    return gainsTime ? Temporals.datetime(micros) : Temporals.like(model, micros);
+  }
+
+  /**
+   * The microseconds from one value to another. If either is an instant they are those that really
+   * pass, and the other is taken to be in its zone.
+   */
+  static long span(Object from, Object to) {
+    if (!((from instanceof ZonedDateTime ? from : to) instanceof ZonedDateTime instant)) {
+      return Temporals.micros(to) - Temporals.micros(from);
+    }
+    return Instants.micros(ZoneFunctions.instantOf(to, instant.getZone()))
+        - Instants.micros(ZoneFunctions.instantOf(from, instant.getZone()));
+  }
+
+  /** The value that lies a {@link #span} of some units after another. */
+  static Object after(Object start, long count, long microsEach) {
+    return start instanceof ZonedDateTime instant
+        ? Instants.of(plus(Instants.micros(instant), count, microsEach), instant.getZone())
+        : like(start, plus(Temporals.micros(start), count, microsEach));
   }
 
   /** Parts out of range roll over. */

@@ -42,8 +42,9 @@ public final class PeriodFunctions {
     Object last = Moments.temporal("periods", end);
     long from = Temporals.micros(first);
     long to = Temporals.micros(last);
+    long span = Moments.span(first, last);
     int stride = step == null ? 1 : step;
-    if (stride == 0 || (from != to && (to > from) != (stride > 0))) {
+    if (stride == 0 || (span != 0 && (span > 0) != (stride > 0))) {
       throw Misuse.wrongValue("periods", "a step that leads from the start to the end", stride);
     }
     Unit unit =
@@ -53,24 +54,24 @@ public final class PeriodFunctions {
             spacing.months(),
             spacing.thirds() ? Unit.THIRD : Unit.DAY);
     boolean bySeconds = spacing.seconds() && unit == Unit.DAY;
+    long fraction = Math.floorMod(from, Moments.SECOND);
     long units =
         bySeconds
-            ? Math.floorDiv(to, Moments.SECOND) - Math.floorDiv(from, Moments.SECOND)
+            ? Math.floorDiv(fraction + span, Moments.SECOND)
             : unit.numberOf(Temporals.date(to)) - unit.numberOf(Temporals.date(from));
     long steps = units / stride;
     ColumnBuilder points = builder(steps + 2, context);
     points.add(first);
     for (long k = 1; k <= steps; k++) {
-      long point =
+      Object point =
           bySeconds
-              ? Moments.cut(from, spacing.fromStart() ? 1 : Moments.SECOND)
-                  + k * stride * Moments.SECOND
-              : point(from, k * stride, unit, spacing.fromStart());
-      if (stride > 0 ? point < to : point > to) {
-        points.add(Moments.like(first, point));
+              ? Moments.after(first, k * stride * Moments.SECOND - (spacing.fromStart() ? 0 : fraction), 1)
+              : Moments.like(first, point(from, k * stride, unit, spacing.fromStart()));
+      if (Long.signum(Moments.span(point, last)) == Integer.signum(stride)) {
+        points.add(point);
       }
     }
-    if (from != to && !spacing.withoutEnd()) {
+    if (span != 0 && !spacing.withoutEnd()) {
       points.add(last);
     }
     return new Seq(points.build());
@@ -111,7 +112,7 @@ public final class PeriodFunctions {
     long span =
         numeric && Arithmetic.subtract(end, start) instanceof Number difference
             ? difference.longValue()
-            : (Temporals.micros(end) - Temporals.micros(start)) / unit;
+            : Moments.span(start, end) / unit;
     long count = Math.max(1, Math.min(wanted, span));
     if (steps != null && step > count) {
       return null;
@@ -132,7 +133,7 @@ public final class PeriodFunctions {
     }
     return start instanceof Number
         ? Arithmetic.add(start, offset)
-        : Moments.like(start, Temporals.micros(start) + offset * unit);
+        : Moments.after(start, offset, unit);
   }
 
   /** Refuses at once more members than could be held. */

@@ -1,6 +1,6 @@
 /**
- * Functions of dates and times. Values are wall-clock ones: only {@link
- * dev.spar.runtime.library.time.Zone} knows where the process runs.
+ * Functions of dates and times. An instant is taken apart, and moved by days or months, on the wall
+ * clock of the job's zone; seconds between instants are those that really pass.
  */
 @NullMarked
 package dev.spar.runtime.library.time;
