@@ -12,11 +12,13 @@ import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
+import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.SQLXML;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -31,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings bound values into the few classes that a session takes: Boolean, Integer, Long, Double,
- * BigDecimal, String, byte[], the local types of {@code java.time}, List, Map and {@link
- * Request.Table}.
+ * BigDecimal, String, byte[], the local types of {@code java.time}, OffsetDateTime, List, Map and
+ * {@link Request.Table}.
  */
 final class Arguments {
   static final int DEEPEST = 100;
@@ -80,14 +82,14 @@ final class Arguments {
   }
 
   private static @Nullable Object other(Object value) throws SQLException {
-    if (value instanceof java.util.Date instant) {
-      return WallClock.of(instant, null);
+    if (value instanceof Timestamp || value instanceof Date || value instanceof Time) {
+      return WallClock.of((java.util.Date) value, null);
+    } else if (value instanceof java.util.Date instant) {
+      return other(instant.toInstant());
     } else if (value instanceof Instant instant) {
-      return LocalDateTime.ofInstant(instant, ZoneId.systemDefault());
-    } else if (value instanceof OffsetDateTime moment) {
-      return other(moment.toInstant());
-    } else if (value instanceof ZonedDateTime moment) {
-      return other(moment.toInstant());
+      return OffsetDateTime.ofInstant(instant, ZoneId.systemDefault());
+    } else if (value instanceof ZonedDateTime instant) {
+      return instant.toOffsetDateTime();
     } else if (value instanceof Blob blob) {
       return bytes(blob.getBinaryStream(), Long.MAX_VALUE);
     } else if (value instanceof Clob clob) {
@@ -140,7 +142,7 @@ final class Arguments {
       case Types.CHAR, Types.VARCHAR, Types.NVARCHAR, Types.LONGVARCHAR -> Conversions.text(value);
       case Types.DATE -> Conversions.moment(value).toLocalDate();
       case Types.TIME -> Conversions.moment(value).toLocalTime();
-      case Types.TIMESTAMP -> Conversions.moment(value);
+      case Types.TIMESTAMP -> value instanceof OffsetDateTime ? value : Conversions.moment(value);
       default -> given;
     };
   }

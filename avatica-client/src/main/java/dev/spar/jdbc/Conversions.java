@@ -8,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -25,6 +26,13 @@ final class Conversions {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     } else if (value instanceof LocalDateTime moment) {
       return moment.toLocalDate() + " " + text(moment.toLocalTime());
+    } else if (value instanceof OffsetDateTime instant) {
+      return text(instant.toLocalDateTime());
+    } else if (value instanceof Double number
+        && Math.abs(number) >= 1e-7
+        && Math.abs(number) < 1e21) {
+      BigDecimal digits = BigDecimal.valueOf(number).stripTrailingZeros();
+      return digits.setScale(Math.max(1, digits.scale())).toPlainString();
     }
     return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString();
   }
@@ -68,6 +76,8 @@ final class Conversions {
   static LocalDateTime moment(Object value) throws SQLException {
     if (value instanceof LocalDateTime moment) {
       return moment;
+    } else if (value instanceof OffsetDateTime instant) {
+      return instant.toLocalDateTime();
     } else if (value instanceof LocalDate date) {
       return date.atStartOfDay();
     } else if (value instanceof LocalTime time) {

@@ -8,7 +8,7 @@ import java.sql.Timestamp;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.ColumnMetaData.Rep;
 
-/** The type of a value, or of a column. Those up to {@link #DATETIME} are held in a word. */
+/** The type of a value, or of a column. Those up to {@link #SCALED} are held in a word. */
 public enum Kind {
   NULL(JDBCType.VARCHAR, Rep.STRING, String.class, 0),
   BOOLEAN(JDBCType.BOOLEAN, Rep.BOOLEAN, Boolean.class, 1),
@@ -16,8 +16,12 @@ public enum Kind {
   LONG(JDBCType.BIGINT, Rep.LONG, Long.class, 19),
   FLOAT(JDBCType.DOUBLE, Rep.DOUBLE, Double.class, 17),
   DATE(JDBCType.DATE, Rep.INTEGER, Date.class, 0),
-  TIME(JDBCType.TIME, Rep.INTEGER, Time.class, 3),
-  DATETIME(JDBCType.TIMESTAMP, Rep.LONG, Timestamp.class, 3),
+  TIME(JDBCType.TIME, Rep.INTEGER, Time.class, 6),
+  DATETIME(JDBCType.TIMESTAMP, Rep.LONG, Timestamp.class, 6),
+  /** A datetime that is a point in time, with the offset of the job's zone. */
+  INSTANT(JDBCType.TIMESTAMP, Rep.LONG, Timestamp.class, 6),
+  /** A decimal whose digits fit a word, with its scale. */
+  SCALED(JDBCType.DECIMAL, Rep.NUMBER, BigDecimal.class, 0),
   DECIMAL(JDBCType.DECIMAL, Rep.NUMBER, BigDecimal.class, 0),
   STRING(JDBCType.VARCHAR, Rep.STRING, String.class, 0),
   BLOB(JDBCType.VARBINARY, Rep.BYTE_STRING, byte[].class, 0),
@@ -40,7 +44,12 @@ public enum Kind {
     return ALL[ordinal];
   }
 
-  /** The kind of a column that holds both. */
+  /** The kind of a column of such values. It does not tell how they are held. */
+  public Kind ofColumn() {
+    return this == INSTANT ? DATETIME : this == SCALED ? DECIMAL : this;
+  }
+
+  /** The kind of a column that holds the values of two. */
   public Kind with(Kind other) {
     if (this == other || this == NULL || other == NULL) {
       return this == NULL ? other : this;
@@ -51,7 +60,7 @@ public enum Kind {
   }
 
   public boolean isWord() {
-    return ordinal() <= DATETIME.ordinal();
+    return ordinal() <= SCALED.ordinal();
   }
 
   boolean isInteger() {
@@ -74,7 +83,7 @@ public enum Kind {
     return javaClass;
   }
 
-  /** Digits; of a time, as Avatica reads it, those after the second. */
+  /** Digits; of a time, those after the second. */
   int precision() {
     return precision;
   }
@@ -83,8 +92,10 @@ public enum Kind {
   int width() {
     return switch (this) {
       case BOOLEAN -> 5;
-      case INT, DATE, TIME -> 12;
-      case LONG, FLOAT, DATETIME -> 24;
+      case INT, DATE -> 12;
+      case TIME -> 15;
+      case LONG, FLOAT -> 24;
+      case DATETIME -> 26;
       default -> 40;
     };
   }

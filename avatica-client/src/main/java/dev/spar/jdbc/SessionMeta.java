@@ -152,6 +152,7 @@ public class SessionMeta extends MetaImpl {
   public MetaResultSet getTypeInfo(ConnectionHandle on) {
     List<Map<String, Object>> rows = new ArrayList<>();
     EnumSet.range(Kind.BOOLEAN, Kind.OTHER).stream()
+        .filter(kind -> kind == kind.ofColumn())
         .sorted(Comparator.comparingInt(kind -> kind.type().id))
         .forEach(
             kind ->

@@ -2,7 +2,9 @@ package dev.spar.jdbc;
 
 import java.sql.CallableStatement;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
@@ -19,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to a session. There are no transactions: committing and rolling back do nothing. */
 final class SparConnection extends AvaticaConnection {
+  private static final String OPTION_CHANGED = "01S02";
+
   final Session session;
   final int fetchSize;
   final AtomicInteger executions = new AtomicInteger();
   private final Properties clientInfo = new Properties();
+  private @Nullable SQLWarning warning;
 
   SparConnection(
       SparDriver driver,
@@ -38,9 +43,38 @@ final class SparConnection extends AvaticaConnection {
   }
 
   @Override
+  public AvaticaStatement createStatement(int type, int concurrency, int holdability)
+      throws SQLException {
+    warnUnlessForwardOnly(type, concurrency);
+    return super.createStatement(type, concurrency, holdability);
+  }
+
+  /** JDBC lets a driver give a lesser kind of result set than was asked for, with a warning. */
+  private synchronized void warnUnlessForwardOnly(int type, int concurrency) throws SQLException {
+    checkOpen();
+    boolean isLesser =
+        type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY;
+    if (isLesser && warning == null) {
+      warning = new SQLWarning("result sets are forward-only and read-only", OPTION_CHANGED);
+    }
+  }
+
+  @Override
+  public synchronized @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return warning;
+  }
+
+  @Override
+  public synchronized void clearWarnings() throws SQLException {
+    checkOpen();
+    warning = null;
+  }
+
+  @Override
   public PreparedStatement prepareStatement(String text, int type, int concurrency, int holdability)
       throws SQLException {
-    checkOpen();
+    warnUnlessForwardOnly(type, concurrency);
     return new SparPreparedStatement(this, text);
   }
 
@@ -59,13 +93,14 @@ final class SparConnection extends AvaticaConnection {
 
   @Override
   public CallableStatement prepareCall(String text, int type, int concurrency) throws SQLException {
+    warnUnlessForwardOnly(type, concurrency);
     return prepareCall(text);
   }
 
   @Override
   public CallableStatement prepareCall(String text, int type, int concurrency, int holdability)
       throws SQLException {
-    return prepareCall(text);
+    return prepareCall(text, type, concurrency);
   }
 
   @Override

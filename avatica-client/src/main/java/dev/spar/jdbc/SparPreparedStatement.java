@@ -78,9 +78,9 @@ final class SparPreparedStatement extends Setters {
   }
 
   @Override
-  public @Nullable ResultSet executeQuery() throws SQLException {
+  public ResultSet executeQuery() throws SQLException {
     execute();
-    return getResultSet();
+    return queryResult();
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.OffsetDateTime;
 import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
@@ -152,8 +153,8 @@ final class SparResultSet extends LabelledResultSet {
   /** Wall-clock microseconds; 0 for null. */
   private long micros(int column) throws SQLException {
     Vector values = at(column);
-    if (values.kind(index).isTemporal()) {
-      return values.word(index);
+    if (values.kind(index).ofColumn().isTemporal()) {
+      return values.wallClock(index);
     }
     Object value = values.get(index);
     return value == null ? 0 : WallClock.micros(Conversions.moment(value));
@@ -284,7 +285,12 @@ final class SparResultSet extends LabelledResultSet {
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
     long micros = micros(column);
-    return wasNull ? null : new Timestamp(instant(micros, calendar));
+    Vector values = at(column);
+    long millis =
+        values.kind(index) == Kind.INSTANT
+            ? Math.floorDiv(values.word(index), WallClock.MILLISECOND)
+            : instant(micros, calendar);
+    return wasNull ? null : WallClock.timestamp(millis, micros);
   }
 
   @Override
@@ -293,7 +299,7 @@ final class SparResultSet extends LabelledResultSet {
     return switch (values.kind(index)) {
       case DATE -> getDate(column);
       case TIME -> getTime(column);
-      case DATETIME -> getTimestamp(column);
+      case DATETIME, INSTANT -> getTimestamp(column);
       case BLOB -> getBytes(column);
       default -> values.get(index);
     };
@@ -327,6 +333,9 @@ final class SparResultSet extends LabelledResultSet {
           case "java.time.LocalDate" -> Conversions.moment(value).toLocalDate();
           case "java.time.LocalTime" -> Conversions.moment(value).toLocalTime();
           case "java.time.LocalDateTime" -> Conversions.moment(value);
+          case "java.time.OffsetDateTime" -> withOffset(value);
+          case "java.time.ZonedDateTime" -> withOffset(value).toZonedDateTime();
+          case "java.time.Instant" -> withOffset(value).toInstant();
           case "byte[]" -> getBytes(column);
           default -> getObject(column);
         };
@@ -334,5 +343,15 @@ final class SparResultSet extends LabelledResultSet {
       throw Conversions.unfit(value, type.getTypeName());
     }
     return type.cast(converted);
+  }
+
+  /** A datetime that is no instant is read on the caller's clock, as by {@code getTimestamp}. */
+  private OffsetDateTime withOffset(Object value) throws SQLException {
+    return value instanceof OffsetDateTime instant
+        ? instant
+        : Conversions.moment(value)
+            .atZone(localCalendar.getTimeZone().toZoneId())
+            .withLaterOffsetAtOverlap()
+            .toOffsetDateTime();
   }
 }

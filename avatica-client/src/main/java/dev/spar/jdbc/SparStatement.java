@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,8 @@ class SparStatement extends AvaticaStatement {
       Block first = outcomes.get(i).first();
       unfinished.set(i, first != null && !first.last());
     }
-    return moveTo(0);
+    // As with esProc's driver, a lone null is no result.
+    return moveTo(0) && (results != null || outcomes.size() > 1);
   }
 
   private boolean moveTo(int position) throws SQLException {
@@ -133,10 +135,20 @@ class SparStatement extends AvaticaStatement {
     return run(text, Map.of(), Map.of());
   }
 
-  /** Null if the statement gives no result, as with esProc's driver. */
   @Override
-  public @Nullable ResultSet executeQuery(String text) throws SQLException {
+  public ResultSet executeQuery(String text) throws SQLException {
     execute(text);
+    return queryResult();
+  }
+
+  /** JDBC promises a query a result set, so null, or no result at all, is one row of NULL. */
+  final ResultSet queryResult() throws SQLException {
+    if (results == null) {
+      Outcome none = Outcome.NULL_ROW;
+      results =
+          new SparResultSet(this, current, none.headings(), Objects.requireNonNull(none.first()));
+      updateCount = -1;
+    }
     return results;
   }
 

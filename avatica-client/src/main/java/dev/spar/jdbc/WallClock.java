@@ -2,6 +2,7 @@ package dev.spar.jdbc;
 
 import java.sql.Date;
 import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -12,11 +13,12 @@ import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SPL's dates and times have no zone. JDBC's are instants, so they are made to read the same on the
- * clock of the caller's calendar, or else of the caller's own zone.
+ * SPL's dates and times have no zone, unless they are instants. JDBC's all are, so they are made to
+ * read the same on the clock of the caller's calendar, or else of the caller's own zone.
  */
 public final class WallClock {
   public static final long MILLISECOND = 1000;
+  static final long SECOND = 1000 * MILLISECOND;
   public static final long DAY = 86_400_000 * MILLISECOND;
   private static final int NANOS_A_MICRO = 1000;
   private static final int NANOS_A_MILLI = 1_000_000;
@@ -58,8 +60,17 @@ public final class WallClock {
             clock.get(Calendar.HOUR_OF_DAY),
             clock.get(Calendar.MINUTE),
             clock.get(Calendar.SECOND),
-            clock.get(Calendar.MILLISECOND) * NANOS_A_MILLI);
+            instant instanceof Timestamp exact
+                ? exact.getNanos()
+                : clock.get(Calendar.MILLISECOND) * NANOS_A_MILLI);
     return instant instanceof Date ? date : instant instanceof Time ? time : date.atTime(time);
+  }
+
+  /** A timestamp of some milliseconds since 1970 UTC, with all the microseconds of its second. */
+  static Timestamp timestamp(long millis, long micros) {
+    Timestamp timestamp = new Timestamp(millis);
+    timestamp.setNanos((int) Math.floorMod(micros, SECOND) * NANOS_A_MICRO);
+    return timestamp;
   }
 
   /** The instant, in milliseconds, at which the clock shows a moment. */

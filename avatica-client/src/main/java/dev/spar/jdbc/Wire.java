@@ -8,7 +8,7 @@ package dev.spar.jdbc;
 public final class Wire {
   public static final String PATH = "/jdbc";
   public static final String MEDIA_TYPE = "application/x-spar-jdbc";
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** What a request asks for: to open a {@link Session}, or one of its methods. */
   public enum Verb {

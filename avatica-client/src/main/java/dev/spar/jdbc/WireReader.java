@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,7 +82,8 @@ public final class WireReader {
       case DATE -> WallClock.date(word());
       case TIME -> WallClock.time(word());
       case DATETIME -> WallClock.datetime(word());
-      case DECIMAL -> decimal(number());
+      case INSTANT -> WallClock.datetime(word()).atOffset(ZoneOffset.ofTotalSeconds(number()));
+      case SCALED, DECIMAL -> decimal(number());
       case STRING -> text();
       case BLOB -> bytes();
     };
@@ -148,6 +151,7 @@ public final class WireReader {
         in.asLongBuffer().get(column.words);
         in.position(in.position() + Long.BYTES * rows);
       }
+      column.qualifiers = flag() ? qualifiers(rows) : null;
       for (int row = 0; row < rows; row++) {
         if (!column.kind(row).isWord()) {
           column.setObject(row, column.kind(row), value());
@@ -156,5 +160,16 @@ public final class WireReader {
       columns.add(column);
     }
     return new Block(rows, columns, flag());
+  }
+
+  private int[] qualifiers(int rows) {
+    int[] qualifiers = new int[rows];
+    int start = 0;
+    while (start < rows) {
+      int end = number();
+      Arrays.fill(qualifiers, start, end, number());
+      start = end;
+    }
+    return qualifiers;
   }
 }

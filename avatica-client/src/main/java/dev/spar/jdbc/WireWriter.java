@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,10 @@ public final class WireWriter {
           .bytes(number.unscaledValue().toByteArray());
     } else if (value instanceof byte[] bytes) {
       return tag(Kind.BLOB.ordinal()).bytes(bytes);
+    } else if (value instanceof OffsetDateTime instant) {
+      return tag(Kind.INSTANT.ordinal())
+          .word(WallClock.micros(instant.toLocalDateTime()))
+          .number(instant.getOffset().getTotalSeconds());
     } else if (value instanceof LocalDate
         || value instanceof LocalTime
         || value instanceof LocalDateTime) {
@@ -131,7 +136,7 @@ public final class WireWriter {
     return this;
   }
 
-  /** Each column is its kinds, then its words if it has any, then its other values. */
+  /** Each column is its kinds, its words if it has any, their qualifiers, and its other values. */
   public WireWriter block(Block block) throws SQLException {
     int rows = block.rows();
     room(10L * rows * block.columns().size());
@@ -147,6 +152,7 @@ public final class WireWriter {
         room((long) Long.BYTES * rows).asLongBuffer().put(column.words);
         out.position(out.position() + Long.BYTES * rows);
       }
+      qualifiers(column, rows);
       for (int row = 0; row < rows; row++) {
         if (!column.kind(row).isWord()) {
           value(column.object(row));
@@ -154,5 +160,18 @@ public final class WireWriter {
       }
     }
     return flag(block.last());
+  }
+
+  /** Runs of equal ones, since a column mostly has one scale or a few offsets. */
+  private void qualifiers(Vector column, int rows) {
+    int[] qualifiers = column.qualifiers;
+    flag(qualifiers != null);
+    for (int start = 0, end = 0; qualifiers != null && start < rows; start = end) {
+      while (end < rows
+          && (qualifiers[end] == qualifiers[start] || column.kind(end) == Kind.NULL)) {
+        end++;
+      }
+      number(end).number(qualifiers[start]);
+    }
   }
 }

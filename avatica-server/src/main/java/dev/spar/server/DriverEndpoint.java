@@ -9,6 +9,7 @@ import dev.spar.server.session.Failure;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 
 /** The server's end of the {@link Wire} that Spar's remote driver speaks. */
 final class DriverEndpoint implements Endpoint {
@@ -33,7 +34,10 @@ final class DriverEndpoint implements Endpoint {
         case CLOSE -> clients.close(id);
         default -> clients.with(id, client -> answer(verb, client, in, out));
       }
-    } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
+    } catch (BufferUnderflowException
+        | IndexOutOfBoundsException
+        | IllegalArgumentException
+        | DateTimeException e) {
       throw new Failure("BAD_REQUEST", "the request is malformed");
     }
     send(exchange, out);

@@ -1,7 +1,6 @@
 package dev.spar.server;
 
 import dev.spar.api.Call;
-import dev.spar.api.JavaValues;
 import dev.spar.api.Result;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
@@ -119,7 +118,7 @@ final class EsprocEndpoint implements Endpoint {
         call.set(
             name, exchange.text().lines().map(line -> line + "\n").collect(Collectors.joining()));
       } else if (given != null) {
-        call.set(name, typed(given));
+        call.set(name, UrlArguments.esprocValue(given));
       }
     }
     return call;
@@ -127,16 +126,8 @@ final class EsprocEndpoint implements Endpoint {
 
   private static List<@Nullable Object> typed(List<String> texts) {
     List<@Nullable Object> values = new ArrayList<>();
-    texts.forEach(text -> values.add(typed(text)));
+    texts.forEach(text -> values.add(UrlArguments.esprocValue(text)));
     return values;
-  }
-
-  private static @Nullable Object typed(String text) {
-    boolean quoted =
-        text.length() > 1
-            && "'\"".indexOf(text.charAt(0)) >= 0
-            && text.endsWith(text.substring(0, 1));
-    return quoted ? text.substring(1, text.length() - 1) : JavaValues.constant(text);
   }
 
   @Override

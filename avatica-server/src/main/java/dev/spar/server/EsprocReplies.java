@@ -105,18 +105,20 @@ final class EsprocReplies {
       StringJoiner all = new StringJoiner(",", "[", "]");
       for (Object member : members) {
         boolean plain = member != null && !(member instanceof Members || member instanceof Fields);
-        all.add(plain ? JavaValues.text(member) : json(member));
+        all.add(plain ? JavaValues.exactText(member) : json(member));
       }
       return all.toString();
     } else if (value instanceof Fields record) {
       StringJoiner all = new StringJoiner("\t");
       for (Object field : record.values()) {
         all.add(
-            field == null ? "" : field instanceof String ? json(field) : JavaValues.text(field));
+            field == null
+                ? ""
+                : field instanceof String ? json(field) : JavaValues.exactText(field));
       }
       return all.toString();
     }
-    return JavaValues.text(value);
+    return JavaValues.exactText(value);
   }
 
   private String exported(Members rows, boolean withTitles) {

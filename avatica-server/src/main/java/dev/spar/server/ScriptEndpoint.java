@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.api.Call;
 import dev.spar.api.DataFormat;
-import dev.spar.api.JavaValues;
 import dev.spar.api.Result;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
@@ -57,7 +56,7 @@ final class ScriptEndpoint implements Endpoint {
     String type = mediaType(exchange.header("Accept"));
     String body = exchange.text();
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
-    exchange.query().forEach((name, text) -> parameters.put(name, JavaValues.constant(text)));
+    exchange.query().forEach((name, text) -> parameters.put(name, UrlArguments.value(text)));
     try (Job job = new Job(jobs)) {
       job.perform(
           0,

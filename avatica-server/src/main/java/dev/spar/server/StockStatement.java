@@ -31,6 +31,9 @@ final class StockStatement {
   /** JSON has no infinity, but this number is read as one. */
   private static final BigDecimal BEYOND_DOUBLES = new BigDecimal("1E+999");
 
+  /** The protocol counts in milliseconds. */
+  private static final int SECOND_PLACES = 3;
+
   private final Session session;
   private final Meta.StatementHandle handle;
   private final String preparedText;
@@ -64,13 +67,16 @@ final class StockStatement {
     List<Outcome> outcomes =
         session.execute(handle.id, new Request(text, bound, Map.of(), maxRows, firstRows, 0));
     Outcome outcome = outcomes.isEmpty() ? Outcome.count(0) : outcomes.get(0);
+    if (outcome.first() == null && outcome.updateCount() < 0) {
+      outcome =
+          Outcome.NULL_ROW; // The protocol does not say whether the caller needs a result set.
+    }
     Block first = outcome.first();
     if (first == null || first.last()) {
       session.release(handle.id);
     }
     if (first == null) {
-      return MetaResultSet.count(
-          handle.connectionId, handle.id, Math.max(0, outcome.updateCount()));
+      return MetaResultSet.count(handle.connectionId, handle.id, outcome.updateCount());
     }
     headings =
         outcome.headings().stream()
@@ -82,7 +88,11 @@ final class StockStatement {
             .toList();
     rowsSent = 0;
     return MetaResultSet.create(
-        handle.connectionId, handle.id, false, Heading.signature(headings), frame(first));
+        handle.connectionId,
+        handle.id,
+        false,
+        Heading.signature(headings, SECOND_PLACES),
+        frame(first));
   }
 
   synchronized Frame fetch(long offset, int rows) throws SQLException {
@@ -113,11 +123,11 @@ final class StockStatement {
 
   private @Nullable Object serial(Heading heading, Vector values, int row) throws SQLException {
     Kind declared = heading.kind();
-    Kind own = values.kind(row);
+    Kind own = values.kind(row).ofColumn();
     if (own == Kind.NULL || declared == Kind.NULL || declared == Kind.STRING) {
       return values.text(row);
     }
-    long word = values.word(row);
+    long word = own == Kind.DATETIME ? values.wallClock(row) : values.word(row);
     Object value = values.get(row);
     boolean fits =
         declared.with(own) == declared
@@ -131,6 +141,14 @@ final class StockStatement {
               + declared.type().name
               + ", and cannot hold "
               + values.text(row));
+    } else if ((own == Kind.TIME || own == Kind.DATETIME) && word % WallClock.MILLISECOND != 0) {
+      throw new Failure(
+          "TYPE_MISMATCH",
+          "Avatica's protocol cannot carry the microseconds of "
+              + values.text(row)
+              + " in the column "
+              + heading.name()
+              + "; use Spar's own driver, or cut them off with datetime@s or time@s");
     } else if (json && value instanceof Double number && !Double.isFinite(number)) {
       if (number.isNaN()) {
         throw new Failure(
@@ -142,7 +160,6 @@ final class StockStatement {
       case DATE -> (Object) (int) Math.floorDiv(word, WallClock.DAY);
       case INT -> (Object) (int) word;
       case LONG -> (Object) word;
-      // The protocol counts in milliseconds.
       case TIME -> (Object) (int) (word / WallClock.MILLISECOND);
       case DATETIME -> (Object) Math.floorDiv(word, WallClock.MILLISECOND);
       case FLOAT -> own == Kind.FLOAT ? value : (Object) (double) word;

@@ -188,6 +188,25 @@ abstract class CoreJdbcSuite {
   }
 
   @Test
+  void aResultWithoutRowsKeepsItsColumns() throws SQLException {
+    assertThat(headings("=T(\"emp.csv\").select(id>9).sort(name)"))
+        .containsExactly("id INTEGER", "name VARCHAR", "pay DOUBLE", "hired DATE");
+    assertThat(headings("=T@c(\"emp.csv\").select(id>9).new(id,name:who)"))
+        .extracting(heading -> heading.split(" ")[0])
+        .containsExactly("id", "who");
+  }
+
+  @Test
+  void aQueryOfNullGivesOneRowOfNull() throws Exception {
+    Files.writeString(home.resolve("none.spl"), "return null");
+    Files.writeString(home.resolve("effect.spl"), ">x=1");
+    assertThat(rows(connection, "=null")).containsExactly("null");
+    assertThat(rows(connection.prepareStatement("call none").executeQuery()))
+        .containsExactly("null");
+    assertThat(statement.execute("call effect")).isFalse();
+  }
+
+  @Test
   void givesInfinity() throws SQLException {
     ResultSet row = statement.executeQuery("=new(1.0/0:up,-1.0/0:down)");
     row.next();
@@ -286,13 +305,14 @@ abstract class CoreJdbcSuite {
   void listsFilesAsTables() throws Exception {
     Files.writeString(home.resolve("sub/none.txt"), "a\tb");
     Files.writeString(home.resolve("broken.xlsx"), "not a workbook");
+    Files.writeString(home.resolve("tags.json"), "[{\"tag\":\"x\"}]");
     DatabaseMetaData about = connection.getMetaData();
     assertThat(column(about.getTables(null, null, "%", null), "TABLE_NAME"))
-        .containsExactly("broken.xlsx", "emp.csv", "sub/none.txt");
+        .containsExactly("broken.xlsx", "emp.csv", "sub/none.txt", "tags.json");
     assertThat(column(about.getTables(null, null, "e_p%", new String[] {"TABLE"}), "TABLE_NAME"))
         .containsExactly("emp.csv");
     assertThat(column(about.getColumns(null, null, "%", "%"), "COLUMN_NAME"))
-        .containsExactly("id", "name", "pay", "hired", "a", "b");
+        .containsExactly("id", "name", "pay", "hired", "a", "b", "tag");
     assertThat(column(about.getColumns(null, null, "emp.csv", "%i%"), "TYPE_NAME"))
         .containsExactly("INTEGER", "DATE");
     assertThat(column(about.getTypeInfo(), "TYPE_NAME")).contains("VARCHAR");

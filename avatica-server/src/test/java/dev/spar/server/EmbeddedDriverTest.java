@@ -12,13 +12,17 @@ import dev.spar.server.session.Jobs;
 import dev.spar.server.session.ScriptFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedDriverTest extends WholeJdbcSuite {
@@ -79,6 +83,32 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
       try (Connection own = connect()) {
         assertThat(rows(own, "call echo(1,2)")).containsExactly("1", "2");
       }
+    } finally {
+      Thread.currentThread().setContextClassLoader(usual);
+    }
+  }
+
+  @Test
+  void aPackagedScriptCallsAnother() throws Exception {
+    Path jar = home.resolve("scripts.jar");
+    try (FileSystem packaged = FileSystems.newFileSystem(jar, Map.of("create", "true"))) {
+      Files.createDirectory(packaged.getPath("app"));
+      Files.writeString(packaged.getPath("app/twice.spl"), "#n\n=n*2");
+      Files.writeString(
+          packaged.getPath("app/main.spl"),
+          "fork [1,2]\t=call(\"app/twice.spl\",A1)\n=A1.sum()+call(\"app/twice\",10)");
+    }
+    ClassLoader usual = Thread.currentThread().getContextClassLoader();
+    try (URLClassLoader application = new URLClassLoader(new URL[] {jar.toUri().toURL()}, usual)) {
+      assertThat(Spar.open().load("app/main.spl", application).call().value()).hasToString("26");
+      Thread.currentThread().setContextClassLoader(application);
+      try (Connection own = connect()) {
+        assertThat(rows(own, "call app/main")).containsExactly("26");
+        assertThat(rows(own, "=call(\"app/twice.spl\",4)")).containsExactly("8");
+      }
+      Spar confined = Spar.open().confinedTo(home, Set.of(), List.of());
+      assertThatThrownBy(() -> confined.compile("=call(\"app/twice.spl\",4)").call().value())
+          .hasMessageContaining("no script");
     } finally {
       Thread.currentThread().setContextClassLoader(usual);
     }

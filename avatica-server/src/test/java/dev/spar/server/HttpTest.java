@@ -53,6 +53,42 @@ class HttpTest {
     return reply.body().strip();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      value = {
+        "007;\"007\"",
+        "07;7",
+        "%2212%22;\"12\"",
+        "'true;\"true\"",
+        "0.1;0.1",
+        "12345678901234567.8901;12345678901234567.8901",
+        "%5B123456789012345678901%5D;[123456789012345678901]",
+        "2024-01-02T09:30:00.179;\"2024-01-02 09:30:00.179\""
+      })
+  void aValueInTheQueryArrivesWhole(String sent, String json) throws Exception {
+    assertThat(get("/scripts/sub/echo?y=1&x=" + sent)).isEqualTo("[" + json + ",1]");
+  }
+
+  @Test
+  void aNumberInJsonIsADecimalOnlyIfAFloatWouldLoseDigits() throws Exception {
+    String request = "{\"script\":\"=x.(typeof@x(~))\",\"params\":{\"x\":[%s]}}";
+    assertThat(
+            run(
+                    server,
+                    request.formatted("0.1,2e23,0.30000000000000004,12345678901234567.8901,1e400"))
+                .body())
+        .isEqualTo("[\"float\",\"float\",\"float\",\"decimal\",\"decimal\"]\n");
+    assertThat(run(server, request.formatted("1e999999999")).statusCode()).isEqualTo(422);
+  }
+
+  @Test
+  void esprocUrlsTypeCodesAsEsprocDoes() throws Exception {
+    assertThat(get("/sub/echo.spl(007,12345678901234567.8901)"))
+        .isEqualTo("[7,12345678901234567.8901]");
+  }
+
   @Test
   void runsTextAndJson() throws Exception {
     assertThat(run(server, "=to(3)\n=A1.sum()").body()).isEqualTo("6\n");

@@ -75,4 +75,12 @@ abstract class StockJdbcSuite extends CoreJdbcSuite {
         .isInstanceOf(SQLFeatureNotSupportedException.class);
     assertThat(connection.getMetaData().getProcedures(null, null, "%").next()).isFalse();
   }
+
+  @Test
+  void microsecondsAreRefusedRatherThanCut() throws SQLException {
+    assertThat(Fixtures.rows(connection, "=datetime(\"2024-01-02 09:30:00.179\")"))
+        .containsExactly("2024-01-02 09:30:00.179");
+    assertThatThrownBy(() -> statement.executeQuery("=datetime(\"2024-01-02 09:30:00.179001\")"))
+        .hasMessageContaining("microseconds");
+  }
 }

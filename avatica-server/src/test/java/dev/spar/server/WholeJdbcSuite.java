@@ -21,11 +21,14 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.TimeZone;
@@ -52,7 +55,60 @@ abstract class WholeJdbcSuite extends CoreJdbcSuite {
     assertThat(rows(statement.getResultSet())).containsExactly("x");
     assertThat(statement.getMoreResults()).isFalse();
     assertThat(statement.getUpdateCount()).isEqualTo(-1);
-    assertThat(statement.executeQuery("=null")).isNull();
+    assertThat(statement.execute("=null")).isFalse();
+    assertThat(statement.getResultSet()).isNull();
+    assertThat(rows(statement.executeQuery("=return null,2"))).containsExactly("null");
+    assertThat(statement.getMoreResults()).isTrue();
+    assertThat(rows(statement.getResultSet())).containsExactly("2");
+  }
+
+  @Test
+  void aPreparedStatementStopsAtMaxRows() throws SQLException {
+    PreparedStatement numbers = connection.prepareStatement("=to(10)");
+    numbers.setMaxRows(3);
+    assertThat(rows(numbers.executeQuery())).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void warnsThatResultsNeitherScrollNorUpdate() throws SQLException {
+    assertThat((Object) connection.getWarnings()).isNull();
+    Statement scrolling =
+        connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
+    assertThat(connection.getWarnings().getMessage()).contains("forward-only");
+    assertThat(scrolling.executeQuery("=1").getType()).isEqualTo(ResultSet.TYPE_FORWARD_ONLY);
+    connection.clearWarnings();
+    assertThat((Object) connection.getWarnings()).isNull();
+    connection.prepareStatement("=1", ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE);
+    assertThat(connection.getWarnings().getMessage()).contains("read-only");
+    connection.clearWarnings();
+    connection.prepareCall("call add", ResultSet.TYPE_SCROLL_SENSITIVE, ResultSet.CONCUR_READ_ONLY);
+    assertThat(connection.getWarnings().getSQLState()).isEqualTo("01S02");
+  }
+
+  @Test
+  void timestampsKeepMicrosecondsAndInstantsTheirPlaceInTime() throws SQLException {
+    Timestamp clock = Timestamp.valueOf("1969-12-31 23:59:59.999999");
+    Instant instant = Instant.parse("2024-10-27T01:30:00.000001Z");
+    PreparedStatement echo =
+        connection.prepareStatement("=new(?:clock,?:instant,139089982.45:real)");
+    echo.setTimestamp(1, clock);
+    echo.setObject(2, instant);
+    ResultSet row = echo.executeQuery();
+    row.next();
+    assertThat(row.getObject(1)).isEqualTo(clock);
+    assertThat(row.getString(1)).isEqualTo("1969-12-31 23:59:59.999999");
+    assertThat(row.getMetaData().getColumnType(2)).isEqualTo(Types.TIMESTAMP);
+    assertThat(row.getObject(2)).isEqualTo(Timestamp.from(instant));
+    Calendar tokyo = new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo"));
+    assertThat(row.getTimestamp(2, tokyo)).isEqualTo(Timestamp.from(instant));
+    assertThat(row.getObject(2, Instant.class)).isEqualTo(instant);
+    assertThat(row.getString(3)).isEqualTo("139089982.45");
+  }
+
+  @Test
+  void decimalsKeepEachItsOwnScale() throws SQLException {
+    assertThat(rows(connection, "=[\"1.5\",\"-1.25\",null,\"10\"].(decimal(~))|[7]"))
+        .containsExactly("1.5", "-1.25", "null", "10", "7");
   }
 
   @Test

@@ -16,11 +16,17 @@ final class ClasspathCommand implements Subcommand {
     StringJoiner absolute = new StringJoiner(File.pathSeparator);
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       // Java leaves a wildcard as it is if it matches no jar.
-      if (!entry.isEmpty() && !entry.endsWith("*")) {
+      if (!entry.isEmpty() && !entry.endsWith("*") && !isLoggingBackEnd(entry)) {
         absolute.add(Path.of(entry).toAbsolutePath().normalize().toString());
       }
     }
     streams.print(absolute.toString());
     return Main.OK;
+  }
+
+  /** They keep the command quiet, but in an application they would fight with its own logging. */
+  private static boolean isLoggingBackEnd(String entry) {
+    String name = new File(entry).getName();
+    return name.startsWith("slf4j-nop-") || name.startsWith("log4j-to-slf4j-");
   }
 }

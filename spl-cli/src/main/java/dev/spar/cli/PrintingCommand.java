@@ -33,7 +33,7 @@ abstract class PrintingCommand implements Subcommand {
     Call call = prepare(engine.open(streams), streams);
     try (Interruption interruption = Interruption.of(call, streams);
         Progress progress = streams.showProgress();
-        Result result = call.run()) {
+        Result result = call.withInstants().run()) {
       printer.printAll(result.values());
     }
     return Main.OK;

@@ -22,7 +22,7 @@ final class ReplCommand implements Subcommand {
   @Override
   public int run(Streams streams) throws IOException {
     Spar spar = engine.open(streams);
-    Session session = spar.session();
+    Session session = spar.session().withInstants();
     try (Interruption interruption =
             new Interruption(() -> session.cancel(Interruption.REASON), session::close, streams);
         session) {

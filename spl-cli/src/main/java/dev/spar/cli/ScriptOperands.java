@@ -48,19 +48,14 @@ final class ScriptOperands {
                   + describe(parameters)
                   + "\n  To pass this text as a value, start it with an apostrophe.");
         }
-        call.set(name, value(word.substring(name.length() + 1)));
+        call.set(name, JavaValues.argument(word.substring(name.length() + 1)));
       } else if (position < parameters.size()) {
-        call.set(parameters.get(position++), value(word));
+        call.set(parameters.get(position++), JavaValues.argument(word));
       } else {
         throw new UsageException("there is no parameter for " + word + ". " + describe(parameters));
       }
     }
     return call;
-  }
-
-  /** Like a constant cell, where a leading apostrophe keeps the rest as text. */
-  static @Nullable Object value(String text) {
-    return text.startsWith("'") ? text.substring(1) : JavaValues.constant(text);
   }
 
   private static @Nullable String nameIn(String word) {

@@ -1,6 +1,7 @@
 package dev.spar.cli;
 
 import dev.spar.api.Call;
+import dev.spar.api.JavaValues;
 import dev.spar.api.Spar;
 import dev.spar.cli.io.Streams;
 import dev.spar.cli.io.UsageException;
@@ -39,7 +40,7 @@ final class SqlCommand extends PrintingCommand {
     String query = words.get(0).equals("-") ? streams.readAll() : words.get(0);
     List<@Nullable Object> values = new ArrayList<>();
     for (String word : words.subList(1, words.size())) {
-      values.add(ScriptOperands.value(word));
+      values.add(JavaValues.argument(word));
     }
     if (!values.isEmpty() && !query.contains("?")) {
       throw new UsageException("there is no ? for " + words.get(1) + ". Put the query in quotes.");

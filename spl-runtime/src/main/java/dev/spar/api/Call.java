@@ -20,6 +20,7 @@ public final class Call {
   private final Activation activation;
   private volatile @Nullable Variables shared;
   private boolean updatesShared;
+  private boolean withInstants;
 
   Call(Script script) {
     this.script = script;
@@ -27,12 +28,19 @@ public final class Call {
     if (!Boolean.parseBoolean(job.settings().get("spl.keepCells"))) {
       job.provide(Chains.class, new Chains());
     }
+    if (script.resources != null) {
+      job.provide(ClassLoader.class, script.resources);
+    }
     activation = SparException.guard(() -> new Activation(script.program, job, null));
+  }
+
+  public Script script() {
+    return script;
   }
 
   /** Sets a parameter, or any other variable. */
   public Call set(String name, @Nullable Object value) {
-    activation.set(name, JavaValues.toSpl(value));
+    activation.set(name, argument(value));
     return this;
   }
 
@@ -49,7 +57,7 @@ public final class Call {
   public Call placeholders(List<? extends @Nullable Object> values) {
     List<@Nullable Object> converted = new ArrayList<>();
     for (Object value : values) {
-      converted.add(JavaValues.toSpl(value));
+      converted.add(argument(value));
     }
     activation.setArguments(converted);
     return this;
@@ -67,6 +75,19 @@ public final class Call {
     return this;
   }
 
+  private @Nullable Object argument(@Nullable Object value) {
+    return SparException.guard(() -> JavaValues.toSpl(value, job.zone()));
+  }
+
+  /**
+   * Makes its result give each instant as a {@code ZonedDateTime} in the job's zone. Otherwise an
+   * instant is the {@code LocalDateTime} that the clocks there show, like any other datetime.
+   */
+  public Call withInstants() {
+    withInstants = true;
+    return this;
+  }
+
   /** Makes the script go on after a {@code result} statement, so that it may give more. */
   public Call collectResults() {
     activation.collectResults();
@@ -80,7 +101,7 @@ public final class Call {
       Map<String, @Nullable Object> before = updated == null ? Map.of() : activation.locals();
       List<@Nullable Object> returned = activation.run();
       boolean adopted = updated != null && updated.update(before, activation.locals(), job);
-      return new Result(job, returned, !adopted);
+      return new Result(job, returned, !adopted, withInstants);
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       try {
         job.close();

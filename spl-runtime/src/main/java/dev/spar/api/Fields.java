@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fields extends AbstractMap<String, @Nullable Object> {
   final Rec record;
-  private final @Nullable Result result;
+  final Viewer viewer;
 
-  Fields(Rec record, @Nullable Result result) {
+  Fields(Rec record, Viewer viewer) {
     this.record = record;
-    this.result = result;
+    this.viewer = viewer;
   }
 
   /** The names in order; a name may occur twice. */
@@ -31,7 +31,7 @@ public final class Fields extends AbstractMap<String, @Nullable Object> {
 
   /** The value of a field by its position, from 0. */
   public @Nullable Object at(int field) {
-    return JavaValues.toJava(record.get(field), result);
+    return viewer.view(record.get(field));
   }
 
   /** Whether both are views of the very same record. */

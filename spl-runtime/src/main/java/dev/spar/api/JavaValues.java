@@ -1,6 +1,7 @@
 package dev.spar.api;
 
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -8,14 +9,12 @@ import dev.spar.core.data.Sharing;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
-import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Typing;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -33,21 +32,33 @@ public final class JavaValues {
 
   /** A value as plain Java, while its job is still running. */
   public static @Nullable Object view(@Nullable Object value) {
-    return toJava(value, null);
+    return Viewer.PLAIN.view(value);
   }
 
   /**
    * The value that a constant cell with this text has: a number, a date, a list, or else the text.
    */
   public static @Nullable Object constant(String text) {
-    return SparException.guard(() -> view(Typing.constant(text)));
+    return SparException.guard(() -> Viewer.EXACT.view(Typing.constant(text)));
+  }
+
+  /**
+   * The value of an argument that comes as text. It is typed as a {@link #constant}, except that
+   * nothing is lost: a code such as {@code 007} stays text, a number with more digits than a float
+   * holds is a decimal, and an ISO datetime keeps its offset. After a leading apostrophe, the rest
+   * is text.
+   */
+  public static @Nullable Object argument(String text) {
+    return text.startsWith("'")
+        ? text.substring(1)
+        : SparException.guard(() -> Viewer.EXACT.view(ArgumentText.value(text)));
   }
 
   /** A table for a script. A row may be shorter than the names. */
   public static Members table(List<String> names, List<List<@Nullable Object>> rows) {
     Store store = new Store(Shape.of(names));
     rows.forEach(row -> store.append(row.stream().map(JavaValues::toSpl).toArray()));
-    return new Members(Seq.table(store), null);
+    return new Members(Seq.table(store), Viewer.PLAIN);
   }
 
   /** A value's text, as the function {@code string} gives it. */
@@ -55,24 +66,28 @@ public final class JavaValues {
     return SparException.guard(() -> Texts.of(Objects.requireNonNull(toSpl(value))));
   }
 
-  static @Nullable Object toJava(@Nullable Object value, @Nullable Result result) {
-    if (value instanceof Seq members) {
-      return new Members(members, result);
-    } else if (value instanceof Rec record) {
-      return new Fields(record, result);
-    }
-    return value instanceof Cursor cursor ? new Rows(cursor, result) : value;
+  /** A value's text in a printed result, with all of a time and no needless exponent. */
+  public static String exactText(Object value) {
+    return SparException.guard(() -> Texts.exact(Objects.requireNonNull(toSpl(value))));
   }
 
   /** Collections and arrays are copied into sequences, and maps into records. */
   public static @Nullable Object toSpl(@Nullable Object value) {
+    return toSpl(value, null);
+  }
+
+  /** Likewise for a job, in whose zone the instants will show. With null, they keep their own. */
+  public static @Nullable Object toSpl(@Nullable Object value, @Nullable ZoneId zone) {
     Type type = Type.of(value);
-    if (value == null || type != Type.OTHER) {
+    if (value instanceof ZonedDateTime instant) {
+      return Instants.of(instant.toInstant(), zone == null ? instant.getZone() : zone);
+    } else if (value == null || type != Type.OTHER) {
       return value != null && type.isTemporal()
           ? Temporals.of(type, Temporals.micros(value))
           : value;
     } else if (value instanceof Members view) {
-      return shared(view.members.live());
+      Seq members = (Seq) shared(view.members.live());
+      return zone == null || zone.equals(view.viewer.zone()) ? members : Rezoning.of(members, zone);
     } else if (value instanceof Fields view) {
       return shared(view.record);
     } else if (value instanceof Rows view) {
@@ -82,17 +97,17 @@ public final class JavaValues {
     } else if (value instanceof CharSequence || value instanceof Character) {
       return value.toString();
     } else if (value instanceof Map<?, ?> fields) {
-      return Rec.of(shapeOf(fields), fields.values().stream().map(JavaValues::toSpl).toArray());
+      return Rec.of(shapeOf(fields), valuesOf(fields, zone));
     } else if (value instanceof Collection<?> members) {
-      return sequence(members);
+      return sequence(members, zone);
     } else if (value.getClass().isArray()) {
       List<@Nullable Object> members = new ArrayList<>();
       for (int i = 0; i < Array.getLength(value); i++) {
         members.add(Array.get(value, i));
       }
-      return sequence(members);
+      return sequence(members, zone);
     }
-    return temporal(value);
+    return temporal(value, zone);
   }
 
   /** What one call gave may be passed to many others at once. */
@@ -113,23 +128,24 @@ public final class JavaValues {
   }
 
   /** Maps that all have the same names make a table. */
-  private static Seq sequence(Collection<?> members) {
+  private static Seq sequence(Collection<?> members, @Nullable ZoneId zone) {
     Object first = members.isEmpty() ? null : members.iterator().next();
     if (first instanceof Map<?, ?> fields && !(first instanceof Fields)) {
       Shape shape = shapeOf(fields);
       if (members.stream()
           .allMatch(member -> member instanceof Map<?, ?> other && shapeOf(other).equals(shape))) {
         Store store = new Store(shape);
-        members.forEach(
-            member ->
-                store.append(
-                    ((Map<?, ?>) member).values().stream().map(JavaValues::toSpl).toArray()));
+        members.forEach(member -> store.append(valuesOf((Map<?, ?>) member, zone)));
         return Seq.table(store);
       }
     }
     ColumnBuilder values = new ColumnBuilder(members.size());
-    members.forEach(member -> values.add(toSpl(member)));
+    members.forEach(member -> values.add(toSpl(member, zone)));
     return new Seq(values.build());
+  }
+
+  private static @Nullable Object[] valuesOf(Map<?, ?> fields, @Nullable ZoneId zone) {
+    return fields.values().stream().map(value -> toSpl(value, zone)).toArray();
   }
 
   private static Shape shapeOf(Map<?, ?> fields) {
@@ -137,20 +153,20 @@ public final class JavaValues {
   }
 
   /** Anything that is no kind of time stays an opaque object. */
-  private static @Nullable Object temporal(Object value) {
+  private static @Nullable Object temporal(Object value, @Nullable ZoneId zone) {
     if (value instanceof java.sql.Date date) {
       return date.toLocalDate();
     } else if (value instanceof java.sql.Time time) {
       return new java.sql.Timestamp(time.getTime()).toLocalDateTime().toLocalTime();
+    } else if (value instanceof java.sql.Timestamp moment) {
+      return toSpl(moment.toLocalDateTime());
     } else if (value instanceof Date moment) {
-      return toSpl(new java.sql.Timestamp(moment.getTime()).toLocalDateTime());
+      return temporal(moment.toInstant(), zone);
     } else if (value instanceof OffsetDateTime moment) {
-      return temporal(moment.toInstant());
-    } else if (value instanceof ZonedDateTime moment) {
-      return temporal(moment.toInstant());
+      return toSpl(moment.toZonedDateTime(), zone);
     }
     return value instanceof Instant instant
-        ? toSpl(LocalDateTime.ofInstant(instant, ZoneId.systemDefault()))
+        ? Instants.of(instant, zone == null ? ZoneId.systemDefault() : zone)
         : value;
   }
 }

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** A sequence or table, as a read-only view. */
 public final class Members extends AbstractList<@Nullable Object> implements RandomAccess {
   final Seq members;
-  private final @Nullable Result result;
+  final Viewer viewer;
 
-  Members(Seq members, @Nullable Result result) {
+  Members(Seq members, Viewer viewer) {
     this.members = members.snapshot();
-    this.result = result;
+    this.viewer = viewer;
   }
 
   /** Whether both are views of the very same sequence. */
@@ -37,7 +37,7 @@ public final class Members extends AbstractList<@Nullable Object> implements Ran
 
   @Override
   public @Nullable Object get(int index) {
-    return JavaValues.toJava(members.get(Objects.checkIndex(index, size())), result);
+    return viewer.view(members.get(Objects.checkIndex(index, size())));
   }
 
   @Override

@@ -18,11 +18,12 @@ public final class Result implements AutoCloseable {
   private final List<@Nullable Object> values = new ArrayList<>(1);
   private final Set<Cursor> openCursors;
 
-  Result(Job job, List<@Nullable Object> returned, boolean endsJob) {
+  Result(Job job, List<@Nullable Object> returned, boolean endsJob, boolean withInstants) {
     this.job = job;
     this.endsJob = endsJob;
+    Viewer viewer = new Viewer(this, job.zone(), withInstants);
     for (Object value : returned) {
-      values.add(JavaValues.toJava(value, this));
+      values.add(viewer.view(value));
     }
     openCursors = HeldCursors.in(returned);
     if (openCursors.isEmpty()) {

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** A cursor, as Java sees it. It closes itself at its end, and after a failure. */
 public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
   final Cursor cursor;
-  private final @Nullable Result result;
+  final Viewer viewer;
   private Seq batch = Seq.empty();
   private int next;
   private boolean closed;
 
-  Rows(Cursor cursor, @Nullable Result result) {
+  Rows(Cursor cursor, Viewer viewer) {
     this.cursor = cursor;
-    this.result = result;
+    this.viewer = viewer;
   }
 
   @Override
@@ -43,7 +43,7 @@ public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return JavaValues.toJava(batch.get(next++), result);
+    return viewer.view(batch.get(next++));
   }
 
   /** As many of the next members as come cheaply; null at the end. */
@@ -54,7 +54,7 @@ public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
     Seq rest =
         next == 0 ? batch : Seq.table(batch.home(), batch.column().slice(next, batch.size()));
     next = batch.size();
-    return new Members(rest, result);
+    return new Members(rest, viewer);
   }
 
   @Override
@@ -62,6 +62,7 @@ public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
     if (!closed) {
       closed = true;
       cursor.close();
+      Result result = viewer.result();
       if (result != null) {
         result.cursorClosed(cursor);
       }

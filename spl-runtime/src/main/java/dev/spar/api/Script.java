@@ -8,13 +8,22 @@ import dev.spar.parser.Token;
 import dev.spar.runtime.interpret.Checker;
 import dev.spar.runtime.interpret.Program;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled script. It is immutable, so many threads may run it at once. */
 public final class Script {
   final Spar engine;
   final Program program;
 
+  /** The class path that it was read from, where the scripts that it calls may be too. */
+  final @Nullable ClassLoader resources;
+
   Script(Spar engine, Program program) {
+    this(engine, program, null);
+  }
+
+  Script(Spar engine, Program program, @Nullable ClassLoader resources) {
+    this.resources = resources;
     this.engine = engine;
     this.program = program;
   }
@@ -59,6 +68,20 @@ public final class Script {
       }
     }
     return Math.max(plain, highest);
+  }
+
+  /** Whether it has a cell that gives a result, if only null. Others run just for their effects. */
+  public boolean givesResult() {
+    boolean gives = program.resultCell() >= 0;
+    for (int index = program.nextCode(0);
+        index < program.size() && !gives;
+        index = program.nextCode(index + 1)) {
+      Cell.Kind kind = program.cell(index).kind();
+      gives =
+          (kind == Cell.Kind.RETURN || kind == Cell.Kind.RESULT)
+              && program.subroutineAround(index) == null;
+    }
+    return gives;
   }
 
   /** Prepares one run. */

@@ -41,11 +41,19 @@ public final class Session implements AutoCloseable {
   private final Spar engine;
   private final Job job;
   private final Workspace workspace;
+  private volatile Viewer viewer;
 
   Session(Spar engine) {
     this.engine = engine;
     job = engine.newJob();
+    viewer = new Viewer(null, job.zone(), false);
     workspace = new Workspace(job, engine.compile("").program);
+  }
+
+  /** Makes it give instants as {@link Call#withInstants} does. */
+  public Session withInstants() {
+    viewer = new Viewer(null, job.zone(), true);
+    return this;
   }
 
   public Session observe(Observer observer) {
@@ -69,7 +77,7 @@ public final class Session implements AutoCloseable {
 
   /** Sets a parameter, or any other variable. */
   public Session set(String name, @Nullable Object value) {
-    workspace.set(name, JavaValues.toSpl(value));
+    workspace.set(name, JavaValues.toSpl(value, job.zone()));
     return this;
   }
 
@@ -95,19 +103,19 @@ public final class Session implements AutoCloseable {
 
   /** A cell's value; while an observer is called inside a subroutine or fork, as that sees it. */
   public @Nullable Object value(Address cell) {
-    return JavaValues.view(workspace.value(cell));
+    return viewer.view(workspace.value(cell));
   }
 
   /** The local variables, by name. */
   public Map<String, @Nullable Object> variables() {
     Map<String, @Nullable Object> variables = new TreeMap<>();
-    workspace.variables().forEach((name, value) -> variables.put(name, JavaValues.view(value)));
+    workspace.variables().forEach((name, value) -> variables.put(name, viewer.view(value)));
     return variables;
   }
 
   /** The first members that a cursor of this session has left. It still has them afterwards. */
   public Members preview(Rows rows, int count) {
-    return inspect(() -> new Members(rows.cursor.preview(count), null));
+    return inspect(() -> new Members(rows.cursor.preview(count), viewer));
   }
 
   /**
@@ -120,7 +128,7 @@ public final class Session implements AutoCloseable {
     inspect(
         () -> {
           Activation run = new Activation(writer.program, job, null);
-          run.setArguments(List.of(file.toString(), rowsOf(JavaValues.toSpl(value))));
+          run.setArguments(List.of(file.toString(), rowsOf(JavaValues.toSpl(value, job.zone()))));
           return run.run();
         });
   }
@@ -145,7 +153,7 @@ public final class Session implements AutoCloseable {
   private @Nullable Object perform(Supplier<@Nullable Object> work) {
     job.resume();
     try {
-      return JavaValues.view(work.get());
+      return viewer.view(work.get());
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       throw SparException.of(e);
     }

@@ -1,5 +1,6 @@
 package dev.spar.api;
 
+import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.jdbc.DataSource;
 import dev.spar.adapters.jdbc.DataSources;
 import dev.spar.core.error.ErrorCode;
@@ -15,6 +16,7 @@ import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.config.Configuration;
 import dev.spar.runtime.interpret.Notices;
 import dev.spar.runtime.interpret.Scripts;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -88,6 +91,23 @@ public final class Spar {
   }
 
   /**
+   * Compiles a script on a class path. The scripts that it calls are looked for there too, if no
+   * file has their name.
+   */
+  public Script load(String resource, ClassLoader loader) {
+    return SparException.guard(
+        () -> {
+          URL found = loader.getResource(resource);
+          if (found == null) {
+            throw new SplException(
+                ErrorCode.IO, "there is no script " + resource + " on the class path");
+          }
+          return new Script(
+              this, scripts.load(resource, found, settings.get("spl.charset")), loader);
+        });
+  }
+
+  /**
    * The script file that a name means, as for {@code call}: in a folder of {@code spl.splPath}, or
    * else in the home folder. The name may lack its extension.
    */
@@ -124,9 +144,27 @@ public final class Spar {
     services.put(Planner.class, new ScriptPlanner());
     services.put(DataSources.class, sources);
     services.put(Notices.class, new Notices(notices));
+    ClassLoader application = Thread.currentThread().getContextClassLoader();
+    services.put(
+        ClassLoader.class, application == null ? Spar.class.getClassLoader() : application);
     Job job = new Job(settings, access, output, services);
     sources.lendTo(job);
     return job;
+  }
+
+  /**
+   * How the names of the files end that {@code T} and SQL take for tables, such as {@code .csv}.
+   */
+  public List<String> tableExtensions() {
+    List<String> endings = new ArrayList<>();
+    for (String text : List.of(".csv", ".tsv", ".txt")) {
+      endings.addAll(List.of(text, text + ".gz"));
+    }
+    for (TableFormat format :
+        ServiceLoader.load(TableFormat.class, TableFormat.class.getClassLoader())) {
+      format.extensions().forEach(extension -> endings.add("." + extension));
+    }
+    return endings;
   }
 
   /** The names of the data sources that scripts can {@code connect} to. */

@@ -43,7 +43,8 @@ final class SplScriptEngine extends AbstractScriptEngine {
       String name = variables.get(FILENAME) instanceof String file ? file : "";
       Call call = configured.engine.compile(name, text).call();
       variables.forEach(call::set);
-      return call.value();
+      return (Boolean.parseBoolean(settings.get("spl.withInstants")) ? call.withInstants() : call)
+          .value();
     } catch (SparException e) {
       ScriptException failure = new ScriptException(e.getMessage());
       failure.initCause(e);

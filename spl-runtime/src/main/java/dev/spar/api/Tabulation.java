@@ -5,10 +5,13 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.job.Job;
+import dev.spar.rel.liveness.PlanFields;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,10 @@ public final class Tabulation {
   private final Job job;
   private final @Nullable Rows cursor;
   private final @Nullable Shape shape;
+
+  /** For a result without rows, where they would have come from. */
+  private final @Nullable Store origin;
+
   private Column batch;
   private int next;
 
@@ -30,8 +37,21 @@ public final class Tabulation {
       whole = object.asTable();
     }
     Seq members = whole instanceof Seq sequence ? sequence : Seq.of(whole);
-    shape = members.size() > 0 && members.column().get(0) == null ? null : members.shape();
     batch = members.column().share();
+    origin = members.isEmpty() ? originOf(members, cursor) : null;
+    shape =
+        origin != null
+            ? origin.shape()
+            : members.isEmpty() || batch.get(0) == null ? null : members.shape();
+  }
+
+  /** A store with the fields that the rows would have had, if that is known. */
+  private static @Nullable Store originOf(Seq none, @Nullable Rows cursor) {
+    List<String> planned = cursor == null ? List.of() : PlanFields.of(cursor.cursor.plan());
+    if (!planned.isEmpty()) {
+      return new Store(Shape.of(planned));
+    }
+    return none.home() != null ? none.home() : none.column().store();
   }
 
   private static Seq nextBatch(Rows cursor) {
@@ -44,9 +64,19 @@ public final class Tabulation {
     return shape == null ? null : shape.names();
   }
 
-  /** All the rows that are at hand, and which tell the columns' types: of a cursor, one batch. */
+  /**
+   * The rows that tell the columns' types: all that are at hand, which of a cursor is one batch.
+   * For an empty selection, they are those that it was made from.
+   */
   public List<Cells> sample() {
-    return SparException.guard(() -> cellsOf(batch));
+    Store store = origin;
+    return SparException.guard(
+        () ->
+            store == null
+                ? cellsOf(batch)
+                : IntStream.range(0, store.shape().size())
+                    .mapToObj(field -> new Cells(store.column(field), job))
+                    .toList());
   }
 
   /** The next rows, at least one and at most that many; null at the end. */

@@ -1,5 +1,6 @@
 package dev.spar.server.session;
 
+import dev.spar.api.Call;
 import dev.spar.api.Result;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
@@ -105,10 +106,11 @@ public final class EngineSession implements Session {
 
   private List<Outcome> start(Request request, Open open) {
     Command command = command(request.text());
-    Result result =
-        open.job.run(Calls.of(command, request, scripts, variables, open.job).collectResults());
+    Call call = Calls.of(command, request, scripts, variables, open.job);
+    Result result = open.job.run(call.collectResults());
     List<@Nullable Object> values = result.values();
-    if (values.size() == 1 && values.get(0) == null) {
+    if (result.value() == null
+        && (command instanceof Command.Sql || !call.script().givesResult())) {
       return List.of();
     } else if (command instanceof Command.Sql && result.value() instanceof Number count) {
       return List.of(Outcome.count(count.longValue()));

@@ -96,7 +96,7 @@ public final class Job implements AutoCloseable {
         call.paceBy(() -> heap.keepPace(this));
       }
     }
-    Result result = call.run();
+    Result result = call.withInstants().run();
     synchronized (this) {
       results.add(result);
     }

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the data files and scripts under the home folder, for {@code DatabaseMetaData}. */
 final class Listings {
-  private static final List<String> TABLE_EXTENSIONS =
-      List.of(".btx", ".ctx", ".csv", ".tsv", ".txt", ".xls", ".xlsx", ".parquet", ".jsonl");
   private static final int DEEPEST = 16;
 
   private final Spar engine;
@@ -36,7 +34,7 @@ final class Listings {
   List<List<@Nullable Object>> list(Listing listing, @Nullable String pattern) {
     boolean ofScripts = listing == Listing.SCRIPTS || listing == Listing.PARAMETERS;
     Set<String> names = new TreeSet<>();
-    for (String file : files(ofScripts ? ScriptFinder.EXTENSIONS : TABLE_EXTENSIONS)) {
+    for (String file : files(ofScripts ? ScriptFinder.EXTENSIONS : engine.tableExtensions())) {
       String name = file.substring(0, file.length() - ScriptFinder.extensionLength(file));
       if (NamePattern.matches(pattern, name) && engine.mayRead(Path.of(file))) {
         names.add(name);

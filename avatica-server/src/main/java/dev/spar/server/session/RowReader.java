@@ -31,7 +31,7 @@ final class RowReader {
     for (Cells column : rows.sample()) {
       headings.add(
           new Heading(
-              fields == null ? "Field" : fields.get(headings.size()),
+              fields == null ? Heading.UNNAMED : fields.get(headings.size()),
               kindOf(column, fields != null)));
     }
   }
@@ -48,7 +48,7 @@ final class RowReader {
     Kind all = Kind.NULL;
     for (Cells.Kind kind : column.kinds()) {
       if (!isField || all != Kind.STRING) { // A field that starts as text can show anything so.
-        all = all.with(KINDS[kind.ordinal()]);
+        all = all.with(KINDS[kind.ordinal()].ofColumn());
       }
     }
     return all;
@@ -74,14 +74,18 @@ final class RowReader {
 
   private static Vector vector(Cells cells, int count) {
     Cells.Kind uniform = cells.uniformKind();
-    if (uniform != null && KINDS[uniform.ordinal()].isWord()) {
+    if (uniform != null && uniform != Cells.Kind.INSTANT && KINDS[uniform.ordinal()].isWord()) {
       return new Vector(KINDS[uniform.ordinal()], cells.words(count));
     }
     Vector vector = new Vector(count);
     for (int row = 0; row < count; row++) {
       Cells.Kind own = cells.kind(row);
       Kind kind = KINDS[own.ordinal()];
-      if (kind.isWord()) {
+      if (kind == Kind.INSTANT) {
+        vector.setWord(row, kind, cells.word(row), cells.offset(row));
+      } else if (kind == Kind.DECIMAL && cells.scale(row) >= 0) {
+        vector.setWord(row, Kind.SCALED, cells.word(row), cells.scale(row));
+      } else if (kind.isWord()) {
         vector.setWord(row, kind, cells.word(row));
       } else if (own.compareTo(Cells.Kind.BLOB) <= 0) {
         vector.setObject(row, kind, cells.get(row));

@@ -1,20 +1,11 @@
 package dev.spar.server.session;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
-import dev.spar.parser.ScriptFormatException;
-import dev.spar.parser.SplxFormat;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.URL;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,7 +23,7 @@ public final class ScriptFinder {
   private final @Nullable ClassLoader resources;
 
   /** Searching many jars is slow, and what they hold does not change. */
-  private final Map<String, Optional<URL>> onClassPath = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> onClassPath = new ConcurrentHashMap<>();
 
   /** With a class loader, it also looks on the class path and in the current folder. */
   public ScriptFinder(Spar engine, @Nullable ClassLoader resources) {
@@ -78,11 +69,8 @@ public final class ScriptFinder {
       if (onClassPath.size() > MOST_REMEMBERED) {
         onClassPath.clear();
       }
-      Optional<URL> resource =
-          onClassPath.computeIfAbsent(
-              name, absent -> Optional.ofNullable(resources.getResource(absent)));
-      if (resource.isPresent()) {
-        return read(name, resource.get());
+      if (onClassPath.computeIfAbsent(name, unseen -> resources.getResource(unseen) != null)) {
+        return engine.load(name, resources);
       }
     }
     Optional<Path> file = engine.find(name);
@@ -90,18 +78,5 @@ public final class ScriptFinder {
       return engine.load(Path.of(name));
     }
     return file.map(engine::load).orElse(null);
-  }
-
-  private Script read(String name, URL resource) {
-    try (InputStream stream = resource.openStream()) {
-      byte[] bytes = stream.readAllBytes();
-      Charset charset = engine.setting("spl.charset").map(Charset::forName).orElse(UTF_8);
-      return name.toLowerCase(Locale.ROOT).endsWith(".spl")
-          ? engine.compile(name, new String(bytes, charset))
-          : engine.compileGrid(name, SplxFormat.read(bytes));
-    } catch (IOException | ScriptFormatException e) {
-      throw new Failure(
-          "IO", "cannot read the script " + name + " from the class path: " + e.getMessage());
-    }
   }
 }

@@ -1,16 +1,21 @@
 package dev.spar.ide.run;
 
-import dev.spar.api.JavaValues;
 import dev.spar.ide.edit.Background;
 import dev.spar.parser.Address;
 import dev.spar.parser.Grid;
 import dev.spar.parser.SplText;
 import java.sql.Connection;
+import java.sql.Date;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -84,11 +89,24 @@ public final class RemoteRun {
       checkCancelled();
       Map<String, @Nullable Object> row = new LinkedHashMap<>();
       for (String name : names) {
-        row.put(name, JavaValues.view(JavaValues.toSpl(result.getObject(row.size() + 1))));
+        row.put(name, value(result, row.size() + 1));
       }
       rows.add(row);
     }
     return rows;
+  }
+
+  /**
+   * JDBC's own classes would cut a time to milliseconds, and move one that the clocks skip here.
+   */
+  private static @Nullable Object value(ResultSet result, int column) throws SQLException {
+    Object value = result.getObject(column);
+    if (value instanceof Timestamp) {
+      return result.getObject(column, LocalDateTime.class);
+    } else if (value instanceof Time) {
+      return result.getObject(column, LocalTime.class);
+    }
+    return value instanceof Date ? result.getObject(column, LocalDate.class) : value;
   }
 
   private void checkCancelled() throws SQLException {

@@ -3,7 +3,6 @@ package dev.spar.ide.run;
 import dev.spar.api.JavaValues;
 import dev.spar.api.Members;
 import dev.spar.api.Rows;
-import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -60,13 +59,10 @@ public final class ValueText {
       return "null";
     } else if (isNested(value)) {
       return value instanceof List ? "[…]" : value instanceof Map ? "{…}" : "cursor";
-    } else if (value instanceof Double number
-        && Math.abs(number) >= 1e7
-        && Math.abs(number) < 1e15) {
-      return String.format(
-          Locale.ROOT, "%." + Math.max(1, BigDecimal.valueOf(number).scale()) + "f", number);
     }
-    return value instanceof byte[] bytes ? count(bytes.length, "byte") : JavaValues.text(value);
+    return value instanceof byte[] bytes
+        ? count(bytes.length, "byte")
+        : JavaValues.exactText(value);
   }
 
   /** What it is, as in "table, 3 rows". */

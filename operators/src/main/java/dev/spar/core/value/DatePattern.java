@@ -1,20 +1,21 @@
 package dev.spar.core.value;
 
-import dev.spar.core.data.ZoneClock;
 import dev.spar.core.data.Instants;
-import java.time.temporal.Temporal;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
 import dev.spar.core.data.Temporals;
+import dev.spar.core.data.ZoneClock;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code SimpleDateFormat} pattern in the proleptic Gregorian calendar, in which four or more
- * {@code S} are the places of a fraction of a second. Parsing is strict about values but not about widths. Threads may share one.
+ * {@code S} are the places of a fraction of a second. Parsing is strict about values but not about
+ * widths. Threads may share one.
  */
 public abstract sealed class DatePattern permits NumericDatePattern, GeneralDatePattern {
   /** What parsing gives for text that does not fit. */
@@ -86,7 +87,9 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
   }
 
   private long wallClock(long micros) {
-    return zoned && micros != NONE ? ZoneClock.of(ZoneId.systemDefault()).wallClock(micros) : micros;
+    return zoned && micros != NONE
+        ? ZoneClock.of(ZoneId.systemDefault()).wallClock(micros)
+        : micros;
   }
 
   /**
@@ -104,7 +107,9 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
     return zoned ? Instants.of(micros, zone) : Temporals.datetime(micros);
   }
 
-  /** Microseconds since 1970: UTC if it shows a zone, or else on the wall clock. Or {@link #NONE}. */
+  /**
+   * Microseconds since 1970: UTC if it shows a zone, or else on the wall clock. Or {@link #NONE}.
+   */
   abstract long micros(String text, boolean whole);
 
   /** The text of a date (at midnight), a time (on 1970-01-01) or a datetime. */
@@ -126,8 +131,11 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
 
   /** That many digits after a second's point. */
   static String fraction(LocalTime time, int width) {
-    String nanos = Integer.toString(1_000_000_000 + time.getNano()).substring(1);
-    return width <= nanos.length() ? nanos.substring(0, width) : nanos + "0".repeat(width - nanos.length());
+    String nanos =
+        Integer.toString(1_000_000_000 + time.get(ChronoField.NANO_OF_SECOND)).substring(1);
+    return width <= nanos.length()
+        ? nanos.substring(0, width)
+        : nanos + "0".repeat(width - nanos.length());
   }
 
   /** The pattern as it was written. */

@@ -1,25 +1,23 @@
 package dev.spar.core.value;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.text.FieldPosition;
-import java.text.DateFormat;
-import java.time.ZonedDateTime;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.error.SplException;
+import java.text.DateFormat;
+import java.text.FieldPosition;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.Date;
 import java.util.GregorianCalendar;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Any pattern, served by a {@link SimpleDateFormat} for each thread. That class knows only
@@ -98,7 +96,8 @@ final class GeneralDatePattern extends DatePattern {
     return seconds == NONE ? NONE : seconds + fraction(text, start, end);
   }
 
-  private static long parse(SimpleDateFormat format, String text, ParsePosition position, boolean whole) {
+  private static long parse(
+      SimpleDateFormat format, String text, ParsePosition position, boolean whole) {
     format.setTimeZone(UTC); // Formatting changes it, as does reading a zone's name.
     Date parsed = format.parse(text, position);
     return parsed == null || (whole && position.getIndex() < text.length())
@@ -119,7 +118,10 @@ final class GeneralDatePattern extends DatePattern {
     FieldPosition millis = new FieldPosition(DateFormat.MILLISECOND_FIELD);
     StringBuffer text = format.format(Date.from(instant.toInstant()), new StringBuffer(), millis);
     if (fractionWidth > 0) {
-      text.replace(millis.getBeginIndex(), millis.getEndIndex(), fraction(clock.toLocalTime(), fractionWidth));
+      text.replace(
+          millis.getBeginIndex(),
+          millis.getEndIndex(),
+          fraction(clock.toLocalTime(), fractionWidth));
     }
     return text.toString();
   }

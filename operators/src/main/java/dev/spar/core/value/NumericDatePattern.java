@@ -1,13 +1,13 @@
 package dev.spar.core.value;
 
-import java.time.LocalDateTime;
-import java.time.ZonedDateTime;
-import java.time.ZoneId;
 import dev.spar.core.data.Temporals;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -106,9 +106,7 @@ final class NumericDatePattern extends DatePattern {
       return NONE;
     }
     long midnight = LocalDate.of(year, month, day).toEpochDay() * Temporals.DAY;
-    return midnight
-        + ((hour * 60L + minute) * 60 + second) * Temporals.SECOND
-        + micros;
+    return midnight + ((hour * 60L + minute) * 60 + second) * Temporals.SECOND + micros;
   }
 
   private boolean isFraction(int part) {
@@ -130,7 +128,10 @@ final class NumericDatePattern extends DatePattern {
     } else if (temporal instanceof LocalTime time) {
       return format(LocalDate.EPOCH, time);
     }
-    LocalDateTime clock = temporal instanceof ZonedDateTime instant ? instant.toLocalDateTime() : (LocalDateTime) temporal;
+    LocalDateTime clock =
+        temporal instanceof ZonedDateTime instant
+            ? instant.toLocalDateTime()
+            : (LocalDateTime) temporal;
     return format(clock.toLocalDate(), clock.toLocalTime());
   }
 

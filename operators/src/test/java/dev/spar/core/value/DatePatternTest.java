@@ -1,10 +1,10 @@
 package dev.spar.core.value;
 
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -16,7 +16,15 @@ class DatePatternTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"yyyy-MM-dd", "yyyyMMdd", "d/M/yyyy", "HHmmss", "yyyy-MM-dd HH:mm:ss.SSS", "HH:mm:ss.SSSSSS", "HH:mm:ss.SSSSSSSSS d"})
+      strings = {
+        "yyyy-MM-dd",
+        "yyyyMMdd",
+        "d/M/yyyy",
+        "HHmmss",
+        "yyyy-MM-dd HH:mm:ss.SSS",
+        "HH:mm:ss.SSSSSS",
+        "HH:mm:ss.SSSSSSSSS d"
+      })
   void numericPatternsAgreeWithSimpleDateFormat(String pattern) {
     DatePattern fast = DatePattern.of(pattern);
     DatePattern general = new GeneralDatePattern(pattern, Locale.ENGLISH);

@@ -44,7 +44,9 @@ public final class CellText {
     if (value instanceof byte[] blob) {
       return "0x" + HexFormat.of().formatHex(blob);
     }
-    return value == null ? "null" : value instanceof String text ? text : JavaValues.text(value);
+    return value == null
+        ? "null"
+        : value instanceof String text ? text : JavaValues.exactText(value);
   }
 
   private void add(@Nullable Object value) {

@@ -12,6 +12,8 @@ import dev.spar.parser.SplText;
 import dev.spar.parser.SplxFormat;
 import dev.spar.runtime.catalog.Catalog;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -27,12 +29,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An engine's compiled scripts. A file is compiled again as soon as its bytes change. */
 public final class Scripts {
   private static final int MOST_KEPT = 256;
-  private static final long LARGEST_FILE = 64 << 20;
+  private static final int LARGEST_FILE = 64 << 20;
+  private static final List<String> EXTENSIONS = List.of(".splx", ".spl", ".dfx");
   private static final Map<String, String> REGISTERED = new ConcurrentHashMap<>();
 
   /** The content is a script's text, or a file's bytes. */
@@ -74,12 +78,25 @@ public final class Scripts {
 
   /** A {@code .spl} file in this charset, or any other as a {@code .splx} file. */
   public Program load(String name, Path file, @Nullable String charset) {
-    try {
-      if (Files.size(file) > LARGEST_FILE) {
+    return load(name, file.toString(), () -> Files.newInputStream(file), charset);
+  }
+
+  /** Likewise, from a class path. */
+  public Program load(String name, URL resource, @Nullable String charset) {
+    return load(name, resource.getPath(), resource::openStream, charset);
+  }
+
+  private interface Content {
+    InputStream open() throws IOException;
+  }
+
+  private Program load(String name, String path, Content content, @Nullable String charset) {
+    try (InputStream stream = content.open()) {
+      byte[] bytes = stream.readNBytes(LARGEST_FILE + 1);
+      if (bytes.length > LARGEST_FILE) {
         throw new SplException(ErrorCode.LIMIT, "the script " + name + " is larger than 64 MB");
       }
-      byte[] bytes = Files.readAllBytes(file);
-      boolean isText = file.toString().toLowerCase(Locale.ROOT).endsWith(".spl");
+      boolean isText = path.toLowerCase(Locale.ROOT).endsWith(".spl");
       return cached(
           new Key(name, ByteBuffer.wrap(bytes)),
           () -> isText ? SplText.read(decode(name, bytes, charset)) : SplxFormat.read(bytes));
@@ -137,14 +154,32 @@ public final class Scripts {
     Job job = caller.job();
     Scripts scripts = job.service(Scripts.class, () -> new Scripts(caller.program::catalog));
     Path found = find(name, job.settings(), job.access());
-    Path file = found == null ? job.readable(name) : found;
-    Program program = scripts.load(name, file, job.settings().get("spl.charset"));
+    URL packaged = found == null ? findPackaged(name, job) : null;
+    String charset = job.settings().get("spl.charset");
+    Program program =
+        packaged != null
+            ? scripts.load(name, packaged, charset)
+            : scripts.load(name, found == null ? job.readable(name) : found, charset);
     Activation activation = new Activation(program, job, caller);
     List<Parameter> parameters = program.grid().parameters();
     for (int i = 0; i < Math.min(arguments.size(), parameters.size()); i++) {
       activation.set(parameters.get(i).name(), arguments.get(i));
     }
     return activation;
+  }
+
+  /** A job that is confined to a folder does not see the class path. */
+  private static @Nullable URL findPackaged(String name, Job job) {
+    ClassLoader resources = job.access().root() == null ? job.service(ClassLoader.class) : null;
+    if (resources == null) {
+      return null;
+    }
+    boolean isWhole = EXTENSIONS.stream().anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
+    return (isWhole ? Stream.of(name) : EXTENSIONS.stream().map(name::concat))
+        .map(resources::getResource)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   /**

@@ -3,11 +3,10 @@ package dev.spar.runtime.library.convert;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.ExactFloat;
 import dev.spar.core.data.ScaledLong;
-import java.time.Instant;
-import dev.spar.core.expr.Context;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.SplFunction;
@@ -17,6 +16,7 @@ import dev.spar.core.value.Values;
 import dev.spar.runtime.library.time.ZoneFunctions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Converting to numbers. The overloads serve generated loops. */
@@ -71,7 +71,9 @@ public final class NumberConversions {
     if (value instanceof String text) {
       return longOf(text, 10);
     }
-    return Type.of(value).isTemporal() ? ZoneFunctions.instantOf(value, context.job().zone()).toInstant().toEpochMilli() : truncated("long", value);
+    return Type.of(value).isTemporal()
+        ? ZoneFunctions.instantOf(value, context.job().zone()).toInstant().toEpochMilli()
+        : truncated("long", value);
   }
 
   public static long longOf(double value, Context context) {
@@ -89,9 +91,6 @@ public final class NumberConversions {
   public static long longOf(Instant value, Context context) {
     return value.toEpochMilli();
   }
-
-
-
 
   @SplFunction(
       form = "long(text, radix)",

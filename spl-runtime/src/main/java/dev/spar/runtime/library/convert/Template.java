@@ -1,6 +1,5 @@
 package dev.spar.runtime.library.convert;
 
-import java.time.ZoneId;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Memo;
@@ -8,6 +7,7 @@ import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.time.ZoneFunctions;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.IllegalFormatException;
 import java.util.List;
@@ -77,7 +77,8 @@ final class Template {
       return value == null ? "null" : Texts.of(value);
     }
     try {
-      return String.format(Locale.US, placeholder, value == null ? null : fitted(slot, value, zone));
+      return String.format(
+          Locale.US, placeholder, value == null ? null : fitted(slot, value, zone));
     } catch (IllegalFormatException unfit) {
       throw SplException.badArgument(
           "format cannot write " + Values.describe(value) + " with " + placeholder);

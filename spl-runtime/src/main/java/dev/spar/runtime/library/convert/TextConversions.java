@@ -1,10 +1,9 @@
 package dev.spar.runtime.library.convert;
 
-import java.time.ZoneId;
-import dev.spar.core.expr.Context;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
@@ -15,6 +14,7 @@ import dev.spar.core.value.Texts;
 import dev.spar.core.value.Typing;
 import dev.spar.runtime.library.text.EncodingFunctions;
 import dev.spar.runtime.library.text.Quoting;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +36,15 @@ public final class TextConversions {
       @Option(letter = 'e', doc = "Escape a string's tabs, line ends, quotes and backslashes.")
           boolean escaped,
       @Option(letter = 'u', doc = "Also escape its characters outside ASCII.") boolean ascii,
-      @Option(letter = 'q', doc = "Put a string in double quotes.") boolean quoted, Context context) {
+      @Option(letter = 'q', doc = "Put a string in double quotes.") boolean quoted,
+      Context context) {
     if (value instanceof String text) {
       String body = escaped || ascii ? Escapes.escape(text, true, ascii) : text;
       return quoted ? '"' + body + '"' : body;
     }
-    return pattern == null ? Texts.of(value) : formatted(value, pattern, language, context.job().zone(), 0);
+    return pattern == null
+        ? Texts.of(value)
+        : formatted(value, pattern, language, context.job().zone(), 0);
   }
 
   private static String formatted(
@@ -56,7 +59,9 @@ public final class TextConversions {
       StringJoiner text = new StringJoiner(",");
       for (Object member : members) {
         text.add(
-            member == null ? "null" : formatted(member, pattern, language, zone, Texts.deeper(depth)));
+            member == null
+                ? "null"
+                : formatted(member, pattern, language, zone, Texts.deeper(depth)));
       }
       return text.toString();
     }

@@ -1,23 +1,23 @@
 package dev.spar.runtime.library.time;
 
-import dev.spar.core.value.IsoDatePattern;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.Temporal;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import dev.spar.core.expr.Context;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.value.DatePattern;
 import dev.spar.core.value.Formats;
+import dev.spar.core.value.IsoDatePattern;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
 /** Making dates, times and datetimes. */
@@ -51,7 +51,8 @@ public final class DateFunctions {
           "The date that a text spells by a pattern, or null. Given two numbers, a day of a month such as 202403.")
   @Example(spl = "date(\"5 Mar 2024\",\"d MMM yyyy\")", gives = "date\"2024-03-05\"")
   @Example(spl = "date(202403,5)", gives = "date\"2024-03-05\"")
-  public static @Nullable LocalDate date(Object value, Object pattern, @Nullable String language, Context context) {
+  public static @Nullable LocalDate date(
+      Object value, Object pattern, @Nullable String language, Context context) {
     if (value instanceof Number month && pattern instanceof Number day) {
       return dayOfMonth(month.longValue(), day.longValue());
     }
@@ -84,14 +85,19 @@ public final class DateFunctions {
   public static @Nullable LocalTime time(
       Object value,
       @Option(letter = 'm', doc = "Cut to the minute.") boolean minutes,
-      @Option(letter = 's', doc = "Cut to the second.") boolean seconds, Context context) {
+      @Option(letter = 's', doc = "Cut to the second.") boolean seconds,
+      Context context) {
     if (value instanceof String text) {
       LocalTime exact = Formats.areDefault() ? IsoDatePattern.parseTime(text.strip()) : null;
       long micros = exact != null ? DatePattern.NONE : Formats.time().parse(text);
       return micros == DatePattern.NONE ? exact : Temporals.time(micros);
     }
     long micros =
-        Moments.micros("time", value instanceof Number millis ? ZoneFunctions.ofEpochMillis(millis.longValue(), context) : value);
+        Moments.micros(
+            "time",
+            value instanceof Number millis
+                ? ZoneFunctions.ofEpochMillis(millis.longValue(), context)
+                : value);
     return Temporals.time(cut(micros, minutes, seconds, 1));
   }
 
@@ -99,7 +105,8 @@ public final class DateFunctions {
       form = "time(value, pattern:language)",
       doc = "The time that a text spells by a pattern, or null.")
   @Example(spl = "time(\"02:30 PM\",\"hh:mm a\")", gives = "time\"14:30:00\"")
-  public static @Nullable LocalTime time(Object value, String pattern, @Nullable String language, Context context) {
+  public static @Nullable LocalTime time(
+      Object value, String pattern, @Nullable String language, Context context) {
     Object read = read("time", value, pattern, language, context);
     return read == null ? null : Moments.time("time", read);
   }
@@ -120,7 +127,8 @@ public final class DateFunctions {
   public static @Nullable Temporal datetime(
       Object value,
       @Option(letter = 'm', doc = "Cut a datetime to the minute instead.") boolean minutes,
-      @Option(letter = 's', doc = "Cut a datetime to the second instead.") boolean seconds, Context context) {
+      @Option(letter = 's', doc = "Cut a datetime to the second instead.") boolean seconds,
+      Context context) {
     if (value instanceof String text) {
       return asDatetime(read(text, Formats.datetime(), context));
     } else if (value instanceof Number millis) {
@@ -130,14 +138,17 @@ public final class DateFunctions {
           ? cut(instant, minutes)
           : instant.toLocalDate().atStartOfDay(instant.getZone());
     }
-    return datetime(Temporals.datetime(Moments.micros("datetime", value)), minutes, seconds, context);
+    return datetime(
+        Temporals.datetime(Moments.micros("datetime", value)), minutes, seconds, context);
   }
 
-  public static ZonedDateTime datetime(long value, boolean minutes, boolean seconds, Context context) {
+  public static ZonedDateTime datetime(
+      long value, boolean minutes, boolean seconds, Context context) {
     return ZoneFunctions.ofEpochMillis(value, context);
   }
 
-  public static LocalDateTime datetime(LocalDateTime value, boolean minutes, boolean seconds, Context context) {
+  public static LocalDateTime datetime(
+      LocalDateTime value, boolean minutes, boolean seconds, Context context) {
     long ofDay = cut(Temporals.micros(value.toLocalTime()), minutes, seconds, Temporals.DAY);
     return value.toLocalDate().atTime(Temporals.time(ofDay));
   }
@@ -183,7 +194,8 @@ public final class DateFunctions {
       @Option(letter = 'd', doc = "Only the date.") boolean date,
       @Option(letter = 't', doc = "Only the time.") boolean time,
       @Option(letter = 'm', doc = "Cut to the minute.") boolean minutes,
-      @Option(letter = 's', doc = "Cut to the second.") boolean seconds, Context context) {
+      @Option(letter = 's', doc = "Cut to the second.") boolean seconds,
+      Context context) {
     ZonedDateTime now = ZoneFunctions.now(context);
     now = minutes || seconds ? cut(now, minutes) : now;
     return date ? now.toLocalDate() : time ? now.toLocalTime() : now;
@@ -215,7 +227,9 @@ public final class DateFunctions {
         : Temporals.datetime(Temporals.micros(read));
   }
 
-  /** A format that was set wins over the ISO forms, and they over a format that leaves text over. */
+  /**
+   * A format that was set wins over the ISO forms, and they over a format that leaves text over.
+   */
   private static @Nullable Object read(String text, DatePattern format, Context context) {
     ZoneId zone = context.job().zone();
     Object read = Formats.areDefault() ? null : format.read(text, true, zone);

@@ -1,14 +1,13 @@
 package dev.spar.runtime.library.time;
 
 import dev.spar.core.data.Instants;
-import java.time.Instant;
-import dev.spar.core.expr.Context;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
-import dev.spar.core.data.Type;
+import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -20,7 +19,8 @@ public final class IntervalFunctions {
 
   @SplFunction(
       form = "elapse(start, count)",
-      doc = "A date or time moved by a number of days, which keeps its time of day. A null start means now.")
+      doc =
+          "A date or time moved by a number of days, which keeps its time of day. A null start means now.")
   @Example(spl = "elapse@m(\"2023-02-28\",1)", gives = "date\"2023-03-31\"")
   public static Object elapse(
       @Nullable Object start,
@@ -29,18 +29,26 @@ public final class IntervalFunctions {
       @Option(letter = 'q', doc = "By quarters.") boolean quarters,
       @Option(letter = 'm', doc = "By months.") boolean months,
       @Option(letter = 'e', doc = "The last day of a month need not stay a last day.")
-          boolean keepDay, Context context) {
+          boolean keepDay,
+      Context context) {
     Object from = startOrNow(start, context);
     if (from instanceof LocalTime) {
       return from;
     }
     Moment moved =
-        elapse(new Moment(Temporals.micros(from)), count, years, quarters, months, keepDay, context);
+        elapse(
+            new Moment(Temporals.micros(from)), count, years, quarters, months, keepDay, context);
     return Temporals.like(from, moved.micros());
   }
 
   public static Moment elapse(
-      Moment start, long count, boolean years, boolean quarters, boolean months, boolean keepDay, Context context) {
+      Moment start,
+      long count,
+      boolean years,
+      boolean quarters,
+      boolean months,
+      boolean keepDay,
+      Context context) {
     Unit unit = Unit.chosen(years, quarters, months, Unit.DAY);
     if (unit == Unit.DAY) {
       return new Moment(Moments.plus(start.micros(), count, Temporals.DAY));
@@ -62,11 +70,13 @@ public final class IntervalFunctions {
   public static Object elapseSeconds(
       @Nullable Object start,
       long count,
-      @Option(letter = 'm', doc = "By milliseconds.") boolean millis, Context context) {
+      @Option(letter = 'm', doc = "By milliseconds.") boolean millis,
+      Context context) {
     return Moments.after(startOrNow(start, context), count, secondsOr(millis));
   }
 
-  public static LocalDateTime elapseSeconds(LocalDateTime start, long count, boolean millis, Context context) {
+  public static LocalDateTime elapseSeconds(
+      LocalDateTime start, long count, boolean millis, Context context) {
     return Temporals.datetime(Moments.plus(Temporals.micros(start), count, secondsOr(millis)));
   }
 
@@ -93,7 +103,8 @@ public final class IntervalFunctions {
       @Option(letter = 'q', doc = "The difference of the calendar quarters.") boolean quarters,
       @Option(letter = 'm', doc = "The difference of the calendar months; with s, milliseconds.")
           boolean months,
-      @Option(letter = 's', doc = "Whole seconds; between instants, those that really pass.") boolean seconds,
+      @Option(letter = 's', doc = "Whole seconds; between instants, those that really pass.")
+          boolean seconds,
       @Option(letter = 'w', doc = "Whole weeks.") boolean weeks,
       @Option(letter = '7', doc = "The Sundays after the earlier day, up to the later.")
           boolean sundays,
@@ -151,8 +162,7 @@ public final class IntervalFunctions {
       @Option(letter = 'w', doc = "Whole days divided by 7.") boolean weeks) {
     int daysEach = years ? 365 : quarters ? 90 : months ? 30 : weeks ? 7 : 1;
     if (seconds || daysEach == 1) {
-      return microsBetween(from, to)
-          / (double) (seconds ? secondsOr(months) : Temporals.DAY);
+      return microsBetween(from, to) / (double) (seconds ? secondsOr(months) : Temporals.DAY);
     }
     long days = between(Unit.DAY, Moments.date("interval", from), Moments.date("interval", to));
     return days / (double) daysEach;
@@ -175,7 +185,8 @@ public final class IntervalFunctions {
       Object birth,
       @Nullable String pattern,
       @Option(letter = 'm', doc = "A year is complete once the month is reached.") boolean byMonth,
-      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear, Context context) {
+      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear,
+      Context context) {
     return age(birth, pattern, null, null, byMonth, byYear, context);
   }
 
@@ -189,9 +200,11 @@ public final class IntervalFunctions {
       @Nullable Object day,
       @Nullable String dayPattern,
       @Option(letter = 'm', doc = "A year is complete once the month is reached.") boolean byMonth,
-      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear, Context context) {
+      @Option(letter = 'y', doc = "Subtract the years.") boolean byYear,
+      Context context) {
     LocalDate from = dateBy(birth, pattern, context);
-    LocalDate to = day == null ? ZoneFunctions.now(context).toLocalDate() : dateBy(day, dayPattern, context);
+    LocalDate to =
+        day == null ? ZoneFunctions.now(context).toLocalDate() : dateBy(day, dayPattern, context);
     if (from == null || to == null) {
       return null;
     }
@@ -201,7 +214,10 @@ public final class IntervalFunctions {
     return to.getYear() - from.getYear() - (early && !byYear ? 1 : 0);
   }
 
-  private static @Nullable LocalDate dateBy(Object value, @Nullable String pattern, Context context) {
-    return pattern == null ? Moments.date("age", value) : DateFunctions.date(value, pattern, null, context);
+  private static @Nullable LocalDate dateBy(
+      Object value, @Nullable String pattern, Context context) {
+    return pattern == null
+        ? Moments.date("age", value)
+        : DateFunctions.date(value, pattern, null, context);
   }
 }

@@ -1,7 +1,6 @@
 package dev.spar.runtime.library.time;
 
 import dev.spar.core.data.Instants;
-import java.time.ZonedDateTime;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
@@ -10,6 +9,7 @@ import dev.spar.core.value.Formats;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the temporal arguments of functions, and keeps their results within the calendar. */

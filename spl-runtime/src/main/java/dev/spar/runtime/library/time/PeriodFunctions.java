@@ -65,7 +65,8 @@ public final class PeriodFunctions {
     for (long k = 1; k <= steps; k++) {
       Object point =
           bySeconds
-              ? Moments.after(first, k * stride * Moments.SECOND - (spacing.fromStart() ? 0 : fraction), 1)
+              ? Moments.after(
+                  first, k * stride * Moments.SECOND - (spacing.fromStart() ? 0 : fraction), 1)
               : Moments.like(first, point(from, k * stride, unit, spacing.fromStart()));
       if (Long.signum(Moments.span(point, last)) == Integer.signum(stride)) {
         points.add(point);

@@ -20,9 +20,7 @@ public final class ZoneFunctions {
       form = "instant(datetime, zone)",
       doc =
           "The instant at which the clocks of a zone, by default the job's, show a datetime. A time that they show twice is the earlier, and one that they skip moves on by the gap. An instant is unchanged.")
-  @Example(
-      spl = "long(instant(\"1970-01-01 09:00:01\",\"Asia/Tokyo\"))",
-      gives = "1000")
+  @Example(spl = "long(instant(\"1970-01-01 09:00:01\",\"Asia/Tokyo\"))", gives = "1000")
   public static ZonedDateTime instant(Object datetime, @Nullable String zone, Context context) {
     ZonedDateTime there =
         instantOf(Moments.temporal("instant", datetime), named("instant", zone, context));
