@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 import java.util.Locale;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,19 @@ public final class DataFile implements Opaque {
   @FunctionalInterface
   public interface Content {
     InputStream open() throws IOException;
+
+    /** The charset that came with the bytes that were last opened, if any did. */
+    default @Nullable Charset charset() {
+      return null;
+    }
   }
+
+  /**
+   * The longest that a file system's clock stands still, with and without fractions of a second.
+   */
+  private static final long TICK_MILLIS = 50;
+
+  private static final long COARSE_TICK_MILLIS = 2000;
 
   private final Job job;
   private final String name;
@@ -64,10 +77,11 @@ public final class DataFile implements Opaque {
     return name;
   }
 
-  /** The charset that was named, else the configured one, else UTF-8. */
+  /** The charset that was named, else that of the content, else the configured one, else UTF-8. */
   public Charset charset() {
-    if (charset != null) {
-      return charset;
+    Charset known = charset == null && content != null ? content.charset() : charset;
+    if (known != null) {
+      return known;
     }
     String configured = job.settings().get("spl.charset");
     return configured == null ? UTF_8 : Charsets.named(configured);
@@ -176,6 +190,27 @@ public final class DataFile implements Opaque {
       return copy;
     } catch (IOException e) {
       throw cannotRead(e);
+    }
+  }
+
+  /**
+   * Something that stays equal only while the file is unchanged. Null if it is no local file, or
+   * changed so lately that another change might get the same time.
+   */
+  public @Nullable Object version() {
+    if (content != null) {
+      return null;
+    }
+    Path path = job.readable(name);
+    try {
+      BasicFileAttributes stored = Files.readAttributes(path, BasicFileAttributes.class);
+      long changed = stored.lastModifiedTime().toMillis();
+      long tick = changed % 1000 == 0 ? COARSE_TICK_MILLIS : TICK_MILLIS;
+      return stored.isRegularFile() && System.currentTimeMillis() - changed > tick
+          ? Arrays.asList(path, stored.fileKey(), stored.size(), stored.lastModifiedTime())
+          : null;
+    } catch (IOException missing) {
+      return null;
     }
   }
 

@@ -29,7 +29,21 @@ public interface TableFormat {
     return false;
   }
 
+  /**
+   * Whether {@code f.export@a} uses it on this file though it does not replace text.
+   *
+   * @param asksForText whether the call has an option or a separator that only text has
+   */
+  default boolean takesAppend(DataFile file, boolean ofRecords, boolean asksForText) {
+    return false;
+  }
+
   Source source(DataFile file, Read read);
+
+  /** Likewise for SQL, which fixes a table's columns before it reads: no field may turn up late. */
+  default Source table(DataFile file, Read read) {
+    return source(file, read);
+  }
 
   /** The rows that reach the sink already have just the fields that the script listed. */
   Sink sink(DataFile file, Write write);

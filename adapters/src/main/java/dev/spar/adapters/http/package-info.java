@@ -1,4 +1,7 @@
-/** The answer to an HTTP request as a file. No message shows a query, a header or a body. */
+/**
+ * The answer to an HTTP request as a file. No message shows what was sent: a query, a header or a
+ * body.
+ */
 @NullMarked
 package dev.spar.adapters.http;
 

@@ -3,6 +3,7 @@ package dev.spar.adapters.json;
 import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.TableFormat;
+import dev.spar.adapters.file.WriterLock;
 import dev.spar.adapters.text.TextOutput;
 import dev.spar.adapters.text.WholeText;
 import dev.spar.core.data.Columns;
@@ -38,19 +39,24 @@ public final class JsonFormat implements TableFormat {
   }
 
   @Override
+  public boolean takesAppend(DataFile file, boolean ofRecords, boolean asksForText) {
+    int first = JsonArrayFile.firstMark(file);
+    return first == '[' || (first == '{' && ofRecords) || (first < 0 && ofRecords && !asksForText);
+  }
+
+  /** An append writes the file anew, since its end must change. */
+  @Override
   public Sink sink(DataFile file, Write write) {
-    if (write.appends()) {
-      throw SplException.badArgument("a .json file cannot be appended to, but a .jsonl file can");
-    }
     return (rows, run) -> {
-      try (TextOutput output = new TextOutput(file, false, "");
+      try (WriterLock turn = write.appends() ? WriterLock.acquire(file) : null;
+          TextOutput output = new TextOutput(file, false, "");
           Pull<String> pieces = run.read(rows, batch -> JsonWriter.joined(batch, ",\n"))) {
-        String before = "[";
+        boolean hasItems = write.appends() && JsonArrayFile.copyItems(file, output);
         for (String piece = pieces.next(); piece != null; piece = pieces.next()) {
-          output.add(output.encode(before + piece));
-          before = ",\n";
+          output.add(output.encode((hasItems ? ",\n" : "[") + piece));
+          hasItems = true;
         }
-        output.add(output.encode(before.equals("[") ? "[]\n" : "]\n"));
+        output.add(output.encode(hasItems ? "]\n" : "[]\n"));
         output.commit();
       } catch (IOException e) {
         throw file.cannotWrite(e);

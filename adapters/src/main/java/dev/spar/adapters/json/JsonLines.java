@@ -20,33 +20,40 @@ final class JsonLines {
   private static final long LONGEST_LINE = Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 8);
 
   final DataFile file;
+  private final long sampleBytes;
   private @Nullable List<String> names;
   private boolean complete;
 
-  JsonLines(DataFile file) {
+  JsonLines(DataFile file, long sampleBytes) {
+    this.sampleBytes = sampleBytes;
     this.file = file;
   }
 
   /** The names of the objects' members: in the file's start, unless all have been asked for. */
   synchronized List<String> names() {
     if (names == null) {
-      names = namesBefore(Thresholds.JSON_SAMPLE_BYTES);
+      names = namesIn(0, sampleBytes);
     }
     return names;
+  }
+
+  synchronized boolean knowsAllNames() {
+    return complete;
   }
 
   /** Reads the whole file, once, for names that its start lacks. */
   synchronized List<String> allNames() {
     if (!complete) {
-      names = namesBefore(Long.MAX_VALUE);
+      names = namesIn(0, Long.MAX_VALUE);
     }
     return names();
   }
 
-  private List<String> namesBefore(long limit) {
+  /** The names in the lines that start from one position up to about another. */
+  synchronized List<String> namesIn(long start, long limit) {
     try (TextBytes text = TextBytes.open(file)) {
-      List<Long> ends = new ArrayList<>(List.of(0L));
-      long end = 0;
+      List<Long> ends = new ArrayList<>(List.of(start));
+      long end = start;
       while (end < limit && text.clamp(end + 1) > end) {
         end = endOfPiece(text, end);
         ends.add(end);
@@ -59,7 +66,7 @@ final class JsonLines {
                 Slot objects = parse(text, ends.get(i), ends.get(i + 1), Set.of());
                 found.set(i, Assembly.names(List.of(objects)));
               });
-      complete = text.clamp(end + 1) == end;
+      complete |= start == 0 && text.clamp(end + 1) == end;
       return found.stream().flatMap(List::stream).distinct().toList();
     }
   }

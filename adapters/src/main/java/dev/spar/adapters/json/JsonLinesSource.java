@@ -14,7 +14,9 @@ import dev.spar.core.loop.FieldName;
 import dev.spar.core.source.Retyped;
 import dev.spar.core.source.Source;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,19 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
     implements Source {
   @Override
   public Operator scan(Execution run) {
-    return Operators.deferred(Operators.scan(null, 1), () -> new Scan(run));
+    return Operators.deferred(Operators.scan(null, 1), () -> open(run));
+  }
+
+  /** A scan of all fields goes by the names in the file's start only if it can be started again. */
+  private Operator open(Execution run) {
+
+    Scan scan = new Scan(run);
+    if (!scan.takesAll || lines.knowsAllNames() || run.tryGuess(scan::verify)) {
+      return scan;
+    }
+    scan.close();
+    lines.allNames();
+    return new Scan(run);
   }
 
   @Override
@@ -69,6 +83,9 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
     private long position;
     private boolean begun;
 
+    /** The starts of the pieces, handed out or next, that are not known to have no other names. */
+    private final NavigableSet<Long> unchecked = new ConcurrentSkipListSet<>(Set.of(0L));
+
     Scan(Execution run) {
       this.run = run;
       position = boundary(read.segment() - 1);
@@ -84,10 +101,13 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
       long from = position;
       long to = from >= end ? from : Math.min(end, lines.endOfPiece(text, from));
       if (to == from && (begun || shape.size() == 0)) {
+        unchecked.remove(from);
+
         return null;
       }
       begun = true;
       position = to;
+      unchecked.add(to);
       return () -> table(from, to);
     }
 
@@ -102,12 +122,22 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
               .hint("List the fields to read: " + String.join(",", lines.names()) + ".");
         }
       }
+      unchecked.remove(from);
       Column[] columns = new Assembly(false, run.job()).fields(List.of(objects), shape);
       return Batch.of(run.table(shape, columns, objects.size()));
     }
 
+    void verify() {
+      Long first = unchecked.ceiling(0L);
+      if (first != null && !names.containsAll(lines.namesIn(first, Long.MAX_VALUE))) {
+        lines.allNames();
+        throw new Retyped(lines.file.name() + " has fields that its first lines lack");
+      }
+    }
+
     @Override
     public void close() {
+
       position = end;
       begun = true;
       text.close();

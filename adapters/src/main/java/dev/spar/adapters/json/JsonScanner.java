@@ -6,8 +6,10 @@ import dev.spar.core.data.ScalarsBuilder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Typing;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -299,13 +301,14 @@ final class JsonScanner {
     if (point < 0) {
       long value = negative ? -digits : digits;
       into.addWord((int) value == value ? Type.INT : Type.LONG, value);
-    } else {
-      double size =
-          i - first - 1 <= EXACT_DIGITS
-              ? (double) digits / POWERS_OF_TEN[i - point - 1]
-              : Double.parseDouble(new String(text, first, i - first, UTF_8));
+    } else if (i - first - 1 <= EXACT_DIGITS) {
+      double size = (double) digits / POWERS_OF_TEN[i - point - 1];
       into.addWord(Type.FLOAT, Double.doubleToRawLongBits(negative ? -size : size));
+    } else {
+      String spelled = new String(text, start, i - start, UTF_8);
+      into.add(Objects.<Object>requireNonNullElse(Typing.fileNumber(spelled), spelled));
     }
+
     return true;
   }
 

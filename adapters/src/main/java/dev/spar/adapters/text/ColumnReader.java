@@ -4,11 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.NullWords;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -25,20 +33,21 @@ abstract sealed class ColumnReader implements TextPool.Filter
   final Cells cells;
   final Dialect dialect;
   final NullWords nullWords;
+  final ZoneId zone;
   final SpelledDate spelled = new SpelledDate();
   private final int longestWord;
 
-  /**
-   * Whether a null word is like -999 or 1900-01-01, which the fast loops would take for a value.
-   */
+  /** The fast loops would take such a null word for a value. */
   private final boolean hasNumericNulls;
 
   private final byte[] tags;
   private long @Nullable [] words;
   private @Nullable TextPool pool;
+  private byte @Nullable [] scales;
   private @Nullable Object @Nullable [] boxes;
   private int types;
   private boolean startOver;
+  private boolean surveys;
 
   Evidence evidence;
 
@@ -50,20 +59,15 @@ abstract sealed class ColumnReader implements TextPool.Filter
   /** The rows to drop. */
   final BitSet misfits = new BitSet(0);
 
-  ColumnReader(Cells cells, Dialect dialect, NullWords nullWords, Evidence known) {
+  ColumnReader(Cells cells, Dialect dialect, NullWords nullWords, ZoneId zone, Evidence known) {
+    this.zone = zone;
     this.cells = cells;
     this.dialect = dialect;
     this.nullWords = nullWords;
     evidence = known;
     tags = new byte[cells.count];
-    int longest = "Infinity".length();
-    boolean numeric = false;
-    for (String word : nullWords.words()) {
-      longest = Math.max(longest, word.getBytes(UTF_8).length);
-      numeric |= Character.isDigit(word.charAt(word.startsWith("-") ? word.length() - 1 : 0));
-    }
-    hasNumericNulls = numeric;
-    longestWord = longest;
+    hasNumericNulls = nullWords.hasNumeric();
+    longestWord = Math.max("Infinity".length(), nullWords.longest());
   }
 
   /** Reads a run of rows by any fast loop, and returns the first row not read. */
@@ -72,12 +76,23 @@ abstract sealed class ColumnReader implements TextPool.Filter
   /** Reads one value that is not null. The text is trimmed. */
   abstract void readValue(int row, String bare, boolean literal);
 
-  /** Whether the new evidence calls for the rows read so far to be read again. */
-  boolean changesReading(Evidence more) {
-    return !evidence.readsLike(more);
+  /** Reads a field of CSV that is quoted, and empty, padded or a null word; or declines it. */
+  boolean tryReadQuoted(int row, String text) {
+    return false;
   }
 
-  Column read() {
+  /** Adds to the evidence what the values show, and makes no column of them. */
+  final void survey() {
+    surveys = true;
+    readAll();
+  }
+
+  final Column read() {
+    readAll();
+    return build();
+  }
+
+  private void readAll() {
     for (int row = 0; row < cells.count; ) {
       int next = hasNumericNulls ? row : readRun(row);
       row = next > row ? next : readOdd(row);
@@ -86,15 +101,21 @@ abstract sealed class ColumnReader implements TextPool.Filter
         row = 0;
         types = 0;
         pool = null;
+        boxes = null;
         flaw = null;
         misfits.clear();
       }
     }
-    return build();
   }
 
   private int readOdd(int row) {
     boolean literal = cells.markedStart(row) < 0;
+    if (!literal && isQuoted(row)) {
+      String whole = Encodings.decode(cells.bytes, cells.start(row), cells.end(row), UTF_8);
+      if (whole != null && nullWords.wouldHide(whole) && tryReadQuoted(row, whole)) {
+        return row + 1;
+      }
+    }
     if (!literal && dialect.trims()) {
       int length = cells.end(row) - cells.start(row);
       cells.trim(row);
@@ -118,6 +139,14 @@ abstract sealed class ColumnReader implements TextPool.Filter
     return row + 1;
   }
 
+  /** Any other field comes straight after a separator or a line end. */
+  private boolean isQuoted(int row) {
+    int start = cells.start(row);
+    return dialect.doubleQuotes() == Dialect.Quoting.CSV
+        && start > 0
+        && cells.bytes[start - 1] == '"';
+  }
+
   /** Whether a field needs no trimming and is no null word, nor any other word with a meaning. */
   final boolean isOrdinary(byte[] bytes, int start, int end) {
     if (start == end || Cells.isSpace(bytes[start]) || Cells.isSpace(bytes[end - 1])) {
@@ -127,15 +156,8 @@ abstract sealed class ColumnReader implements TextPool.Filter
   }
 
   private boolean mayBeWord(byte first, int length) {
-    for (String word : nullWords.words()) {
-      char initial = word.charAt(0);
-      if (initial < 128
-          ? (initial | 0x20) == (first | 0x20) && word.length() == length
-          : first < 0) {
-        return true;
-      }
-    }
-    return (first == 't' && length == "true".length())
+    return nullWords.mayContain(first, length)
+        || (first == 't' && length == "true".length())
         || (first == 'f' && length == "false".length())
         || (first == 'N' && length == "NaN".length())
         || (first == 'I' && length == "Infinity".length());
@@ -144,8 +166,10 @@ abstract sealed class ColumnReader implements TextPool.Filter
   final void observe(int row, Evidence shown) {
     if (!evidence.includes(shown)) {
       Evidence more = evidence.and(shown);
-      startOver |= changesReading(more);
-      decisiveRow = evidence.readsLike(more) ? decisiveRow : row;
+      if (!evidence.readsLike(more)) {
+        startOver = true;
+        decisiveRow = row;
+      }
       evidence = more;
     }
   }
@@ -155,6 +179,13 @@ abstract sealed class ColumnReader implements TextPool.Filter
       words = new long[cells.count];
     }
     return words;
+  }
+
+  private byte[] scales() {
+    if (scales == null) {
+      scales = new byte[cells.count];
+    }
+    return scales;
   }
 
   private TextPool pool() {
@@ -174,7 +205,25 @@ abstract sealed class ColumnReader implements TextPool.Filter
   }
 
   final int readStrings(int row) {
+    int next = row;
+    while (surveys
+        && next < cells.count
+        && startsWithLetter(next)
+        && isString(cells.bytes, cells.start(next), cells.end(next))) {
+      next++;
+    }
+    if (next > row) {
+      return next; // Words are told from other values faster than they are pooled.
+    }
     return tag(row, pool().addAll(row, this), Type.STRING);
+  }
+
+  private boolean startsWithLetter(int row) {
+    return cells.markedStart(row) >= 0 && isLetter(cells.bytes[cells.start(row)]);
+  }
+
+  static boolean isLetter(byte first) {
+    return first < 0 || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
   }
 
   /** Dates, times or datetimes in the default formats. */
@@ -199,6 +248,11 @@ abstract sealed class ColumnReader implements TextPool.Filter
     Type type = Type.of(value);
     if (type == Type.STRING) {
       pool().add(row);
+    } else if (value instanceof ZonedDateTime instant) {
+      words()[row] = Instants.micros(instant);
+    } else if (value instanceof BigDecimal exact && Decimals.fits(exact)) {
+      words()[row] = Decimals.unscaled(exact);
+      scales()[row] = (byte) exact.scale();
     } else if (!type.isWord()) {
       boxes = boxes == null ? new Object[cells.count] : boxes;
       boxes[row] = value;
@@ -227,21 +281,63 @@ abstract sealed class ColumnReader implements TextPool.Filter
             + " the field as a string, and convert it yourself.");
   }
 
-  /** Reads a run of floats, unless each must be looked at for a point that marks thousands. */
   final int readFloats(int row, boolean integersToo) {
-    return dialect.mayGroupByPoints()
-        ? row
-        : tag(row, WordParsers.floats(cells, row, words(), integersToo), Type.FLOAT);
+    int next = WordParsers.floats(cells, row, words(), integersToo, !dialect.mayGroupByPoints());
+    return tag(row, next, Type.FLOAT);
+  }
+
+  final int readDecimals(int row) {
+    int next = WordParsers.decimals(cells, row, words(), scales(), !dialect.mayGroupByPoints());
+    return tag(row, next, Type.DECIMAL);
+  }
+
+  /** A column that has no value but null. */
+  Column nulls(int count) {
+    return count == 0 ? Column.empty() : Column.nulls(count);
+  }
+
+  /** The words under a column of decimals or of instants. */
+  private WordColumn physical() {
+    boolean hasNulls = (types & Type.NULL.bit()) != 0;
+    for (int row = 0; hasNulls && row < tags.length; row++) {
+      tags[row] = tags[row] == Type.NULL.tag() ? tags[row] : Type.LONG.tag();
+    }
+    return new WordColumn(Type.LONG, words(), cells.count, hasNulls ? tags : null);
+  }
+
+  private Column decimals() {
+    byte[] own = scales();
+    int seen = 0;
+    for (int row = 0; row < own.length; row++) {
+      seen |= tags[row] == Type.NULL.tag() ? 0 : 1 << own[row];
+    }
+    if (Integer.bitCount(seen) == 1) {
+      return DecimalColumn.of(physical(), Integer.numberOfTrailingZeros(seen));
+    }
+    ColumnBuilder mixed = new ColumnBuilder(own.length);
+    for (int row = 0; row < own.length; row++) {
+      if (tags[row] == Type.NULL.tag()) {
+        mixed.add(null);
+      } else {
+        mixed.addDecimal(words()[row], own[row]);
+      }
+    }
+    return mixed.build();
   }
 
   private Column build() {
     int count = cells.count;
-    if (types < Type.DECIMAL.bit()) {
-      boolean uniform = Integer.bitCount(types) == 1 && types != Type.NULL.bit();
+    int present = types & ~Type.NULL.bit();
+    if (present == 0) {
+      return nulls(count);
+    } else if (present == Type.INSTANT.bit()) {
+      return new InstantColumn(physical(), zone);
+    } else if (present == Type.DECIMAL.bit() && boxes == null) {
+      return decimals();
+    } else if (types < Type.INSTANT.bit()) {
+      boolean uniform = Integer.bitCount(types) == 1;
       Type last = Type.ofTag(31 - Integer.numberOfLeadingZeros(types | 1));
-      return count == 0
-          ? Column.empty()
-          : new WordColumn(last, words(), count, uniform ? null : tags);
+      return new WordColumn(last, words(), count, uniform ? null : tags);
     }
     CodedColumn strings = pool().build(tags, types == Type.STRING.bit());
     int undecodable = TextPool.firstUndecodable(strings);
@@ -256,6 +352,10 @@ abstract sealed class ColumnReader implements TextPool.Filter
       Type type = Type.ofTag(tags[row]);
       if (type == Type.STRING || type.isWord()) {
         values[row] = type == Type.STRING ? strings.get(row) : type.box(words()[row]);
+      } else if (type == Type.INSTANT) {
+        values[row] = Instants.of(words()[row], zone);
+      } else if (type == Type.DECIMAL && values[row] == null) {
+        values[row] = BigDecimal.valueOf(words()[row], scales()[row]);
       }
     }
     return new ObjectColumn(values, count);

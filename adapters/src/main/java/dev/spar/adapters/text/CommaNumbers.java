@@ -1,6 +1,5 @@
 package dev.spar.adapters.text;
 
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** Numbers written with commas, which mean different things in different files. */
@@ -10,22 +9,12 @@ final class CommaNumbers {
   private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d+,\\d+");
 
   private static final Pattern ONE_GROUP = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
-  private static final Pattern MARKED_FIELD =
-      Pattern.compile("(?<=[;\r\n])[ \"]*+([-+]?\\d++[.,]\\d++)[ \"]*+(?=[;\r\n])");
 
   private CommaNumbers() {}
 
   /** Such as {@code 1.250}. */
   static boolean mayBeGroupedByPoint(String text) {
     return text.indexOf('.') > 0 && ONE_GROUP.matcher(text).matches();
-  }
-
-  /** Whether lines with semicolons hold a number like {@code 10.5}, and none like {@code 10,5}. */
-  static boolean showDecimalPoints(String lines) {
-    List<String> numbers =
-        MARKED_FIELD.matcher(lines).results().map(field -> field.group(1)).toList();
-    return numbers.stream().noneMatch(CommaNumbers::hasDecimalComma)
-        && !numbers.stream().allMatch(CommaNumbers::mayBeGroupedByPoint);
   }
 
   /** Such as {@code 12,000.50}. */

@@ -2,8 +2,13 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
+import dev.spar.core.data.ZoneClock;
 import dev.spar.core.value.DatePattern;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.NullWords;
@@ -11,6 +16,7 @@ import dev.spar.core.value.Typing;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +32,11 @@ final class DeclaredReader extends ColumnReader {
       Cells cells,
       Dialect dialect,
       NullWords nullWords,
+      ZoneId zone,
       Evidence known,
       TextColumn column,
       boolean dropsMisfits) {
-    super(cells, dialect, nullWords, known);
+    super(cells, dialect, nullWords, zone, known);
     name = column.name();
     type = Objects.requireNonNull(column.type());
     pattern = column.pattern();
@@ -44,14 +51,30 @@ final class DeclaredReader extends ColumnReader {
           tag(row, WordParsers.integers(cells, row, words(), Integer.MAX_VALUE, true), type);
       case LONG -> tag(row, WordParsers.integers(cells, row, words(), Long.MAX_VALUE, true), type);
       case FLOAT -> readFloats(row, true);
+      case DECIMAL -> readDecimals(row);
       case DATE, TIME, DATETIME -> pattern == null ? readTemporals(row, type) : row;
       default -> row;
     };
   }
 
   @Override
+  Column nulls(int count) {
+    return type == Type.DECIMAL
+        ? DecimalColumn.of((WordColumn) Column.nulls(Type.LONG, count), 0)
+        : Column.nulls(type, count);
+  }
+
+  @Override
   public boolean isString(byte[] bytes, int start, int end) {
     return isOrdinary(bytes, start, end);
+  }
+
+  @Override
+  boolean tryReadQuoted(int row, String text) {
+    if (type == Type.STRING) {
+      put(row, text);
+    }
+    return type == Type.STRING;
   }
 
   @Override
@@ -121,8 +144,10 @@ final class DeclaredReader extends ColumnReader {
   }
 
   private @Nullable Object moment(int row, String bare) {
-    if (pattern != null || type == Type.TIME) {
-      long micros = (pattern != null ? pattern : Formats.time()).parseWhole(bare);
+    if (pattern == null && type == Type.TIME) {
+      return Formats.recognise(bare) instanceof LocalTime time ? time : null;
+    } else if (pattern != null) {
+      long micros = pattern.parseWhole(bare);
       return micros == DatePattern.NONE ? null : Temporals.of(type, micros);
     }
     byte[] trimmed = bare.getBytes(UTF_8);
@@ -140,6 +165,12 @@ final class DeclaredReader extends ColumnReader {
     } else {
       observe(row, Evidence.ofDate(ways, false));
       micros = spelled.word(ways);
+      if (spelled.type() == Type.INSTANT) {
+        if (type == Type.DATETIME) {
+          return Instants.of(micros, zone);
+        }
+        micros = ZoneClock.of(zone).wallClock(micros);
+      }
     }
     boolean losesTime = type == Type.DATE && micros % Temporals.DAY != 0;
     return losesTime ? null : Temporals.of(type, micros);

@@ -1,8 +1,11 @@
 package dev.spar.adapters.text;
 
+import dev.spar.adapters.file.FieldUnion;
+import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.tuning.Thresholds;
+import dev.spar.core.value.NullWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +25,12 @@ public final class DelimitedWriter {
   /** Adds a line for each member. The first call decides the titles. */
   public void write(Seq rows) throws IOException {
     if (formatter == null) {
-      Shape shape = rows.shape();
+      Shape shape = unitedShape(rows);
+      TextStyle style = TextStyle.plain(true, false, false);
+      LineFormat format = LineFormat.of(style, separator, shape);
       formatter =
-          new RowFormatter(
-              TextStyle.plain(true, false, false), separator, shape, RowFormatter.Use.EXACT);
+          new RowFormatter(new FieldText(style, format, FieldText.Use.RESULT, NullWords.DEFAULT));
+
       if (shape != null) {
         write(formatter.titles(shape.names()));
       }
@@ -35,6 +40,14 @@ public final class DelimitedWriter {
           formatter.format(
               rows.column().slice(from, Math.min(rows.size(), from + Thresholds.FORMATTED_ROWS))));
     }
+  }
+
+  private static @Nullable Shape unitedShape(Seq rows) {
+    Shape union = rows.shape();
+    for (int i = 0; union != null && rows.column().store() == null && i < rows.size(); i++) {
+      union = rows.get(i) instanceof Rec record ? FieldUnion.of(union, record.shape()) : union;
+    }
+    return union;
   }
 
   private void write(LineBuffer lines) throws IOException {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator empty if they do not
  * @param csv whether the rules for CSV apply, which also let the file choose its separator
- * @param decimalPoints whether the file has shown that its points mark decimals
+ * @param lineEnd that of the file's first record
+ * @param marks null unless commas may mark decimals
  */
 record Dialect(
     String separator,
@@ -18,7 +19,8 @@ record Dialect(
     boolean brackets,
     boolean continues,
     boolean trims,
-    boolean decimalPoints) {
+    String lineEnd,
+    @Nullable DecimalMarks marks) {
 
   /** What a quote at the start of a field means. */
   enum Quoting {
@@ -40,7 +42,7 @@ record Dialect(
   static Dialect of(TextOptions options, @Nullable String separator) {
     if (options.wholeLines()) {
       return new Dialect(
-          "", false, Quoting.NONE, Quoting.NONE, false, options.continues(), false, false);
+          "", false, Quoting.NONE, Quoting.NONE, false, options.continues(), false, "\n", null);
     }
     boolean csv = options.comma() && (separator == null || separator.isEmpty());
     Quoting literal = options.doubledQuotes() ? Quoting.DOUBLED : Quoting.ESCAPED;
@@ -56,7 +58,8 @@ record Dialect(
         options.brackets(),
         options.continues(),
         !options.keepsSpaces(),
-        false);
+        "\n",
+        null);
   }
 
   /** The separator that a script means by an argument and the option {@code @c}. */
@@ -72,17 +75,27 @@ record Dialect(
 
   Dialect separatedBy(String other) {
     return new Dialect(
-        other, csv, doubleQuotes, singleQuotes, brackets, continues, trims, decimalPoints);
+        other, csv, doubleQuotes, singleQuotes, brackets, continues, trims, lineEnd, marks);
   }
 
-  Dialect withDecimalPoints() {
+  /** With the habits of a text whose first record has this line end. */
+  Dialect in(TextBytes text, String firstLineEnd) {
+    DecimalMarks found = hasDecimalComma() ? new DecimalMarks(text) : null;
     return new Dialect(
-        separator, csv, doubleQuotes, singleQuotes, brackets, continues, trims, true);
+        separator,
+        csv,
+        doubleQuotes,
+        singleQuotes,
+        brackets,
+        continues,
+        trims,
+        firstLineEnd,
+        found);
   }
 
-  /** Whether {@code 1.250} might be 1250, as it is where commas mark decimals. */
+  /** Whether {@code 1.250} might yet be 1250, as it is where commas mark decimals. */
   boolean mayGroupByPoints() {
-    return hasDecimalComma() && !decimalPoints;
+    return marks != null && !marks.areKnownToBePoints();
   }
 
   /** Whether the mark in a number may be read as that of decimals or of thousands. */
@@ -90,7 +103,7 @@ record Dialect(
     return (hasDecimalComma()
             && CommaNumbers.hasDecimalComma(number)
             && CommaNumbers.isGrouped(number))
-        || (mayGroupByPoints() && CommaNumbers.mayBeGroupedByPoint(number));
+        || (marks != null && CommaNumbers.mayBeGroupedByPoint(number) && !marks.arePoints());
   }
 
   boolean groupsThousands() {

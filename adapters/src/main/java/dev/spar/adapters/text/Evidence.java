@@ -18,19 +18,23 @@ record Evidence(int bits) {
   private static final int THOUSANDS = 1 << 12;
   private static final int FRACTION = 1 << 13;
   private static final int BEYOND_INT = 1 << 14;
+  private static final int NUMBER = 1 << 15;
+  private static final int STRING = 1 << 16;
+  private static final int EMPTY_QUOTES = 1 << 17;
   private static final int NOT_DATE = WAYS | UNCONFIGURED;
 
   static final Evidence NONE = new Evidence(0);
-  static final Evidence TEXT = new Evidence(NOT_DATE | NOT_NUMBER);
-  static final Evidence CODE = new Evidence(NOT_DATE | NOT_NUMBER | LEADING_ZERO);
-  static final Evidence GROUPED = new Evidence(NOT_DATE | THOUSANDS);
+  static final Evidence TEXT = new Evidence(NOT_DATE | NOT_NUMBER | STRING);
+  static final Evidence CODE = new Evidence(NOT_DATE | NOT_NUMBER | STRING | LEADING_ZERO);
+  static final Evidence GROUPED = new Evidence(NOT_DATE | NUMBER | THOUSANDS);
+  static final Evidence BLANK = new Evidence(EMPTY_QUOTES);
 
   /** Of a value that has this type on its own; a date counts as spelled in the ISO way. */
   static Evidence of(Type type) {
     return switch (type) {
-      case INT, DECIMAL -> new Evidence(NOT_DATE | NOT_STRING);
-      case LONG -> new Evidence(NOT_DATE | NOT_STRING | BEYOND_INT);
-      case FLOAT -> new Evidence(NOT_DATE | NOT_STRING | FRACTION);
+      case INT, DECIMAL -> new Evidence(NOT_DATE | NUMBER | NOT_STRING);
+      case LONG -> new Evidence(NOT_DATE | NUMBER | NOT_STRING | BEYOND_INT);
+      case FLOAT -> new Evidence(NOT_DATE | NUMBER | NOT_STRING | FRACTION);
       case DATE, DATETIME -> ofDate(SpelledDate.ISO, true);
       case STRING -> TEXT;
       default -> new Evidence(NOT_DATE | NOT_NUMBER | NOT_STRING);
@@ -79,15 +83,26 @@ record Evidence(int bits) {
     return has(FRACTION) ? Type.FLOAT : has(BEYOND_INT) ? Type.LONG : Type.INT;
   }
 
-  boolean readsLike(Evidence other) {
+  /** Programs that quote every field write {@code ""} for a number or a date that is missing. */
+  boolean takesEmptyQuotesForNull() {
+    return !has(STRING) && (bits & ~EMPTY_QUOTES) != 0;
+  }
+
+  private boolean hasRuleOf(Evidence other) {
     return isCodes() == other.isCodes()
         && isGrouped() == other.isGrouped()
         && dateWays() == other.dateWays();
   }
 
+  boolean readsLike(Evidence other) {
+    return hasRuleOf(other) && integerType() == other.integerType() && survives(other);
+  }
+
   /** Whether the values behind it would be read as they were, in the light of more evidence. */
   boolean survives(Evidence later) {
-    return readsLike(later) || (isReadAsAlone(this) && isReadAsAlone(later));
+    return (hasRuleOf(later) || (isReadAsAlone(this) && isReadAsAlone(later)))
+        && (!has(NUMBER) || integerType() == later.integerType())
+        && (!has(EMPTY_QUOTES) || takesEmptyQuotesForNull() == later.takesEmptyQuotesForNull());
   }
 
   /** Whether that rule gives each value behind this evidence the type that it has on its own. */
@@ -97,7 +112,9 @@ record Evidence(int bits) {
     } else if (rule.isGrouped()) {
       return !has(THOUSANDS);
     }
-    return rule.dateWays() == 0 || bits == 0 || (!has(UNCONFIGURED) && Formats.areDefault());
+    return rule.dateWays() == 0
+        || (bits & ~EMPTY_QUOTES) == 0
+        || (!has(UNCONFIGURED) && Formats.areDefault());
   }
 
   private boolean has(int bit) {

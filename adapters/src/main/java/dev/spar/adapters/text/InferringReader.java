@@ -6,6 +6,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.NullWords;
 import dev.spar.core.value.Typing;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column that has no declared type, by the rule that its {@link Evidence} calls for. */
@@ -13,31 +14,27 @@ final class InferringReader extends ColumnReader {
   private static final long EXACT_IN_A_FLOAT = 1L << 53;
 
   private final boolean byColumn;
-  private final @Nullable Evidence sampled;
 
   /**
    * @param byColumn false to type each value on its own, whatever the others are
-   * @param sampled what the sample showed, which fixes the type of integers; null while sampling
    */
   InferringReader(
       Cells cells,
       Dialect dialect,
       NullWords nullWords,
+      ZoneId zone,
       Evidence known,
-      @Nullable Evidence sampled,
       boolean byColumn) {
-    super(cells, dialect, nullWords, byColumn ? known : Evidence.TEXT);
-    this.sampled = sampled;
+    super(cells, dialect, nullWords, zone, byColumn ? known : Evidence.TEXT);
+
     this.byColumn = byColumn;
   }
 
-  private Type integerType() {
-    return (sampled != null ? sampled : evidence).integerType();
-  }
-
   @Override
-  boolean changesReading(Evidence more) {
-    return super.changesReading(more) || (sampled == null && more.integerType() != integerType());
+  boolean tryReadQuoted(int row, String text) {
+    observe(row, text.isEmpty() ? Evidence.BLANK : Evidence.TEXT);
+    put(row, text.isEmpty() && evidence.takesEmptyQuotesForNull() ? null : text);
+    return true;
   }
 
   @Override
@@ -56,7 +53,7 @@ final class InferringReader extends ColumnReader {
   }
 
   private int readWords(int row, int length) {
-    Type integers = integerType();
+    Type integers = evidence.integerType();
     int next = row;
     if (integers != Type.FLOAT) {
       long most = integers == Type.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
@@ -68,7 +65,8 @@ final class InferringReader extends ColumnReader {
       next = readFloats(row, integers == Type.FLOAT);
     }
     if (next == row) {
-      type = length == "yyyy-MM-dd".length() ? Type.DATE : length < 10 ? Type.TIME : Type.DATETIME;
+      boolean isTime = cells.bytes[cells.start(row) + "HH".length()] == ':';
+      type = isTime ? Type.TIME : length == "yyyy-MM-dd".length() ? Type.DATE : Type.DATETIME;
       next = readTemporals(row, type);
     }
     if (next > row) {
@@ -94,9 +92,7 @@ final class InferringReader extends ColumnReader {
     if (!isOrdinary(bytes, start, end)) {
       return false;
     }
-    byte first = bytes[start];
-    boolean isLetter = first < 0 || ((first | 0x20) >= 'a' && (first | 0x20) <= 'z');
-    if (evidence.isCodes() || (isLetter && Formats.areDefault())) {
+    if (evidence.isCodes() || (isLetter(bytes[start]) && Formats.areDefault())) {
       return true;
     }
     String text = new String(bytes, start, end - start, UTF_8);
@@ -149,7 +145,7 @@ final class InferringReader extends ColumnReader {
       return;
     }
     long integer = ((Number) value).longValue();
-    Type type = integerType();
+    Type type = evidence.integerType();
     if (type == Type.FLOAT && integer >= -EXACT_IN_A_FLOAT && integer <= EXACT_IN_A_FLOAT) {
       putWord(row, type, Double.doubleToRawLongBits((double) integer));
     } else {

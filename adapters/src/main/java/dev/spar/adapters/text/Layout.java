@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param rowsStart the position of the first row
  */
 record Layout(Dialect dialect, List<String> names, long rowsStart) {
-  private static final int MARKS_SAMPLE_BYTES = 64 << 10;
 
   static Layout of(TextBytes text, Dialect dialect, TextOptions options, int longestRecord) {
     return new Finder(text, longestRecord).find(dialect, options);
@@ -59,9 +58,8 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       } else if (given.csv() && titles) {
         dialect = withSeparatorOfHeader(given);
       }
-      if (dialect.hasDecimalComma() && CommaNumbers.showDecimalPoints(top())) {
-        dialect = dialect.withDecimalPoints();
-      }
+      dialect = dialect.in(text, lineEndOfRecord(dialect, start));
+
       if (!titles) {
         return untitled(dialect, start);
       }
@@ -69,10 +67,14 @@ record Layout(Dialect dialect, List<String> names, long rowsStart) {
       return header < 0 ? new Layout(dialect, List.of(), 0) : header(dialect, header);
     }
 
-    /** The first bytes, with a line end after them if they are the whole text. */
-    private String top() {
-      Window top = new Window(text, 0, MARKS_SAMPLE_BYTES, new byte[0]);
-      return new String(top.bytes, 0, top.length, ISO_8859_1) + (has(top.length) ? "" : "\n");
+    private String lineEndOfRecord(Dialect dialect, int start) {
+      int next = split(splitter(dialect), start);
+      if (window.bytes[next - 1] == '\r') {
+        return "\r";
+      }
+      return next > 1 && window.bytes[next - 2] == '\r' && window.bytes[next - 1] == '\n'
+          ? "\r\n"
+          : "\n";
     }
 
     private static boolean namesSeparator(String head) {

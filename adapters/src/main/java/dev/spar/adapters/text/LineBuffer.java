@@ -1,10 +1,12 @@
 package dev.spar.adapters.text;
 
+import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Swar;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Formats;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** UTF-8 text under construction, which takes numbers and dates without making strings of them. */
 final class LineBuffer {
   /** More than any number or date needs. */
-  private static final int WORD_ROOM = 32;
+  private static final int WORD_ROOM = 48;
 
   private static final int DECIMALS = 6;
   private static final long SCALE = 1_000_000;
@@ -68,7 +70,7 @@ final class LineBuffer {
     length += to - from;
   }
 
-  /** Adds a word as {@code string} writes it; false, with nothing added, if it is unusual. */
+  /** Adds a word as a file has it; false, with nothing added, if it is unusual. */
   boolean tryAddWord(Type type, long word) {
     reserve(WORD_ROOM);
     if (type == Type.INT || type == Type.LONG) {
@@ -97,11 +99,33 @@ final class LineBuffer {
     return true;
   }
 
-  /** Those that Java writes without an exponent, and that have few decimals. */
+  /** Adds digits that are at a column's scale, with as many decimals as the value itself has. */
+  boolean tryAddDecimal(long unscaled, int scale, int shown) {
+    long magnitude = Math.abs(unscaled);
+    long whole = magnitude / Decimals.power(scale);
+    if (magnitude < 0 || shown > 8 || whole >= HUNDRED_MILLION * HUNDRED_MILLION) {
+      return false;
+    }
+    reserve(WORD_ROOM);
+    addSign(unscaled < 0);
+    tryAddInteger(whole);
+    if (shown > 0) {
+      addFraction(magnitude % Decimals.power(scale) / Decimals.power(scale - shown), shown);
+    }
+    return true;
+  }
+
+  private void addFraction(long digits, int places) {
+    bytes[length++] = '.';
+    Swar.put(bytes, length, (eightDigits(digits) | ZEROS) >>> (8 * (8 - places)));
+    length += places;
+  }
+
+  /** Those that have few digits. */
   private boolean tryAddFloat(double value) {
     double magnitude = Math.abs(value);
     long scaled = (long) (magnitude * SCALE + 0.5);
-    if (!(magnitude >= 1e-3 && magnitude < 1e7) || (double) scaled / SCALE != magnitude) {
+    if (!(magnitude > 0 && magnitude < HUNDRED_MILLION) || (double) scaled / SCALE != magnitude) {
       return false;
     }
     addSign(value < 0);
@@ -163,7 +187,18 @@ final class LineBuffer {
       bytes[length] = ' ';
       Swar.put(bytes, length + 1, digits | WordParsers.TIME_ZEROS);
       length += 9;
+      long fraction = Math.floorMod(micros, Temporals.SECOND);
+      if (fraction % Temporals.MILLISECOND != 0) {
+        addFraction(fraction, 6);
+      } else if (fraction != 0) {
+        addFraction(fraction / Temporals.MILLISECOND, 3);
+      }
     }
     return true;
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, 0, length, StandardCharsets.UTF_8);
   }
 }

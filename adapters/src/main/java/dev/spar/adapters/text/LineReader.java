@@ -1,12 +1,12 @@
 package dev.spar.adapters.text;
 
 import dev.spar.core.value.NullWords;
-import java.util.List;
+import java.time.ZoneOffset;
 
 /** Reads whole lines as strings, empty ones too. */
 final class LineReader extends ColumnReader {
   LineReader(Cells cells, Dialect dialect) {
-    super(cells, dialect, new NullWords(List.of()), Evidence.NONE);
+    super(cells, dialect, NullWords.NONE, ZoneOffset.UTC, Evidence.NONE);
   }
 
   @Override

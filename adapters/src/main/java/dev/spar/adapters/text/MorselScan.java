@@ -4,6 +4,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayDeque;
@@ -33,17 +34,25 @@ final class MorselScan implements Operator {
   private long position;
   private @Nullable Morsel latest;
   private boolean begun;
+  private boolean surveys;
+  private boolean closed;
+
+  /** Whether every morsel has been handed out. */
+  private volatile boolean exhausted;
+
   private volatile List<Evidence> evidence;
 
   /**
+   * @param known what the columns are known to show
    * @param bare whether to yield the values of the one column rather than records
    */
-  MorselScan(TextTable table, List<Range> ranges, boolean bare, Execution run) {
+  MorselScan(
+      TextTable table, List<Evidence> known, List<Range> ranges, boolean bare, Execution run) {
     this.table = table;
     this.run = run;
     this.bare = bare;
     this.ranges = new ArrayDeque<>(ranges);
-    evidence = table.sampled;
+    evidence = known;
     Piece sample = table.sample;
     long rowBytes =
         Math.min(Thresholds.TEXT_MORSEL_BYTES, sample.end() - sample.start())
@@ -51,6 +60,28 @@ final class MorselScan implements Operator {
     morselBytes =
         (int) Math.min(Thresholds.TEXT_MORSEL_BYTES, Math.max(1, rowBytes) * run.batchRows());
     position = ranges.isEmpty() ? 0 : ranges.get(0).start();
+  }
+
+  /** What the sample and all the rows after it show, as far as they can be read. */
+  static List<Evidence> survey(TextTable table) {
+    Execution run = new Execution(table.text.file.job());
+    Range rest = new Range(table.sample.end(), Long.MAX_VALUE);
+    MorselScan scan = new MorselScan(table, table.sampled, List.of(rest), false, run);
+    scan.surveys = true;
+    scan.begun = true;
+    try (Pull<Batch> none = run.read(scan)) {
+      none.next();
+    }
+    return scan.evidence;
+  }
+
+  /** For a scan of the whole text by its sample: fails if any row has a type that it should not. */
+  void verify() {
+    if (exhausted && (latest == null || latest.isSound(table.text.isClosed()))) {
+      table.remember(evidence);
+    } else {
+      table.verifySample();
+    }
   }
 
   @Override
@@ -79,7 +110,7 @@ final class MorselScan implements Operator {
             && first.start() == sample.start()
             && first.limit() >= sample.end()
             && sample.flaw() == null
-            && sample.after().equals(table.sampled);
+            && sample.after().equals(evidence);
     if (usable && run.batchRows() >= Thresholds.EXACT_BATCH_ROWS) {
       queue(sample, 2 * run.batchRows());
       position = sample.end();
@@ -109,11 +140,13 @@ final class MorselScan implements Operator {
       position = ranges.isEmpty() ? position : ranges.element().start();
       startsRange = true;
     }
+    exhausted |= !closed;
     return null;
   }
 
   @Override
   public void close() {
+    closed = true;
     begun = true;
     ranges.clear();
     ready.clear();
@@ -148,12 +181,23 @@ final class MorselScan implements Operator {
       return taken;
     }
 
+    /** Whether it and all before it have been read without a failure, or can still be. */
+    synchronized boolean isSound(boolean tooLateToRead) {
+      try {
+        return (end >= 0 || !tooLateToRead) && end() >= 0;
+      } catch (SplException failed) {
+        return false;
+      }
+    }
+
     /** Where its last row ends. Whoever asks first reads it, so nobody waits for an idle thread. */
     private synchronized long end() {
       if (end < 0 && failure == null) {
         try {
           Piece read = read();
-          table.check(read);
+          if (!surveys) {
+            table.check(read);
+          }
           evidence = read.after();
           piece = read;
           end = read.end();

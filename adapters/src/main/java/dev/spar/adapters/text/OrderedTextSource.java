@@ -65,6 +65,7 @@ public final class OrderedTextSource implements Source {
   private final class Search {
     private final Execution run;
     private final TextTable table;
+    private final List<Evidence> evidence;
     private final Shape output;
 
     /** For each field of the output, its place among the columns that are read. */
@@ -86,7 +87,8 @@ public final class OrderedTextSource implements Source {
         sources[field] = columns.indexOf(shown.get(field));
       }
       output = Shape.of(TextColumn.names(shown));
-      table = new TextTable(text, layout, access.request.options(), columns, access.learned);
+      table = new TextTable(text, layout, columns, access);
+      evidence = table.survey();
     }
 
     /** The columns that the key may read, with their declared types, in the file's order. */
@@ -115,7 +117,7 @@ public final class OrderedTextSource implements Source {
       } else {
         bisect(start, Infinity.BELOW, end, Infinity.ABOVE);
       }
-      return search.filter(new MorselScan(table, ranges, false, run), output, sources);
+      return search.filter(new MorselScan(table, evidence, ranges, false, run), output, sources);
     }
 
     /** Adds what may be wanted of a stretch whose keys lie between two known ones. */
@@ -146,7 +148,7 @@ public final class OrderedTextSource implements Source {
       for (long reach = 128;
           position + reach < end && reach < Thresholds.TEXT_MORSEL_BYTES;
           reach *= 8) {
-        Piece piece = table.readNear(position, position + reach, table.sampled);
+        Piece piece = table.readNear(position, position + reach, evidence);
         if (piece.flaw() != null || piece.spansLines()) {
           return null; // This may be inside a quoted field; reading the whole stretch will tell.
         } else if (piece.rows() > 0) {

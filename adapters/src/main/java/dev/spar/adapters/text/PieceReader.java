@@ -3,12 +3,13 @@ package dev.spar.adapters.text;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Type;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.NullWords;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads ranges of an open text into columns. Many threads may use one. */
 final class PieceReader {
@@ -22,8 +23,18 @@ final class PieceReader {
   private final NullWords nullWords;
   private final int longestRecord;
   private final int[] wanted;
+  private final boolean surveys;
 
-  PieceReader(TextBytes text, Layout layout, TextOptions options, List<TextColumn> columns) {
+  /**
+   * @param surveys whether only the evidence is wanted, so that pieces have no rows
+   */
+  PieceReader(
+      TextBytes text,
+      Layout layout,
+      TextOptions options,
+      List<TextColumn> columns,
+      boolean surveys) {
+    this.surveys = surveys;
     this.text = text;
     this.layout = layout;
     this.options = options;
@@ -51,13 +62,8 @@ final class PieceReader {
     NEXT_WHOLE_ROW
   }
 
-  /**
-   * Reads the rows that start from one position up to another.
-   *
-   * @param sampled what the sample showed; null while it is being taken
-   */
-  Piece read(
-      long from, Start how, long limit, List<Evidence> known, @Nullable List<Evidence> sampled) {
+  /** Reads the rows that start from one position up to another. */
+  Piece read(long from, Start how, long limit, List<Evidence> known) {
     Scratch scratch = Scratch.ofThisThread();
     long origin = how == Start.EXACT ? from : from - 1;
     int length = (int) Math.max(0, limit - origin);
@@ -75,14 +81,19 @@ final class PieceReader {
     Flaw flaw = index.flaw;
     for (int i = 0; i < columns.size(); i++) {
       Cells cells = index.cells(i);
-      ColumnReader reader = reader(i, cells, known.get(i), sampled == null ? null : sampled.get(i));
-      values.add(columns.get(i).position() < 0 ? Column.nulls(cells.count) : reader.read());
+      ColumnReader reader = reader(i, cells, known.get(i));
+      boolean present = columns.get(i).position() >= 0;
+      if (!surveys) {
+        values.add(present ? reader.read() : Column.nulls(cells.count));
+      } else if (present) {
+        reader.survey();
+      }
       after.add(reader.evidence);
       decisive.add(reader.decisiveRow < 0 ? -1 : cells.position(reader.decisiveRow));
       misfits.or(reader.misfits);
       flaw = Flaw.earlier(flaw, reader.flaw);
     }
-    int rows = drop(misfits, values, index.rows);
+    int rows = surveys ? 0 : drop(misfits, values, index.rows);
     if (options.sequences() && !columns.isEmpty()) {
       rows = index.lines;
       values.set(0, CodedColumn.allOf(new Lists(values.get(0), index.lineStarts, rows, false)));
@@ -105,15 +116,19 @@ final class PieceReader {
     return first;
   }
 
-  private ColumnReader reader(int column, Cells cells, Evidence known, @Nullable Evidence sampled) {
+  private ColumnReader reader(int column, Cells cells, Evidence known) {
     TextColumn declared = columns.get(column);
     Dialect dialect = layout.dialect();
     if (options.wholeLines()) {
       return new LineReader(cells, dialect);
     }
+    // In a column that is declared a string, a null word is text.
+    NullWords words =
+        declared.type() == Type.STRING && !options.untyped() ? NullWords.NONE : nullWords;
+    ZoneId zone = text.file.job().zone();
     return declared.type() == null
-        ? new InferringReader(cells, dialect, nullWords, known, sampled, !options.sequences())
-        : new DeclaredReader(cells, dialect, nullWords, known, declared, options.dropsSilently());
+        ? new InferringReader(cells, dialect, words, zone, known, !options.sequences())
+        : new DeclaredReader(cells, dialect, words, zone, known, declared, options.dropsSilently());
   }
 
   /** Returns how many rows are left. */

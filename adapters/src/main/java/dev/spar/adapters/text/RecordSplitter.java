@@ -302,7 +302,10 @@ final class RecordSplitter {
       byte next = bytes[at];
       if (isContinuationAt(at)) {
         at = afterLineEnd(at + 1);
-      } else if (next == '\r') {
+      } else if (next == '\r'
+          && afterLineEnd(at) - at == dialect.lineEnd().length()
+          && dialect.lineEnd().charAt(0) == '\r') {
+        // Only the file's own line end stands for LF. Any other is part of the value.
         at = afterLineEnd(at);
         bytes[to++] = '\n';
       } else if (quoting == Quoting.ESCAPED && next == '\\') {

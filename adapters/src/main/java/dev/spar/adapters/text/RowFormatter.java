@@ -2,63 +2,57 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.adapters.json.JsonWriter;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
+import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
-import dev.spar.core.error.ErrorCode;
+import dev.spar.core.data.ZoneClock;
 import dev.spar.core.error.SplException;
-import dev.spar.core.value.Texts;
-import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns batches into lines, each with its line end. Many threads may use one. */
+/**
+ * Turns batches into lines, each with its line end. Many threads may use one. {@link FieldText}
+ * defines each field; the loops here copy those that need no care.
+ */
 final class RowFormatter {
-  /** What the lines are for. */
-  enum Use {
-    /** An export to a file, where a reference is written as the key that it was switched from. */
-    FILE,
-    /** An export to a string, where a reference is written whole. */
-    STRING,
-    /** Strict RFC 4180, which also quotes what an export would leave bare. */
-    EXACT
-  }
-
   private static final int ROWS_MEASURED = 64;
+  private static final byte START_OF_MARK = (byte) 0xEF;
 
-  private final TextStyle style;
-  private final String separator;
-  private final byte[] separatorBytes;
+  private final FieldText spelling;
+  private final byte[] separator;
   private final byte[] lineEnd;
   private final @Nullable Shape shape;
-  private final Use use;
+  private final boolean takesAnyWord;
+  private final int longestNullWord;
 
-  /**
-   * @param shape the structure of the first record, which all must have; null for other members
-   */
-  RowFormatter(TextStyle style, @Nullable String separator, @Nullable Shape shape, Use use) {
-    this.use = use;
-    this.style = style;
-    this.separator = Dialect.separator(separator, style.comma());
-    this.shape = shape;
-    separatorBytes = this.separator.getBytes(UTF_8);
-    lineEnd = style.lineEnd().getBytes(UTF_8);
+  RowFormatter(FieldText spelling) {
+    this.spelling = spelling;
+    shape = spelling.format().columns();
+    separator = spelling.format().separator().getBytes(UTF_8);
+    lineEnd = spelling.format().lineEnd().getBytes(UTF_8);
+    takesAnyWord = spelling.takesAnyWord();
+    longestNullWord = spelling.nullWords().longest();
   }
 
   LineBuffer titles(List<String> names) {
     LineBuffer line = new LineBuffer(0);
-    addLine(line, Column.of(names.toArray()));
+    FieldText titles = spelling.forTitles();
+    List<String> fields =
+        names.stream().map(name -> titles.of(name.trim(), names.size() == 1)).toList();
+    line.add(TextOutput.utf8(String.join(spelling.format().separator(), fields)));
+    line.add(lineEnd);
     return line;
   }
 
@@ -68,9 +62,14 @@ final class RowFormatter {
     if (store != null && shape != null && !members.mayHold(Type.NULL)) {
       Column[] fields = new Column[shape.size()];
       int[] places = placesIn(store.shape(), shape);
-      Arrays.setAll(fields, field -> Columns.field(members, places[field]));
+      Arrays.setAll(
+          fields,
+          field ->
+              places[field] < 0
+                  ? Column.nulls(members.size())
+                  : Columns.field(members, places[field]));
       addRows(lines, fields, members.size());
-    } else if (members.type().isScalar()) {
+    } else if (members.type().isScalar() && shape == null) {
       addRows(lines, new Column[] {members}, members.size());
     } else {
       for (int i = 0; i < members.size(); i++) {
@@ -80,43 +79,45 @@ final class RowFormatter {
     return lines;
   }
 
-  private Column valuesOf(@Nullable Object member) {
+  private @Nullable Object[] valuesOf(@Nullable Object member) {
     if (member instanceof Rec record) {
       int[] places = placesIn(record.shape(), shape == null ? record.shape() : shape);
-      return Column.of(record.values()).gather(places);
+      @Nullable Object[] values = new Object[places.length];
+      Arrays.setAll(values, field -> places[field] < 0 ? null : record.get(places[field]));
+      return values;
+    } else if (member == null) {
+      return new Object[shape == null ? 1 : shape.size()];
     }
-    return member instanceof Seq values ? values.column() : Column.repeat(member, 1);
+    return member instanceof Seq values ? values.column().toArray() : new Object[] {member};
   }
 
-  /** Fields go by name if the names are the same, else by position. */
-  private static int[] placesIn(Shape actual, Shape first) {
-    if (actual.size() != first.size()) {
-      throw SplException.typeMismatch(
-              "records with the fields " + first + " and " + actual + " cannot share a table")
-          .hint("List the fields to export.");
+  /** For each column, the place of its field in a record; -1 if the record lacks it. */
+  private static int[] placesIn(Shape actual, Shape columns) {
+    if (actual.hasSameNames(columns)) {
+      return Ints.range(0, columns.size());
     }
-    int[] places = Ints.range(0, first.size());
-    if (!actual.hasSameNames(first)
-        && Set.copyOf(first.names()).size() == first.size()
-        && actual.names().containsAll(first.names())) {
-      Arrays.setAll(places, field -> actual.indexOf(first.name(field)));
+    int[] places = columns.names().stream().mapToInt(actual.names()::indexOf).toArray();
+    if (Arrays.stream(places).filter(place -> place >= 0).distinct().count() < actual.size()) {
+      throw SplException.typeMismatch(
+              "records with the fields " + actual + " cannot follow those with " + columns)
+          .hint("List the fields, or fetch the records first.");
     }
     return places;
   }
 
-  private void addLine(LineBuffer out, Column values) {
-    for (int i = 0; i < values.size(); i++) {
+  private void addLine(LineBuffer out, @Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
       if (i > 0) {
-        out.add(separatorBytes);
+        out.add(separator);
       }
-      addValue(out, values.get(i), values.size() > 1);
+      addValue(out, values[i], values.length == 1);
     }
     out.add(lineEnd);
   }
 
   private void addRows(LineBuffer out, Column[] columns, int rows) {
     FieldWriter[] fields = new FieldWriter[columns.length];
-    Arrays.setAll(fields, field -> new FieldWriter(columns[field], columns.length > 1));
+    Arrays.setAll(fields, field -> new FieldWriter(columns[field], columns.length == 1));
     for (int row = 0; row < rows; row++) {
       addRow(out, fields, row);
       if (row == ROWS_MEASURED) {
@@ -128,126 +129,95 @@ final class RowFormatter {
   private void addRow(LineBuffer out, FieldWriter[] fields, int row) {
     for (int field = 0; field < fields.length; field++) {
       if (field > 0) {
-        out.add(separatorBytes);
+        out.add(separator);
       }
       fields[field].add(out, row);
     }
     out.add(lineEnd);
   }
 
+  private void addValue(LineBuffer out, @Nullable Object value, boolean alone) {
+    if (value != null) {
+      out.add(TextOutput.utf8(spelling.of(value, alone)));
+    }
+  }
+
   private final class FieldWriter {
     private final Column column;
-    private final boolean delimited;
+    private final boolean alone;
+    private final @Nullable WordColumn words;
     private final @Nullable Strings strings;
+    private final @Nullable ZoneClock clock;
 
     /** Whether the pool is known to hold nothing that needs care. */
     private final boolean allPlain;
 
-    FieldWriter(Column column, boolean delimited) {
+    FieldWriter(Column column, boolean alone) {
       this.column = column;
-      this.delimited = delimited || use == Use.EXACT;
+      this.alone = alone;
+      words = takesAnyWord && column instanceof WordColumn plain ? plain : null;
+      clock = column instanceof InstantColumn instants ? ZoneClock.of(instants.zone()) : null;
       strings =
-          !style.quotes()
+          !spelling.style().quotes()
                   && column instanceof CodedColumn coded
                   && coded.pool() instanceof Strings pool
               ? pool
               : null;
       allPlain =
           strings != null
-              && (!this.delimited
-                  || (strings.size() <= 2 * column.size()
-                      && isPlain(strings.bytes(), 0, strings.start(strings.size()))));
+              && (spelling.isBareLine(alone)
+                  || (strings.size() <= 2 * column.size() && arePlain(strings, 0, strings.size())));
     }
 
     void add(LineBuffer out, int row) {
-      if (column instanceof WordColumn words
-          && out.tryAddWord(words.typeAt(row), words.words()[row])) {
+      if (words != null && out.tryAddWord(words.typeAt(row), words.words()[row])) {
         return;
       }
       int code = strings == null ? -1 : ((CodedColumn) column).code(row);
-      if (strings != null
-          && code >= 0
-          && (allPlain || isPlain(strings.bytes(), strings.start(code), strings.end(code)))) {
+      if (strings != null && code >= 0 && (allPlain || arePlain(strings, code, code + 1))) {
         out.add(strings.bytes(), strings.start(code), strings.end(code));
-      } else {
-        addValue(out, column.get(row), delimited);
+      } else if (!column.isNull(row) && !(takesAnyWord && tryAddLogical(out, row))) {
+        addValue(out, column.get(row), alone);
       }
     }
-  }
 
-  private boolean isPlain(byte[] utf8, int from, int to) {
-    for (int at = from; at < to; at++) {
-      byte next = utf8[at];
-      if (next == separatorBytes[0] || next == '"' || next == '\n' || next == '\r') {
-        return false;
+    private boolean tryAddLogical(LineBuffer out, int row) {
+      if (column instanceof DecimalColumn decimals) {
+        long unscaled = decimals.physical().words()[row];
+        return out.tryAddDecimal(unscaled, decimals.scale(), Math.max(0, decimals.ownScale(row)));
+      } else if (clock != null) {
+        long instant = ((InstantColumn) column).physical().words()[row];
+        long span =
+            clock.wallClock(instant + Temporals.DAY) - clock.wallClock(instant - Temporals.DAY);
+        // Where the clocks change, an instant may need its offset.
+        return span == 2 * Temporals.DAY && out.tryAddWord(Type.DATETIME, clock.wallClock(instant));
       }
+      return false;
     }
-    return true;
-  }
 
-  /**
-   * @param delimited whether the line has other fields, from which this one must be kept apart
-   */
-  private void addValue(LineBuffer out, @Nullable Object given, boolean delimited) {
-    Object value = use == Use.FILE && given instanceof Rec record ? record.keyOrValues() : given;
-    if (value == null) {
-      return;
-    }
-    boolean nested = use != Use.EXACT && (value instanceof Rec || value instanceof Seq);
-    String text = nested ? JsonWriter.text(value) : Texts.of(value);
-    if (use == Use.EXACT) {
-      text = splitsRow(text) || text.contains("\"") ? doubled(text) : text;
-    } else if (value instanceof String && style.quotes()) {
-      text = style.doubledQuotes() ? doubled(text) : escaped(text);
-    } else if (delimited
-        && (value instanceof String || (separator.equals(",") && Type.of(value).isTemporal()))) {
-      text = keptApart(text);
-    }
-    out.add(TextOutput.utf8(text));
-  }
-
-  private boolean splitsRow(String text) {
-    return text.contains(separator) || text.contains("\n") || text.contains("\r");
-  }
-
-  private String keptApart(String text) {
-    boolean splits = splitsRow(text);
-    if (separator.equals(",")) {
-      int close = text.startsWith("\"") ? closingQuote(text) : 0;
-      boolean isQuotedField = close > 0 && close == text.length() - 1;
-      return close < 0 || (splits && !isQuotedField) ? doubled(text) : text;
-    } else if (splits) {
-      throw new SplException(
-              ErrorCode.BAD_DATA,
-              Values.describe(text) + " holds the separator or a line end, and would split its row")
-          .hint("Export with the option @q, which quotes strings.");
-    }
-    return text;
-  }
-
-  /** Where the quote at the start of the text closes, or -1. */
-  private static int closingQuote(String text) {
-    int at = text.indexOf('"', 1);
-    while (at > 0 && text.startsWith("\"", at + 1)) {
-      at = text.indexOf('"', at + 2);
-    }
-    return at;
-  }
-
-  private static String doubled(String text) {
-    return '"' + text.replace("\"", "\"\"") + '"';
-  }
-
-  private static String escaped(String text) {
-    StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
-    for (int i = 0; i < text.length(); i++) {
-      int special = "\"\\\t\n\r".indexOf(text.charAt(i));
-      if (special < 0) {
-        quoted.append(text.charAt(i));
-      } else {
-        quoted.append('\\').append("\"\\tnr".charAt(special));
+    /** Whether a range of a pool's strings can all be written as they are. */
+    private boolean arePlain(Strings pool, int from, int to) {
+      byte[] utf8 = pool.bytes();
+      byte other = alone ? (byte) ';' : separator[0];
+      for (int at = pool.start(from), end = pool.start(to); at < end; at++) {
+        byte next = utf8[at];
+        if (next == separator[0] || next == other || next == '"' || (next >= 0 && next < ' ')) {
+          return false;
+        }
       }
+      for (int code = from; code < to; code++) {
+        int start = pool.start(code);
+        int length = pool.end(code) - start;
+        if (length == 0
+            || utf8[start] == ' '
+            || utf8[start] == START_OF_MARK
+            || utf8[start + length - 1] == ' '
+            || (length <= longestNullWord
+                && spelling.nullWords().mayContain(utf8[start], length))) {
+          return false;
+        }
+      }
+      return true;
     }
-    return quoted.append('"').toString();
   }
 }

@@ -29,6 +29,9 @@ final class SpelledDate {
 
   static final int ALL_WAYS = 127;
 
+  private static final long NO_OFFSET = Long.MIN_VALUE;
+  private static final int MOST_OFFSET_HOURS = 18;
+
   private static final List<String> MONTHS =
       List.of(
           "january",
@@ -53,6 +56,9 @@ final class SpelledDate {
   /** Microseconds since midnight; -1 if no time was given. */
   private long time;
 
+  /** How far the time is ahead of UTC, in microseconds; or {@link #NO_OFFSET}. */
+  private long offset;
+
   /** The ways in which the bytes spell a real date; 0 if they do not. */
   int read(byte[] text, int from, int to) {
     bytes = text;
@@ -60,20 +66,45 @@ final class SpelledDate {
     end = to;
     int ways = date();
     time = -1;
+    offset = NO_OFFSET;
     if (ways != 0 && (take(' ') || take('T'))) {
       time = time();
-      return time >= 0 && at == end ? ways : 0;
+      return time >= 0 && (at == end || (ways == ISO && takeOffset())) ? ways : 0;
     }
     return at == end ? ways : 0;
   }
 
   Type type() {
-    return time < 0 ? Type.DATE : Type.DATETIME;
+    return time < 0 ? Type.DATE : offset == NO_OFFSET ? Type.DATETIME : Type.INSTANT;
   }
 
-  /** The value that was just read, taken in one of its ways. */
+  /** The value that was just read, taken in one of its ways. An instant counts from 1970 UTC. */
   long word(int way) {
-    return (way == MONTH_FIRST ? midnightIfMonthFirst : midnight) + Math.max(0, time);
+    return (way == MONTH_FIRST ? midnightIfMonthFirst : midnight)
+        + Math.max(0, time)
+        - (offset == NO_OFFSET ? 0 : offset);
+  }
+
+  /**
+   * Whether all the rest is {@code Z} or an offset such as {@code +02}, {@code +0530} or {@code
+   * -03:30}.
+   */
+  private boolean takeOffset() {
+    offset = 0;
+    if (take('Z')) {
+      return at == end;
+    }
+    int sign = take('+') ? 1 : take('-') ? -1 : 0;
+    int hours = number(2, 2);
+    int minutes = take(':') || at < end ? number(2, 2) : 0;
+    int seconds = take(':') ? number(2, 2) : 0;
+    offset = sign * ((hours * 60L + minutes) * 60 + seconds) * Temporals.SECOND;
+    return sign != 0
+        && (hours | minutes | seconds) >= 0
+        && hours < MOST_OFFSET_HOURS
+        && minutes < 60
+        && seconds < 60
+        && at == end;
   }
 
   private int date() {
@@ -116,7 +147,7 @@ final class SpelledDate {
       second = number(2, 2);
       micro = take('.') ? microseconds() : 0;
     }
-    if (take(' ')) {
+    if (take(' ') && at < end && bytes[at] != '+' && bytes[at] != '-') {
       boolean afternoon = take('P') || take('p');
       boolean valid = (afternoon || take('A') || take('a')) && (take('M') || take('m'));
       hour = valid && hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
@@ -132,6 +163,7 @@ final class SpelledDate {
     for (int digits = at - start; digits < 6; digits++) {
       fraction *= 10;
     }
+    number(0, 3); // Nanoseconds are dropped.
     return fraction;
   }
 

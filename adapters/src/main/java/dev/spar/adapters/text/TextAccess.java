@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +18,12 @@ final class TextAccess {
     Operator scan(TextBytes text, Layout layout, List<TextColumn> listed);
   }
 
+  private static final int MOST_MISSES = 3;
+
   final TextRequest request;
 
   /** What scans found out too late about the types of columns, for the next scan. */
-  final Map<TextColumn, Evidence> learned = new ConcurrentHashMap<>(2);
+  private final Map<TextColumn, Evidence> learned = new ConcurrentHashMap<>(2);
 
   /**
    * A text that was opened for its header, and that would be costly or impossible to open again.
@@ -29,6 +32,33 @@ final class TextAccess {
 
   TextAccess(TextRequest request) {
     this.request = request;
+  }
+
+  /** Counts the samples that have misled a job, and so made a run start again. */
+  private static final class Misses {
+    final AtomicInteger count = new AtomicInteger();
+  }
+
+  /** A run over many files would otherwise start again for each of them. */
+  boolean trustsSamples() {
+    return request.file().job().service(Misses.class, Misses::new).count.get() < MOST_MISSES;
+  }
+
+  void learn(List<TextColumn> columns, List<Evidence> found) {
+    request.file().job().service(Misses.class, Misses::new).count.incrementAndGet();
+    for (int i = 0; i < columns.size(); i++) {
+      learned.merge(columns.get(i), found.get(i), Evidence::and);
+    }
+  }
+
+  /** It serves one scan only, since the file may be rewritten before a later one. */
+  List<Evidence> takeLearned(List<TextColumn> columns) {
+    List<Evidence> known = new ArrayList<>(columns.size());
+    for (TextColumn column : columns) {
+      known.add(learned.isEmpty() ? Evidence.NONE : learned.getOrDefault(column, Evidence.NONE));
+    }
+    learned.clear();
+    return known;
   }
 
   /** The columns that are asked for; none if they cannot be told, for the scan will say why. */

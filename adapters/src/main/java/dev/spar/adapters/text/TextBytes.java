@@ -2,13 +2,20 @@ package dev.spar.adapters.text;
 
 import dev.spar.adapters.file.DataFile;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 without a byte-order mark, which many threads may read at any place. */
 public abstract sealed class TextBytes implements AutoCloseable permits StoredBytes, DecodedBytes {
   final DataFile file;
 
+  /** See {@link DataFile#version}. */
+  final @Nullable Object version;
+
+  private volatile boolean closed;
+
   TextBytes(DataFile file) {
     this.file = file;
+    version = file.version();
   }
 
   public static TextBytes open(DataFile file) {
@@ -50,8 +57,13 @@ public abstract sealed class TextBytes implements AutoCloseable permits StoredBy
     return file.name() + ", line " + line;
   }
 
+  final boolean isClosed() {
+    return closed;
+  }
+
   @Override
   public final void close() {
+    closed = true;
     file.job().disown(this);
     try {
       release();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.WriterLock;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.io.ByteArrayOutputStream;
@@ -34,7 +35,7 @@ public final class TextOutput implements AutoCloseable {
 
   private final ByteBuffer lineEnd;
   private @Nullable ByteBuffer titles;
-  private boolean begun;
+  private boolean hasLines;
 
   public TextOutput(DataFile file, boolean appends, String lineEnd) throws IOException {
     this.file = file;
@@ -76,7 +77,7 @@ public final class TextOutput implements AutoCloseable {
   }
 
   /** UTF-8 as the file stores it. Any thread may call this. */
-  ByteBuffer encode(byte[] utf8, int length) {
+  public ByteBuffer encode(byte[] utf8, int length) {
     try {
       if (charset.equals(UTF_8)) {
         return compressed(ByteBuffer.wrap(utf8, 0, length));
@@ -112,38 +113,78 @@ public final class TextOutput implements AutoCloseable {
 
   /** Adds one or more encoded lines, without a line end after the last. */
   public void add(ByteBuffer lines) throws IOException {
-    if (begun) {
+    if (hasLines) {
       copy(lineEnd, out);
-    } else {
-      begin(true);
+    } else if (!appends) {
+      out.write(opening(true, true));
     }
+    hasLines = true;
     copy(lines, out);
   }
 
-  private void begin(boolean hasLines) throws IOException {
-    begun = true;
+  /** What goes before the first line: a byte-order mark at the file's start, and the titles. */
+  private byte[] opening(boolean startsFile, boolean linesFollow) throws IOException {
     ByteArrayOutputStream start = new ByteArrayOutputStream();
-    copy(compressed(ByteBuffer.wrap(mark)), start);
-    ByteArrayOutputStream newLine = new ByteArrayOutputStream();
-    if (hasLines) {
-      copy(lineEnd, newLine);
+    if (startsFile) {
+      copy(compressed(ByteBuffer.wrap(mark)), start);
     }
     if (titles != null) {
       copy(titles, start);
-      newLine.writeTo(start);
+      if (linesFollow) {
+        copy(lineEnd, start);
+      }
     }
-    if (appends) {
-      write.lead(start.toByteArray(), newLine.toByteArray());
-    } else {
-      start.writeTo(out);
+    return start.toByteArray();
+  }
+
+  /** An append puts a line end first, whatever the file ends in. */
+  public void commit() throws IOException {
+    commit(hasLines, false);
+  }
+
+  /**
+   * An append puts a line end first only if the file's last row lacks one.
+   *
+   * @param needsTitles whether the file is without a header, even if it has some bytes
+   * @param keepsBlankLines whether a reader would take a blank line for a row
+   */
+  public void commitRows(boolean needsTitles, boolean keepsBlankLines) throws IOException {
+    try (WriterLock turn = appends ? WriterLock.acquireUnlessHeld(file) : null) {
+      boolean adds = hasLines || (needsTitles && titles != null);
+      commit(appends && adds && !endsLine(keepsBlankLines), needsTitles);
     }
   }
 
-  public void commit() throws IOException {
-    if (!begun) {
-      begin(false);
+  private void commit(boolean endsLastLine, boolean needsTitles) throws IOException {
+    if (appends) {
+      ByteArrayOutputStream lead = new ByteArrayOutputStream();
+      if (endsLastLine) {
+        copy(lineEnd, lead);
+      }
+      lead.writeBytes(needsTitles ? opening(false, hasLines) : new byte[0]);
+      write.lead(opening(true, hasLines), lead.toByteArray());
+    } else if (!hasLines) {
+      out.write(opening(true, false));
     }
     write.commit();
+  }
+
+  /** A compressed file shows its end only when it is expanded, which is done only if it matters. */
+  private boolean endsLine(boolean matters) throws IOException {
+    long size = file.estimatedBytes();
+    if (size == 0 || (file.isCompressed() && !matters)) {
+      return false;
+    } else if (file.isCompressed()) {
+      try (TextBytes text = TextBytes.open(file)) {
+        byte[] last = {'\n'};
+        text.read(Math.max(0, text.size() - 1), last, 0, (int) Math.min(1, text.size()));
+        return last[0] == '\n' || last[0] == '\r';
+      }
+    }
+    ByteBuffer feed = encode("\n");
+    ByteBuffer last =
+        ByteBuffer.wrap(WholeText.bytes(file, Math.max(0, size - feed.remaining()), size));
+    return last.equals(feed) || last.equals(encode("\r"));
   }
 
   @Override

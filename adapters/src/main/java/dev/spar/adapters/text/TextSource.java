@@ -38,9 +38,15 @@ public final class TextSource implements Source {
         (text, layout, listed) -> {
           boolean bare = isBare(listed);
           List<TextColumn> columns = TextAccess.narrow(listed, bare ? null : kept);
-          TextTable table = new TextTable(text, layout, options(), columns, access.learned);
+          TextTable table = new TextTable(text, layout, columns, access);
           Range range = new Range(table.rowStart(cut(table, segment - 1)), cut(table, segment));
-          return new MorselScan(table, List.of(range), bare, run);
+          if (segments == 1 && table.needsSurvey() && access.trustsSamples()) {
+            MorselScan bySample = new MorselScan(table, table.sampled, List.of(range), bare, run);
+            if (run.tryGuess(bySample::verify)) {
+              return bySample;
+            }
+          }
+          return new MorselScan(table, table.survey(), List.of(range), bare, run);
         });
   }
 

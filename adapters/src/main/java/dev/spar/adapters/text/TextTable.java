@@ -5,6 +5,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Swar;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
@@ -12,9 +13,15 @@ import dev.spar.core.source.Retyped;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** An open text whose columns have been chosen and typed from a sample, for one scan. */
+/**
+ * An open text whose columns have been chosen, for one scan. All of a column's values decide how it
+ * is read, so a scan either {@linkplain #survey surveys} them first, or goes by a sample and is
+ * started again if that misled it.
+ */
 final class TextTable {
 
   final TextBytes text;
@@ -23,7 +30,7 @@ final class TextTable {
   private final List<TextColumn> columns;
   private final Shape shape;
   private final PieceReader reader;
-  private final Map<TextColumn, Evidence> learned;
+  private final TextAccess access;
 
   /** The first megabyte of rows. */
   final Piece sample;
@@ -31,32 +38,130 @@ final class TextTable {
   /** What the sample showed, and as much more as it took to settle its dates. */
   final List<Evidence> sampled;
 
-  /**
-   * @param learned what earlier scans found too late; this one adds to it
-   */
-  TextTable(
-      TextBytes text,
-      Layout layout,
-      TextOptions options,
-      List<TextColumn> columns,
-      Map<TextColumn, Evidence> learned) {
+  /** Whether there are rows beyond the sample. */
+  private final boolean goesOn;
+
+  private @Nullable TypeSurvey findings;
+  private volatile boolean misled;
+
+  TextTable(TextBytes text, Layout layout, List<TextColumn> columns, TextAccess access) {
     this.text = text;
     this.layout = layout;
-    this.options = options;
     this.columns = columns;
-    this.learned = learned;
+    this.access = access;
+    options = access.request.options();
     shape = Shape.of(TextColumn.names(columns));
-    reader = new PieceReader(text, layout, options, columns);
-    List<Evidence> known = new ArrayList<>();
-    for (TextColumn column : columns) {
-      known.add(learned.isEmpty() ? Evidence.NONE : learned.getOrDefault(column, Evidence.NONE));
-    }
-    sample = sampleFrom(layout.rowsStart(), known);
+    reader = new PieceReader(text, layout, options, columns, false);
+    sample = sampleFrom(layout.rowsStart(), access.takeLearned(columns));
     sampled = settleDates();
+    goesOn = hasRowAt(sample.end());
+  }
+
+  /** The same table in a text that may have been opened again, for a pass over some columns. */
+  private TextTable(TextTable model, TextBytes open, List<TextColumn> surveyed) {
+    text = open;
+    layout = open.equals(model.text) ? model.layout : model.access.request.layoutOf(open);
+    columns = surveyed;
+    access = model.access;
+    options = model.options;
+    shape = model.shape;
+    reader = new PieceReader(text, layout, options, columns, true);
+    sample = model.sample;
+    sampled = model.sampled;
+    goesOn = model.goesOn;
   }
 
   private Piece sampleFrom(long start, List<Evidence> known) {
-    return reader.read(start, Start.EXACT, start + Thresholds.TEXT_MORSEL_BYTES, known, null);
+    return reader.read(start, Start.EXACT, start + Thresholds.TEXT_MORSEL_BYTES, known);
+  }
+
+  /** Whether values beyond the sample could change how a column is read. */
+  private boolean isOpen(int column) {
+    TextColumn listed = columns.get(column);
+    Type type = listed.type();
+    if (listed.position() < 0 || options.sequences() || !goesOn) {
+      return false;
+    } else if (type == null) {
+      return !sampled.get(column).isCodes();
+    }
+    return (type == Type.DATE || type == Type.DATETIME)
+        && listed.pattern() == null
+        && (sampled.get(column).dateWays() != 0
+            || sample.columns().get(column).type() == Type.NULL);
+  }
+
+  /** Whether it takes a pass over the text to know how all the columns are read. */
+  boolean needsSurvey() {
+    return IntStream.range(0, columns.size())
+        .anyMatch(column -> isOpen(column) && findings().of(columns.get(column)) == null);
+  }
+
+  private synchronized TypeSurvey findings() {
+    if (findings == null) {
+      findings = TypeSurvey.of(text, layout, options);
+    }
+    return findings;
+  }
+
+  /** What all the values of each column show. */
+  List<Evidence> survey() {
+    if (text.isClosed()) {
+      try (TextBytes again = TextBytes.open(text.file)) {
+        return surveyIn(again);
+      }
+    }
+    return surveyIn(text);
+  }
+
+  private List<Evidence> surveyIn(TextBytes open) {
+    if (needsSurvey()) {
+      synchronized (findings()) {
+        if (needsSurvey()) {
+          List<TextColumn> surveyed = new ArrayList<>();
+          for (int i = 0; i < columns.size(); i++) {
+            boolean unknown = isOpen(i) && findings().of(columns.get(i)) == null;
+            surveyed.add(unknown ? columns.get(i) : new TextColumn("", -1, null, null));
+          }
+          remember(surveyed, MorselScan.survey(new TextTable(this, open, surveyed)));
+        }
+      }
+    }
+    List<Evidence> all = new ArrayList<>(sampled);
+    for (int i = 0; i < all.size(); i++) {
+      all.set(
+          i,
+          isOpen(i)
+              ? all.get(i).and(Objects.requireNonNull(findings().of(columns.get(i))))
+              : all.get(i));
+    }
+    return all;
+  }
+
+  /** Keeps what a pass over the whole text has found. */
+  void remember(List<Evidence> all) {
+    remember(columns, all);
+  }
+
+  private void remember(List<TextColumn> read, List<Evidence> all) {
+    for (int i = 0; i < read.size(); i++) {
+      if (read.get(i).position() >= 0) {
+        findings().add(read.get(i), all.get(i));
+      }
+    }
+  }
+
+  /**
+   * For a scan that went by the sample and did not reach the end: fails if the sample misled it.
+   */
+  void verifySample() {
+    List<Evidence> all = misled ? sampled : survey();
+    if (!all.equals(sampled)) {
+      access.learn(columns, all);
+      misled = true;
+    }
+    if (misled) {
+      throw new Retyped("the types in " + text.file.name() + " change after its first rows");
+    }
   }
 
   private List<Evidence> settleDates() {
@@ -91,13 +196,13 @@ final class TextTable {
   }
 
   Piece readFrom(long rowStart, long limit, List<Evidence> known) {
-    return reader.read(rowStart, Start.EXACT, limit, known, sampled);
+    return reader.read(rowStart, Start.EXACT, limit, known);
   }
 
   /** Reads from what looks like the first row at or after a position. */
   Piece readNear(long position, long limit, List<Evidence> known) {
     Start how = sample.spansLines() ? Start.NEXT_WHOLE_ROW : Start.NEXT_LINE;
-    return reader.read(position, how, limit, known, sampled);
+    return reader.read(position, how, limit, known);
   }
 
   /** Fails if a piece is flawed, or shows that the rows before it were given the wrong types. */
@@ -105,7 +210,8 @@ final class TextTable {
     for (int column = 0; column < columns.size(); column++) {
       Evidence after = piece.after().get(column);
       if (after.isAmbiguous() || !piece.before().get(column).survives(after)) {
-        learned.merge(columns.get(column), after, Evidence::and);
+        access.learn(columns, piece.after());
+        misled = true;
         throw retyped(column, after, piece.decisive().get(column));
       }
     }
@@ -137,8 +243,8 @@ final class TextTable {
     if (position <= layout.rowsStart()) {
       return layout.rowsStart();
     }
-    PieceReader skipper = new PieceReader(text, layout, options, List.of());
-    long line = skipper.read(position, Start.NEXT_LINE, position, List.of(), null).start();
+    PieceReader skipper = new PieceReader(text, layout, options, List.of(), true);
+    long line = skipper.read(position, Start.NEXT_LINE, position, List.of()).start();
     long earliest = Math.max(layout.rowsStart(), position - PieceReader.longestRecord(text));
     if (!holdsAny(layout.dialect().lineJoiners(), earliest, line)) {
       return line;
@@ -147,7 +253,7 @@ final class TextTable {
     while (at < position) {
       text.file.job().checkCancelled();
       long limit = Math.min(position, at + Thresholds.TEXT_MORSEL_BYTES);
-      Piece skipped = skipper.read(at, Start.EXACT, limit, List.of(), null);
+      Piece skipped = skipper.read(at, Start.EXACT, limit, List.of());
       at = skipped.end();
       if (at == Long.MAX_VALUE) {
         checkFlaw(skipped);

@@ -92,7 +92,7 @@ public final class WholeText {
       for (int from = 0; from < lines.size(); from += batchRows) {
         List<String> batch = new ArrayList<>();
         for (Object line : lines.slice(from, Math.min(lines.size(), from + batchRows))) {
-          batch.add(line == null ? "" : Texts.of(line));
+          batch.add(line == null ? "" : Texts.exact(line));
         }
         byte[] utf8 = TextOutput.utf8(String.join(lineEnd, batch));
         output.add(output.encode(utf8, utf8.length));

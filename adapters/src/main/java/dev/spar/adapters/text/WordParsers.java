@@ -14,7 +14,10 @@ final class WordParsers {
   private static final long ZEROS = '0' * Swar.ONES;
   private static final long ABOVE_NINE = (0x80 - 10) * Swar.ONES;
   private static final int LONG_DIGITS = 18;
-  private static final long EXACT_IN_A_FLOAT = 1L << 53;
+
+  /** Below this, a float tells apart all numbers that have as many decimals. */
+  private static final long DISTINCT_AS_FLOATS = 1L << 52;
+
   private static final long[] TENS = new long[LONG_DIGITS + 1];
 
   /** {@code 0000-00-} and {@code 00:00:00} as words, and the places of their punctuation. */
@@ -65,8 +68,9 @@ final class WordParsers {
    * Floats whose digits a float holds exactly, so that one division rounds them rightly.
    *
    * @param integersToo whether the point may be missing
+   * @param thousandsToo whether to take those like {@code 1.250}
    */
-  static int floats(Cells cells, int from, long[] into, boolean integersToo) {
+  static int floats(Cells cells, int from, long[] into, boolean integersToo, boolean thousandsToo) {
     byte[] bytes = cells.bytes;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
@@ -76,8 +80,7 @@ final class WordParsers {
       boolean negative = bytes[start] == '-';
       start += negative ? 1 : 0;
       int length = cells.end(row) - start;
-      int point = Swar.first(Swar.matches(Swar.word(bytes, start), '.'));
-      point += point < 8 ? 0 : Swar.first(Swar.matches(Swar.word(bytes, start + 8), '.'));
+      int point = point(bytes, start);
       int decimals = Math.max(0, length - point - 1);
       long scaled = -1;
       if (point < length && point < 16) {
@@ -86,13 +89,45 @@ final class WordParsers {
         scaled = digits(bytes, start, length);
         decimals = 0;
       }
-      if (scaled < 0 || scaled > EXACT_IN_A_FLOAT) {
+      if (scaled < 0
+          || scaled >= DISTINCT_AS_FLOATS
+          || (decimals == 3 && point <= 3 && !thousandsToo)) {
         return row;
       }
       double value = (double) scaled / (double) TENS[decimals];
       into[row] = Double.doubleToRawLongBits(negative ? -value : value);
     }
     return cells.count;
+  }
+
+  /** Decimals of up to 18 digits, as their digits and their scales. */
+  static int decimals(Cells cells, int from, long[] into, byte[] scales, boolean thousandsToo) {
+    byte[] bytes = cells.bytes;
+    for (int row = from; row < cells.count; row++) {
+      int start = cells.markedStart(row);
+      if (start < 0) {
+        return row;
+      }
+      boolean negative = bytes[start] == '-';
+      start += negative ? 1 : 0;
+      int length = cells.end(row) - start;
+      int point = point(bytes, start);
+      boolean whole = point >= length || point >= 16;
+      int decimals = whole ? 0 : length - point - 1;
+      long scaled = whole ? digits(bytes, start, length) : scaled(bytes, start, point, decimals);
+      if (scaled < 0 || (decimals == 3 && point <= 3 && !thousandsToo)) {
+        return row;
+      }
+      into[row] = negative ? -scaled : scaled;
+      scales[row] = (byte) decimals;
+    }
+    return cells.count;
+  }
+
+  /** The place of the first point among 16 bytes, or 16. */
+  private static int point(byte[] bytes, int start) {
+    int point = Swar.first(Swar.matches(Swar.word(bytes, start), '.'));
+    return point < 8 ? point : 8 + Swar.first(Swar.matches(Swar.word(bytes, start + 8), '.'));
   }
 
   /** The digits on both sides of a point as one number, or -1. */
@@ -157,16 +192,16 @@ final class WordParsers {
     return cells.count;
   }
 
-  /** {@code yyyy-MM-dd HH:mm:ss} */
+  /** {@code yyyy-MM-dd HH:mm:ss}, perhaps with a fraction. */
   static int datetimes(Cells cells, int from, long[] into) {
     byte[] bytes = cells.bytes;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
-      if (cells.end(row) - start != 19 || bytes[start + 10] != ' ') {
+      if (start < 0 || cells.end(row) - start < 19 || bytes[start + 10] != ' ') {
         return row;
       }
       long midnight = date(bytes, start);
-      long time = time(bytes, start + 11);
+      long time = time(bytes, start + 11, cells.end(row));
       if (midnight == NO_DATE || time < 0) {
         return row;
       }
@@ -175,11 +210,12 @@ final class WordParsers {
     return cells.count;
   }
 
-  /** {@code HH:mm:ss} */
+  /** {@code HH:mm:ss}, perhaps with a fraction. */
   static int times(Cells cells, int from, long[] into) {
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
-      long time = cells.end(row) - start == 8 ? time(cells.bytes, start) : -1;
+      long time =
+          start >= 0 && cells.end(row) - start >= 8 ? time(cells.bytes, start, cells.end(row)) : -1;
       if (time < 0) {
         return row;
       }
@@ -200,7 +236,17 @@ final class WordParsers {
     return midnight(year, (int) (pairs >>> 40 & 0xFF), day);
   }
 
-  private static long time(byte[] bytes, int start) {
+  private static long time(byte[] bytes, int start, int end) {
+    long whole = wholeSeconds(bytes, start);
+    int places = end - start - "HH:mm:ss.".length();
+    if (places < 0 || whole < 0) {
+      return whole;
+    }
+    long fraction = places <= 6 && bytes[start + 8] == '.' ? digits(bytes, start + 9, places) : -1;
+    return fraction < 0 ? -1 : whole + fraction * TENS[6 - places];
+  }
+
+  private static long wholeSeconds(byte[] bytes, int start) {
     long digits = Swar.word(bytes, start) ^ TIME_ZEROS;
     long pairs = digits * 10 + (digits >>> 8);
     int hour = (int) (pairs & 0xFF);

@@ -8,8 +8,11 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
+import dev.spar.core.value.IsoDatePattern;
 import dev.spar.core.value.NullWords;
 import dev.spar.core.value.Typing;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes values of XML: an element with children is a record, and a repeated name a sequence. */
-public record XmlReader(boolean keepsAttributes, NullWords nullWords) {
+public record XmlReader(boolean keepsAttributes, NullWords nullWords, ZoneId zone) {
   /** A record whose one field is the root; or what is at a path such as {@code shelf/book}. */
   public @Nullable Object read(String xml, @Nullable String path) {
     Element root = Element.parse(xml.replaceFirst("^\uFEFF?\\s*", ""));
@@ -109,6 +112,13 @@ public record XmlReader(boolean keepsAttributes, NullWords nullWords) {
 
   private @Nullable Object typed(String text) {
     boolean quoted = text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
-    return quoted ? text.substring(1, text.length() - 1) : Typing.fileValue(text, nullWords);
+    if (quoted) {
+      return text.substring(1, text.length() - 1);
+    }
+    Object value = Typing.fileValue(text, nullWords);
+    return value instanceof String
+            && IsoDatePattern.parse(text, zone) instanceof ZonedDateTime instant
+        ? instant
+        : value;
   }
 }

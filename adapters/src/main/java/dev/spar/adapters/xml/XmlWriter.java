@@ -5,7 +5,9 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Formats;
 import dev.spar.core.value.Texts;
+import java.time.ZonedDateTime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -84,9 +86,16 @@ public final class XmlWriter {
         element(record.shape().name(field), record.get(field), depth + 1);
       }
     } else {
-      escape(quotesStrings && value instanceof String ? "\"" + value + "\"" : Texts.of(value));
+      escape(spelled(value));
     }
     out.append("</").append(name).append(">\n");
+  }
+
+  private String spelled(Object value) {
+    if (value instanceof ZonedDateTime instant) {
+      return Formats.withOffset(instant);
+    }
+    return quotesStrings && value instanceof String ? "\"" + value + "\"" : Texts.inFile(value);
   }
 
   /** Whether a value is written as several elements of one name. */

@@ -7,13 +7,16 @@ import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,5 +82,41 @@ class AtomicWriteTest {
       AtomicWrite.append(DataFile.local(job, "b", null), out -> out.write(1));
       assertThat(folder).isEmptyDirectory();
     }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "user.name", matches = "root")
+  void replacingKeepsTheOwnerAndTheGroup() throws IOException {
+    Path path = Files.writeString(folder.resolve("a"), "old");
+    Files.setAttribute(path, "unix:uid", 4321);
+    Files.setAttribute(path, "unix:gid", 8765);
+    try (Job job = job("spl.threads")) {
+      AtomicWrite.replace(DataFile.local(job, "a", null), out -> out.write('x'));
+    }
+    assertThat(path).hasContent("x");
+    assertThat(Files.readAttributes(path, "unix:uid,gid"))
+        .isEqualTo(Map.of("uid", 4321, "gid", 8765));
+  }
+
+  @Test
+  void aNameOfTheGreatestLengthTakesLongAppends() {
+    String name = "n".repeat(255);
+    try (Job job = job("spl.threads")) {
+      AtomicWrite.append(DataFile.local(job, name, null), out -> out.write(new byte[100_000]));
+    }
+    assertThat(folder.resolve(name)).hasSize(100_000);
+    assertThat(folder.toFile().list()).containsExactly(name);
+  }
+
+  @Test
+  void aReaderThatMayNotWriteSeesNoHalfOfAnAppend() throws IOException {
+    Path path = Files.writeString(folder.resolve("a"), "old,ne");
+    Path journal = Files.writeString(AppendJournal.of(path), "new");
+    Files.write(journal, AppendJournal.trailer(3, 1).array(), StandardOpenOption.APPEND);
+    try (Job job = job("spl.explain");
+        InputStream in = DataFile.local(job, "a", null).open()) {
+      assertThat(in).hasContent("old");
+    }
+    assertThat(path).hasContent("old,ne");
   }
 }

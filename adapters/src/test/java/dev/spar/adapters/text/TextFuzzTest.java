@@ -66,13 +66,13 @@ class TextFuzzTest {
 
   private static String csv(Random random, int rows) {
     int width = 2 + random.nextInt(4);
-    StringBuilder text = new StringBuilder();
+    StringBuilder text = new StringBuilder("h" + ",h".repeat(width - 1) + pick(random, LINE_ENDS));
     for (int row = 0; row < rows; row++) {
       for (int field = 0; field < width; field++) {
         text.append(field == 0 ? "" : ",");
         text.append(
             random.nextInt(6) == 0
-                ? '"' + join(random, 6, PIECES).replace("\"", "\"\"") + '"'
+                ? '"' + (pick(random, PIECES) + join(random, 5, PIECES)).replace("\"", "\"\"") + '"'
                 : join(random, 4, "a", "b", "é", " x", "0123456789abcdef"));
       }
       text.append(row < rows - 1 || random.nextBoolean() ? pick(random, LINE_ENDS) : "");
@@ -82,11 +82,15 @@ class TextFuzzTest {
 
   private static List<List<Object>> byFastCsv(String text) throws IOException {
     List<List<Object>> rows = new ArrayList<>();
+    boolean crlf = text.startsWith("\r\n", text.lines().findFirst().orElseThrow().length());
     try (var reader = CsvReader.builder().ofCsvRecord(text)) {
       for (var record : reader) {
         rows.add(
             record.getFields().stream()
-                .map(field -> (Object) (field.isEmpty() ? null : field.replace("\r\n", "\n")))
+                .map(
+                    field ->
+                        (Object)
+                            (field.isEmpty() ? null : crlf ? field.replace("\r\n", "\n") : field))
                 .toList());
       }
     }
@@ -182,7 +186,7 @@ class TextFuzzTest {
   }
 
   @Test
-  void fastLoopsWriteAValueAsStringDoes() throws IOException {
+  void fastLoopsWriteAValueAsTextsDoes() throws IOException {
     fuzz(
         30,
         random -> {
@@ -192,11 +196,16 @@ class TextFuzzTest {
             long word =
                 type == Type.FLOAT
                     ? Double.doubleToLongBits(bits / Math.pow(10, random.nextInt(9)))
-                    : type == Type.LONG ? bits : bits >> 15;
+                    : type == Type.LONG ? bits : bits >> 5;
+            LineBuffer decimal = new LineBuffer(0);
+            BigDecimal exact = BigDecimal.valueOf(bits / 100, random.nextInt(10));
+            if (decimal.tryAddDecimal(bits / 100 * 100, exact.scale() + 2, exact.scale())) {
+              assertThat(decimal).hasToString(exact.toPlainString());
+            }
             LineBuffer text = new LineBuffer(0);
             if (text.tryAddWord(type, word)) {
               assertThat(new String(text.bytes(), 0, text.length(), UTF_8))
-                  .isEqualTo(Texts.of(type.box(word)));
+                  .isEqualTo(Texts.exact(type.box(word)));
             }
           }
         });

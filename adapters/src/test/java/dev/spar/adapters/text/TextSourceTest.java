@@ -21,6 +21,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,13 +37,35 @@ class TextSourceTest {
   }
 
   @Test
-  void aLateCodeRetypesTheColumnForTheNextScan() throws IOException {
+  void aLateCodeRetypesTheColumnOfAScanThatGoesByTheSample() throws IOException {
     try (Job job = late("12", "007").job()) {
       Source source = new TextSource(TextFiles.request(job, "tc"));
-      assertThatThrownBy(() -> TextFiles.rows(source, job))
+      Execution run = new Execution(job);
+      run.allowGuesses();
+      assertThatThrownBy(() -> run.collect(source.scan(run)))
           .isInstanceOf(Retyped.class)
           .hasMessageContainingAll("line " + (MANY + 2), "v:string");
       assertThat(TextFiles.rows(source, job).get(0).get(0)).isEqualTo("12");
+    }
+  }
+
+  @Test
+  void aCleanFileIsReadOnceByARunThatCanStartAgain() throws IOException {
+    try (Job job = late("12", "13").job()) {
+      AtomicInteger opened = new AtomicInteger();
+      DataFile stored = DataFile.local(job, "t.csv", null);
+      DataFile.Content counted =
+          () -> {
+            opened.incrementAndGet();
+            return stored.open();
+          };
+      DataFile file = DataFile.readOnly(job, "t.csv", null, counted);
+      Source source =
+          new TextSource(new TextRequest(file, TextFiles.options("tc"), List.of(), null));
+      Execution run = new Execution(job);
+      run.allowGuesses();
+      assertThat(run.verified(() -> run.collect(source.scan(run)).size())).isEqualTo(MANY + 1);
+      assertThat(opened).hasValue(1);
     }
   }
 

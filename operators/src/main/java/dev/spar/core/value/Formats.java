@@ -66,7 +66,26 @@ public final class Formats {
       return Temporals.datetime(micros);
     }
     micros = time().parseWhole(text);
-    return micros == DatePattern.NONE ? null : Temporals.time(micros);
+    return micros == DatePattern.NONE ? withFraction(text) : Temporals.time(micros);
+  }
+
+  /** A time or datetime in its default format, followed by a fraction of a second; or null. */
+  private static @Nullable Object withFraction(String text) {
+    int point = text.lastIndexOf('.');
+    if (point < "H:m:s".length() || text.lastIndexOf(':', point) < point - ":ss".length()) {
+      return null;
+    }
+    LocalTime fraction = IsoDatePattern.parseTime("0:0:0" + text.substring(point));
+    Object whole =
+        fraction == null || text.indexOf('.') < point ? null : recognise(text.substring(0, point));
+    if (fraction != null && whole instanceof LocalTime clock && isDefault(Patterns::time)) {
+      return clock.plusNanos(fraction.toNanoOfDay());
+    }
+    return fraction != null
+            && whole instanceof LocalDateTime moment
+            && isDefault(Patterns::datetime)
+        ? moment.plusNanos(fraction.toNanoOfDay())
+        : null;
   }
 
   /** The text of a date, time or datetime. */

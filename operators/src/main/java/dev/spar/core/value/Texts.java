@@ -8,6 +8,7 @@ import dev.spar.core.error.SplException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.temporal.Temporal;
+import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,23 @@ public final class Texts {
       return text.toString();
     }
     return of(value);
+  }
+
+  /** Like {@link #exact}, for text that will be typed again. A blob that is no text is an error. */
+  public static String inFile(Object value) {
+    if (value instanceof Double number && number.isNaN()) {
+      return Typing.SIGNED_NAN;
+    } else if (value instanceof byte[] bytes
+        && !Arrays.equals(bytes, of(bytes).getBytes(StandardCharsets.UTF_8))) {
+      throw new SplException(
+              ErrorCode.BAD_DATA, "a blob that is not UTF-8 cannot be written as text")
+          .hint("Convert it with base64, or write a .btx or Parquet file.");
+    } else if (value instanceof Seq || value instanceof Rec) {
+      StringBuilder text = new StringBuilder();
+      append(text, value, 0, Texts::inFile);
+      return text.toString();
+    }
+    return exact(value);
   }
 
   public static String exact(double number) {

@@ -15,6 +15,14 @@ public final class Typing {
   /** Longer runs of digits are text: converting them would take quadratic time. */
   public static final int MOST_DIGITS = 1000;
 
+  /** How a file spells NaN, since the bare word stands for null. */
+  public static final String SIGNED_NAN = "+NaN";
+
+  private static final int DIGITS_OF_ANY_FLOAT = 15;
+  private static final int PRINTED_DIGITS = 17;
+  private static final int PLACES_OF_AMOUNTS = 6;
+  private static final int EXACT_POWERS_OF_TEN = 22;
+
   private Typing() {}
 
   /** The value of a constant cell or a parameter, as {@code parse} gives it. */
@@ -63,7 +71,47 @@ public final class Typing {
     }
     Double fraction = floating(bare);
     boolean overflows = fraction != null && fraction.isInfinite() && !bare.endsWith("Infinity");
-    return overflows ? null : fraction;
+    if (fraction == null || overflows) {
+      return null;
+    }
+    return losesDigits(bare, fraction) ? new BigDecimal(bare) : fraction;
+  }
+
+  /**
+   * Whether text like {@code 12345678901234567.89} says more than its nearest float. It does not if
+   * it is that float in the fewest digits, or in the 17 that many programs print, as in {@code
+   * 0.10000000000000001}.
+   */
+  private static boolean losesDigits(String bare, double nearest) {
+    int point = bare.indexOf('.');
+    if (bare.length() <= DIGITS_OF_ANY_FLOAT + 1
+        || bare.length() > MOST_DIGITS
+        || point < 0
+        || skipDigits(bare, point + 1) < bare.length()) {
+      return false;
+    }
+    BigDecimal exact = new BigDecimal(bare);
+    if (exact.precision() <= DIGITS_OF_ANY_FLOAT || isPrinted(nearest, exact)) {
+      return false;
+    }
+    return exact.compareTo(BigDecimal.valueOf(nearest)) != 0
+        && exact.compareTo(Values.decimal(nearest)) != 0;
+  }
+
+  /** Digits with few places are rather a large amount, which must stay exact. */
+  private static boolean isPrinted(double value, BigDecimal exact) {
+    int places = exact.scale();
+    if (exact.precision() > PRINTED_DIGITS || places <= PLACES_OF_AMOUNTS) {
+      return false;
+    } else if (places > EXACT_POWERS_OF_TEN) {
+      return true;
+    }
+    // The product and its rounding error are exact, and much faster than a division of decimals.
+    double power = Math.pow(10, places);
+    double product = value * power;
+    long whole = (long) product;
+    double excess = (product - (double) whole) + Math.fma(value, power, -product);
+    return Math.abs((double) (whole - exact.scaleByPowerOfTen(places).longValue()) + excess) <= 0.5;
   }
 
   /** The date, time or datetime that a file's trimmed text spells in a configured format. */
@@ -130,7 +178,10 @@ public final class Typing {
   private static @Nullable Double floating(String bare) {
     boolean percent = bare.endsWith("%");
     String digits = percent ? bare.substring(0, bare.length() - 1).trim() : bare;
-    boolean named = bare.equals("NaN") || bare.substring(skipSign(bare, 0)).equals("Infinity");
+    boolean named =
+        bare.equals("NaN")
+            || bare.equals(SIGNED_NAN)
+            || bare.substring(skipSign(bare, 0)).equals("Infinity");
     return (named || isFloat(digits)) ? Double.parseDouble(digits) / (percent ? 100 : 1) : null;
   }
 

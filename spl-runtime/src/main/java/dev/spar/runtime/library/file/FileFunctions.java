@@ -22,8 +22,7 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.TreeSet;
@@ -101,11 +100,9 @@ public final class FileFunctions {
       doc = "When the file last changed; null if it is missing.",
       pure = false)
   @Example(spl = "file(\"none.txt\").date()", gives = "null")
-  public static @Nullable LocalDateTime dateOfFile(DataFile file) {
+  public static @Nullable ZonedDateTime dateOfFile(DataFile file) {
     long millis = file.readable().toFile().lastModified();
-    return millis == 0
-        ? null
-        : LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneId.systemDefault());
+    return millis == 0 ? null : Instant.ofEpochMilli(millis).atZone(file.job().zone());
   }
 
   @SplFunction(form = "f.name()", doc = "The file's name as it was given.")

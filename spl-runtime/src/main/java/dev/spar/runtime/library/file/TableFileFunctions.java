@@ -73,7 +73,9 @@ public final class TableFileFunctions {
     }
     Object data = fields.isEmpty() ? null : dataIn(fields.get(0), context);
     if (data == null || (fields.get(0) instanceof Name && hasField(file, names.get(0), part))) {
-      Source rows = source(file, new TableFormat.Read(!untitled, names, part));
+      TableFormat.Read read = new TableFormat.Read(!untitled, names, part);
+      TableFormat format = TableFormat.of(file);
+      Source rows = format != null ? format.source(file, read) : source(file, read);
       return asCursor ? new Cursor(rows, location, context) : rows;
     }
     List<NamedExpr> written = new ArrayList<>();
@@ -102,11 +104,11 @@ public final class TableFileFunctions {
     return null;
   }
 
-  /** The rows of a file, in the format that its extension names. */
+  /** The rows of a file, in the format that its extension names, with all its fields known. */
   public static Source source(DataFile file, TableFormat.Read read) {
     TableFormat format = TableFormat.of(file);
     if (format != null) {
-      return format.source(file, read);
+      return format.table(file, read);
     }
     List<TextField> fields = new ArrayList<>();
     for (FieldName name : read.fields()) {

@@ -209,12 +209,15 @@ public final class TextFunctions {
       @Option(letter = 'a', doc = "Append to the file.") boolean appends,
       Location location,
       Context context) {
-    TableFormat format = replacingText(file);
+    TableFormat format = TableFormat.of(file);
     boolean plain = data instanceof Seq members && members.shape() == null;
+    boolean asksForText = separator != null || style.titles() || style.comma() || style.quotes();
     Sink sink =
-        format == null || (plain && !format.storesPlainValues())
-            ? new TextSink(style, separator).to(file, appends)
-            : format.sink(file, new TableFormat.Write(true, separator, appends));
+        format != null
+                && ((format.replacesText() && (!plain || format.storesPlainValues()))
+                    || (appends && format.takesAppend(file, !plain, asksForText)))
+            ? format.sink(file, new TableFormat.Write(true, separator, appends))
+            : new TextSink(style, separator).to(file, appends);
     Object rows = data instanceof Seq members && fields.isEmpty() ? evened(members) : data;
     Exports.write(rows == null ? Seq.empty() : rows, fields, sink, location, context);
     return null;

@@ -79,7 +79,8 @@ public final class MarkupFunctions {
       @Option(letter = 's', doc = "Keep attributes; write strings without quotes.") boolean plain,
       Context context) {
     return value instanceof String text
-        ? new XmlReader(plain, NullWords.of(context.job().settings())).read(text, path)
+        ? new XmlReader(plain, NullWords.of(context.job().settings()), context.job().zone())
+            .read(text, path)
         : XmlWriter.text(requireStructure(value), path, !plain);
   }
 

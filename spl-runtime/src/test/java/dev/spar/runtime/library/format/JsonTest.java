@@ -141,7 +141,7 @@ class JsonTest {
     assertThat(scripts.run("=T@c('a.jsonl',late).total(sum(late))")).isEqualTo("7");
     assertThat(scripts.run("=T('a.jsonl',late).sum(late)")).isEqualTo("7");
     assertThat(scripts.run("=7.sum(file('a.jsonl').import(n;~:7).sum(n))")).isEqualTo("600001");
-    scripts.fails("=T@c('a.jsonl')", "for A1,1000", "=1").hasMessageContaining("late");
+    assertThat(scripts.run("=T@c('a.jsonl').fetch(1).fname()")).isEqualTo("['n','pad','late']");
   }
 
   @Test
