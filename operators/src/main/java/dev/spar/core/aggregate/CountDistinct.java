@@ -2,6 +2,7 @@ package dev.spar.core.aggregate;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Values;
 import java.util.List;
@@ -28,12 +29,14 @@ public record CountDistinct(MemberExpr value, boolean adjacent, boolean countsFa
 
   @Override
   public Accumulator accumulator(Execution run) {
-    return adjacent ? new Changes() : new DistinctCounts(inputs().size(), countsFalse);
+    return adjacent
+        ? new Changes()
+        : new DistinctCounts(inputs().size(), countsFalse, !value.isMember(), 0, run);
   }
 
   @Override
   public boolean isBounded() {
-    return adjacent;
+    return true; // A set of values spills by itself.
   }
 
   @Override
@@ -58,7 +61,9 @@ public record CountDistinct(MemberExpr value, boolean adjacent, boolean countsFa
         Object next = inputs[0].get(i);
         int group = rows.groups()[i];
         if ((countsFalse ? next != null : Values.isTrue(next))
-            && !Values.equal(next, last[group])) {
+            && !(value.isMember()
+                ? Values.equal(next, last[group])
+                : Codes.match(next, last[group]))) {
           last[group] = next;
           tally[group]++;
         }

@@ -65,7 +65,7 @@ public record Align(
         return groups;
       };
     }
-    KeyTable table = new KeyTable(1);
+    KeyTable table = new KeyTable(1, true);
     int[] firsts = table.firstRows(table.add(targets), 0);
     boolean unique = firsts.length == count;
     return values -> {

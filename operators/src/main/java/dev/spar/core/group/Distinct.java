@@ -46,7 +46,8 @@ public record Distinct(Grouping by) implements Segmented {
             && parts.fields().size() == 1
             && arrived.type() == Type.STRING
             && rows >= Thresholds.DISTINCT_TRIAL_ROWS
-            && values.size() > 0.9 * rows) {
+            && values.size() > 0.9 * rows
+            && values.kinds().integers() == 0) {
           return bySorting(values.finish().keys()[0], morsels, run);
         }
       }
@@ -71,10 +72,11 @@ public record Distinct(Grouping by) implements Segmented {
     return new Seq(by.dropsNull() && all.isNull(0) ? all.slice(1, all.size()) : all);
   }
 
-  private static Column sortedOnce(List<Column> parts, Execution run) {
+  private Column sortedOnce(List<Column> parts, Execution run) {
     Column[] all = {Columns.concat(parts)};
-    Column sorted = all[0].gather(Ordering.ascending(all, all[0].size(), run.job()));
-    return Runs.ofEqual(new Column[] {PackedTexts.of(sorted, run.job())}, sorted.size()).keys()[0];
+    Column sorted = all[0].gather(Ordering.ascending(by.sortable(all), all[0].size(), run.job()));
+    return Runs.ofEqual(new Column[] {PackedTexts.of(sorted, run.job())}, sorted.size(), by)
+        .keys()[0];
   }
 
   @Override
@@ -94,7 +96,8 @@ public record Distinct(Grouping by) implements Segmented {
 
   private Seq keysOf(HashAggregator values, Execution run) {
     Summary found = values.finish();
-    int[] order = by.byParts().arrangement(found.keys(), found.size(), run.job());
+    int[] order =
+        by.byParts().arrangement(values.kinds().sortable(found.keys()), found.size(), run.job());
     return new Seq(by.whole(order == null ? found.keys() : Columns.gather(found.keys(), order))[0]);
   }
 

@@ -8,10 +8,12 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
+import dev.spar.core.key.Codes;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.sort.SortKeys;
 import dev.spar.core.step.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,8 @@ public record FirstDistinct(List<MemberExpr> values, int limit, boolean sorted, 
   }
 
   private @Nullable Seq result(Operator input, Execution run) {
-    List<Finder> finders = values.stream().map(value -> new Finder(run)).toList();
+    List<Finder> finders =
+        values.stream().map(value -> new Finder(!value.isMember(), run)).toList();
     run.readSparingly();
     try (Pull<Column[]> batches =
         Loops.each(input, run, traits(), batch -> Loops.values(batch, values))) {
@@ -48,10 +51,9 @@ public record FirstDistinct(List<MemberExpr> values, int limit, boolean sorted, 
       return Seq.copyOf(finders.stream().map(finder -> new Seq(finder.found.column())).toList());
     }
     Column found = finders.get(0).found.column();
+    Column[] keys = SortKeys.areColumns(values) ? Codes.sortable(found) : new Column[] {found};
     return new Seq(
-        sorted
-            ? found.gather(Ordering.ascending(new Column[] {found}, found.size(), run.job()))
-            : found);
+        sorted ? found.gather(Ordering.ascending(keys, found.size(), run.job())) : found);
   }
 
   @Override
@@ -62,10 +64,11 @@ public record FirstDistinct(List<MemberExpr> values, int limit, boolean sorted, 
   }
 
   private final class Finder {
-    private final KeyTable seen = new KeyTable(1);
+    private final KeyTable seen;
     private final HeldColumn found;
 
-    Finder(Execution run) {
+    Finder(boolean matchesCodes, Execution run) {
+      seen = new KeyTable(1, matchesCodes);
       found = new HeldColumn(run);
     }
 

@@ -3,19 +3,23 @@ package dev.spar.core.group;
 import dev.spar.core.aggregate.Accumulator;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.HeldColumn;
+import dev.spar.core.aggregate.Spillable;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Origins;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.spill.MemoryShare;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The keys and the accumulators of the groups met so far. */
-final class GroupStates {
+final class GroupStates implements AutoCloseable {
   private final HeldColumn[] keys;
   private final Accumulator[] accumulators;
   private final Execution run;
+  private @Nullable MemoryShare memory;
   private int size;
 
   GroupStates(int keyCount, List<Aggregate> aggregates, Execution run) {
@@ -67,6 +71,38 @@ final class GroupStates {
     Origins.reunite(all, run);
     return new Summary(
         Arrays.copyOf(all, keys.length), Arrays.copyOfRange(all, keys.length, all.length), size);
+  }
+
+  /**
+   * Reserves memory for the states as they are, for other bytes, and for all their arrays to
+   * double. If that is refused, the accumulators that can spill do so from now on.
+   */
+  boolean reserve(long otherBytes) {
+    memory = memory != null ? memory : new MemoryShare(run.job());
+    long bytes = bytes() + otherBytes;
+    if (memory.fits(2 * bytes)) {
+      return true;
+    }
+    memory.fits(bytes);
+    for (Accumulator accumulator : accumulators) {
+      if (accumulator instanceof Spillable spillable) {
+        spillable.spill();
+      }
+    }
+    return false;
+  }
+
+  /** Gives back its memory, and deletes its files. */
+  @Override
+  public void close() {
+    if (memory != null) {
+      memory.close();
+    }
+    for (Accumulator accumulator : accumulators) {
+      if (accumulator instanceof Spillable spillable) {
+        spillable.close();
+      }
+    }
   }
 
   long bytes() {

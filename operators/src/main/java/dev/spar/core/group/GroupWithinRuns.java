@@ -9,11 +9,14 @@ import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +58,20 @@ public record GroupWithinRuns(
     Seq members = runs.members();
     int[] owners = runs.buckets().owners();
     Column[] innerKeys = Loops.values(Batch.whole(members), NamedExpr.values(inner));
-    Column[] numbered = Layout.sideBySide(new Column[] {WordColumn.ofInts(owners, 0)}, innerKeys);
-    Buckets buckets = Subsets.of(members, numbered, allKeys(), run).buckets();
+    int[] offsets = runs.buckets().offsets();
+    int[] order =
+        Ordering.ASCENDING.sortEach(
+            Codes.sortableInRanges(innerKeys, offsets, runs.size()),
+            offsets,
+            runs.size(),
+            run.job());
+    Column[] numbered =
+        Layout.sideBySide(
+            new Column[] {WordColumn.ofInts(owners, 0)}, Columns.gather(innerKeys, order));
+    int[] starts = Runs.ofEqual(numbered, order.length, allKeys()).starts();
+    int[] ends = Arrays.copyOf(starts, starts.length + 1);
+    ends[starts.length] = order.length;
+    Buckets buckets = new Buckets(order, ends);
     Column[] keys = Layout.sideBySide(Columns.gather(runs.keys(), owners), innerKeys);
     return new Subsets(members, buckets, Columns.gather(keys, buckets.firstRows()));
   }

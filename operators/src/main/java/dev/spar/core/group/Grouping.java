@@ -9,6 +9,8 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Job;
+import dev.spar.core.key.Codes;
+import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
@@ -17,6 +19,7 @@ import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +100,25 @@ public record Grouping(List<NamedExpr> fields, Kind kind, boolean dropsNull) {
     return new Column[] {keys.build()};
   }
 
+  /** Whether its keys follow the rule for {@link Codes}. */
+  boolean matchesCodes() {
+    for (NamedExpr field : fields) {
+      if (!Objects.requireNonNull(field.value()).isMember()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  KeyTable newTable() {
+    return new KeyTable(fields.size(), matchesCodes());
+  }
+
+  /** What to sort whole columns of its keys by. */
+  Column[] sortable(Column[] keys) {
+    return matchesCodes() ? Codes.sortable(keys) : keys;
+  }
+
   /** Whether groups are runs of neighbours. */
   public boolean isOrdered() {
     return kind == Kind.ADJACENT || kind == Kind.MARKED;
@@ -147,7 +169,7 @@ public record Grouping(List<NamedExpr> fields, Kind kind, boolean dropsNull) {
   /**
    * Which groups to give and in what order, with -1 for an unused number; null for all as they are.
    *
-   * @param keys the keys of each group
+   * @param keys what to sort each group by
    */
   int @Nullable [] arrangement(Column[] keys, int count, Job job) {
     if (kind == Kind.NUMBERED) {

@@ -10,8 +10,8 @@ import dev.spar.core.data.Store;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Task;
+import dev.spar.core.key.KeyKinds;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
@@ -30,12 +30,7 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
     if (by.isOrdered()) {
       return ofRuns(RunAggregator.over(input, by, aggregates(), run), run);
     }
-    return Operators.deferred(
-        input,
-        () -> {
-          HashAggregator groups = new HashAggregator(by.byParts(), aggregates(), run);
-          return Operators.scan(groups.addAll(input) ? table(groups, run) : null, run.batchRows());
-        });
+    return new SpillingAggregator(this, input, false, run);
   }
 
   @Override
@@ -84,7 +79,7 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
       public @Nullable Task next() {
         Summary summary = ended ? null : runs.next();
         if (summary != null) {
-          return Batch.of(table(summary, runs.source(), run));
+          return Batch.of(table(summary, new KeyKinds(), runs.source(), run));
         }
         boolean empty = !ended && runs.wasEmpty();
         ended = true;
@@ -103,15 +98,14 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
     Summary summary = groups.finish();
     return summary.size() == 0
         ? layout.empty(shape(groups.source()), run)
-        : table(
-            new Summary(by.whole(summary.keys()), summary.values(), summary.size()),
-            groups.source(),
-            run);
+        : table(summary, groups.kinds(), groups.source(), run);
   }
 
-  Seq table(Summary summary, @Nullable Shape source, Execution run) {
-    int[] order = by.arrangement(summary.keys(), summary.size(), run.job());
-    Column[] keys = summary.keys();
+  /** The summary's keys are those of {@link Grouping#byParts}. */
+  Seq table(Summary summary, KeyKinds kinds, @Nullable Shape source, Execution run) {
+    int[] order =
+        by.byParts().arrangement(kinds.sortable(summary.keys()), summary.size(), run.job());
+    Column[] keys = by.whole(summary.keys());
     Column[] parts = summary.values();
     if (order == null) {
       return table(keys, results(keys, parts, summary.size(), source), summary.size(), source, run);

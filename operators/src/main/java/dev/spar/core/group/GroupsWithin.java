@@ -17,6 +17,7 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Segments;
@@ -54,13 +55,16 @@ record GroupsWithin(int @Nullable [] order, int[] starts, Column[] keys) {
     Column[] keys = groups.values(by.keys());
     int[] order = null;
     if (by.kind() == Grouping.Kind.SORTED) {
+      Column[] sortable =
+          by.matchesCodes() ? Codes.sortableInRanges(keys, groups.offsets(), groups.size()) : keys;
       order =
-          Ordering.ASCENDING.sortEach(keys, groups.offsets(), groups.size(), groups.run().job());
+          Ordering.ASCENDING.sortEach(
+              sortable, groups.offsets(), groups.size(), groups.run().job());
       keys = Columns.gather(keys, order);
     }
     Column[] withOwner = Arrays.copyOf(keys, keys.length + 1);
     withOwner[keys.length] = WordColumn.ofInts(groups.owners(), 0);
-    return new GroupsWithin(order, Runs.ofEqual(withOwner, size).starts(), keys);
+    return new GroupsWithin(order, Runs.ofEqual(withOwner, size, by).starts(), keys);
   }
 
   /**

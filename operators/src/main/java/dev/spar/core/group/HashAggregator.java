@@ -14,6 +14,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.key.KeyKinds;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * and one with many is passed on as it is. That depends on the morsel alone, and morsels are
  * absorbed in order, so even a sum of floats is the same on any number of threads.
  */
-final class HashAggregator {
+final class HashAggregator implements AutoCloseable {
 
   /**
    * @param keys of each local group
@@ -40,8 +41,10 @@ final class HashAggregator {
   private final List<MemberExpr> keys;
   private final List<Aggregate> aggregates;
   private final Execution run;
+  private final KeyKinds kinds = new KeyKinds();
   private KeyTable table;
   private GroupStates states;
+  private @Nullable Backlog backlog;
   private @Nullable Shape source;
   private boolean sawBatch;
 
@@ -50,32 +53,70 @@ final class HashAggregator {
     this.keys = by.keys();
     this.aggregates = aggregates;
     this.run = run;
-    clear();
+    table = by.newTable();
+    states = new GroupStates(keys.size(), aggregates, run);
   }
 
-  /** Forgets all groups. */
-  void clear() {
-    table = new KeyTable(keys.size());
+  /** Forgets all groups, and gives back their memory and files. */
+  @Override
+  public void close() {
+    states.close();
+    backlog = null;
+    table = by.newTable();
     states = new GroupStates(keys.size(), aggregates, run);
   }
 
   /** Takes a whole stream; false if it stood for null. */
   boolean addAll(Operator input) {
-    boolean defers = !aggregates.isEmpty() && aggregates.stream().allMatch(Aggregate::merges);
-    Backlog backlog = new Backlog(table, states, aggregates.size(), run.job());
     try (Pull<Morsel> morsels = morsels(input)) {
       for (Morsel morsel = morsels.next(); morsel != null; morsel = morsels.next()) {
-        if (defers && morsel.condensed == null && states.size() >= Thresholds.MANY_GROUPS) {
-          if (morsel.values.batch().size() > 0) {
-            backlog.add(morsel.values);
-          }
-        } else {
-          backlog.drain();
-          absorb(morsel);
-        }
+        take(morsel);
+        reserve(0);
       }
     }
-    backlog.drain();
+    return sawBatch;
+  }
+
+  /** Like {@link #absorb}, but if there are many groups the morsel may wait in a backlog. */
+  void take(Morsel morsel) {
+    boolean waits =
+        morsel.condensed == null
+            && states.size() >= Thresholds.MANY_GROUPS
+            && !aggregates.isEmpty()
+            && aggregates.stream().allMatch(Aggregate::merges);
+    if (!waits) {
+      absorb(morsel);
+    } else if (morsel.values.batch().size() > 0) {
+      noteKinds(morsel.values);
+      backlog =
+          backlog != null ? backlog : new Backlog(table, states, aggregates.size(), run.job());
+      backlog.add(morsel.values);
+    }
+  }
+
+  private void catchUp() {
+    if (backlog != null) {
+      backlog.drain();
+    }
+  }
+
+  private void noteKinds(Evaluated values) {
+    if (by.matchesCodes()) {
+      kinds.note(values.keys());
+    }
+  }
+
+  /** See {@link GroupStates#reserve}. */
+  boolean reserve(long otherBytes) {
+    return states.reserve(table.bytes() + otherBytes);
+  }
+
+  /** Which keys are ordered as text, going by all the rows that it has been shown. */
+  KeyKinds kinds() {
+    return kinds;
+  }
+
+  boolean sawBatch() {
     return sawBatch;
   }
 
@@ -106,7 +147,7 @@ final class HashAggregator {
     GroupedRows rows = GroupedRows.together(batch);
     Column[] distinct = values.keys();
     if (!keys.isEmpty()) {
-      KeyTable local = new KeyTable(keys.size());
+      KeyTable local = by.newTable();
       local.add(values.keys(), Math.min(Thresholds.GROUP_SAMPLE_ROWS, batch.size()));
       if (local.size() > Thresholds.GROUP_SAMPLE_KEYS) {
         return null;
@@ -134,6 +175,8 @@ final class HashAggregator {
     Evaluated values = morsel.values;
     Batch batch = values.batch();
     sawBatch = true;
+    catchUp();
+    noteKinds(values);
     if (states.size() == 0) {
       source = batch.members().shape();
     }
@@ -146,6 +189,8 @@ final class HashAggregator {
 
   /** Takes the rows of groups that it already has, and gives back the others. */
   Evaluated absorbKnown(Evaluated values) {
+    catchUp();
+    noteKinds(values);
     if (states.size() == 0) {
       return values;
     }
@@ -190,12 +235,11 @@ final class HashAggregator {
     return states.size();
   }
 
-  long bytes() {
-    return table.bytes() + states.bytes();
-  }
-
-  /** The groups in order of first appearance. */
+  /** The groups in order of first appearance. Nothing may be added afterwards. */
   Summary finish() {
+    catchUp();
+    backlog = null;
+    table = new KeyTable(0); // Its memory is free for the work of finishing.
     return states.finish();
   }
 }

@@ -1,19 +1,24 @@
 package dev.spar.core.group;
 
 import dev.spar.core.aggregate.Buckets;
+import dev.spar.core.aggregate.OnlyValue;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.key.Codes;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Texts;
+import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +59,7 @@ public record Pivot(List<NamedExpr> keys, MemberExpr label, NamedAggregate cell,
     Column[] keyFields = Arrays.copyOf(fields, keys.size());
     Subsets rows =
         Subsets.of(cells, keyFields, new Grouping(keys, Grouping.Kind.SORTED, false), run);
-    KeyTable known = new KeyTable(1);
+    KeyTable known = new KeyTable(1, true);
     int[] labelOfCell = known.add(fields[keys.size()]);
     List<Label> wanted =
         labels.isEmpty() ? all(fields[keys.size()], known, labelOfCell, run) : labels;
@@ -83,13 +88,34 @@ public record Pivot(List<NamedExpr> keys, MemberExpr label, NamedAggregate cell,
       }
       values[i] = contents.gather(cellOfRow);
       names.add(nameOf(wanted.get(i), names.size()));
+      requireOneValue(values[i], rows.keys(), names.get(names.size() - 1));
     }
     return run.table(Shape.of(names), Layout.sideBySide(rows.keys(), values), rows.size());
   }
 
+  private static void requireOneValue(Column cells, Column[] keys, String field) {
+    for (int row = 0, end = cells.mayHold(Type.OTHER) ? cells.size() : 0; row < end; row++) {
+      if (cells.get(row) instanceof OnlyValue.Conflict conflict) {
+        List<String> key =
+            Arrays.stream(Columns.slice(keys, row, row + 1))
+                .map(part -> Values.describe(part.get(0)))
+                .toList();
+        throw SplException.badArgument(
+                "pivot has two values for the field "
+                    + field
+                    + (key.isEmpty() ? "" : " in the row of " + String.join(" and ", key))
+                    + ": "
+                    + Values.describe(conflict.first())
+                    + " and "
+                    + Values.describe(conflict.second()))
+            .hint("Say how to combine them with pivot@s, as in pivot@s(g;f,sum(v)).");
+      }
+    }
+  }
+
   private static List<Label> all(Column labels, KeyTable known, int[] ids, Execution run) {
     Column distinct = labels.gather(known.firstRows(ids, 0));
-    return Arrays.stream(Ordering.ascending(new Column[] {distinct}, distinct.size(), run.job()))
+    return Arrays.stream(Ordering.ascending(Codes.sortable(distinct), distinct.size(), run.job()))
         .mapToObj(index -> new Label(distinct.get(index), null))
         .toList();
   }

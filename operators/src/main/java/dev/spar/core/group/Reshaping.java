@@ -124,15 +124,16 @@ public final class Reshaping {
 
   /** {@code groupi}: the distinct values of each level, nested one deeper for each level. */
   public static Column[] nested(Seq members, List<MemberExpr> levels, boolean adjacent, Job job) {
+    Grouping by = Grouping.by(levels, Grouping.Kind.SORTED, false);
     Column[] values = Loops.values(members, levels);
     if (!adjacent) {
-      values = Columns.gather(values, Ordering.ascending(values, members.size(), job));
+      values = Columns.gather(values, Ordering.ascending(by.sortable(values), members.size(), job));
     }
     Column[] fields = new Column[values.length];
     int[][] offsets = new int[values.length][];
     int[] outer = {0};
     for (int level = 0; level < fields.length; level++) {
-      Runs runs = Runs.ofEqual(Arrays.copyOf(values, level + 1), members.size());
+      Runs runs = Runs.ofEqual(Arrays.copyOf(values, level + 1), members.size(), by);
       offsets[level] = placesAmong(outer, runs.starts());
       outer = runs.starts();
       fields[level] = runs.keys()[level];

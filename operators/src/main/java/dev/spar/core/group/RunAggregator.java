@@ -50,12 +50,12 @@ final class RunAggregator implements Pull<Summary> {
       Runs runs = batch.size() == 0 ? null : Runs.in(batch, by, true);
       return new Morsel(Evaluated.of(batch, List.of(), aggregates, run), runs);
     }
-    return morsel(Evaluated.of(batch, by.keys(), aggregates, run));
+    return morsel(Evaluated.of(batch, by.keys(), aggregates, run), by);
   }
 
-  static Morsel morsel(Evaluated values) {
+  static Morsel morsel(Evaluated values, Grouping by) {
     int size = values.batch().size();
-    return new Morsel(values, size == 0 ? null : Runs.ofEqual(values.keys(), size));
+    return new Morsel(values, size == 0 ? null : Runs.ofEqual(values.keys(), size, by));
   }
 
   /** Some more complete groups, at least one. */
@@ -92,6 +92,7 @@ final class RunAggregator implements Pull<Summary> {
     }
     int size = values.batch().size();
     values.addTo(open, lastStart, size, new int[size - lastStart]);
+    open.reserve(0);
     return complete;
   }
 
@@ -100,6 +101,7 @@ final class RunAggregator implements Pull<Summary> {
       return null;
     }
     Summary complete = open.finish();
+    open.close();
     open = new GroupStates(by.fields().size(), aggregates, run);
     return complete;
   }
@@ -116,6 +118,7 @@ final class RunAggregator implements Pull<Summary> {
 
   @Override
   public void close() {
+    open.close();
     morsels.close();
     open = new GroupStates(by.fields().size(), aggregates, run);
   }

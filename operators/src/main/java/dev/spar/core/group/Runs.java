@@ -4,11 +4,13 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Retyped;
@@ -31,14 +33,14 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
     List<MemberExpr> keys = by.keys();
     return by.kind() == Grouping.Kind.MARKED
         ? marked(batch, keys.get(0), wantsKeys)
-        : ofEqual(Loops.values(batch, keys), batch.size());
+        : ofEqual(Loops.values(batch, keys), batch.size(), by);
   }
 
-  static Runs ofEqual(Column[] keys, int count) {
+  static Runs ofEqual(Column[] keys, int count, Grouping by) {
     byte[] differs = new byte[count];
     differs[0] = 1;
     for (Column key : keys) {
-      markChanges(key, differs);
+      markChanges(key, by.matchesCodes(), differs);
     }
     int[] rows = new int[count + 1];
     int found = 0;
@@ -50,9 +52,11 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
     return new Runs(starts, Columns.gather(keys, starts), false);
   }
 
-  private static void markChanges(Column key, byte[] differs) {
+  private static void markChanges(Column key, boolean codes, byte[] differs) {
     Type type = key.type();
-    if (key instanceof WordColumn column && type != Type.OTHER && type != Type.FLOAT) {
+    if (key instanceof LogicalColumn logical) {
+      markChanges(logical.physical(), codes, differs);
+    } else if (key instanceof WordColumn column && type != Type.OTHER && type != Type.FLOAT) {
       long[] words = column.words();
       for (int row = 1; row < differs.length; row++) {
         if (words[row] != words[row - 1] || column.isNull(row) != column.isNull(row - 1)) {
@@ -70,11 +74,15 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
       }
     } else {
       for (int row = 1; row < differs.length; row++) {
-        if (!Values.equal(key.get(row), key.get(row - 1))) {
+        if (!match(key.get(row), key.get(row - 1), codes)) {
           differs[row] = 1;
         }
       }
     }
+  }
+
+  private static boolean match(@Nullable Object a, @Nullable Object b, boolean codes) {
+    return codes ? Codes.match(a, b) : Values.equal(a, b);
   }
 
   private static Runs marked(Batch batch, MemberExpr condition, boolean wantsKeys) {
@@ -125,7 +133,8 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
       return previous != null && !marked;
     }
     for (int i = 0; i < keys.length; i++) {
-      if (!Values.equal(keys[i].get(0), previous.keys[i].get(previous.starts.length - 1))) {
+      if (!match(
+          keys[i].get(0), previous.keys[i].get(previous.starts.length - 1), by.matchesCodes())) {
         return false;
       }
     }

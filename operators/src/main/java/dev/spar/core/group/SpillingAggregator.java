@@ -1,200 +1,330 @@
 package dev.spar.core.group;
 
 import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.Min;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Origins;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
-import dev.spar.core.expr.Context;
-import dev.spar.core.job.Memory;
+import dev.spar.core.expr.Traits;
+import dev.spar.core.key.KeyHashes;
+import dev.spar.core.key.KeyKinds;
+import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.Conditions;
+import dev.spar.core.sort.ExternalSort;
 import dev.spar.core.sort.Keyed;
 import dev.spar.core.sort.Ordering;
-import dev.spar.core.sort.Sort;
-import dev.spar.core.sort.SortKeys;
+import dev.spar.core.spill.SpillFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Summarises in a hash table while there is memory for more groups. Rows of any other group go
- * through an external sort and are summarised as runs; the two sorted results, which have no key in
- * common, are then merged. If a group's state can grow without bound, the table is only a try: when
- * memory runs out it is dropped, and all rows take the sort.
+ * through an external sort and are summarised as runs. The two results have no key in common. They
+ * are merged by key or, for groups in order of first appearance, follow one another.
  */
 final class SpillingAggregator implements Operator {
-  /** Leaves room for arrays to double, and for the sort. */
-  private static final int HEADROOM = 3;
-
   private final Groups groups;
+  private final Grouping by;
+  private final Operator input;
   private final Execution run;
   private final List<Aggregate> aggregates;
-  private final int keyCount;
   private final boolean keepsMembers;
-  private final boolean bounded;
-  private final Memory.Reservation memory;
-  private final Pull<HashAggregator.Morsel> morsels;
-  private final RunAggregator sorted;
-  private @Nullable HashAggregator table;
-  private boolean full;
+  private final boolean canSpill;
+
+  /**
+   * Whether the table is only a try: when memory runs out it is dropped, and all rows take the
+   * sort.
+   */
+  private final boolean tries;
+
+  private final HashAggregator table;
+  private @Nullable ExternalSort overflow;
+  private long overflowRows;
   private @Nullable Shape source;
+  private @Nullable Operator output;
 
-  /** The rows of a table that may yet be dropped. */
-  private final Deque<Batch> tried = new ArrayDeque<>();
-
-  private long triedBytes;
-
-  /** The table's groups in order, once the input has ended, and how many have been given. */
-  private @Nullable Summary held;
-
-  private int given;
-
-  SpillingAggregator(Groups groups, Operator input, Execution run) {
+  /**
+   * @param spillsStates whether to spill aggregates whose state grows with their group
+   */
+  SpillingAggregator(Groups groups, Operator input, boolean spillsStates, Execution run) {
     this.groups = groups;
+    this.input = input;
     this.run = run;
+    by = groups.by().byParts();
     aggregates = groups.aggregates();
-    keyCount = groups.by().fields().size();
     keepsMembers =
         aggregates.stream()
             .anyMatch(
                 each ->
                     each.readsMembers() || each.inputs().stream().anyMatch(MemberExpr::isMember));
-    bounded = aggregates.stream().allMatch(Aggregate::isBounded);
-    memory = run.job().memory().reservation();
-    table = new HashAggregator(groups.by(), aggregates, run);
-    morsels = table.morsels(input);
-
-    Context caller = groups.by().keys().get(0).caller();
-    List<MemberExpr> keys =
-        IntStream.range(0, keyCount).mapToObj(i -> MemberExpr.field(fieldName(i), caller)).toList();
-    Operator rows = Operators.of(this::nextOverflow, morsels::close);
-    Operator inOrder = new Sort(SortKeys.of(keys, false, false), true).open(rows, run);
-    Grouping runs = Grouping.by(keys, Grouping.Kind.ADJACENT, false);
-    sorted = new RunAggregator(runs, aggregates, run.read(inOrder, this::unpacked), run);
+    canSpill =
+        !by.fields().isEmpty() && by.kind() != Grouping.Kind.NUMBERED && mayMove(spillsStates);
+    tries = canSpill && spillsStates && !aggregates.stream().allMatch(Aggregate::isBounded);
+    table = new HashAggregator(by, aggregates, run);
   }
 
-  /** Reads on until some rows cannot go into the table. */
-  private @Nullable Batch nextOverflow() {
-    HashAggregator groupsInMemory = Objects.requireNonNull(table);
-    while (!full || tried.isEmpty()) {
-      HashAggregator.Morsel morsel = morsels.next();
-      if (morsel == null) {
-        tried.clear();
-        return null;
-      }
-      source = source == null ? morsel.values().batch().members().shape() : source;
-      if (!full) {
-        absorb(morsel, groupsInMemory);
-        continue;
-      }
-      Evaluated rest = groupsInMemory.absorbKnown(morsel.values());
-      if (rest.batch().size() > 0) {
-        return packed(rest);
-      }
+  /**
+   * Not if members, or the groups' records, must be evaluated in their own places or in their own
+   * order.
+   */
+  private boolean mayMove(boolean asked) {
+    List<MemberExpr> moved = new ArrayList<>();
+    aggregates.stream()
+        .filter(Aggregate::readsMembers)
+        .forEach(each -> moved.addAll(each.arguments()));
+    if (!asked) {
+      groups.values().stream()
+          .filter(value -> !value.isPlain())
+          .forEach(value -> moved.add(value.aggregate().result()));
+      return moved.stream().allMatch(Conditions::isSelfContained);
     }
-    return tried.remove();
+    Traits traits = Loops.traitsOf(moved);
+    return traits.isPure()
+        && !traits.readsNeighbours()
+        && !traits.has(Traits.Flag.POSITION)
+        && !traits.has(Traits.Flag.OUTER_LOOP);
   }
 
-  private void absorb(HashAggregator.Morsel morsel, HashAggregator groupsInMemory) {
-    if (!bounded && morsel.values().batch().size() > 0) {
-      Batch rows = packed(morsel.values());
-      tried.add(rows);
-      triedBytes += new Keyed(rows.column(), new Column[0]).bytes(run);
-    }
-    groupsInMemory.absorb(morsel);
-    long bytes = 2 * groupsInMemory.bytes() + triedBytes;
-    full = !memory.tryResize(bytes) || bytes > run.job().memory().limit() / HEADROOM;
-    if (full && !bounded) {
-      groupsInMemory.clear();
-      memory.close();
+  @Override
+  public @Nullable Task next() {
+    try {
+      if (output == null) {
+        readInput();
+        output = overflow == null ? inMemory() : afterSpilling(overflow);
+      }
+      Task task = output.next();
+      if (task == null) {
+        close();
+      }
+      return task;
+    } catch (RuntimeException failure) {
+      close(); // The script may catch the error and run on for long.
+      throw failure;
     }
   }
 
-  private static String fieldName(int field) {
-    return "_" + (field + 1);
+  private void readInput() {
+    Deque<Keyed> tried = new ArrayDeque<>();
+    long triedBytes = 0;
+    boolean full = false;
+    try (Pull<HashAggregator.Morsel> morsels = table.morsels(input)) {
+      for (HashAggregator.Morsel morsel = morsels.next(); morsel != null; morsel = morsels.next()) {
+        Evaluated rows = morsel.values();
+        source = source == null ? rows.batch().members().shape() : source;
+        if (full) {
+          // A record that rows on both sides hold must not be copied by each.
+          SpillFile.pinShared(columnsOf(rows), run);
+          putAside(packed(table.absorbKnown(rows)));
+          continue;
+        }
+        if (tries && rows.batch().size() > 0) {
+          tried.add(packed(rows));
+          triedBytes += tried.getLast().bytes(run);
+        }
+        table.take(morsel);
+        full = !table.reserve(triedBytes / 2) && canSpill;
+        if (full && tries) {
+          table.close();
+          while (!tried.isEmpty()) {
+            putAside(tried.remove());
+          }
+        }
+      }
+    }
   }
 
-  private Batch packed(Evaluated rows) {
+  private boolean isSorted() {
+    return by.kind() == Grouping.Kind.SORTED;
+  }
+
+  private void putAside(Keyed rows) {
+    if (rows.size() > 0) {
+      if (overflow == null) {
+        KeyKinds codes = !by.matchesCodes() ? null : isSorted() ? table.kinds() : new KeyKinds();
+        overflow = new ExternalSort(Ordering.ASCENDING, codes, run);
+      }
+      overflow.add(rows);
+    }
+  }
+
+  /** The keys, the aggregates' inputs and perhaps the members. */
+  private Column[] columnsOf(Evaluated rows) {
     List<Column> columns = new ArrayList<>(List.of(rows.keys()));
     for (int i = 0; i < aggregates.size(); i++) {
       List<MemberExpr> inputs = aggregates.get(i).inputs();
-      for (int input = 0; input < inputs.size(); input++) {
+      for (int each = 0; each < inputs.size(); each++) {
         // The members travel once, so that each stays one record.
-        if (!inputs.get(input).isMember()) {
-          columns.add(rows.inputs()[i][input]);
+        if (!inputs.get(each).isMember()) {
+          columns.add(rows.inputs()[i][each]);
         }
       }
     }
     if (keepsMembers) {
       columns.add(rows.batch().column());
     }
-    Shape shape =
-        Shape.of(
-            IntStream.range(0, columns.size()).mapToObj(SpillingAggregator::fieldName).toList());
-    return Batch.of(run.table(shape, columns.toArray(new Column[0]), rows.batch().size()));
+    return columns.toArray(new Column[0]);
+  }
+
+  /**
+   * Unsorted groups also need the rows' numbers. Their keys need not be comparable, so a hash
+   * leads.
+   */
+  private Keyed packed(Evaluated rows) {
+    if (isSorted()) {
+      return Keyed.ofFields(columnsOf(rows), rows.keys(), run);
+    }
+    int size = rows.batch().size();
+    Arrays.stream(rows.keys())
+        .forEach(key -> Settler.handOver(key, run, null)); // A copy would hash differently.
+    Column[] hashes = {new WordColumn(Type.LONG, KeyHashes.of(rows.keys(), size, 0))};
+    Column[] numbers = {Seq.counting(overflowRows, size, 1).column()};
+    overflowRows += size;
+    return Keyed.ofFields(
+        Layout.sideBySide(columnsOf(rows), numbers), Layout.sideBySide(hashes, rows.keys()), run);
   }
 
   private RunAggregator.Morsel unpacked(Batch batch) {
-    Column[] columns =
-        Columns.fields(batch.column(), Objects.requireNonNull(batch.members().shape()));
-    Column[][] inputs = new Column[aggregates.size()][];
-    int next = keyCount;
-    for (int i = 0; i < inputs.length; i++) {
+    Column[] columns = Keyed.fieldsOf(batch.column());
+    int members = columns.length - (isSorted() ? 1 : 2);
+    Column[][] inputs = new Column[aggregates.size() + (isSorted() ? 0 : 1)][];
+    int next = by.fields().size();
+    for (int i = 0; i < aggregates.size(); i++) {
       List<MemberExpr> written = aggregates.get(i).inputs();
       inputs[i] = new Column[written.size()];
-      for (int input = 0; input < written.size(); input++) {
-        inputs[i][input] = columns[written.get(input).isMember() ? columns.length - 1 : next++];
+      for (int each = 0; each < written.size(); each++) {
+        inputs[i][each] = columns[written.get(each).isMember() ? members : next++];
       }
     }
+    if (!isSorted()) {
+      inputs[aggregates.size()] = new Column[] {columns[columns.length - 1]};
+    }
     Origins.mark(Arrays.stream(inputs).flatMap(Arrays::stream).toArray(Column[]::new), run);
-    Batch members = keepsMembers ? Batch.of(new Seq(columns[next])) : batch;
-    return RunAggregator.morsel(new Evaluated(members, Arrays.copyOf(columns, keyCount), inputs));
+    Batch rows = keepsMembers ? Batch.of(new Seq(columns[members])) : batch;
+    return RunAggregator.morsel(
+        new Evaluated(rows, Arrays.copyOf(columns, by.fields().size()), inputs), by);
   }
 
-  @Override
-  public @Nullable Task next() {
-    Summary runs = sorted.next();
-    if (table != null) {
-      Summary all = table.finish();
-      table = null;
-      held = all.gather(Ordering.ascending(all.keys(), all.size(), run.job()));
+  private Operator inMemory() {
+    Seq all = table.sawBatch() ? groups.table(table, run) : null;
+    table.close();
+    if (all != null && all.size() > run.batchRows()) {
+      Settler.pinReferences(all.column(), run); // Or each batch that is kept would copy them.
     }
-    if (held == null || (runs == null && given == held.size())) {
-      close();
-      return null;
+    return Operators.scan(all, run.batchRows());
+  }
+
+  private Operator afterSpilling(ExternalSort rows) {
+    Summary held = table.finish();
+    Arrays.stream(Layout.sideBySide(held.keys(), held.values()))
+        .forEach(column -> Settler.pinShared(column, run));
+    table.close();
+    List<Aggregate> all = new ArrayList<>(aggregates);
+    if (!isSorted()) {
+      all.add(
+          new Min(MemberExpr.member(by.keys().get(0).caller()), false)); // Of the rows' numbers.
     }
-    int from = given;
-    if (runs == null) {
-      given = (int) Math.min(held.size(), (long) from + run.batchRows());
+    Grouping adjacent = new Grouping(by.fields(), Grouping.Kind.ADJACENT, false);
+    Pull<Summary> runs = new RunAggregator(adjacent, all, run.read(rows, this::unpacked), run);
+    return new Merged(held, isSorted() ? runs : byFirstRow(runs));
+  }
+
+  /**
+   * Groups in order of their last value, which is the number of their first row, and without it.
+   */
+  private Pull<Summary> byFirstRow(Pull<Summary> runs) {
+    ExternalSort sort = new ExternalSort(Ordering.ASCENDING, null, run);
+    overflow = sort;
+    try (runs) {
+      for (Summary some = runs.next(); some != null; some = runs.next()) {
+        Column[] fields = Layout.sideBySide(some.keys(), some.values());
+        sort.add(Keyed.ofFields(fields, new Column[] {fields[fields.length - 1]}, run));
+      }
     }
-    while (runs != null
-        && given < held.size()
-        && Ordering.ASCENDING.compare(held.keys(), given, runs.keys(), runs.size() - 1) < 0) {
-      given++;
+    int keyCount = by.fields().size();
+    return run.read(
+        sort,
+        batch -> {
+          Column[] fields = Keyed.fieldsOf(batch.column());
+          return new Summary(
+              Arrays.copyOf(fields, keyCount),
+              Arrays.copyOfRange(fields, keyCount, fields.length - 1),
+              batch.size());
+        });
+  }
+
+  /** The table's groups and the others, as one stream of records. */
+  private final class Merged implements Operator {
+    private final Summary held;
+    private final Column[] heldKeys;
+    private final int[] order;
+    private final Pull<Summary> others;
+    private int given;
+
+    Merged(Summary held, Pull<Summary> others) {
+      this.held = held;
+      this.others = others;
+      heldKeys = table.kinds().sortable(held.keys());
+      order =
+          isSorted()
+              ? Ordering.ascending(heldKeys, held.size(), run.job())
+              : Ints.range(0, held.size());
     }
-    Summary part = held.gather(Ints.range(from, given));
-    return Batch.of(groups.table(runs == null ? part : part.followedBy(runs), source, run));
+
+    @Override
+    public @Nullable Task next() {
+      Summary more = isSorted() || given == order.length ? others.next() : null;
+      int from = given;
+      if (more == null) {
+        given = (int) Math.min(order.length, (long) from + run.batchRows());
+      } else {
+        Column[] last =
+            table.kinds().sortable(Columns.slice(more.keys(), more.size() - 1, more.size()));
+        while (given < order.length
+            && Ordering.ASCENDING.compare(heldKeys, order[given], last, 0) < 0) {
+          given++;
+        }
+      }
+      if (more == null && from == given) {
+        return null;
+      }
+      Summary part = held.gather(Arrays.copyOfRange(order, from, given));
+      return Batch.of(
+          groups.table(more == null ? part : part.followedBy(more), table.kinds(), source, run));
+    }
+
+    @Override
+    public void close() {
+      others.close();
+    }
   }
 
   @Override
   public void close() {
-    table = null;
-    held = null;
-    tried.clear();
-    memory.close();
-    sorted.close();
+    Operator reading = output;
+    output = Operators.scan(null, 1);
+    try (input;
+        table;
+        ExternalSort sort = overflow) {
+      if (reading != null) {
+        reading.close();
+      }
+    }
   }
 }

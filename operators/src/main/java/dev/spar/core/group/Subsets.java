@@ -11,6 +11,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.job.Job;
+import dev.spar.core.key.KeyKinds;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
@@ -46,7 +47,8 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
           dense,
           wantsKeys ? new Column[] {field.gather(dense.firstRows())} : new Column[0]);
     }
-    KeyTable table = new KeyTable(keys.size());
+    KeyTable table = by.newTable();
+    KeyKinds kinds = new KeyKinds();
     GroupStates found = new GroupStates(keys.size(), List.of(), run);
     int[] groups = new int[members.size()];
     Passes.inOrder(
@@ -55,10 +57,13 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
         run,
         batch -> by.matchable(Loops.values(batch, keys)),
         (batch, values) -> {
+          if (by.matchesCodes()) {
+            kinds.note(values);
+          }
           int[] ids = found.assign(table, values, batch.size());
           System.arraycopy(ids, 0, groups, batch.from(), ids.length);
         });
-    return arranged(members, groups, found.finish(), by, run.job());
+    return arranged(members, groups, found.finish(), kinds, by, run.job());
   }
 
   /** The integer field that a key merely reads from many records of one store; else null. */
@@ -73,12 +78,15 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
   /** Likewise, given the keys of each member. */
   static Subsets of(Seq members, Column[] keys, Grouping by, Execution run) {
     GroupStates found = new GroupStates(keys.length, List.of(), run);
-    int[] groups = found.assign(new KeyTable(keys.length), keys, members.size());
-    return arranged(members, groups, found.finish(), by, run.job());
+    int[] groups = found.assign(by.newTable(), keys, members.size());
+    KeyKinds kinds = new KeyKinds();
+    kinds.note(keys);
+    return arranged(members, groups, found.finish(), kinds, by, run.job());
   }
 
-  private static Subsets arranged(Seq members, int[] groups, Summary found, Grouping by, Job job) {
-    int[] order = by.arrangement(found.keys(), found.size(), job);
+  private static Subsets arranged(
+      Seq members, int[] groups, Summary found, KeyKinds kinds, Grouping by, Job job) {
+    int[] order = by.arrangement(kinds.sortable(found.keys()), found.size(), job);
     if (order == null) {
       return new Subsets(
           members, Buckets.of(groups, groups.length, found.size(), job), found.keys());

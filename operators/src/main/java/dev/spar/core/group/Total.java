@@ -21,14 +21,15 @@ public record Total(Aggregate aggregate) implements Segmented {
     return Operators.deferred(
         input,
         () -> {
-          HashAggregator all = new HashAggregator(Grouping.NONE, List.of(aggregate), run);
-          if (!all.addAll(input)) {
-            return Operators.scan(null, 1);
+          try (HashAggregator all = new HashAggregator(Grouping.NONE, List.of(aggregate), run)) {
+            if (!all.addAll(input)) {
+              return Operators.scan(null, 1);
+            }
+            Summary summary = all.finish();
+            Column value =
+                summary.size() == 0 ? Column.of(aggregate.ofNothing()) : summary.values()[0];
+            return Operators.of(Batch.whole(new Seq(value)));
           }
-          Summary summary = all.finish();
-          Column value =
-              summary.size() == 0 ? Column.of(aggregate.ofNothing()) : summary.values()[0];
-          return Operators.of(Batch.whole(new Seq(value)));
         });
   }
 

@@ -112,7 +112,7 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
     }
     Part joined = joined(parts, keyCount, scan);
     memory.tryResize(bytes);
-    KeyTable ids = new KeyTable(keyCount);
+    KeyTable ids = new KeyTable(keyCount, true);
     int[] idOfRow = ids.add(joined.keys, joined.members.size());
     int[] rowOfId = Rows.unmatched(ids.size());
     for (int row = 0; row < idOfRow.length; row++) {
@@ -142,7 +142,7 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
   }
 
   private Matches scan(Source needed, Column[] values, int count, Execution scan) {
-    KeyTable wanted = new KeyTable(values.length);
+    KeyTable wanted = new KeyTable(values.length, true);
     int[] ids = wanted.add(values, count);
     List<Part> parts = new ArrayList<>();
     try (Pull<Part> matched =

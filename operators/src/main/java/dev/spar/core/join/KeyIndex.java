@@ -29,6 +29,7 @@ final class KeyIndex {
 
   private final int keyCount;
   private final int size;
+  private final boolean matchesCodes;
 
   /** Whether the keys are the integers from {@code first} on, so that a subtraction finds one. */
   private final boolean counts;
@@ -44,11 +45,19 @@ final class KeyIndex {
   private final int[] rows;
 
   KeyIndex(Column[] keys, int memberCount) {
+    this(keys, memberCount, true);
+  }
+
+  /**
+   * @param matchesCodes whether an integer matches the string of its digits, as is usual in joins
+   */
+  KeyIndex(Column[] keys, int memberCount, boolean matchesCodes) {
+    this.matchesCodes = matchesCodes;
     keyCount = keys.length;
     long[] integers = keyCount == 1 && memberCount > 0 ? integersOf(keys[0]) : null;
     first = integers == null ? 0 : integers[0];
     counts = integers != null && countsUp(integers, memberCount);
-    KeyTable numbered = counts ? null : new KeyTable(keyCount);
+    KeyTable numbered = counts ? null : new KeyTable(keyCount, matchesCodes);
     int[] ids = numbered == null ? new int[0] : numbered.add(keys, memberCount);
     table = numbered;
     size = numbered == null ? memberCount : numbered.size();
@@ -148,7 +157,7 @@ final class KeyIndex {
   private synchronized KeyTable tableOfCount() {
     KeyTable known = table;
     if (known == null) {
-      known = new KeyTable(1);
+      known = new KeyTable(1, matchesCodes);
       known.add(Seq.counting(first, size, 1).column());
       table = known;
     }

@@ -10,15 +10,11 @@ import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Context;
-import dev.spar.core.expr.Dot;
-import dev.spar.core.expr.Expr;
-import dev.spar.core.expr.Name;
-import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.search.Conditions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -136,7 +132,7 @@ final class LookupBatch {
     if (places == null) {
       return key.values(batch);
     }
-    if (isSelfContained(key)) {
+    if (Conditions.isSelfContained(key)) {
       return key.values(Batch.of(new Seq(members())));
     }
     Context loop = key.enter(batch);
@@ -179,24 +175,7 @@ final class LookupBatch {
         return false;
       }
     }
-    return isSelfContained(value);
-  }
-
-  private static boolean isSelfContained(MemberExpr value) {
-    return value.traits().isPure()
-        && !value.traits().isPositional()
-        && !mayNameALoop(value.expr(), value.caller().scope());
-  }
-
-  /** {@code A.F} reads the current member of A, if that very sequence is being looped over. */
-  private static boolean mayNameALoop(Expr expr, Scope scope) {
-    if (expr instanceof Dot dot
-        && (dot.receiver() instanceof CellRef
-            || (dot.receiver() instanceof Name name && name.variable().exists(scope)))) {
-      return true;
-    }
-    return expr.operands().stream().anyMatch(operand -> mayNameALoop(operand, scope))
-        || expr.loopOperands().stream().anyMatch(operand -> mayNameALoop(operand, scope));
+    return Conditions.isSelfContained(value);
   }
 
   private Column valuesByMember(MemberExpr value, Dimension.Matches matches) {

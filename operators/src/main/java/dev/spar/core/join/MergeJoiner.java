@@ -2,6 +2,7 @@ package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.exec.Batch;
@@ -10,12 +11,13 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Keyed;
-import dev.spar.core.sort.OrderedInput;
+import dev.spar.core.sort.OrderedInputs;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.sort.Rounds;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ final class MergeJoiner implements Operator {
   private final MergeJoin.Kind kind;
   private final Shape shape;
   private final Execution run;
-  private final List<OrderedInput> inputs = new ArrayList<>();
+  private final OrderedInputs inputs;
   private final Rounds rounds;
 
   /** How many leading keys all the sides have. */
@@ -42,11 +44,12 @@ final class MergeJoiner implements Operator {
     int fewest = Integer.MAX_VALUE;
     for (int i = 0; i < sources.size(); i++) {
       SortKeys own = keys.get(i);
-      inputs.add(new OrderedInput(sources.get(i), own, Ordering.ASCENDING, i + 1, run));
+
       fewest = own == null ? fewest : Math.min(fewest, own.keys().size());
     }
     this.width = fewest;
-    this.rounds = new Rounds(inputs, Ordering.ASCENDING);
+    this.inputs = new OrderedInputs(sources, keys, Ordering.ASCENDING, true, run);
+    this.rounds = inputs.rounds();
   }
 
   private static List<@Nullable SortKeys> keysOf(List<MergeJoin.Side> sides) {
@@ -67,6 +70,11 @@ final class MergeJoiner implements Operator {
       int[][] rows = current == null ? null : current.next();
       if (current != null && rows != null) {
         yielded = true;
+        if (current.isWithinKey()) {
+          // The next batch refers to some of the same members, which must not be copied for each.
+          Arrays.stream(current.sides())
+              .forEach(side -> Settler.handOver(side.members(), run, null));
+        }
         return () -> batch(current.sides(), rows);
       }
       matcher = nextRound();
@@ -79,7 +87,7 @@ final class MergeJoiner implements Operator {
   }
 
   private @Nullable MergeMatcher nextRound() {
-    for (int input = 0; input < inputs.size(); input++) {
+    for (int input = 0; input < shape.size(); input++) {
       if (rounds.isExhausted(input) && kind.needs(input)) {
         return null;
       }
@@ -97,7 +105,7 @@ final class MergeJoiner implements Operator {
         sides[input] = parts.size() == 1 ? parts.get(0) : Keyed.join(parts, run);
       }
     }
-    return new MergeMatcher(sides, kind, run.batchRows());
+    return new MergeMatcher(sides, inputs.ordering(), kind, run.batchRows());
   }
 
   private Batch batch(Keyed[] sides, int[][] rows) {
@@ -119,6 +127,6 @@ final class MergeJoiner implements Operator {
   public void close() {
     closed = true;
     matcher = null;
-    inputs.forEach(OrderedInput::close);
+    inputs.close();
   }
 }

@@ -1,6 +1,7 @@
 package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.sort.Keyed;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class MergeMatcher {
 
   private final Keyed[] sides;
+  private final Ordering ordering;
   private final MergeJoin.Kind kind;
   private final int batchRows;
 
@@ -36,8 +38,9 @@ final class MergeMatcher {
   private int[][] rows = {};
   private int count;
 
-  MergeMatcher(Keyed[] sides, MergeJoin.Kind kind, int batchRows) {
+  MergeMatcher(Keyed[] sides, Ordering ordering, MergeJoin.Kind kind, int batchRows) {
     this.sides = sides;
+    this.ordering = ordering;
     this.kind = kind;
     this.batchRows = batchRows;
     words = wordsOf(sides);
@@ -52,21 +55,39 @@ final class MergeMatcher {
     long[][] words = new long[sides.length][0];
     boolean integers = true;
     boolean temporals = true;
+    LogicalColumn model = null;
+    boolean logical = true;
     for (int side = 0; side < sides.length; side++) {
       Column[] keys = sides[side].keys();
       if (keys.length == 1 && keys[0] instanceof WordColumn key && !key.mayHold(Type.NULL)) {
         words[side] = key.words();
         integers &= key.type().isInteger();
         temporals &= key.type().isTemporal();
+        logical = false;
+      } else if (keys.length == 1
+          && keys[0] instanceof LogicalColumn key
+          && !key.mayHold(Type.NULL)) {
+        words[side] = key.physical().words();
+        model = model == null ? key : model;
+        logical &= model.comparesWith(key);
       } else if (keys.length > 0) {
         return null;
       }
     }
-    return integers || temporals ? words : null;
+    return (model == null ? integers || temporals : logical) ? words : null;
   }
 
   Keyed[] sides() {
     return sides;
+  }
+
+  /** Whether a member of the last batch may be in the next one too. */
+  boolean isWithinKey() {
+    boolean within = combining;
+    for (int side = 0; side < sides.length && count >= batchRows; side++) {
+      within |= matched[side];
+    }
+    return within;
   }
 
   /** For each field of the next batch its rows, -1 for none; null when the round is over. */
@@ -181,7 +202,7 @@ final class MergeMatcher {
   private int compare(int side, int row, int other, int otherRow) {
     return words != null
         ? Long.compare(words[side][row], words[other][otherRow])
-        : Ordering.ASCENDING.compare(sides[side].keys(), row, sides[other].keys(), otherRow);
+        : ordering.compare(sides[side].keys(), row, sides[other].keys(), otherRow);
   }
 
   /** Adds the current combination and moves to the next, the last side varying fastest. */

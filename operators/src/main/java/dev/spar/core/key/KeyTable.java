@@ -20,10 +20,17 @@ public final class KeyTable {
 
   /** With no key columns, all rows have the same key. */
   public KeyTable(int keyCount) {
+    this(keyCount, false);
+  }
+
+  /**
+   * @param matchesCodes whether an integer also matches the string of its digits; see {@link Codes}
+   */
+  public KeyTable(int keyCount, boolean matchesCodes) {
     parts = new ValueIds[keyCount];
     pairs = new PairIds[Math.max(0, keyCount - 1)];
     for (int i = 0; i < keyCount; i++) {
-      parts[i] = new ValueIds();
+      parts[i] = new ValueIds(matchesCodes);
       if (i > 0) {
         pairs[i - 1] = new PairIds();
       }

@@ -2,15 +2,22 @@ package dev.spar.core.key;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.data.ZoneClock;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.ValueKey;
+import dev.spar.core.value.Values;
 import java.math.BigDecimal;
+import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +31,14 @@ final class ValueIds extends IdCounter {
   private static final int FRACTIONS = 1;
   private static final int DAYS = 2;
   private static final int MOMENTS = 3;
-  private static final int BOOLEANS = 4;
+
+  /**
+   * Instants go by their wall clocks, except for these: the second pass of an hour that clocks
+   * repeat.
+   */
+  private static final int REPEATED_MOMENTS = 4;
+
+  private static final int BOOLEANS = 5;
   private static final int BYTES_A_BOXED_KEY = 160;
   private static final LongIds NONE = new LongIds(new IdCounter());
 
@@ -42,11 +56,16 @@ final class ValueIds extends IdCounter {
   }
 
   private final @Nullable LongIds[] words = new LongIds[BOOLEANS + 1];
+  private final boolean matchesCodes;
   private int nullId = -1;
   private @Nullable TextIds texts;
   private @Nullable Translation translation;
   private @Nullable Map<Store, LongIds> records;
   private @Nullable Map<ValueKey, Integer> others;
+
+  ValueIds(boolean matchesCodes) {
+    this.matchesCodes = matchesCodes;
+  }
 
   int[] ids(Column keys, int count, boolean adding) {
     int[] ids = new int[count];
@@ -55,6 +74,14 @@ final class ValueIds extends IdCounter {
     }
     if (keys instanceof WordColumn column) {
       wordIds(column, ids, adding);
+    } else if (keys instanceof DecimalColumn column) {
+      decimalIds(column, ids, adding);
+    } else if (keys instanceof InstantColumn column) {
+      ZoneClock clock = ZoneClock.of(column.zone());
+      long[] micros = column.physical().words();
+      for (int i = 0; i < count; i++) {
+        ids[i] = column.isNull(i) ? nullId(adding) : instantId(micros[i], clock, adding);
+      }
     } else if (keys instanceof CodedColumn column && column.pool() instanceof Strings pool) {
       textIds(column, pool, ids, adding);
     } else if (keys instanceof CodedColumn column && column.pool() instanceof Store store) {
@@ -77,11 +104,14 @@ final class ValueIds extends IdCounter {
 
   int id(@Nullable Object value, boolean adding) {
     if (value instanceof String text) {
-      return texts == null && !adding ? -1 : texts().id(text, adding);
+      return textId(text, adding);
     }
     Type type = Type.of(value);
     if (type.isWord()) {
       return wordId(type, type.word(value), adding);
+    }
+    if (value instanceof ZonedDateTime instant) {
+      return instantId(Instants.micros(instant), ZoneClock.of(instant.getZone()), adding);
     }
     if (value instanceof Rec record) {
       return rowsOf(record.store(), adding).id(record.row(), adding);
@@ -92,7 +122,7 @@ final class ValueIds extends IdCounter {
   private void wordIds(WordColumn column, int[] ids, boolean adding) {
     long[] values = column.words();
     Type type = column.type();
-    if (type.isInteger() && !column.mayHold(Type.NULL)) {
+    if (type.isInteger() && !column.mayHold(Type.NULL) && !mayHaveAsText()) {
       table(INTEGERS, adding).ids(values, ids, adding);
     } else if (type == Type.DATE && !column.mayHold(Type.NULL)) {
       long[] days = new long[ids.length];
@@ -100,7 +130,7 @@ final class ValueIds extends IdCounter {
         days[i] = values[i] / Temporals.DAY;
       }
       table(DAYS, adding).ids(days, ids, adding);
-    } else if (type.isInteger()) {
+    } else if (type.isInteger() && !mayHaveAsText()) {
       LongIds integers = table(INTEGERS, adding);
       for (int i = 0; i < ids.length; i++) {
         ids[i] = column.isNull(i) ? nullId(adding) : integers.id(values[i], adding);
@@ -114,7 +144,7 @@ final class ValueIds extends IdCounter {
 
   private int wordId(Type type, long word, boolean adding) {
     if (type.isInteger()) {
-      return table(INTEGERS, adding).id(word, adding);
+      return integerId(word, adding);
     } else if (type.isTemporal()) {
       long day = word / Temporals.DAY;
       return day * Temporals.DAY == word
@@ -126,10 +156,55 @@ final class ValueIds extends IdCounter {
     return type == Type.NULL ? nullId(adding) : table(BOOLEANS, adding).id(word, adding);
   }
 
+  /** Whether an integer may be here already, as the string of its digits. */
+  private boolean mayHaveAsText() {
+    return matchesCodes && texts != null;
+  }
+
+  /** Whether a string may be here already, as the integer that it spells. */
+  private boolean mayHaveAsInteger() {
+    return matchesCodes && words[INTEGERS] != null;
+  }
+
+  private int integerId(long value, boolean adding) {
+    int id = mayHaveAsText() ? texts().id(Long.toString(value), false) : -1;
+    return id >= 0 ? id : table(INTEGERS, adding).id(value, adding);
+  }
+
+  private int textId(String text, boolean adding) {
+    Long integer = mayHaveAsInteger() ? Codes.integerOf(text) : null;
+    int id = integer == null ? -1 : table(INTEGERS, false).id(integer, false);
+    return id >= 0 || (texts == null && !adding) ? id : texts().id(text, adding);
+  }
+
   private int floatId(double value, boolean adding) {
     return value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63
-        ? table(INTEGERS, adding).id((long) value, adding)
+        ? integerId((long) value, adding)
         : table(FRACTIONS, adding).id(Double.doubleToLongBits(value), adding);
+  }
+
+  private int instantId(long micros, ZoneClock clock, boolean adding) {
+    long wall = clock.wallClock(micros);
+    return clock.instant(wall) == micros
+        ? wordId(Type.DATETIME, wall, adding)
+        : table(REPEATED_MOMENTS, adding).id(micros, adding);
+  }
+
+  /** A decimal has the id of the integer or the float that it equals, whatever its scale. */
+  private void decimalIds(DecimalColumn column, int[] ids, boolean adding) {
+    long[] digits = column.physical().words();
+    int scale = column.scale();
+    for (int i = 0; i < ids.length; i++) {
+      if (column.isNull(i)) {
+        ids[i] = nullId(adding);
+      } else if (scale == 0) {
+        ids[i] = integerId(digits[i], adding);
+      } else if (Decimals.isShort(digits[i])) {
+        ids[i] = floatId(Decimals.toDouble(digits[i], scale), adding);
+      } else {
+        ids[i] = decimalId(BigDecimal.valueOf(digits[i], scale), adding);
+      }
+    }
   }
 
   private int decimalId(BigDecimal value, boolean adding) {
@@ -137,12 +212,11 @@ final class ValueIds extends IdCounter {
     if (plain.scale() <= 0 && plain.precision() - plain.scale() <= 19) {
       long whole = plain.longValue();
       if (plain.compareTo(BigDecimal.valueOf(whole)) == 0) {
-        return table(INTEGERS, adding).id(whole, adding);
+        return integerId(whole, adding);
       }
     }
     double nearest = plain.doubleValue();
-    boolean isFloat = Double.isFinite(nearest) && new BigDecimal(nearest).compareTo(plain) == 0;
-    return isFloat ? floatId(nearest, adding) : otherId(plain, adding);
+    return Values.equal(plain, nearest) ? floatId(nearest, adding) : otherId(plain, adding);
   }
 
   private void textIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
@@ -177,7 +251,10 @@ final class ValueIds extends IdCounter {
   private void untranslatedIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
     TextIds known = adding ? texts() : texts;
     boolean inBulk =
-        known != null && ids.length >= Thresholds.BULK_KEYS && known.codes(column, ids, adding);
+        known != null
+            && !mayHaveAsInteger()
+            && ids.length >= Thresholds.BULK_KEYS
+            && known.codes(column, ids, adding);
     for (int i = 0; i < ids.length; i++) {
       int code = column.code(i);
       ids[i] =
@@ -197,6 +274,9 @@ final class ValueIds extends IdCounter {
   private int textId(Strings pool, int code, boolean adding) {
     if (code < 0) {
       return nullId(adding);
+    }
+    if (mayHaveAsInteger()) {
+      return textId(pool.value(code), adding);
     }
     return texts == null && !adding ? -1 : texts().id(pool, code, adding);
   }
@@ -253,13 +333,14 @@ final class ValueIds extends IdCounter {
   }
 
   private int otherId(@Nullable Object value, boolean adding) {
+    ValueKey key = new ValueKey(matchesCodes ? Codes.canonical(value) : value);
     if (!adding) {
-      return others == null ? -1 : others.getOrDefault(new ValueKey(value), -1);
+      return others == null ? -1 : others.getOrDefault(key, -1);
     }
     if (others == null) {
       others = new HashMap<>();
     }
-    return others.computeIfAbsent(new ValueKey(value), unused -> next++);
+    return others.computeIfAbsent(key, unused -> next++);
   }
 
   long bytes() {

@@ -5,13 +5,16 @@ import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Assignment;
+import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.LoopValue;
 import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Scope;
 import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,5 +69,23 @@ public final class Conditions {
       }
     }
     return false;
+  }
+
+  /** Whether an expression gives the same for a member in whatever sequence that stands. */
+  public static boolean isSelfContained(MemberExpr value) {
+    return value.traits().isPure()
+        && !value.traits().isPositional()
+        && !mayNameALoop(value.expr(), value.caller().scope());
+  }
+
+  /** {@code A.F} reads the current member of A, if that very sequence is being looped over. */
+  private static boolean mayNameALoop(Expr expr, Scope scope) {
+    if (expr instanceof Dot dot
+        && (dot.receiver() instanceof CellRef
+            || (dot.receiver() instanceof Name name && name.variable().exists(scope)))) {
+      return true;
+    }
+    return expr.operands().stream().anyMatch(operand -> mayNameALoop(operand, scope))
+        || expr.loopOperands().stream().anyMatch(operand -> mayNameALoop(operand, scope));
   }
 }

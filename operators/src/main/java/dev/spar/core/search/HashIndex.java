@@ -52,7 +52,7 @@ class HashIndex {
     this.edits = members.edits();
     this.fixedSize = fixedSize;
     this.keyParts = keyParts;
-    this.ids = new KeyTable(Math.max(1, keyParts));
+    this.ids = new KeyTable(Math.max(1, keyParts), keyParts > 0);
   }
 
   /** An index for the members: the known one, if it still serves. */

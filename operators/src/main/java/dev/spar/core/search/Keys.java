@@ -13,6 +13,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.key.Codes;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.ValueKey;
 import dev.spar.core.value.Values;
@@ -34,7 +35,9 @@ public final class Keys {
     Seq members = sequence.snapshot();
     Shape shape = keyedShape(members);
     if (shape == null) {
-      return Lookups.first(members, key);
+      return key instanceof Seq || !Codes.mayMeet(members.column(), key)
+          ? Lookups.first(members, key)
+          : Arrays.stream(Lookups.allCodes(members, key)).findFirst().orElse(-1);
     }
     if (shape.hasTimeKey()) {
       return latestVersion(members, shape.key(), spread(key));
@@ -84,17 +87,76 @@ public final class Keys {
       long wanted = Type.LONG.word(key);
       return Stretch.of(members).zeros(i -> Long.compare(integers[rows.code(i)], wanted));
     }
-    @Nullable Object[] parts = plain(parts(members, shape, key));
+    @Nullable Object[] parts = plain(parts(members, shape, key)).clone();
+    boolean[] asText = new boolean[parts.length];
+    for (int part = 0; part < parts.length; part++) {
+      asText[part] = holdsCodes(members, part);
+      Object other = Codes.otherSpelling(parts[part]);
+      if (asText[part]) {
+        parts[part] = other instanceof String ? other : parts[part];
+      } else if (other != null
+          && Codes.areUnlike(keyPart(members, members.size() - 1, part), parts[part])) {
+        parts[part] = other;
+      }
+    }
     return Stretch.of(members)
         .zeros(
             i -> {
-              Object member = members.get(i);
               int order = 0;
               for (int part = 0; order == 0 && part < parts.length; part++) {
-                order = Values.compare(plain(part(member, part), null), parts[part]);
+                Object own = keyPart(members, i, part);
+                order =
+                    asText[part]
+                        ? Codes.compare(own, parts[part])
+                        : Values.compare(own, parts[part]);
               }
               return order;
             });
+  }
+
+  /**
+   * Whether {@link #bisect} is the way to find a key: not among codes, whose order takes a scan to
+   * tell.
+   */
+  public static boolean suitsBisection(Seq members, @Nullable Object key) {
+    Shape shape = keyedShape(members);
+    if (shape == null) {
+      return key instanceof Seq || !Codes.mayMeet(members.column(), key);
+    }
+    Store store = members.column().store();
+    if (store != null && !(key instanceof Seq)) {
+      Column keys = store.column(shape.key()[0]);
+      return !Codes.mayBeMixed(keys) && !Codes.mayMeet(keys, key);
+    }
+    @Nullable Object[] parts = parts(members, shape, key);
+    for (int part = 0; part < parts.length; part++) {
+      if (mayHoldCodes(members, part)
+          || Codes.areUnlike(keyPart(members, members.size() - 1, part), parts[part])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a part of the key holds both integers and strings, and so ascends as text. */
+  private static boolean holdsCodes(Seq members, int part) {
+    return mayHoldCodes(members, part)
+        && Codes.areMixed(columns(members.column(), part + 1, new HashSet<>())[part]);
+  }
+
+  /**
+   * Records that are not of one store are judged by the first and the last, since digits precede
+   * letters.
+   */
+  private static boolean mayHoldCodes(Seq members, int part) {
+    Store store = members.column().store();
+    return store != null
+        ? Codes.mayBeMixed(store.column(store.shape().key()[part]))
+        : Codes.areUnlike(keyPart(members, 0, part), keyPart(members, members.size() - 1, part));
+  }
+
+  private static @Nullable Object keyPart(Seq members, int index, int part) {
+    return plain(part(members.get(index), part), null);
   }
 
   /** Builds the index now, and checks that no key occurs twice. */
@@ -195,14 +257,14 @@ public final class Keys {
     if (store != null && parts.length == 1 && column instanceof CodedColumn rows) {
       Column keys = store.column(store.shape().key()[0]);
       if (rows.explicitCodes() == null && !keys.mayHold(Type.RECORD)) {
-        int row = Scans.first(keys, parts[0], rows.first() + from, rows.first() + rows.size());
+        int row = Scans.firstKey(keys, parts[0], rows.first() + from, rows.first() + rows.size());
         return row < 0 ? -1 : row - rows.first();
       }
     }
     for (int i = from; i < column.size(); i++) {
       Object member = column.get(i);
       int part = 0;
-      while (part < parts.length && Values.equal(parts[part], plain(part(member, part), null))) {
+      while (part < parts.length && Codes.match(parts[part], plain(part(member, part), null))) {
         part++;
       }
       if (part == parts.length) {

@@ -4,9 +4,12 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import dev.spar.core.key.Codes;
 import dev.spar.core.tuning.Thresholds;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds members by value, and is what a sequence keeps between one such lookup and the next. */
@@ -83,8 +86,7 @@ public final class Lookups {
       Seq members, int keyParts, Column values, Column wanted, boolean sorted) {
     Type type = values.type();
     boolean alike = type == wanted.type() || (type.isInteger() && wanted.type().isInteger());
-    HashIndex index =
-        alike && (type.isWord() || type == Type.STRING) ? index(members, keyParts) : null;
+    HashIndex index = alike && type.isScalar() ? index(members, keyParts) : null;
     return index != null && index.cover(members) && (!sorted || index.ascends(values))
         ? index.firstOfEach(wanted, members.size())
         : null;
@@ -115,6 +117,18 @@ public final class Lookups {
       found.add(i);
     }
     return found.toArray();
+  }
+
+  /** Likewise, but a code is found in either of its spellings. */
+  public static int[] allCodes(Seq sequence, @Nullable Object value) {
+    int[] found = all(sequence, value);
+    Object other =
+        Codes.mayMeet(sequence.snapshot().column(), value) ? Codes.otherSpelling(value) : null;
+    return other == null
+        ? found
+        : IntStream.concat(Arrays.stream(found), Arrays.stream(all(sequence, other)))
+            .sorted()
+            .toArray();
   }
 
   static void charge(@Nullable HashIndex index, int scanned) {

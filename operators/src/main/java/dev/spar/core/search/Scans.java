@@ -2,10 +2,17 @@ package dev.spar.core.search;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
+import dev.spar.core.data.InstantColumn;
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.key.Codes;
 import dev.spar.core.value.Values;
+import java.math.BigDecimal;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for a value in a column, without boxing integers or records. */
@@ -27,6 +34,19 @@ public final class Scans {
       }
       return -1;
     }
+    if (values instanceof DecimalColumn decimals
+        && wanted instanceof BigDecimal exact
+        && exact.scale() <= decimals.scale()
+        && Decimals.fits(exact)) {
+      long digits = Decimals.unscaled(exact);
+      int places = decimals.scale() - exact.scale();
+      return Decimals.canShift(digits, places)
+          ? first(decimals.physical(), digits * Decimals.power(places), from, to)
+          : -1;
+    }
+    if (values instanceof InstantColumn instants && wanted instanceof ZonedDateTime instant) {
+      return first(instants.physical(), Instants.micros(instant), from, to);
+    }
     if (wanted instanceof Rec record && values instanceof CodedColumn rows) {
       for (int i = from; i < to && rows.pool() == record.store(); i++) {
         if (rows.code(i) == record.row()) {
@@ -43,7 +63,20 @@ public final class Scans {
     return -1;
   }
 
-  /** Likewise the last. */
+  /** Likewise for a key, which also matches in its other spelling as a code. */
+  static int firstKey(Column keys, @Nullable Object wanted, int from, int to) {
+    if (!Codes.mayMeet(keys, wanted)) {
+      return first(keys, wanted, from, to);
+    }
+    for (int i = from; i < to; i++) {
+      if (Codes.match(wanted, keys.get(i))) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** The last index in a range whose value equals the wanted one, or -1. */
   public static int last(Column values, @Nullable Object wanted, int from, int to) {
     for (int i = to - 1; i >= from; i--) {
       if (Values.equal(wanted, values.get(i))) {

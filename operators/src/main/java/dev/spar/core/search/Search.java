@@ -3,6 +3,7 @@ package dev.spar.core.search;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.CellRef;
@@ -14,6 +15,7 @@ import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.LoopValue;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Values;
 import java.util.List;
@@ -30,6 +32,9 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
   /** For members that ascend by these expressions, taken together. */
   public static Search ofSorted(
       Seq members, Stretch within, List<MemberExpr> values, List<@Nullable Object> wanted) {
+    if (values.stream().anyMatch(value -> readsCodes(members, value))) {
+      return new Search(members, within, Conditions.allEqual(values, wanted));
+    }
     Stretch found = within;
     for (int part = 0; part < values.size(); part++) {
       MemberExpr value = values.get(part);
@@ -80,6 +85,9 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
           || !isSameForAll(bound, loop)) {
         break;
       }
+      if (readsCodes(members, test.with(field))) {
+        break;
+      }
       Object limit = bound.eval(loop);
       Stretch equal = found.zeros(i -> Values.compare(field.eval(loop.moveTo(i)), limit));
       found =
@@ -93,6 +101,16 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
           };
     }
     return found;
+  }
+
+  /**
+   * Whether it is a field of integers and strings. Those are sorted as text, which {@code <} does
+   * not follow.
+   */
+  private static boolean readsCodes(Seq members, MemberExpr value) {
+    Store store = members.column().store();
+    int field = store == null ? -1 : value.fieldIn(store.shape());
+    return store != null && field >= 0 && Codes.mayBeMixed(store.column(field));
   }
 
   /** Whether an expression surely reads nothing of the current member. */

@@ -2,10 +2,12 @@ package dev.spar.core.sort;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.key.Codes;
 import dev.spar.core.value.Reversed;
 import dev.spar.core.value.Values;
 import java.text.Collator;
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Comparisons {
   private Comparisons() {}
 
-  static int compare(Column left, int i, Column right, int j, @Nullable Collator collator) {
+  static int compare(
+      Column left, int i, Column right, int j, @Nullable Collator collator, boolean matchesCodes) {
     if (left instanceof WordColumn a && right instanceof WordColumn b) {
       Type first = a.typeAt(i);
       Type second = b.typeAt(j);
@@ -27,12 +30,17 @@ final class Comparisons {
             ? Values.compare(Double.longBitsToDouble(x), Double.longBitsToDouble(y))
             : Long.compare(x, y);
       }
+    } else if (left instanceof LogicalColumn a && a.comparesWith(right)) {
+      return compare(a.physical(), i, ((LogicalColumn) right).physical(), j, null, false);
     } else if (collator == null
         && left instanceof CodedColumn a
         && right instanceof CodedColumn b
         && a.pool() instanceof Strings first
         && b.pool() instanceof Strings second) {
       return compare(first, a.code(i), second, b.code(j));
+    }
+    if (matchesCodes) {
+      return Codes.compare(left.get(i), right.get(j));
     }
     return collator == null
         ? Values.compare(left.get(i), right.get(j))

@@ -1,9 +1,12 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -27,8 +30,17 @@ import org.jspecify.annotations.Nullable;
 public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) implements Step {
   public static final int HIGHEST_LIMIT = 64;
 
-  /** {@code leads} is the first sort key as words of one type, lowest first. */
-  private record Scored(Batch batch, Column[] groupKeys, Type type, long @Nullable [] leads) {}
+  /**
+   * @param leads the first sort key as words of one type, lowest first
+   * @param asText likewise in their order as text, for integers that a later string would make
+   *     codes
+   */
+  private record Scored(
+      Batch batch,
+      Column[] groupKeys,
+      Type type,
+      long @Nullable [] leads,
+      long @Nullable [] asText) {}
 
   @Override
   public Operator open(Operator input, Execution run) {
@@ -44,15 +56,35 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
 
   private Scored score(Batch batch) {
     try {
-      Column lead = keys.expressions().get(0).values(batch);
+      Column lead = withoutScale(keys.expressions().get(0).values(batch));
       long[] leads =
           lead.mayHold(Type.NULL)
               ? null
               : Selection.leads(lead, keys.ordering().direction(0), batch.size());
-      return new Scored(batch, Loops.values(batch, groupKeys), lead.type(), leads);
+      long[] asText = null;
+      if (leads != null && keys.ordersCodes() && lead.type().isInteger()) {
+        asText =
+            Selection.leads(
+                CodeOrder.ranksAsText(lead), keys.ordering().direction(0), batch.size());
+        leads = asText == null ? null : leads;
+      }
+      return new Scored(batch, Loops.values(batch, groupKeys), lead.type(), leads, asText);
     } catch (SplException leftToTheSort) {
-      return new Scored(batch, new Column[0], Type.OTHER, null);
+      return new Scored(batch, new Column[0], Type.OTHER, null, null);
     }
+  }
+
+  /** Batches may differ in scale, so decimals go by their nearest floats. That only adds ties. */
+  private static Column withoutScale(Column lead) {
+    if (!(lead instanceof DecimalColumn decimals) || lead.mayHold(Type.NULL)) {
+      return lead;
+    }
+    long[] digits = decimals.physical().words();
+    long[] floats = new long[lead.size()];
+    Arrays.setAll(
+        floats,
+        row -> Double.doubleToRawLongBits(Decimals.toDouble(digits[row], decimals.scale())));
+    return new WordColumn(Type.FLOAT, floats);
   }
 
   private final class Standings {
@@ -60,6 +92,8 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
 
     /** For each group its best leads so far, the worst first. */
     private long[] best = {};
+
+    private long[] bestAsText = {};
 
     private @Nullable Type type;
 
@@ -72,27 +106,39 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
       }
       type = scored.type;
       int[] ids = groups.add(scored.groupKeys, leads.length);
-      int held = best.length;
-      if (held < groups.size() * limit) {
-        best = Arrays.copyOf(best, 2 * groups.size() * limit);
-        Arrays.fill(best, held, best.length, Long.MAX_VALUE);
-      }
+      long[] asText = scored.asText;
+      best = forAllGroups(best);
+      bestAsText = asText == null ? bestAsText : forAllGroups(bestAsText);
       Ints kept = new Ints();
       for (int row = 0; row < leads.length; row++) {
-        if (leads[row] <= best[ids[row] * limit]) {
-          replaceWorst(ids[row] * limit, leads[row]);
+        boolean leadsAsText = asText != null && enters(bestAsText, ids[row] * limit, asText[row]);
+        if (enters(best, ids[row] * limit, leads[row]) || leadsAsText) {
           kept.add(scored.batch.from() + row);
         }
       }
       return Batch.of(new Seq(scored.batch.members().column().gather(kept.toArray())));
     }
 
-    private void replaceWorst(int first, long lead) {
-      int at = first;
-      for (; at + 1 < first + limit && best[at + 1] > lead; at++) {
-        best[at] = best[at + 1];
+    private long[] forAllGroups(long[] leads) {
+      if (leads.length >= groups.size() * limit) {
+        return leads;
       }
-      best[at] = lead;
+      long[] grown = Arrays.copyOf(leads, 2 * groups.size() * limit);
+      Arrays.fill(grown, leads.length, grown.length, Long.MAX_VALUE);
+      return grown;
+    }
+
+    /** Whether a lead is no worse than the worst of a group's, which it then replaces. */
+    private boolean enters(long[] leads, int first, long lead) {
+      if (lead > leads[first]) {
+        return false;
+      }
+      int at = first;
+      for (; at + 1 < first + limit && leads[at + 1] > lead; at++) {
+        leads[at] = leads[at + 1];
+      }
+      leads[at] = lead;
+      return true;
     }
   }
 

@@ -4,6 +4,7 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
@@ -56,6 +57,9 @@ final class Digits {
 
   /** The one digit that orders a column of words, nulls aside; null if there is none. */
   static @Nullable Digit ofWords(Column column, Direction direction) {
+    if (column instanceof LogicalColumn logical) {
+      return ofWords(logical.physical(), direction);
+    }
     if (!(column instanceof WordColumn values)) {
       return null;
     }

@@ -10,38 +10,92 @@ import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Traits;
-import dev.spar.core.job.Memory;
+import dev.spar.core.key.Codes;
+import dev.spar.core.key.KeyKinds;
 import dev.spar.core.loop.Loops;
+import dev.spar.core.spill.MemoryShare;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts in memory for as long as it may, and otherwise merges sorted runs from a file. */
-final class ExternalSort implements Operator {
+/**
+ * Sorts in memory for as long as it may, and otherwise merges sorted runs from a file. It is given
+ * all its rows, and then read as the stream of their members.
+ */
+public final class ExternalSort implements Operator {
+  public static final int ALL = Integer.MAX_VALUE;
+
   /** The sort's own arrays: two words and two row numbers, and a key's codes. */
   private static final int WORKING_BYTES_A_ROW = 28;
 
   private final Ordering ordering;
+  private final @Nullable KeyKinds codes;
+  private final int limit;
   private final Execution run;
-  private final Pull<Keyed> input;
-  private final Memory.Reservation memory;
+  private final MemoryShare memory;
   private final SortedRuns runs;
   private final List<Keyed> held = new ArrayList<>();
+  private long heldRows;
+  private long heldBytes;
+  private long cutAt;
   private @Nullable Operator output;
 
-  ExternalSort(SortKeys keys, Operator input, Execution run) {
-    this.ordering = keys.ordering();
-    this.run = run;
-    this.input =
-        Loops.each(
-            input, run, Loops.traitsOf(keys.expressions()), batch -> keyed(batch, keys, run));
-    this.memory = run.job().memory().reservation();
-    this.runs = new SortedRuns(ordering, run);
+  /**
+   * @param codes null unless the keys follow the rule for {@link Codes}. It may know of more rows
+   *     than the sort gets
+   */
+  public ExternalSort(Ordering ordering, @Nullable KeyKinds codes, Execution run) {
+    this(ordering, codes, ALL, run);
   }
 
-  private static Keyed keyed(Batch batch, SortKeys keys, Execution run) {
+  private ExternalSort(Ordering ordering, @Nullable KeyKinds codes, int limit, Execution run) {
+    this.ordering = ordering;
+    this.codes = codes;
+    this.limit = limit;
+    this.run = run;
+    memory = new MemoryShare(run.job());
+    runs = new SortedRuns(ordering, run);
+    cutAt = (long) limit + Thresholds.TOP_CUT_ROWS;
+  }
+
+  /** A stream in sorted order, of which the reader wants only the first {@code limit} members. */
+  static Operator of(Operator input, SortKeys keys, int limit, Execution run) {
+    ExternalSort sort =
+        new ExternalSort(keys.ordering(), keys.ordersCodes() ? new KeyKinds() : null, limit, run);
+    return Operators.deferred(
+        Operators.of(
+            () -> null,
+            () -> {
+              try (sort) {
+                input.close();
+              }
+            }),
+        () -> {
+          try (Pull<Keyed> parts =
+              Loops.each(
+                  input,
+                  run,
+                  Loops.traitsOf(keys.expressions()),
+                  batch -> sort.keyed(batch, keys))) {
+            for (Keyed part = parts.next(); part != null; part = parts.next()) {
+              sort.add(part);
+            }
+          } catch (RuntimeException failure) {
+            sort.close(); // The script may catch the error and run on for long.
+            throw failure;
+          }
+          return sort;
+        });
+  }
+
+  /** On any thread. */
+  private Keyed keyed(Batch batch, SortKeys keys) {
     Column members = batch.column();
+    if (members.size() > limit) {
+      return leaders(new Keyed(members, keys.values(batch)));
+    }
     Settler.pinRepeated(members, run); // Two blocks of the file would each make a record of it.
     if (!Settler.isWasteful(members, run)) {
       return new Keyed(members, keys.values(batch));
@@ -54,46 +108,82 @@ final class ExternalSort implements Operator {
     return new Keyed(kept, keys.values(Batch.of(new Seq(kept))));
   }
 
-  @Override
-  public @Nullable Task next() {
-    if (output == null) {
-      try {
-        output = sortInput();
-      } catch (RuntimeException failure) {
-        close(); // The script may catch the error and run on for long.
-        throw failure;
-      }
+  /** Of more rows than the limit, those that may be within it. They keep their order. */
+  private Keyed leaders(Keyed rows) {
+    if (codes != null) {
+      codes.note(rows.keys());
     }
-    Task task = output.next();
-    if (task == null) {
-      close();
-    }
-    return task;
+    long asText = keysAsText();
+    int[] kept =
+        limit == 0
+            ? new int[0]
+            : CodeOrder.leaders(
+                ordering,
+                Codes.asText(rows.keys(), asText),
+                codes == null ? 0 : ~asText,
+                rows.size(),
+                limit,
+                run.job());
+    return Keyed.join(List.of(rows.gather(kept, run)), run);
   }
 
-  private Operator sortInput() {
-    for (Keyed part = input.next(); part != null; part = input.next()) {
-      if (part.size() > 0 || held.isEmpty()) {
-        held.add(part);
-        // Joining the parts needs room for a second copy of them.
-        if (!memory.tryGrow(2 * part.bytes(run) + (long) WORKING_BYTES_A_ROW * part.size())) {
-          spill();
-        }
-      }
+  private long keysAsText() {
+    return codes == null ? 0 : codes.mixed();
+  }
+
+  /** Takes more rows, which must be all those of their columns. */
+  public void add(Keyed part) {
+    if (part.size() == 0 && !held.isEmpty()) {
+      return;
     }
-    input.close();
+    if (codes != null) {
+      codes.note(part.keys());
+    }
+    hold(part);
+    if (heldRows > cutAt) {
+      hold(leaders(drain()));
+      cutAt = 2 * heldRows + Thresholds.TOP_CUT_ROWS;
+    }
+    if (heldRows > 0 && !memory.fits(heldBytes)) {
+      spill();
+    }
+  }
+
+  private void hold(Keyed part) {
+    held.add(part);
+    heldRows += part.size();
+    // Joining the parts needs room for a second copy of them.
+    heldBytes += 2 * part.bytes(run) + (long) WORKING_BYTES_A_ROW * part.size();
+  }
+
+  @Override
+  public @Nullable Task next() {
+    try {
+      if (output == null) {
+        output = sorted();
+      }
+      Task task = output.next();
+      if (task == null) {
+        close();
+      }
+      return task;
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  private Operator sorted() {
     if (runs.isEmpty()) {
       return held.isEmpty() ? Operators.scan(null, 1) : inBatches(drain());
     }
     spill();
-    return runs.merged();
+    return runs.merged(keysAsText());
   }
 
   private void spill() {
-    held.removeIf(part -> part.size() == 0);
-    if (!held.isEmpty()) {
-      Keyed all = drain();
-      runs.add(all, ordering.sort(all.keys(), all.size(), run.job()));
+    if (heldRows > 0) {
+      runs.add(drain(), keysAsText());
     }
     memory.close();
   }
@@ -104,11 +194,17 @@ final class ExternalSort implements Operator {
     }
     Keyed all = Keyed.join(held, run);
     held.clear();
+    heldRows = 0;
+    heldBytes = 0;
     return all;
   }
 
   private Operator inBatches(Keyed all) {
-    int[] order = ordering.sort(all.keys(), all.size(), run.job());
+    Column[] keys = Codes.asText(all.keys(), keysAsText());
+    int[] order =
+        limit < all.size()
+            ? ordering.first(keys, all.size(), limit, run.job())
+            : ordering.sort(keys, all.size(), run.job());
     if (order.length <= run.batchRows()) {
       return Operators.of(all.batchOf(order, run));
     }
@@ -136,8 +232,6 @@ final class ExternalSort implements Operator {
     output = Operators.scan(null, 1);
     held.clear();
     memory.close();
-    try (runs) {
-      input.close();
-    }
+    runs.close();
   }
 }

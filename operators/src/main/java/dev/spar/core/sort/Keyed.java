@@ -11,8 +11,11 @@ import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.spill.ColumnBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,29 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
 
   public Keyed(Column members, Column[] keys) {
     this(members, keys, 0, members.size());
+  }
+
+  /** From what {@link #columns} gave. */
+  static Keyed of(Column[] columns) {
+    return new Keyed(columns[columns.length - 1], Arrays.copyOf(columns, columns.length - 1));
+  }
+
+  /** The keys, then the members, over the whole range. */
+  Column[] columns() {
+    Column[] columns = Arrays.copyOf(keys, keys.length + 1);
+    columns[keys.length] = members;
+    return columns;
+  }
+
+  /** Rows whose members are just some columns side by side, which {@link #fieldsOf} gives back. */
+  public static Keyed ofFields(Column[] fields, Column[] keys, Execution run) {
+    String[] names = new String[fields.length];
+    Arrays.setAll(names, field -> "_" + (field + 1));
+    return new Keyed(run.table(Shape.of(names), fields.clone(), fields[0].size()).column(), keys);
+  }
+
+  public static Column[] fieldsOf(Column members) {
+    return Columns.fields(members, Objects.requireNonNull(new Seq(members).shape()));
   }
 
   public int size() {
@@ -40,6 +66,14 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
     for (Keyed part : parts) {
       width = Math.max(width, part.keys.length);
     }
+    if (hasRecordKeys(parts, width, run)) {
+      // Copied as one table, so that a record stays the same one in a key and in a member.
+      List<Column> tables =
+          parts.stream()
+              .map(part -> part.slice(ofFields(part.columns(), part.keys, run).members))
+              .toList();
+      return of(fieldsOf(run.join(tables)));
+    }
     Shape flat = parts.size() > 1 ? flatShape(parts, run) : null;
     Column members =
         flat != null
@@ -51,6 +85,19 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
       keys[key] = field >= 0 ? Columns.field(members, field) : joinKey(parts, key, run);
     }
     return new Keyed(members, keys);
+  }
+
+  private static boolean hasRecordKeys(List<Keyed> parts, int width, Execution run) {
+    boolean found = false;
+    for (Keyed part : parts) {
+      if (part.keys.length < width) {
+        return false;
+      }
+      for (int key = 0; key < width; key++) {
+        found |= part.keys[key].mayHold(Type.RECORD) && part.fieldOf(key, run) < 0;
+      }
+    }
+    return found;
   }
 
   private Column slice(Column parallel) {
@@ -179,25 +226,17 @@ public record Keyed(Column members, Column[] keys, int from, int to) {
   public long bytes(Execution run) {
     long bytes = bytes(members, run, 0);
     for (int key = 0; key < keys.length; key++) {
-      bytes += fieldOf(key, run) >= 0 ? 0 : ownBytes(keys[key]);
+      bytes += fieldOf(key, run) >= 0 ? 0 : ColumnBuffer.bytesOf(keys[key]);
     }
     return bytes;
-  }
-
-  /** A column may be a small part of a large table's text. */
-  private static long ownBytes(Column key) {
-    if (key instanceof CodedColumn coded && coded.pool().size() > 4L * key.size()) {
-      return key.bytes() / coded.pool().size() * key.size() + 4L * key.size();
-    }
-    return key.bytes();
   }
 
   private static long bytes(Column column, Execution run, int depth) {
     Lists lists = Lists.behind(column);
     if (lists != null) {
-      return ownBytes(column) + bytesOfStore(lists.items().store(), run, depth);
+      return ColumnBuffer.bytesOf(column) + bytesOfStore(lists.items().store(), run, depth);
     }
-    return ownBytes(column) + bytesOfStore(column.store(), run, depth);
+    return ColumnBuffer.bytesOf(column) + bytesOfStore(column.store(), run, depth);
   }
 
   private static long bytesOfStore(@Nullable Store store, Execution run, int depth) {

@@ -7,6 +7,7 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Combination;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -24,24 +25,21 @@ public record Merge(@Nullable SortKeys keys, boolean nullsLast, Pairing pairing)
   public Operator open(List<Operator> inputs, Execution run) {
     Ordering ordering =
         keys == null ? Ordering.of(Direction.of(false, nullsLast)) : keys.ordering();
-    List<OrderedInput> ordered = new ArrayList<>(inputs.size());
-    for (int i = 0; i < inputs.size(); i++) {
-      ordered.add(new OrderedInput(inputs.get(i), keys, ordering, i + 1, run));
-    }
-    Rounds rounds = new Rounds(ordered, ordering);
-    Runnable close = () -> ordered.forEach(OrderedInput::close);
+    OrderedInputs ordered =
+        new OrderedInputs(inputs, Collections.nCopies(inputs.size(), keys), ordering, false, run);
+    Rounds rounds = ordered.rounds();
     return Operators.of(
         () -> {
           Task task =
               pairing == Pairing.ALL
                   ? rounds.nextMerged(run)
-                  : nextPaired(rounds, inputs.size(), ordering, run);
+                  : nextPaired(rounds, inputs.size(), ordered.ordering(), run);
           if (task == null) {
-            close.run();
+            ordered.close();
           }
           return task;
         },
-        close);
+        ordered::close);
   }
 
   private @Nullable Task nextPaired(Rounds rounds, int inputs, Ordering ordering, Execution run) {
@@ -66,7 +64,8 @@ public record Merge(@Nullable SortKeys keys, boolean nullsLast, Pairing pairing)
         ends[input] = count;
       }
       Keyed all = Keyed.join(parts, run);
-      int[] kept = pairing.keptOf(ordering.sort(all.keys(), count, run.job()), all.keys(), ends);
+      int[] kept =
+          pairing.keptOf(ordering, ordering.sort(all.keys(), count, run.job()), all.keys(), ends);
       return kept.length == 0 ? null : all.batchOf(kept, run);
     };
   }

@@ -22,6 +22,7 @@ public final class Ordering {
 
   private final Direction[] directions;
   private final @Nullable Collator collator;
+  private final boolean matchesCodes;
 
   /**
    * Takes over the array, whose last direction serves for any further keys.
@@ -29,8 +30,21 @@ public final class Ordering {
    * @param locale whose collation orders strings; null for the order of their UTF-16 code units
    */
   public Ordering(Direction[] directions, @Nullable Locale locale) {
+    this(directions, locale == null ? null : Collator.getInstance(locale), false);
+  }
+
+  private Ordering(Direction[] directions, @Nullable Collator collator, boolean matchesCodes) {
     this.directions = directions;
-    this.collator = locale == null ? null : Collator.getInstance(locale);
+    this.collator = collator;
+    this.matchesCodes = matchesCodes;
+  }
+
+  /**
+   * The same, but an integer meets a string as text. That is an order only while the integers
+   * ascend as text too.
+   */
+  public Ordering matchingCodes() {
+    return new Ordering(directions, collator, true);
   }
 
   public static Ordering of(Direction... directions) {
@@ -100,7 +114,7 @@ public final class Ordering {
   }
 
   int compare(Direction direction, Column left, int i, Column right, int j) {
-    int order = Comparisons.compare(left, i, right, j, collator);
+    int order = Comparisons.compare(left, i, right, j, collator, matchesCodes);
     if (order == 0 || direction == Direction.ASCENDING) {
       return order;
     }

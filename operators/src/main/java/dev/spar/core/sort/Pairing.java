@@ -77,12 +77,12 @@ public enum Pairing {
    * @param order rows in which those with equal keys are together, and ascend
    * @param ends where each input's rows end
    */
-  int[] keptOf(int[] order, Column[] keys, int[] ends) {
+  int[] keptOf(Ordering ordering, int[] order, Column[] keys, int[] ends) {
     Ints kept = new Ints();
     IntConsumer keep = place -> kept.add(order[place]);
     int[] starts = new int[ends.length + 1];
     for (int from = 0; from < order.length; ) {
-      int to = Ordering.ASCENDING.endOfTie(keys, order, from);
+      int to = ordering.endOfTie(keys, order, from);
       int place = from;
       starts[0] = from;
       for (int input = 0; input < ends.length; input++) {

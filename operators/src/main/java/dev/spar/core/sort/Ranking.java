@@ -43,7 +43,7 @@ public enum Ranking {
     Ints before = new Ints();
     int ties = 0;
     for (int row = 0; row < values.size(); row++) {
-      int order = Comparisons.compare(values, row, wanted, 0, null);
+      int order = Comparisons.compare(values, row, wanted, 0, null, false);
       if (order == 0) {
         ties++;
       } else if ((order > 0) == descends) {

@@ -7,6 +7,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.job.Job;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
@@ -22,7 +23,7 @@ public record Sort(SortKeys keys, boolean spills) implements Segmented {
   @Override
   public Operator open(Operator input, Execution run) {
     if (spills) {
-      return new ExternalSort(keys, input, run);
+      return ExternalSort.of(input, keys, ExternalSort.ALL, run);
     }
     return Operators.deferred(input, () -> Operators.scan(sortAll(input, run), run.batchRows()));
   }
@@ -63,6 +64,9 @@ public record Sort(SortKeys keys, boolean spills) implements Segmented {
   public Column firstOfEach(Segments groups, int limit) {
     Column[] values = keys.checked(groups.values(keys.expressions()));
     int[] offsets = groups.offsets();
+    if (keys.ordersCodes()) {
+      values = Codes.sortableInRanges(values, offsets, groups.size());
+    }
     Job job = groups.run().job();
     int[] rows =
         limit == Integer.MAX_VALUE

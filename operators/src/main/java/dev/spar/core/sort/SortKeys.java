@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.job.Job;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ public final class SortKeys {
   private final @Nullable Locale locale;
   private final List<MemberExpr> expressions;
   private final Ordering ordering;
+  private final boolean ordersCodes;
 
   /**
    * @param locale whose collation orders strings, if any
@@ -33,6 +35,7 @@ public final class SortKeys {
     }
     expressions = List.of(values);
     ordering = new Ordering(directions, locale);
+    ordersCodes = areColumns(expressions);
   }
 
   /** Keys that all go the same way. */
@@ -42,6 +45,20 @@ public final class SortKeys {
       keys.add(SortKey.of(value, descend, nullsLast));
     }
     return new SortKeys(keys, null);
+  }
+
+  /** Whether keys follow the rule for {@link Codes}. Members that are their own keys do not. */
+  public static boolean areColumns(List<MemberExpr> keys) {
+    for (MemberExpr key : keys) {
+      if (!key.isMember()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean ordersCodes() {
+    return ordersCodes;
   }
 
   public List<SortKey> keys() {
@@ -63,7 +80,12 @@ public final class SortKeys {
   /** The members' indexes, in sorted order. */
   public int[] sort(Seq members, Job job) {
     int count = members.size();
-    return ordering.sort(values(members), count, job);
+    return ordering.sort(sortable(members), count, job);
+  }
+
+  /** What to sort a whole sequence by. */
+  Column[] sortable(Seq members) {
+    return ordersCodes ? Codes.sortable(values(members)) : values(members);
   }
 
   Column[] values(Batch batch) {

@@ -1,10 +1,10 @@
 package dev.spar.core.sort;
 
-import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.key.Codes;
 import dev.spar.core.spill.SpillFile;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ final class SortedRuns implements AutoCloseable {
   private final Execution run;
   private SpillFile file;
   private List<int[]> runs = new ArrayList<>();
+  private final List<Long> keysAsText = new ArrayList<>();
   private int blockRows;
 
   SortedRuns(Ordering ordering, Execution run) {
@@ -34,11 +35,29 @@ final class SortedRuns implements AutoCloseable {
     return runs.isEmpty();
   }
 
-  /** Writes the rows in the given order as the next run. */
-  void add(Keyed rows, int[] order) {
-    int fitting = Math.max(Thresholds.RUN_BLOCK_ROWS, order.length / BLOCKS_A_RUN);
+  /**
+   * Sorts the rows and writes them as the next run.
+   *
+   * @param asText a bit for each key that is known to be ordered as text
+   */
+  void add(Keyed rows, long asText) {
+    int fitting = Math.max(Thresholds.RUN_BLOCK_ROWS, rows.size() / BLOCKS_A_RUN);
     blockRows = Math.max(blockRows, Math.min(run.batchRows(), fitting));
-    runs.add(write(file, rows, order));
+    runs.add(sortAndWrite(rows, asText));
+    keysAsText.add(asText);
+  }
+
+  private int[] sortAndWrite(Keyed rows, long asText) {
+    Keyed sortable = new Keyed(rows.members(), Codes.asText(rows.keys(), asText));
+    SpillFile.pinShared(sortable.columns(), run);
+    return write(file, sortable, ordering.sort(sortable.keys(), rows.size(), run.job()));
+  }
+
+  /** For a run that was written before a key turned out to be ordered as text. */
+  private int[] sortAgain(int[] blocks, long asText) {
+    List<Keyed> parts =
+        Arrays.stream(blocks).mapToObj(block -> Keyed.of(file.read(block))).toList();
+    return sortAndWrite(Keyed.join(parts, run), asText);
   }
 
   private int[] write(SpillFile target, Keyed rows, int[] order) {
@@ -50,15 +69,18 @@ final class SortedRuns implements AutoCloseable {
               int from = block * blockRows;
               int to = from + Math.min(blockRows, order.length - from);
               Keyed part = rows.gather(Arrays.copyOfRange(order, from, to), run);
-              Column[] columns = Arrays.copyOf(part.keys(), part.keys().length + 1);
-              columns[columns.length - 1] = part.members();
-              blocks[block] = target.write(columns);
+              blocks[block] = target.write(part.columns());
             });
     return blocks;
   }
 
   /** All the runs as one stream. Its tasks do not read the file. */
-  Operator merged() {
+  Operator merged(long asText) {
+    for (int i = 0; i < runs.size(); i++) {
+      if (keysAsText.get(i) != asText) {
+        runs.set(i, sortAgain(runs.get(i), asText));
+      }
+    }
     while (runs.size() > Thresholds.MERGED_RUNS) {
       mergeIntoFewer();
     }
@@ -118,11 +140,7 @@ final class SortedRuns implements AutoCloseable {
 
     @Override
     public @Nullable Keyed next() {
-      if (hasEnded()) {
-        return null;
-      }
-      Column[] columns = file.read(blocks[next++]);
-      return new Keyed(columns[columns.length - 1], Arrays.copyOf(columns, columns.length - 1));
+      return hasEnded() ? null : Keyed.of(file.read(blocks[next++]));
     }
 
     @Override

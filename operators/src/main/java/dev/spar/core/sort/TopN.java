@@ -2,11 +2,13 @@ package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
+import dev.spar.core.step.Take;
 import java.util.List;
 
 /**
@@ -15,19 +17,9 @@ import java.util.List;
 public record TopN(SortKeys keys, int count) implements Step {
   @Override
   public Operator open(Operator input, Execution run) {
-    return Operators.deferred(
-        input,
-        () -> {
-          Ordering ordering = keys.ordering();
-          Keyed best =
-              Shortlist.of(
-                  input,
-                  traits(),
-                  batch -> new Keyed(batch.column(), keys.values(batch)),
-                  (values, rows) -> ordering.first(values, rows, count, run.job()),
-                  run);
-          return Shortlist.stream(best == null ? null : new Seq(best.members()), run);
-        });
+    Operator sorted = new Take(count).open(ExternalSort.of(input, keys, count, run), run);
+    return Operators.map(
+        sorted, batch -> Batch.of(new Seq(batch.column()))); // A selection, not a table.
   }
 
   @Override
@@ -35,7 +27,7 @@ public record TopN(SortKeys keys, int count) implements Step {
     Column snapshot = members.column().share();
     int rows = members.size();
     return new Seq(
-        snapshot.gather(keys.ordering().first(keys.values(members), rows, count, run.job())));
+        snapshot.gather(keys.ordering().first(keys.sortable(members), rows, count, run.job())));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -44,8 +45,13 @@ public record UnorderedMerge(List<MemberExpr> keys, Pairing pairing) implements 
     if (pairing == Pairing.ALL || count == 0) {
       return all.members();
     }
-    Column[] ids = {WordColumn.ofInts(new KeyTable(all.keys().length).add(all.keys(), count), 0)};
-    int[] kept = pairing.keptOf(Ordering.ascending(ids, count, run.job()), ids, ends);
+    KeyTable table =
+        new KeyTable(
+            all.keys().length,
+            keys.isEmpty() ? all.members().mayHold(Type.RECORD) : SortKeys.areColumns(keys));
+    Column[] ids = {WordColumn.ofInts(table.add(all.keys(), count), 0)};
+    int[] kept =
+        pairing.keptOf(Ordering.ASCENDING, Ordering.ascending(ids, count, run.job()), ids, ends);
     Arrays.sort(kept);
     return all.members().gather(kept);
   }

@@ -148,6 +148,9 @@ final class ColumnDecoder {
     if (type == Type.INSTANT) {
       return Instants.of(in.getLong(), zone());
     }
+    if (type == Type.RECORD) {
+      return ((Store) reference()).value(in.getInt());
+    }
     return type == Type.BLOB ? bytes(in.getInt()) : reference();
   }
 

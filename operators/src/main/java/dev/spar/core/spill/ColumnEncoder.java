@@ -9,6 +9,7 @@ import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Instants;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Rec;
 import dev.spar.core.data.Settler;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
@@ -34,6 +35,7 @@ final class ColumnEncoder {
 
   private final Execution run;
   private final List<Object> references = new ArrayList<>(1);
+  private final IdentityHashMap<Object, Integer> numbers = new IdentityHashMap<>(2);
   private final IdentityHashMap<Column, Integer> written = new IdentityHashMap<>();
   private ByteBuffer out = ByteBuffer.allocate(0);
   private int columnsWritten;
@@ -50,10 +52,7 @@ final class ColumnEncoder {
       values +=
           (long) column.size() * (store != null && isTemporary(column) ? store.shape().size() : 1);
     }
-    Map<Store, Column> firstHolders = new HashMap<>();
-    for (Column column : columns) {
-      pinShared(column, column, firstHolders);
-    }
+    pinCommon(columns, run);
     room(Long.BYTES * values + 256).putInt(columns.length);
     for (Column column : columns) {
       put(column, 0);
@@ -68,14 +67,23 @@ final class ColumnEncoder {
 
   /**
    * Keeps in memory the records that two columns reach, since each would write a copy of its own.
-   *
+   */
+  static void pinCommon(Column[] columns, Execution run) {
+    Map<Store, Column> firstHolders = new HashMap<>();
+    for (Column column : columns) {
+      pinCommon(column, column, firstHolders, run);
+    }
+  }
+
+  /**
    * @param holder the column itself, or the outermost column of lists around it
    */
-  private void pinShared(Column column, Column holder, Map<Store, Column> firstHolders) {
+  private static void pinCommon(
+      Column column, Column holder, Map<Store, Column> firstHolders, Execution run) {
     Lists lists = Lists.behind(column);
     Store store = column.store();
     if (lists != null) {
-      pinShared(lists.items(), holder, firstHolders);
+      pinCommon(lists.items(), holder, firstHolders, run);
     } else if (store == null) {
       Settler.pinTables(column, run);
     } else if (store.owner() == run) {
@@ -84,7 +92,7 @@ final class ColumnEncoder {
         Settler.handOver(column, run, null);
       }
       for (int field = 0; first == null && field < store.shape().size(); field++) {
-        pinShared(store.column(field), store.column(field), firstHolders);
+        pinCommon(store.column(field), store.column(field), firstHolders, run);
       }
     }
   }
@@ -254,6 +262,9 @@ final class ColumnEncoder {
         putZone(instant.getZone());
       } else if (value instanceof byte[] blob) {
         putBytes(blob);
+      } else if (value instanceof Rec record) {
+        putReference(record.store());
+        room(Integer.BYTES).putInt(record.row());
       } else {
         putReference(value);
       }
@@ -265,8 +276,11 @@ final class ColumnEncoder {
   }
 
   private void putReference(Object value) {
-    room(Integer.BYTES).putInt(references.size());
-    references.add(value);
+    int number = numbers.computeIfAbsent(value, absent -> references.size());
+    if (number == references.size()) {
+      references.add(value);
+    }
+    room(Integer.BYTES).putInt(number);
   }
 
   private void putBytes(byte[] bytes) {

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Settler;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * A temporary file of numbered blocks, each a few columns. Any threads may write and read at once,
  * and blocks may be read in any order, so one file can hold many runs or partitions.
  *
- * <p>Scalars and the rows of the run's temporary stores go by value: a row that a column holds
- * twice comes back as one record, but one that is in two blocks comes back as two. The script's own
+ * <p>Scalars and the rows of the run's temporary stores go by value: a row that a block holds twice
+ * comes back as one record; for rows in several blocks, see {@link #pinShared}. The script's own
  * records, and anything else with identity, stay in memory and come back as themselves.
  */
 public final class SpillFile implements AutoCloseable {
@@ -39,6 +40,17 @@ public final class SpillFile implements AutoCloseable {
   /** Makes no file until the first write. */
   public SpillFile(Execution run) {
     this.run = run;
+  }
+
+  /**
+   * Keeps in memory the temporary records that some columns reach more than once. Each block would
+   * write a copy of its own, so rows that go to several blocks must pass through here together.
+   */
+  public static void pinShared(Column[] columns, Execution run) {
+    ColumnEncoder.pinCommon(columns, run);
+    for (Column column : columns) {
+      Settler.pinShared(column, run);
+    }
   }
 
   /** Returns the block's number; they count up from 0. The columns may differ in length. */

@@ -165,6 +165,9 @@ public final class Thresholds {
 
   // Joins
 
+  /** The partitions of a join or a distinct count that does not fit in memory. */
+  public static final int HASH_PARTITIONS = of(64, 3);
+
   /** The rows that one task of {@code switch} looks up. */
   public static final int SWITCH_TASK_ROWS = of(1 << 14, 2);
 
@@ -175,6 +178,12 @@ public final class Thresholds {
   public static final int MERGE_KEY_ROWS = of(1 << 20, 8);
 
   // Sorting
+
+  /**
+   * The rows of each input that a merge looks at to choose the order of codes. Fewer would change
+   * answers.
+   */
+  public static final int MERGE_SAMPLE_ROWS = of(1024, 64);
 
   /** Up to here, comparing rows costs less than turning their keys into words. */
   public static final int COMPARED_ROWS = of(12, 2);

@@ -81,7 +81,7 @@ class SortStepsTest {
   void failureDeletesTheFile() {
     for (int numbers : new int[] {50, 60, 2000}) {
       Execution run = run("1", 20);
-      Column keys = Columns.concat(Seq.counting(1, numbers, 1).column(), Column.of("text"));
+      Column keys = Columns.concat(Seq.counting(1, numbers, 1).column(), Column.of(true));
       Operator sorted = new Sort(byKey(run), true).open(Jobs.records(keys, run), run);
 
       assertThatThrownBy(() -> run.collect(sorted)).hasMessageContaining("cannot compare");

@@ -1,7 +1,7 @@
 package dev.spar.runtime.library.group;
 
 import dev.spar.core.aggregate.AggregateExpr;
-import dev.spar.core.aggregate.Last;
+import dev.spar.core.aggregate.OnlyValue;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
@@ -39,11 +39,11 @@ public final class PivotFunctions {
   @SplFunction(
       form = "P.pivot(value:name, ...; field, cell; label:name, ...)",
       doc =
-          "A row for each distinct key, and a column for each label that the field takes, holding the last cell with that label.")
+          "A row for each distinct key, and a column for each label that the field takes, holding the cell with that label. Two different values for one cell are an error.")
   @Example(spl = "[{k:1,f:\"a\",v:5},{k:1,f:\"b\",v:6}].pivot(k;f,v)", gives = "[{k:1, a:5, b:6}]")
   public static Step pivot(
       List<NamedExpr> keys, MemberExpr field, MemberExpr cell, List<Pivot.Label> labels) {
-    return pivotSummary(keys, field, AggregateExpr.standingFor(new Last(cell), cell), labels);
+    return pivotSummary(keys, field, AggregateExpr.standingFor(new OnlyValue(cell), cell), labels);
   }
 
   @SplFunction(

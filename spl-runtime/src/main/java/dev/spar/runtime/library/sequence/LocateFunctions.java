@@ -15,6 +15,7 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.key.Codes;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.search.Bands;
@@ -306,11 +307,11 @@ public final class LocateFunctions {
       throw SplException.badArgument("lookup needs a sequence and a value, written B:v");
     }
     Ints found = new Ints();
-    for (int index : Lookups.all(criteria.get(0).parallel, criteria.get(0).wanted)) {
+    for (int index : Lookups.allCodes(criteria.get(0).parallel, criteria.get(0).wanted)) {
       boolean matches = index < members.size();
       for (Criterion each : criteria) {
         matches &=
-            index < each.parallel.size() && Values.equal(each.parallel.get(index), each.wanted);
+            index < each.parallel.size() && Codes.match(each.parallel.get(index), each.wanted);
       }
       if (matches && !all) {
         return members.get(index);

@@ -128,7 +128,10 @@ public final class KeyFunctions {
     Shape shape = sorted ? records.shape() : null;
     boolean partial =
         shape != null && shape.key().length > (key instanceof Seq parts ? parts.size() : 1);
-    if (!sorted || partial || (shape != null && shape.hasTimeKey())) {
+    if (!sorted
+        || partial
+        || (shape != null && shape.hasTimeKey())
+        || !Keys.suitsBisection(records, key)) {
       return Keys.find(records, key);
     }
     Stretch found = Keys.bisect(records, key);
