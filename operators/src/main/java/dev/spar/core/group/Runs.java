@@ -1,16 +1,11 @@
 package dev.spar.core.group;
 
-import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
-import dev.spar.core.data.LogicalColumn;
-import dev.spar.core.data.Strings;
-import dev.spar.core.data.Type;
-import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
-import dev.spar.core.key.Codes;
+import dev.spar.core.key.Changes;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Retyped;
@@ -40,7 +35,7 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
     byte[] differs = new byte[count];
     differs[0] = 1;
     for (Column key : keys) {
-      markChanges(key, by.matchesCodes(), differs);
+      Changes.mark(key, by.matchesCodes(), differs);
     }
     int[] rows = new int[count + 1];
     int found = 0;
@@ -50,39 +45,6 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
     }
     int[] starts = Arrays.copyOf(rows, found);
     return new Runs(starts, Columns.gather(keys, starts), false);
-  }
-
-  private static void markChanges(Column key, boolean codes, byte[] differs) {
-    Type type = key.type();
-    if (key instanceof LogicalColumn logical) {
-      markChanges(logical.physical(), codes, differs);
-    } else if (key instanceof WordColumn column && type != Type.OTHER && type != Type.FLOAT) {
-      long[] words = column.words();
-      for (int row = 1; row < differs.length; row++) {
-        if (words[row] != words[row - 1] || column.isNull(row) != column.isNull(row - 1)) {
-          differs[row] = 1;
-        }
-      }
-    } else if (key instanceof CodedColumn column && type != Type.SEQUENCE) {
-      Strings text = column.pool() instanceof Strings strings ? strings : null;
-      for (int row = 1; row < differs.length; row++) {
-        int code = column.code(row);
-        int last = column.code(row - 1);
-        if (code != last && (text == null || (code | last) < 0 || !text.same(code, last))) {
-          differs[row] = 1;
-        }
-      }
-    } else {
-      for (int row = 1; row < differs.length; row++) {
-        if (!match(key.get(row), key.get(row - 1), codes)) {
-          differs[row] = 1;
-        }
-      }
-    }
-  }
-
-  private static boolean match(@Nullable Object a, @Nullable Object b, boolean codes) {
-    return codes ? Codes.match(a, b) : Values.equal(a, b);
   }
 
   private static Runs marked(Batch batch, MemberExpr condition, boolean wantsKeys) {
@@ -133,7 +95,7 @@ record Runs(int[] starts, Column[] keys, boolean marked) {
       return previous != null && !marked;
     }
     for (int i = 0; i < keys.length; i++) {
-      if (!match(
+      if (!Changes.match(
           keys[i].get(0), previous.keys[i].get(previous.starts.length - 1), by.matchesCodes())) {
         return false;
       }

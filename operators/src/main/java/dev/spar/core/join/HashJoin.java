@@ -4,7 +4,6 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
-import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -107,8 +106,11 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
         repeats = keep().among(ids);
         rows[later] = repeats == null ? ids : Rows.at(ids, repeats);
       } else {
-        repeats = new int[pairCount(side.index, ids, run)];
-        rows[later] = pair(side.index, ids, repeats);
+        Pairs pairs =
+            side.index.pairs(
+                ids, 0, ids.length, kind == Kind.INNER ? 0 : 1, Integer.MAX_VALUE, run.job());
+        repeats = pairs.places();
+        rows[later] = pairs.rows();
       }
       if (repeats != null) {
         places = places == null ? repeats : Rows.at(places, repeats);
@@ -133,36 +135,6 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
 
   private Keep keep() {
     return Keep.of(kind == Kind.INNER || kind == Kind.MATCHED, kind == Kind.UNMATCHED);
-  }
-
-  private int leastRows() {
-    return kind == Kind.INNER ? 0 : 1;
-  }
-
-  private int pairCount(KeyIndex index, int[] ids, Execution run) {
-    long total = 0;
-    for (int id : ids) {
-      total += Math.max(leastRows(), index.count(id));
-    }
-    run.job().memory().requireRoomFor(8 * total * names.size());
-    if (total > Integer.MAX_VALUE - 8) {
-      throw SplException.outOfMemory();
-    }
-    return (int) total;
-  }
-
-  /** The matching rows, for each of which {@code places} gets the place of its key. */
-  private int[] pair(KeyIndex index, int[] ids, int[] places) {
-    int[] rows = new int[places.length];
-    int at = 0;
-    for (int place = 0; place < ids.length; place++) {
-      int matches = index.count(ids[place]);
-      for (int nth = 0; nth < Math.max(leastRows(), matches); nth++) {
-        places[at] = place;
-        rows[at++] = matches == 0 ? -1 : index.row(ids[place], nth);
-      }
-    }
-    return rows;
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class KeyIndex {
 
   private final int keyCount;
   private final int size;
-  private final boolean matchesCodes;
+  private final IntPredicate matchesCodes;
 
   /** Whether the keys are the integers from {@code first} on, so that a subtraction finds one. */
   private final boolean counts;
@@ -45,13 +46,13 @@ final class KeyIndex {
   private final int[] rows;
 
   KeyIndex(Column[] keys, int memberCount) {
-    this(keys, memberCount, true);
+    this(keys, memberCount, key -> true);
   }
 
   /**
-   * @param matchesCodes whether an integer matches the string of its digits, as is usual in joins
+   * @param matchesCodes for each key, whether an integer matches the string of its digits
    */
-  KeyIndex(Column[] keys, int memberCount, boolean matchesCodes) {
+  KeyIndex(Column[] keys, int memberCount, IntPredicate matchesCodes) {
     this.matchesCodes = matchesCodes;
     keyCount = keys.length;
     long[] integers = keyCount == 1 && memberCount > 0 ? integersOf(keys[0]) : null;
@@ -172,6 +173,33 @@ final class KeyIndex {
   /** The position of one of the members that have a key, which come in their own order. */
   int row(int id, int nth) {
     return starts == null ? id : rows[starts[id] + nth];
+  }
+
+  /**
+   * The members that have each of a range of keys.
+   *
+   * @param fewest 1 to give a key without members a pair with none; else 0
+   * @param most how many to give for one key at most
+   */
+  Pairs pairs(int[] ids, int from, int to, int fewest, int most, Job job) {
+    long total = 0;
+    for (int place = from; place < to; place++) {
+      total += Math.max(fewest, Math.min(most, count(ids[place])));
+    }
+    job.memory().requireRoomFor(16 * total);
+    if (total > Integer.MAX_VALUE - 8) {
+      throw SplException.outOfMemory();
+    }
+    int[] places = new int[(int) total];
+    int[] found = new int[places.length];
+    for (int place = from, at = 0; place < to; place++) {
+      int count = Math.min(most, count(ids[place]));
+      for (int nth = 0; nth < Math.max(fewest, count); nth++, at++) {
+        places[at] = place;
+        found[at] = count == 0 ? -1 : row(ids[place], nth);
+      }
+    }
+    return new Pairs(places, found);
   }
 
   /**

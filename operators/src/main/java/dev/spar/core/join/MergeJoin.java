@@ -11,8 +11,11 @@ import java.util.Locale;
 /**
  * {@code joinx} and {@code join@m}: an equi-join of inputs that ascend by their keys, in key order.
  * Each record has a field for each input, which holds its member. No rows is an empty batch.
+ *
+ * @param copies whether each row gets its own copy of a member that the run made. Where no reader
+ *     can tell, that lets a later step spill the members, as it cannot those that rows share
  */
-public record MergeJoin(List<Side> sides, Kind kind) implements Combination {
+public record MergeJoin(List<Side> sides, Kind kind, boolean copies) implements Combination {
   /**
    * One input.
    *
@@ -43,6 +46,10 @@ public record MergeJoin(List<Side> sides, Kind kind) implements Combination {
     boolean filters() {
       return this == MATCHED || this == UNMATCHED;
     }
+  }
+
+  public MergeJoin(List<Side> sides, Kind kind) {
+    this(sides, kind, false);
   }
 
   public MergeJoin {

@@ -1,10 +1,12 @@
 package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -19,11 +21,13 @@ import dev.spar.core.sort.SortKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link MergeJoin}. The matching is done in order; making the records is left to tasks. */
 final class MergeJoiner implements Operator {
   private final MergeJoin.Kind kind;
+  private final boolean copies;
   private final Shape shape;
   private final Execution run;
   private final OrderedInputs inputs;
@@ -38,6 +42,7 @@ final class MergeJoiner implements Operator {
 
   MergeJoiner(MergeJoin join, List<Operator> sources, Execution run) {
     this.kind = join.kind();
+    this.copies = join.copies();
     this.shape = Shape.of(join.sides().stream().map(MergeJoin.Side::name).toList());
     this.run = run;
     List<@Nullable SortKeys> keys = keysOf(join.sides());
@@ -70,7 +75,7 @@ final class MergeJoiner implements Operator {
       int[][] rows = current == null ? null : current.next();
       if (current != null && rows != null) {
         yielded = true;
-        if (current.isWithinKey()) {
+        if (!copies && current.isWithinKey()) {
           // The next batch refers to some of the same members, which must not be copied for each.
           Arrays.stream(current.sides())
               .forEach(side -> Settler.handOver(side.members(), run, null));
@@ -112,11 +117,27 @@ final class MergeJoiner implements Operator {
     Column[] fields = new Column[rows.length];
     for (int input = 0; input < fields.length; input++) {
       fields[input] = sides[input].members().gather(rows[input]);
+      fields[input] = copies ? unshared(fields[input]) : fields[input];
     }
     if (!kind.filters()) {
       return Batch.of(run.table(shape, fields, rows[0].length));
     }
     return Batch.of(new Seq(fields[0]));
+  }
+
+  private Column unshared(Column members) {
+    Store store = members.store();
+    if (store == null || store.owner() != run) {
+      return members;
+    }
+    Column copy =
+        run.table(store.shape(), Columns.fields(members, store.shape()), members.size()).column();
+    return !members.mayHold(Type.NULL)
+        ? copy
+        : copy.gather(
+            IntStream.range(0, members.size())
+                .map(row -> members.isNull(row) ? -1 : row)
+                .toArray());
   }
 
   private Seq emptyTable() {

@@ -128,23 +128,16 @@ public record TableDimension(Seq members, List<MemberExpr> keys, Context caller)
   }
 
   /** With a time key, the latest version; if a time is given too, the latest that is not after. */
-  private static RowFinder versions(Column[] key) {
+  private RowFinder versions(Column[] key) {
     int last = key.length - 1;
     Column times = key[last];
     KeyIndex index = new KeyIndex(Arrays.copyOf(key, last), times.size());
+    RangeIndex byTime = new RangeIndex(index, times, null, true, caller.job());
     return (values, count) -> {
       Column limits = values.length == key.length ? values[last] : null;
       int[] rows = find(index, limits == null ? values : Arrays.copyOf(values, last), count);
       for (int i = 0; i < count; i++) {
-        int best = -1;
-        for (int nth = 0; nth < index.count(rows[i]); nth++) {
-          int row = index.row(rows[i], nth);
-          if ((limits == null || Values.compare(times.get(row), limits.get(i)) <= 0)
-              && (best < 0 || Values.compare(times.get(row), times.get(best)) > 0)) {
-            best = row;
-          }
-        }
-        rows[i] = best;
+        rows[i] = rows[i] < 0 ? -1 : byTime.latest(rows[i], limits, i);
       }
       return rows;
     };

@@ -2,6 +2,7 @@ package dev.spar.core.key;
 
 import dev.spar.core.data.Column;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +28,15 @@ public final class KeyTable {
    * @param matchesCodes whether an integer also matches the string of its digits; see {@link Codes}
    */
   public KeyTable(int keyCount, boolean matchesCodes) {
+    this(keyCount, key -> matchesCodes);
+  }
+
+  /** Likewise, but for each key column apart. */
+  public KeyTable(int keyCount, IntPredicate matchesCodes) {
     parts = new ValueIds[keyCount];
     pairs = new PairIds[Math.max(0, keyCount - 1)];
     for (int i = 0; i < keyCount; i++) {
-      parts[i] = new ValueIds(matchesCodes);
+      parts[i] = new ValueIds(matchesCodes.test(i));
       if (i > 0) {
         pairs[i - 1] = new PairIds();
       }

@@ -108,12 +108,12 @@ final class CodeOrder {
       if (magnitude < 0 || magnitude >= POWERS[DIGITS]) {
         return Codes.asText(values);
       }
-      int fewest =
-          (Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233 >>> 12; // 1233/4096 is log 2.
+      int bits = Long.SIZE - Long.numberOfLeadingZeros(magnitude);
+      int fewest = (bits * 1233) >>> 12; // 1233/4096 is log 2.
       int digits = fewest + (magnitude >= POWERS[fewest] ? 1 : 0);
       // The digits from the left, then their number; a minus sign precedes all digits.
       ranks[row] =
-          (magnitude * POWERS[DIGITS - digits] << 5 | digits) | (words[row] & Long.MIN_VALUE);
+          (32 * magnitude * POWERS[DIGITS - digits] + digits) | (words[row] & Long.MIN_VALUE);
     }
     return new WordColumn(Type.LONG, ranks, ranks.length, column.tags());
   }

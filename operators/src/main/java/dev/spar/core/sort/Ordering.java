@@ -123,6 +123,16 @@ public final class Ordering {
     return reversed ? -order : order;
   }
 
+  /** {@link dev.spar.core.value.Values#compare} for values that lie in columns. */
+  public static int compareValues(Column left, int i, Column right, int j) {
+    return Comparisons.compare(left, i, right, j, null, false);
+  }
+
+  /** Compares two values as one of the keys does. */
+  public int compareKey(int key, Column left, int i, Column right, int j) {
+    return compare(direction(key), left, i, right, j);
+  }
+
   /** Where the rows of {@code order} end that tie with the one at {@code from}. */
   int endOfTie(Column[] keys, int[] order, int from) {
     int end = from + 1;

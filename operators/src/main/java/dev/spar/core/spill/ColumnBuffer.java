@@ -3,19 +3,20 @@ package dev.spar.core.spill;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Settler;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 
 /** Rows of a few columns, held from batch after batch without keeping those batches alive. */
 public final class ColumnBuffer {
   private final int width;
   private final Execution run;
   private final List<Column[]> parts = new ArrayList<>();
+  private final Ints sizes = new Ints();
   private long rows;
   private long bytes;
 
@@ -44,6 +45,7 @@ public final class ColumnBuffer {
       }
     }
     parts.add(kept);
+    sizes.add(count);
     rows += count;
   }
 
@@ -90,19 +92,22 @@ public final class ColumnBuffer {
               ? all[first].share()
               : Columns.concat(parts.stream().map(part -> part[place]).toList());
     }
-    parts.clear();
-    rows = 0;
-    bytes = 0;
+    clear();
     return all;
   }
 
   /** The rows as they came, which leaves it empty. It needs no room for a copy. */
-  public void drainInto(Consumer<Column[]> taker) {
-    Collections.reverse(parts);
+  public void drainInto(ObjIntConsumer<Column[]> taker) {
+    for (int part = 0; part < parts.size(); part++) {
+      taker.accept(parts.set(part, new Column[0]), sizes.get(part));
+    }
+    clear();
+  }
+
+  private void clear() {
+    parts.clear();
+    sizes.clear();
     rows = 0;
     bytes = 0;
-    while (!parts.isEmpty()) {
-      taker.accept(parts.remove(parts.size() - 1));
-    }
   }
 }

@@ -8,7 +8,6 @@ import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Map;
 
 /**
  * Rows in a temporary file, parted by the hash of their keys so that matching keys are in one
@@ -63,7 +62,7 @@ public final class HashPartitions implements AutoCloseable {
         partition -> {
           if (rows[partition].size() > 0) {
             int[] picked = rows[partition].toArray();
-            Map<Column, Column> gathered = new IdentityHashMap<>();
+            IdentityHashMap<Column, Column> gathered = new IdentityHashMap<>();
             blocks[partition].add(
                 file.write(
                     Arrays.stream(columns)

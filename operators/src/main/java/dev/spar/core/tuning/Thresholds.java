@@ -165,6 +165,9 @@ public final class Thresholds {
 
   // Joins
 
+  /** The candidates of a row that a semi join tries before it lists the others. */
+  public static final int FIRST_CANDIDATES = of(8, 1);
+
   /** The partitions of a join or a distinct count that does not fit in memory. */
   public static final int HASH_PARTITIONS = of(64, 3);
 

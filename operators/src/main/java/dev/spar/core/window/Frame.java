@@ -1,8 +1,6 @@
 package dev.spar.core.window;
 
-import dev.spar.core.data.Column;
 import dev.spar.core.loop.MemberExpr;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -21,21 +19,6 @@ public record Frame(boolean byValue, Bound from, Bound to) {
    * @param key instead, the value of the window's one sort key at which the frame begins or ends
    */
   public record Bound(long offset, @Nullable MemberExpr key) {}
-
-  /** For each position, where its frame starts, or else the position after its end. */
-  int[] edges(Partitions rows, boolean ends) {
-    Bound bound = ends ? to : from;
-    int[] edges = new int[rows.size()];
-    if (bound.key != null) {
-      Column limits = rows.values(bound.key);
-      Arrays.setAll(edges, row -> rows.search(row, limits, ends));
-    } else if (byValue && bound.offset == 0) {
-      Arrays.setAll(edges, ends ? rows::endOfPeers : rows::firstPeer);
-    } else {
-      Arrays.setAll(edges, row -> rows.clamp(row, row + bound.offset + (ends ? 1 : 0)));
-    }
-    return edges;
-  }
 
   List<MemberExpr> expressions() {
     return Stream.of(from.key, to.key).filter(Objects::nonNull).toList();

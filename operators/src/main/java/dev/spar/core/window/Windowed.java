@@ -1,8 +1,5 @@
 package dev.spar.core.window;
 
-import dev.spar.core.data.Column;
-import dev.spar.core.data.Columns;
-import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -11,13 +8,11 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Adds the values of window functions that share their partitions and their order. The records keep
- * the order of the input, all of which is held in memory.
+ * the order of the input, also if they do not fit in memory.
  *
  * @param copied the fields of the input that the result has too
  */
@@ -26,32 +21,16 @@ public record Windowed(
     implements Step {
   @Override
   public Operator open(Operator input, Execution run) {
+    WindowOperator windows = new WindowOperator(this, run);
     return Operators.deferred(
-        input,
-        () -> {
-          Seq members = run.collect(input);
-          return Operators.scan(members == null ? null : applyWhole(members, run), run.batchRows());
-        });
-  }
-
-  @Override
-  public Seq applyWhole(Seq members, Execution run) {
-    Partitions rows = new Partitions(members, partition, order, run.job());
-    int[] positions = new int[members.size()];
-    for (int position = 0; position < positions.length; position++) {
-      positions[rows.order[position]] = position;
-    }
-
-    Column[] columns =
-        Arrays.copyOf(Columns.fields(members.column(), copied), copied.size() + calls.size());
-    for (int call = 0; call < calls.size(); call++) {
-      run.job().checkCancelled();
-      columns[copied.size() + call] = calls.get(call).values(rows).gather(positions);
-    }
-    Shape shape =
-        Shape.of(
-            Stream.concat(copied.names().stream(), calls.stream().map(WindowCall::name)).toList());
-    return run.table(shape, columns, members.size());
+        Operators.of(
+            () -> null,
+            () -> {
+              try (windows) {
+                input.close();
+              }
+            }),
+        () -> windows.start(input));
   }
 
   @Override
@@ -59,14 +38,12 @@ public record Windowed(
     return Origin.NEW;
   }
 
+  /** The keys of the partition, those of the order, and the inputs of each call. */
   @Override
   public List<MemberExpr> expressions() {
     List<MemberExpr> all = new ArrayList<>(partition);
     order.forEach(key -> all.add(key.value()));
-    for (WindowCall call : calls) {
-      all.addAll(call.arguments());
-      all.addAll(call.frame().expressions());
-    }
+    calls.forEach(call -> all.addAll(call.inputs()));
     return all;
   }
 

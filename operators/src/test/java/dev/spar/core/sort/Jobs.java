@@ -19,15 +19,15 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Jobs, contexts and streams for tests of operators. */
-final class Jobs {
+public final class Jobs {
   private Jobs() {}
 
-  static Job job(Map<String, String> settings) {
+  public static Job job(Map<String, String> settings) {
     return new Job(
         new Settings(settings), AccessPolicy.UNRESTRICTED, text -> {}, new ConcurrentHashMap<>());
   }
 
-  static Context context(Job job) {
+  public static Context context(Job job) {
     return new Context(
         new Scope(job, new Object[0], new Object[0], new Object[0]) {
           @Override
