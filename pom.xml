@@ -27,6 +27,7 @@
     <module>ide-lite</module>
     <module>spl-cli</module>
     <module>it-tests</module>
+    <module>consumer-test</module>
     <module>benchmarks</module>
   </modules>
 
@@ -246,6 +247,11 @@
       </dependency>
 
       <!-- The newest version that any dependency asks for. -->
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.3.5</version>
+      </dependency>
       <dependency>
         <groupId>org.jooq</groupId>
         <artifactId>joou-java-6</artifactId>
