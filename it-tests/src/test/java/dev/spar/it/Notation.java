@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -73,6 +74,9 @@ public final class Notation {
     }
     if (value instanceof LocalDateTime moment) {
       return "datetime" + quote(moment.toLocalDate() + " " + clock(moment.toLocalTime()));
+    }
+    if (value instanceof ZonedDateTime instant) {
+      return "instant" + quote(instant.toOffsetDateTime().toString());
     }
     throw new NotPlain(value);
   }

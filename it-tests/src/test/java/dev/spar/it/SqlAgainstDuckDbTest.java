@@ -2,23 +2,13 @@ package dev.spar.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.spar.api.Fields;
-import dev.spar.api.Result;
-import dev.spar.api.Rows;
 import dev.spar.api.Spar;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Timestamp;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +32,8 @@ class SqlAgainstDuckDbTest {
 
   @BeforeAll
   static void connect() throws SQLException {
-    duck = DriverManager.getConnection("jdbc:duckdb:");
+    duck = SqlRows.openDuckDb();
     try (Statement setup = duck.createStatement()) {
-      setup.execute("set default_null_order = 'nulls_first_on_asc_last_on_desc'");
       for (String table : List.of("emp", "dept", "sale", "none")) {
         setup.execute(
             "create table \"%s\" as from read_csv('%s', header = true)"
@@ -68,10 +57,12 @@ class SqlAgainstDuckDbTest {
   @MethodSource("queries")
   void givesTheSameRows(String query) throws SQLException {
     List<String> expected =
-        byDuckDb(
+        SqlRows.of(
+            duck,
             query.replace(") ignore nulls", " ignore nulls)").replaceAll("(\\w+)\\.csv", "\"$1\""));
     for (Map<String, String> mode : MODES) {
-      List<String> actual = bySpar(query, mode);
+      List<String> actual =
+          SqlRows.of(Spar.builder().set("spl.home", FOLDER).open().with(mode), query);
       if (!ORDERED.matcher(query).find()) {
         Collections.sort(expected);
         Collections.sort(actual);
@@ -80,47 +71,5 @@ class SqlAgainstDuckDbTest {
           .as("%s %s", query, mode)
           .isEqualTo(String.join(" ", expected));
     }
-  }
-
-  private static List<String> bySpar(String query, Map<String, String> mode) {
-    List<String> rows = new ArrayList<>();
-    Spar engine = Spar.builder().set("spl.home", FOLDER).open().with(mode);
-    try (Result result = engine.sql(query).call().run()) {
-      if (result.value() instanceof Rows cursor) {
-        cursor.forEachRemaining(row -> rows.add(shown(((Fields) row).values())));
-      }
-    }
-    return rows;
-  }
-
-  private static List<String> byDuckDb(String query) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement statement = duck.createStatement();
-        ResultSet result = statement.executeQuery(query)) {
-      while (result.next()) {
-        List<Object> values = new ArrayList<>();
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          values.add(result.getObject(column));
-        }
-        rows.add(shown(values));
-      }
-    }
-    return rows;
-  }
-
-  private static String shown(Collection<Object> row) {
-    return row.stream().map(SqlAgainstDuckDbTest::shown).toList().toString();
-  }
-
-  private static String shown(Object value) {
-    if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-      return new BigDecimal(number.toString())
-          .setScale(9, RoundingMode.HALF_UP)
-          .stripTrailingZeros()
-          .toPlainString();
-    }
-    return value instanceof String
-        ? "'" + value + "'"
-        : String.valueOf(value instanceof Timestamp moment ? moment.toLocalDateTime() : value);
   }
 }

@@ -3,6 +3,8 @@ package dev.spar.it.differential;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -10,6 +12,8 @@ import java.util.stream.Stream;
 final class Dice {
   /** Starts an option that esProc is known to answer differently, or not in one way. */
   static final String OWN = "§";
+
+  private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*)}");
 
   private final SplittableRandom random;
   private final boolean portable;
@@ -43,6 +47,13 @@ final class Dice {
       return option;
     }
     return portable ? of(options) : option.substring(OWN.length());
+  }
+
+  /** Replaces each <code>{a|b}</code> by a or b. */
+  String expand(String template) {
+    return ALTERNATIVES
+        .matcher(template)
+        .replaceAll(options -> Matcher.quoteReplacement(of(options.group(1).split("\\|", -1))));
   }
 
   /** From one to {@code most} items, with commas between. */

@@ -2,14 +2,16 @@ package dev.spar.it.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.spar.core.tuning.TestMode;
 import dev.spar.it.differential.Referee.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -20,23 +22,32 @@ import org.junit.jupiter.api.Test;
  * failure is printed with its script, cut down, and the settings with which to run it.
  */
 class DifferentialTest {
-  private static final Path HOME = Path.of("target/differential").toAbsolutePath();
-  private static final long FIRST_SEED = Long.getLong("differential.seed", 1);
+  static final long FIRST_SEED = Long.getLong("differential.seed", 1);
   private static final int COUNT = Integer.getInteger("differential.count", 300);
-  private static final int MOST_FINDS = Integer.getInteger("differential.finds", 3);
+  static final int MOST_FINDS = Integer.getInteger("differential.finds", 3);
   private static final int REPORT_EVERY = 2000;
-  private static final int LONGEST_SHOWN = 400;
+
+  private static @Nullable Path home;
+
+  /** The folder of the {@link DataFiles}. It is kept, so that a failure can be run again. */
+  static synchronized Path home() throws IOException {
+    if (home == null) {
+      Path folder = Path.of("target", TestMode.ON ? "differential-test-mode" : "differential");
+      DataFiles.writeAll(Files.createDirectories(folder));
+      home = folder.toAbsolutePath();
+    }
+    return home;
+  }
 
   @Test
   void optimisingChangesNoResult() throws IOException {
-    Tables.writeFiles(Files.createDirectories(HOME));
-    Referee referee = new Referee(HOME);
+    Referee referee = new Referee(home());
     List<Long> failed = new ArrayList<>();
     int values = 0;
     for (int done = 1; done <= COUNT && failed.size() < MOST_FINDS; done++) {
       long seed = FIRST_SEED + done - 1;
       String script = ScriptWriter.write(seed, false);
-      Map<String, String> settings = Referee.optimisedSettings(new Dice(seed * 31, false));
+      Map<String, String> settings = Referee.optimisedSettings(seed);
       Outcome plain = referee.plain(script);
       values += plain.error() == null ? 1 : 0;
       String fault = Referee.fault(plain, referee.run(script, settings));
@@ -59,19 +70,18 @@ class DifferentialTest {
         Shrinker.shrink(
             script,
             text -> fault.equals(Referee.fault(referee.plain(text), referee.run(text, settings))));
-    String options =
-        settings.entrySet().stream().map(setting -> " -D" + setting).collect(Collectors.joining());
-    return "%s, with -Dspl.home=%s%s%n%s%nplain:     %s%noptimised: %s%n"
+    return "%s, with %s%n%s%n%s"
         .formatted(
             fault,
-            HOME,
-            options,
+            referee.options(settings),
             small,
-            shown(referee.plain(small)),
-            shown(referee.run(small, settings)));
+            difference(referee.plain(small).text(), referee.run(small, settings).text()));
   }
 
-  private static String shown(Outcome outcome) {
-    return outcome.text().substring(0, Math.min(LONGEST_SHOWN, outcome.text().length()));
+  /** Two results, from a little before the place where they part. */
+  static String difference(String expected, String actual) {
+    int from = Math.max(0, Arrays.mismatch(expected.toCharArray(), actual.toCharArray()) - 100);
+    return "expected: %.300s%nactual:   %.300s%n"
+        .formatted(expected.substring(from), actual.substring(from));
   }
 }

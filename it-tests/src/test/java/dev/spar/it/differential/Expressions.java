@@ -5,14 +5,10 @@ import dev.spar.it.differential.Kind.Row;
 import dev.spar.it.differential.Kind.Scalar;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes expressions of a given kind. {@code depth} is how many levels they may still nest. */
 final class Expressions {
-  private static final Pattern HOLE = Pattern.compile("<([A-Z=?])>");
-  private static final Pattern ALTERNATIVES = Pattern.compile("\\{([^{}]*)}");
   private static final int MOST_LOOPS = 3;
 
   private final Dice dice;
@@ -26,14 +22,8 @@ final class Expressions {
   /** Fills in one of the templates, each of whose holes is an expression of that depth. */
   String fill(Scope scope, int depth, Scalar own, String... templates) {
     Scalar some = someKind(scope);
-    String chosen =
-        ALTERNATIVES
-            .matcher(dice.of(templates))
-            .replaceAll(
-                options -> Matcher.quoteReplacement(dice.of(options.group(1).split("\\|", -1))));
-    return HOLE.matcher(chosen)
-        .replaceAll(
-            hole -> Matcher.quoteReplacement(of(kindOf(hole.group(1), own, some), scope, depth)));
+    return Templates.fillHoles(
+        dice.expand(dice.of(templates)), letter -> of(kindOf(letter, own, some), scope, depth));
   }
 
   String fill(Scope scope, int depth, String... templates) {
@@ -49,18 +39,16 @@ final class Expressions {
               ? row.fields().get(dice.pick(row.names()))
               : ((Many) kind).member();
     }
-    return Scalar.USUAL.contains(kind) && dice.percent(75)
-        ? (Scalar) kind
-        : dice.pick(Scalar.USUAL);
+    return Scalar.USUAL.contains(kind) && dice.percent(75) ? (Scalar) kind : Scalar.usual(dice);
   }
 
-  private static Scalar kindOf(String letter, Scalar own, Scalar some) {
+  private static Scalar kindOf(char letter, Scalar own, Scalar some) {
     for (Scalar kind : Scalar.values()) {
-      if (kind.letter() == letter.charAt(0)) {
+      if (kind.letter() == letter) {
         return kind;
       }
     }
-    return letter.equals("=") ? own : some;
+    return letter == '=' ? own : some;
   }
 
   String of(Scalar kind, Scope scope, int depth) {
@@ -149,6 +137,10 @@ final class Expressions {
 
   /** A value that many members share, to group, sort or join by. */
   Term key(Scope scope, int depth) {
+    if (!dice.isPortable() && dice.percent(2)) {
+      // Codes that are partly integers and partly text all count as text.
+      return new Term(fill(scope, 0, "if(<B>,<I>,string(<I>))"), Scalar.OPAQUE);
+    }
     Term field = dice.percent(60) ? reference(scope, Scalar.USUAL::contains) : null;
     return field != null ? field : scalar(scope, Math.min(depth, 1));
   }
@@ -182,7 +174,7 @@ final class Expressions {
     } else if (way == 7) {
       return Term.sequence(fill(scope, 0, "to(ifn(<I>%4,0))"), Scalar.INT);
     }
-    Scalar kind = dice.pick(Scalar.USUAL);
+    Scalar kind = Scalar.usual(dice);
     return Term.sequence(fill(scope, 0, kind, "[<=>,<=>,<=>]"), kind);
   }
 

@@ -89,15 +89,25 @@ final class Idioms {
         kind);
   }
 
-  /** A filter that a file of facts can use to leave rows unread. */
-  String range(Scope scope) {
+  /** A filter that a file can use to leave rows unread. */
+  String range(Kind row, Scope scope) {
+    if (row.equals(Tables.PAYMENT)) {
+      return expressions.fill(
+          scope,
+          0,
+          "select(m{<|<=|==|>|>=}{19.99|0.07|0.1|2|limit|decimal(\"0.100\")})",
+          "select({t|z}{<|==|>=}{datetime(|(}\"2024-02-29 13:05:09.000001\"))",
+          "select({t|z}{<|<=|==|>}datetime(\"2024-10-27T0{0|1}:30:00Z\"))",
+          "select({t|z}{<|==|>=}date(\"2024-03-01\"))");
+    }
     return expressions.fill(
         scope,
         0,
         "select({id|k|n|x|w}{<|<=|==|>|>=}{0|1|2.5|4|limit|null|3000000000})",
         "select(id>{1|limit}&&{5|limit*3}>=id&&<B>)",
         "select(s{<|==|>=}\"{a|b|é}\")",
-        "select(d{<|==|>=}date(\"2024-02-29\"))");
+        "select(d{<|==|>=}date(\"2024-02-29\"))",
+        "§select(d{<|==|>=}\"2024-02-29\")");
   }
 
   String wholeRead(Term records, Scope outer) {

@@ -24,6 +24,9 @@ final class Joins {
     String key =
         expressions.of(
             kind, dice.isPortable() ? keyScope.withoutPositions() : keyScope, dice.below(2));
+    // An integer matches the string of its digits.
+    boolean asCode = kind == Scalar.INT && !dice.isPortable() && dice.percent(10);
+    key = asCode ? "string(" + key + ")" : key;
     String target = dimension.text() + (byText ? ":tag" : dice.of("", ":code"));
     Row row = (Row) input.member();
     if (way < 4) {
@@ -31,7 +34,7 @@ final class Joins {
       String options = dice.of("", "", "@i", "@d", "§@1");
       return input.then(
           "derive(%s:%s).switch%s(%2$s,%s)".formatted(key, field, options, target),
-          row.with(field, options.equals("@d") ? kind : Tables.DIMENSION));
+          row.with(field, options.equals("@d") ? (asCode ? Scalar.TEXT : kind) : Tables.DIMENSION));
     } else if (way < 5) {
       return input.then("join" + dice.of("@i(", "@d(") + key + "," + target + ")");
     } else if (way < 7 && !byText) {

@@ -13,16 +13,25 @@ sealed interface Kind {
     LONG,
     /** Small integers and quarters, whose sum is the same in any order. */
     NUMBER,
+    /** Decimals, whose sum is exact. */
+    MONEY,
     /** Any number. */
     REAL,
     TEXT,
+    /** Dates, wall-clock times and instants. */
     DATE,
     BOOL,
     /** A value that is only shown, such as a sum whose last digits may vary. */
     OPAQUE;
 
     static final List<Scalar> USUAL =
-        List.of(INT, INT, INT, NUMBER, NUMBER, LONG, REAL, TEXT, TEXT, DATE, BOOL);
+        List.of(INT, INT, INT, NUMBER, NUMBER, LONG, MONEY, REAL, TEXT, TEXT, DATE, BOOL);
+
+    /** esProc rounds a float that meets a decimal in another way. */
+    static Scalar usual(Dice dice) {
+      Scalar kind = dice.pick(USUAL);
+      return kind == MONEY && dice.isPortable() ? NUMBER : kind;
+    }
 
     /** Stands for it in a template, and starts the names of its fields. */
     char letter() {
@@ -32,7 +41,7 @@ sealed interface Kind {
     boolean includes(Kind other) {
       return other == this
           || (other == INT && (this == LONG || this == NUMBER))
-          || (this == REAL && (other == INT || other == LONG || other == NUMBER));
+          || (this == REAL && (other == INT || other == LONG || other == NUMBER || other == MONEY));
     }
   }
 

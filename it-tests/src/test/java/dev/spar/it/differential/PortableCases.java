@@ -15,7 +15,7 @@ public final class PortableCases {
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[0]);
     long first = Long.parseLong(args[1]);
-    Tables.writeFiles(Files.createDirectories(folder.resolve("data")));
+    DataFiles.writeAll(Files.createDirectories(folder.resolve("data")));
     StringBuilder cases = new StringBuilder();
     for (long seed = first; seed < first + Integer.parseInt(args[2]); seed++) {
       cases.append("=== seed-%d\n%s\n---\n\n".formatted(seed, ScriptWriter.write(seed, true)));

@@ -36,7 +36,7 @@ record Procedure(List<String> rows, List<Term> made) {
 
   static Procedure write(Dice dice, Expressions expressions) {
     String suffix = dice.name("");
-    Scalar kind = dice.pick(Scalar.USUAL);
+    Scalar kind = Scalar.usual(dice);
     // Text that feeds on itself must be kept short.
     String value = kind == Scalar.TEXT ? "left(<=>,9)" : "<=>";
     Row entry = Row.EMPTY.with("k", Scalar.INT).with("made", kind);

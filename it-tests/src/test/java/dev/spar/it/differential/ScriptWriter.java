@@ -19,6 +19,8 @@ final class ScriptWriter {
   private final Joins joins;
   private final Idioms idioms;
   private final Ordered ordered;
+  private final Cursors cursors;
+  private final NestedLoops nestedLoops;
   private final List<String> rows = new ArrayList<>();
   private final List<Term> named = new ArrayList<>();
   private final List<String> shown = new ArrayList<>();
@@ -32,6 +34,8 @@ final class ScriptWriter {
     joins = new Joins(dice, expressions);
     idioms = new Idioms(dice, expressions);
     ordered = new Ordered(dice, expressions);
+    cursors = new Cursors(dice, tables, expressions);
+    nestedLoops = new NestedLoops(dice, expressions);
   }
 
   static String write(long seed, boolean portable) {
@@ -93,13 +97,15 @@ final class ScriptWriter {
           cell(new Term(
                   work + (work.matches(".*(groupx|sortx).*") ? ".fetch()" : ""), Scalar.OPAQUE))
               .text());
+    } else if (way < 15 && column == 0) {
+      searchInLoop();
     } else if (way < 33) {
       define(chain(sequence(), scope()));
     } else if (way < 48) {
       summarise();
     } else if (way < 58) {
       define(chain(joins.combine(sequence(), sequence(), scope()), scope()));
-    } else if (way < 72) {
+    } else if (way < 75) {
       cursor();
     } else if (way < 87) {
       Term before = define(chain(sequence(), scope()));
@@ -161,9 +167,35 @@ final class ScriptWriter {
     return joins.lookUp(input, dimension, inside.withoutWrites());
   }
 
+  /** Searches a table again and again, from a loop function or a {@code for} statement. */
+  private void searchInLoop() {
+    Term input = sequence();
+    Term table = cell(tables.facts());
+    Scope scope = Scope.of(named, false);
+    if (dice.percent(75)) {
+      Term result = nestedLoops.on(input, table, scope);
+      define(dice.percent(40) ? chain(result, scope()) : result);
+    } else {
+      Term round = new Term(address(), Scalar.INT);
+      line("for " + dice.of("12", "-2,9", "[3,null,3,0,1,1,7,2,2,4]"));
+      line("\t>total=(total*3+" + nestedLoops.countFor(round, table, scope) + ")%97");
+      if (dice.percent(50)) {
+        String change = dice.of("m(1).k=total%5", "run(n+=1)", "delete(1)", "insert(0,99,2,2)");
+        line("\tif %s==3&&%s.len()>0\t>%<s.%s".formatted(round.text(), table.text(), change));
+      }
+    }
+    named.add(table);
+  }
+
   private void summarise() {
     Term input = dice.percent(60) ? chain(sequence(), scope()) : sequence();
-    if (input.member() instanceof Row && dice.percent(25)) {
+    if (!dice.isPortable() && dice.percent(5)) {
+      String pivot =
+          expressions.fill(
+              scope().inside(input), 0, "pivot(<?>:g;<I>,<N>)", "pivot@s(<?>:g;<I>,sum(<N>))");
+      define(new Term(input.text() + "." + pivot, Scalar.OPAQUE));
+      return;
+    } else if (input.member() instanceof Row && dice.percent(25)) {
       define(new Term(idioms.wholeRead(input, scope()), Scalar.OPAQUE));
       return;
     }
@@ -177,16 +209,17 @@ final class ScriptWriter {
   /** Nothing is written from the first read to the last, for a cursor may read ahead. */
   private void cursor() {
     boolean large = !dice.isPortable() && column == 0 && dice.percent(2);
-    Term cursor =
-        large || dice.percent(55)
-            ? Term.sequence(tables.file("cursor", large), Tables.FACT)
-            : sequenceCursor(sequence());
     boolean onlyScalars = large || dice.isPortable();
     List<Term> visible =
         named.stream().filter(t -> !onlyScalars || t.kind() instanceof Scalar).toList();
     Scope outer = Scope.of(visible, false);
-    if (cursor.member().equals(Tables.FACT) && dice.percent(35)) {
-      cursor = cursor.then(idioms.range(inCursor(cursor, outer)));
+    int source = large ? 0 : dice.below(dice.isPortable() ? 7 : 10);
+    Term cursor =
+        source < 4
+            ? tables.file(tables.family(), true, large)
+            : source < 7 ? sequenceCursor(sequence()) : cursors.combined(outer);
+    if (List.of(Tables.FACT, Tables.PAYMENT).contains(cursor.member()) && dice.percent(35)) {
+      cursor = cursor.then(idioms.range(cursor.member(), inCursor(cursor, outer)));
     }
     for (int left = dice.below(4); left > 0; left--) {
       cursor = delayed(cursor, outer, large);
@@ -361,7 +394,7 @@ final class ScriptWriter {
     if (way == 2 && column < 2) {
       loop();
     }
-    Scalar kind = dice.pick(Scalar.USUAL);
+    Scalar kind = Scalar.usual(dice);
     define(
         new Term(
             expressions.fill(scalars, 2, kind, kind == Scalar.NUMBER ? "@+<=>" : "<=>"), kind));

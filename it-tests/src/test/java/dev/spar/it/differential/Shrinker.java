@@ -93,7 +93,8 @@ final class Shrinker {
       name--;
     }
     int start = name;
-    if (Stream.of("create(", "file(", "date(\"").anyMatch(head -> script.startsWith(head, start))) {
+    if (Stream.of("create(", "file(", "date(\"", "datetime(\"", "decimal(\"", "T(", "T@c(")
+        .anyMatch(head -> script.startsWith(head, start))) {
       return;
     }
     boolean chained = name > 0 && script.charAt(name - 1) == '.';

@@ -1,6 +1,7 @@
 /**
  * Generates scripts from seeds, and checks that optimising one does not change its result. Start
- * reading at {@link DifferentialTest}, then {@link ScriptWriter}.
+ * reading at {@link DifferentialTest}, then {@link ScriptWriter}. {@link SqlDifferentialTest} does
+ * the same for queries, against DuckDB.
  *
  * <p>Invariant: a seed alone decides its script and the settings that it runs with.
  *
