@@ -71,7 +71,8 @@ final class Referee {
 
   Outcome run(String script, Map<String, String> settings) {
     try {
-      return new Outcome(null, Notation.write(engine(settings).compile(script).call().withInstants().value()));
+      return new Outcome(
+          null, Notation.write(engine(settings).compile(script).call().withInstants().value()));
     } catch (Notation.NotPlain e) {
       return new Outcome("NOT_PLAIN", e.getMessage());
     } catch (SparException e) {

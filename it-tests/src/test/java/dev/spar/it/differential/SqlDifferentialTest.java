@@ -42,7 +42,10 @@ class SqlDifferentialTest {
             failed.add(seed);
             System.out.printf(
                 "Seed %d, with %s%n%s%n%s%n",
-                seed, referee.options(settings), query.text(), DifferentialTest.difference(expected.toString(), actual.toString()));
+                seed,
+                referee.options(settings),
+                query.text(),
+                DifferentialTest.difference(expected.toString(), actual.toString()));
             break;
           }
         }

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +21,7 @@ final class JavaMethods {
 
   private JavaMethods() {}
 
-  static @Nullable Object call(String name, List<@Nullable Object> arguments) {
+  static @Nullable Object call(String name, List<@Nullable Object> arguments, ZoneId zone) {
     int dot = name.lastIndexOf('.');
     @Nullable Object[] values = arguments.stream().map(JavaValues::view).toArray();
     try {
@@ -44,7 +45,7 @@ final class JavaMethods {
                       new SplException(
                           ErrorCode.UNKNOWN_FUNCTION,
                           "no public static method " + name + " takes these arguments"));
-      return JavaValues.toSpl(method.invoke(null, values));
+      return JavaValues.toSpl(method.invoke(null, values), zone);
     } catch (InvocationTargetException e) {
       throw new SplException(
           ErrorCode.BAD_ARGUMENT,

@@ -49,6 +49,6 @@ public final class OutsideFunctions {
       throw new SplException(
           ErrorCode.UNSUPPORTED, "explain does not call Java methods, which could write anywhere");
     }
-    return JavaMethods.call(method.name(), arguments);
+    return JavaMethods.call(method.name(), arguments, context.job().zone());
   }
 }

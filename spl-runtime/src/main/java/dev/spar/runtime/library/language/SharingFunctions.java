@@ -100,7 +100,7 @@ public final class SharingFunctions {
       Context context) {
     StringJoiner line = new StringJoiner("\t", "", sameLine ? "" : "\n");
     if (timed) {
-      line.add(Texts.of(LocalDateTime.now()));
+      line.add(Texts.of(LocalDateTime.now(context.job().zone())));
     }
     for (Object value : values) {
       line.add(value == null ? "" : Texts.of(value));
