@@ -7,11 +7,13 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +61,11 @@ record CtxSource(CompositeTable table, Shape shape, Narrowing narrowing, @Nullab
   @Override
   public long estimatedRows() {
     return table.current().rows().data().rows() / narrowing.segments();
+  }
+
+  @Override
+  public Map<String, FieldStatistics> statistics() {
+    return table.current().rows().data().statistics(table.file().job().zone());
   }
 
   @Override

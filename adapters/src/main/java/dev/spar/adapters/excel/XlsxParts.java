@@ -98,7 +98,11 @@ record XlsxParts(String fileName, Path path) {
     } else if (head.startsWith("\376\377") || head.startsWith("\0<")) {
       charset = StandardCharsets.UTF_16BE;
     } else if (declared.lookingAt() && !declared.group(1).regionMatches(true, 0, "UTF", 0, 3)) {
-      charset = Charset.forName(declared.group(1));
+      try {
+        charset = Charset.forName(declared.group(1));
+      } catch (IllegalArgumentException e) {
+        throw new IOException("an unknown encoding", e);
+      }
     }
     return charset.equals(UTF_8)
         ? in

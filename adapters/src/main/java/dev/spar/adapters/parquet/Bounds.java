@@ -74,6 +74,15 @@ final class Bounds {
     }
   }
 
+  /** Null if it is not known. Text may be cut short, and an instant shows in UTC. */
+  @Nullable Object least() {
+    return least instanceof byte[] utf8 ? new String(utf8, UTF_8) : least;
+  }
+
+  @Nullable Object greatest() {
+    return greatest instanceof byte[] utf8 ? new String(utf8, UTF_8) : greatest;
+  }
+
   boolean mayMeet(List<KeyRange> ranges) {
     return ranges.stream().anyMatch(this::mayMeet);
   }

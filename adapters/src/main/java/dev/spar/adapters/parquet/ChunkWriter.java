@@ -37,6 +37,7 @@ final class ChunkWriter {
   private final ColumnMetaData meta = new ColumnMetaData();
   private int @Nullable [] codes;
   private int codeWidth;
+  private int distinctCount;
 
   ChunkWriter(Shredder.Shred shred, Compression compression) {
     this.shred = shred;
@@ -69,6 +70,9 @@ final class ChunkWriter {
     }
     meta.setNum_values(entries.size()).setTotal_compressed_size(out.size());
     meta.setStatistics(statistics(0, count, entries.size()));
+    if (distinctCount > 0) {
+      meta.getStatistics().setDistinct_count(distinctCount);
+    }
   }
 
   /** Writes what {@link #encode} made. */
@@ -94,6 +98,7 @@ final class ChunkWriter {
       }
     }
     int[] ids = distinct.add(keys);
+    distinctCount = distinct.size();
     if (distinct.size() > count / (values instanceof PlainValues.Binaries ? 2 : 4)) {
       return;
     }

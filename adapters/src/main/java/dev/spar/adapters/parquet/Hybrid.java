@@ -35,11 +35,7 @@ final class Hybrid {
       long header = readVarint(in);
       if ((header & 1) == 0) {
         int end = (int) Math.min(count, at + (header >>> 1));
-        int value = 0;
-        for (int bits = 0; bits < width; bits += 8) {
-          value |= (in.get() & 0xFF) << bits;
-        }
-        Arrays.fill(values, at, end, value);
+        Arrays.fill(values, at, end, readRunValue(in, width));
         at = end;
       } else {
         int length = (int) Math.min(count - at, 8 * (header >>> 1));
@@ -50,6 +46,59 @@ final class Hybrid {
       }
     }
     return values;
+  }
+
+  /** Just the numbers at some ascending places. It steps over the others. */
+  static int[] decodeAt(ByteBuffer in, int width, int[] places, int[] values) {
+    Objects.checkIndex(width, 33);
+    int found = 0;
+    for (long at = 0; found < places.length; ) {
+      long header = readVarint(in);
+      long end = at + ((header & 1) == 0 ? header >>> 1 : 8 * (header >>> 1));
+      if ((header & 1) == 0) {
+        int value = readRunValue(in, width);
+        for (; found < places.length && places[found] < end; found++) {
+          values[found] = value;
+        }
+      } else {
+        ByteBuffer packed = in.slice();
+        in.position((int) Math.min(in.limit(), in.position() + (header >>> 1) * width));
+        found = pick(packed, width, at, end, places, found, values);
+      }
+      at = end;
+    }
+    return values;
+  }
+
+  /** Picks from the packed numbers from {@code at} up to {@code end}, and says how far it got. */
+  private static int pick(
+      ByteBuffer packed, int width, long at, long end, int[] places, int from, int[] values) {
+    byte[] bytes = packed.array();
+    int start = packed.arrayOffset();
+    long lastWord = (long) packed.limit() - Long.BYTES;
+    int mask = (int) ((1L << width) - 1);
+    int found = from;
+    for (; found < places.length && places[found] < end; found++) {
+      long bit = (places[found] - at) * width;
+      long word = 0;
+      if (bit >>> 3 <= lastWord) {
+        word = Swar.word(bytes, start + (int) (bit >>> 3));
+      } else {
+        for (long last = (bit + width - 1) >> 3; last >= bit >>> 3; last--) {
+          word = word << 8 | (packed.get(Math.toIntExact(last)) & 0xFF);
+        }
+      }
+      values[found] = (int) (word >>> (bit & 7)) & mask;
+    }
+    return found;
+  }
+
+  private static int readRunValue(ByteBuffer in, int width) {
+    int value = 0;
+    for (int bits = 0; bits < width; bits += 8) {
+      value |= (in.get() & 0xFF) << bits;
+    }
+    return value;
   }
 
   private static void unpack(byte[] bytes, int start, int width, int[] into, int at, int count) {

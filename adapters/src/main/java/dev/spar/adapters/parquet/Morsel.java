@@ -2,16 +2,18 @@ package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.FileBytes;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.source.RowTest;
 import dev.spar.core.source.Sieve;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,42 +31,81 @@ record Morsel(
     int turn,
     Execution run) {
   Batch all() {
-    return Batch.of(table(shape, size, this::whole));
+    return Batch.of(table(shape, null, new Column[shape.size()]));
   }
 
-  /** Fields that the sieve does not test are decoded only for the rows that pass. */
+  /** Each field is decoded once, and only for the rows that have passed the tests so far. */
   Batch passing(Sieve sieve) {
-    @Nullable Column[] tested = new Column[shape.size()];
-    int[] rows = sieve.passing(table(shape.only(sieve.tested()), size, i -> tested[i] = whole(i)));
-    Seq kept = table(shape.only(sieve.kept()), rows.length, i -> at(rows, i, tested[i]));
-    return Batch.of(new Seq(kept.column()));
+    @Nullable Column[] decoded = new Column[shape.size()];
+    int[] alive = null;
+    List<RowTest> tests = sieve.tests();
+    for (int i = 0; i < tests.size() && (alive == null || alive.length > 0); i++) {
+      Seq tested = table(shape.only(tests.get(i).fields()), alive, decoded);
+      int[] passed = tests.get(i).passing(tested);
+      if (passed.length < tested.size()) {
+        for (int field = 0; field < decoded.length; field++) {
+          Column values = decoded[field];
+          decoded[field] =
+              values != null && isReadAfter(i, sieve, field) ? values.gather(passed) : null;
+        }
+        for (int row = 0; alive != null && row < passed.length; row++) {
+          passed[row] = alive[passed[row]];
+        }
+        alive = passed;
+      }
+    }
+    return Batch.of(new Seq(table(shape.only(sieve.kept()), alive, decoded).column()));
   }
 
-  private Seq table(Shape wanted, int rows, IntFunction<Column> decoder) {
+  private boolean isReadAfter(int test, Sieve sieve, int field) {
+    String name = shape.name(field);
+    return sieve.kept() == null
+        || sieve.kept().contains(name)
+        || sieve.tests().stream().skip(test + 1L).anyMatch(later -> later.fields().contains(name));
+  }
+
+  /**
+   * @param rows which are wanted, ascending, or null for all
+   * @param decoded the fields that are known for those rows, to which it adds
+   */
+  private Seq table(Shape wanted, int @Nullable [] rows, @Nullable Column[] decoded) {
     Column[] columns = new Column[wanted.size()];
     for (int i = 0; i < columns.length; i++) {
       // Morsels that share large pages start on different fields, so that neither has to wait.
-      int field = (i + turn) % columns.length;
-      columns[field] = decoder.apply(wanted == shape ? field : shape.indexOf(wanted.name(field)));
+      int place = (i + turn) % columns.length;
+      int field = wanted == shape ? place : shape.indexOf(wanted.name(place));
+      Column known = decoded[field];
+      columns[place] = known != null ? known : rows == null ? whole(field) : at(rows, field);
+      decoded[field] = columns[place];
     }
-    return run.table(wanted, columns, rows);
+    return run.table(wanted, columns, rows == null ? size : rows.length);
   }
 
-  private Column at(int[] rows, int field, @Nullable Column decoded) {
+  private Column at(int[] rows, int field) {
     if (rows.length == 0) {
-      return Column.empty();
-    } else if (rows.length == size) {
-      return decoded != null ? decoded : whole(field);
-    } else if (decoded != null) {
-      return decoded.gather(rows);
+      return fields.get(field).none(run.job().zone());
     }
-    if (fields.get(field) instanceof Node.Leaf leaf && piecesOf(leaf).size() == 1) {
-      Page page = piecesOf(leaf).get(0).page();
-      if (page.size() == size) {
-        return page.valuesAt(rows);
+    if (!(fields.get(field) instanceof Node.Leaf leaf)) {
+      return whole(field).gather(rows);
+    }
+    List<Column> parts = new ArrayList<>();
+    int firstRow = 0;
+    int next = 0;
+    for (Chunk.Piece piece : piecesOf(leaf)) {
+      int length = piece.to() - piece.from();
+      int found = Arrays.binarySearch(rows, next, rows.length, firstRow + length);
+      int end = found < 0 ? ~found : found;
+      int[] entries = new int[end - next];
+      for (int i = 0; i < entries.length; i++) {
+        entries[i] = rows[next + i] - firstRow + piece.from();
       }
+      if (entries.length > 0) {
+        parts.add(piece.page().valuesAt(entries, length < piece.page().size()));
+      }
+      firstRow += length;
+      next = end;
     }
-    return whole(field).gather(rows);
+    return Columns.concat(parts);
   }
 
   private Column whole(int field) {

@@ -1,6 +1,8 @@
 package dev.spar.adapters.parquet;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Shape;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.parquet.format.SchemaElement;
 
@@ -11,6 +13,13 @@ import org.apache.parquet.format.SchemaElement;
 sealed interface Node {
   /** The stored columns below it, in the file's order. */
   List<Leaf> leaves();
+
+  /** No values, in a column that knows their type if that is a scalar one. */
+  default Column none(ZoneId zone) {
+    return this instanceof Leaf leaf
+        ? new PlainDecoder(leaf.element(), zone).none()
+        : Column.empty();
+  }
 
   /**
    * @param column its place among the file's column chunks

@@ -1,5 +1,7 @@
 package dev.spar.adapters.parquet;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import dev.spar.adapters.parquet.Entries.Levels;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
@@ -25,11 +27,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A page of a chunk. It is read and decoded once, by whichever morsel needs it first. */
 final class Page {
+  /** The levels and values of a data page, expanded but still encoded. */
+  private record Body(
+      ByteBuffer repetitions, ByteBuffer definitions, Encoding encoding, ByteBuffer values) {}
+
   private final Chunk chunk;
   private final PageHeader header;
   private final long position;
   private final @Nullable Page dictionary;
   private @Nullable Entries decoded;
+
+  /** Its values outside the scratch space, if several morsels each pick a few of them. */
+  private @Nullable Body kept;
 
   Page(Chunk chunk, PageHeader header, long position, @Nullable Page dictionary) {
     this.chunk = chunk;
@@ -55,29 +64,81 @@ final class Page {
   }
 
   synchronized Entries entries() {
-    if (decoded == null) {
-      decoded = decode(null);
-    }
-    return decoded;
-  }
-
-  /** Some values of a page of a whole field, for the one morsel that reads it. They ascend. */
-  Column valuesAt(int[] rows) {
-    return decode(rows).values();
-  }
-
-  private Entries decode(int @Nullable [] rows) {
     try {
-      return read(rows);
+      if (decoded == null) {
+        decoded =
+            header.getType() == PageType.DICTIONARY_PAGE
+                ? readDictionary()
+                : assemble(kept == null ? read() : kept);
+      }
+      return decoded;
     } catch (IOException | RuntimeException e) {
       throw chunk.damaged(e);
     }
   }
 
-  private Entries read(int @Nullable [] rows) throws IOException {
+  /**
+   * Some values of a page of a whole field.
+   *
+   * @param rows ascending
+   * @param shared whether other morsels read the page too
+   */
+  Column valuesAt(int[] rows, boolean shared) {
+    try {
+      Body body = toPickFrom(shared);
+      return body == null ? entries().values().gather(rows) : values(body, size(), rows);
+    } catch (IOException | RuntimeException e) {
+      throw chunk.damaged(e);
+    }
+  }
+
+  /** Null, with the page decoded, if a value cannot be found without decoding those before it. */
+  private synchronized @Nullable Body toPickFrom(boolean shared) throws IOException {
+    if (decoded != null || kept != null) {
+      return decoded != null ? null : kept;
+    }
+    Body body = read();
+    boolean direct =
+        switch (body.encoding) {
+          case PLAIN_DICTIONARY, RLE_DICTIONARY -> true;
+          case PLAIN -> !shared || chunk.plain().width() > 0;
+          default -> false;
+        };
+    if (!direct || !isAllDefined(body)) {
+      decoded = assemble(body);
+      return null;
+    } else if (shared) {
+      kept = new Body(body.repetitions, copy(body.definitions), body.encoding, copy(body.values));
+    }
+    return shared ? kept : body;
+  }
+
+  private static ByteBuffer copy(ByteBuffer bytes) {
+    return ByteBuffer.allocate(bytes.remaining()).put(bytes.duplicate()).flip();
+  }
+
+  private Entries readDictionary() throws IOException {
+    ByteBuffer in = expand(readStored(), header.getUncompressed_page_size());
+    return new Entries(distinct(chunk.plain().decode(in, size(), null)), Levels.NONE, Levels.NONE);
+  }
+
+  private Body read() throws IOException {
     if (dictionary != null) {
       dictionary.entries(); // Now, since it is read into the same buffer as this page.
     }
+    if (header.getType() == PageType.DATA_PAGE_V2) {
+      return secondVersion(readStored());
+    }
+    ByteBuffer in = expand(readStored(), header.getUncompressed_page_size());
+    DataPageHeader data = header.getData_page_header();
+    ByteBuffer repetitions =
+        levels(in, chunk.leaf().repeated(), data.getRepetition_level_encoding());
+    ByteBuffer definitions =
+        levels(in, chunk.leaf().defined(), data.getDefinition_level_encoding());
+    return new Body(repetitions, definitions, data.getEncoding(), in);
+  }
+
+  private ByteBuffer readStored() {
     ByteBuffer stored =
         chunk.scratch().read(chunk.file(), position, header.getCompressed_page_size());
     if (header.isSetCrc()) {
@@ -87,20 +148,7 @@ final class Page {
         throw chunk.damaged("fails its checksum");
       }
     }
-    if (header.getType() == PageType.DATA_PAGE_V2) {
-      return secondVersion(stored, rows);
-    }
-    ByteBuffer in = expand(stored, header.getUncompressed_page_size());
-    if (header.getType() == PageType.DICTIONARY_PAGE) {
-      return new Entries(
-          distinct(chunk.plain().decode(in, size(), null)), Levels.NONE, Levels.NONE);
-    }
-    DataPageHeader data = header.getData_page_header();
-    ByteBuffer repetitions =
-        levels(in, chunk.leaf().repeated(), data.getRepetition_level_encoding());
-    ByteBuffer definitions =
-        levels(in, chunk.leaf().defined(), data.getDefinition_level_encoding());
-    return assemble(repetitions, definitions, data.getEncoding(), in, rows);
+    return stored;
   }
 
   private ByteBuffer levels(ByteBuffer in, int highest, Encoding encoding) {
@@ -111,13 +159,13 @@ final class Page {
     return take(in, highest == 0 ? 0 : in.getInt());
   }
 
-  private Entries secondVersion(ByteBuffer stored, int @Nullable [] rows) throws IOException {
+  private Body secondVersion(ByteBuffer stored) throws IOException {
     DataPageHeaderV2 data = header.getData_page_header_v2();
     ByteBuffer repetitions = take(stored, data.getRepetition_levels_byte_length());
     ByteBuffer definitions = take(stored, data.getDefinition_levels_byte_length());
     int size = header.getUncompressed_page_size() - stored.position();
     ByteBuffer in = data.isIs_compressed() ? expand(stored, size) : stored;
-    return assemble(repetitions, definitions, data.getEncoding(), in, rows);
+    return new Body(repetitions, definitions, data.getEncoding(), in);
   }
 
   private ByteBuffer expand(ByteBuffer stored, int size) throws IOException {
@@ -130,27 +178,24 @@ final class Page {
     return part;
   }
 
-  private Entries assemble(
-      ByteBuffer repetitions,
-      ByteBuffer definitions,
-      Encoding encoding,
-      ByteBuffer in,
-      int @Nullable [] rows)
-      throws IOException {
+  private boolean isAllDefined(Body body) {
     int defined = chunk.leaf().defined();
-    if (defined == 0 || (chunk.isWholeField() && Hybrid.isRunOf(definitions, defined, size()))) {
-      return new Entries(values(encoding, in, size(), rows).share(), Levels.NONE, Levels.NONE);
+    return defined == 0
+        || (chunk.isWholeField() && Hybrid.isRunOf(body.definitions, defined, size()));
+  }
+
+  private Entries assemble(Body body) throws IOException {
+    if (isAllDefined(body)) {
+      return new Entries(values(body, size(), null).share(), Levels.NONE, Levels.NONE);
     }
-    int[] levels = Hybrid.decode(definitions, Hybrid.width(defined), size());
+    int defined = chunk.leaf().defined();
+    int[] levels = Hybrid.decode(body.definitions, Hybrid.width(defined), size());
     int[] places = new int[levels.length];
     int present = 0;
     for (int i = 0; i < places.length; i++) {
       places[i] = levels[i] == defined ? present++ : -1;
     }
-    Column values = values(encoding, in, present, null);
-    if (rows != null) {
-      return new Entries(values.gather(at(places, rows)), Levels.NONE, Levels.NONE);
-    }
+    Column values = values(body, present, null);
     values = present == places.length ? values : values.gather(places);
     int repeated = chunk.leaf().repeated();
     return new Entries(
@@ -158,14 +203,16 @@ final class Page {
         chunk.isWholeField() ? Levels.NONE : new Levels(levels),
         repeated == 0
             ? Levels.NONE
-            : new Levels(Hybrid.decode(repetitions, Hybrid.width(repeated), size())));
+            : new Levels(Hybrid.decode(body.repetitions, Hybrid.width(repeated), size())));
   }
 
   /**
-   * @param rows which of the {@code count} values are wanted, or null for all
+   * @param rows which of the {@code count} values are wanted, or null for all; only for the plain
+   *     and dictionary encodings
    */
-  private Column values(Encoding encoding, ByteBuffer in, int count, int @Nullable [] rows)
-      throws IOException {
+  private Column values(Body body, int count, int @Nullable [] rows) throws IOException {
+    ByteBuffer in = body.values.duplicate().order(LITTLE_ENDIAN);
+    Encoding encoding = body.encoding;
     PlainDecoder plain = chunk.plain();
     if (count == 0) {
       return plain.none();
@@ -175,10 +222,10 @@ final class Page {
       case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(in, count, rows);
       case RLE ->
           new WordColumn(Type.BOOL, new long[] {0, 1})
-              .gather(codes(take(in, in.getInt()), 1, count, rows));
+              .gather(Hybrid.decode(take(in, in.getInt()), 1, count));
       default ->
           plain.decode(
-              RareEncodings.toPlain(encoding, in, count, plain.width(), chunk.file()), count, rows);
+              RareEncodings.toPlain(encoding, in, count, plain.width(), chunk.file()), count, null);
     };
   }
 
@@ -187,14 +234,14 @@ final class Page {
     int width = in.get();
     Column physical = known instanceof LogicalColumn logical ? logical.physical() : known;
     if (physical instanceof WordColumn words && words.tags() == null) {
-      int[] codes = Hybrid.decode(in, width, count, chunk.scratch().codes(count));
-      long[] found =
-          rows == null ? wordsAt(words.words(), codes, count) : wordsAt(words.words(), codes, rows);
+      int wanted = rows == null ? count : rows.length;
+      int[] codes = chunk.scratch().codes(wanted);
+      long[] found = wordsAt(words.words(), codes(in, width, count, rows, codes), wanted);
       return known instanceof LogicalColumn
           ? chunk.plain().logical(found)
           : new WordColumn(words.typeAt(0), found);
     }
-    int[] codes = codes(in, width, count, rows);
+    int[] codes = codes(in, width, count, rows, new int[rows == null ? count : rows.length]);
     int last = known.size() - 1;
     int signs = 0;
     for (int code : codes) {
@@ -208,32 +255,17 @@ final class Page {
         : known.gather(codes);
   }
 
-  private int[] codes(ByteBuffer in, int width, int count, int @Nullable [] rows) {
+  private static int[] codes(
+      ByteBuffer in, int width, int count, int @Nullable [] rows, int[] into) {
     return rows == null
-        ? Hybrid.decode(in, width, count)
-        : at(Hybrid.decode(in, width, count, chunk.scratch().codes(count)), rows);
-  }
-
-  private static int[] at(int[] values, int[] rows) {
-    int[] picked = new int[rows.length];
-    for (int i = 0; i < picked.length; i++) {
-      picked[i] = values[rows[i]];
-    }
-    return picked;
+        ? Hybrid.decode(in, width, count, into)
+        : Hybrid.decodeAt(in, width, rows, into);
   }
 
   private static long[] wordsAt(long[] known, int[] codes, int count) {
     long[] words = new long[count];
     for (int i = 0; i < count; i++) {
       words[i] = known[codes[i]];
-    }
-    return words;
-  }
-
-  private static long[] wordsAt(long[] known, int[] codes, int[] rows) {
-    long[] words = new long[rows.length];
-    for (int i = 0; i < words.length; i++) {
-      words[i] = known[codes[rows[i]]];
     }
     return words;
   }

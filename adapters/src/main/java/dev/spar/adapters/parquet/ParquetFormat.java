@@ -27,7 +27,10 @@ public final class ParquetFormat implements TableFormat {
   @Override
   public Source source(DataFile file, Read read) {
     return new ParquetSource(
-        file, read.fields(), null, Narrowing.toSegment(read.segment(), read.segments()));
+        new ParquetFile(file),
+        read.fields(),
+        null,
+        Narrowing.toSegment(read.segment(), read.segments()));
   }
 
   @Override

@@ -2,27 +2,28 @@ package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.file.DataFile;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.FieldName;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file. */
 record ParquetSource(
-    DataFile file, List<FieldName> listed, @Nullable List<String> kept, Narrowing narrowing)
+    ParquetFile file, List<FieldName> listed, @Nullable List<String> kept, Narrowing narrowing)
     implements Source {
   @Override
   public Operator scan(Execution run) {
     return FileBytes.scan(
-        file,
+        file.data(),
         bytes -> {
-          ParquetTable table = ParquetTable.read(bytes);
+          ParquetTable table = file.table(bytes);
           int[] fields = FieldChoice.positions(listed, kept, table.shape());
           Shape shape = Shape.of(FieldChoice.names(fields, table.shape()));
           return table.scan(bytes, fields, shape, narrowing, run);
@@ -31,20 +32,25 @@ record ParquetSource(
 
   @Override
   public String describe() {
-    return "parquet " + file.name() + FieldChoice.describe(listed, kept) + narrowing;
+    return "parquet " + file.data().name() + FieldChoice.describe(listed, kept) + narrowing;
   }
 
   @Override
   public long estimatedRows() {
-    return file.estimatedBytes() / 8 / narrowing.segments();
+    ParquetTable table = file.tableAtHand();
+    return table == null ? 0 : table.rows() / narrowing.segments();
+  }
+
+  @Override
+  public Map<String, FieldStatistics> statistics() {
+    ParquetTable table = file.tableAtHand();
+    return table == null ? Map.of() : table.statistics(file.data().job().zone());
   }
 
   @Override
   public List<String> fields() {
-    try (FileBytes bytes = FileBytes.open(file)) {
-      Shape stored = ParquetTable.read(bytes).shape();
-      return FieldChoice.names(FieldChoice.positions(listed, kept, stored), stored);
-    }
+    Shape stored = file.table().shape();
+    return FieldChoice.names(FieldChoice.positions(listed, kept, stored), stored);
   }
 
   @Override

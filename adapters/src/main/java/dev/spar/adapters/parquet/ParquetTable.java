@@ -14,14 +14,20 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.job.Job;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -32,6 +38,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** A table as a footer describes it: a schema, and row groups that lie somewhere in a file. */
 public final class ParquetTable {
@@ -44,6 +51,7 @@ public final class ParquetTable {
   private final FileMetaData footer;
   private final Node.Struct schema;
   private final long rows;
+  private volatile @Nullable Map<String, FieldStatistics> statistics;
 
   private ParquetTable(FileMetaData footer) {
     this.footer = footer;
@@ -66,7 +74,11 @@ public final class ParquetTable {
   }
 
   /** The table of a whole Parquet file. */
-  public static ParquetTable read(FileBytes file) {
+  static ParquetTable read(FileBytes file) {
+    return parse(footerOf(file), file);
+  }
+
+  static byte[] footerOf(FileBytes file) {
     long trailerAt = file.size() - TRAILER_BYTES;
     byte[] head = file.read(0, Math.min(MAGIC.length, file.size()));
     if (Arrays.equals(head, ENCRYPTED)) {
@@ -79,7 +91,7 @@ public final class ParquetTable {
       throw file.cutShort();
     }
     int length = ByteBuffer.wrap(trailer).order(LITTLE_ENDIAN).getInt();
-    return parse(file.read(trailerAt - length, length), file);
+    return file.read(trailerAt - length, length);
   }
 
   /** The table that the bytes of a footer describe. */
@@ -150,6 +162,23 @@ public final class ParquetTable {
 
   public List<RowGroup> groups() {
     return footer.getRow_groups();
+  }
+
+  /** Of the fields that are not nested. */
+  public Map<String, FieldStatistics> statistics(ZoneId zone) {
+    Map<String, FieldStatistics> known = statistics;
+    if (known == null) {
+      known = new HashMap<>();
+      for (int i = 0; i < shape().size(); i++) {
+        known.putIfAbsent(
+            shape().name(i),
+            field(i) instanceof Node.Leaf leaf
+                ? FooterStatistics.of(leaf, groups(), zone)
+                : FieldStatistics.UNKNOWN);
+      }
+      statistics = Collections.unmodifiableMap(known);
+    }
+    return Objects.requireNonNull(statistics);
   }
 
   Node field(int position) {

@@ -86,11 +86,23 @@ final class PlainDecoder {
       return all(in, count);
     }
     return switch (element.getType()) {
+      case INT32 -> integers(ints(in, rows), Type.INT);
       case INT64 -> integers(longs(in, rows), Type.LONG);
       case DOUBLE -> new WordColumn(Type.FLOAT, longs(in, rows));
       case BYTE_ARRAY -> all(only(in, rows), rows.length);
-      default -> all(in, count).gather(rows);
+      default -> width() == 0 ? all(in, count).gather(rows) : all(copied(in, rows), rows.length);
     };
+  }
+
+  /** Some values of a fixed width, side by side. */
+  private ByteBuffer copied(ByteBuffer in, int[] rows) {
+    int width = width();
+    int start = in.arrayOffset() + in.position();
+    byte[] bytes = new byte[width * rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      System.arraycopy(in.array(), start + width * rows[i], bytes, width * i, width);
+    }
+    return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
   }
 
   /** No values, in a column that knows their type. */
@@ -161,6 +173,15 @@ final class PlainDecoder {
     int start = in.position();
     for (int i = 0; i < count; i++) {
       words[i] = in.getInt(start + 4 * i);
+    }
+    return words;
+  }
+
+  private static long[] ints(ByteBuffer in, int[] rows) {
+    long[] words = new long[rows.length];
+    int start = in.position();
+    for (int i = 0; i < words.length; i++) {
+      words[i] = in.getInt(start + 4 * rows[i]);
     }
     return words;
   }

@@ -99,10 +99,7 @@ final class TableScan implements Operator {
     Column[] columns = new Column[kept.size()];
     Arrays.setAll(
         columns,
-        i ->
-            fields.get(sieve == null ? i : shape.indexOf(kept.name(i))) instanceof Node.Leaf leaf
-                ? new PlainDecoder(leaf.element(), run.job().zone()).none()
-                : Column.empty());
+        i -> fields.get(sieve == null ? i : shape.indexOf(kept.name(i))).none(run.job().zone()));
     Seq none = run.table(kept, columns, 0);
     return Batch.of(sieve == null ? none : new Seq(none.column()));
   }

@@ -11,14 +11,19 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.RowTest;
+import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
 import dev.spar.core.tuning.Thresholds;
+import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -32,7 +37,10 @@ import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
@@ -84,7 +92,7 @@ class ParquetSourceTest {
   }
 
   private Source source() {
-    return new ParquetSource(file, List.of(), null, Narrowing.NONE);
+    return new ParquetSource(new ParquetFile(file), List.of(), null, Narrowing.NONE);
   }
 
   private Seq read(Source source) {
@@ -203,6 +211,78 @@ class ParquetSourceTest {
     Codecs.requireKnown(CompressionCodec.LZ4, file);
     ByteBuffer page = stored.order(LITTLE_ENDIAN);
     return UTF_8.decode(Codecs.expand(CompressionCodec.LZ4, page, size, new Scratch())).toString();
+  }
+
+  @Test
+  void theFooterGivesStatisticsAndIsReadAgainWhenItChanges() {
+    BigDecimal price = new BigDecimal("19.99");
+    pagesWithin(null, null, price, null, BigDecimal.ONE, price);
+    Source source = source();
+    assertThat(source.estimatedRows()).isEqualTo(4L * PAGE);
+    assertThat(source.statistics().get("v"))
+        .isEqualTo(new FieldStatistics(Type.DECIMAL, 2, new BigDecimal("1.00"), price, 0.25));
+
+    pagesWithin(null, null, "b", "a");
+    assertThat(source.statistics().get("v"))
+        .isEqualTo(new FieldStatistics(Type.STRING, 2, "a", "b", 0));
+    assertThat(read(source).size()).isEqualTo(2 * PAGE);
+  }
+
+  /** Keeps the rows whose id is a multiple of a number, and notes how many it has seen. */
+  private record Multiples(int of, AtomicInteger seen) implements RowTest {
+    @Override
+    public Set<String> fields() {
+      return Set.of("id");
+    }
+
+    @Override
+    public int[] passing(Seq table) {
+      seen.addAndGet(table.size());
+      return IntStream.range(0, table.size())
+          .filter(i -> (int) ((Rec) table.get(i)).get("id") % of == 0)
+          .toArray();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"777,true", "777,false", "50000,true", "50000,false"})
+  void eachTestMeetsOnlyTheRowsThatPassedWhateverThePages(int pageRows, boolean dictionaries)
+      throws IOException {
+    ParquetProperties properties =
+        ParquetProperties.builder()
+            .withDictionaryEncoding(dictionaries)
+            .withPageRowCountLimit(pageRows)
+            .build();
+    List<Group> rows = IntStream.range(0, 35_000).mapToObj(ParquetSourceTest::oldForms).toList();
+    Files.write(file.writable(), LibraryFile.of(OLD_FORMS, properties, rows));
+    Multiples second = new Multiples(5, new AtomicInteger());
+
+    Seq kept =
+        read(
+            source()
+                .sifted(new Sieve(List.of(new Multiples(7, new AtomicInteger()), second), null)));
+
+    assertThat(second.seen()).hasValue(5000);
+    Seq expected = read(source()).gather(IntStream.range(0, 1000).map(i -> 35 * i).toArray());
+    assertThat(Texts.of(kept)).isEqualTo(Texts.of(expected));
+  }
+
+  @Test
+  void picksCodesFromRunsAndPackedBitsAsDecodingAllWould() {
+    Random random = new Random(1);
+    for (int width = 0; width < 32; width++) {
+      int[] codes = new int[1 + random.nextInt(500)];
+      for (int i = 0; i < codes.length; i++) {
+        codes[i] = i / 70 % 2 == 1 ? codes[i - 1] : (int) random.nextLong(1L << width);
+      }
+      ByteOutput out = new ByteOutput(0);
+      Hybrid.encode(codes, 0, codes.length, width, out);
+      int[] places = IntStream.range(0, codes.length).filter(i -> random.nextBoolean()).toArray();
+      assertThat(
+              Hybrid.decodeAt(
+                  ByteBuffer.wrap(out.toArray()), width, places, new int[places.length]))
+          .isEqualTo(Arrays.stream(places).map(i -> codes[i]).toArray());
+    }
   }
 
   @Test
