@@ -30,6 +30,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -67,6 +68,17 @@ public class JavaGuideTest {
     Script script = spar.compile("#n=10\n=to(n).sum()");
     Object total = script.call().set("n", 100).value(); // 5050
     assertThat(total).hasToString("5050");
+  }
+
+  @Test
+  void instants() {
+    Spar berlin = Spar.builder().set("spl.timeZone", "Europe/Berlin").open();
+    Script later = berlin.compile("=elapse@s(t,3600)");
+    Instant start = Instant.parse("2024-10-27T00:30:00Z");
+    Object clock = later.call().set("t", start).value(); // 2024-10-27T02:30
+    Object exact = later.call().set("t", start).withInstants().value(); // 02:30+01:00 in Berlin
+    assertThat(clock).hasToString("2024-10-27T02:30");
+    assertThat(exact).hasToString("2024-10-27T02:30+01:00[Europe/Berlin]");
   }
 
   @Test

@@ -34,6 +34,8 @@ class CommandsTest {
     String script = write("pair.spl", PAIR);
     spl("run", script, "--format=json").prints("[1,\"two\"]\n");
     spl("run", script, "-5", "'007", "--format", "json").prints("[-5,\"007\"]\n");
+    spl("run", script, "007", "12345678901234567.8901", "--format=json")
+        .prints("[\"007\",12345678901234567.8901]\n");
     spl("--format", "json", "run", script, "b=[1,x y]", "5%").prints("[0.05,[1,\"x y\"]]\n");
     spl("run", "--format", "json", script, "'x=1", "b=c=d").prints("[\"x=1\",\"c=d\"]\n");
     piped("=day(d)+n", "run", "-", "d=2024-03-05", "n=-1.5").prints("3.5\n");
@@ -177,10 +179,12 @@ class CommandsTest {
   }
 
   @Test
-  void classpathIsAbsolute() {
+  void classpathIsAbsoluteAndLeavesLoggingToTheApplication() {
     assertThat(spl("classpath").out().strip().split(File.pathSeparator))
         .isNotEmpty()
-        .allMatch(entry -> Path.of(entry).isAbsolute());
+        .allMatch(entry -> Path.of(entry).isAbsolute())
+        .anyMatch(entry -> entry.contains("slf4j-api"))
+        .noneMatch(entry -> entry.contains("slf4j-nop") || entry.contains("log4j-to-slf4j"));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static dev.spar.cli.Outcome.piped;
 import static dev.spar.cli.Outcome.spl;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -108,5 +109,16 @@ class FormatsTest {
     Outcome outcome = spl("eval", "to(100000).cursor().(1\\(~-90000))", "--format=json");
     outcome.fails(1, "cell A1");
     assertThat(outcome.out()).doesNotContain("]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "csv", "tsv", "json", "jsonl", "markdown"})
+  void noFormatCutsATimeOrShowsANeedlessExponent(String format) {
+    String values =
+        "[139089982.45,0.0005,datetime(\"2024-01-02T09:30:00.000179\"),time(\"09:30:00.179\")]";
+    for (String shape : List.of("%s", "%s.new(~:v).cursor()", "{nested:%s}")) {
+      assertThat(spl("eval", shape.formatted(values), "--format", format).out())
+          .contains("139089982.45", "0.0005", "2024-01-02 09:30:00.000179", "09:30:00.179");
+    }
   }
 }

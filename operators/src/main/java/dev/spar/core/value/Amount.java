@@ -32,6 +32,9 @@ public record Amount(BigDecimal value, String currency) {
    * in a plain number, unless a currency leaves that open.
    */
   public static @Nullable Amount parse(String text) {
+    if (!mayBeAmount(text)) {
+      return null;
+    }
     Amount byPoint = parse(text, '.');
     Amount byComma = parse(text, ',');
     if (byPoint == null || byComma == null) {
@@ -42,6 +45,16 @@ public record Amount(BigDecimal value, String currency) {
             || POINT_CURRENCIES.contains(byPoint.currency)
             || (byPoint.currency.isEmpty() && text.indexOf(',') < 0);
     return settled ? byPoint : null;
+  }
+
+  /** Turns most other text away at once, since no amount has a small letter. */
+  private static boolean mayBeAmount(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= 'a' && text.charAt(i) <= 'z') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The amount that a text spells with this decimal mark, a point or a comma; or null. */

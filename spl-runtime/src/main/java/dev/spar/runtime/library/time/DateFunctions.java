@@ -3,6 +3,7 @@ package dev.spar.runtime.library.time;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.ZoneClock;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
@@ -38,7 +39,8 @@ public final class DateFunctions {
   }
 
   public static LocalDate date(long value, Context context) {
-    return ZoneFunctions.ofEpochMillis(value, context).toLocalDate();
+    long instant = Moments.checked(Temporals.ofMillis(value));
+    return Temporals.date(ZoneClock.of(context.job().zone()).wallClock(instant));
   }
 
   public static Moment date(Moment value, Context context) {
