@@ -94,6 +94,20 @@ class CompositeTableTest {
   }
 
   @Test
+  void aCuboidGivesTheAnswerOfTheReadersZone() {
+    folder
+        .with("spl.timeZone", "UTC")
+        .run(
+            "=file(\"t.ctx\").create(#k,t).append([{k:1,t:datetime(0)}])",
+            ">A1.cuboid(cube,k;sum(hour(t)),max(t))");
+    assertThat(
+            folder
+                .with("spl.timeZone", "Asia/Tokyo")
+                .run(OPEN, "=[A1.cgroups(;sum(hour(t))).#1,hour(A1.cgroups(;max(t)).#1)]"))
+        .isEqualTo("[9, 9]");
+  }
+
+  @Test
   void equalKeysMaySpanRowGroups() {
     assertThat(
             folder.run(
@@ -160,6 +174,39 @@ class CompositeTableTest {
                 + " [{n:7, city:\"Rome\"}]]");
   }
 
+  /**
+   * Version 1 stores milliseconds, in its table, index, cuboid, attached table and nested field.
+   */
+  @Test
+  void formatVersionOneTakesMicrosecondsAndInstants() throws IOException, SQLException {
+    Files.copy(Path.of("src/test/resources/storage/version-1-times.ctx"), home.resolve("t.ctx"));
+    DataFolder zoned = folder.with("spl.timeZone", "America/New_York");
+    String check =
+        "=[A1.find(datetime(\"2024-03-10T02:30:00.5\"))(1),"
+            + "A1.icursor(pay;clock>time(\"08:00:05.005\"),byClock).fetch().(pay).sort(),"
+            + "A1.cgroups(city;sum(pay),max(at),min(clock))(1).array(),"
+            + "A1.attach(lines).import(n,clock).(clock)]";
+    String expected =
+        "[{at:datetime\"2024-03-10 02:30:00.5\", city:\"Oslo\", clock:time\"08:00:02.002\","
+            + " day:date\"2024-01-03\", pay:2.5m, visit:{times:[datetime\"2024-03-10 02:30:00.5\"]}},"
+            + " [%s], [\"Oslo\", %s, datetime\"%s\", time\"08:00:02.002\"],"
+            + " [time\"08:00:01.001\", time\"08:00:02.002\"]]";
+    assertThat(zoned.run(OPEN, check))
+        .isEqualTo(expected.formatted("7.5m", "15m", "2024-03-10 04:30:01.5"));
+
+    zoned.run(
+        OPEN,
+        "=new(datetime(\"2024-07-01T16:00:00.000001Z\"):at,\"Oslo\":city,time(\"12:00:00.000001\"):clock,"
+            + "null:day,decimal(\"9.00\"):pay,null:visit)",
+        ">A1.append([A2]),A1.attach(lines).append([new(A2.at,1:n)]).delete([new(A2.at,1:n)])");
+    String changed = expected.formatted("7.5m, 9m", "24m", "2024-07-01 12:00:00.000001");
+    assertThat(zoned.run(OPEN, check)).isEqualTo(changed);
+    assertThat(folder.sql("select min(\"at\")||' '||max(clock) from read_parquet('./t.ctx')"))
+        .isEqualTo("2024-03-10 02:00:00.25 12:00:00.000001");
+    assertThat(zoned.run(OPEN, ">file(\"t.ctx\").reset()", check)).isEqualTo(changed);
+    assertThat(Files.readAllBytes(home.resolve("t.ctx"))[15]).isEqualTo((byte) 2);
+  }
+
   @Test
   void otherFormatsAreNamed() throws IOException {
     Files.writeString(home.resolve("t.ctx"), "rqdwgtC\0\0\0\0\0");
@@ -167,8 +214,8 @@ class CompositeTableTest {
         .hasMessageContainingAll("esProc", "export@b", ".btx");
 
     byte[] later = Files.readAllBytes(Path.of("src/test/resources/storage/version-1.ctx"));
-    later[15] = 2;
+    later[15] = 3;
     Files.write(home.resolve("t.ctx"), later);
-    assertThatThrownBy(() -> folder.run(OPEN)).hasMessageContaining("format version 2");
+    assertThatThrownBy(() -> folder.run(OPEN)).hasMessageContaining("format version 3");
   }
 }

@@ -38,6 +38,8 @@ public class DiskFaultsTest {
     SHORT_APPEND("t.csv", "file(f).export@ac(%s.to(5))"),
     EXCEL("t.xlsx", "T(f:%s.to(900))"),
     EXCEL_APPEND("t.xlsx", "file(f).xlsexport@a(%s.to(20))"),
+    LONG_EXCEL_APPEND("t.xlsx", "file(f).xlsexport@a(%s.to(1500))"),
+    OLD_EXCEL_APPEND("t.xls", "file(f).xlsexport@a(%s.to(600))"),
     BTX("t.btx", "T(f:%s)"),
     BTX_APPEND("t.btx", "file(f).export@ab(%s)"),
     PARQUET("t.parquet", "T(f:%s)"),

@@ -3,15 +3,18 @@ package dev.spar.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.TimeZone;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Parquet files go both ways between Spar and DuckDB. */
 class ParquetExchangeTest {
@@ -111,7 +114,10 @@ class ParquetExchangeTest {
           7::ubigint | 7
           18446744073709551615::ubigint | 18446744073709551615m
           -9223372036854775807 | -9223372036854775807
-          1.5::float | 1.5
+          19.99::float | 19.99
+          interval '1 month 2 days 3.5 seconds' | "P1M2DT3.5S"
+          -1.25::decimal(38,2) | -1.25m
+          {b:'x',a:[1,null]}::variant | {a:[1, null], b:"x"}
           -1.25::decimal(4,2) | -1.25m
           -123456789012345678901234567890.5::decimal(38,1) | -123456789012345678901234567890.5m
           date '1582-10-04' | date"1582-10-04"
@@ -133,15 +139,104 @@ class ParquetExchangeTest {
   }
 
   @Test
-  void showsAnInstantInTheLocalZone() throws SQLException {
-    folder.sql("copy (select timestamptz '2024-07-01 12:00:00+00' v) to './v.parquet'");
-    TimeZone usual = TimeZone.getDefault();
-    TimeZone.setDefault(TimeZone.getTimeZone("Europe/Paris"));
-    try {
-      assertThat(folder.run("=T(\"v.parquet\").v")).isEqualTo("datetime\"2024-07-01 14:00:00\"");
-    } finally {
-      TimeZone.setDefault(usual);
+  void instantsStayInstants() throws SQLException {
+    folder.sql(
+        "copy (select timestamptz '2024-10-27 00:30:00.000001+00'+to_hours(i) v from range(2) t(i))"
+            + " to './v.parquet'");
+    DataFolder paris = folder.with("spl.timeZone", "Europe/Paris");
+    assertThat(paris.run(">T(\"w.parquet\":T(\"v.parquet\"))", "=T(\"v.parquet\").(hour(v))"))
+        .isEqualTo("[2, 2]");
+    assertThat(folder.sql("select any_value(typeof(v))||' '||max(epoch_us(v)) from './w.parquet'"))
+        .isEqualTo("TIMESTAMP WITH TIME ZONE 1729992600000001");
+    assertThat(
+            paris
+                .with("spl.planner", "always")
+                .run("=T@c(\"v.parquet\").select(v>datetime(2024,10,27,2,0,0)).skip()"))
+        .isEqualTo("2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "date 'infinity'",
+        "date '-infinity'",
+        "date '5000000-01-01'",
+        "timestamp 'infinity'",
+        "timestamptz '-infinity'",
+        "'infinity'::timestamp_ns",
+        "time '24:00:00'"
+      })
+  void aValueThatNoTypeHoldsIsAnError(String value) throws SQLException {
+    folder.sql("copy (select 1 n, " + value + " v) to './v.parquet'");
+    assertThatThrownBy(() -> folder.run("=T(\"v.parquet\")"))
+        .hasMessageContainingAll("column v holds", "OUT_OF_RANGE");
+    assertThat(folder.run("=T(\"v.parquet\",n)")).isEqualTo("[{n:1}]");
+  }
+
+  @Test
+  void variantsOfEveryTypeAreReadWhetherShreddedOrNot() throws SQLException {
+    String values =
+        "[true::variant,(-5)::tinyint,300::smallint,70000,5000000000,1.5::double,0.1::float,1.25,"
+            + "-1.5::decimal(18,1),-1.5::decimal(38,1),date '2024-01-02',time '01:02:03.000004',"
+            + "timestamp '2024-01-02 03:04:05',repeat('é',40),unhex('ff'),null,[1,2],{k:{j:'v'}}]";
+    folder.sql(
+        "copy (select unnest(%s) v union all select {k:1,z:2}::variant) to './v.parquet'"
+            .formatted(values));
+    assertThat(folder.run("=T(\"v.parquet\").(v)"))
+        .isEqualTo(
+            "[true, -5, 300, 70000, 5000000000, 1.5, 0.1, 1.25m, -1.5m, -1.5m, date\"2024-01-02\","
+                + " time\"01:02:03.000004\", datetime\"2024-01-02 03:04:05\", \"%s\", blob\"ff\","
+                    .formatted("é".repeat(40))
+                + " null, [1, 2], {k:{j:\"v\"}}, {k:1, z:2}]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3})
+  void columnsOfNullsKeepTheirTypes(int rows) throws SQLException {
+    List<String> types =
+        List.of(
+            "BOOLEAN",
+            "INTEGER",
+            "BIGINT",
+            "DOUBLE",
+            "DECIMAL(18,2)",
+            "VARCHAR",
+            "DATE",
+            "TIME",
+            "TIMESTAMP",
+            "TIMESTAMP WITH TIME ZONE");
+    String nulls = types.stream().map(type -> "null::" + type).collect(Collectors.joining(","));
+    folder.sql("copy (select %s from range(%d)) to './in.parquet'".formatted(nulls, rows));
+    folder.run(
+        ">T(\"a.parquet\":T(\"in.parquet\")),T(\"b.parquet\":T@c(\"in.parquet\"))",
+        ">file(\"b.parquet\").export@a(T(\"in.parquet\"))");
+    for (String name : rows == 0 ? List.of("b") : List.of("a", "b")) {
+      assertThat(typesOf(name + ".parquet")).isEqualTo(String.join(" ", types));
     }
+  }
+
+  @Test
+  void aColumnThatTextDeclaresKeepsItsTypeWhileEmpty() throws IOException, SQLException {
+    Files.writeString(home.resolve("t.csv"), "n,d,s,x\n1,,,\n2,,,\n");
+    folder.run(">T(\"t.parquet\":file(\"t.csv\").cursor@tc(n:int,d:date,s:string,x:float))");
+    assertThat(typesOf("t.parquet")).isEqualTo("INTEGER DATE VARCHAR DOUBLE");
+  }
+
+  private String typesOf(String name) throws SQLException {
+    return folder.sql("select string_agg(column_type,' ') from (describe './" + name + "')");
+  }
+
+  @Test
+  void aFileInMillisecondsTakesMicrosecondsAndKeepsItsWallClocks() throws Exception {
+    Files.copy(
+        Path.of("src/test/resources/storage/milliseconds.parquet"), home.resolve("t.parquet"));
+    DataFolder zoned = folder.with("spl.timeZone", "America/New_York");
+    String append = ">file(\"t.parquet\").export@a([{at:datetime(\"%s\")}])";
+    zoned.run(append.formatted("2024-07-01T16:00:00.000001Z"));
+    assertThat(folder.sql("select min(\"at\")||' '||max(\"at\") from './t.parquet'"))
+        .isEqualTo("2024-03-10 02:00:00.25 2024-07-01 12:00:00.000001");
+    assertThatThrownBy(() -> zoned.run(append.formatted("2024-11-03T06:30:00Z")))
+        .hasMessageContaining("the clocks repeat");
   }
 
   @Test

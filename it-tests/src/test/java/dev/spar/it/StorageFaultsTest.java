@@ -69,6 +69,23 @@ class StorageFaultsTest {
   }
 
   @Test
+  void competingAppendsToFilesThatAreRewrittenLoseNothing() throws Exception {
+    String script =
+        "fork to(2)\tfor 4\t>file(\"t.xlsx\").xlsexport@at([{n:1}]),"
+            + "file(\"t.xls\").xlsexport@at([{n:1}]),file(\"t.parquet\").export@a([{n:1}])";
+    Process other = start(script);
+    try {
+      folder.run(script);
+      assertThat(other.waitFor()).isZero();
+    } finally {
+      other.destroyForcibly();
+    }
+    assertThat(folder.run("=[\"xlsx\",\"xls\",\"parquet\"].(T(\"t.\"+~).sum(n))"))
+        .isEqualTo("[16, 16, 16]");
+    assertThat(folder.files()).containsExactly("t.parquet", "t.xls", "t.xlsx");
+  }
+
+  @Test
   void aKilledWriterLeavesOneVersion() throws Exception {
     folder.run(CREATE_TABLE);
     String versions = "=T@c(\"t.ctx\").total(count(1),icount(v))";

@@ -57,7 +57,16 @@ final class Measures {
   }
 
   private static boolean readsOnlyFields(MemberExpr value, Table table) {
-    return isOfOneRow(value.traits()) && !readsScript(value.expr(), table, value.caller());
+    return isOfOneRow(value.traits())
+        && !readsScript(value.expr(), table, value.caller())
+        && (value.expr() instanceof Name || !readsInstants(value, table));
+  }
+
+  /** What an expression makes of an instant may depend on the zone of the job that stored it. */
+  private static boolean readsInstants(MemberExpr value, Table table) {
+    return value.traits().names().stream()
+        .mapToInt(table.shape()::indexOf)
+        .anyMatch(field -> field >= 0 && table.rows().type().parts().get(field).holdsInstants());
   }
 
   static boolean isOfOneRow(Traits traits) {

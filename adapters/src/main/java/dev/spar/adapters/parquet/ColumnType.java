@@ -58,6 +58,10 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
         type, digits, scale, shape, IntStream.range(0, parts.size()).mapToObj(part).toList());
   }
 
+  public boolean holdsInstants() {
+    return type == Type.INSTANT || parts.stream().anyMatch(ColumnType::holdsInstants);
+  }
+
   /** Only version 1 of the {@code .ctx} format has times and datetimes that are not. */
   boolean isInMicroseconds() {
     return scale == MICROSECONDS;
