@@ -30,6 +30,10 @@ class NumberKernelsTest {
       if(~%4>0,decimal(~-12)*decimal("0.005")):gaps,if(~%3==0:~-12,~%5==0:3000000000,~%7>0:decimal(~/"."/~)):some,\
       decimal(~%10/"99999999999999.995"):huge,~-12:n,if(~%2==0,~*100000):k,(~-9)*0.125+0.005:f)""";
 
+  /** Every 20 minutes of the night in which Berlin's clocks went back, and a wall-clock time. */
+  private static final String INSTANTS =
+      "=24.new(datetime(1729983600000+~*1200000):t,if(~%5>0,datetime(1729983600000+(~*7%24)*1200000)):u,datetime(2024,10,27,2,20,0):w,~-12:n)";
+
   private static final List<String> LEAVES =
       List.of(
           "even",
@@ -165,6 +169,44 @@ class NumberKernelsTest {
         ">R=A1.group(g;~."
             + calls.replaceAll(",(avg|min|max)", ",~.$1")
             + ").sort((g+2)%3).conj([#2,#3,#4,#5])");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "t",
+        "t<u",
+        "t==u",
+        "t>=w",
+        "w==t",
+        "t>datetime(1729990800000)",
+        "t<=\"2024-10-27 02:30:00\"",
+        "u==\"2024-10-27T01:00:00Z\"",
+        "t+1",
+        "t-n",
+        "t-u",
+        "w-t",
+        "ifn(u,t)",
+        "if(n>0,t,w)",
+        "max(t,u)",
+        "hour(t)",
+        "date(u)",
+        "long(t+n)",
+        "interval@s(t,u)",
+        "interval@s(w,t)",
+        "elapse@s(t,n*1000)",
+        "hour(datetime(long(t)+n))",
+        "long(t[-2:2].max())"
+      })
+  void instantsAgreeAroundARepeatedHour(String value) {
+    String script = ">R=A1.(" + value + ").(if(ifdate(~),long(~),~))";
+    assertAgree(INSTANTS, script, script);
+  }
+
+  @Test
+  void extremeInstantsGoByTheirPointsInTime() {
+    String script = ">R=A1.cursor().groups(n>-7;max(u),min(u)).conj([#2,#3]).(long(~))";
+    assertAgree(INSTANTS, ">R=A1.group(n>-7).conj([~.max(long(u)),~.min(long(u))])", script);
   }
 
   @Test

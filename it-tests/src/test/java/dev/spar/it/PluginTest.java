@@ -1,19 +1,24 @@
 package dev.spar.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.spar.api.Spar;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.source.Source;
 import dev.spar.it.plugin.PropertiesPlugin;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The plug-in of docs/extending.md, found through {@code META-INF/services}. */
 class PluginTest {
@@ -53,6 +58,35 @@ class PluginTest {
     public static Source defaults() {
       return PropertiesPlugin.entries(Map.of("colour", "red"));
     }
+
+    @SplFunction(form = "half(amount)", doc = "Half of an amount that is not negative.")
+    public static BigDecimal half(BigDecimal amount) {
+      if (amount.signum() < 0) {
+        throw new IllegalArgumentException("a debt cannot be halved");
+      }
+      return amount.divide(BigDecimal.valueOf(2));
+    }
+
+    @SplFunction(form = "clock(moment)", doc = "The hour of a datetime.")
+    public static int clock(LocalDateTime moment) {
+      return moment.getHour();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"never", "always"})
+  void aFunctionTakesWiderValuesAndGivesItsOwnMessage(String planner) {
+    Spar spar =
+        Spar.builder()
+            .functions(Own.class)
+            .set("spl.planner", planner)
+            .set("spl.timeZone", "+02:00")
+            .open();
+    DataFolder folder = new DataFolder(home, spar);
+    assertThat(folder.run("=[10,0.1].(half(~))|[0].(clock(datetime(~)))"))
+        .isEqualTo("[5m, 0.05m, 2]");
+    assertThatThrownBy(() -> folder.run("for 3\t=half(2-A1)"))
+        .hasMessageContaining("cell B1: half failed: a debt cannot be halved");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Context;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Rope;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +46,13 @@ public record Iterate(MemberExpr step, @Nullable MemberExpr start) implements Ag
           values[size++] = start == null ? null : start.valueAt(loop, member);
         }
         loop.setRunning(values[group]);
-        values[group] = step.valueAt(loop, member);
+        values[group] = step.expr().evalRope(loop.moveTo(member));
       }
     }
 
     @Override
     public Column finish() {
-      return Column.of(Arrays.copyOf(values, size));
+      return Column.of(Arrays.stream(values, 0, size).map(Rope::plain).toArray());
     }
 
     @Override

@@ -20,6 +20,8 @@ public abstract sealed class Column permits WordColumn, LogicalColumn, CodedColu
 
   private @Nullable Column view;
 
+  @Nullable Growth growth;
+
   public static Column empty() {
     return nulls(0);
   }

@@ -10,7 +10,6 @@ import java.time.ZonedDateTime;
  */
 public final class Instants {
   private static final long NANOS_A_MICRO = 1000;
-  private static final long SECONDS_A_DAY = Temporals.DAY / Temporals.SECOND;
 
   private Instants() {}
 
@@ -23,9 +22,10 @@ public final class Instants {
   }
 
   private static long micros(long seconds, int nanos) {
-    return Temporals.midnight(Math.floorDiv(seconds, SECONDS_A_DAY))
-        + Math.floorMod(seconds, SECONDS_A_DAY) * Temporals.SECOND
-        + nanos / NANOS_A_MICRO;
+    if (Math.abs(seconds) >= Long.MAX_VALUE / Temporals.SECOND) {
+      throw Temporals.beyondTheCalendar();
+    }
+    return seconds * Temporals.SECOND + nanos / NANOS_A_MICRO;
   }
 
   public static ZonedDateTime of(long micros, ZoneId zone) {

@@ -4,6 +4,7 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Traits.Flag;
+import dev.spar.core.value.Rope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +43,20 @@ public final class Assignment extends Expr {
 
   @Override
   public @Nullable Object eval(Context context) {
-    Object result = value.eval(context);
+    return Rope.plain(evalRope(context));
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
+    Object result = value.evalRope(context);
     try {
-      if (result instanceof String) {
+      if (result instanceof Rope rope) {
+        context.job().memory().requireRoomFor((long) Character.BYTES * rope.length());
+        boolean holdsRopes =
+            target instanceof CellRef
+                || (target instanceof Name name && name.variable().isLocal(context.scope));
+        result = holdsRopes ? rope : rope.toString();
+      } else if (result instanceof String) {
         context.job().memory().requireRoomForGrown(result);
       }
       if (use >= 0 && !((Name) target).variable().exists(context.scope)) {

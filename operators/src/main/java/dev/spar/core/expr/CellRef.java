@@ -1,6 +1,7 @@
 package dev.spar.core.expr;
 
 import dev.spar.core.error.Location;
+import dev.spar.core.value.Rope;
 import org.jspecify.annotations.Nullable;
 
 /** A cell, as a slot among the script's cells or among those of the running subroutine. */
@@ -24,6 +25,11 @@ public final class CellRef extends Expr implements Assignable {
 
   @Override
   public @Nullable Object eval(Context context) {
+    return Rope.plain(evalRope(context));
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
     return (inBlock ? context.scope.blockCells : context.scope.cells)[slot];
   }
 

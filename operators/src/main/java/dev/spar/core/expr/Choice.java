@@ -36,15 +36,24 @@ public final class Choice extends Expr {
 
   @Override
   public @Nullable Object eval(Context context) {
+    return chosen(context).eval(context);
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
+    return chosen(context).evalRope(context);
+  }
+
+  private Expr chosen(Context context) {
     Object value = subject == null ? null : subject.eval(context);
     for (Branch branch : branches) {
       if (subject == null
           ? branch.test.test(context)
           : Comparison.Kind.EQUAL.holds(value, branch.test.eval(context), context)) {
-        return branch.result.eval(context);
+        return branch.result;
       }
     }
-    return otherwise.eval(context);
+    return otherwise;
   }
 
   @Override

@@ -15,11 +15,19 @@ public final class Comma extends Expr {
 
   @Override
   public @Nullable Object eval(Context context) {
-    Object value = null;
-    for (Expr part : parts) {
-      value = part.eval(context);
+    return lastAfterOthers(context).eval(context);
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
+    return lastAfterOthers(context).evalRope(context);
+  }
+
+  private Expr lastAfterOthers(Context context) {
+    for (int i = 0; i < parts.length - 1; i++) {
+      parts[i].evalRope(context);
     }
-    return value;
+    return parts[parts.length - 1];
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.spar.core.expr;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Rope;
 import dev.spar.core.value.Spellings;
 import dev.spar.core.value.Values;
 import java.util.List;
@@ -80,16 +81,29 @@ public final class Comparison extends Expr {
   private final Kind kind;
   private final Expr left;
   private final Expr right;
+  private final boolean testsForBlank;
 
   public Comparison(Location location, Kind kind, Expr left, Expr right) {
     super(location);
     this.kind = kind;
     this.left = left;
     this.right = right;
+    testsForBlank =
+        kind.isEquality()
+            && right instanceof Constant constant
+            && (constant.value() == null || "".equals(constant.value()));
   }
 
   public Kind kind() {
     return kind;
+  }
+
+  /**
+   * Whether it is {@code x==""} or {@code x==null}, or the opposite, which no {@link Rope} need be
+   * read for.
+   */
+  public boolean testsForBlank() {
+    return testsForBlank;
   }
 
   public Expr left() {
@@ -107,7 +121,11 @@ public final class Comparison extends Expr {
 
   @Override
   public boolean test(Context context) {
-    Object a = left.eval(context);
+    // A loop that joins text often asks whether there is any yet.
+    Object a = testsForBlank ? left.evalRope(context) : left.eval(context);
+    if (a instanceof Rope) {
+      return kind == Kind.NOT_EQUAL;
+    }
     Object b = right.eval(context);
     try {
       return kind.holds(a, b, context);

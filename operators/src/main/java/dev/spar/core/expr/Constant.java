@@ -17,6 +17,11 @@ public final class Constant extends Expr {
   }
 
   @Override
+  public @Nullable Object evalRope(Context context) {
+    return value;
+  }
+
+  @Override
   public @Nullable Object eval(Context context) {
     return value;
   }

@@ -2,6 +2,7 @@ package dev.spar.core.expr;
 
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Rope;
 import dev.spar.core.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public abstract class Expr {
   }
 
   public abstract @Nullable Object eval(Context context);
+
+  /** Likewise, but a long text may be left as a {@link Rope}, for a cell or variable to hold. */
+  public @Nullable Object evalRope(Context context) {
+    return eval(context);
+  }
 
   /** The truth of its value. */
   public boolean test(Context context) {

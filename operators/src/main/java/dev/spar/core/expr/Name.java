@@ -9,6 +9,8 @@ import dev.spar.core.data.Store;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Rope;
+import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,12 @@ public final class Name extends Expr implements Assignable, LoopValue {
 
   @Override
   public @Nullable Object eval(Context context) {
-    Object value = variable.find(context.scope);
+    return Rope.plain(evalRope(context));
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
+    Object value = variable.findRope(context.scope);
     if (value != Variable.ABSENT) {
       if (!checkedForHiding && context.outer != null) {
         checkForHiding(context);
@@ -54,6 +61,11 @@ public final class Name extends Expr implements Assignable, LoopValue {
     }
     Context loop = loop(context);
     return loop == null ? null : field.read(loop.members, loop.index);
+  }
+
+  @Override
+  public boolean test(Context context) {
+    return Values.isTrue(evalRope(context));
   }
 
   @Override

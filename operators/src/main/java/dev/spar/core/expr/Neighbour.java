@@ -6,6 +6,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code F[i]}, a member or field some places away, and {@code F[a:b]}, a window of them. */
@@ -50,9 +51,37 @@ public final class Neighbour extends Expr implements Assignable {
     return window;
   }
 
+  /** The members of a loop from one index up to another, or one field of each. */
+  public record Window(Seq members, int from, int to, @Nullable Field field) {
+    public Seq values() {
+      return from >= to ? Seq.empty() : Members.window(members, from, to, field);
+    }
+  }
+
+  /** What a window covers for the current member; null if its loop cannot be told. */
+  public @Nullable Window window(Context context) {
+    LoopValue source = source(context);
+    Context loop = source.loop(context);
+    if (loop == null) {
+      return null;
+    }
+    long from = first == null ? 0 : loop.index + offset(first, context);
+    int size = loop.members.size();
+    long to = last == null ? size : Math.min(size, loop.index + offset(last, context) + 1);
+    return new Window(
+        loop.members,
+        (int) Math.min(size, Math.max(0, from)),
+        (int) Math.max(0, to),
+        source.field());
+  }
+
   @Override
   public @Nullable Object eval(Context context) {
     try {
+      if (window) {
+        Window covered = window(context);
+        return covered == null ? null : covered.values();
+      }
       LoopValue source = source(context);
       Context loop = source.loop(context);
       if (loop == null) {
@@ -60,15 +89,7 @@ public final class Neighbour extends Expr implements Assignable {
       }
       Seq members = loop.members;
       Field field = source.field();
-      long from = first == null ? 0 : loop.index + offset(first, context);
-      if (window) {
-        long to =
-            Math.min(
-                members.size(),
-                last == null ? members.size() : loop.index + offset(last, context) + 1);
-        from = Math.max(0, from);
-        return from >= to ? Seq.empty() : Members.window(members, (int) from, (int) to, field);
-      }
+      long from = loop.index + offset(Objects.requireNonNull(first), context);
       if (from < 0 || from >= members.size()) {
         return null;
       }

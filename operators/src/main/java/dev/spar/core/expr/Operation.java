@@ -7,6 +7,7 @@ import dev.spar.core.job.Memory;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Multisets;
 import dev.spar.core.value.NumericOperator;
+import dev.spar.core.value.Rope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,16 @@ public final class Operation extends Expr {
 
     public String symbol() {
       return symbol;
+    }
+
+    /** Like {@link #apply}, but the operands and the result may be ropes. */
+    public @Nullable Object applyToRopes(@Nullable Object a, @Nullable Object b) {
+      return joinsRopes(a, b) ? Rope.join(a, b) : apply(Rope.plain(a), Rope.plain(b));
+    }
+
+    private boolean joinsRopes(@Nullable Object a, @Nullable Object b) {
+      return (this == DIVIDE || (this == ADD && Rope.isTextOrNull(a) && Rope.isTextOrNull(b)))
+          && (Rope.isLong(a) || Rope.isLong(b));
     }
 
     /** What it does with numbers; null if it is an operator on sequences. */
@@ -94,8 +105,32 @@ public final class Operation extends Expr {
 
   @Override
   public @Nullable Object eval(Context context) {
-    Object a = left.eval(context);
-    Object b = right.eval(context);
+    return apply(left.eval(context), right.eval(context), context);
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
+    if (kind != Kind.ADD && kind != Kind.DIVIDE) {
+      return eval(context);
+    }
+    Object a = left.evalRope(context);
+    Object b = right.evalRope(context);
+    if (!kind.joinsRopes(a, b)) {
+      return apply(Rope.plain(a), Rope.plain(b), context);
+    }
+    try {
+      Object text = Rope.join(a, b);
+      context
+          .job()
+          .memory()
+          .requireRoomFor(text instanceof Rope rope ? (long) Character.BYTES * rope.length() : 0);
+      return text;
+    } catch (SplException e) {
+      throw located(e);
+    }
+  }
+
+  private @Nullable Object apply(@Nullable Object a, @Nullable Object b, Context context) {
     try {
       if (a instanceof Number && b instanceof Number) {
         return kind.apply(a, b);

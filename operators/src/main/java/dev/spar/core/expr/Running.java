@@ -2,6 +2,7 @@ package dev.spar.core.expr;
 
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Rope;
 import org.jspecify.annotations.Nullable;
 
 /** {@code ~~}: the running value of the innermost {@code iterate}. */
@@ -12,6 +13,11 @@ public final class Running extends Expr {
 
   @Override
   public @Nullable Object eval(Context context) {
+    return Rope.plain(evalRope(context));
+  }
+
+  @Override
+  public @Nullable Object evalRope(Context context) {
     for (Context loop = context; loop != null; loop = loop.outer) {
       if (loop.isIterating()) {
         return loop.running();

@@ -2,6 +2,7 @@ package dev.spar.core.expr;
 
 import dev.spar.core.job.Job;
 import dev.spar.core.plan.Plan;
+import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ public abstract class Scope {
 
   private @Nullable Map<Expr, Object> reused;
   private boolean[] functions = NONE;
+  private @Nullable Map<Expr, SoftReference<Object>> kept;
 
   protected Scope(
       Job job,
@@ -65,6 +67,20 @@ public abstract class Scope {
   /** What calls outside loop functions have prepared for next time; null while nothing repeats. */
   public final @Nullable Map<Expr, Object> reused() {
     return reused;
+  }
+
+  /**
+   * What was {@linkplain #keep kept} for an expression, unless memory has run short. Any thread may
+   * ask.
+   */
+  public final synchronized @Nullable Object kept(Expr expr) {
+    SoftReference<Object> held = kept == null ? null : kept.get(expr);
+    return held == null ? null : held.get();
+  }
+
+  public final synchronized void keep(Expr expr, Object value) {
+    kept = kept == null ? new HashMap<>() : kept;
+    kept.put(expr, new SoftReference<>(value));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.spar.core.expr;
 
 import dev.spar.core.job.SharedVariables;
 import dev.spar.core.job.SharedVariables.Box;
+import dev.spar.core.value.Rope;
 import org.jspecify.annotations.Nullable;
 
 /** A name as a variable: local, else of the job, else global. Any of them may come and go. */
@@ -31,6 +32,11 @@ public final class Variable {
   }
 
   public @Nullable Object find(Scope scope) {
+    return Rope.plain(findRope(scope));
+  }
+
+  /** Likewise, but a local one may hold a {@link Rope}. */
+  public @Nullable Object findRope(Scope scope) {
     Object local = local(scope);
     if (local != null) {
       return local == STORED_NULL ? null : local;
@@ -44,7 +50,7 @@ public final class Variable {
   }
 
   public boolean exists(Scope scope) {
-    return find(scope) != ABSENT;
+    return findRope(scope) != ABSENT;
   }
 
   /** Sets the variable if there is one. */

@@ -79,6 +79,11 @@ public final class Hideable extends Expr implements Assignable, Chainable {
   }
 
   @Override
+  public @Nullable Object evalRope(Context context) {
+    return meaning(context).evalRope(context);
+  }
+
+  @Override
   public @Nullable Object evalChain(Context context) {
     Expr meaning = meaning(context);
     return meaning instanceof Chainable chain ? chain.evalChain(context) : meaning.eval(context);

@@ -137,9 +137,14 @@ public final class Invocation {
       givesNull |= values[first + i] == Argument.NULL_CALL;
     }
     boolean onSnapshots = isPure && takeSnapshots(values);
+    Object result = givesNull ? null : callWith(values);
+    return onSnapshots ? Seq.liveOf(result) : result;
+  }
+
+  /** Calls the method, given its Java arguments. */
+  @Nullable Object callWith(@Nullable Object... values) {
     try {
-      Object result = givesNull ? null : method.invoke(null, values);
-      return onSnapshots ? Seq.liveOf(result) : result;
+      return method.invoke(null, values);
     } catch (InvocationTargetException e) {
       throw explained(Objects.requireNonNull(e.getCause()));
     } catch (IllegalAccessException e) {

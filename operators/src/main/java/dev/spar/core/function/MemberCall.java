@@ -5,6 +5,7 @@ import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.group.Length;
@@ -29,6 +30,9 @@ public final class MemberCall extends Expr implements Chainable {
   private final Function<Object, SplException> misfit;
   private final Location call;
   private @Nullable Boolean countsMembers;
+
+  private volatile boolean soughtOpenWindow;
+  private volatile @Nullable OpenWindow openWindow;
 
   /**
    * @param call the function's name and arguments, without the receiver
@@ -86,7 +90,24 @@ public final class MemberCall extends Expr implements Chainable {
     return call(context, true);
   }
 
+  /** Null unless it aggregates a window with an open end. */
+  public @Nullable OpenWindow openWindow(Context context) {
+    if (onSequence == null || !(receiver instanceof Neighbour window)) {
+      return null;
+    }
+    if (!soughtOpenWindow) {
+      openWindow = OpenWindow.ofMemberCall(window, onSequence, context);
+      soughtOpenWindow = true;
+    }
+    return openWindow;
+  }
+
   private @Nullable Object call(Context context, boolean mayDefer) {
+    OpenWindow window = openWindow(context);
+    Object total = window == null ? OpenWindow.UNKNOWN : window.lookUp(context);
+    if (total != OpenWindow.UNKNOWN) {
+      return total;
+    }
     Object value =
         receiver instanceof Chainable chain ? chain.evalChain(context) : receiver.eval(context);
     try {

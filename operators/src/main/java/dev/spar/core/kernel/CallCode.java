@@ -384,10 +384,13 @@ final class CallCode {
     } else if (returned == ExactFloat.class) {
       return new Val.Expansion(
           new Word(Type.FLOAT, code.let("double", call + ".value()"), Val.NEVER));
-    } else if (returned == Instant.class && actuals.get(0).value instanceof Val.Zoned first) {
+    } else if (returned == Instant.class) {
+      String zone =
+          actuals.get(0).value instanceof Val.Zoned first
+              ? first.zone()
+              : code.hoist("java.time.ZoneId", "loop.job().zone()");
       return new Val.Zoned(
-          new Word(Type.LONG, code.let("long", "Instants.micros(" + call + ")"), Val.NEVER),
-          first.zone());
+          new Word(Type.LONG, code.let("long", "Instants.micros(" + call + ")"), Val.NEVER), zone);
     } else if (returned == Moment.class) {
       Type declaredType = resultType(declared);
       return new Word(

@@ -28,9 +28,11 @@ import dev.spar.core.expr.Variable;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
+import dev.spar.core.function.OpenWindow;
 import dev.spar.core.kernel.Level.Place;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Word;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -331,7 +333,15 @@ final class Generator {
   private Val call(Expr expr, Level level) {
     if (expr instanceof Hideable hideable) {
       return node(meaning(hideable), level);
-    } else if (expr instanceof Call call) {
+    }
+    OpenWindow window =
+        expr instanceof Call call
+            ? call.openWindow()
+            : expr instanceof MemberCall call ? call.openWindow(sample) : null;
+    if (window != null && window.isPromising(sample)) {
+      leaveLongLoops(level);
+    }
+    if (expr instanceof Call call) {
       Val inBulk =
           request.readsAll()
               ? beforeLoop(
@@ -362,6 +372,23 @@ final class Generator {
           : calls.memberCall(call, groups.readable(call, receiver, level), level);
     }
     throw new Unsupported("has no columnar form");
+  }
+
+  /**
+   * A kernel would go through an open window anew for each member, where the row evaluator has
+   * running totals.
+   */
+  private void leaveLongLoops(Level level) {
+    Place place = level.requirePlace();
+    String isShort =
+        "(" + place.end() + " - " + place.first() + " <= " + 2 * Thresholds.OPEN_WINDOW_ROWS + ")";
+    if (level.outer() != null) {
+      code.line("Primitives.check" + isShort + ";");
+    } else if (sample.members().size() > 2 * Thresholds.OPEN_WINDOW_ROWS) {
+      throw new Unsupported("is looked up in running totals");
+    } else {
+      code.guard("check" + isShort);
+    }
   }
 
   Expr meaning(Hideable call) {

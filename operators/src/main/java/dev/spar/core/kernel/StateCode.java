@@ -75,6 +75,11 @@ final class StateCode {
   Val assign(Assignment assignment, Level level) {
     Val value = generator.value(assignment.value(), level);
     Place place = placeOf(assignment.target(), level);
+    if (value instanceof Val.Boxed text
+        && Assignments.mentions(assignment.value(), Set.of(Assignments.key(assignment.target())))) {
+      // The row evaluator adds to a long text without copying it.
+      code.line("Primitives.check(!Rope.isLong(" + text.value() + "));");
+    }
     place.value.write(value);
     code.line(place.present + " = true; " + place.written + " = true;");
     return value;

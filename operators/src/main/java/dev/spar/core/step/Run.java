@@ -25,7 +25,7 @@ public record Run(MemberExpr action) implements BatchStep {
       return;
     }
     for (int i = batch.from(); i < batch.to(); i++) {
-      action.valueAt(loop, i);
+      action.expr().evalRope(loop.moveTo(i));
       loop.job().checkCancelled();
     }
   }

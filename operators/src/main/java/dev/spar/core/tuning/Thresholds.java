@@ -94,7 +94,21 @@ public final class Thresholds {
   /** A sequence of this length loses its first member without moving the others. */
   public static final int QUEUE_MEMBERS = of(64, 3);
 
+  /** A sequence that has been lengthened this often in a row is then lengthened in place. */
+  public static final int APPENDS_BEFORE_SHARING = of(8, 2);
+
+  /** A text of this length is joined to others without being copied. */
+  public static final int ROPE_CHARS = of(1024, 4);
+
+  /** Neighbouring pieces of such a text are copied into one up to this length. */
+  public static final int ROPE_LEAF_CHARS = of(128, 3);
+
   // Aggregates
+
+  /**
+   * From this length on, an aggregate of a window with an open end is looked up in running totals.
+   */
+  public static final int OPEN_WINDOW_ROWS = of(128, 2);
 
   /** The fewest rows that one thread deals into groups. */
   public static final int BUCKET_TASK_ROWS = of(1 << 16, 2);

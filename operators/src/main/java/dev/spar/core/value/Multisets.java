@@ -3,10 +3,13 @@ package dev.spar.core.value;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Growth;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.key.KeyTable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -24,11 +27,53 @@ public final class Multisets {
   }
 
   public static Seq concat(Seq a, Seq b) {
-    return new Seq(Columns.concat(a.column(), b.column()));
+    Column first = a.column();
+    return new Seq(Growth.takenFrom(first).extend(first, b.column()));
   }
 
   public static Seq union(Seq a, Seq b) {
-    return concat(a, difference(b, a));
+    Column first = a.column();
+    Column second = b.column();
+    Growth growth = Growth.takenFrom(first);
+    // A member that is a sequence or a blob may change, and its key with it.
+    if (!growth.isSteady() || first.mayHold(Type.SEQUENCE) || first.mayHold(Type.BLOB)) {
+      return new Seq(growth.extend(first, difference(b, a).column()));
+    }
+    Tally tally = growth.index() instanceof Tally known ? known : new Tally();
+    growth.keepIndex(tally);
+    return new Seq(growth.extend(first, tally.unpaired(first, second)));
+  }
+
+  /** How often each value occurs among the leading members of a column that grows. */
+  private static final class Tally {
+    private final KeyTable values = new KeyTable(1);
+    private int[] counts = {};
+    private int seen;
+
+    /** The members of the second column that have no partner in the first. */
+    Column unpaired(Column first, Column second) {
+      int[] ids = values.add(first.slice(seen, first.size()));
+      seen = first.size();
+      if (counts.length < values.size()) {
+        counts = Arrays.copyOf(counts, Math.max(values.size(), 2 * counts.length));
+      }
+      for (int id : ids) {
+        counts[id]++;
+      }
+      int[] partners = values.findAll(second);
+      Ints kept = new Ints();
+      for (int i = 0; i < partners.length; i++) {
+        if (partners[i] < 0 || counts[partners[i]]-- <= 0) {
+          kept.add(i);
+        }
+      }
+      for (int id : partners) {
+        if (id >= 0) {
+          counts[id]++;
+        }
+      }
+      return second.gather(kept.toArray());
+    }
   }
 
   public static @Nullable Object intersection(@Nullable Object a, @Nullable Object b) {

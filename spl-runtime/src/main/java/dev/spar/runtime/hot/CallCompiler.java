@@ -10,6 +10,7 @@ import dev.spar.core.function.Argument;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.Chainable;
 import dev.spar.core.function.Invocation;
+import dev.spar.core.function.MeasuresText;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.JavaCompiler;
 import dev.spar.core.plan.Plan;
@@ -44,6 +45,12 @@ final class CallCompiler {
       values.stream()
           .skip(1)
           .forEach(next -> loop.line(result + ".keepExtreme(" + next + ", " + greatest + ");"));
+    } else if (form.method().isAnnotationPresent(MeasuresText.class)
+        && loop.hasRegister(form.operands().get(0))) {
+      String text = loop.value(form.operands().get(0));
+      loop.line("if (" + text + ".holdsRope()) " + result + ".measure(" + text + "); else {");
+      invoke(form, null, call, result);
+      loop.line("}");
     } else if (isDirect(form)) {
       invoke(form, null, call, result);
     } else {

@@ -68,7 +68,7 @@ public final class Frame {
   /** Evaluates an expression with the row evaluator. */
   public void eval(Register into, Object expr, boolean mayWrite) {
     store();
-    Object value = ((Expr) expr).eval(context);
+    Object value = ((Expr) expr).evalRope(context);
     if (mayWrite) {
       load();
     }
@@ -134,14 +134,16 @@ public final class Frame {
   }
 
   private @Nullable Object read(Expr place) {
-    return place instanceof Name name ? name.variable().find(context.scope()) : place.eval(context);
+    return place instanceof Name name
+        ? name.variable().findRope(context.scope())
+        : place.evalRope(context);
   }
 
   public void store() {
     for (int i = 0; i < places.length; i++) {
       if (registers[i].dirty) {
         registers[i].dirty = false;
-        ((Assignable) places[i]).assign(context, registers[i].boxed());
+        ((Assignable) places[i]).assign(context, registers[i].boxedRope());
       }
     }
   }

@@ -214,6 +214,15 @@ public final class LoopCompiler {
               + ", "
               + operands
               + ", f.context)";
+      if (comparison.testsForBlank()) {
+        test =
+            "Register.eitherHoldsRope("
+                + operands
+                + ") ? "
+                + (kind == Comparison.Kind.NOT_EQUAL)
+                + " : "
+                + test;
+      }
       code.append(result + ".setBoolean(" + test + ");\n");
     } else if (expr instanceof Prefix prefix && prefix.kind() == Prefix.Kind.NOT) {
       String operand = value(prefix.operand());
@@ -336,7 +345,7 @@ public final class LoopCompiler {
     return copy;
   }
 
-  private boolean hasRegister(Expr expr) {
+  boolean hasRegister(Expr expr) {
     return expr instanceof CellRef
         || (expr instanceof Name name && name.variable().isLocal(context.scope()));
   }

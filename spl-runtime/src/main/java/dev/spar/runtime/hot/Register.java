@@ -16,7 +16,9 @@ import dev.spar.core.expr.Tabular;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.NumericOperator;
+import dev.spar.core.value.Rope;
 import dev.spar.core.value.Values;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds any value, and a number or boolean without boxing it. Operators set it from two others. */
@@ -66,7 +68,20 @@ public final class Register implements Unboxed {
 
   /** Its value, or null if that is held unboxed. */
   public @Nullable Object object() {
-    return tag == OBJECT ? object : null;
+    return tag == OBJECT ? Rope.plain(object) : null;
+  }
+
+  public static boolean eitherHoldsRope(Register a, Register b) {
+    return a.holdsRope() || b.holdsRope();
+  }
+
+  public boolean holdsRope() {
+    return tag == OBJECT && object instanceof Rope;
+  }
+
+  /** Sets it to the length of the rope that another holds. */
+  public void measure(Register text) {
+    setInteger(((Rope) Objects.requireNonNull(text.object)).length());
   }
 
   /** Its value for a parameter that the conversion checks; 0 for null. */
@@ -102,6 +117,11 @@ public final class Register implements Unboxed {
 
   @Override
   public @Nullable Object boxed() {
+    return Rope.plain(boxedRope());
+  }
+
+  /** Likewise, but a long text may be a {@link Rope}. */
+  @Nullable Object boxedRope() {
     return switch (tag) {
       case INT -> (Object) (int) bits;
       case LONG -> (Object) bits;
@@ -170,7 +190,10 @@ public final class Register implements Unboxed {
   public void divide(Register a, Register b) {
     if (areNumbers(a, b)) {
       setFloat(a.real() / b.real());
-    } else if (b.tag == INT && a.object() instanceof String text) {
+    } else if (b.tag == INT
+        && a.tag == OBJECT
+        && a.object instanceof String text
+        && !Rope.isLong(text)) {
       setObject(text + (int) b.bits);
     } else {
       apply(Kind.DIVIDE, a, b);
@@ -205,7 +228,7 @@ public final class Register implements Unboxed {
   }
 
   public void apply(Kind operator, Register a, Register b) {
-    load(operator.apply(a.boxed(), b.boxed()));
+    load(operator.applyToRopes(a.boxedRope(), b.boxedRope()));
   }
 
   public static boolean holds(Comparison.Kind kind, Register a, Register b, Context context) {

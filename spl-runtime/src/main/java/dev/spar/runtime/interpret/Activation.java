@@ -17,6 +17,7 @@ import dev.spar.core.job.Job;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.value.Rope;
 import dev.spar.core.value.Typing;
 import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
@@ -147,7 +148,7 @@ public final class Activation extends Scope {
     for (Variable variable : program.variables()) {
       if (variable.slot() < child.variables().length
           && child.variables()[variable.slot()] != null) {
-        variable.setLocal(this, variable.find(child));
+        variable.setLocal(this, variable.findRope(child));
       }
     }
   }
@@ -209,7 +210,7 @@ public final class Activation extends Scope {
     return values != null
         ? values
         : Collections.singletonList(
-            program.resultCell() < 0 ? null : cells()[program.resultCell()]);
+            program.resultCell() < 0 ? null : Rope.plain(cells()[program.resultCell()]));
   }
 
   /** Returned values as one: null for none, a sequence for several. */

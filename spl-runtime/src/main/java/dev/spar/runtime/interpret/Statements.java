@@ -8,6 +8,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Chainable;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.value.Rope;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import dev.spar.parser.Address;
@@ -141,10 +142,10 @@ final class Statements {
     int following = next;
     return activation -> {
       Object result =
-          chain == null ? value.eval(activation.context) : valueOrPlan(chain, activation);
+          chain == null ? value.evalRope(activation.context) : valueOrPlan(chain, activation);
       own.assign(activation.context, result);
       if (activation.inCodeBlock) {
-        activation.lastCalculated = result;
+        activation.lastCalculated = Rope.plain(result);
       }
       return following;
     };
@@ -164,7 +165,7 @@ final class Statements {
   private Statement execution(Expr action) {
     int following = next;
     return activation -> {
-      action.eval(activation.context);
+      action.evalRope(activation.context);
       return following;
     };
   }

@@ -4,6 +4,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Variable;
+import dev.spar.core.value.Rope;
 import dev.spar.parser.Cascade;
 import dev.spar.parser.Cell;
 import dev.spar.parser.Lexer;
@@ -119,7 +120,7 @@ public final class Subroutine {
     if (returned != null) {
       return returned.isEmpty() ? null : returned.get(0);
     }
-    return resultCell < 0 ? null : activation.blockCells()[resultCell - start];
+    return resultCell < 0 ? null : Rope.plain(activation.blockCells()[resultCell - start]);
   }
 
   /** Prepares a run that hands over each returned value and goes on. */

@@ -3,6 +3,7 @@ package dev.spar.runtime.interpret;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
+import dev.spar.core.value.Rope;
 import dev.spar.parser.Address;
 import dev.spar.parser.Cell.Kind;
 import java.util.ArrayList;
@@ -125,9 +126,10 @@ public final class Workspace {
     }
     int index = seeing.program.index(address);
     int inBlock = index - seeing.blockStart;
-    return inBlock >= 0 && inBlock < seeing.blockCells().length
-        ? seeing.blockCells()[inBlock]
-        : seeing.cells()[index];
+    return Rope.plain(
+        inBlock >= 0 && inBlock < seeing.blockCells().length
+            ? seeing.blockCells()[inBlock]
+            : seeing.cells()[index]);
   }
 
   public @Nullable Object runFrom(Address address) {
@@ -136,7 +138,9 @@ public final class Workspace {
     execute(start, program.size());
     List<@Nullable Object> returned = top.returned;
     int last = program.lastCalculation(start, program.size());
-    return returned != null ? Activation.oneValue(returned) : last < 0 ? null : top.cells()[last];
+    return returned != null
+        ? Activation.oneValue(returned)
+        : last < 0 ? null : Rope.plain(top.cells()[last]);
   }
 
   public @Nullable Object runTo(Address address) {

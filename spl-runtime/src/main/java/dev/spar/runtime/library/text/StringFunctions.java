@@ -6,6 +6,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.JoinsTexts;
+import dev.spar.core.function.MeasuresText;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -24,6 +25,7 @@ public final class StringFunctions {
 
   @SplFunction(form = "len(text)", doc = "The length of a string, in UTF-16 units.")
   @Example(spl = "len(\"hello\")", gives = "5")
+  @MeasuresText
   public static int len(String text) {
     return text.length();
   }

@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.data.Instants;
 import dev.spar.core.data.Moment;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
@@ -12,6 +13,7 @@ import dev.spar.core.function.SplFunction;
 import dev.spar.core.value.DatePattern;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.IsoDatePattern;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -134,7 +136,7 @@ public final class DateFunctions {
     if (value instanceof String text) {
       return asDatetime(read(text, Formats.datetime(), context));
     } else if (value instanceof Number millis) {
-      return datetime(millis.longValue(), minutes, seconds, context);
+      return ZoneFunctions.ofEpochMillis(millis.longValue(), context);
     } else if (value instanceof ZonedDateTime instant) {
       return minutes || seconds
           ? cut(instant, minutes)
@@ -144,9 +146,8 @@ public final class DateFunctions {
         Temporals.datetime(Moments.micros("datetime", value)), minutes, seconds, context);
   }
 
-  public static ZonedDateTime datetime(
-      long value, boolean minutes, boolean seconds, Context context) {
-    return ZoneFunctions.ofEpochMillis(value, context);
+  public static Instant datetime(long value, boolean minutes, boolean seconds, Context context) {
+    return Instants.unzoned(Moments.checked(Temporals.ofMillis(value)));
   }
 
   public static LocalDateTime datetime(
