@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class Referee {
 
   private final Spar base;
   private final Map<Map<String, String>, Spar> engines = new HashMap<>();
+  private @Nullable Function<String, List<String>> plainEngine;
 
   Referee(Path home) {
     base = engine(home);
@@ -66,7 +68,11 @@ final class Referee {
   }
 
   Outcome plain(String script) {
-    return run(script, PLAIN);
+    if (plainEngine == null) {
+      plainEngine = PlainEngine.open(base.home());
+    }
+    List<String> parts = plainEngine.apply(script);
+    return new Outcome(parts.get(0), parts.get(1));
   }
 
   Outcome run(String script, Map<String, String> settings) {
