@@ -137,9 +137,8 @@ final class Expressions {
 
   /** A value that many members share, to group, sort or join by. */
   Term key(Scope scope, int depth) {
-    if (!dice.isPortable() && dice.percent(2)) {
-      // Codes that are partly integers and partly text all count as text.
-      return new Term(fill(scope, 0, "if(<B>,<I>,string(<I>))"), Scalar.OPAQUE);
+    if (!dice.isPortable() && dice.percent(6)) {
+      return new Term(fill(scope, 0, Templates.MIXED_KEYS), Scalar.OPAQUE);
     }
     Term field = dice.percent(60) ? reference(scope, Scalar.USUAL::contains) : null;
     return field != null ? field : scalar(scope, Math.min(depth, 1));

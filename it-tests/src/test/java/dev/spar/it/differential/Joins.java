@@ -58,7 +58,7 @@ final class Joins {
     Scalar kind = expressions.someKind(outer.inside(left));
     Scope scope = outer.withoutWrites();
     String leftKey = key(kind, left, scope);
-    String rightKey = key(kind, right, scope);
+    String rightKey = inAnotherType(kind, key(kind, right, scope));
     String a = dice.name("f");
     String b = dice.name("f");
     Row pair = Row.EMPTY.with(a, left.member()).with(b, right.member());
@@ -120,6 +120,22 @@ final class Joins {
             ? "[" + one.text() + "," + other.text() + "].merge" + call
             : "[" + cursor(one) + "," + cursor(other) + "].mergex" + call + ".fetch()",
         input.kind());
+  }
+
+  /** Sometimes, an equal key of a type that must match it. */
+  private String inAnotherType(Scalar kind, String key) {
+    if (dice.isPortable() || dice.percent(70)) {
+      return key;
+    }
+    String conversion =
+        switch (kind) {
+          case INT, LONG -> dice.of("string(%s)", "decimal(%s)", "float(%s)");
+          case NUMBER, REAL -> "decimal(%s)";
+          case MONEY -> dice.of("float(%s)", "(%s*decimal(\"1.0\"))");
+          case DATE -> dice.of("datetime(%s)", "datetime(long(%s))");
+          default -> "%s";
+        };
+    return conversion.formatted(key);
   }
 
   private String key(Scalar kind, Term input, Scope scope) {

@@ -38,6 +38,14 @@ final class Templates {
           iterate(if(<B>,~~+1,0),0)  #  #  #  (#%3)
           """);
 
+  /** Keys whose type changes from member to member, though values of both types may be equal. */
+  static final String[] MIXED_KEYS =
+      lines(
+          """
+          if(<B>,<I>,string(<I>))  if(<B>,<I>*5,string(<I>*5))  if(<B>,<M>,float(<M>))  if(<B>,<M>,<I>)
+          if(<B>,<D>,datetime(long(<D>)))
+          """);
+
   /** These loop over a sequence. */
   static String[] summaries(Scalar kind) {
     return switch (kind) {
