@@ -2,9 +2,9 @@ package dev.spar.core.exec;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
-import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class Collector {
    * The structure of the records that an empty result would have had, whose fields are null in its
    * groups.
    */
-  private @Nullable Shape kind;
+  private @Nullable Store kind;
 
   private boolean allTables = true;
   private boolean sawBatch;
@@ -40,8 +40,8 @@ public final class Collector {
     if (counts && parts.isEmpty()) {
       home = batchHome;
       allTables = true;
-      Store store = batch.members().column().store();
-      kind = store == null ? kind : store.shape();
+      Store store = batch.size() == 0 && kind == null ? batch.members().column().store() : null;
+      kind = store == null ? kind : withoutRows(store);
     }
     if (counts) {
       allTables &= batchHome != null && home != null && batchHome.shape().equals(home.shape());
@@ -77,7 +77,7 @@ public final class Collector {
     if (parts.isEmpty()) {
       return !sawBatch
           ? null
-          : home == null ? noMembers() : Seq.table(new Store(home.shape()).ownedBy(heir));
+          : home == null ? noMembers() : Seq.table(withoutRows(home).ownedBy(heir));
     }
     Column members = Settler.settle(parts, run, heir);
     Store store = members.store();
@@ -85,6 +85,19 @@ public final class Collector {
   }
 
   private Seq noMembers() {
-    return kind == null ? Seq.empty() : new Seq(CodedColumn.allOf(new Store(kind)));
+    return kind == null ? Seq.empty() : new Seq(CodedColumn.allOf(kind));
+  }
+
+  /** It keeps the types of the fields, which a JDBC client asks even of an empty result. */
+  private static Store withoutRows(Store store) {
+    Column[] fields = new Column[store.shape().size()];
+    for (int i = 0; i < fields.length; i++) {
+      Column field = store.column(i);
+      fields[i] =
+          field instanceof LogicalColumn
+              ? field.gather(new int[0], 0)
+              : Column.nulls(field.declaredType(), 0);
+    }
+    return new Store(store.shape(), fields, 0);
   }
 }

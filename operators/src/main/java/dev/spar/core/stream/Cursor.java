@@ -241,6 +241,16 @@ public final class Cursor implements Flow, AutoCloseable {
     return current == null ? null : current.peek();
   }
 
+  /** If no member is left, an empty sequence that knows their fields where it can; else null. */
+  public synchronized @Nullable Seq ifEmpty() {
+    Reading current = reading();
+    if (current != null && current.peek() != null) {
+      return null;
+    }
+    Seq none = current == null ? null : current.skipped.finish(null);
+    return none == null ? Seq.empty() : none;
+  }
+
   /** Another cursor over what is left, or null unless reading that twice changes nothing. */
   public synchronized @Nullable Cursor copy() {
     return unread != null && Plans.mayRestart(unread, 0) ? new Cursor(unread, context) : null;
@@ -348,11 +358,16 @@ public final class Cursor implements Flow, AutoCloseable {
     private final Execution run;
     private final Pull<Batch> batches;
     private final Deque<Batch> ready = new ArrayDeque<>();
+
+    /** The batches without members. */
+    private final Collector skipped;
+
     private @Nullable Seq lastSplit;
 
     Reading(Execution run, Pull<Batch> batches) {
       this.run = run;
       this.batches = batches;
+      skipped = new Collector(run);
       run.job().own(this);
     }
 
@@ -366,6 +381,8 @@ public final class Cursor implements Flow, AutoCloseable {
           }
           if (batch.size() > 0) {
             ready.add(batch);
+          } else {
+            skipped.add(batch);
           }
         }
         return ready.peek();
