@@ -1,12 +1,6 @@
 package dev.spar.adapters.file;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.attribute.PosixFilePermission.GROUP_EXECUTE;
-import static java.nio.file.attribute.PosixFilePermission.GROUP_READ;
-import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
-import static java.nio.file.attribute.PosixFilePermission.OTHERS_EXECUTE;
-import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
-import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -14,32 +8,31 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.AclFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 
 /** Who may use a file: its owner, group and permissions. */
 final class Ownership {
-  private static final Map<PosixFilePermission, PosixFilePermission> AS_OTHERS =
-      Map.of(GROUP_READ, OTHERS_READ, GROUP_WRITE, OTHERS_WRITE, GROUP_EXECUTE, OTHERS_EXECUTE);
+  /** As numbers, which spares a look-up of the names. */
+  private static final String ATTRIBUTES = "unix:uid,gid,mode";
+
+  private static final int PERMISSIONS = 0777;
+  private static final int OF_GROUP = 0070;
 
   private Ownership() {}
 
   /**
-   * Gives a new file those of a model, if there is one, as far as the system lets this user. It
-   * opens and closes the new file, so call it before locking that.
+   * Gives a new file those of a model, if there is one, as far as the system lets this user. It may
+   * open and close the new file, so call it before locking that.
    */
   static void copy(Path model, Path made) throws IOException {
-    PosixFileAttributeView posix =
-        Files.getFileAttributeView(made, PosixFileAttributeView.class, NOFOLLOW_LINKS);
-    AclFileAttributeView list = Files.getFileAttributeView(made, AclFileAttributeView.class);
     try {
-      if (posix != null) {
-        copy(Files.readAttributes(model, PosixFileAttributes.class), posix);
-      } else if (list != null) {
+      if (made.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+        copy(Files.readAttributes(model, ATTRIBUTES), made);
+        return;
+      }
+      AclFileAttributeView list = Files.getFileAttributeView(made, AclFileAttributeView.class);
+      if (list != null) {
         list.setAcl(Files.getFileAttributeView(model, AclFileAttributeView.class).getAcl());
       }
     } catch (NoSuchFileException noModel) {
@@ -47,28 +40,32 @@ final class Ownership {
     }
   }
 
-  private static void copy(PosixFileAttributes model, PosixFileAttributeView made)
-      throws IOException {
-    PosixFileAttributes present = made.readAttributes();
-    Set<PosixFilePermission> permissions = new HashSet<>(model.permissions());
-    try {
-      if (!present.group().equals(model.group())) {
-        made.setGroup(model.group());
-      }
-    } catch (FileSystemException notAMember) {
-      // This user's own group must not gain what was meant for the other.
-      permissions.removeIf(
-          right -> !model.permissions().contains(AS_OTHERS.getOrDefault(right, right)));
+  private static void copy(Map<String, Object> model, Path made) throws IOException {
+    Map<String, Object> present = Files.readAttributes(made, ATTRIBUTES, NOFOLLOW_LINKS);
+    int mode = permissions(model);
+    if (!tryCopy("gid", model, present, made)) {
+      // This user's own group gets no more than everybody has.
+      mode &= ~OF_GROUP | mode << 3;
     }
-    if (!present.permissions().equals(permissions)) {
-      made.setPermissions(permissions);
+    if (mode != permissions(present)) {
+      Files.setAttribute(made, "unix:mode", mode, NOFOLLOW_LINKS);
     }
+    tryCopy("uid", model, present, made); // Only a privileged user may give a file away.
+  }
+
+  private static int permissions(Map<String, Object> attributes) {
+    return (Integer) Objects.requireNonNull(attributes.get("mode")) & PERMISSIONS;
+  }
+
+  private static boolean tryCopy(
+      String name, Map<String, Object> model, Map<String, Object> present, Path made) throws IOException {
     try {
-      if (!present.owner().equals(model.owner())) {
-        made.setOwner(model.owner());
+      if (!Objects.equals(model.get(name), present.get(name))) {
+        Files.setAttribute(made, "unix:" + name, model.get(name), NOFOLLOW_LINKS);
       }
-    } catch (FileSystemException notPrivileged) {
-      // Only a privileged user may give a file away.
+      return true;
+    } catch (FileSystemException notAllowed) {
+      return false;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.spar.adapters.text;
 
+import java.time.temporal.Temporal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.Column;
@@ -147,8 +148,8 @@ final class DeclaredReader extends ColumnReader {
     if (pattern == null && type == Type.TIME) {
       return Formats.recognise(bare) instanceof LocalTime time ? time : null;
     } else if (pattern != null) {
-      long micros = pattern.parseWhole(bare);
-      return micros == DatePattern.NONE ? null : Temporals.of(type, micros);
+      Temporal read = pattern.read(bare, true, zone);
+      return read == null || type == Type.DATETIME ? read : Temporals.of(type, Temporals.micros(read));
     }
     byte[] trimmed = bare.getBytes(UTF_8);
     int ways = spelled.read(trimmed, 0, trimmed.length) & evidence.possibleWays();

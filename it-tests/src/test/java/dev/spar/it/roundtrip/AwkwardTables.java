@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * Table table = new AwkwardTables(seed).without(Kind.BLOB).table(50);
- * table.assertReadBack(script.call().set("rows", table.members()).value());
+ * table.assertReadBack(script.call().withInstants().set("rows", table.members()).value());
  * }</pre>
  */
 public final class AwkwardTables {
