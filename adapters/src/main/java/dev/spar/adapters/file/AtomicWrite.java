@@ -9,6 +9,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.spar.core.job.Disk;
 import dev.spar.core.job.ScratchFiles;
 import dev.spar.core.job.Transfers;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * behind, and so does a job that only explains its plans.
  */
 public final class AtomicWrite implements AutoCloseable {
-  private static final int BUFFER_BYTES = 16 << 10;
+
   private static final int MOST_LINKS = 40;
   private static final byte[] NOTHING = {};
 
@@ -43,7 +44,7 @@ public final class AtomicWrite implements AutoCloseable {
   private final Disk disk;
   private final Path target;
   private final boolean appends;
-  private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+  private final ByteBuffer buffer = ByteBuffer.allocate(Thresholds.WRITE_BUFFER_BYTES);
   private final Map<Long, byte[]> patches = new TreeMap<>();
   private byte[] leadIfEmpty = NOTHING;
   private byte[] leadOtherwise = NOTHING;

@@ -58,7 +58,8 @@ final class Ownership {
   }
 
   private static boolean tryCopy(
-      String name, Map<String, Object> model, Map<String, Object> present, Path made) throws IOException {
+      String name, Map<String, Object> model, Map<String, Object> present, Path made)
+      throws IOException {
     try {
       if (!Objects.equals(model.get(name), present.get(name))) {
         Files.setAttribute(made, "unix:" + name, model.get(name), NOFOLLOW_LINKS);

@@ -14,6 +14,7 @@ import dev.spar.core.expr.Tabular;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.Opaque;
 import dev.spar.core.value.Texts;
+import dev.spar.core.value.Typing;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -90,7 +91,7 @@ public final class JsonWriter implements Closeable {
     } else if (value instanceof Double number && Double.isFinite(number)) {
       out.writeNumber(Texts.exact(number));
     } else if (value instanceof BigDecimal number) {
-      out.writeNumber(number.toPlainString());
+      out.writeNumber(Typing.spelling(number));
     } else if (value instanceof Boolean truth) {
       out.writeBoolean(truth);
     } else if (value instanceof Rec record) {

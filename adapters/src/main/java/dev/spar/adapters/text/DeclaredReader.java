@@ -1,6 +1,5 @@
 package dev.spar.adapters.text;
 
-import java.time.temporal.Temporal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.Column;
@@ -18,6 +17,7 @@ import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -149,7 +149,9 @@ final class DeclaredReader extends ColumnReader {
       return Formats.recognise(bare) instanceof LocalTime time ? time : null;
     } else if (pattern != null) {
       Temporal read = pattern.read(bare, true, zone);
-      return read == null || type == Type.DATETIME ? read : Temporals.of(type, Temporals.micros(read));
+      return read == null || type == Type.DATETIME
+          ? read
+          : Temporals.of(type, Temporals.micros(read));
     }
     byte[] trimmed = bare.getBytes(UTF_8);
     int ways = spelled.read(trimmed, 0, trimmed.length) & evidence.possibleWays();

@@ -103,7 +103,7 @@ final class LineBuffer {
   boolean tryAddDecimal(long unscaled, int scale, int shown) {
     long magnitude = Math.abs(unscaled);
     long whole = magnitude / Decimals.power(scale);
-    if (magnitude < 0 || shown > 8 || whole >= HUNDRED_MILLION * HUNDRED_MILLION) {
+    if (magnitude < 0 || shown > DECIMALS || whole >= HUNDRED_MILLION * HUNDRED_MILLION) {
       return false;
     }
     reserve(WORD_ROOM);

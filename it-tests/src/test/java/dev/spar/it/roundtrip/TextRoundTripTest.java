@@ -35,7 +35,11 @@ class TextRoundTripTest {
 
   private @Nullable Object run(Table table, String... lines) {
     Spar spar = Spar.builder().set("spl.home", home).set("spl.timeZone", AwkwardTables.ZONE).open();
-    return spar.compile(String.join("\n", lines)).call().withInstants().set("rows", table.members()).value();
+    return spar.compile(String.join("\n", lines))
+        .call()
+        .withInstants()
+        .set("rows", table.members())
+        .value();
   }
 
   /** Delimited text spells an instant as the zone's clocks show it, unless they do so twice. */

@@ -273,6 +273,9 @@ public final class Thresholds {
   /** The rows that are turned into text at a time. */
   public static final int FORMATTED_ROWS = of(8192, 3);
 
+  /** A write of more is staged in a file, and an append of more has a journal. */
+  public static final int WRITE_BUFFER_BYTES = of(16 << 10, 64);
+
   /** The JSON that one task reads. */
   public static final int JSON_MORSEL_BYTES = of(1 << 20, 32);
 

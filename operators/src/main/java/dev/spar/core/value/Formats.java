@@ -93,9 +93,7 @@ public final class Formats {
     if (temporal instanceof LocalDate day) {
       return date().format(day);
     }
-    return temporal instanceof LocalTime clock
-        ? time().format(clock)
-        : datetime().format(Temporals.datetime(Temporals.micros(temporal)));
+    return temporal instanceof LocalTime clock ? time().format(clock) : datetime().format(temporal);
   }
 
   /**
@@ -103,11 +101,10 @@ public final class Formats {
    * instant's offset in the hour that the clocks show twice.
    */
   static String exact(Temporal temporal) {
-    if (temporal instanceof ZonedDateTime instant) {
+    if (temporal instanceof ZonedDateTime instant && isDefault(Patterns::datetime)) {
       LocalDateTime clock = instant.toLocalDateTime();
       boolean twice = instant.getZone().getRules().getValidOffsets(clock).size() > 1;
-      return exact(clock)
-          + (twice && isDefault(Patterns::datetime) ? instant.getOffset().getId() : "");
+      return exact(clock) + (twice ? instant.getOffset().getId() : "");
     } else if (temporal instanceof LocalTime clock && isDefault(Patterns::time)) {
       return format(clock) + fraction(clock);
     } else if (temporal instanceof LocalDateTime moment && isDefault(Patterns::datetime)) {

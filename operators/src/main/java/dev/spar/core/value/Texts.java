@@ -63,6 +63,8 @@ public final class Texts {
   public static String inFile(Object value) {
     if (value instanceof Double number && number.isNaN()) {
       return Typing.SIGNED_NAN;
+    } else if (value instanceof BigDecimal number) {
+      return Typing.spelling(number);
     } else if (value instanceof byte[] bytes
         && !Arrays.equals(bytes, of(bytes).getBytes(StandardCharsets.UTF_8))) {
       throw new SplException(

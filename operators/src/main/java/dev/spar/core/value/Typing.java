@@ -98,6 +98,18 @@ public final class Typing {
         && exact.compareTo(Values.decimal(nearest)) != 0;
   }
 
+  /**
+   * A decimal's text, with zeros at its end if it would otherwise pass for a float in 17 digits.
+   */
+  public static String spelling(BigDecimal exact) {
+    int digits = exact.precision();
+    boolean mistakable =
+        digits > DIGITS_OF_ANY_FLOAT
+            && isPrinted(exact.doubleValue(), exact)
+            && exact.compareTo(Values.decimal(exact.doubleValue())) != 0;
+    return exact.toPlainString() + (mistakable ? "0".repeat(PRINTED_DIGITS + 1 - digits) : "");
+  }
+
   /** Digits with few places are rather a large amount, which must stay exact. */
   private static boolean isPrinted(double value, BigDecimal exact) {
     int places = exact.scale();
