@@ -191,6 +191,12 @@ abstract class CoreJdbcSuite {
   void aResultWithoutRowsKeepsItsColumns() throws SQLException {
     assertThat(headings("=T(\"emp.csv\").select(id>9).sort(name)"))
         .containsExactly("id INTEGER", "name VARCHAR", "pay DOUBLE", "hired DATE");
+    assertThat(headings("=T@c(\"emp.csv\").select(id>9)"))
+        .containsExactly("id INTEGER", "name VARCHAR", "pay DOUBLE", "hired DATE");
+    assertThat(headings("=to(60000).new(~:n,decimal(~):d,datetime(~):t).select(n<0).sort(d)"))
+        .containsExactly("n INTEGER", "d DECIMAL", "t TIMESTAMP");
+    assertThat(headings("=connect().cursor(\"select name from emp.csv where id>9\")"))
+        .containsExactly("name VARCHAR");
     assertThat(headings("=T@c(\"emp.csv\").select(id>9).new(id,name:who)"))
         .extracting(heading -> heading.split(" ")[0])
         .containsExactly("id", "who");

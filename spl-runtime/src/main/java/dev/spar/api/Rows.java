@@ -46,6 +46,15 @@ public final class Rows implements Iterator<@Nullable Object>, AutoCloseable {
     return viewer.view(batch.get(next++));
   }
 
+  /** If it has no member, it closes and gives an empty sequence that may know their fields. */
+  @Nullable Seq emptyResult() {
+    Seq none = next < batch.size() || closed ? null : cursor.ifEmpty();
+    if (none != null) {
+      close();
+    }
+    return none;
+  }
+
   /** As many of the next members as come cheaply; null at the end. */
   public @Nullable Members nextBatch() {
     if (!hasNext()) {

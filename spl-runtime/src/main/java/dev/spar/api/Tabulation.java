@@ -32,7 +32,7 @@ public final class Tabulation {
   Tabulation(@Nullable Object value, Job job) {
     this.job = job;
     cursor = value instanceof Rows rows ? rows : null;
-    Object whole = cursor == null ? JavaValues.toSpl(value) : nextBatch(cursor);
+    Object whole = cursor == null ? JavaValues.toSpl(value) : firstBatch(cursor);
     if (whole instanceof dev.spar.core.expr.Tabular object) {
       whole = object.asTable();
     }
@@ -47,11 +47,15 @@ public final class Tabulation {
 
   /** A store with the fields that the rows would have had, if that is known. */
   private static @Nullable Store originOf(Seq none, @Nullable Rows cursor) {
-    List<String> planned = cursor == null ? List.of() : PlanFields.of(cursor.cursor.plan());
-    if (!planned.isEmpty()) {
-      return new Store(Shape.of(planned));
-    }
-    return none.home() != null ? none.home() : none.column().store();
+    Store known = none.home() != null ? none.home() : none.column().store();
+    List<String> planned =
+        known != null || cursor == null ? List.of() : PlanFields.of(cursor.cursor.plan());
+    return planned.isEmpty() ? known : new Store(Shape.of(planned));
+  }
+
+  private static Seq firstBatch(Rows cursor) {
+    Seq none = cursor.emptyResult();
+    return none != null ? none : nextBatch(cursor);
   }
 
   private static Seq nextBatch(Rows cursor) {
