@@ -210,6 +210,20 @@ class NumberKernelsTest {
   }
 
   @Test
+  void openWindowsOfManyRowsAreNeverAllMade() {
+    String script =
+        "=300000.new(~:v).derive(v[:0].sum():sofar,v[0:].max():most).([sofar,most]).m(-1)";
+    Spar spar =
+        Spar.builder()
+            .set("spl.planner", "always")
+            .set("spl.batchRows", "32768")
+            .set("spl.memory", "1g")
+            .open();
+    assertThat(Notation.write(spar.compile(script).call().value()))
+        .isEqualTo("[45000150000, 300000]");
+  }
+
+  @Test
   void sumsOutgrowALong() {
     String script = "=(100*[decimal(\"9999999999999999.99\")]).groups(#%2;sum(~)).(string(#2))";
     assertThat(Notation.write(COMPILED.compile(script).call().value()))

@@ -31,6 +31,7 @@ public final class MemberCall extends Expr implements Chainable {
   private final Location call;
   private @Nullable Boolean countsMembers;
 
+  private final boolean followsNeighbour;
   private volatile boolean soughtOpenWindow;
   private volatile @Nullable OpenWindow openWindow;
 
@@ -49,6 +50,9 @@ public final class MemberCall extends Expr implements Chainable {
     this.receiver = receiver;
     this.forms = forms.toArray(new Invocation[0]);
     this.misfit = misfit;
+    followsNeighbour =
+        receiver instanceof Neighbour
+            || (receiver instanceof MemberCall earlier && earlier.followsNeighbour);
     onSequence = formFor(ANY_SEQUENCE);
   }
 
@@ -92,11 +96,11 @@ public final class MemberCall extends Expr implements Chainable {
 
   /** Null unless it aggregates a window with an open end. */
   public @Nullable OpenWindow openWindow(Context context) {
-    if (onSequence == null || !(receiver instanceof Neighbour window)) {
+    if (!followsNeighbour) {
       return null;
     }
     if (!soughtOpenWindow) {
-      openWindow = OpenWindow.ofMemberCall(window, onSequence, context);
+      openWindow = OpenWindow.ofMemberCall(this, context);
       soughtOpenWindow = true;
     }
     return openWindow;

@@ -29,6 +29,7 @@ import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.job.Settings.Planning;
 import dev.spar.core.loop.LoopSite;
+import dev.spar.core.step.Select;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -98,22 +99,49 @@ public final class OpenWindow {
         : of(
             window,
             RunningAggregate.valueOf(declared.value().name()),
-            Current.member(window.location()));
+            Current.member(window.location()),
+            List.of());
   }
 
-  /** For {@code F[:0].sum(x)} and its kin; else null. */
-  static @Nullable OpenWindow ofMemberCall(Neighbour window, Invocation form, Context context) {
-    Object step = form.makesStep() && form.operands().isEmpty() ? form.invoke(null, context) : null;
+  /** For {@code F[:0].sum(x)}, {@code F[:0].select(c).sum(x)} and their kin; else null. */
+  static @Nullable OpenWindow ofMemberCall(MemberCall call, Context context) {
+    List<Expr> conditions = new ArrayList<>();
+    Expr members = call.receiver();
+    while (members instanceof MemberCall earlier
+        && stepOf(earlier, context) instanceof Select select) {
+      conditions.add(0, select.condition().expr());
+      members = earlier.receiver();
+    }
+    if (!(members instanceof Neighbour window)) {
+      return null;
+    }
+    Object step = stepOf(call, context);
     if (step instanceof Length) {
-      return of(window, RunningAggregate.COUNT, new Constant(window.location(), true));
+      return of(window, RunningAggregate.COUNT, new Constant(window.location(), true), conditions);
     }
     return step instanceof Total total && total.expressions().size() == 1
-        ? of(window, RunningAggregate.like(total.aggregate()), total.expressions().get(0).expr())
+        ? of(
+            window,
+            RunningAggregate.like(total.aggregate()),
+            total.expressions().get(0).expr(),
+            conditions)
+        : null;
+  }
+
+  private static @Nullable Object stepOf(MemberCall call, Context context) {
+    Invocation form = call.formOnSequence();
+    return form != null && form.makesStep() && form.operands().isEmpty()
+        ? form.invoke(null, context)
         : null;
   }
 
   private static @Nullable OpenWindow of(
-      Neighbour window, @Nullable RunningAggregate aggregate, Expr argument) {
+      Neighbour window, @Nullable RunningAggregate aggregate, Expr value, List<Expr> conditions) {
+    Expr argument = value;
+    for (int i = conditions.size() - 1; i >= 0; i--) { // Each aggregate passes over nulls.
+      List<Choice.Branch> chosen = List.of(new Choice.Branch(conditions.get(i), argument));
+      argument = new Choice(value.location(), null, chosen, new Constant(value.location(), null));
+    }
     if (aggregate == null
         || !window.isWindow()
         || (window.first() != null && window.last() != null)
@@ -124,9 +152,8 @@ public final class OpenWindow {
     }
     OpenWindow open = new OpenWindow(window, aggregate, argument);
     // Counting members looks at nothing in them that could change.
-    return (aggregate == RunningAggregate.COUNT && isMember(argument)) || open.collect(argument)
-        ? open
-        : null;
+    boolean known = (aggregate == RunningAggregate.COUNT && isMember(value)) || open.collect(value);
+    return known && conditions.stream().allMatch(open::collect) ? open : null;
   }
 
   private static boolean isMember(Expr expr) {

@@ -36,6 +36,9 @@ final class SegmentedCall implements ColumnCall {
 
   /** Null if the expression is no such call. */
   static @Nullable SegmentedCall of(Expr expr, Context sample) {
+    if (expr.traits().behind() == Traits.UNBOUNDED || expr.traits().ahead() == Traits.UNBOUNDED) {
+      return null; // The windows of a whole batch could fill the heap.
+    }
     Invocation form = stepForm(expr);
     Object step =
         form == null || expr.traits().has(Traits.Flag.STATE) ? null : form.invoke(null, sample);
