@@ -55,7 +55,7 @@ final class Books implements Supplier<Book> {
     if (Arrays.equals(signature, ZIP)) {
       return new XlsxBook(new XlsxParts(file.name(), path), file.job().zone());
     } else if (Arrays.equals(signature, COMPOUND_FILE)) {
-      return PoiBook.load(file.name(), path, password);
+      return PoiBook.load(file, path, password);
     }
     throw new SplException(
             ErrorCode.BAD_DATA,

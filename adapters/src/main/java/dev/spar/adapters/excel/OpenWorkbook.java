@@ -232,7 +232,7 @@ public final class OpenWorkbook implements Opaque, Tabular {
   private PoiBook held(Mode alsoAllowed) {
     require(alsoAllowed);
     if (copy != null && !(book instanceof PoiBook)) {
-      book = PoiBook.load(file.name(), copy, password);
+      book = PoiBook.load(file, copy, password);
     }
     return (PoiBook) book;
   }

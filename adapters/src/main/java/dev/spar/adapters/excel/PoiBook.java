@@ -63,9 +63,14 @@ final class PoiBook implements Book, AutoCloseable {
     return new PoiBook(legacy ? new HSSFWorkbook() : new SXSSFWorkbook());
   }
 
-  static PoiBook load(String name, Path path, @Nullable String password) {
+  static PoiBook load(DataFile file, Path path, @Nullable String password) {
+    String name = file.name();
     try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
-      return new PoiBook(WorkbookFactory.create(in, password));
+      PoiBook book = new PoiBook(WorkbookFactory.create(in, password));
+      for (int index = 0; !book.isLegacy() && index < book.sheetNames().size(); index++) {
+        book.sheet(index).normalise(file.job().zone());
+      }
+      return book;
     } catch (EncryptedDocumentException e) {
       throw new SplException(
           ErrorCode.ACCESS_DENIED,

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import javax.xml.namespace.QName;
 import org.apache.poi.ss.usermodel.Cell;
 import org.apache.poi.ss.usermodel.CellType;
 import org.apache.poi.ss.usermodel.ClientAnchor;
@@ -20,7 +22,10 @@ import org.apache.poi.ss.usermodel.Shape;
 import org.apache.poi.ss.usermodel.Sheet;
 import org.apache.poi.ss.usermodel.Workbook;
 import org.apache.poi.xssf.usermodel.XSSFCell;
+import org.apache.xmlbeans.XmlCursor;
 import org.jspecify.annotations.Nullable;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTCell;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.STCellType;
 
 /** A sheet of a {@link PoiBook}. Writing to a cell keeps its style. */
 final class PoiSheet extends SheetWriter {
@@ -109,6 +114,42 @@ final class PoiSheet extends SheetWriter {
     return cell instanceof XSSFCell xml
         ? Objects.requireNonNullElse(xml.getErrorCellString(), FormulaError.NA.getString())
         : FormulaError.forInt(cell.getErrorCellValue()).getString();
+  }
+
+  /**
+   * Rewrites the cells of an {@code .xlsx} sheet that POI fails on: empty attributes and ISO dates.
+   */
+  void normalise(ZoneId zone) {
+    for (Row row : sheet) {
+      for (Cell cell : row) {
+        CTCell xml = ((XSSFCell) cell).getCTCell();
+        if (xml.isSetS() && attribute(xml, "s").isEmpty()) {
+          xml.unsetS();
+        }
+        String type = xml.isSetT() ? attribute(xml, "t") : "n";
+        if (type.isEmpty() || type.equals("d")) {
+          xml.unsetT();
+        }
+        if (type.equals("d") && xml.isSetV() && !xml.getV().isBlank()) {
+          Object value =
+              XlsxBook.isoMoment(xml.getV(), book.numberStyle(cell.getCellStyle()), zone);
+          double days = numberFor(value);
+          if (Double.isNaN(days)) {
+            xml.setT(STCellType.STR);
+          } else {
+            xml.setV(Double.toString(days));
+            showAs(cell, NumberStyle.ofValue(value));
+          }
+        }
+      }
+    }
+  }
+
+  /** As it is spelled, whether or not the schema allows that. */
+  private static String attribute(CTCell cell, String name) {
+    try (XmlCursor cursor = cell.newCursor()) {
+      return cursor.getAttributeText(new QName(name));
+    }
   }
 
   void clear() {
@@ -212,6 +253,10 @@ final class PoiSheet extends SheetWriter {
   void putNumber(int row, int column, double number, NumberStyle style) {
     Cell cell = emptied(row, column);
     cell.setCellValue(number);
+    showAs(cell, style);
+  }
+
+  private void showAs(Cell cell, NumberStyle style) {
     if (style.shows() != Type.FLOAT) {
       NumberStyle own = book.numberStyle(cell.getCellStyle());
       NumberStyle needed = own.holding(style);

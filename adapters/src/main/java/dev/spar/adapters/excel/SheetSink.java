@@ -40,7 +40,7 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
             if (extending || legacy || password != null) {
               try (PoiBook book =
                   extending
-                      ? PoiBook.load(file.name(), file.readable(), password)
+                      ? PoiBook.load(file, file.readable(), password)
                       : PoiBook.create(legacy)) {
                 write(rows, run, book, sheet);
                 book.write(write.stream(), password);

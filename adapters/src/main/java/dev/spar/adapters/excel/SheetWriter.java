@@ -86,7 +86,7 @@ abstract class SheetWriter {
   }
 
   /** NaN for a value that must be text. */
-  private double numberFor(Object value) {
+  final double numberFor(Object value) {
     if (value instanceof Number number) {
       double size = number.doubleValue();
       boolean tooLong =

@@ -223,7 +223,7 @@ final class XlsxBook implements Book {
         String truth = new String(xml.text(), UTF_8).strip();
         row.set(column, Type.BOOL, truth.equals("1") || truth.equalsIgnoreCase("true") ? 1 : 0);
       } else if (content == Content.ISO_DATE) {
-        row.setTemporal(column, isoMoment(new String(xml.text(), UTF_8).strip(), style));
+        row.setTemporal(column, isoMoment(new String(xml.text(), UTF_8), style, zone));
       } else {
         row.setText(column, xml.text());
       }
@@ -240,8 +240,8 @@ final class XlsxBook implements Book {
   }
 
   /** With an offset it is an instant, unless it is a time or shows as a date and has no more. */
-  private Object isoMoment(String text, NumberStyle style) {
-    String iso = text.replace(' ', 'T');
+  static Object isoMoment(String text, NumberStyle style, ZoneId zone) {
+    String iso = text.strip().replace(' ', 'T');
     if (iso.indexOf('T') <= 0) {
       return iso.matches("\\d{4}-.*")
           ? LocalDate.parse(iso, DateTimeFormatter.ISO_DATE)

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -205,6 +207,20 @@ class ExcelTest {
                 .with("spl.timeZone", "Asia/Tokyo")
                 .run("=file('a.xlsx').xlsimport()(1).array()"))
         .isEqualTo("['2024-01-01T17:00:00+09:00','2024-01-01 10:00:00','10:30:00','2024-01-01']");
+  }
+
+  @Test
+  void editsASheetWithIsoCellsAndEmptyAttributes() throws IOException {
+    scripts.run(">file('a.xlsx').xlsexport@w([[1]])");
+    String cells =
+        "<row r='1'><c r='A1' s='' t=''><v>1</v></c><c r='B1' t='d'><v>2024-01-01T10:00:00</v></c>"
+            + "<c r='C1' t='d'><v>1815-06-18</v></c></row>";
+    try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("a.xlsx"))) {
+      Path sheet = zip.getPath("xl/worksheets/sheet1.xml");
+      Files.writeString(sheet, Files.readString(sheet).replaceAll("<row.*</row>", cells));
+    }
+    assertThat(scripts.run("=file('a.xlsx')", ">A1.xlsexport@aw([[2]])", "=A1.xlsimport@w()"))
+        .isEqualTo("[[1,'2024-01-01 10:00:00','1815-06-18'],[2]]");
   }
 
   @Test
