@@ -1,6 +1,8 @@
 package dev.spar.core.data;
 
 import dev.spar.core.tuning.Thresholds;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,10 @@ public final class Store implements Pool {
   private int watchedRows;
 
   private int writes;
+
+  /** The same for each field; null until someone asks. */
+  private volatile int @Nullable [] fieldWrites;
+
   private boolean common;
   private @Nullable Object owner;
 
@@ -295,6 +301,20 @@ public final class Store implements Pool {
     return writes;
   }
 
+  /** Starts counting the writes to each field of the rows that it has now. */
+  public synchronized void watchFields() {
+    watchedRows = size;
+    int[] counts = fieldWrites;
+    if (counts == null || counts.length < columns.length) {
+      fieldWrites = Arrays.copyOf(counts == null ? new int[0] : counts, columns.length);
+    }
+  }
+
+  /** Changes whenever that field of a {@linkplain #watchFields watched} row is written. */
+  public int writes(int field) {
+    return Objects.requireNonNull(fieldWrites)[field];
+  }
+
   /** Whether several tables keep their rows here, so that one may not reshape it. */
   public boolean isCommon() {
     return common;
@@ -314,6 +334,10 @@ public final class Store implements Pool {
 
   private void noteEdit(int field) {
     writes++;
+    int[] counts = fieldWrites;
+    if (counts != null && field < counts.length) {
+      counts[field]++;
+    }
     for (int keyField : shape.key()) {
       keyEdits += keyField == field ? 1 : 0;
     }

@@ -28,6 +28,9 @@ public final class Context {
   /** Whether {@code get} counts the records that this loop makes as a level behind it. */
   boolean makesRecords;
 
+  /** Told of each expression that looks at this loop, or through it at an outer one. */
+  @Nullable OuterReads watch;
+
   private int resultShift;
   private @Nullable Object subject;
   private @Nullable Object owner;
@@ -148,7 +151,33 @@ public final class Context {
     copy.index = index;
     copy.makesRecords = makesRecords;
     copy.result = result == null ? null : result.frozen();
+    copy.watch = watch;
     return copy.ownedBy(null);
+  }
+
+  /** The same loop at the same member, with a watch on it. */
+  Context watchedBy(OuterReads reads) {
+    Context copy = new Context(scope, outer, members).continuing(before, subject, states);
+    copy.index = index;
+    copy.makesRecords = makesRecords;
+    copy.result = result;
+    copy.running = running;
+    copy.iterating = iterating;
+    copy.watch = reads;
+    return copy.ownedBy(null);
+  }
+
+  void noteRead(Expr reader, int depth) {
+    if (watch != null) {
+      watch.note(reader, depth);
+    }
+  }
+
+  /** Notes a read in each loop from this one out to the one that was found, or in all for null. */
+  void noteReadUpTo(@Nullable Context found, Expr reader) {
+    for (Context loop = this; loop != null; loop = loop == found ? null : loop.outer) {
+      loop.noteRead(reader, 0);
+    }
   }
 
   /** The states of its iterative functions as they are now. */
@@ -169,6 +198,11 @@ public final class Context {
 
   public boolean hasOuterLoop() {
     return outer != null && outer.isLoop();
+  }
+
+  /** Whether what runs here is likely to run again: in a loop function, a for or a subroutine. */
+  public boolean isRepeated() {
+    return outer != null || scope.reused() != null || scope.blockCells.length > 0;
   }
 
   public boolean isLoop() {

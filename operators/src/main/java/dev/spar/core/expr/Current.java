@@ -108,17 +108,22 @@ public final class Current extends Expr implements Assignable, LoopValue {
   public @Nullable Context loop(Context context) {
     if (receiver != null) {
       Object value = receiver.eval(context);
-      return value == null ? null : context.loopOver(value);
+      Context named = value == null ? null : context.loopOver(value);
+      context.noteReadUpTo(named, this);
+      return named;
     }
     Context loop = context;
+    int depth = 0;
     if (level != null) {
       if (!(level.eval(context) instanceof Number levels) || levels.intValue() < 0) {
         throw SplException.badArgument("get needs a number of levels, from 0").at(location());
       }
-      for (int left = levels.intValue(); left > 0 && loop.outer != null; loop = loop.outer) {
-        left -= loop.makesRecords ? 2 : 1;
+      for (; depth < levels.intValue() && loop.outer != null; loop = loop.outer) {
+        loop.noteRead(this, depth);
+        depth = Math.min(levels.intValue(), depth + (loop.makesRecords ? 2 : 1));
       }
     }
+    loop.noteRead(this, depth);
     if (loop.outer == null) {
       throw SplException.badArgument(this + " has no loop to refer to here")
           .hint("It belongs inside a loop function, as in A.select(~>0).")

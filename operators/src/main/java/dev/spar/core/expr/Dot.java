@@ -50,11 +50,16 @@ public final class Dot extends Expr implements Assignable, LoopValue {
     field.write(holder(target, context), value);
   }
 
-  private static @Nullable Object holder(@Nullable Object value, Context context) {
+  private @Nullable Object holder(@Nullable Object value, Context context) {
     if (value == null || value instanceof Rec) {
       return value;
     }
     Context loop = context.loopOver(value);
+    // What a loop function has just made cannot be the sequence of a loop, so looking for one read
+    // nothing.
+    if (loop != null || receiver.loopOperands().isEmpty()) {
+      context.noteReadUpTo(loop, this);
+    }
     if (loop != null) {
       return loop.index < loop.members.size() ? loop.members.get(loop.index) : null;
     }
@@ -65,6 +70,7 @@ public final class Dot extends Expr implements Assignable, LoopValue {
   public @Nullable Context loop(Context context) {
     Object value = receiver.eval(context);
     Context loop = value == null ? null : context.loopOver(value);
+    context.noteReadUpTo(loop, this);
     if (loop == null && value != null) {
       throw SplException.badArgument(receiver + " is not being looped over here").at(location());
     }

@@ -50,6 +50,7 @@ public final class Name extends Expr implements Assignable, LoopValue {
       }
       return value;
     }
+    context.noteRead(this, 0);
     if (!context.members.isGuarded()
         && context.members.column() instanceof CodedColumn rows
         && rows.pool() instanceof Store store) {
@@ -85,6 +86,7 @@ public final class Name extends Expr implements Assignable, LoopValue {
   /** The innermost loop whose current member has the field, or is null among members that do. */
   private @Nullable Context holder(Context context) {
     for (Context loop = context; loop.outer != null; loop = loop.outer) {
+      loop.noteRead(this, 0);
       if (lends(loop)) {
         return loop;
       }

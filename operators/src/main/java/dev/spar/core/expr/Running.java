@@ -19,6 +19,7 @@ public final class Running extends Expr {
   @Override
   public @Nullable Object evalRope(Context context) {
     for (Context loop = context; loop != null; loop = loop.outer) {
+      loop.noteRead(this, 0);
       if (loop.isIterating()) {
         return loop.running();
       }

@@ -13,6 +13,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Flow;
+import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ public final class MemberCall extends Expr implements Chainable {
   private final Function<Object, SplException> misfit;
   private final Location call;
   private @Nullable Boolean countsMembers;
+  private @Nullable Shortcut shortcut;
+  private boolean sawLargeReceiver;
 
   private final boolean followsNeighbour;
   private volatile boolean soughtOpenWindow;
@@ -84,14 +87,35 @@ public final class MemberCall extends Expr implements Chainable {
     return null;
   }
 
+  public @Nullable Shortcut shortcut() {
+    return shortcut;
+  }
+
+  /** Whether it has ever been made on a sequence so long that its result is worth remembering. */
+  public boolean sawLargeReceiver() {
+    return sawLargeReceiver;
+  }
+
+  /** For the binder, before the call first runs. */
+  public void setShortcut(Shortcut quicker) {
+    shortcut = quicker;
+  }
+
   @Override
   public @Nullable Object eval(Context context) {
+    Object value = shortcut == null ? Shortcut.NONE : shortcut.value(context, false);
+    return value != Shortcut.NONE ? value : evalAsWritten(context);
+  }
+
+  /** Its value without its own shortcut. */
+  public @Nullable Object evalAsWritten(Context context) {
     return Chainable.finish(call(context, false), context, call);
   }
 
   @Override
   public @Nullable Object evalChain(Context context) {
-    return call(context, true);
+    Object value = shortcut == null ? Shortcut.NONE : shortcut.value(context, true);
+    return value != Shortcut.NONE ? value : call(context, true);
   }
 
   /** Null unless it aggregates a window with an open end. */
@@ -158,6 +182,13 @@ public final class MemberCall extends Expr implements Chainable {
 
   /** The call's result for a receiver that has been evaluated. */
   public @Nullable Object callOn(Object value, Context context, boolean mayDefer) {
+    if (!sawLargeReceiver
+        && (value instanceof Seq members
+                ? members.size()
+                : value instanceof Number n ? n.longValue() : 0)
+            >= Thresholds.MEMO_MEMBERS) {
+      sawLargeReceiver = true;
+    }
     if (value instanceof Seq members && countsMembers(context)) {
       return members.size();
     }

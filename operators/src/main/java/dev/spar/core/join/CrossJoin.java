@@ -3,6 +3,7 @@ package dev.spar.core.join;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
@@ -15,11 +16,17 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.IndexedSearch;
+import dev.spar.core.search.Search;
 import dev.spar.core.step.Combination;
 import dev.spar.core.step.Select;
+import dev.spar.core.value.Values;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +74,20 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
     return "cross join" + operands;
   }
 
+  /**
+   * Where in an index the candidates of each row of a batch, from {@code from} on, start and end.
+   */
+  private record Probed(IndexedSearch search, int from, int[] starts, int[] ends) {
+    /** The end of the first rows that have about so many candidates together. */
+    int endOfTask(Batch rows, int most) {
+      int end = rows.from();
+      for (long pairs = 0; end < rows.to() && pairs < most; end++) {
+        pairs += ends[end - from] - starts[end - from];
+      }
+      return end;
+    }
+  }
+
   /** Adds one operand to the rows so far, a few at a time so that no batch is huge. */
   private final class Stage implements Operator {
     private final Pull<Batch> input;
@@ -80,6 +101,9 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
     private int @Nullable [] passing;
 
     private @Nullable Batch rest;
+
+    /** What an index found for the batch that {@link #rest} is the end of. */
+    private @Nullable Probed probed;
 
     Stage(Pull<Batch> input, Operator operand, int number, Execution run) {
       this.input = input;
@@ -102,14 +126,29 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
             condition == null ? Ints.range(0, held.size()) : condition.matches(Batch.whole(held));
       }
       int[] fixed = passing;
+      if (rest == null) {
+        probed = fixed == null ? probe(rows, held) : null;
+      }
+      Probed found = probed;
       int each = Math.max(1, fixed == null ? held.size() : fixed.length);
-      int end = Math.min(rows.to(), rows.from() + Math.max(1, run.batchRows() / each));
+      int end =
+          found != null
+              ? found.endOfTask(rows, run.batchRows())
+              : Math.min(rows.to(), rows.from() + Math.max(1, run.batchRows() / each));
       rest = end < rows.to() ? rows.range(end, rows.to()) : null;
       if (rest != null || shape.size() < operands.size()) {
         // A member that several batches refer to must not be copied for each.
         Settler.handOver(Columns.field(rows.column(), 0), run, null);
       }
-      Task task = () -> extend(rows.range(rows.from(), end), held, fixed);
+      Batch some = rows.range(rows.from(), end);
+      Task task =
+          () ->
+              extend(
+                  some,
+                  held,
+                  found != null
+                      ? matches(some, held, found)
+                      : row -> fixed != null ? fixed : matches(some.members(), row, held));
       if (condition != null && condition.traits().isSequential()) {
         run.quiesce();
         return task.compute();
@@ -127,11 +166,62 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
           || !Collections.disjoint(traits.names(), shape.names());
     }
 
-    private Batch extend(Batch rows, Seq held, int @Nullable [] fixed) {
+    /** The search of the held members for one row; null if no index can serve it. */
+    private @Nullable IndexedSearch search(Context row, Seq held) {
+      MemberExpr test = Objects.requireNonNull(condition);
+      return IndexedSearch.mayPay(held, row)
+          ? IndexedSearch.of(test.enterFrom(row, Batch.whole(held.snapshot())), List.of(test))
+          : null;
+    }
+
+    private Context loopOver(Seq rows) {
+      return Objects.requireNonNull(condition).caller().enter(rows);
+    }
+
+    private @Nullable Probed probe(Batch rows, Seq held) {
+      IndexedSearch search =
+          rows.size() == 0 ? null : search(loopOver(rows.members()).moveTo(rows.from()), held);
+      int[] starts = new int[rows.size()];
+      int[] ends = new int[rows.size()];
+      return search != null
+              && search.probeAll(rows.from(), starts, ends)
+              && (search.isExact() || search.appliesToSelections())
+          ? new Probed(search, rows.from(), starts, ends)
+          : null;
+    }
+
+    private IntFunction<int[]> matches(Batch rows, Seq held, Probed found) {
+      int from = rows.from() - found.from;
+      int to = rows.to() - found.from;
+      int[] offsets = new int[rows.size() + 1];
+      int[] all =
+          found.search.rowsOf(
+              Arrays.copyOfRange(found.starts, from, to),
+              Arrays.copyOfRange(found.ends, from, to),
+              offsets);
+      if (found.search.isExact()) {
+        return row ->
+            Arrays.copyOfRange(all, offsets[row - rows.from()], offsets[row - rows.from() + 1]);
+      }
+      Column truths =
+          Objects.requireNonNull(condition)
+              .valuesWithin(
+                  loopOver(rows.members()),
+                  rows.from(),
+                  Column.nulls(rows.size()),
+                  new Lists(held.column().gather(all), offsets));
+      return row ->
+          IntStream.range(offsets[row - rows.from()], offsets[row - rows.from() + 1])
+              .filter(at -> Values.isTrue(truths.get(at)))
+              .map(at -> all[at])
+              .toArray();
+    }
+
+    private Batch extend(Batch rows, Seq held, IntFunction<int[]> matchesOf) {
       Ints left = new Ints();
       Ints right = new Ints();
       for (int row = rows.from(); row < rows.to(); row++) {
-        int[] matches = fixed != null ? fixed : matches(rows.members(), row, held);
+        int[] matches = matchesOf.apply(row);
         for (int match : matches.length == 0 && keepsUnmatched ? new int[] {-1} : matches) {
           left.add(row);
           right.add(match);
@@ -148,7 +238,15 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
 
     private int[] matches(Seq rows, int row, Seq held) {
       MemberExpr test = Objects.requireNonNull(condition);
-      Context loop = test.enterFrom(test.caller().enter(rows).moveTo(row), Batch.whole(held));
+      Context outer = loopOver(rows).moveTo(row);
+      IndexedSearch search = search(outer, held);
+      int[] found = search != null && search.probe() ? search.matches(false, Search.ALL) : null;
+      if (found != null) {
+        return found;
+      } else if (search != null) {
+        search.charge(held.size());
+      }
+      Context loop = test.enterFrom(outer, Batch.whole(held));
       return Rows.whereTrue(test.values(loop, 0, held.size()));
     }
 

@@ -362,6 +362,13 @@ final class Generator {
                   level,
                   () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)))
               : null;
+      if (inBulk == null && request.readsAll()) {
+        inBulk =
+            beforeLoop(
+                call,
+                level,
+                () -> CorrelatedCall.of(call, part -> invariants.isInvariant(part, level)));
+      }
       if (inBulk != null) {
         return inBulk;
       }

@@ -9,17 +9,22 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Iterative;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Neighbour;
+import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Running;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Hideable;
+import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Word;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the parts of an expression that are the same for every member, and evaluates them once. */
 final class Invariants {
   private final Generator generator;
   private final Code code;
+  private final Map<Expr, InvariantCheck> checks = new HashMap<>();
 
   Invariants(Generator generator) {
     this.generator = generator;
@@ -99,7 +104,38 @@ final class Invariants {
   }
 
   boolean isInvariant(Expr expr, Level level) {
-    return !expr.traits().has(Traits.Flag.OUTER_LOOP) && isInvariant(expr, level, false);
+    return !expr.traits().has(Traits.Flag.OUTER_LOOP)
+        && (isInvariant(expr, level, false) || provesInvariant(expr, level));
+  }
+
+  /**
+   * In {@code A.select(x>A.avg(x))}, the text does not show that the second x belongs to the inner
+   * loop. A watched evaluation does, and the kernel repeats it before each batch.
+   */
+  private boolean provesInvariant(Expr expr, Level level) {
+    Expr start = expr;
+    while (start instanceof MemberCall call) {
+      start = call.receiver();
+    }
+    boolean combines = start instanceof Operation operation && operation.kind().onNumbers() == null;
+    if (!(combines || (start != expr && isInvariant(start, level, false)))
+        || expr.traits().isSequential()
+        || readsAssigned(expr)) {
+      return false;
+    }
+    InvariantCheck check =
+        checks.computeIfAbsent(expr, each -> new InvariantCheck(each, generator.sample));
+    if (!check.readsOnly(read -> isInvariant(read, level, false))) {
+      return false;
+    }
+    code.guard("check(" + code.constant(check, InvariantCheck.class) + ".holds(loop))");
+    return true;
+  }
+
+  private boolean readsAssigned(Expr expr) {
+    return generator.state.isAssigned(expr)
+        || expr.operands().stream().anyMatch(this::readsAssigned)
+        || expr.loopOperands().stream().anyMatch(this::readsAssigned);
   }
 
   /**

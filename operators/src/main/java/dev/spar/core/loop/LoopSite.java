@@ -18,6 +18,9 @@ public final class LoopSite {
 
   private volatile @Nullable Derived derived;
 
+  /** What a search has learnt of this expression as its condition. */
+  volatile @Nullable Object analysis;
+
   private record Derived(Object key, LoopSite site) {}
 
   public LoopSite(Expr expr) {

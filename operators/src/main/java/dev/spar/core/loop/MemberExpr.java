@@ -75,6 +75,15 @@ public final class MemberExpr {
     return expr.traits();
   }
 
+  /** What a search left at its place in the script. That must check that it still applies. */
+  public @Nullable Object analysis() {
+    return site.analysis;
+  }
+
+  public void keepAnalysis(Object analysis) {
+    site.analysis = analysis;
+  }
+
   /** Another expression with the same caller. */
   public MemberExpr with(Expr other) {
     return other == expr ? this : alike(site.part(other).in(caller));
@@ -296,18 +305,22 @@ public final class MemberExpr {
 
   /** Likewise, but it evaluates nothing once it has {@code limit} of them. */
   public int[] matches(Batch batch, int limit) {
-    Context loop = enter(batch);
+    return matches(enter(batch), batch.from(), batch.to(), limit);
+  }
+
+  /** Likewise for a range of a loop that {@link #enter} began. */
+  public int[] matches(Context loop, int from, int to, int limit) {
     if (limit > 0
-        && site.kernels.run(Kernel.Request.matches(loop, batch.from(), batch.to(), limit))
+        && site.kernels.run(Kernel.Request.matches(loop, from, to, limit))
             instanceof int[] computed) {
       return computed;
     }
-    return matchesByRow(loop, batch, limit);
+    return matchesByRow(loop, from, to, limit);
   }
 
-  private int[] matchesByRow(Context loop, Batch batch, int limit) {
+  private int[] matchesByRow(Context loop, int from, int to, int limit) {
     Ints found = new Ints();
-    for (int i = batch.from(); i < batch.to() && found.size() < limit; i++) {
+    for (int i = from; i < to && found.size() < limit; i++) {
       if (holdsAt(loop, i)) {
         found.add(i);
       }

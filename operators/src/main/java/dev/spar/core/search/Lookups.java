@@ -19,6 +19,8 @@ public final class Lookups {
   private volatile @Nullable HashIndex byKey;
   private final Map<String, NamedIndex> named = new ConcurrentHashMap<>(0);
 
+  private volatile @Nullable TableCache cache;
+
   private Lookups() {}
 
   private static Lookups of(Seq members) {
@@ -49,6 +51,17 @@ public final class Lookups {
       }
     }
     return index;
+  }
+
+  /** What repeated searches and calls keep on a sequence. */
+  public static TableCache cache(Seq members) {
+    Lookups kept = of(members);
+    TableCache known = kept.cache;
+    if (known == null) {
+      known = new TableCache(); // Threads that race here only lose some of each other's work.
+      kept.cache = known;
+    }
+    return known;
   }
 
   /** Frees the index on the key. */

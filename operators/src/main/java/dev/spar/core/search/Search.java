@@ -139,6 +139,24 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
     if (condition == null || stretch.isEmpty()) {
       return stretch.indexes(backwards, limit);
     }
+    IndexedSearch indexed =
+        stretch.to() - stretch.from() == members.size()
+                && IndexedSearch.mayPay(members, condition.caller())
+            ? IndexedSearch.of(condition.enter(members), List.of(condition))
+            : null;
+    int[] found = indexed != null && indexed.probe() ? indexed.matches(backwards, limit) : null;
+    if (found != null) {
+      return found;
+    }
+    found = scan(condition, backwards, limit);
+    if (indexed != null) {
+      int last = found.length < limit ? -1 : found[limit - 1];
+      indexed.charge(last < 0 ? members.size() : backwards ? members.size() - last : last + 1);
+    }
+    return found;
+  }
+
+  private int[] scan(MemberExpr condition, boolean backwards, int limit) {
     Batch batch = batch(condition);
     if (!backwards) {
       return condition.matches(batch, limit);

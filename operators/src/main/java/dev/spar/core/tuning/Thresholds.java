@@ -145,6 +145,24 @@ public final class Thresholds {
   /** An index costs as much as this many scans of its sequence. */
   public static final int SCANS_BEFORE_INDEX = of(6, 1);
 
+  /** A shorter sequence is searched by a condition as fast without an index. */
+  public static final int SEARCHED_MEMBERS = of(64, 3);
+
+  /** A call on a shorter sequence is made again rather than remembered. */
+  public static final int MEMO_MEMBERS = of(128, 2);
+
+  /** The most results that are remembered for one call. */
+  public static final int MEMO_ENTRIES = of(1 << 15, 6);
+
+  /** Up to so many matches of a search are read, rather than summarised by its index. */
+  public static final int WALKED_MATCHES = of(32, 1);
+
+  /** The most matches that the searches of one batch list together, unless each has few. */
+  public static final int BATCH_MATCHES = of(1 << 22, 12);
+
+  /** The partial sums that make one sum of the next level of an index. */
+  public static final int SUM_TREE_FAN_OUT = of(8, 2);
+
   /** Below this, building a join's index costs no more than looking for one. */
   public static final int REMEMBERED_INDEX_ROWS = of(32, 3);
 

@@ -1,5 +1,6 @@
 package dev.spar.runtime.bind;
 
+import dev.spar.core.correlate.RepeatedCall;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
@@ -244,6 +245,7 @@ public final class Binder implements Syntax.Visitor<Expr> {
   public Expr assignment(Syntax.Assignment node) {
     Location location = at(node.span());
     Expr target = bind(node.target());
+    RepeatedCall.writesTo(target);
     Expr value = bind(node.value());
     if (!node.operator().isEmpty()) {
       value = new Operation(location, Operation.Kind.of(node.operator()), target, value);
@@ -272,6 +274,7 @@ public final class Binder implements Syntax.Visitor<Expr> {
     Location location = at(node.span());
     Expr receiver = bind(node.receiver());
     if (node.member() instanceof Syntax.Word word) {
+      RepeatedCall.readsFieldOf(receiver);
       return new Dot(location, receiver, Field.named(word.name()));
     }
     if (!(bind(node.member()) instanceof Current current)) {

@@ -1,5 +1,6 @@
 package dev.spar.runtime.bind;
 
+import dev.spar.core.correlate.RepeatedCall;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -150,15 +151,18 @@ final class CallBinder {
     if (forms.isEmpty()) {
       throw site.misfit(members);
     }
-    return new MemberCall(
-        whole,
-        call,
-        receiver,
-        forms,
-        value ->
-            SplException.typeMismatch(
-                    site.title() + " cannot be called like this on " + Values.describe(value))
-                .hint(formsOf(members)));
+    MemberCall bound =
+        new MemberCall(
+            whole,
+            call,
+            receiver,
+            forms,
+            value ->
+                SplException.typeMismatch(
+                        site.title() + " cannot be called like this on " + Values.describe(value))
+                    .hint(formsOf(members)));
+    RepeatedCall.attach(bound);
+    return bound;
   }
 
   /** {@code r.F(i)} is a member of a field's value, if no function has that name. */

@@ -15,7 +15,6 @@ import dev.spar.core.aggregate.Sum;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
@@ -24,6 +23,8 @@ import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.search.Search;
+import dev.spar.core.search.Stretch;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.runtime.library.sequence.ArrangeFunctions;
@@ -158,7 +159,7 @@ public final class TotalFunctions {
       records = REDUCES)
   @Example(spl = "[1,2].cor(~>1)", gives = "true")
   public static boolean cor(Seq members, MemberExpr value) {
-    return value.matches(Batch.whole(members), 1).length > 0;
+    return new Search(members, Stretch.of(members), value).matches(false, 1).length > 0;
   }
 
   @SplFunction(form = "A.ifn(value)", doc = "The first value that is not null.", records = REDUCES)

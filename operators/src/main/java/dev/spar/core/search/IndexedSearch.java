@@ -1,0 +1,347 @@
+package dev.spar.core.search;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Current;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Neighbour;
+import dev.spar.core.job.Settings;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.tuning.Thresholds;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One search of a table by conditions that an index can serve, or the like searches of many outer
+ * members. Where it has no answer, the caller scans.
+ */
+public final class IndexedSearch {
+  private final List<MemberExpr> conditions;
+  private final SearchLoops loops;
+  private final SearchCondition condition;
+  private final GrowingIndex growing;
+
+  /** The index that found {@link #rows}, if it covers all the table. */
+  private @Nullable ConditionIndex index;
+
+  private int[] rows = {};
+  private Stretch found = new Stretch(0, 0);
+
+  private IndexedSearch(List<MemberExpr> conditions, SearchLoops loops, SearchCondition condition) {
+    this.conditions = conditions;
+    this.loops = loops;
+    this.condition = condition;
+    Seq table = loops.table();
+    growing =
+        Lookups.cache(table)
+            .index(
+                condition.layout(),
+                GrowingIndex.class,
+                known -> known.isCurrent(table),
+                () -> new GrowingIndex(table));
+  }
+
+  /** Whether a search of this table, made here, might ever repay an index. */
+  public static boolean mayPay(Seq table, Context caller) {
+    return table.size() >= Thresholds.SEARCHED_MEMBERS
+        && caller.job().settings().planning() != Settings.Planning.NEVER
+        && (caller.isRepeated()
+            || (!caller.job().isExplaining() && Lookups.cache(table).wasSearched()));
+  }
+
+  /**
+   * Null if no index can serve it.
+   *
+   * @param loop the first condition's loop over all the table
+   * @param conditions each filters what the one before it lets through
+   */
+  public static @Nullable IndexedSearch of(Context loop, List<MemberExpr> conditions) {
+    Seq table = loop.members();
+    Shape shape = table.isGuarded() ? null : TableCache.shapeOf(table);
+    for (int i = 0; i < conditions.size(); i++) {
+      if (conditions.get(i).traits().isSequential()) {
+        return null;
+      }
+    }
+    if (shape == null) {
+      return null;
+    }
+    SearchLoops loops = new SearchLoops(loop, shape);
+    try {
+      SearchCondition condition = SearchCondition.of(conditions, loops);
+      // In a try block no error may be skipped, as one in a term that the index leaves out would
+      // be.
+      boolean skipsTerms = !condition.isExact() || !condition.filters.isEmpty();
+      return condition.isIndexable()
+              && (condition.varies() || loops.outer().isRepeated())
+              && !(skipsTerms && loop.scope().isStrict())
+          ? new IndexedSearch(conditions, loops, condition)
+          : null;
+    } catch (SplException failure) {
+      rethrowIfCancelled(failure);
+      return null;
+    }
+  }
+
+  /** An error in work that a scan might never have done is left for the scan to raise. */
+  public static void rethrowIfCancelled(SplException failure) {
+    if (failure.code() == ErrorCode.CANCELLED) {
+      throw failure;
+    }
+  }
+
+  /** Counts the rows that the caller has scanned for want of the index. */
+  public void charge(long scanned) {
+    growing.charge(scanned);
+  }
+
+  /** Looks the fixed values up; false if the caller must scan. */
+  public boolean probe() {
+    ConditionIndex[] parts = growing.parts(condition, loops);
+    int size = loops.table().size();
+    @Nullable Object[] values = parts.length == 0 || namesOuterGroup(parts) ? null : probeValues();
+    if (values == null) {
+      return false;
+    }
+    int covered = GrowingIndex.covered(parts);
+    Ints all = parts.length == 1 && covered == size ? null : new Ints();
+    for (ConditionIndex part : parts) {
+      Stretch stretch = part.find(condition, values, loops.outer().job());
+      if (stretch == null) {
+        return false;
+      } else if (all == null) {
+        index = part;
+        rows = part.rows;
+        found = stretch;
+        return true;
+      }
+      for (int row : inTableOrder(part.rows, stretch, part.ascending)) {
+        all.add(row);
+      }
+    }
+    for (int row = covered; row < size; row++) {
+      Objects.requireNonNull(all).add(row);
+    }
+    rows = Objects.requireNonNull(all).toArray();
+    found = new Stretch(0, rows.length);
+    growing.charge(rows.length + parts.length);
+    return true;
+  }
+
+  /** {@code ~.F} of a group that an outer loop runs over is not the field that was indexed. */
+  private boolean namesOuterGroup(ConditionIndex[] parts) {
+    for (ConditionIndex part : parts) {
+      if (part.version.mayHoldSequenceOf(loops.outer())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Object @Nullable [] probeValues() {
+    @Nullable Object[] values = new Object[condition.probes.size()];
+    try {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = condition.probes.get(i).value(loops);
+      }
+      return values;
+    } catch (Probe.Varies varies) {
+      SearchCondition.analyse(conditions, loops, false);
+    } catch (SplException failure) {
+      rethrowIfCancelled(failure);
+    }
+    return null;
+  }
+
+  /** Whether all the rows that were found are matches. */
+  public boolean isExact() {
+    return index != null && condition.isExact();
+  }
+
+  /** Where the rows that were found lie in the index. */
+  public Stretch found() {
+    return found;
+  }
+
+  /**
+   * The indexes of the matches, in the order of a scan that stops at {@code limit} of them; null if
+   * so many rows were found that a scan is quicker.
+   */
+  public int @Nullable [] matches(boolean backwards, int limit) {
+    boolean ascending = index == null || index.ascending;
+    if (isExact() && limit == 1 && !found.isEmpty()) {
+      RangeSummary ends = ends(backwards, found.to() - found.from());
+      if (ends != null) {
+        return new int[] {(Integer) Objects.requireNonNull(ends.of(found.from(), found.to()))};
+      }
+    }
+    int count = found.to() - found.from();
+    if (count > Thresholds.SEARCHED_MEMBERS
+        && count > loops.table().size() / 4
+        && !(ascending && isExact())) {
+      return null;
+    }
+    int[] matches = inTableOrder(rows, found, ascending);
+    for (int i = 0; !isExact() && i < conditions.size(); i++) {
+      matches = passing(matches, i, backwards || i + 1 < conditions.size() ? Search.ALL : limit);
+    }
+    matches = backwards ? Search.reversed(matches) : matches;
+    return matches.length > limit ? Arrays.copyOf(matches, limit) : matches;
+  }
+
+  private static int[] inTableOrder(int[] rows, Stretch stretch, boolean ascending) {
+    int[] some = Arrays.copyOfRange(rows, stretch.from(), stretch.to());
+    if (!ascending) {
+      Arrays.sort(some);
+    }
+    return some;
+  }
+
+  /** The first {@code limit} of the rows that meet one of the conditions. */
+  private int[] passing(int[] candidates, int number, int limit) {
+    MemberExpr test = conditions.get(number);
+    Seq table = loops.table();
+    if (number == 0
+        && (candidates.length <= Thresholds.WALKED_MATCHES || readsPlaces(test.expr()))) {
+      Context loop = loops.of(true);
+      Ints kept = new Ints();
+      for (int i = 0; i < candidates.length && kept.size() < limit; i++) {
+        loop.job().checkCancelled();
+        if (test.holdsAt(loop, candidates[i])) {
+          kept.add(candidates[i]);
+        }
+      }
+      return kept.toArray();
+    }
+    Context loop = test.enterFrom(loops.outer(), Batch.whole(table.gather(candidates)));
+    int[] kept =
+        test.matches(
+            number == 0 ? loop.standingFor(table.live()) : loop, 0, candidates.length, limit);
+    Arrays.setAll(kept, i -> candidates[kept[i]]);
+    return kept;
+  }
+
+  /** Whether any part of it, at any depth, might read a position or a neighbour. */
+  public static boolean readsPlaces(Expr expr) {
+    return expr instanceof Neighbour
+        || (expr instanceof Current current && current.isPosition())
+        || expr.operands().stream().anyMatch(IndexedSearch::readsPlaces)
+        || expr.loopOperands().stream().anyMatch(IndexedSearch::readsPlaces);
+  }
+
+  /**
+   * Gives the first or last match in the table among the rows found; null if they must be read.
+   *
+   * @param length the rows that the caller must then read
+   */
+  public @Nullable RangeSummary ends(boolean last, long length) {
+    ConditionIndex whole = Objects.requireNonNull(index);
+    if (whole.ascending) {
+      return new RangeSummary() {
+        @Override
+        public @Nullable Object of(int from, int to) {
+          return from >= to ? null : (Object) whole.rows[last ? to - 1 : from];
+        }
+      };
+    }
+    RangeSummary.Kind kind = last ? RangeSummary.Kind.GREATEST : RangeSummary.Kind.LEAST;
+    return whole.summary(kind).get(kind, null, whole, loops, length);
+  }
+
+  /** Likewise for an aggregate of a value of the matches, which must depend on the member alone. */
+  public @Nullable RangeSummary summary(RangeSummary.Kind kind, MemberExpr value, long length) {
+    ConditionIndex whole = Objects.requireNonNull(index);
+    Expr own = value.expr();
+    try {
+      if (value.fieldIn(loops.shape()) < 0
+          && (value.traits().isSequential()
+              || new Dependence(loops.shape()).of(own, loops.of(false)) != Dependence.Kind.OWN)) {
+        return null;
+      }
+    } catch (SplException failure) {
+      rethrowIfCancelled(failure);
+      return null;
+    }
+    Object identity = loops.identityOf(own);
+    Object key =
+        identity == own
+            ? List.of(kind, own, loops.outer().job().settings())
+            : List.of(kind, identity);
+    return whole.summary(key).get(kind, own, whole, loops, length);
+  }
+
+  /**
+   * Looks up the fixed values of each member in a range of the loop around the search. The rows of
+   * each start and end in the index at what it puts into the arrays.
+   *
+   * @return false if the members must search one by one
+   */
+  public boolean probeAll(int from, int[] starts, int[] ends) {
+    int size = loops.table().size();
+    if (condition.probes.stream().anyMatch(Probe::hasLoops)) {
+      return false;
+    }
+    growing.charge((long) size * starts.length);
+    ConditionIndex[] parts = growing.parts(condition, loops);
+    if (parts.length != 1 || parts[0].to != size || namesOuterGroup(parts)) {
+      return false;
+    }
+    Context outer = loops.outer();
+    int to = from + starts.length;
+    try {
+      for (Dependence dependence :
+          List.of(condition.ofFirstCondition(), condition.ofLaterConditions())) {
+        for (Expr receiver : dependence.varyingReceivers(outer)) {
+          if (new Probe(receiver, true).values(outer, from, to).mayHold(Type.SEQUENCE)) {
+            return false; // For some member it might be the table.
+          }
+        }
+      }
+      Column[] values = new Column[condition.probes.size()];
+      Arrays.setAll(values, i -> condition.probes.get(i).values(outer, from, to));
+      index = parts[0];
+      rows = parts[0].rows;
+      return parts[0].findAll(condition, values, starts, ends);
+    } catch (SplException failure) {
+      rethrowIfCancelled(failure);
+      return false;
+    } finally {
+      outer.moveTo(from);
+    }
+  }
+
+  /** The rows that {@link #probeAll} found, end to end, each member's in the table's order. */
+  public int[] rowsOf(int[] starts, int[] ends, int[] offsets) {
+    for (int i = 0; i < starts.length; i++) {
+      offsets[i + 1] = offsets[i] + ends[i] - starts[i];
+    }
+    boolean ascending = Objects.requireNonNull(index).ascending;
+    int[] all = new int[offsets[starts.length]];
+    for (int i = 0; i < starts.length; i++) {
+      for (int at = offsets[i], row = starts[i]; row < ends[i]; at++, row++) {
+        all[at] = rows[row];
+      }
+      if (!ascending) {
+        Arrays.sort(all, offsets[i], offsets[i + 1]);
+      }
+    }
+    return all;
+  }
+
+  /** Whether the first condition means the same in a loop over only the rows that were found. */
+  public boolean appliesToSelections() {
+    Expr first = conditions.get(0).expr();
+    return !readsPlaces(first)
+        && !Dependence.hasLoops(first)
+        && !condition.ofFirstCondition().namesLoop();
+  }
+}
