@@ -31,11 +31,14 @@ class DatabaseTest {
   @EnumSource(Backend.class)
   void valuesComeBackAsTheyWent(Backend backend) throws SQLException {
     String blob = backend == Backend.POSTGRESQL ? "bytea" : "blob";
+    String datetime = backend.isMariadb() ? "datetime" : "timestamp";
     assertThat(
             backend
                 .open(home, "kinds")
                 .run(
-                    ">db.execute(\"create table k(a int,b bigint,c float8,d varchar(20),e boolean,f date,g time,h timestamp,i "
+                    ">db.execute(\"create table k(a int,b bigint,c float8,d varchar(20),e boolean,f date,g time,h "
+                        + datetime
+                        + ",i "
                         + blob
                         + ")\")",
                     "=[0,9007199254740993,0.1,\"it's 汉?\",false,date(\"2024-02-29\"),time(\"23:00:00\"),datetime(\"2024-03-31 02:30:00\"),blob([1,2])]",
@@ -55,6 +58,93 @@ class DatabaseTest {
                     "=db.query@i(\"select id from t where id not in (?) order by id\",[])",
                     "=[A1,A2,A3]"))
         .isEqualTo("[[1, 2], [], [1, 2, 3]]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Backend.class)
+  void aListMayBeLongerThanAStatementHasParameters(Backend backend) throws SQLException {
+    assertThat(
+            staff(backend)
+                .run(
+                    "=db.query@i(\"select id from t where id in (?) order by id\",to(2,%d))"
+                        .formatted(backend == Backend.SQLITE ? 260_000 : 70_000),
+                    "=db.query@i(\"select id from t where name not in (?)\",[\"a\",\"b\"]|70000.(\"'\\\"\"/~))",
+                    "=db.query@i(\"select id from t where pay in (?)\",20000.(~+0.5)).sort()",
+                    "=db.query@i(\"select id from t where id not in (?)\",to(2,20000)|[null])",
+                    "=[A1,A2,A3,A4]"))
+        .isEqualTo("[[2, 3], [3], [1, 3], []]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "H2"})
+  void aSequenceIsAnArrayWhereSqlNeedsOne(Backend backend) throws SQLException {
+    assertThat(
+            staff(backend)
+                .run(
+                    "=db.query@i(\"select id from t where id = any(?) order by id\",[1,2.5,3])",
+                    "=db.query@i(\"select id from t /* /* ? */ ? */ where name <> all(?)\",[\"a\",\"b\"])",
+                    "=db.query@i(\"select id from t where id = any(?)\",[])",
+                    "=db.query@1(\"select cast(? as int array)\",[7,null])",
+                    "=[A1,A2,A3,A4]"))
+        .isEqualTo("[[1, 3], [3], [], [7, null]]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Backend.class)
+  void aDecimalIsComparedAsANumber(Backend backend) throws SQLException {
+    assertThat(
+            staff(backend)
+                .run(
+                    "=[\"8\",\"8.99\",\"8.12345678901234567890123\",\"100\"].(decimal(~))",
+                    "=A1.(db.query(\"select sum(pay) from t having sum(pay)>?\",~).len())"))
+        .isEqualTo("[1, 1, 1, 0]");
+  }
+
+  @Test
+  void sqliteRefusesNanRatherThanStoreNull() throws SQLException {
+    DataFolder folder = staff(Backend.SQLITE);
+    assertThatThrownBy(() -> folder.run(">db.execute(\"update t set pay=?\",0/0)"))
+        .hasMessageContaining("no NaN");
+  }
+
+  @Test
+  void aRowOfH2IsASequence() throws SQLException {
+    assertThat(
+            Backend.H2
+                .open(home, "rows")
+                .run("=db.query@1(\"select row(1,row('a',date '1500-02-28'))\")"))
+        .isEqualTo("[1, [\"a\", date\"1500-02-28\"]]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Backend.class)
+  void updateTakesTheKeyOfATemporaryTable(Backend backend) throws SQLException {
+    String name = backend == Backend.H2 ? "u" : "t"; // In the others it may hide a table.
+    String local = backend == Backend.H2 ? "local " : "";
+    assertThat(
+            staff(backend)
+                .run(
+                    ">db.execute(\"create %stemporary table %s(id int, name varchar(9) primary key)\")"
+                        .formatted(local, name),
+                    ">db.update(create(id,name).record([1,\"a\",1,\"b\",2,\"a\"]),%s)"
+                        .formatted(name),
+                    "=db.query@i(\"select id from %s order by name\")".formatted(name)))
+        .isEqualTo("[2, 1]");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "H2"})
+  void updateTakesTheKeyOfATableLaterOnTheSearchPath(Backend backend) throws SQLException {
+    String path = backend == Backend.H2 ? "schema_search_path " : "search_path=";
+    assertThat(
+            backend
+                .open(home, "path")
+                .run(
+                    ">db.execute(\"create schema far; create table far.u(id int primary key, n int)\")",
+                    ">db.execute(\"set " + path + "public,far\")",
+                    ">db.update(create(id,n).record([1,5,1,6]),u)",
+                    "=db.query@i(\"select n from far.u\")"))
+        .isEqualTo("[6]");
   }
 
   @ParameterizedTest
@@ -132,7 +222,9 @@ class DatabaseTest {
   void updateFindsTheKeyAndTakesRecordsInOrder(Backend backend) throws SQLException {
     DataFolder folder = staff(backend);
     assertThat(
-            folder.run("=db.update(create(ID,NAME).record([2,\"x\",5,\"y\",5,\"z\"]).cursor(),T)"))
+            folder.run(
+                "=db.update(create(ID,NAME).record([2,\"x\",5,\"y\",5,\"z\"]).cursor(),"
+                    + (backend.isMariadb() ? "t)" : "T)")))
         .isEqualTo("3");
     folder.run(">db.update@u(create(k,n).record([1,\"u\",9,\"u\"]),t,id:k,name:n+\"!\";id)");
     assertThat(folder.run(NAMES)).isEqualTo("[\"u!\", \"x\", \"c\", \"z\"]");
@@ -142,7 +234,7 @@ class DatabaseTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Backend.class)
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
   void namesAndValuesStayText(Backend backend) throws SQLException {
     DataFolder folder = staff(backend);
     assertThat(
@@ -176,6 +268,7 @@ class DatabaseTest {
     String endless =
         switch (backend) {
           case POSTGRESQL -> "select pg_sleep(3000)";
+          case MARIADB, MYSQL -> "select sleep(3000)";
           case H2 -> "select sum(x%7) from system_range(1,2000000000000) r(x)";
           case SQLITE ->
               "with recursive r(x) as (select 1 union all select x from r) select count(*) from r";

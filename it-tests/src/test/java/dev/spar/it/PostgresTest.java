@@ -91,6 +91,32 @@ class PostgresTest {
   }
 
   @Test
+  void moneyFloatsAndArraysAreReadExactly() throws SQLException {
+    assertThat(
+            Backend.POSTGRESQL
+                .open(home, "exact")
+                .run(
+                    "=db.query@1(\"select 1234.56::money, '-0.5'::money, 0.1::real, '10:00+02'::timetz,"
+                        + " '{10:00:00.123}'::time[], '{1500-02-28}'::date[], '{2024-03-31 02:30}'::timestamp[]\")",
+                    ">A1(5)=millisecond(A1(5)(1))",
+                    "=A1"))
+        .isEqualTo(
+            "[1234.56m, -0.5m, 0.1, \"10:00:00+02\", 123, [date\"1500-02-28\"], [datetime\"2024-03-31 02:30:00\"]]");
+  }
+
+  @Test
+  void aStringTakesTheTypeOfItsColumn() throws SQLException {
+    assertThat(
+            Backend.POSTGRESQL
+                .open(home, "typed")
+                .run(
+                    ">db.execute(\"create table t(u uuid, j jsonb)\"),u=\"00000000-0000-0000-0000-000000000001\"",
+                    ">db.execute(\"insert into t values(?,?),(null,?)\",u,\"[1]\",\"{}\")",
+                    "=db.query@1(\"select j, concat(?,'b'), ? is null from t where u=? and u in (?) and u=any(?)\",\"a\",\"a\",u,[u],[u])"))
+        .isEqualTo("[\"[1]\", \"ab\", false]");
+  }
+
+  @Test
   void proceduresGiveValuesAndTables() throws SQLException {
     assertThat(
             Backend.POSTGRESQL

@@ -87,7 +87,11 @@ class PushdownTest {
           "price>1.1",
           "price*n>3",
           "price==2",
-          "price<decimal(\"1.15\")");
+          "price<decimal(\"1.15\")",
+          "at>since",
+          "price==1.1",
+          "price>=1.15",
+          "at>datetime(\"2024-01-02 10:00:00\")");
 
   private static final List<String> SUMMARIES =
       List.of(
@@ -142,6 +146,14 @@ class PushdownTest {
           "select(#>3 && n>1)",
           "select(n>n[-1])",
           "select(s==1)",
+          "select(n==\"2\")",
+          "select([\"2\"].contain(n))",
+          "select(d==\"2024-01-02\")",
+          "select(d!=\"2024-01-02\")",
+          "select(ok==\"true\")",
+          "select(x==decimal(\"0.75\"))",
+          "select([1.1,1.15].contain(price))",
+          "select(at<now())",
           "select(n/m>1)",
           "select(big+1>0)",
           "select(s<u)",
@@ -195,7 +207,7 @@ class PushdownTest {
 
   private static void check(
       SoftAssertions all, DataFolder folder, String chain, boolean mustBePushed) {
-    String script = ">floor=2\n" + chain;
+    String script = ">floor=2,since=datetime(1704186000000)\n" + chain;
     all.assertThat(outcome(folder, script))
         .as(chain)
         .isEqualTo(folder.with("spl.pushdown", "off").run(script));
@@ -213,7 +225,7 @@ class PushdownTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Backend.class)
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
   void filtersKeepTheSameRowsInTheSameOrder(Backend backend) throws SQLException {
     DataFolder folder = sample(backend);
     SoftAssertions all = new SoftAssertions();
@@ -228,7 +240,7 @@ class PushdownTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Backend.class)
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
   void summariesAndFirstRowsAreTheSame(Backend backend) throws SQLException {
     DataFolder folder = sample(backend);
     SoftAssertions all = new SoftAssertions();
@@ -241,7 +253,7 @@ class PushdownTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Backend.class)
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
   void theScriptsOwnSqlKeepsWorking(Backend backend) throws SQLException {
     DataFolder folder = sample(backend);
     SoftAssertions all = new SoftAssertions();
@@ -259,14 +271,14 @@ class PushdownTest {
         switch (backend) {
           case POSTGRESQL -> "=db.query(\"select * from t for update\").select(n>1)";
           case H2 -> "=db.query(\"call abs(-3)\").select(#1>1)";
-          case SQLITE -> "=db.query(\"pragma table_info(t)\").select(cid>1)";
+          default -> "=db.query(\"pragma table_info(t)\").select(cid>1)";
         };
     check(all, folder, special, false);
     all.assertAll();
   }
 
   @ParameterizedTest
-  @EnumSource(Backend.class)
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
   void aVariableMayChangeWhileACursorIsRead(Backend backend) throws SQLException {
     SoftAssertions all = new SoftAssertions();
     check(
@@ -274,6 +286,48 @@ class PushdownTest {
         sample(backend),
         CURSOR + "select(n>floor)\n>A2.fetch(1),floor=-9\n=A2.fetch().m(-9:-1).(id)",
         false);
+    all.assertAll();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
+  void infinitiesGiveOneAnswer(Backend backend) throws SQLException {
+    DataFolder folder = backend.open(home, "infinite");
+    folder.run(
+        ">db.execute(\"create table t(id int, x float8)\")",
+        ">db.execute([1/0,-1/0,2.5,null],\"insert into t values(?,?)\",#,~)");
+    SoftAssertions all = new SoftAssertions();
+    for (String steps :
+        List.of(
+            "sum(x)",
+            "avg(x)",
+            "max(x)",
+            "select(x>0).sum(x)",
+            "select(x-x==0).(id)",
+            "select(x*0>0).(id)",
+            "select(x*0==null).len()",
+            "groups(x*0;count(1))",
+            "top(2;x*0)")) {
+      check(all, folder, QUERY + steps, false);
+    }
+    all.assertAll();
+    assertThat(folder.run(QUERY + "sum(x)")).isEqualTo("NaN");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
+  void eachRunHasItsOwnValues(Backend backend) throws SQLException {
+    DataFolder folder = sample(backend);
+    SoftAssertions all = new SoftAssertions();
+    for (String steps : List.of("len()", "select(m>1).(id)", "groups@u(m;count(1))", "top(2;x)")) {
+      check(
+          all, folder, "=[0,9,3].(db.query(\"select * from t where n>?\",~)." + steps + ")", true);
+      check(
+          all,
+          folder,
+          "=[0,9,3].(floor=~,db.query(\"select * from t\").select(n>floor)." + steps + ")",
+          true);
+    }
     all.assertAll();
   }
 

@@ -2,14 +2,16 @@ package dev.spar.adapters.jdbc;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** Sends commands in batches, preparing each text once. They run in the order given. */
 final class Batcher implements AutoCloseable {
+  private static final int MOST_STATEMENTS = 16;
+
   private final Database database;
-  private @Nullable PreparedStatement statement;
-  private String sql = "";
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
 
   Batcher(Database database) {
     this.database = database;
@@ -18,15 +20,16 @@ final class Batcher implements AutoCloseable {
   /** How many rows each command changed; negative where the driver does not say. */
   int[] run(List<Command> commands) throws SQLException {
     int[] counts = new int[commands.size()];
+    int batchSize = database.batchSize();
     for (int from = 0, to = 0; from < commands.size(); from = to) {
+      String sql = commands.get(from).sql();
       PreparedStatement prepared = prepared(commands.get(from));
+      Parameters parameters = new Parameters(prepared, sql, database);
       for (;
-          to < commands.size()
-              && to - from < database.batchSize()
-              && commands.get(to).sql().equals(sql);
+          to < commands.size() && to - from < batchSize && commands.get(to).sql().equals(sql);
           to++) {
         prepared.clearParameters();
-        commands.get(to).bind(prepared, database.product());
+        parameters.bind(commands.get(to).values());
         prepared.addBatch();
       }
       System.arraycopy(prepared.executeBatch(), 0, counts, from, to - from);
@@ -37,27 +40,29 @@ final class Batcher implements AutoCloseable {
   /** How many rows one command changed, which every driver says. */
   int runAlone(Command command) throws SQLException {
     PreparedStatement prepared = prepared(command);
-    command.bind(prepared, database.product());
+    new Parameters(prepared, command.sql(), database).bind(command.values());
     return prepared.executeUpdate();
   }
 
   private PreparedStatement prepared(Command command) throws SQLException {
-    PreparedStatement current = statement;
-    if (current == null || !sql.equals(command.sql())) {
-      close();
-      current = database.prepare(command);
-      statement = current;
-      sql = command.sql();
+    PreparedStatement statement = statements.get(command.sql());
+    if (statement == null) {
+      if (statements.size() == MOST_STATEMENTS) {
+        close();
+      }
+      statement = database.prepare(command);
+      statements.put(command.sql(), statement);
     }
-    database.watch(current);
-    return current;
+    database.freeTheWire();
+    database.watch(statement);
+    return statement;
   }
 
   @Override
   public void close() throws SQLException {
-    if (statement != null) {
+    for (PreparedStatement statement : statements.values()) {
       statement.close();
-      statement = null;
     }
+    statements.clear();
   }
 }

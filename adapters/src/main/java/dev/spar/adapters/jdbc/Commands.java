@@ -1,34 +1,39 @@
 package dev.spar.adapters.jdbc;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Context;
 import dev.spar.core.loop.MemberExpr;
 import java.sql.PreparedStatement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** SQL that runs at once. Each gives null if it fails on a connection that records its errors. */
 public final class Commands {
-  private static final Set<String> COUNTING =
-      Set.of("insert", "update", "delete", "merge", "replace", "with");
-
   private Commands() {}
 
   /** The first row's one value, or the sequence of its values; null if there is no row. */
   public static @Nullable Object firstRow(
-      Database database, String sql, List<@Nullable Object> arguments, Context context) {
-    Command command = Command.of(sql, arguments, database.product());
-    return database.read(
+      Database database,
+      String sql,
+      List<@Nullable Object> arguments,
+      boolean keeps,
+      Context context) {
+    Command command = Command.of(sql, arguments, database);
+    NativeSql text = database.scan(sql);
+    boolean hasEffects = database.mayHaveEffects(text);
+    return database.query(
         context,
+        text,
+        keeps,
         () -> {
           try (PreparedStatement statement = database.prepare(command)) {
-            statement.setMaxRows(1);
-            Seq rows = ResultReader.table(statement.executeQuery(), database);
+            statement.setMaxRows(hasEffects ? 0 : 1);
+            Seq rows = ResultReader.table(database.rowsOf(statement, text), database);
             if (rows.isEmpty() || !(rows.get(0) instanceof Rec row)) {
               return null;
             }
@@ -44,26 +49,38 @@ public final class Commands {
       String sql,
       List<MemberExpr> arguments,
       int mostRows,
+      boolean keeps,
       Context context) {
-    return database.read(
+    NativeSql text = database.scan(sql);
+    boolean hasEffects = database.mayHaveEffects(text);
+    return database.query(
         context,
+        text,
+        keeps,
         () -> {
-          Shape shape = null;
+          ResultReader reader = null;
           ColumnBuilder[] values = {};
           int size = 0;
+          int rowsToRead = hasEffects ? Integer.MAX_VALUE : mostRows;
           for (List<List<@Nullable Object>> rows : members.batches(arguments, database)) {
             List<Command> commands = commands(database, sql, rows);
-            for (int i = 0; i < commands.size() && size < mostRows; i++) {
+            for (int i = 0; i < commands.size() && size < rowsToRead; i++) {
               try (PreparedStatement statement = database.prepare(commands.get(i))) {
-                ResultReader reader =
-                    new ResultReader(statement.executeQuery(), database, null, List.of());
-                values = shape == null ? reader.builders() : values;
-                shape = reader.shape();
-                size += reader.appendTo(values, mostRows - size, Long.MAX_VALUE);
+                boolean isFirst = reader == null;
+                reader =
+                    new ResultReader(database.rowsOf(statement, text), database, null, List.of());
+                values = isFirst ? reader.builders() : values;
+                size += reader.appendTo(values, rowsToRead - size, Long.MAX_VALUE);
               }
             }
           }
-          return shape == null ? null : Seq.table(shape, ResultReader.built(values), size);
+          if (reader == null) {
+            return null;
+          }
+          Column[] columns = reader.built(values);
+          int kept = Math.min(size, mostRows);
+          Arrays.setAll(columns, i -> columns[i].slice(0, kept));
+          return Seq.table(reader.shape(), columns, kept);
         });
   }
 
@@ -74,15 +91,23 @@ public final class Commands {
       List<@Nullable Object> arguments,
       boolean commits,
       Context context) {
-    Command command = Command.of(sql, arguments, database.product());
+    Command command = Command.of(sql, arguments, database);
+    NativeSql text = database.scan(sql);
     return database.write(
         context,
+        text,
         commits,
         () -> {
+          if (database.product() == Product.SQLITE
+              && text.hasSeveralStatements()
+              && arguments.isEmpty()) {
+            int count = database.runSqliteScript(sql);
+            return text.countsRows() ? (Object) count : (Object) false;
+          }
           try (PreparedStatement statement = database.prepare(command)) {
             statement.setFetchSize(0); // A statement that gives rows must still run to its end.
             boolean givesRows = statement.execute();
-            return givesRows || !COUNTING.contains(new SqlText(sql).firstWord())
+            return givesRows || !text.countsRows()
                 ? (Object) givesRows
                 : (Object) statement.getUpdateCount();
           }
@@ -99,6 +124,7 @@ public final class Commands {
       Context context) {
     database.write(
         context,
+        database.scan(sql),
         commits,
         () -> {
           try (Batcher batcher = new Batcher(database)) {
@@ -117,7 +143,7 @@ public final class Commands {
     for (List<@Nullable Object> row : rows) {
       // The first row has shown that the values are enough for the SQL.
       boolean asWritten = !commands.isEmpty() && row.stream().noneMatch(Seq.class::isInstance);
-      commands.add(asWritten ? new Command(sql, row) : Command.of(sql, row, database.product()));
+      commands.add(asWritten ? new Command(sql, row) : Command.of(sql, row, database));
     }
     return commands;
   }

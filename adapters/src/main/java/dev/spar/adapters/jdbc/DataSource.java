@@ -115,6 +115,8 @@ public final class DataSource {
     }
     if (url.startsWith("jdbc:postgresql:")) {
       PostgresLog.hideUrls();
+      // These are read as text, which the driver would make up from the binary form.
+      properties.putIfAbsent("binaryTransferDisable", "TIMETZ,POINT,BOX");
     }
     Connection connection = driver().connect(url, properties);
     if (connection == null) {

@@ -4,13 +4,19 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.Job;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Opaque;
+import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,8 +29,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A script's connection, with its transaction. It closes with its job, and work that was not
- * committed is then undone. One thread uses it at a time.
+ * A script's connection, with its transaction. One thread uses it at a time.
+ *
+ * <p>A transaction lasts while a result is open or work is kept uncommitted; after any other call
+ * it is committed. The connection closes with its job, and kept work is then undone.
  */
 public final class Database implements Opaque, Job.Interruptible {
   /** Calls on the driver. */
@@ -32,10 +40,16 @@ public final class Database implements Opaque, Job.Interruptible {
     @Nullable T run() throws SQLException;
   }
 
-  /** Enough to hide the round trips, and few enough for wide rows. */
-  private static final int FETCH_ROWS = 4096;
+  /** What becomes of the transaction after a change. */
+  private enum Ending {
+    COMMIT,
+    KEEP,
+    /** The change belongs to the work that is under way, and is committed if there is none. */
+    JOIN
+  }
 
   private static final int MOST_COUNTED = 1000;
+  private static final int MOST_SCANNED = 64;
 
   final Turn turn = new Turn();
 
@@ -46,11 +60,27 @@ public final class Database implements Opaque, Job.Interruptible {
   private final Set<OpenResult> results = new LinkedHashSet<>();
   private final Map<String, Savepoint> savepoints = new HashMap<>();
   private final Map<Integer, Integer> usesBySqlHash = new ConcurrentHashMap<>();
+  private final Map<String, NativeSql> scanned = new HashMap<>();
+  private final Routines routines = new Routines(this);
   private volatile @Nullable Connection connection;
   private volatile @Nullable Statement running;
   private Product product = Product.OTHER;
+  private Confinement confinement = Confinement.NONE;
+  private boolean hasMysqlDriver;
+  private int moneyScale = -1;
   private boolean closed;
+
+  /** How many calls are under way. A script's code that feeds one call may make another. */
+  private int calls;
+
+  /** Whether a statement has run since the transaction last ended. */
+  private boolean inTransaction;
+
+  /** Whether the script has asked for an isolation level at which its reads belong together. */
+  private boolean keepsReads;
+
   private volatile boolean uncommitted;
+  private volatile boolean interrupted;
   private boolean lostWork;
   private @Nullable Failure lastFailure;
 
@@ -85,13 +115,94 @@ public final class Database implements Opaque, Job.Interruptible {
           open = source.open();
           connection = open;
           job.own(this);
-          open.setAutoCommit(false);
-          product = Product.of(open);
+          setUp(open);
         } catch (SQLException e) {
           throw source.failure("cannot connect to " + source, e);
         }
       }
       return open;
+    }
+  }
+
+  private void setUp(Connection open) throws SQLException {
+    closed = true; // A connection that could not be confined must never be used.
+    if (job.access().confinesDatabases()) {
+      confinement = Confinement.of(open);
+    }
+    product = Product.of(open);
+    hasMysqlDriver =
+        product == Product.MYSQL && open.getMetaData().getDriverName().startsWith("MySQL");
+    shareZone(open);
+    open.setAutoCommit(false);
+    closed = false;
+  }
+
+  /** These databases convert between instants and wall clocks in the session's zone. */
+  private void shareZone(Connection open) throws SQLException {
+    ZoneId zone = job.zone();
+    if ((product == Product.POSTGRESQL || product == Product.H2)
+        && !zone.equals(ZoneId.systemDefault())) {
+      // In the name of a zone, PostgreSQL counts an offset westward.
+      String named =
+          zone.normalized() instanceof ZoneOffset offset && product == Product.POSTGRESQL
+              ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
+              : "'" + zone.normalized().getId() + "'";
+      try (Statement statement = open.createStatement()) {
+        statement.execute("SET TIME ZONE " + named);
+      }
+    }
+  }
+
+  NativeSql scan(String sql) {
+    try (Turn held = turn.take()) {
+      NativeSql known = scanned.get(sql);
+      if (known == null) {
+        known = new NativeSql(sql, syntaxOf(sql));
+        if (scanned.size() == MOST_SCANNED) {
+          scanned.clear();
+        }
+        scanned.put(sql, known);
+      }
+      return known;
+    }
+  }
+
+  private NativeSql.Syntax syntaxOf(String sql) {
+    return switch (product()) {
+      case POSTGRESQL -> NativeSql.Syntax.POSTGRESQL;
+      case SQLITE -> NativeSql.Syntax.SQLITE;
+      case H2 -> NativeSql.Syntax.H2;
+      case OTHER -> NativeSql.Syntax.STANDARD;
+      case MYSQL ->
+          (sql.contains("\\'") || sql.contains("\\\""))
+                  && setting("SELECT @@sql_mode").contains("NO_BACKSLASH_ESCAPES")
+              ? NativeSql.Syntax.MYSQL_WITHOUT_ESCAPES
+              : NativeSql.Syntax.MYSQL;
+    };
+  }
+
+  /** How many digits PostgreSQL's money has after the point. */
+  int moneyScale() {
+    if (moneyScale < 0) {
+      moneyScale = Integer.parseInt(setting("SELECT scale(0::money::numeric)"));
+    }
+    return moneyScale;
+  }
+
+  private String setting(String sql) {
+    return obtain(
+        () -> {
+          try (PreparedStatement statement = prepare(new Command(sql, List.of()));
+              ResultSet row = statement.executeQuery()) {
+            return row.next() ? row.getString(1) : "";
+          }
+        });
+  }
+
+  /** Whether a query may change something, by its own words or in a routine that it calls. */
+  boolean mayHaveEffects(NativeSql query) {
+    try (Turn held = turn.take()) {
+      return query.mayChangeData() || routines.mayHaveEffects(query);
     }
   }
 
@@ -101,6 +212,11 @@ public final class Database implements Opaque, Job.Interruptible {
       usesBySqlHash.clear();
     }
     return usesBySqlHash.merge(sql.hashCode(), 1, Integer::sum);
+  }
+
+  /** Whether the driver is MySQL's Connector/J, rather than MariaDB's or another. */
+  boolean hasMysqlDriver() {
+    return hasMysqlDriver;
   }
 
   Job job() {
@@ -122,11 +238,18 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** The caller closes it. */
   PreparedStatement prepare(Command command) throws SQLException {
-    PreparedStatement statement = connection().prepareStatement(command.sql());
+    if (product() == Product.SQLITE
+        && command.sql().indexOf(';') >= 0
+        && scan(command.sql()).hasSeveralStatements()) {
+      throw new SQLException("only execute without arguments takes several statements");
+    }
+    PreparedStatement statement = admitting(command.sql()).prepareStatement(command.sql());
     try {
       watch(statement);
-      statement.setFetchSize(FETCH_ROWS);
-      command.bind(statement, product);
+      statement.setFetchSize(Thresholds.FETCH_ROWS);
+      if (!command.values().isEmpty()) {
+        new Parameters(statement, command.sql(), this).bind(command.values());
+      }
       return statement;
     } catch (SQLException | RuntimeException e) {
       statement.close();
@@ -134,9 +257,56 @@ public final class Database implements Opaque, Job.Interruptible {
     }
   }
 
+  /** The caller closes it. */
+  CallableStatement prepareCall(String sql) throws SQLException {
+    return admitting(sql).prepareCall(sql);
+  }
+
+  /** SQLite would prepare the first statement and drop the others. */
+  int runSqliteScript(String sql) throws SQLException {
+    try (Statement statement = admitting(sql).createStatement()) {
+      watch(statement);
+      // The driver takes a text that starts with "backup" or "restore" for a command on any file.
+      return statement.executeUpdate("/**/" + sql);
+    }
+  }
+
+  private Connection admitting(String sql) throws SQLException {
+    Connection open = connection();
+    confinement.admit(sql);
+    freeTheWire();
+    return open;
+  }
+
+  /** MySQL sends all the rows of a query before it takes another statement. */
+  void freeTheWire() {
+    if (product == Product.MYSQL) {
+      detachResults();
+    }
+  }
+
+  private void abandonResults() {
+    List.copyOf(results).forEach(OpenResult::abandon);
+  }
+
+  private void detachResults() {
+    List.copyOf(results).forEach(OpenResult::detach);
+  }
+
+  /** Runs a query. MySQL's driver goes by the first word, and so would refuse "insert". */
+  ResultSet rowsOf(PreparedStatement statement, NativeSql sql) throws SQLException {
+    return product == Product.MYSQL
+            && sql.countsRows()
+            && sql.hasPhrase("returning")
+            && statement.execute()
+        ? statement.getResultSet()
+        : statement.executeQuery();
+  }
+
   /** Makes it the statement that cancelling the job cancels. */
   void watch(Statement statement) {
     running = statement;
+    inTransaction = true;
     job.checkCancelled();
   }
 
@@ -145,7 +315,11 @@ public final class Database implements Opaque, Job.Interruptible {
       throws SQLException {
     PreparedStatement statement = prepare(command);
     try {
-      ResultReader reader = new ResultReader(statement.executeQuery(), this, only, named);
+      if (hasMysqlDriver) {
+        statement.setFetchSize(Integer.MIN_VALUE); // With any other, it reads all rows at once.
+      }
+      ResultReader reader =
+          new ResultReader(rowsOf(statement, scan(command.sql())), this, only, named);
       OpenResult result = new OpenResult(this, statement, reader);
       results.add(result);
       return result;
@@ -173,11 +347,14 @@ public final class Database implements Opaque, Job.Interruptible {
     try (Turn held = turn.take()) {
       Connection open = connection();
       Savepoint before = null;
+      calls++;
       try {
-        if (keepsEarlierWork
-            && (uncommitted || !results.isEmpty() || !savepoints.isEmpty())
-            && open.getMetaData().supportsSavepoints()) {
-          before = open.setSavepoint();
+        if (keepsEarlierWork) {
+          freeTheWire();
+          if ((uncommitted || calls > 1 || !results.isEmpty() || (keepsReads && inTransaction))
+              && open.getMetaData().supportsSavepoints()) {
+            before = open.setSavepoint();
+          }
         }
         T value = work.run();
         if (before != null && product == Product.POSTGRESQL) {
@@ -188,10 +365,14 @@ public final class Database implements Opaque, Job.Interruptible {
         undo(open, before);
         job.checkCancelled();
         throw new Failure(source, e);
-      } catch (RuntimeException e) {
+      } catch (DateTimeException e) { // Drivers let it through for a date that they cannot decode.
+        undo(open, before);
+        throw new Failure(source, new SQLException(e.getMessage()));
+      } catch (RuntimeException | Error e) {
         undo(open, before);
         throw e;
       } finally {
+        calls--;
         running = null;
       }
     }
@@ -211,8 +392,10 @@ public final class Database implements Opaque, Job.Interruptible {
       // The work has ended the transaction, and its savepoints with it.
     }
     lostWork |= uncommitted;
-    uncommitted = false;
-    savepoints.clear();
+    endTransaction();
+    if (product == Product.MYSQL) {
+      abandonResults(); // The rollback would wait for them.
+    }
     try {
       open.rollback();
     } catch (SQLException e) {
@@ -235,34 +418,137 @@ public final class Database implements Opaque, Job.Interruptible {
     }
   }
 
-  /** Does what a script asked for. Null if it fails and the failure is only to be recorded. */
-  <T> @Nullable T read(Context context, Work<T> work) {
+  private void endTransaction() {
+    uncommitted = false;
+    inTransaction = false;
+    savepoints.clear();
+  }
+
+  /** Whether a job that is being explained must leave the database as it is. */
+  private boolean isDryRun() {
+    return job.isExplaining() && !source.isPrivate();
+  }
+
+  /** Ends a transaction that nothing needs, so that it holds no lock and no old snapshot. */
+  void endReads() {
     try (Turn held = turn.take()) {
-      return attempt(survivesFailure(context), work);
+      if (!closed
+          && inTransaction
+          && calls == 0
+          && !uncommitted
+          && !keepsReads
+          && results.isEmpty()) {
+        attempt(false, this::commitReads);
+      }
+    }
+  }
+
+  /** A routine that a cursor calls may have changed something. */
+  private @Nullable Object commitReads() throws SQLException {
+    if (isDryRun()) {
+      connection().rollback();
+    } else {
+      connection().commit();
+    }
+    endTransaction();
+    return null;
+  }
+
+  /**
+   * Does what a script asked for. Null if it fails and the failure is only to be recorded.
+   *
+   * @param keeps whether the transaction stays open after it
+   */
+  <T> @Nullable T read(Context context, boolean keeps, Work<T> work) {
+    try (Turn held = turn.take()) {
+      T value = attempt(survivesFailure(context), work);
+      uncommitted |= keeps;
+      endReads();
+      return value;
     } catch (Failure failure) {
       record(failure);
       return null;
     }
   }
 
-  /** Likewise for a change. A job that is being explained skips it. */
-  <T> @Nullable T write(Context context, boolean commits, Work<T> work) {
-    if (job.isExplaining() && !source.isPrivate()) {
+  /** Likewise for a query. One with effects runs to its end, and commits unless work is kept. */
+  <T> @Nullable T query(Context context, NativeSql sql, boolean keeps, Work<T> work) {
+    boolean staysOpen = keeps || (sql.locksRows() && !sql.mayChangeData());
+    return mayHaveEffects(sql) && !isDryRun()
+        ? change(context, sql, staysOpen ? Ending.KEEP : Ending.JOIN, work)
+        : read(context, staysOpen, work);
+  }
+
+  /**
+   * Likewise for a change. A job that is being explained skips it.
+   *
+   * @param sql the script's own SQL for it, if there is any
+   */
+  <T> @Nullable T write(Context context, @Nullable NativeSql sql, boolean commits, Work<T> work) {
+    return change(context, sql, commits ? Ending.COMMIT : Ending.KEEP, work);
+  }
+
+  private <T> @Nullable T change(
+      Context context, @Nullable NativeSql sql, Ending ending, Work<T> work) {
+    if (isDryRun()) {
       connection();
       return null;
     }
     Query.sendWaiting(job);
     try (Turn held = turn.take()) {
-      List.copyOf(results).forEach(OpenResult::detach);
+      detachResults();
+      if (sql != null && (sql.hasSeveralStatements() || sql.isMaintenance())) {
+        routines.forget();
+      }
+      Work<T> whole =
+          () -> {
+            T value = work.run();
+            detachResults();
+            return value;
+          };
+      boolean commits =
+          ending == Ending.COMMIT || (ending == Ending.JOIN && !uncommitted && calls == 0);
       try {
-        T value = attempt(survivesFailure(context), work);
-        uncommitted = true;
+        if (sql != null && runsAlone(sql, commits)) {
+          return attempt(false, () -> outsideTransaction(whole));
+        }
+        T value = attempt(survivesFailure(context), whole);
+        uncommitted |= ending == Ending.KEEP;
         return commits ? attempt(false, () -> committed(value)) : value;
       } catch (Failure failure) {
         record(failure);
         return null;
       }
     }
+  }
+
+  private boolean runsAlone(NativeSql sql, boolean commits) {
+    boolean isIdle = !uncommitted && !lostWork && calls == 0;
+    if (product == Product.SQLITE && sql.setsForeignKeys()) {
+      if (!isIdle) {
+        throw SplException.badArgument("SQLite ignores pragma foreign_keys in a transaction")
+            .hint("Commit or roll back first.");
+      }
+      return true;
+    }
+    // PostgreSQL's driver enforces a read-only connection only in transactions.
+    return commits && isIdle && sql.isMaintenance() && !obtain(() -> connection().isReadOnly());
+  }
+
+  private <T> @Nullable T outsideTransaction(Work<T> work) throws SQLException {
+    Connection open = connection();
+    open.setAutoCommit(true);
+    try (Restoring restoring = () -> open.setAutoCommit(false)) {
+      return work.run();
+    } finally {
+      endTransaction();
+    }
+  }
+
+  /** As a resource, its own failure does not hide that of the work. */
+  private interface Restoring extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
   }
 
   private void record(Failure failure) {
@@ -279,19 +565,19 @@ public final class Database implements Opaque, Job.Interruptible {
       throw new SQLException("cannot commit: an earlier failure has undone the transaction");
     }
     connection().commit();
-    savepoints.clear();
+    endTransaction();
     return value;
   }
 
   public void commit(Context context) {
-    write(context, true, () -> null);
+    write(context, null, true, () -> null);
   }
 
   /** Undoes the transaction, or its part after a savepoint. False if there is no such savepoint. */
   public boolean rollback(@Nullable String name) {
     Query.sendWaiting(job);
     try (Turn held = turn.take()) {
-      List.copyOf(results).forEach(OpenResult::detach);
+      detachResults();
       return obtain(() -> rollbackTo(name));
     }
   }
@@ -299,8 +585,7 @@ public final class Database implements Opaque, Job.Interruptible {
   private boolean rollbackTo(@Nullable String name) throws SQLException {
     if (name == null) {
       connection().rollback();
-      savepoints.clear();
-      uncommitted = false;
+      endTransaction();
       lostWork = false;
     } else if (savepoints.containsKey(name)) {
       connection().rollback(savepoints.get(name));
@@ -312,12 +597,24 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** The database never sees the name. */
   public void savepoint(String name) {
-    attempt(false, () -> savepoints.put(name, connection().setSavepoint()));
+    attempt(
+        false,
+        () -> {
+          freeTheWire();
+          uncommitted = true;
+          return savepoints.put(name, connection().setSavepoint());
+        });
   }
 
   /** Gives the JDBC isolation level, and sets another unless that is null. */
   public int isolate(@Nullable Integer level) {
-    int previous = obtain(() -> connection().getTransactionIsolation());
+    int previous =
+        obtain(
+            () -> {
+              freeTheWire();
+              inTransaction = true;
+              return connection().getTransactionIsolation();
+            });
     if (level != null && level != previous) {
       if (uncommitted) { // Some databases would refuse, and others commit.
         throw SplException.badArgument("commit or roll back before changing the isolation level");
@@ -329,6 +626,10 @@ public final class Database implements Opaque, Job.Interruptible {
             return level;
           });
     }
+    if (level != null) {
+      keepsReads = level >= Connection.TRANSACTION_REPEATABLE_READ;
+    }
+    endReads();
     return previous;
   }
 
@@ -350,6 +651,7 @@ public final class Database implements Opaque, Job.Interruptible {
     Statement statement = running;
     Connection open = connection;
     if (statement != null && open != null) {
+      interrupted = true;
       try {
         statement.cancel();
         open.abort(Runnable::run); // Cancelling does not reach a fetch of further rows.
@@ -363,17 +665,29 @@ public final class Database implements Opaque, Job.Interruptible {
   public void close() {
     try (Turn held = turn.take()) {
       Connection open = connection;
-      closed = true;
-      connection = null;
-      job.disown(this);
-      if (open != null) {
-        undo(open, null); // Some drivers would commit.
-        try {
-          open.close();
-        } catch (SQLException e) {
-          throw source.failure("cannot close the connection to " + source, e);
+      try {
+        abandonResults();
+        keepsReads = false;
+        if (!interrupted) {
+          endReads();
+        }
+      } finally {
+        closed = true;
+        connection = null;
+        job.disown(this);
+        if (open != null) {
+          disconnect(open);
         }
       }
+    }
+  }
+
+  private void disconnect(Connection open) {
+    undo(open, null); // Some drivers would commit.
+    try {
+      open.close();
+    } catch (SQLException e) {
+      throw source.failure("cannot close the connection to " + source, e);
     }
   }
 

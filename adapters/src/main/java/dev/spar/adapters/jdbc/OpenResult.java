@@ -16,9 +16,14 @@ final class OpenResult {
   private final Database database;
   private final PreparedStatement statement;
   private final ResultReader reader;
+
+  /** Once it is detached, its next rows are held here and the others in the file. */
+  private @Nullable Chunk held;
+
   private final List<Integer> spilledSizes = new ArrayList<>();
   private @Nullable SpillFile spilled;
   private int nextSpilled;
+  private boolean abandoned;
 
   OpenResult(Database database, PreparedStatement statement, ResultReader reader) {
     this.database = database;
@@ -32,19 +37,26 @@ final class OpenResult {
 
   /** Null at the end. The last rows may be none. */
   @Nullable Chunk next() {
-    try (Turn held = database.turn.take()) {
-      if (spilled != null && nextSpilled < spilledSizes.size()) {
-        Chunk chunk = new Chunk(spilled.read(nextSpilled), spilledSizes.get(nextSpilled));
+    try (Turn turn = database.turn.take()) {
+      Chunk chunk = held;
+      held = null;
+      if (chunk == null && spilled != null && nextSpilled < spilledSizes.size()) {
+        chunk = new Chunk(spilled.read(nextSpilled), spilledSizes.get(nextSpilled));
         nextSpilled++;
-        return chunk;
+      } else if (chunk == null && !reader.hasEnded()) {
+        chunk = fetch();
+        database.endReads();
       }
-      return reader.hasEnded() ? null : fetch();
+      return chunk;
     }
   }
 
   private Chunk fetch() {
     return database.obtain(
         () -> {
+          if (abandoned) {
+            throw new SQLException("an earlier failure has ended the query");
+          }
           database.watch(statement);
           Chunk chunk = reader.next(database.job().settings().batchRows());
           if (reader.hasEnded()) {
@@ -56,29 +68,37 @@ final class OpenResult {
   }
 
   /**
-   * Moves the remaining rows to a temporary file. PostgreSQL would drop them at a commit, and
-   * SQLite would mix later changes into them.
+   * Takes the remaining rows off the connection. PostgreSQL would drop them at a commit, SQLite
+   * would mix later changes into them, and MySQL takes no other statement until they are read.
    */
   void detach() {
-    SpillFile file = new SpillFile(new Execution(database.job()));
-    spilled = file;
+    held = fetch();
     while (!reader.hasEnded()) {
+      SpillFile file = spilled == null ? new SpillFile(new Execution(database.job())) : spilled;
+      spilled = file;
       Chunk chunk = fetch();
       file.write(chunk.columns().toArray(new Column[0]));
       spilledSizes.add(chunk.size());
     }
   }
 
+  /** Gives up the rows that the database has not sent. Asking for them is then an error. */
+  void abandon() {
+    database.forget(this);
+    abandoned = true;
+    try (statement) {
+      reader.close(); // Closing just the statement makes MariaDB's driver load all of them.
+    } catch (SQLException e) {
+      // Its rows are not wanted, and the connection's end frees whatever it still holds.
+    }
+  }
+
   void close() {
-    try (Turn held = database.turn.take()) {
-      database.forget(this);
+    try (Turn turn = database.turn.take()) {
+      abandon();
+      held = null;
       if (spilled != null) {
         spilled.close();
-      }
-      try {
-        statement.close();
-      } catch (SQLException e) {
-        // Its rows are not wanted, and the connection's end frees whatever it still holds.
       }
     }
   }

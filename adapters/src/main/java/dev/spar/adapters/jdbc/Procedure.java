@@ -1,6 +1,7 @@
 package dev.spar.adapters.jdbc;
 
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import java.sql.CallableStatement;
@@ -40,14 +41,16 @@ public final class Procedure {
       Database database, String sql, List<Parameter> parameters, boolean commits, Context context) {
     return database.write(
         context,
+        database.scan(sql),
         commits,
         () -> {
-          try (CallableStatement call = database.connection().prepareCall(sql)) {
+          try (CallableStatement call = database.prepareCall(sql)) {
             database.watch(call);
+            Parameters inputs = new Parameters(call, sql, database);
             for (int i = 0; i < parameters.size(); i++) {
               Parameter parameter = parameters.get(i);
               if (parameter.isInput()) {
-                Command.bind(call, i + 1, parameter.value(), database.product());
+                inputs.bind(i, parameter.value());
               }
               if (parameter.isOutput()) {
                 call.registerOutParameter(i + 1, jdbcType(parameter.type(), call, i + 1));
@@ -74,7 +77,7 @@ public final class Procedure {
       CallableStatement call, Database database, List<Parameter> parameters) throws SQLException {
     List<Seq> tables = new ArrayList<>();
     boolean atRows = call.execute();
-    // H2 keeps the output parameters in its one result, so reading that would lose them.
+    // H2 keeps the output parameters in its one result.
     boolean holdsOutputs =
         database.product() == Product.H2 && parameters.stream().anyMatch(Parameter::isOutput);
     while (!holdsOutputs && (atRows || call.getUpdateCount() >= 0)) {
@@ -83,16 +86,21 @@ public final class Procedure {
       }
       atRows = call.getMoreResults();
     }
+    ResultSet outputs = holdsOutputs ? call.getResultSet() : null;
+    if (holdsOutputs && (outputs == null || !outputs.next())) {
+      throw new SQLException("the call gives no values for its outputs");
+    }
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).isOutput()) {
-        Object value = call.getObject(i + 1);
-        if (value instanceof ResultSet rows) {
-          Seq table = ResultReader.table(rows, database);
+        Object value =
+            outputs != null
+                ? new ColumnReader(outputs.getMetaData(), i + 1, Type.OTHER, database)
+                    .value(outputs)
+                : SqlValues.toSpl(call.getObject(i + 1), database);
+        if (value instanceof Seq table && table.isTable()) {
           tables.add(table);
-          parameters.get(i).receiver().accept(table);
-        } else {
-          parameters.get(i).receiver().accept(SqlValues.toSpl(value));
         }
+        parameters.get(i).receiver().accept(value);
       }
     }
     return tables;

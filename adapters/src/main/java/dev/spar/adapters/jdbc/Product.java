@@ -8,6 +8,8 @@ public enum Product {
   POSTGRESQL,
   SQLITE,
   H2,
+  /** MySQL and MariaDB, through the driver of either. */
+  MYSQL,
   OTHER;
 
   static Product of(Connection connection) throws SQLException {
@@ -15,7 +17,12 @@ public enum Product {
       case "PostgreSQL" -> POSTGRESQL;
       case "SQLite" -> SQLITE;
       case "H2" -> H2;
+      case "MySQL", "MariaDB" -> MYSQL;
       default -> OTHER;
     };
+  }
+
+  boolean hasArrays() {
+    return this == POSTGRESQL || this == H2;
   }
 }

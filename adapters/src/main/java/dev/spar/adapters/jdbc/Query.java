@@ -35,6 +35,7 @@ public final class Query {
 
   private final Database database;
   private final Command command;
+  private final boolean plain;
   private final boolean closesConnection;
   private final Location location;
   private @Nullable OpenResult sent;
@@ -44,34 +45,53 @@ public final class Query {
 
   private final Map<Command, List<String>> answers = new HashMap<>();
 
-  private Query(Database database, Command command, boolean closesConnection, Location location) {
+  private Query(
+      Database database,
+      Command command,
+      boolean plain,
+      boolean closesConnection,
+      Location location) {
     this.database = database;
     this.command = command;
+    this.plain = plain;
     this.closesConnection = closesConnection;
     this.location = location;
   }
+
+  /**
+   * What a script wants of a query.
+   *
+   * @param streams whether it is a cursor, which may be left before its end
+   * @param keeps whether its transaction stays open after it
+   */
+  public record Use(boolean streams, boolean keeps, boolean closesConnection) {}
 
   /** Null if it has failed, on a connection that records its errors. */
   public static @Nullable Query of(
       Database database,
       String sql,
       List<@Nullable Object> arguments,
-      boolean closesConnection,
+      Use use,
       Location location,
       Context context) {
-    SqlText text = new SqlText(sql);
-    boolean plain = text.isPlainQuery();
+    NativeSql text = database.scan(sql);
     // PostgreSQL would take a comment after the last semicolon for a second query.
-    Command command = Command.of(plain ? text.unterminated() : sql, arguments, database.product());
-    Query query = new Query(database, command, closesConnection, location);
-    if (plain && !database.survivesFailure(context)) {
+    Command command = Command.of(text.unterminated(), arguments, database);
+    boolean hasEffects = database.mayHaveEffects(text);
+    boolean plain = text.isPlainQuery() && !hasEffects;
+    Query query = new Query(database, command, plain, use.closesConnection(), location);
+    if (plain && !use.keeps() && !database.survivesFailure(context)) {
       query.waiting().add(query);
       return query;
     }
     if (!plain) {
       sendWaiting(database.job());
     }
-    query.sent = database.read(context, () -> database.open(command, null, List.of()));
+    Database.Work<OpenResult> opening = () -> database.open(command, null, List.of());
+    query.sent =
+        use.streams() && !text.mayChangeData()
+            ? database.read(context, use.keeps() || text.locksRows(), opening)
+            : database.query(context, text, use.keeps(), opening);
     if (query.sent == null) {
       query.release();
     }
@@ -128,20 +148,22 @@ public final class Query {
       }
       if (closesConnection) {
         database.close();
+      } else {
+        database.endReads();
       }
     }
   }
 
   boolean isRepeatable() {
-    return !closesConnection && text().isPlainQuery();
+    return !closesConnection && plain;
   }
 
   public Command command() {
     return command;
   }
 
-  public SqlText text() {
-    return new SqlText(command.sql());
+  public NativeSql text() {
+    return database.scan(command.sql());
   }
 
   public Database database() {
@@ -211,6 +233,6 @@ public final class Query {
 
   /** Whether SQLite's values in such a column are converted as they are read. */
   public static boolean isConvertedFromSqlite(Described column) {
-    return SqlValues.declaredInSqlite(column.typeName()) != Type.OTHER;
+    return SqliteValues.declared(column.typeName()) != Type.OTHER;
   }
 }

@@ -5,6 +5,7 @@ import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
+import dev.spar.core.tuning.Thresholds;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -16,12 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a result set into columns, a batch at a time. */
 final class ResultReader {
-  private static final int BATCH_BYTES = 4 << 20;
 
   private final ResultSet rows;
   private final Shape shape;
   private final int[] places;
-  private final SqlValues.Getter[] getters;
+  private final ColumnReader[] readers;
   private boolean ended;
 
   /**
@@ -42,13 +42,10 @@ final class ResultReader {
             .filter(i -> only == null || only.contains(names.get(i)))
             .toArray();
     shape = Shape.of(Arrays.stream(places).mapToObj(names::get).toList());
-    getters = new SqlValues.Getter[places.length];
+    readers = new ColumnReader[places.length];
     for (int i = 0; i < places.length; i++) {
       Type type = named.isEmpty() ? Type.OTHER : named.get(places[i]).type();
-      getters[i] =
-          type == Type.OTHER
-              ? SqlValues.getter(about, places[i] + 1, database.product())
-              : SqlValues.getter(type);
+      readers[i] = new ColumnReader(about, places[i] + 1, type, database);
     }
   }
 
@@ -57,7 +54,7 @@ final class ResultReader {
     ResultReader reader = new ResultReader(rows, database, null, List.of());
     ColumnBuilder[] values = reader.builders();
     int size = reader.appendTo(values, Integer.MAX_VALUE, Long.MAX_VALUE);
-    return Seq.table(reader.shape, built(values), size);
+    return Seq.table(reader.shape, reader.built(values), size);
   }
 
   Shape shape() {
@@ -68,9 +65,13 @@ final class ResultReader {
     return ended;
   }
 
+  void close() throws SQLException {
+    rows.close();
+  }
+
   Chunk next(int mostRows) throws SQLException {
     ColumnBuilder[] values = builders();
-    int size = appendTo(values, mostRows, BATCH_BYTES);
+    int size = appendTo(values, mostRows, Thresholds.RESULT_BATCH_BYTES);
     return new Chunk(built(values), size);
   }
 
@@ -80,8 +81,10 @@ final class ResultReader {
     return values;
   }
 
-  static Column[] built(ColumnBuilder[] values) {
-    return Arrays.stream(values).map(ColumnBuilder::build).toArray(Column[]::new);
+  Column[] built(ColumnBuilder[] values) {
+    Column[] columns = new Column[values.length];
+    Arrays.setAll(columns, i -> readers[i].build(values[i]));
+    return columns;
   }
 
   int appendTo(ColumnBuilder[] values, int mostRows, long mostBytes) throws SQLException {
@@ -92,7 +95,7 @@ final class ResultReader {
         break;
       }
       for (int i = 0; i < places.length; i++) {
-        bytes += getters[i].get(rows, places[i] + 1, values[i]);
+        bytes += readers[i].appendTo(values[i], rows);
       }
     }
     return size;

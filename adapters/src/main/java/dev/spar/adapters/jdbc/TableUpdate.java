@@ -9,10 +9,11 @@ import dev.spar.core.value.ValueKey;
 import dev.spar.core.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ public final class TableUpdate {
   private final Database database;
   private final Options options;
   private final Context context;
-  private final List<String> columns = new ArrayList<>();
+  private final List<TargetColumn> columns = new ArrayList<>();
   private final List<MemberExpr> values = new ArrayList<>();
 
   /** Positions among the columns. */
@@ -52,10 +53,8 @@ public final class TableUpdate {
 
   private final List<Integer> changing = new ArrayList<>();
   private final List<Integer> inserted = new ArrayList<>();
-  private final List<String> quotedColumns = new ArrayList<>();
   private String table = "";
   private String insertSql = "";
-  private String updateSql = "";
   private long changed;
 
   public TableUpdate(Database database, Options options, Context context) {
@@ -82,6 +81,7 @@ public final class TableUpdate {
     Shape shape = rows.shape() == null && old != null ? old.shape() : rows.shape();
     return database.write(
         context,
+        null,
         commits,
         () -> {
           TargetTable target = new TargetTable(database, tableName);
@@ -96,10 +96,11 @@ public final class TableUpdate {
             }
             boolean justInserts = old == null && (options.empties() || !options.updates());
             prepare(target, shape, fields, keyNames, !justInserts);
+            StoredRows stored = new StoredRows(database, table, columns, key, keyNames.isEmpty());
             if (old == null || options.empties()) {
-              merge(rows, justInserts || options.empties(), updates, others);
+              merge(rows, justInserts || options.empties(), stored, updates, others);
             } else {
-              applyDifference(rows, old, updates, others);
+              applyDifference(rows, old, stored, updates, others);
             }
           }
           return Values.narrow(changed);
@@ -140,7 +141,6 @@ public final class TableUpdate {
           .hint("Name the key columns after a semicolon, or use update@i to insert only.");
     }
     for (int i = 0; i < columns.size(); i++) {
-      quotedColumns.add(target.quoted(List.of(columns.get(i)), ""));
       if (i > 0 || !options.generatesFirst()) {
         inserted.add(i);
         if (!key.contains(i)) {
@@ -151,9 +151,12 @@ public final class TableUpdate {
     if (changing.isEmpty()) {
       changing.addAll(key); // The update then only shows whether the row is there.
     }
-    String marks = String.join(", ", Collections.nCopies(inserted.size(), "?"));
-    insertSql = "INSERT INTO " + table + " (" + listed(inserted, "") + ") VALUES (" + marks + ")";
-    updateSql = "UPDATE " + table + " SET " + listed(changing, " = ?");
+    insertSql =
+        "INSERT INTO %s (%s) VALUES (%s)"
+            .formatted(
+                table,
+                listed(inserted, i -> columns.get(i).sql()),
+                listed(inserted, i -> columns.get(i).marker()));
   }
 
   /** Letter case is ignored if need be, as it is among columns. */
@@ -165,13 +168,12 @@ public final class TableUpdate {
     return MemberExpr.field(name, context);
   }
 
-  private String listed(List<Integer> positions, String suffix) {
-    return positions.stream()
-        .map(position -> quotedColumns.get(position) + suffix)
-        .collect(Collectors.joining(", "));
+  private static String listed(List<Integer> positions, Function<Integer, String> text) {
+    return positions.stream().map(text).collect(Collectors.joining(", "));
   }
 
-  private void merge(RowFeed rows, boolean justInserts, Batcher updates, Batcher inserts)
+  private void merge(
+      RowFeed rows, boolean justInserts, StoredRows stored, Batcher updates, Batcher inserts)
       throws SQLException {
     for (List<List<@Nullable Object>> batch : rows.batches(values, database)) {
       if (justInserts) {
@@ -181,19 +183,21 @@ public final class TableUpdate {
       // A later record of the same key must find the row that an earlier one inserts.
       Map<ValueKey, List<@Nullable Object>> distinct = new LinkedHashMap<>();
       for (List<@Nullable Object> row : batch) {
-        if (distinct.containsKey(keyOf(row))) {
-          upsert(List.copyOf(distinct.values()), updates, inserts);
+        if (distinct.containsKey(stored.keyOf(row))) {
+          upsert(List.copyOf(distinct.values()), stored, updates, inserts);
           distinct.clear();
         }
-        distinct.put(keyOf(row), row);
+        distinct.put(stored.keyOf(row), row);
       }
-      upsert(List.copyOf(distinct.values()), updates, inserts);
+      upsert(List.copyOf(distinct.values()), stored, updates, inserts);
     }
   }
 
-  private void upsert(List<List<@Nullable Object>> rows, Batcher updates, Batcher inserts)
+  private void upsert(
+      List<List<@Nullable Object>> rows, StoredRows stored, Batcher updates, Batcher inserts)
       throws SQLException {
-    List<Command> commands = rows.stream().map(this::update).toList();
+    stored.load(rows);
+    List<Command> commands = rows.stream().map(row -> update(row, stored)).toList();
     int[] counts = updates.run(commands);
     List<Command> missing = new ArrayList<>();
     for (int i = 0; i < counts.length; i++) {
@@ -207,30 +211,35 @@ public final class TableUpdate {
   }
 
   /** Deletes first, so that a unique value may move to another row. */
-  private void applyDifference(RowFeed rows, RowFeed old, Batcher updates, Batcher others)
+  private void applyDifference(
+      RowFeed rows, RowFeed old, StoredRows stored, Batcher updates, Batcher others)
       throws SQLException {
     Map<ValueKey, List<@Nullable Object>> before = new LinkedHashMap<>();
     for (List<List<@Nullable Object>> batch : old.batches(values, database)) {
-      batch.forEach(row -> before.put(keyOf(row), row));
+      batch.forEach(row -> before.put(stored.keyOf(row), row));
     }
     Map<ValueKey, List<@Nullable Object>> gone = new LinkedHashMap<>(before);
-    List<Command> differing = new ArrayList<>();
+    List<List<@Nullable Object>> differing = new ArrayList<>();
     List<Command> added = new ArrayList<>();
     for (List<List<@Nullable Object>> batch : rows.batches(values, database)) {
       for (List<@Nullable Object> row : batch) {
-        List<@Nullable Object> earlier = before.get(keyOf(row));
-        gone.remove(keyOf(row));
+        List<@Nullable Object> earlier = before.get(stored.keyOf(row));
+        gone.remove(stored.keyOf(row));
         if (earlier == null) {
           added.add(insert(row));
         } else if (!Values.equal(Seq.copyOf(row), Seq.copyOf(earlier))) {
-          differing.add(update(row));
+          differing.add(row);
         }
       }
     }
     if (options.deletes()) {
-      count(others.run(gone.values().stream().map(this::delete).toList()));
+      stored.load(List.copyOf(gone.values()));
+      count(others.run(gone.values().stream().map(row -> delete(row, stored)).toList()));
     }
-    count(updates.run(options.updates() ? differing : List.of()));
+    if (options.updates()) {
+      stored.load(differing);
+      count(updates.run(differing.stream().map(row -> update(row, stored)).toList()));
+    }
     count(others.run(options.inserts() ? added : List.of()));
   }
 
@@ -240,38 +249,37 @@ public final class TableUpdate {
     }
   }
 
-  private ValueKey keyOf(List<@Nullable Object> row) {
-    return new ValueKey(key.size() == 1 ? row.get(key.get(0)) : Seq.copyOf(picked(row, key)));
-  }
-
-  private static List<@Nullable Object> picked(
-      List<@Nullable Object> row, List<Integer> positions) {
-    List<@Nullable Object> picked = new ArrayList<>(row.size());
-    positions.forEach(position -> picked.add(row.get(position)));
-    return picked;
-  }
-
   private Command insert(List<@Nullable Object> row) {
-    return new Command(insertSql, picked(row, inserted));
+    List<@Nullable Object> bound = new ArrayList<>(inserted.size());
+    inserted.forEach(position -> bound.add(columns.get(position).bindable(row.get(position))));
+    return new Command(insertSql, bound);
   }
 
-  private Command update(List<@Nullable Object> row) {
-    return byKey(updateSql, picked(row, changing), row);
-  }
-
-  private Command delete(List<@Nullable Object> row) {
-    return byKey("DELETE FROM " + table, new ArrayList<>(), row);
-  }
-
-  private Command byKey(String start, List<@Nullable Object> bound, List<@Nullable Object> row) {
-    List<String> conditions = new ArrayList<>(key.size());
-    for (int position : key) {
-      Object value = row.get(position);
-      conditions.add(quotedColumns.get(position) + (value == null ? " IS NULL" : " = ?"));
-      if (value != null) {
-        bound.add(value);
+  /** A column that stays is set to itself, or else MySQL might set it to the current time. */
+  private Command update(List<@Nullable Object> row, StoredRows stored) {
+    List<@Nullable Object> bound = new ArrayList<>(row.size());
+    StringJoiner assignments = new StringJoiner(", ", "UPDATE " + table + " SET ", "");
+    for (int position : changing) {
+      TargetColumn column = columns.get(position);
+      boolean stays = stored.hasAlready(row, position);
+      assignments.add(column.sql() + " = " + (stays ? column.sql() : column.marker()));
+      if (!stays) {
+        bound.add(column.bindable(row.get(position)));
       }
     }
-    return new Command(start + " WHERE " + String.join(" AND ", conditions), bound);
+    return byKey(assignments.toString(), bound, row, stored);
+  }
+
+  private Command delete(List<@Nullable Object> row, StoredRows stored) {
+    return byKey("DELETE FROM " + table, new ArrayList<>(), row, stored);
+  }
+
+  private Command byKey(
+      String start, List<@Nullable Object> bound, List<@Nullable Object> row, StoredRows stored) {
+    StringJoiner conditions = new StringJoiner(" AND ", start + " WHERE ", "");
+    key.forEach(
+        position ->
+            conditions.add(columns.get(position).holds(stored.keyPart(row, position), bound)));
+    return new Command(conditions.toString(), bound);
   }
 }

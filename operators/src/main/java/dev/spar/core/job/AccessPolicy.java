@@ -46,6 +46,11 @@ public record AccessPolicy(@Nullable Path root, Set<Permission> permissions, Lis
     }
   }
 
+  /** Whether SQL must stay inside its database. It need not if a script may open any by URL. */
+  public boolean confinesDatabases() {
+    return root != null && !permissions.contains(Permission.JDBC_URLS);
+  }
+
   /** Whether an absolute, normalised path lies inside the root once its links are followed. */
   public boolean allows(Path path) {
     if (root == null) {

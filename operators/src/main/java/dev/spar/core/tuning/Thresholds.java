@@ -337,6 +337,9 @@ public final class Thresholds {
   /** The rows of one round trip: enough to hide its cost, and few enough for wide rows. */
   public static final int FETCH_ROWS = of(4096, 2);
 
+  /** Beyond this many parameters, a list goes to a database as one value. */
+  public static final int LIST_PARAMETERS = of(10_000, 2);
+
   /** A batch of a query's rows ends at about this size. */
   public static final int RESULT_BATCH_BYTES = of(4 << 20, 128);
 

@@ -2,6 +2,7 @@ package dev.spar.runtime.interpret;
 
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.TableFormat;
+import dev.spar.adapters.jdbc.NativeSql;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.ErrorCode;
@@ -53,15 +54,16 @@ public final class SqlCell extends Expr {
     Location sql = cell.narrowedTo(named.lookingAt() ? named.end() : 0, text.length());
     String database = named.group(2) == null ? "" : named.group(2).strip();
     if (!database.isEmpty()) {
-      int end = SqlText.endOf(sql);
+      NativeSql statement = NativeSql.firstStatement(text.substring(sql.start()));
+      int end = sql.start() + statement.unterminated().length();
       String rest = text.substring(Math.min(text.length(), end + 1));
       return program.expression(
           index,
           "(%s).%s(%s%s)"
               .formatted(
                   database,
-                  SqlText.isQuery(sql) ? "query" : "execute",
-                  Escapes.quote(text.substring(sql.start(), end).strip()),
+                  statement.givesRows() ? "query" : "execute",
+                  Escapes.quote(statement.unterminated().strip()),
                   rest.isBlank() ? "" : "," + rest));
     }
     SqlText query = new SqlText(sql);

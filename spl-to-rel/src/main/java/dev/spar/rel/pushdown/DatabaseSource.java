@@ -78,7 +78,9 @@ public final class DatabaseSource implements Source {
     }
     Query query = rows.query();
     boolean possible =
-        !rows.unwraps() && !query.wasSent() && query.database().product() != Product.OTHER;
+        !rows.unwraps()
+            && !query.wasSent()
+            && Dialect.PRODUCTS.contains(query.database().product());
     return possible && !mode.equals("off") && !isLookup(query)
         ? new DatabaseSource(mode.equals("unordered"), rows, List.of(), null)
         : rows;

@@ -15,12 +15,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What one query's database does as SPL does, and how to ask for it. */
 final class Dialect {
   /** The script's SQL goes by this name. */
   static final String QUERY = "spl_query";
+
+  static final Set<Product> PRODUCTS = Set.of(Product.POSTGRESQL, Product.SQLITE, Product.H2);
 
   /** With any of these, which rows a query gives or their order may depend on its plan. */
   private static final Set<String> ORDERING =
@@ -29,15 +32,25 @@ final class Dialect {
   /** With any of these, running a query once more would cost much or give other rows. */
   private static final Set<String> COSTLY = Set.of("join", "group", "recursive", "random");
 
+  private static final AtomicLong MARKS = new AtomicLong();
+
   private final Query query;
   private final Product product;
   private final List<Described> columns;
   private final List<String> names = new ArrayList<>();
 
+  /**
+   * Makes the SQL unlike any before. H2 would reuse the rows of a common table that reads another,
+   * even though the other's parameters have changed.
+   */
+  private final String mark;
+
   Dialect(Query query) {
     this.query = query;
     product = query.database().product();
     columns = query.columns();
+    boolean mayBeReused = product == Product.H2 && !query.command().values().isEmpty();
+    mark = mayBeReused ? "\n/* " + MARKS.incrementAndGet() + " */" : "";
     Set<String> taken = new HashSet<>();
     for (Described column : columns) {
       String lower = column.field().toLowerCase(Locale.ROOT);
@@ -67,7 +80,7 @@ final class Dialect {
   String naming(boolean fenced) {
     String fence = product == Product.H2 ? "" : fenced ? "MATERIALIZED " : "NOT MATERIALIZED ";
     String listed = "(\"" + String.join("\", \"", names) + "\")";
-    String text = query.text().unterminated();
+    String text = query.text().unterminated() + mark;
     return "WITH \"" + QUERY + "\" " + listed + " AS " + fence + "(" + text + "\n)";
   }
 
@@ -87,25 +100,28 @@ final class Dialect {
       case "bool", "boolean" -> Term.column(name, Type.BOOL);
       case "date" -> Term.column(name, Type.DATE);
       case "timestamp" ->
-          Term.template(
-              product == Product.H2
-                  ? "DATE_TRUNC(MILLISECOND, {})"
-                  : "DATE_TRUNC('milliseconds', {})",
-              Type.DATETIME,
-              Term.column(name, Type.OTHER));
+          product == Product.H2
+              ? Term.template(
+                  "DATE_TRUNC(MICROSECOND, {})", Type.DATETIME, Term.column(name, Type.OTHER))
+              : Term.column(name, Type.DATETIME);
       case "text", "varchar", "character varying" ->
           Term.column(name, comparesTextExactly() ? Type.STRING : Type.OTHER);
       default -> Term.column(name, Type.OTHER);
     };
   }
 
-  /** SQLite enforces no types, so only the values can show a column's. */
+  /**
+   * SQLite enforces no types, so only the values can show a column's. It gives null for NaN, so
+   * floats that are infinite, or large enough to become so, are left alone.
+   */
   private Type storedType(String name) {
     if (!Collections.disjoint(query.text().words(), COSTLY)) {
       return Type.OTHER;
     }
     String sql =
-        "%s SELECT group_concat(DISTINCT typeof(\"%s\")) FROM \"%s\" WHERE \"%2$s\" IS NOT NULL"
+        """
+        %s SELECT group_concat(DISTINCT CASE WHEN typeof("%s") = 'real' AND abs("%2$s") > 1e50
+        THEN 'huge' ELSE typeof("%2$s") END) FROM "%s" WHERE "%2$s" IS NOT NULL"""
             .formatted(naming(false), name, QUERY);
     return switch (String.join("", query.ask(new Command(sql, query.command().values())))) {
       case "integer" -> Type.INT;

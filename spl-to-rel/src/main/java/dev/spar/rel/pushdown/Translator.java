@@ -23,6 +23,7 @@ import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Values;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -100,9 +101,22 @@ final class Translator {
   }
 
   private @Nullable Term compare(Comparison.Kind kind, Expr left, Expr right) {
-    Term a = value(left);
-    Term b = a == null ? null : value(right);
+    Term a = compared(left, right);
+    Term b = a == null ? null : compared(right, left);
     return a == null || b == null ? null : operations.compare(kind, a, b);
+  }
+
+  /** An instant meets a column by its wall clock, since no zoned column is computed with. */
+  private @Nullable Term compared(Expr given, Expr other) {
+    Term term = value(given);
+    return term != null || !isFixed(given) || isFixed(other)
+        ? term
+        : fixed(
+            meaning(given),
+            value ->
+                value instanceof ZonedDateTime instant
+                    ? rows.dialect().bound(instant.toLocalDateTime())
+                    : null);
   }
 
   private static Comparison.Kind opposite(Comparison.Kind kind) {

@@ -44,7 +44,8 @@ public final class StatementFunctions {
       @Option(letter = '1', doc = "The first row only: its value, or the sequence of its values.")
           boolean firstRow,
       @Option(letter = 'i', doc = "A single column as a sequence.") boolean unwraps,
-      @Option(letter = 'x', doc = "Close the connection afterwards.") boolean closes) {}
+      @Option(letter = 'x', doc = "Close the connection afterwards.") boolean closes,
+      @Option(letter = 'k', doc = "Leave the transaction open.") boolean keeps) {}
 
   @SplFunction(
       form = "db.query(sql, argument, ...)",
@@ -66,12 +67,18 @@ public final class StatementFunctions {
       Context context) {
     if (sql instanceof String text && !reading.firstRow()) {
       Query query =
-          Query.of(database, text, once(arguments, context), reading.closes(), location, context);
+          Query.of(
+              database,
+              text,
+              once(arguments, context),
+              new Query.Use(false, reading.keeps(), reading.closes()),
+              location,
+              context);
       return query == null ? null : source(query, reading.unwraps(), context);
     }
     try {
       return sql instanceof String text
-          ? Commands.firstRow(database, text, once(arguments, context), context)
+          ? Commands.firstRow(database, text, once(arguments, context), reading.keeps(), context)
           : queryEach(database, new RowFeed(sql), arguments, reading, context);
     } finally {
       if (reading.closes()) {
@@ -94,6 +101,7 @@ public final class StatementFunctions {
             sqlIn(arguments, context),
             each(arguments, context),
             mostRows,
+            reading.keeps(),
             context);
     Shape shape = rows == null ? null : rows.shape();
     return rows != null && shape != null && shape.size() == 1 && reading.unwraps()
@@ -116,7 +124,8 @@ public final class StatementFunctions {
       @Option(letter = 'x', doc = "Close the connection with the cursor.") boolean closes,
       Location location,
       Context context) {
-    Query query = Query.of(database, sql, arguments, closes, location, context);
+    Query query =
+        Query.of(database, sql, arguments, new Query.Use(true, false, closes), location, context);
     return query == null ? null : new Cursor(source(query, unwraps, context), location, context);
   }
 
