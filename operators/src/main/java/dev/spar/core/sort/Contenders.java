@@ -62,7 +62,7 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
               ? null
               : Selection.leads(lead, keys.ordering().direction(0), batch.size());
       long[] asText = null;
-      if (leads != null && keys.ordersCodes() && lead.type().isInteger()) {
+      if (leads != null && (keys.mayTurnToText(batch) & 1) != 0 && lead.type().isInteger()) {
         asText =
             Selection.leads(
                 CodeOrder.ranksAsText(lead), keys.ordering().direction(0), batch.size());

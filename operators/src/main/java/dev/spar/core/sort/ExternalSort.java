@@ -94,7 +94,7 @@ public final class ExternalSort implements Operator {
   private Keyed keyed(Batch batch, SortKeys keys) {
     Column members = batch.column();
     if (members.size() > limit) {
-      return leaders(new Keyed(members, keys.values(batch)));
+      return leaders(new Keyed(members, keys.values(batch)), keys.mayTurnToText(batch));
     }
     Settler.pinRepeated(members, run); // Two blocks of the file would each make a record of it.
     if (!Settler.isWasteful(members, run)) {
@@ -109,7 +109,7 @@ public final class ExternalSort implements Operator {
   }
 
   /** Of more rows than the limit, those that may be within it. They keep their order. */
-  private Keyed leaders(Keyed rows) {
+  private Keyed leaders(Keyed rows, long mayTurnToText) {
     if (codes != null) {
       codes.note(rows.keys());
     }
@@ -120,7 +120,7 @@ public final class ExternalSort implements Operator {
             : CodeOrder.leaders(
                 ordering,
                 Codes.asText(rows.keys(), asText),
-                codes == null ? 0 : ~asText,
+                mayTurnToText & ~asText,
                 rows.size(),
                 limit,
                 run.job());
@@ -141,7 +141,7 @@ public final class ExternalSort implements Operator {
     }
     hold(part);
     if (heldRows > cutAt) {
-      hold(leaders(drain()));
+      hold(leaders(drain(), codes == null ? 0 : -1));
       cutAt = 2 * heldRows + Thresholds.TOP_CUT_ROWS;
     }
     if (heldRows > 0 && !memory.fits(heldBytes)) {
