@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, Context caller)
     implements Dimension {
-  private static final int REPEATED = -2;
+  
   private static final long INDEX_BYTES_A_ROW = 32;
 
   private record Part(Column members, Column[] keys) {}
@@ -45,8 +45,8 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
     return new Reader(pruned(), run.job());
   }
 
-  /** All the members, with the row of each key's id, or {@link #REPEATED}. */
-  private record Whole(Seq members, KeyTable ids, int[] rowOfId) {}
+  /** All the members, and the index on their keys. */
+private record Whole(Seq members, KeyIndex index) {}
 
   private final class Reader implements Finder {
     private final Source needed;
@@ -67,11 +67,12 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
       if (all == null) {
         return scan(needed, values, count, new Execution(job));
       }
-      int[] rows = Rows.at(all.rowOfId, all.ids.find(values, count));
-      if (Arrays.stream(rows).anyMatch(row -> row == REPEATED)) {
-        return scan(needed, values, count, new Execution(job)); // It names the key.
-      }
-      return new Matches(all.members, rows);
+      int[] ids = all.index.find(values, count);
+if (Arrays.stream(ids).anyMatch(id -> all.index.count(id) > 1)) {
+  return scan(needed, values, count, new Execution(job)); // It names the key.
+}
+Arrays.setAll(ids, i -> ids[i] < 0 ? -1 : all.index.row(ids[i], 0));
+return new Matches(all.members, ids);
     }
 
     private synchronized @Nullable Whole whole(int keyCount) {
@@ -112,13 +113,7 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
     }
     Part joined = joined(parts, keyCount, scan);
     memory.tryResize(bytes);
-    KeyTable ids = new KeyTable(keyCount, true);
-    int[] idOfRow = ids.add(joined.keys, joined.members.size());
-    int[] rowOfId = Rows.unmatched(ids.size());
-    for (int row = 0; row < idOfRow.length; row++) {
-      rowOfId[idOfRow[row]] = rowOfId[idOfRow[row]] == -1 ? row : REPEATED;
-    }
-    return new Whole(new Seq(joined.members), ids, rowOfId);
+    return new Whole(new Seq(joined.members), new KeyIndex(joined.keys, joined.members.size()));
   }
 
   private static Part joined(List<Part> parts, int keyCount, Execution scan) {
@@ -143,7 +138,7 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
 
   private Matches scan(Source needed, Column[] values, int count, Execution scan) {
     KeyTable wanted = new KeyTable(values.length, true);
-    int[] ids = wanted.add(values, count);
+    wanted.add(values, count);
     List<Part> parts = new ArrayList<>();
     try (Pull<Part> matched =
         Loops.each(
@@ -156,17 +151,8 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
       }
     }
     Part joined = joined(parts, values.length, scan);
-    Seq held = new Seq(joined.members);
-    Column[] found = joined.keys;
-    int[] rowOfId = Rows.unmatched(wanted.size());
-    int[] idOfRow = wanted.find(found, held.size());
-    for (int row = 0; row < idOfRow.length; row++) {
-      if (rowOfId[idOfRow[row]] >= 0) {
-        new KeyIndex(found, held.size()).requireUnique(() -> found);
-      }
-      rowOfId[idOfRow[row]] = row;
-    }
-    return new Matches(held, Rows.at(rowOfId, ids));
+    KeyIndex index = new KeyIndex(joined.keys, joined.members.size()).requireUnique(joined::keys);
+return new Matches(new Seq(joined.members), index.find(values, count));
   }
 
   private @Nullable Part matching(Batch batch, KeyTable wanted, int keyCount, Execution scan) {

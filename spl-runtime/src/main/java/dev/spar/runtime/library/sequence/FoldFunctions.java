@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.sequence;
 
+import dev.spar.core.value.Rope;
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 import static dev.spar.core.function.SplFunction.Records.REDUCES;
@@ -68,12 +69,11 @@ public final class FoldFunctions {
       if (stop != null && stop.holdsAt(loop, i)) {
         break;
       }
-      loop.setRunning(next.valueAt(loop, i));
-      if (steps != null) {
-        steps.add(loop.running());
+      loop.setRunning(next.expr().evalRope(loop.moveTo(i)));
+if (steps != null) { steps.add(Rope.plain(loop.running()));
       }
     }
-    return steps != null ? new Seq(steps.build()) : loop.running();
+    return steps != null ? new Seq(steps.build()) : Rope.plain(loop.running());
   }
 
   @SplFunction(
