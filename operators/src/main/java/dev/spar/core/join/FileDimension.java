@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, Context caller)
     implements Dimension {
-  
+
   private static final long INDEX_BYTES_A_ROW = 32;
 
   private record Part(Column members, Column[] keys) {}
@@ -46,7 +46,7 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
   }
 
   /** All the members, and the index on their keys. */
-private record Whole(Seq members, KeyIndex index) {}
+  private record Whole(Seq members, KeyIndex index) {}
 
   private final class Reader implements Finder {
     private final Source needed;
@@ -68,11 +68,11 @@ private record Whole(Seq members, KeyIndex index) {}
         return scan(needed, values, count, new Execution(job));
       }
       int[] ids = all.index.find(values, count);
-if (Arrays.stream(ids).anyMatch(id -> all.index.count(id) > 1)) {
-  return scan(needed, values, count, new Execution(job)); // It names the key.
-}
-Arrays.setAll(ids, i -> ids[i] < 0 ? -1 : all.index.row(ids[i], 0));
-return new Matches(all.members, ids);
+      if (Arrays.stream(ids).anyMatch(id -> all.index.count(id) > 1)) {
+        return scan(needed, values, count, new Execution(job)); // It names the key.
+      }
+      Arrays.setAll(ids, i -> ids[i] < 0 ? -1 : all.index.row(ids[i], 0));
+      return new Matches(all.members, ids);
     }
 
     private synchronized @Nullable Whole whole(int keyCount) {
@@ -152,7 +152,7 @@ return new Matches(all.members, ids);
     }
     Part joined = joined(parts, values.length, scan);
     KeyIndex index = new KeyIndex(joined.keys, joined.members.size()).requireUnique(joined::keys);
-return new Matches(new Seq(joined.members), index.find(values, count));
+    return new Matches(new Seq(joined.members), index.find(values, count));
   }
 
   private @Nullable Part matching(Batch batch, KeyTable wanted, int keyCount, Execution scan) {

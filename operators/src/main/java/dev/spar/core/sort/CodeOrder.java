@@ -1,12 +1,14 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;
 import dev.spar.core.key.Codes;
 import dev.spar.core.value.Values;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /**
  * For operators that drop rows before they have seen them all. Integer keys are ordered as text if
@@ -64,7 +66,13 @@ final class CodeOrder {
 
   /** Whether a column's order is the same as text, or can never be that. */
   private static boolean isSameAsText(Column values) {
-    return !values.type().isInteger() || Integer.bitCount(lengths(values)) <= 1;
+    // A part of a mixed column still names the types of the whole.
+    boolean integers =
+        values instanceof ObjectColumn
+            ? IntStream.range(0, values.size())
+                .allMatch(row -> values.isNull(row) || Values.isInteger(values.get(row)))
+            : values.type().isInteger();
+    return !integers || Integer.bitCount(lengths(values)) <= 1;
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.spar.core.sort;
 
-import java.util.BitSet;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Decimals;
@@ -21,6 +20,7 @@ import dev.spar.core.step.Step;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +35,15 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
    * @param leads the first sort key as words of one type, lowest first
    * @param asText likewise in their order as text, for integers that a later string would make
    *     codes
- * @param laterKeys the other sort keys, where a string among them could make codes
+   * @param laterKeys the other sort keys, where a string among them could make codes
    */
   private record Scored(
       Batch batch,
       Column[] groupKeys,
       Type type,
       long @Nullable [] leads,
-      long @Nullable [] asText, Column[] laterKeys) {}
+      long @Nullable [] asText,
+      Column[] laterKeys) {}
 
   @Override
   public Operator open(Operator input, Execution run) {
@@ -70,19 +71,21 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
                 CodeOrder.ranksAsText(lead), keys.ordering().direction(0), batch.size());
         leads = asText == null ? null : leads;
       }
-      return new Scored(batch, Loops.values(batch, groupKeys), lead.type(), leads, asText, laterKeys(batch));
+      return new Scored(
+          batch, Loops.values(batch, groupKeys), lead.type(), leads, asText, laterKeys(batch));
     } catch (SplException leftToTheSort) {
       return new Scored(batch, new Column[0], Type.OTHER, null, null, new Column[0]);
     }
   }
 
   private Column[] laterKeys(Batch batch) {
-  List<MemberExpr> all = keys.expressions();
-  boolean open = (keys.mayTurnToText(batch) & ((1L << Math.min(all.size(), Long.SIZE - 1)) - 2)) != 0;
-  return open ? Loops.values(batch, all.subList(1, all.size())) : new Column[0];
-}
+    List<MemberExpr> all = keys.expressions();
+    boolean open =
+        (keys.mayTurnToText(batch) & ((1L << Math.min(all.size(), Long.SIZE - 1)) - 2)) != 0;
+    return open ? Loops.values(batch, all.subList(1, all.size())) : new Column[0];
+  }
 
-/** Batches may differ in scale, so decimals go by their nearest floats. That only adds ties. */
+  /** Batches may differ in scale, so decimals go by their nearest floats. That only adds ties. */
   private static Column withoutScale(Column lead) {
     if (!(lead instanceof DecimalColumn decimals) || lead.mayHold(Type.NULL)) {
       return lead;
@@ -103,8 +106,8 @@ public record Contenders(List<MemberExpr> groupKeys, SortKeys keys, int limit) i
 
     private long[] bestAsText = {};
 
-/** For each group and later key, whether a row with a string there has been passed on. */
-private final BitSet hasString = new BitSet();
+    /** For each group and later key, whether a row with a string there has been passed on. */
+    private final BitSet hasString = new BitSet();
 
     private @Nullable Type type;
 
@@ -123,27 +126,33 @@ private final BitSet hasString = new BitSet();
       Ints kept = new Ints();
       for (int row = 0; row < leads.length; row++) {
         boolean leadsAsText = asText != null && enters(bestAsText, ids[row] * limit, asText[row]);
-        if (enters(best, ids[row] * limit, leads[row]) || leadsAsText || bringsString(scored.laterKeys, row, ids[row])) {
+        if (enters(best, ids[row] * limit, leads[row])
+            || leadsAsText
+            || bringsString(scored.laterKeys, row, ids[row])) {
           kept.add(scored.batch.from() + row);
         }
       }
       return Batch.of(new Seq(scored.batch.members().column().gather(kept.toArray())));
     }
 
-    /** The sort must see one string of a key, if it has any, to order that key's integers as text. */
-private boolean bringsString(Column[] laterKeys, int row, int group) {
-  boolean brings = false;
-  for (int key = 0; key < laterKeys.length; key++) {
-    int bit = group * laterKeys.length + key;
-    if (!(laterKeys[key] instanceof WordColumn) && !hasString.get(bit) && laterKeys[key].get(row) instanceof String) {
-      hasString.set(bit);
-      brings = true;
+    /**
+     * The sort must see one string of a key, if it has any, to order that key's integers as text.
+     */
+    private boolean bringsString(Column[] laterKeys, int row, int group) {
+      boolean brings = false;
+      for (int key = 0; key < laterKeys.length; key++) {
+        int bit = group * laterKeys.length + key;
+        if (!(laterKeys[key] instanceof WordColumn)
+            && !hasString.get(bit)
+            && laterKeys[key].get(row) instanceof String) {
+          hasString.set(bit);
+          brings = true;
+        }
+      }
+      return brings;
     }
-  }
-  return brings;
-}
 
-private long[] forAllGroups(long[] leads) {
+    private long[] forAllGroups(long[] leads) {
       if (leads.length >= groups.size() * limit) {
         return leads;
       }

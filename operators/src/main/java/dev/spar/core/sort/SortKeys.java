@@ -1,9 +1,9 @@
 package dev.spar.core.sort;
 
-import dev.spar.core.data.Type;
-import dev.spar.core.data.Store;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.job.Job;
 import dev.spar.core.key.Codes;
@@ -63,16 +63,21 @@ public final class SortKeys {
     return ordersCodes;
   }
 
-/** A bit for each key that a string in another batch could make text. A whole sequence shows its fields' types. */
-long mayTurnToText(Batch batch) {
-  Store store = batch.whole() ? batch.members().column().store() : null;
-  long open = ordersCodes ? -1 : 0;
-  for (int key = 0; store != null && key < Math.min(keys.size(), Long.SIZE); key++) {
-    int field = expressions.get(key).fieldIn(store.shape());
-    if (field >= 0 && !store.column(field).mayHold(Type.STRING)) { open &= ~(1L << key); }
+  /**
+   * A bit for each key that a string in another batch could make text. A whole sequence shows its
+   * fields' types.
+   */
+  long mayTurnToText(Batch batch) {
+    Store store = batch.whole() ? batch.members().column().store() : null;
+    long open = ordersCodes ? -1 : 0;
+    for (int key = 0; store != null && key < Math.min(keys.size(), Long.SIZE); key++) {
+      int field = expressions.get(key).fieldIn(store.shape());
+      if (field >= 0 && !store.column(field).mayHold(Type.STRING)) {
+        open &= ~(1L << key);
+      }
+    }
+    return open;
   }
-  return open;
-}
 
   public List<SortKey> keys() {
     return keys;

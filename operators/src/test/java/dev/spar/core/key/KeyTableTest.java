@@ -1,18 +1,13 @@
 package dev.spar.core.key;
 
-import dev.spar.core.data.ObjectColumn;
-import dev.spar.core.key.KeyTable;
-import dev.spar.core.key.KeyHashes;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.time.LocalDateTime;
-import java.time.ZonedDateTime;
-import java.time.ZoneId;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
@@ -20,6 +15,9 @@ import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.value.ValueKey;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -147,38 +145,43 @@ class KeyTableTest {
     return Arrays.stream(keys).map(key -> new ValueKey(key.get(row))).toList();
   }
 
+  @Test
+  void instantsMatchTheirWallClocksButNotEachOther() {
+    ZoneId berlin = ZoneId.of("Europe/Berlin");
+    LocalDateTime repeated = LocalDateTime.of(2023, 10, 29, 2, 30);
+    ZonedDateTime first = repeated.atZone(berlin);
+    ZonedDateTime second = first.plusHours(1);
+    KeyTable table = new KeyTable(1);
 
-@Test
-void instantsMatchTheirWallClocksButNotEachOther() {
-  ZoneId berlin = ZoneId.of("Europe/Berlin");
-  LocalDateTime repeated = LocalDateTime.of(2023, 10, 29, 2, 30);
-  ZonedDateTime first = repeated.atZone(berlin);
-  ZonedDateTime second = first.plusHours(1);
-  KeyTable table = new KeyTable(1);
+    assertThat(table.add(Column.of(first, second, null, first))).containsExactly(0, 1, 2, 0);
+    assertThat(table.findAll(Column.of(repeated, second, repeated.plusHours(1))))
+        .containsExactly(0, 1, -1);
+  }
 
-  assertThat(table.add(Column.of(first, second, null, first))).containsExactly(0, 1, 2, 0);
-  assertThat(table.findAll(Column.of(repeated, second, repeated.plusHours(1)))).containsExactly(0, 1, -1);
-}
-
-@Test
-void keysThatMatchHashAlike() {
-  LocalDateTime midnight = LocalDateTime.of(2024, 3, 1, 0, 0);
-  Object[][] spellings = {
-    {12, 12L, 12.0, "12", new BigDecimal("12.00")},
-    {19.99, new BigDecimal("19.99"), new BigDecimal("19.99000000000000"), new BigDecimal("19.99" + "0".repeat(30))},
-    {midnight, midnight.toLocalDate(), midnight.atZone(ZoneId.of("Asia/Tokyo"))},
-    {Seq.of(1, "a"), Seq.of("1", "a")}
-  };
-  for (Object[] alike : spellings) {
-    KeyTable table = new KeyTable(1, true);
-    long hash = KeyHashes.of(new Column[] {Column.of(alike[0])}, 1, 0)[0];
-    for (Object value : alike) {
-      // In a column of its own type, and boxed.
-      for (Column keys : List.of(Column.of(value), new ObjectColumn(new Object[] {value}, 1))) {
-        assertThat(table.add(keys)).as("%s", value).containsExactly(0);
-        assertThat(KeyHashes.of(new Column[] {keys}, 1, 0)).as("%s", value).containsExactly(hash);
+  @Test
+  void keysThatMatchHashAlike() {
+    LocalDateTime midnight = LocalDateTime.of(2024, 3, 1, 0, 0);
+    Object[][] spellings = {
+      {12, 12L, 12.0, "12", new BigDecimal("12.00")},
+      {
+        19.99,
+        new BigDecimal("19.99"),
+        new BigDecimal("19.99000000000000"),
+        new BigDecimal("19.99" + "0".repeat(30))
+      },
+      {midnight, midnight.toLocalDate(), midnight.atZone(ZoneId.of("Asia/Tokyo"))},
+      {Seq.of(1, "a"), Seq.of("1", "a")}
+    };
+    for (Object[] alike : spellings) {
+      KeyTable table = new KeyTable(1, true);
+      long hash = KeyHashes.of(new Column[] {Column.of(alike[0])}, 1, 0)[0];
+      for (Object value : alike) {
+        // In a column of its own type, and boxed.
+        for (Column keys : List.of(Column.of(value), new ObjectColumn(new Object[] {value}, 1))) {
+          assertThat(table.add(keys)).as("%s", value).containsExactly(0);
+          assertThat(KeyHashes.of(new Column[] {keys}, 1, 0)).as("%s", value).containsExactly(hash);
+        }
       }
     }
   }
-}
 }

@@ -1,6 +1,5 @@
 package dev.spar.runtime.library.sequence;
 
-import dev.spar.core.value.Rope;
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 import static dev.spar.core.function.SplFunction.Records.REDUCES;
@@ -19,6 +18,7 @@ import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Flatten;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Cursor;
+import dev.spar.core.value.Rope;
 import dev.spar.core.value.Values;
 import dev.spar.rel.rules.InsideGroups;
 import dev.spar.runtime.library.cursor.CursorFunctions;
@@ -70,7 +70,8 @@ public final class FoldFunctions {
         break;
       }
       loop.setRunning(next.expr().evalRope(loop.moveTo(i)));
-if (steps != null) { steps.add(Rope.plain(loop.running()));
+      if (steps != null) {
+        steps.add(Rope.plain(loop.running()));
       }
     }
     return steps != null ? new Seq(steps.build()) : Rope.plain(loop.running());
