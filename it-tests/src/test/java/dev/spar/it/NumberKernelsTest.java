@@ -53,7 +53,7 @@ class NumberKernelsTest {
           "-2147483647",
           "null",
           "decimal(\"0.50\")",
-          "decimal(f)",
+          "decimal(\"1.0000000000000000000000\")", "decimal(f)",
           "decimal(n)");
   private static final List<String> FORMS =
       List.of(

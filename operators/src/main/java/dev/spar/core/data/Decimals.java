@@ -77,7 +77,13 @@ public final class Decimals {
     return fewestDigits(value);
   }
 
-  private static BigDecimal fewestDigits(double value) {
+  /** Without zeros at the end of its fraction. */
+public static BigDecimal trimmed(BigDecimal value) {
+ BigDecimal bare = value.stripTrailingZeros();
+ return bare.scale() < 0 ? bare.setScale(0) : bare;
+}
+
+private static BigDecimal fewestDigits(double value) {
     BigDecimal exact = new BigDecimal(value);
     for (int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : DISTINCT_DIGITS; ; digits++) {
       BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
@@ -86,8 +92,7 @@ public final class Decimals {
         candidate = exact.round(new MathContext(digits, RoundingMode.UP));
       }
       if (found || candidate.doubleValue() == value) {
-        BigDecimal bare = candidate.stripTrailingZeros();
-        return bare.scale() < 0 ? bare.setScale(0) : bare;
+        return trimmed(candidate);
       }
     }
   }
