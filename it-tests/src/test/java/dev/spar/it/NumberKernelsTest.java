@@ -53,7 +53,8 @@ class NumberKernelsTest {
           "-2147483647",
           "null",
           "decimal(\"0.50\")",
-          "decimal(\"1.0000000000000000000000\")", "decimal(f)",
+          "decimal(\"1.0000000000000000000000\")",
+          "decimal(f)",
           "decimal(n)");
   private static final List<String> FORMS =
       List.of(
@@ -195,6 +196,16 @@ class NumberKernelsTest {
         "interval@s(t,u)",
         "interval@s(w,t)",
         "elapse@s(t,n*1000)",
+        "elapse(t,n)",
+        "elapse@m(t,n)",
+        "elapse(elapse(t,-210),n)",
+        "interval(t,u)",
+        "interval@s(datetime(1729990800000),u)",
+        "datetime(t)",
+        "datetime@m(t)",
+        "time@m(u)",
+        "time(w)",
+        "pdate@m(t)",
         "hour(datetime(long(t)+n))",
         "long(t[-2:2].max())"
       })

@@ -78,12 +78,12 @@ public final class Decimals {
   }
 
   /** Without zeros at the end of its fraction. */
-public static BigDecimal trimmed(BigDecimal value) {
- BigDecimal bare = value.stripTrailingZeros();
- return bare.scale() < 0 ? bare.setScale(0) : bare;
-}
+  public static BigDecimal trimmed(BigDecimal value) {
+    BigDecimal bare = value.stripTrailingZeros();
+    return bare.scale() < 0 ? bare.setScale(0) : bare;
+  }
 
-private static BigDecimal fewestDigits(double value) {
+  private static BigDecimal fewestDigits(double value) {
     BigDecimal exact = new BigDecimal(value);
     for (int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : DISTINCT_DIGITS; ; digits++) {
       BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));

@@ -44,8 +44,7 @@ public final class ZoneClock {
     if (fixed) {
       return instant + fixedOffset;
     }
-    long span = instant >> SPAN_BITS;
-    int known = span < 0 || span >= SPANS ? CHANGING : offsetOf((int) span);
+    int known = offsetAround(instant);
     return instant + (known == CHANGING ? secondsAt(instant) : known - BIAS) * Temporals.SECOND;
   }
 
@@ -53,9 +52,27 @@ public final class ZoneClock {
    * A time that the clocks show twice is the earlier; one that they skip is moved on by the gap.
    */
   public long instant(long wallClock) {
-    return fixed
-        ? wallClock - fixedOffset
+    if (fixed) {
+      return wallClock - fixedOffset;
+    }
+    int known = offsetAround(wallClock - Temporals.DAY);
+    return known != CHANGING && known == offsetAround(wallClock + Temporals.DAY)
+        ? wallClock - (known - BIAS) * Temporals.SECOND
         : Instants.micros(Temporals.datetime(wallClock).atZone(zone));
+  }
+
+  /**
+   * Likewise, but with the offset of another instant where it can be, as {@link Temporals#like} has
+   * it.
+   */
+  public long instantLike(long model, long wallClock) {
+    long instant = wallClock - (wallClock(model) - model);
+    return wallClock(instant) == wallClock ? instant : instant(wallClock);
+  }
+
+  private int offsetAround(long instant) {
+    long span = instant >> SPAN_BITS;
+    return span < 0 || span >= SPANS ? CHANGING : offsetOf((int) span);
   }
 
   private int offsetOf(int span) {

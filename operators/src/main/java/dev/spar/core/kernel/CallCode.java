@@ -210,7 +210,7 @@ final class CallCode {
 
       return new Actual(
           converted(value, evaluated.conversion(), type.isPrimitive()),
-          value,
+          Val.Zoned.unboxing(value, code),
           evaluated.nullable());
     }
     throw new Unsupported("evaluates its own arguments");
@@ -247,10 +247,7 @@ final class CallCode {
           score +=
               type == declared.getParameterTypes()[i]
                   ? 0
-                  : isExactly(actuals.get(i).value, type)
-                          || takesWallClock(other, declared, actuals, i)
-                      ? 1
-                      : -actuals.size();
+                  : isExactly(actuals.get(i).value, type) ? 1 : -actuals.size();
         }
         if (score > 0 && givesDecimal(other) && scaleOf(other, actuals) < 0) {
           continue;
@@ -260,25 +257,6 @@ final class CallCode {
       }
     }
     return best;
-  }
-
-  /**
-   * Whether an overload only takes an instant apart. It might instead measure from it to another
-   * time, or give a datetime like it.
-   */
-  private static boolean takesWallClock(
-      Method overload, Method declared, List<Actual> actuals, int parameter) {
-    Type result = resultType(declared);
-    return actuals.get(parameter).value instanceof Val.Zoned
-        && overload.getParameterTypes()[parameter] == Moment.class
-        && (overload.getReturnType() != Moment.class || result == Type.DATE || result == Type.TIME)
-        && actuals.stream()
-                .filter(
-                    each ->
-                        each.value != null
-                            && (each.value.type().isTemporal() || each.value.type() == Type.OTHER))
-                .count()
-            == 1;
   }
 
   private static boolean givesDecimal(Method overload) {
@@ -317,7 +295,9 @@ final class CallCode {
     if (value instanceof Val.Scaled decimal) {
       return type == ScaledLong.class && !decimal.mayBeInteger();
     } else if (value instanceof Val.Expansion || value instanceof Val.Zoned) {
-      return type == (value instanceof Val.Zoned ? Instant.class : ExactFloat.class);
+      return value instanceof Val.Zoned
+          ? type == Instant.class || type == Moment.class
+          : type == ExactFloat.class;
     }
     if (value instanceof Word word) {
       return word.integral().equals(Val.NEVER)
@@ -363,7 +343,7 @@ final class CallCode {
       return "new ExactFloat(" + decimal.real().value() + ")";
     } else if (value instanceof Val.Zoned instant) {
       return type == Moment.class
-          ? "new Moment(" + instant.clock(code) + ".wallClock(" + instant.micros().value() + "))"
+          ? "Primitives.moment(" + instant.micros().value() + ", " + instant.clock(code) + ")"
           : "Instants.unzoned(" + instant.micros().value() + ")";
     } else if (type == Moment.class) {
       return "new Moment(" + ((Word) value).value() + ")";
@@ -393,6 +373,9 @@ final class CallCode {
           new Word(Type.LONG, code.let("long", "Instants.micros(" + call + ")"), Val.NEVER), zone);
     } else if (returned == Moment.class) {
       Type declaredType = resultType(declared);
+      if (!declaredType.isTemporal() && actuals.get(0).value instanceof Val.Zoned first) {
+        return first.at(call + ".micros()", code);
+      }
       return new Word(
           declaredType.isTemporal()
               ? declaredType

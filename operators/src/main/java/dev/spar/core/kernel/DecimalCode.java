@@ -147,13 +147,16 @@ final class DecimalCode {
   }
 
   /** A fixed decimal without the zeros at its end, which SQL's casts add and no comparison sees. */
-private static Val trimmed(Val value, Code code) {
- if (!(code.sampleOf(value) instanceof BigDecimal exact) || Decimals.fits(exact)) { return value; }
- String bare = code.hoist("Object", "Decimals.trimmed((java.math.BigDecimal) " + value.boxed() + ")");
- return new Val.Boxed(Type.DECIMAL, bare, Val.NEVER, Decimals.trimmed(exact));
-}
+  private static Val trimmed(Val value, Code code) {
+    if (!(code.sampleOf(value) instanceof BigDecimal exact) || Decimals.fits(exact)) {
+      return value;
+    }
+    String bare =
+        code.hoist("Object", "Decimals.trimmed((java.math.BigDecimal) " + value.boxed() + ")");
+    return new Val.Boxed(Type.DECIMAL, bare, Val.NEVER, Decimals.trimmed(exact));
+  }
 
-/** The test for two values that are not null. */
+  /** The test for two values that are not null. */
   static @Nullable String comparison(Comparison.Kind kind, Val left, Val right, Code code) {
     if (right instanceof Scaled && left.type() == Type.FLOAT) {
       return comparison(kind.mirrored(), right, left, code);

@@ -14,7 +14,6 @@ import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.NumericOperator;
 import dev.spar.core.value.Spellings;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -147,17 +146,8 @@ final class OperatorCode {
       String days =
           (operator == NumericOperator.ADD ? "" : "- ") + "Primitives.toInt(" + count.value() + ")";
       if (left instanceof Zoned start) {
-        String moved =
-            "Primitives.plusDays("
-                + start.micros().value()
-                + ", "
-                + days
-                + ", "
-                + start.zone()
-                + ", "
-                + start.clock(code)
-                + ")";
-        return new Zoned(word(Type.LONG, moved, Val.NEVER), start.zone());
+        return start.at(
+            "Temporals.plusDays(" + start.wallClock(code).value() + ", " + days + ")", code);
       } else if (left instanceof Word start && start.type() != Type.TIME) {
         return word(
             start.type(), "Temporals.plusDays(" + start.value() + ", " + days + ")", Val.NEVER);
@@ -187,22 +177,12 @@ final class OperatorCode {
 
   /** For an instant, the datetime that it shows; any other value as it is. */
   private Val wallClock(Val value) {
-    if (code.sampleOf(value) instanceof ZonedDateTime) {
-      return new Word(
-          Type.DATETIME, code.hoist("long", "Temporals.micros(" + value.boxed() + ")"), Val.NEVER);
-    }
-    return value instanceof Zoned instant ? instant.wallClock(code) : value;
+    return Zoned.unboxing(value, code) instanceof Zoned instant ? instant.wallClock(code) : value;
   }
 
   /** For an instant, its microseconds; any other value as it is. */
   private Val pointInTime(Val value) {
-    if (code.sampleOf(value) instanceof ZonedDateTime) {
-      return new Word(
-          Type.LONG,
-          code.hoist("long", "Instants.micros((java.time.ZonedDateTime) " + value.boxed() + ")"),
-          Val.NEVER);
-    }
-    return value instanceof Zoned instant ? instant.micros() : value;
+    return Zoned.unboxing(value, code) instanceof Zoned instant ? instant.micros() : value;
   }
 
   Val prefix(Prefix.Kind kind, Val operand) {

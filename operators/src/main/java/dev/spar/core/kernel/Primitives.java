@@ -2,9 +2,8 @@ package dev.spar.core.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.core.data.Instants;
+import dev.spar.core.data.Moment;
 import dev.spar.core.data.Strings;
-import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.data.ZoneClock;
@@ -12,7 +11,6 @@ import dev.spar.core.error.Location;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Chainable;
 import dev.spar.core.value.Values;
-import java.time.ZoneId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +61,9 @@ public final class Primitives {
     }
   }
 
-  /** An instant so many days on by its wall clock. */
-  public static long plusDays(long instant, long days, ZoneId zone, ZoneClock clock) {
-    long moved = Temporals.plusDays(instant, days);
-    return clock.wallClock(moved) - moved == clock.wallClock(instant) - instant
-        ? moved
-        : Instants.micros(Instants.of(instant, zone).plusDays(days));
+  public static Moment moment(long instant, ZoneClock clock) {
+    long wallClock = clock.wallClock(instant);
+    return new Moment(wallClock, clock, wallClock - instant);
   }
 
   public static long word(@Nullable Object value, Type type) {

@@ -3,6 +3,7 @@ package dev.spar.core.kernel;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Pool;
 import dev.spar.core.data.Type;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** A value as generated code holds it. Its texts are Java expressions that are cheap to repeat. */
@@ -227,6 +228,23 @@ sealed interface Val
     @Override
     public Zoned present() {
       return new Zoned(micros.present(), zone);
+    }
+
+    /** An instant that is the same for all members as one of these; any other value as it is. */
+    static Val unboxing(Val value, Code code) {
+      if (!(code.sampleOf(value) instanceof ZonedDateTime)) {
+        return value;
+      }
+      String instant = "((java.time.ZonedDateTime) " + value.boxed() + ")";
+      return new Zoned(
+          new Word(Type.LONG, code.hoist("long", "Instants.micros" + instant), NEVER),
+          code.hoist("java.time.ZoneId", instant + ".getZone()"));
+    }
+
+    /** The instant at another time on its wall clock. */
+    Zoned at(String wallClock, Code code) {
+      String moved = clock(code) + ".instantLike(" + micros.value() + ", " + wallClock + ")";
+      return new Zoned(new Word(Type.LONG, code.let("long", moved), NEVER), zone);
     }
 
     String clock(Code code) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -114,6 +115,10 @@ class LogicalColumnTest {
     for (int i = 0; i < 50_000; i++) {
       long instant = random.nextLong() >> 10;
       assertEquals(Temporals.micros(Instants.of(instant, BERLIN)), clock.wallClock(instant));
+      long wall = Temporals.micros(LocalDate.of(2024, 1, 1)) + (long) i * 700 * Temporals.SECOND;
+      assertEquals(Instants.micros(Temporals.datetime(wall).atZone(BERLIN)), clock.instant(wall));
+      ZonedDateTime like = (ZonedDateTime) Temporals.like(Instants.of(instant, BERLIN), wall);
+      assertEquals(Instants.micros(like), clock.instantLike(instant, wall));
     }
   }
 

@@ -105,6 +105,10 @@ public final class DateFunctions {
     return Temporals.time(cut(micros, minutes, seconds, 1));
   }
 
+  public static Moment time(Moment value, boolean minutes, boolean seconds, Context context) {
+    return new Moment(cut(value.microsOfDay(), minutes, seconds, 1));
+  }
+
   @SplFunction(
       form = "time(value, pattern:language)",
       doc = "The time that a text spells by a pattern, or null.")
@@ -148,6 +152,14 @@ public final class DateFunctions {
 
   public static Instant datetime(long value, boolean minutes, boolean seconds, Context context) {
     return Instants.unzoned(Moments.checked(Temporals.ofMillis(value)));
+  }
+
+  public static Instant datetime(Instant value, boolean minutes, boolean seconds, Context context) {
+    ZoneClock clock = ZoneClock.of(context.job().zone());
+    long instant = Instants.micros(value);
+    long cut = cut(clock.wallClock(instant), minutes, seconds, Temporals.DAY);
+    return Instants.unzoned(
+        minutes || seconds ? clock.instantLike(instant, cut) : clock.instant(cut));
   }
 
   public static LocalDateTime datetime(

@@ -130,8 +130,13 @@ public final class DatePartFunctions {
       @Option(letter = 'q', doc = "Of its quarter.") boolean quarter,
       @Option(letter = 'y', doc = "Of its year.") boolean year,
       @Option(letter = 'e', doc = "With one of those, the last day.") boolean last) {
+    return pdate(Moments.moment("pdate", date), week, month, quarter, year, last);
+  }
+
+  public static LocalDate pdate(
+      Moment date, boolean week, boolean month, boolean quarter, boolean year, boolean last) {
     Unit unit = Unit.chosen(year, quarter, month, Unit.WEEK);
-    long number = unit.numberOf(Moments.date("pdate", date));
+    long number = unit.numberOf(date.date());
     return last && (week || unit != Unit.WEEK)
         ? unit.firstDay(number + 1).minusDays(1)
         : unit.firstDay(number);

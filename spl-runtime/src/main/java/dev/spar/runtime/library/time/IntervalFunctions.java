@@ -135,7 +135,7 @@ public final class IntervalFunctions {
       boolean sundays,
       boolean mondays) {
     if (seconds) {
-      return (to.micros() - from.micros()) / secondsOr(months);
+      return to.since(from) / secondsOr(months);
     }
     if (sundays || mondays) {
       int shift = sundays ? 0 : 1;
