@@ -1,5 +1,7 @@
 package dev.spar.core.function;
 
+import dev.spar.core.error.Location;
+
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -152,15 +154,20 @@ public final class Invocation {
     }
   }
 
-  /** The step that it is on the result of a plan, or null; see {@link SplFunction#onPlan}. */
-  @Nullable Step stepAfter(Plan plan, Context context) {
-    if (declaration.onPlan().isEmpty()) {
-      return null;
+  /** The plan with this call after it, or null; see {@link SplFunction#onPlan}. */
+  @Nullable Plan after(Plan plan, Location call, Context context) {
+    List<Class<?>> types = new ArrayList<>(List.of(method.getParameterTypes()));
+    types.subList(0, types.size() - arguments.length).clear();
+    types.addAll(0, List.of(Plan.class, Location.class));
+    List<@Nullable Object> values = new ArrayList<>(List.of(plan, call));
+    for (Argument argument : prepared(context)) {
+      values.add(argument.value(context));
     }
     try {
-      Method maker =
-          method.getDeclaringClass().getMethod(declaration.onPlan(), Plan.class, Context.class);
-      return (Step) maker.invoke(null, plan, context);
+      Method maker = method.getDeclaringClass().getMethod(declaration.onPlan(), types.toArray(new Class<?>[0]));
+      return values.contains(Argument.NULL_CALL) ? null : (Plan) maker.invoke(null, values.toArray());
+    } catch (InvocationTargetException e) {
+      throw explained(Objects.requireNonNull(e.getCause()));
     } catch (ReflectiveOperationException e) {
       throw SplException.from(e);
     }

@@ -142,7 +142,7 @@ public final class MemberCall extends Expr implements Chainable {
       if (!(value instanceof Seq) && value instanceof Plan plan) {
         Plan longer = extended(plan, context);
         if (longer != null) {
-          return ((Plan.Apply) longer).step().givesOneValue() ? Plans.run(longer, context) : longer;
+          return longer instanceof Plan.Apply last && last.step().givesOneValue() ? Plans.run(longer, context) : longer;
         }
         value = Chainable.finish(plan, context, plan.location());
       }
@@ -154,14 +154,14 @@ public final class MemberCall extends Expr implements Chainable {
 
   /** The plan with this call as its last step, or null if the plan must run first. */
   private @Nullable Plan extended(Plan plan, Context context) {
-    if (onSequence == null || !isPure(onSequence)) {
-      return null;
-    } else if (!onSequence.makesStep()) {
-      Step step = onSequence.stepAfter(plan, context);
-      return step == null ? null : plan.then(step, call);
-    }
+    Invocation form = onSequence;
     try {
-      return onSequence.invoke(null, context) instanceof Step step && step.isPure()
+      if (form != null && !form.declaration().onPlan().isEmpty()) {
+        boolean harmless = form.operands().stream().allMatch(Effects::changesNothing)
+            && form.loopOperands().stream().allMatch(body -> body.traits().isPure());
+        return harmless ? form.after(plan, call, context) : null;
+      }
+      return form != null && form.makesStep() && isPure(form) && form.invoke(null, context) instanceof Step step && step.isPure()
           ? plan.then(step, call)
           : null;
     } catch (SplException e) {

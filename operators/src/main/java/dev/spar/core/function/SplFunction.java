@@ -71,9 +71,13 @@ public @interface SplFunction {
   /** Whether it is impure only because it reads a file, as is any that returns a {@code Source}. */
   boolean loads() default false;
 
+  /** Whether it is impure only because it changes its receiver's records, as {@code switch} does. */
+  boolean changesOnlyReceiver() default false;
+
   /**
-   * For a form without arguments that is a step on only some sequences: the name of a method beside
-   * it, from a {@code Plan} and a {@code Context} to that step, or to null if the plan must run.
+   * The name of a method beside it that adds the call to its receiver's plan. That takes the {@code
+   * Plan}, the call's {@code Location} and then the form's arguments, and gives the longer plan, or
+   * null if the receiver's must run first.
    */
   String onPlan() default "";
 
@@ -102,6 +106,11 @@ public @interface SplFunction {
     PASSES,
     /** Likewise, and its result holds only numbers and values of its loop expressions. */
     REDUCES,
+    /**
+     * Each of its sections has four parts: for {@code switch} a field, a time, a dimension and its
+     * key; for {@code join} keys, a dimension, its keys and the fields to add.
+     */
+    LOOKS_UP,
     /**
      * It is given {@code members:name, keys, ...} for each input, reads only what the keys name,
      * and gives records that hold the members under those names. With a {@code boolean} option that

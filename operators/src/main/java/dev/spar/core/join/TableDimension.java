@@ -145,6 +145,6 @@ public record TableDimension(Seq members, List<MemberExpr> keys, Context caller)
 
   @Override
   public String toString() {
-    return new SequenceSource(members).describe() + (keys.isEmpty() ? "" : " by " + keys);
+    return keys.isEmpty() ? "the key" : keys.toString();
   }
 }

@@ -11,4 +11,9 @@ public interface Combination {
 
   /** Every loop expression that it evaluates. */
   List<MemberExpr> expressions();
+
+  /** Where the members of its output come from. */
+  default Step.Origin origin() {
+    return Step.Origin.UNKNOWN;
+  }
 }

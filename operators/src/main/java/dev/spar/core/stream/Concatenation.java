@@ -1,5 +1,7 @@
 package dev.spar.core.stream;
 
+import dev.spar.core.step.Step;
+
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -20,7 +22,11 @@ public record Concatenation() implements Combination {
   }
 
   @Override
-  public List<MemberExpr> expressions() {
+  public Step.Origin origin() {
+    return Step.Origin.INPUT;
+  }
+
+  @Override public List<MemberExpr> expressions() {
     return List.of();
   }
 

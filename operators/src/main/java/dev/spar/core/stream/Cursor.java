@@ -81,23 +81,9 @@ public final class Cursor implements Flow, AutoCloseable {
 
   private static Plan extended(Plan plan, Step step, Location location) {
     Step faster = step.onTemporaries();
-    return plan.then(faster != step && yieldsTemporaries(plan) ? faster : step, location);
+    return plan.then(faster != step && plan.yieldsTemporaries() ? faster : step, location);
   }
 
-  /** Whether its members are records that its own run makes, and that no script can have seen. */
-  private static boolean yieldsTemporaries(Plan plan) {
-    if (plan instanceof Plan.Apply apply) {
-      Step.Origin origin = apply.step().isPure() ? apply.step().origin() : Step.Origin.UNKNOWN;
-      return origin == Step.Origin.NEW
-          || (origin == Step.Origin.INPUT && yieldsTemporaries(apply.input()));
-    }
-    if (plan instanceof Plan.Combine combine) {
-      return combine.combination() instanceof Concatenation
-          && combine.inputs().stream().allMatch(Cursor::yieldsTemporaries);
-    }
-    Source source = ((Plan.Scan) plan).source();
-    return source.isRepeatable() && !(source instanceof SequenceSource);
-  }
 
   @Override
   public @Nullable Object consume(Step step, Location location, Context caller) {

@@ -36,6 +36,9 @@ public final class Thresholds {
   /** Below this, holding a join's larger input costs too little to change sides. */
   public static final int JOIN_SWAP_ROWS = of(10_000, 3);
 
+  /** The rows after which a join's filter is given up if it has dropped too few. */
+  public static final int FILTER_TRIAL_ROWS = of(200_000, 8);
+
   /** The rows from which SQL first takes the types of a table's columns. */
   public static final int SQL_SAMPLE_ROWS = of(2_000, 2);
 

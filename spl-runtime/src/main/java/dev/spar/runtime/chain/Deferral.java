@@ -1,5 +1,9 @@
 package dev.spar.runtime.chain;
 
+import dev.spar.rel.liveness.JoinCalls;
+
+import dev.spar.core.function.Effects;
+
 import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Comma;
@@ -71,19 +75,14 @@ record Deferral(List<Expr> span) {
   private static boolean readsOnlyEarlierCells(Outline script, int cell, Set<String> names) {
     Expr expr = script.code(cell).get(0);
     names.addAll(expr.traits().names());
-    Expr root = expr;
-    while (root instanceof MemberCall call) {
-      root = call.receiver();
+    for (int read : script.cellsReadBy(cell)) {
+      if (read >= cell) {
+        return false;
+      } else if (script.program.cell(read).kind() == Cell.Kind.CALCULATION && script.readers(read).size() == 1 && !script.code(read).isEmpty()) {
+        readsOnlyEarlierCells(script, read, names);
+      }
     }
-    int extended = root instanceof CellRef reference ? script.target(reference, cell) : cell;
-    if (extended < cell
-        && script.program.cell(extended).kind() == Cell.Kind.CALCULATION
-        && script.readers(extended).size() == 1
-        && !script.code(extended).isEmpty()) {
-      readsOnlyEarlierCells(script, extended, names);
-    }
-    return !Calls.any(
-        expr, part -> part instanceof CellRef reference && script.target(reference, cell) >= cell);
+    return true;
   }
 
   /** Whether these, evaluated in turn, come harmlessly to one call on the cell. */
@@ -91,6 +90,7 @@ record Deferral(List<Expr> span) {
     for (Expr part : parts) {
       if (Calls.any(part, isRead)) {
         return (part instanceof MemberCall call && isRead.test(call.receiver()))
+            || (JoinCalls.tablesOf(part).stream().anyMatch(isRead) && part.operands().stream().allMatch(operand -> isHarmless(operand, names)))
             || leadsTo(evaluatedOnce(part), isRead, names);
       } else if (!isHarmless(part, names)) {
         return false;
@@ -126,19 +126,10 @@ record Deferral(List<Expr> span) {
           && !names.contains(name.variable().name())
           && isHarmless(assignment.value(), names);
     }
-    List<Invocation> forms = Outline.formsOf(expr);
-    boolean own =
-        forms.isEmpty()
-            ? expr instanceof Hideable || expr instanceof Comma
-            : forms.stream().allMatch(Deferral::changesNothing);
-    return own
+    return Effects.isHarmlessItself(expr)
         && expr.operands().stream().allMatch(operand -> isHarmless(operand, names))
         && expr.loopOperands().stream().allMatch(body -> body.traits().isPure());
   }
 
-  private static boolean changesNothing(Invocation form) {
-    return form.declaration().pure()
-        || form.declaration().loads()
-        || form.method().getReturnType() == Source.class;
-  }
+  
 }

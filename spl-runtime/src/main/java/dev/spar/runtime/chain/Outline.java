@@ -137,6 +137,11 @@ public final class Outline {
     return readers.getOrDefault(cell, List.of());
   }
 
+  /** The cells to which a cell refers. */
+  List<Integer> cellsReadBy(int cell) {
+    return readers.entrySet().stream().filter(entry -> entry.getValue().contains(cell)).map(Map.Entry::getKey).toList();
+  }
+
   /** The cell that a reference in another cell means. */
   int target(CellRef reference, int cell) {
     Subroutine around = reference.isInBlock() ? program.subroutineAround(cell) : null;

@@ -1,5 +1,7 @@
 package dev.spar.runtime.chain;
 
+import dev.spar.core.function.Effects;
+
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.CellRef;
@@ -77,6 +79,23 @@ final class ScriptFlow extends ExprFlow {
             : expr instanceof Call && expr.location().equals(origin);
     foundOrigin |= isOrigin;
     return marked || isOrigin;
+  }
+
+  /** The cell that loaded the records is marked, and with it every cell that selects from it. */
+  @Override
+  protected void changedInPlace(Expr receiver) {
+    int reader = cell;
+    for (Expr from = Effects.originOf(receiver); from != null; ) {
+      int holder = from instanceof CellRef reference ? script.target(reference, reader) : reader;
+      if (holder >= reader || script.program.cell(holder).kind() != Cell.Kind.CALCULATION) {
+        reach.expose(true);
+        return;
+      }
+      reach.expose(script.mayBeResult(holder));
+      reach.define(nameOf(holder), true);
+      reader = holder;
+      from = Effects.originOf(script.code(holder).get(0));
+    }
   }
 
   /** Other scripts can read a variable of the job or the process, which a call may yet make. */

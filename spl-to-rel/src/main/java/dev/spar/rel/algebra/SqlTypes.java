@@ -1,5 +1,8 @@
 package dev.spar.rel.algebra;
 
+import dev.spar.core.expr.Comparison;
+import org.apache.calcite.sql.SqlKind;
+
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -85,6 +88,23 @@ public final class SqlTypes {
           default -> factory.createSqlType(name);
         };
     return factory.createTypeWithNullability(type, true);
+  }
+
+  /** The type of a script's column, which is ANY unless all its values are of one scalar type. */
+  public static RelDataType ofScript(Type type, RelDataTypeFactory factory) {
+    return type == Type.NULL || !type.isScalar() ? factory.createTypeWithNullability(factory.createSqlType(SqlTypeName.ANY), true) : of(type.bit(), factory);
+  }
+
+  /** SQL's counterpart of a comparison, which differs in how it treats null. */
+  public static SqlKind kindOf(Comparison.Kind kind) {
+    return switch (kind) {
+      case EQUAL -> SqlKind.EQUALS;
+      case NOT_EQUAL -> SqlKind.NOT_EQUALS;
+      case LESS -> SqlKind.LESS_THAN;
+      case AT_MOST -> SqlKind.LESS_THAN_OR_EQUAL;
+      case GREATER -> SqlKind.GREATER_THAN;
+      case AT_LEAST -> SqlKind.GREATER_THAN_OR_EQUAL;
+    };
   }
 
   /** Whether SPL has values of this type. */

@@ -1,12 +1,18 @@
 package dev.spar.rel.explain;
 
+import dev.spar.core.join.DynamicFilterSource;
+import java.util.Locale;
+import dev.spar.rel.algebra.NodeKind;
+import dev.spar.core.step.OrElse;
+import dev.spar.rel.planner.ScriptPlanner;
+import dev.spar.rel.liveness.ScriptReaders;
+import dev.spar.core.step.Step;
+
 import dev.spar.core.error.Location;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.expr.Context;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
-import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.algebra.OrderedRel;
 import dev.spar.rel.liveness.PlanFields;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -19,9 +25,11 @@ public final class Explainer implements Planner {
   private static final class Chain {
     final Plan written;
     final Plan optimised;
+    final boolean usesCalcite;
     long runs;
 
-    Chain(Plan written, Plan optimised) {
+    Chain(Plan written, Plan optimised, boolean usesCalcite) {
+this.usesCalcite = usesCalcite;
       this.written = written;
       this.optimised = optimised;
     }
@@ -43,13 +51,13 @@ public final class Explainer implements Planner {
   @Override
   public Plan optimise(Plan plan, Context context, boolean atOnce) {
     Plan optimised = planner.optimise(plan, context, atOnce);
-    remember(plan, optimised);
+    remember(plan, optimised, ScriptPlanner.usesCalcite(plan, context, atOnce));
     return optimised;
   }
 
-  private synchronized void remember(Plan plan, Plan optimised) {
+  private synchronized void remember(Plan plan, Plan optimised, boolean usesCalcite) {
     List<Location> places = nodes(plan).map(Plan::location).toList();
-    Chain chain = chains.computeIfAbsent(places, absent -> new Chain(plan, optimised));
+    Chain chain = chains.computeIfAbsent(places, absent -> new Chain(plan, optimised, usesCalcite));
     if (chain.runs++ == 0 && analyze) {
       nodes(optimised).forEach(node -> meters.put(node, new Meter()));
     }
@@ -78,23 +86,24 @@ public final class Explainer implements Planner {
       text.append(chain.runs == 1 ? "" : " (the first of " + chain.runs + " runs)");
       text.append("\n  As written:\n");
       append(text, chain.written, 2, false);
-      text.append("  Optimised by Calcite:\n");
+      text.append(chain.usesCalcite ? "  Optimised by Calcite:\n" : "  Optimised directly, for no rule applies:\n");
       append(text, chain.optimised, 2, analyze);
     }
     return number == 0 ? "The script ran no plan.\n" : text.toString();
   }
 
   private void append(StringBuilder text, Plan node, int depth, boolean measured) {
-    Kind kind = Kind.of(node);
-    if (kind == Kind.STORE) {
+    NodeKind kind = NodeKind.of(node);
+    if (node instanceof Plan.Apply apply && isUnseen(apply.step())) {
       append(text, node.inputs().get(0), depth, measured);
       return;
     }
     String indent = "  ".repeat(depth);
-    text.append(indent).append(kind.title()).append(' ').append(OrderedRel.describe(node));
-    List<String> fields = kind == Kind.SCAN ? PlanFields.of(node) : List.of();
+    text.append(indent).append(kind.title()).append(' ').append(NodeKind.describe(node));
+    List<String> fields = kind == NodeKind.SCAN ? PlanFields.of(node) : List.of();
     text.append(fields.isEmpty() ? "" : ", fields " + String.join(", ", fields));
     text.append(node.location().cell().isEmpty() ? "" : "  [" + node.location().cell() + "]");
+    text.append(node.estimate() < 0 ? "" : String.format(Locale.ROOT, "  (rows: about %,.0f)", node.estimate()));
     text.append(measured ? "  " + meters.get(node) : "").append('\n');
     if (measured) {
       node.expressions().stream()
@@ -104,6 +113,11 @@ public final class Explainer implements Planner {
               why -> text.append(indent).append("  ! a row at a time: ").append(why).append('\n'));
     }
     node.inputs().forEach(input -> append(text, input, depth + 1, measured));
+  }
+
+  /** Such steps pass their rows on as they are. */
+  private static boolean isUnseen(Step step) {
+    return step instanceof ScriptReaders || step instanceof DynamicFilterSource || (step instanceof OrElse last && last.table().isEmpty());
   }
 
   /** Inputs first. */

@@ -1,5 +1,12 @@
 package dev.spar.rel.liveness;
 
+import dev.spar.core.function.Argument;
+import java.util.ArrayList;
+import dev.spar.core.loop.FieldName;
+import dev.spar.core.expr.Logic;
+import java.lang.reflect.RecordComponent;
+import dev.spar.core.expr.SequenceOf;
+
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -58,12 +65,21 @@ public final class Calls {
     boolean plain =
         expr instanceof Constant
             || expr instanceof Prefix
-            || expr instanceof Operation
+            || expr instanceof SequenceOf || expr instanceof Operation
             || expr instanceof Call;
     return plain
         && expr.traits().isPure()
         && expr.loopOperands().isEmpty()
         && expr.operands().stream().allMatch(each -> isFixed(each, caller, variablesAreFixed));
+  }
+
+  /** The value of an expression that {@link #isFixed}; null if that fails, as it will again later. */
+  public static @Nullable Object valueOf(Expr fixed, Context caller) {
+    try {
+      return fixed.eval(caller);
+    } catch (SplException raisedIfARowReachesIt) {
+      return null;
+    }
   }
 
   /** Whether it is a cell, or a name that a variable has. */
@@ -141,5 +157,41 @@ public final class Calls {
     return test.test(expr)
         || expr.operands().stream().anyMatch(operand -> any(operand, test))
         || expr.loopOperands().stream().anyMatch(body -> any(body, test));
+  }
+
+  /** The field names among some arguments. */
+  static List<FieldName> namesIn(Object arguments) {
+    List<FieldName> names = new ArrayList<>();
+    addNames(arguments, names);
+    return names;
+  }
+
+  private static void addNames(@Nullable Object part, List<FieldName> names) {
+    if (part instanceof FieldName name) {
+      names.add(name);
+    } else if (part instanceof List<?> parts) {
+      parts.forEach(each -> addNames(each, names));
+    } else if (part instanceof Argument.Repeated repeated) {
+      addNames(repeated.elements(), names);
+    } else if (part instanceof Argument.Compound compound) {
+      addNames(compound.components(), names);
+    } else if (part instanceof Argument.Fixed fixed) {
+      addNames(fixed.fixed(), names);
+    } else if (part instanceof Record && !(part instanceof Argument)) {
+      for (RecordComponent component : part.getClass().getRecordComponents()) {
+        try {
+          addNames(component.getAccessor().invoke(part), names);
+        } catch (ReflectiveOperationException e) {
+          throw SplException.from(e);
+        }
+      }
+    }
+  }
+
+  /** The terms of a condition that must all hold. */
+  public static List<Expr> conjuncts(Expr condition) {
+    return condition instanceof Logic logic && logic.isConjunction()
+        ? logic.operands().stream().flatMap(term -> conjuncts(term).stream()).toList()
+        : List.of(condition);
   }
 }

@@ -1,5 +1,7 @@
 package dev.spar.rel.liveness;
 
+import dev.spar.core.function.Effects;
+
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.SplException;
@@ -64,7 +66,7 @@ public class ExprFlow {
     } else if (expr instanceof Name name) {
       boolean unbound =
           !name.variable().exists(reach.context().scope()) && !name.isField(reach.context());
-      return reach.read(name.field().name(), nest.member() && nest.onlyMarked() && unbound);
+      return reach.read(name.field().name(), nest.member() && nest.onlyMarked() && unbound && !reach.isMixed());
     } else if (expr instanceof Dot dot) {
       return field(dot.field(), follow(dot.receiver(), nest));
     } else if (expr instanceof Current current) {
@@ -76,8 +78,8 @@ public class ExprFlow {
       return follow(index.target(), nest);
     } else if (expr instanceof MemberCall call) {
       return memberCall(call, nest);
-    } else if (expr instanceof Call call && isPlainJoin(call.invocation())) {
-      return join(call.invocation(), nest);
+    } else if (expr instanceof Call call && !JoinCalls.operandsOf(call.invocation()).isEmpty()) {
+ return join(JoinCalls.operandsOf(call.invocation()), nest);
     } else if (expr instanceof Hideable hideable) {
       boolean member = reach.read(hideable.variable().name(), false);
       return follow(hideable.call(), nest) || member;
@@ -95,7 +97,7 @@ public class ExprFlow {
     }
     reach.expose(expr instanceof MemberValue && nest.member());
     if (expr instanceof Call call) {
-      names(call.invocation()).forEach(name -> reach.passAsName(name.name()));
+      Calls.namesIn(call.invocation().arguments()).forEach(name -> reach.passAsName(name.name()));
     }
     expr.operands().forEach(operand -> inspect(operand, nest));
     expr.loopOperands().forEach(body -> inspect(body, nest.enter(false)));
@@ -167,7 +169,10 @@ public class ExprFlow {
   }
 
   private boolean memberCall(MemberCall call, LoopNest nest) {
-    if (!follow(call.receiver(), nest)) {
+    List<JoinCalls.Section> sections = JoinCalls.sectionsOf(call);
+    if (!sections.isEmpty()) {
+      return lookup(call, sections, nest);
+    } else if (!follow(call.receiver(), nest)) {
       call.operands().stream().skip(1).forEach(operand -> inspect(operand, nest));
       call.loopOperands().forEach(body -> inspect(body, nest.enter(false)));
       return false;
@@ -185,30 +190,52 @@ public class ExprFlow {
     return marked;
   }
 
-  private static boolean isPlainJoin(Invocation form) {
-    return form.declaration().records() == SplFunction.Records.JOINS
-        && form.arguments().get(0) instanceof Argument.Repeated
-        && !form.arguments().contains(new Argument.Fixed(true));
+  private boolean join(List<JoinCalls.Operand> operands, LoopNest nest) {
+    boolean any = false;
+    for (JoinCalls.Operand operand : operands) {
+      boolean marked = follow(operand.table(), nest);
+      operand.keys().forEach(key -> inspect(key, nest.enter(marked)));
+      any |= reach.define(operand.name(), marked);
+    }
+    reach.expose(any && operands.stream().anyMatch(operand -> operand.keys().isEmpty()));
+    return any;
   }
 
-  private boolean join(Invocation form, LoopNest nest) {
-    boolean any = false;
-    boolean byWholeMembers = false;
-    for (Argument input : ((Argument.Repeated) form.arguments().get(0)).elements()) {
-      List<Expr> members = new ArrayList<>();
-      List<Expr> keys = new ArrayList<>();
-      List<FieldName> names = new ArrayList<>();
-      input.collect(members, keys);
-      addNames(input, names);
-      byWholeMembers |= keys.isEmpty();
-      for (Expr operand : members) {
-        boolean marked = follow(operand, nest);
-        keys.forEach(key -> inspect(key, nest.enter(marked)));
-        any |= reach.define(names.isEmpty() ? operand.defaultName() : names.get(0).name(), marked);
+  /** Records match by identity, so a key that is one shows nothing of its fields. */
+  private boolean lookup(MemberCall call, List<JoinCalls.Section> sections, LoopNest nest) {
+    boolean receiver = follow(call.receiver(), nest);
+    boolean gains = false;
+    for (JoinCalls.Section section : sections) {
+      boolean dimension = follow(section.dimension(), nest);
+      section.keys().forEach(key -> follow(key, nest.enter(receiver)));
+      section.matched().forEach(key -> follow(key, nest.enter(dimension)));
+      reach.expose(dimension && section.matched().isEmpty() && !reach.isKeySet());
+      for (FieldName field : section.switched()) {
+        reach.read(field.name(), false);
+        reach.expose((receiver || dimension) && field.number() > 0);
+      }
+      if (dimension && !section.switched().isEmpty()) {
+        gains = reach.define(section.switched().get(0).name(), true);
+      }
+      LoopNest inMatch = (receiver ? nest.enter(true) : nest).enter(dimension);
+      for (JoinCalls.Added field : section.added()) {
+        Expr value = field.value();
+        boolean marked = value != null && follow(value, inMatch);
+        String name = field.name() != null ? field.name().name() : value != null ? value.defaultName() : "";
+        // A field that only repeats a name does not show that the dimension has it.
+        gains |= (marked || receiver || field.name() != null) && reach.define(name, marked);
       }
     }
-    reach.expose(any && byWholeMembers);
-    return any;
+    if (gains) {
+      reach.mix();
+      changedInPlace(call.receiver());
+    }
+    return receiver || gains;
+  }
+
+  /** Notes that the records, or the cursor, which an expression gives may now hold marked values. */
+  protected void changedInPlace(Expr receiver) {
+    reach.expose(Effects.originOf(receiver) != null);
   }
 
   private static @Nullable Invocation formOnCursor(MemberCall call) {
@@ -226,7 +253,10 @@ public class ExprFlow {
   /** A call on a marked receiver, of which only the declaration is known. */
   private boolean declared(Invocation form, LoopNest nest) {
     SplFunction.Records records = form.declaration().records();
-    List<FieldName> names = names(form);
+    List<FieldName> names = Calls.namesIn(form.arguments());
+    if (form.name().equals("keys")) {
+      reach.setKey();
+    }
     reach.expose(records != SplFunction.Records.PASSES && records != SplFunction.Records.REDUCES);
     reach.expose(names.isEmpty() && mayStandForMember(form));
     for (FieldName name : names) {
@@ -253,31 +283,4 @@ public class ExprFlow {
         && (types.contains(List.class) || types.contains(MemberExpr.class));
   }
 
-  private static List<FieldName> names(Invocation form) {
-    List<FieldName> names = new ArrayList<>();
-    form.arguments().forEach(argument -> addNames(argument, names));
-    return names;
-  }
-
-  private static void addNames(@Nullable Object part, List<FieldName> names) {
-    if (part instanceof FieldName name) {
-      names.add(name);
-    } else if (part instanceof List<?> parts) {
-      parts.forEach(each -> addNames(each, names));
-    } else if (part instanceof Argument.Repeated repeated) {
-      addNames(repeated.elements(), names);
-    } else if (part instanceof Argument.Compound compound) {
-      addNames(compound.components(), names);
-    } else if (part instanceof Argument.Fixed fixed) {
-      addNames(fixed.fixed(), names);
-    } else if (part instanceof Record && !(part instanceof Argument)) {
-      for (RecordComponent component : part.getClass().getRecordComponents()) {
-        try {
-          addNames(component.getAccessor().invoke(part), names);
-        } catch (ReflectiveOperationException e) {
-          throw SplException.from(e);
-        }
-      }
-    }
-  }
 }

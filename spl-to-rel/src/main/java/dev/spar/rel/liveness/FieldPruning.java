@@ -1,5 +1,12 @@
 package dev.spar.rel.liveness;
 
+import dev.spar.core.join.DynamicFilter;
+import org.apache.calcite.rel.core.Filter;
+import dev.spar.core.source.FilteredSource;
+import dev.spar.core.join.LookupJoin;
+import dev.spar.core.step.Prefilter;
+import java.util.stream.Stream;
+
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.Location;
@@ -38,14 +45,16 @@ public final class FieldPruning {
   /** The node that consumes a stream, as its input of that number, and what consumes that. */
   private record Above(Plan node, int input, @Nullable Above next) {}
 
+  private final Plan root;
   private final Context context;
 
-  private FieldPruning(Context context) {
+  private FieldPruning(Plan root, Context context) {
+this.root = root;
     this.context = context;
   }
 
   public static Plan of(Plan plan, Context context) {
-    return new FieldPruning(context).pruned(plan, null);
+    return new FieldPruning(plan, context).pruned(plan, null);
   }
 
   private Plan pruned(Plan plan, @Nullable Above above) {
@@ -53,76 +62,52 @@ public final class FieldPruning {
       if (above != null && isNeedlessCopy(apply, above)) {
         return pruned(apply.input(), above);
       }
-      Step step = above == null ? apply.step() : narrowed(apply, above);
-      Plan node = apply.input().then(step, apply.location());
+      Plan.Apply node = apply.withStep(narrowed(apply, apply.step(), above));
       Plan input = pruned(apply.input(), new Above(node, 0, above));
-      Plan sifted =
-          step instanceof Select select && input instanceof Plan.Scan scan
-              ? sifted(scan, select, apply.location(), above)
-              : null;
-      return sifted != null ? sifted : input.then(step, apply.location());
+      Plan sifted = input instanceof Plan.Scan scan ? sifted(scan, node, above) : null;
+      return sifted != null ? sifted : node.withInputs(List.of(input));
     } else if (plan instanceof Plan.Combine combine) {
+      Plan node = combine.combination() instanceof LookupJoin join
+          ? combine.withCombination(new LookupJoin(narrowed(plan, join.step(), above)))
+          : plan;
       List<Plan> inputs = new ArrayList<>();
       for (Plan input : combine.inputs()) {
-        inputs.add(pruned(input, new Above(plan, inputs.size(), above)));
+        inputs.add(pruned(input, new Above(node, inputs.size(), above)));
       }
       // Records that meet in one stream must keep one structure.
-      return PlanFields.mixes(combine.combination()) && !PlanFields.areAlike(inputs)
-          ? plan
-          : new Plan.Combine(inputs, combine.combination(), combine.location());
+      return PlanFields.mixes(combine.combination()) && !PlanFields.areAlike(inputs) ? plan : node.withInputs(inputs);
     }
-    Source source = ((Plan.Scan) plan).source();
-    Set<String> needed =
-        above == null || source instanceof SequenceSource ? null : needed(plan, above);
-    return needed == null
-        ? plan
-        : new Plan.Scan(
-            source.withFields(source.fields().stream().filter(needed::contains).toList()),
-            plan.location());
+    Plan.Scan scan = (Plan.Scan) plan;
+    Source source = scan.source();
+    Set<String> needed = above == null || source instanceof SequenceSource ? null : needed(plan, above);
+    return needed == null ? plan : scan.withSource(source.withFields(source.fields().stream().filter(needed::contains).toList()));
   }
 
-  /** A scan that runs the filter before it decodes the other fields; null if there is none. */
-  private @Nullable Plan sifted(
-      Plan.Scan scan, Select filter, Location location, @Nullable Above above) {
-    Source source = scan.source();
-    if (!source.canSift() || !filter.isPure() || filter.traits().isPositional()) {
+  /** A scan that runs a filter before it decodes the other fields; null if there is none. */
+  private @Nullable Plan sifted(Plan.Scan scan, Plan.Apply node, @Nullable Above above) {
+    FilteredSource earlier = scan.source() instanceof FilteredSource filtered ? filtered : new FilteredSource(scan.source(), List.of(), null, true);
+    Plan.Scan whole = scan.withSource(earlier.source());
+    FilteredSource.Filter filter = earlier.source().canSift() ? asFilter(node, whole) : null;
+    if (filter == null) {
       return null;
     }
-    Set<String> tested =
-        LiveFields.among(
-            PlanFields.of(scan),
-            context,
-            reach -> new ExprFlow(reach).steps().follow(filter, LoopNest.NONE));
-    if (tested == null || tested.isEmpty()) {
+    Source source = new FilteredSource(
+        earlier.source(),
+        Stream.concat(earlier.filters().stream(), Stream.of(filter)).toList(),
+        above == null ? null : needed(whole, above),
+        earlier.givesTable() && !(node.step() instanceof Select));
+    return new Plan.Scan(source, scan.location(), node.estimate());
+  }
+
+  private FilteredSource.@Nullable Filter asFilter(Plan.Apply node, Plan.Scan scan) {
+    Step step = node.step();
+    if (step instanceof DynamicFilter filter) {
+      return PlanFields.of(scan).contains(filter.field()) ? filter : null;
+    } else if (!(step instanceof Select || step instanceof Prefilter) || !step.isPure() || step.traits().isPositional()) {
       return null;
     }
-    Set<String> kept = above == null ? null : needed(scan, above);
-    return new Plan.Scan(
-        source.sifted(
-            new Sieve(
-                List.of(
-                    new RowTest() {
-                      @Override
-                      public Set<String> fields() {
-                        return tested;
-                      }
-
-                      @Override
-                      public int[] passing(Seq table) {
-                        try {
-                          return filter.condition().matches(Batch.of(table));
-                        } catch (SplException e) {
-                          throw e.at(location);
-                        }
-                      }
-
-                      @Override
-                      public String toString() {
-                        return filter.condition().toString();
-                      }
-                    }),
-                kept)),
-        scan.location());
+    Set<String> tested = LiveFields.among(PlanFields.of(scan), context, reach -> new ExprFlow(reach).steps().follow(step, LoopNest.NONE));
+    return tested == null || tested.isEmpty() ? null : new ScanCondition(step, node.location(), tested);
   }
 
   /** Whether it only picks fields of a file's selected rows, for a summary that reads no others. */
@@ -152,11 +137,10 @@ public final class FieldPruning {
     return source >= 0 && stored.get(source).equals(field.nameIn(null, 0));
   }
 
-  private Step narrowed(Plan.Apply node, Above above) {
-    Step step = node.step();
+  private Step narrowed(Plan node, Step step, @Nullable Above above) {
     boolean makesRecords =
         step instanceof Project || step instanceof ProjectEach || step instanceof Lookup;
-    Set<String> needed = makesRecords && step.isPure() ? needed(node, above) : null;
+    Set<String> needed = above != null && makesRecords && step.isPure() ? needed(node, above) : null;
     if (needed == null) {
       return step;
     } else if (step instanceof Lookup lookup) {
@@ -200,15 +184,25 @@ public final class FieldPruning {
     return needed == null || needed.containsAll(fields) ? null : needed;
   }
 
-  private static void follow(LiveFields reach, Above first) {
+  private void follow(LiveFields reach, Above first) {
     StepFlow flow = new ExprFlow(reach).steps();
     for (Above above = first; above != null; above = above.next) {
       if (above.node instanceof Plan.Combine combine) {
-        flow.follow(combine.combination(), above.input);
+        if (!flow.follow(combine.combination(), above.input)) {
+          return;
+        } else if (combine.combination() instanceof LookupJoin && above.input > 0) {
+          // The stream's records now count as marked, and theirs are no misspelt names.
+          defineFieldsOf(root, reach);
+        }
       } else if (!flow.follow(((Plan.Apply) above.node).step(), LoopNest.NONE)) {
         return;
       }
     }
     reach.expose(true);
+  }
+
+  private static void defineFieldsOf(Plan plan, LiveFields reach) {
+    PlanFields.of(plan).forEach(name -> reach.define(name, false));
+    plan.inputs().forEach(input -> defineFieldsOf(input, reach));
   }
 }

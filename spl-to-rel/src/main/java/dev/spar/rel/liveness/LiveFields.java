@@ -27,6 +27,8 @@ public final class LiveFields {
 
   private final Set<String> passedAsNames = new HashSet<>();
   private boolean everything;
+  private boolean mixed;
+  private boolean keySet;
 
   private LiveFields(Context context) {
     this.context = context;
@@ -64,6 +66,24 @@ public final class LiveFields {
 
   public boolean isEverything() {
     return everything;
+  }
+
+  /** Notes that other records now hold marked ones, so a name in a loop may be a field of those. */
+  void mix() {
+    mixed = true;
+  }
+
+  boolean isMixed() {
+    return mixed;
+  }
+
+  /** Notes that the code gives marked records a key, whose fields it thereby names. */
+  void setKey() {
+    keySet = true;
+  }
+
+  boolean isKeySet() {
+    return keySet;
   }
 
   /** Notes that a field or variable gets a value, and returns whether that is marked. */

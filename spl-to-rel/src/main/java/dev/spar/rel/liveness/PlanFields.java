@@ -1,5 +1,12 @@
 package dev.spar.rel.liveness;
 
+import dev.spar.core.join.DynamicFilter;
+import dev.spar.core.join.DynamicFilterSource;
+import dev.spar.core.join.LookupJoin;
+import dev.spar.core.step.Prefilter;
+import java.util.stream.Stream;
+import dev.spar.core.join.TableJoin;
+
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Traits;
@@ -48,7 +55,7 @@ public final class PlanFields {
 
   private static List<String> of(Step step, Plan input) {
     if (step instanceof Select
-        || step instanceof Take
+        || step instanceof Prefilter || step instanceof DynamicFilter || step instanceof DynamicFilterSource || step instanceof Take
         || step instanceof Sort
         || step instanceof TopN
         || step instanceof Switch
@@ -94,7 +101,11 @@ public final class PlanFields {
   }
 
   private static List<String> of(Combination combination, List<Plan> inputs) {
-    if (combination instanceof HashJoin join) {
+    if (combination instanceof LookupJoin join) {
+      return of(join.step(), inputs.get(0));
+    } else if (combination instanceof TableJoin join) {
+      return Stream.concat(join.streamed().names().stream(), join.indexed().names().stream()).toList();
+    } else if (combination instanceof HashJoin join) {
       return makesRecords(join.kind()) ? join.names() : of(inputs.get(0));
     } else if (combination instanceof MergeJoin join) {
       return makesRecords(join.kind())

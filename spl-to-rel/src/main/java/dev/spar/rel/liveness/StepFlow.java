@@ -1,5 +1,12 @@
 package dev.spar.rel.liveness;
 
+import dev.spar.core.join.DynamicFilter;
+import dev.spar.core.join.DynamicFilterSource;
+import dev.spar.core.join.LookupJoin;
+import java.util.Map;
+import dev.spar.core.step.Prefilter;
+import dev.spar.core.join.TableJoin;
+
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Avg;
@@ -84,6 +91,15 @@ final class StepFlow {
     } else if (step instanceof Select || step instanceof FirstMatch || step instanceof Run) {
       follow(step.expressions().get(0), nest);
       return true;
+    } else if (step instanceof Prefilter early) {
+      prefilter(early, nest);
+      return true;
+    } else if (step instanceof DynamicFilter filter) {
+      reach.read(filter.field(), false);
+      return true;
+    } else if (step instanceof DynamicFilterSource) {
+      step.expressions().forEach(key -> follow(key, nest));
+      return true;
     } else if (step instanceof Take || step instanceof Surround || step instanceof Length) {
       return !(step instanceof Length);
     } else if (step instanceof Evaluate || step instanceof Flatten) {
@@ -135,10 +151,17 @@ final class StepFlow {
     return false;
   }
 
-  /** Follows the marked members of one input into a combination, whose output is then marked. */
-  void follow(Combination combination, int input) {
+  /** Whether the output of a combination may be marked, given marked members in one input. */
+  boolean follow(Combination combination, int input) {
     LoopNest nest = LoopNest.NONE.enter(true);
-    if (combination instanceof HashJoin join) {
+    if (combination instanceof LookupJoin join) {
+      return input == 0 ? follow(join.step(), LoopNest.NONE) : dimension(join, input, nest);
+    } else if (combination instanceof TableJoin join) {
+      join.keys().forEach(key -> reach.expose(follow(input == 0 ? key.streamed() : key.indexed(), nest)));
+      // Whatever else it computes, it computes on copies of these fields.
+      (input == 0 ? join.streamed() : join.indexed()).fields().names().forEach(name -> reach.expose(reach.read(name, true)));
+      return false;
+    } else if (combination instanceof HashJoin join) {
       compare(join.keys().get(input), nest);
       join.names().forEach(name -> reach.define(name, false));
       reach.define(join.names().get(input), true);
@@ -152,6 +175,27 @@ final class StepFlow {
     } else {
       reach.expose(!(combination instanceof Concatenation));
     }
+    return true;
+  }
+
+  private boolean dimension(LookupJoin join, int input, LoopNest nest) {
+    compare(join.keysOf(input), nest);
+    if (join.step() instanceof Switch switching) {
+      FieldName field = switching.links().get(input - 1).field();
+      reach.expose(field.number() > 0);
+      return reach.define(field.name(), true);
+    }
+    List<Lookup.Section> sections = ((Lookup) join.step()).sections();
+    boolean marked = define(sections.get(input - 1).fields(), nest);
+    reach.expose(marked && input < sections.size());
+    return marked;
+  }
+
+  private void prefilter(Prefilter early, LoopNest nest) {
+    for (Map<String, String> view : early.views()) {
+      view.forEach((name, field) -> reach.define(name, field.equals(Prefilter.MEMBER) || reach.read(field, false)));
+    }
+    early.expressions().forEach(value -> follow(value, nest));
   }
 
   private boolean follow(MemberExpr value, LoopNest nest) {
@@ -207,7 +251,8 @@ final class StepFlow {
   private void link(Switch.Link link) {
     for (FieldName field : Arrays.asList(link.field(), link.time())) {
       if (field != null) {
-        reach.expose(reach.read(field.name(), true) || field.number() > 0);
+        // Records match by identity, but turning them back into keys reads those.
+reach.expose((reach.read(field.name(), true) && link.dimension() == null) || field.number() > 0);
       }
     }
   }

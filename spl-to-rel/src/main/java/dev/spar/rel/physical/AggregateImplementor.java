@@ -1,5 +1,8 @@
 package dev.spar.rel.physical;
 
+import dev.spar.rel.metadata.Metadata;
+import dev.spar.rel.schema.ColumnUse;
+
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Avg;
@@ -110,7 +113,8 @@ final class AggregateImplementor {
             default -> null;
           });
     }
-    Plan plan = implementor.then(input.plan(), groups(keys, values));
+    boolean streams = Metadata.ascendsBy(aggregate.getInput(), aggregate.getGroupSet().asList().stream().map(key -> rex.makeInputRef(aggregate.getInput(), key)).toList());
+    Plan plan = implementor.then(input.plan(), streams ? new Groups(new Grouping(keys, Grouping.Kind.ADJACENT, false), values, Layout.USUAL) : groups(keys, values));
     if (keys.isEmpty()) {
       Store row = new Store(Shape.of(names));
       row.append(ofNothing.toArray());

@@ -1,4 +1,5 @@
 package dev.spar.rel.physical;
+import dev.spar.rel.schema.ColumnUse;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -12,7 +13,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.step.Combination;
 import dev.spar.rel.algebra.SqlTypes;
-import dev.spar.rel.rules.Rewrites;
+import dev.spar.rel.rules.Optimizer;
 import dev.spar.rel.sql.SqlErrors;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -89,7 +90,7 @@ final class CalciteOperator implements Combination {
 
   private static Bindable<?> compile(RelNode logical) {
     RelNode simpler =
-        Rewrites.run(
+        Optimizer.run(
             logical,
             List.of(
                 CoreRules.PROJECT_TO_LOGICAL_PROJECT_AND_WINDOW,
@@ -109,7 +110,7 @@ final class CalciteOperator implements Combination {
     return EnumerableInterpretable.toBindable(
         new HashMap<>(),
         null,
-        (EnumerableRel) Rewrites.run(physical, RelOptRules.CALC_RULES),
+        (EnumerableRel) Optimizer.run(physical, RelOptRules.CALC_RULES),
         EnumerableRel.Prefer.ARRAY);
   }
 

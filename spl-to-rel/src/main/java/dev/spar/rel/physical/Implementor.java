@@ -1,5 +1,16 @@
 package dev.spar.rel.physical;
 
+import java.util.Arrays;
+import dev.spar.core.expr.Context;
+import dev.spar.rel.rules.Optimizer;
+import org.apache.calcite.plan.RelDigest;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexUtil;
+import dev.spar.core.source.Source;
+import dev.spar.core.plan.Spool;
+import dev.spar.rel.schema.ColumnUse;
+import dev.spar.rel.schema.SourceTable;
+
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
@@ -57,6 +68,8 @@ public final class Implementor {
   /** What stands for the last round's rows in each recursive query, by its name. */
   private final Map<List<String>, Relation> lastRounds = new HashMap<>();
 
+  private final Map<RelDigest, Integer> occurrences = new HashMap<>();
+  private final Map<RelDigest, Relation> spools = new HashMap<>();
   private boolean usedCalciteOperator;
 
   /**
@@ -73,16 +86,30 @@ public final class Implementor {
 
   /** The plan of a whole query. Its last step is an {@link OrElse} with the empty table. */
   public Plan result(RelNode query, List<String> names) {
+    if (!Optimizer.has(query, RepeatUnion.class)) {
+      countAggregates(query);
+    }
     Relation rows = lower(query, ColumnUse.all(query, ColumnUse.PASSED));
     Plan named = renamed(rows, ColumnUse.all(query, ColumnUse.PASSED), names);
-    return then(named, new OrElse(Seq.table(new Store(Shape.of(names)))));
+    return then(named, new OrElse(Seq.table(new Store(Shape.of(names))))).withEstimate(rowsOf(query));
+  }
+
+  /** Records with some columns of a table, each of exactly its SQL type, that pass some filters. */
+  public static Plan select(SourceTable table, List<Integer> columns, List<RexNode> filters, RexBuilder rex, Context context) {
+    RexNode condition = RexUtil.composeConjunction(rex, filters);
+    ColumnUse[] uses = new ColumnUse[table.names().size()];
+    Arrays.setAll(uses, column -> columns.contains(column) ? ColumnUse.INSPECTED : ColumnUse.NONE);
+    ColumnUse.INSPECTED.addTo(uses, condition);
+    Plan rows = table.scan(uses, true);
+    RexTranslator translator = new RexTranslator(new Environment(context, rows.location(), List.of(), rex), table.names());
+    return filters.isEmpty() ? rows : rows.then(new Select(translator.condition(condition)), rows.location());
   }
 
   Relation lower(RelNode rel, ColumnUse[] uses) {
     environment.context.job().checkCancelled();
     Relation lowered = null;
     if (rel instanceof TableScan scan) {
-      lowered = scan(scan, uses, null);
+      lowered = scan(scan, uses);
     } else if (rel instanceof LogicalValues values) {
       lowered = values(values);
     } else if (rel instanceof Filter filter) {
@@ -95,7 +122,7 @@ public final class Implementor {
     } else if (rel instanceof LogicalSort sort) {
       lowered = sort(sort, uses);
     } else if (rel instanceof LogicalAggregate aggregate) {
-      lowered = new AggregateImplementor(this, aggregate).lower();
+      lowered = aggregate(aggregate);
     } else if (rel instanceof Join join) {
       lowered = new JoinImplementor(this, join, mayReorder).lower(uses);
     } else if (rel instanceof Union union) {
@@ -104,7 +131,35 @@ public final class Implementor {
       lowered = recursion(recursive);
     }
     usedCalciteOperator |= lowered == null;
-    return lowered != null ? lowered : CalciteOperator.lower(rel, this);
+    lowered = lowered != null ? lowered : CalciteOperator.lower(rel, this);
+    return lowered.plan().estimate() == Plan.NO_ESTIMATE ? new Relation(lowered.plan().withEstimate(rowsOf(rel)), lowered.fields()) : lowered;
+  }
+
+  static double rowsOf(RelNode rel) {
+    return rel.getCluster().getMetadataQuery().getRowCount(rel);
+  }
+
+  /** One that the query has several times, as a table of {@code with} may be, is computed once. */
+  private @Nullable Relation aggregate(LogicalAggregate aggregate) {
+    RelDigest digest = aggregate.getRelDigest();
+    Relation rows = spools.get(digest);
+    if (rows == null) {
+      rows = new AggregateImplementor(this, aggregate).lower();
+      if (rows != null && occurrences.getOrDefault(digest, 0) > 1) {
+        Source spool = new Spool(rows.plan().withEstimate(rowsOf(aggregate)), rows.fields(), environment.context);
+        rows = new Relation(new Plan.Scan(spool, environment.location), rows.fields());
+        spools.put(digest, rows);
+      }
+    }
+    return rows;
+  }
+
+  /** The rounds of a recursion run apart from the rest, so nothing in one is shared. */
+  private void countAggregates(RelNode rel) {
+    boolean repeated = rel instanceof LogicalAggregate && occurrences.merge(rel.getRelDigest(), 1, Integer::sum) > 1;
+    if (!repeated) {
+      rel.getInputs().forEach(this::countAggregates);
+    }
   }
 
   /** If so, the algebra's planner has been changed, and the plan refers to it. */
@@ -124,17 +179,13 @@ public final class Implementor {
     return SqlValidatorUtil.uniquify(rel.getRowType().getFieldNames(), true);
   }
 
-  private Relation scan(TableScan scan, ColumnUse[] uses, @Nullable RexNode condition) {
+  private Relation scan(TableScan scan, ColumnUse[] uses) {
     List<String> name = scan.getTable().getQualifiedName();
     if (scan.getTable().unwrap(TableType.class) == null) {
       return Objects.requireNonNull(lastRounds.get(name));
     }
     SourceTable table = Objects.requireNonNull(tables.get(name.get(0)));
-    List<KeyRange> ranges =
-        condition == null
-            ? List.of()
-            : KeyRanges.of(condition, new RexTranslator(environment, table.names()));
-    return new Relation(table.scan(uses, ranges, exact), table.names());
+    return new Relation(table.scan(uses, exact), table.names());
   }
 
   private Relation values(LogicalValues values) {
@@ -148,10 +199,7 @@ public final class Implementor {
   private Relation filter(Filter filter, ColumnUse[] uses) {
     ColumnUse[] inputUses = uses.clone();
     ColumnUse.INSPECTED.addTo(inputUses, filter.getCondition());
-    Relation input =
-        filter.getInput() instanceof TableScan scan
-            ? scan(scan, inputUses, filter.getCondition())
-            : lower(filter.getInput(), inputUses);
+    Relation input = lower(filter.getInput(), inputUses);
     return new Relation(
         then(input.plan(), new Select(over(input).condition(filter.getCondition()))),
         input.fields());
@@ -239,7 +287,7 @@ public final class Implementor {
     ColumnUse[] uses = ColumnUse.all(query, ColumnUse.INSPECTED);
     TableSpool seed = (TableSpool) query.getSeedRel();
     Plan first = renamed(lower(seed.getInput(), uses), uses, names);
-    Plan lastRound = Plan.of(Seq.empty());
+    Plan lastRound = Plan.of(Seq.empty()).withEstimate(0);
     lastRounds.put(seed.getTable().getQualifiedName(), new Relation(lastRound, names));
     Plan round = renamed(lower(query.getIterativeRel().getInput(0), uses), uses, names);
     return new Relation(

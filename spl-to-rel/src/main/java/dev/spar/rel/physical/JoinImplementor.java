@@ -1,5 +1,9 @@
 package dev.spar.rel.physical;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.spar.rel.schema.ColumnUse;
+
 import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.join.TableJoin;
@@ -7,7 +11,6 @@ import dev.spar.core.join.TableJoin.Kind;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.tuning.Thresholds;
-import dev.spar.rel.rules.JoinOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -69,8 +72,8 @@ final class JoinImplementor {
     boolean swaps =
         mayReorder
             && join.getJoinType().projectsRight()
-            && JoinOrder.rowsOf(join.getRight())
-                > Math.max(Thresholds.JOIN_SWAP_ROWS, JoinOrder.rowsOf(join.getLeft()));
+            && Implementor.rowsOf(join.getRight())
+                > Math.max(Thresholds.JOIN_SWAP_ROWS, Implementor.rowsOf(join.getLeft()));
     RexTranslator overInputs = new RexTranslator(implementor.environment, inputs);
     List<TableJoin.Key> keys = new ArrayList<>();
     for (RexCall equality : equalities) {
@@ -92,9 +95,27 @@ final class JoinImplementor {
         new Plan.Combine(
             swaps ? List.of(right.plan(), left.plan()) : List.of(left.plan(), right.plan()),
             new TableJoin(
-                kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second),
+                kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second, ranges(others, swaps, overInputs)),
             implementor.environment.location);
     return new Relation(plan, names.subList(0, uses.length));
+  }
+
+  /** What the inequalities between the inputs say of values of the held one, the tightest first. */
+  private List<TableJoin.Range> ranges(List<RexNode> terms, boolean swaps, RexTranslator translator) {
+    Map<Expr, @Nullable MemberExpr[]> ends = new LinkedHashMap<>();
+    for (RexNode term : terms) {
+      List<RexNode> sides = term.isA(SqlKind.ORDER_COMPARISON) ? ((RexCall) term).getOperands() : List.of();
+      for (int held = 0; held < sides.size(); held++) {
+        if (reads(sides.get(held), swaps) && reads(sides.get(1 - held), !swaps)) {
+          List<Expr> values = translator.comparands((RexCall) term);
+          boolean firstIsLess = term.isA(SqlKind.LESS_THAN) || term.isA(SqlKind.LESS_THAN_OR_EQUAL);
+          ends.computeIfAbsent(values.get(held), absent -> new MemberExpr[2])[firstIsLess == (held == 0) ? 1 : 0] = implementor.environment.inLoop(values.get(1 - held));
+        }
+      }
+    }
+    List<TableJoin.Range> ranges = new ArrayList<>();
+    ends.forEach((value, both) -> ranges.add(both[0] != null && both[1] != null ? 0 : ranges.size(), new TableJoin.Range(implementor.environment.inLoop(value), both[0], both[1], false)));
+    return ranges;
   }
 
   /** The term as an equality of the left input, first, with the right; null if it is not one. */

@@ -1,65 +1,81 @@
 package dev.spar.rel.physical;
 
-import com.google.common.collect.Range;
-import dev.spar.core.expr.Constant;
-import dev.spar.core.expr.Current;
-import dev.spar.core.expr.Expr;
-import dev.spar.core.source.KeyRange;
 import java.util.ArrayList;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.step.FirstMatch;
+import dev.spar.core.source.KeyRange;
 import java.util.List;
-import java.util.Objects;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUnknownAs;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.util.Sarg;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.rel.algebra.NodeKind;
 import org.jspecify.annotations.Nullable;
+import dev.spar.core.plan.Plan;
+import dev.spar.rel.liveness.PlanFields;
+import dev.spar.core.step.Prefilter;
+import dev.spar.core.source.SequenceSource;
+import dev.spar.core.source.Source;
+import dev.spar.core.step.Step;
+import dev.spar.core.data.Type;
 
-/** Finds what a source may skip, given the condition on its rows. */
-final class KeyRanges {
+/**
+ * Tells each source the ranges outside which the filters on it take no row. Safe because the filters
+ * still run, every term of a conjunction must hold, and no filter counts or looks at the rows that
+ * the source leaves out.
+ */
+public final class KeyRanges {
   private KeyRanges() {}
 
-  /** The ranges in which columns must lie for a condition to hold. */
-  static List<KeyRange> of(RexNode condition, RexTranslator translator) {
-    List<KeyRange> ranges = new ArrayList<>();
-    for (RexNode term : RelOptUtil.conjunctions(condition)) {
-      if (term.isA(SqlKind.SEARCH)
-          && ((RexCall) term).getOperands().get(1) instanceof RexLiteral set) {
-        Sarg<?> wanted = Objects.requireNonNull(set.getValueAs(Sarg.class));
-        if (wanted.nullAs != RexUnknownAs.TRUE && !wanted.rangeSet.isEmpty()) {
-          Range<?> span = wanted.rangeSet.span();
-          addRange(
-              ranges,
-              translator.value(RexTranslator.widened(((RexCall) term).getOperands().get(0))),
-              span.hasLowerBound() ? translator.valueIn(set, span.lowerEndpoint()) : null,
-              span.hasUpperBound() ? translator.valueIn(set, span.upperEndpoint()) : null);
-        }
-      } else if (RexTranslator.COMPARISONS.containsKey(term.getKind())
-          && !term.isA(SqlKind.NOT_EQUALS)) {
-        List<Expr> sides = translator.comparands((RexCall) term);
-        int fixed = sides.get(0) instanceof Constant ? 0 : 1;
-        SqlKind kind = fixed == 0 ? term.getKind().reverse() : term.getKind();
-        if (sides.get(fixed) instanceof Constant bound) {
-          boolean below = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
-          addRange(
-              ranges,
-              sides.get(1 - fixed),
-              below ? null : bound.value(),
-              below || kind == SqlKind.EQUALS ? bound.value() : null);
-        }
-      }
-    }
-    return ranges;
+  /**
+   * @param variablesAreFixed whether no cell or variable can change while the plan runs
+   */
+  public static Plan apply(Plan plan, boolean variablesAreFixed) {
+    return apply(plan, List.of(), variablesAreFixed);
   }
 
-  private static void addRange(
-      List<KeyRange> ranges, Expr subject, @Nullable Object low, @Nullable Object high) {
-    if (subject instanceof Current current
-        && current.field() != null
-        && (low != null || high != null)) {
-      ranges.add(new KeyRange(current.field().name(), low, high));
+  private static Plan apply(Plan plan, List<MemberExpr> conditions, boolean variablesAreFixed) {
+    if (plan instanceof Plan.Scan scan) {
+      return conditions.isEmpty() || scan.source() instanceof SequenceSource ? plan : narrowed(scan, conditions, variablesAreFixed);
     }
+    List<MemberExpr> below = new ArrayList<>();
+    Step step = plan instanceof Plan.Apply apply ? apply.step() : null;
+    if (step != null && NodeKind.of(plan) == NodeKind.FILTER && Calls.areMovable(step.expressions())) {
+      below.addAll(step instanceof FirstMatch ? List.of() : conditions);
+      if (!(step instanceof Prefilter early) || (early.views().isEmpty() && early.sortKeys().isEmpty())) {
+        below.addAll(0, step.expressions());
+      }
+    }
+    return plan.withInputs(plan.inputs().stream().map(input -> apply(input, below, variablesAreFixed)).toList());
+  }
+
+  private static Plan narrowed(Plan.Scan scan, List<MemberExpr> conditions, boolean variablesAreFixed) {
+    List<String> fields = PlanFields.of(scan);
+    Source source = scan.source();
+    for (MemberExpr condition : conditions) {
+      for (Expr term : Calls.conjuncts(condition.expr())) {
+        KeyRange range = null;
+        if (term instanceof Comparison test) {
+          boolean mirrored = Calls.isFixed(test.left(), condition.caller(), variablesAreFixed);
+          Expr limit = mirrored ? test.left() : test.right();
+          String field = Calls.fieldOf(condition.with(mirrored ? test.right() : test.left()), fields);
+          range = field != null && Calls.isFixed(limit, condition.caller(), variablesAreFixed)
+              ? rangeOf(field, mirrored ? test.kind().mirrored() : test.kind(), Calls.valueOf(limit, condition.caller())) : null;
+        }
+        source = range == null ? source : source.within(range);
+      }
+    }
+    return scan.withSource(source);
+  }
+
+  private static @Nullable KeyRange rangeOf(String field, Comparison.Kind kind, @Nullable Object bound) {
+    if (bound == null || !Type.of(bound).isScalar()) {
+      return null;
+    }
+    return switch (kind) {
+      case EQUAL -> new KeyRange(field, bound, bound);
+      case LESS, AT_MOST -> new KeyRange(field, null, bound);
+      case GREATER, AT_LEAST -> new KeyRange(field, bound, null);
+      case NOT_EQUAL -> null;
+    };
   }
 }

@@ -1,5 +1,7 @@
 package dev.spar.rel.physical;
 
+import dev.spar.rel.algebra.SqlAggregates;
+
 import static dev.spar.rel.physical.Exprs.choice;
 import static dev.spar.rel.physical.Exprs.comparison;
 import static dev.spar.rel.physical.Exprs.constant;
@@ -186,6 +188,8 @@ final class RexTranslator {
       return Set.of("year", "month", "day").contains(unit)
           ? function(unit, operands.subList(1, 2))
           : null;
+    } else if (call.getOperator().equals(SqlAggregates.SINGLE)) {
+      return SqlScalars.call("single", "single(" + value(operands.get(0)) + ")", List.of(), values(operands));
     } else if (SqlPatterns.has(call.getOperator())) {
       return SqlPatterns.call(call.getOperator(), values(operands));
     } else if (!arePlain(call)) {

@@ -1,4 +1,5 @@
 package dev.spar.rel.physical;
+import dev.spar.rel.schema.ColumnUse;
 
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;

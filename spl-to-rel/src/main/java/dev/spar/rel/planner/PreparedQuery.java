@@ -1,7 +1,7 @@
 package dev.spar.rel.planner;
 
 import com.google.common.cache.CacheBuilder;
-import dev.spar.rel.rules.Rewrites;
+import dev.spar.rel.rules.Optimizer;
 import dev.spar.rel.schema.TableType;
 import dev.spar.rel.sql.BoundSql;
 import dev.spar.rel.sql.Frontend;
@@ -37,8 +37,8 @@ record PreparedQuery(Key key, RelNode query, List<String> names, boolean joins) 
     }
     RelRoot root = Frontend.convert(bound, tables);
     RelNode query = root.project();
-    boolean joins = Rewrites.has(query, Join.class);
-    return new PreparedQuery(key, Rewrites.apply(query, joins), namesOf(root), joins);
+    boolean joins = Optimizer.has(query, Join.class);
+    return new PreparedQuery(key, Optimizer.optimize(query, joins), namesOf(root), joins);
   }
 
   void giveBack() {

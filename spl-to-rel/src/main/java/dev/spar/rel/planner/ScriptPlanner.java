@@ -1,64 +1,58 @@
 package dev.spar.rel.planner;
 
 import dev.spar.core.expr.Context;
-import dev.spar.core.job.Settings;
+import dev.spar.rel.physical.DynamicFilters;
+import dev.spar.rel.liveness.FieldPruning;
+import java.util.stream.IntStream;
+import dev.spar.rel.physical.KeyRanges;
+import dev.spar.core.join.LookupJoin;
+import dev.spar.rel.algebra.NodeKind;
+import dev.spar.rel.rules.Optimizer;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
-import dev.spar.rel.algebra.Kind;
-import dev.spar.rel.liveness.FieldPruning;
-import dev.spar.rel.rules.Rewrite;
+import dev.spar.rel.algebra.ScanRel;
+import dev.spar.rel.algebra.ScriptRel;
+import dev.spar.core.job.Settings;
 
 /**
- * The planner of a job: rules, then pruning. Loading Calcite takes longer than most scripts run, so
- * a plan to which no rule applies is not lowered, unless every plan is to be.
+ * The planner of a job. A script's plan goes through Calcite if its shape promises a gain, since
+ * loading Calcite takes longer than most scripts run. Then every plan, SQL's too, gets its dynamic
+ * filters, key ranges and choice of fields.
  */
 public final class ScriptPlanner implements Planner {
   @Override
-  public Plan optimise(Plan plan, Context context, boolean atOnce) {
-    boolean variablesAreFixed = atOnce && plan.isPure();
-    boolean lowers =
-        context.job().settings().planning() == Settings.Planning.ALWAYS
-            || context.job().isExplaining()
-            || anyRuleApplies(plan, new Rewrite.Setting(context, variablesAreFixed), true);
-    return FieldPruning.of(
-        lowers
-            ? Lowering.rewritten(plan, new Rewrite.Setting(context, variablesAreFixed))
-            : narrowed(plan, new Rewrite.Setting(context, variablesAreFixed)),
-        context);
+  public Plan optimise(Plan written, Context context, boolean atOnce) {
+    boolean variablesAreFixed = atOnce && written.isPure();
+    Plan plan = withDimensionsAsInputs(written);
+    if (plan.estimate() == Plan.NO_ESTIMATE
+        && (context.job().settings().planning() == Settings.Planning.ALWAYS || context.job().isExplaining() || PlanShapes.mayGain(plan, context, variablesAreFixed))) {
+      plan = ThroughCalcite.optimised(plan, context, variablesAreFixed);
+    }
+    return FieldPruning.of(KeyRanges.apply(DynamicFilters.place(plan), variablesAreFixed), context);
   }
 
-  /** Telling sources their key ranges leaves the plan's shape as it is, so it needs no search. */
-  private static Plan narrowed(Plan plan, Rewrite.Setting setting) {
-    if (!(plan instanceof Plan.Apply top)) {
-      return plan;
-    }
-    Plan input = narrowed(top.input(), setting);
-    Plan better =
-        Rewrite.NARROWING.startsAt(Kind.of(top)) ? Rewrite.NARROWING.apply(top, setting) : null;
-    return better != null
-        ? better
-        : input == top.input() ? plan : input.then(top.step(), top.location());
+  /** Whether the plan goes through Calcite in a run that is not being explained. */
+  public static boolean usesCalcite(Plan written, Context context, boolean atOnce) {
+    return written.estimate() != Plan.NO_ESTIMATE || PlanShapes.mayGain(withDimensionsAsInputs(written), context, atOnce && written.isPure());
   }
 
-  /**
-   * @param onTrunk whether {@link #narrowed} reaches it, which stops at a join
-   */
-  private static boolean anyRuleApplies(Plan plan, Rewrite.Setting setting, boolean onTrunk) {
-    for (Plan input : plan.inputs()) {
-      if (anyRuleApplies(input, setting, onTrunk && plan instanceof Plan.Apply)) {
-        return true;
-      }
+  private static Plan withDimensionsAsInputs(Plan plan) {
+    Plan node = plan.withInputs(plan.inputs().stream().map(ScriptPlanner::withDimensionsAsInputs).toList());
+    return node instanceof Plan.Apply apply ? LookupJoin.of(apply) : node;
+  }
+
+  /** Apart, so that verifying the planner loads no Calcite class. */
+  private static final class ThroughCalcite {
+    static Plan optimised(Plan plan, Context context, boolean variablesAreFixed) {
+      return estimated(Optimizer.optimize(plan, context, variablesAreFixed), context.job().isExplaining());
     }
-    if (plan instanceof Plan.Apply top) {
-      Kind kind = Kind.of(top);
-      for (Rewrite rewrite : Rewrite.ALL) {
-        if (!(onTrunk && rewrite == Rewrite.NARROWING)
-            && rewrite.startsAt(kind)
-            && rewrite.apply(top, setting) != null) {
-          return true;
-        }
-      }
+
+    /** An estimate may take a sample of a file, so only the inputs of joins get one unasked. */
+    private static Plan estimated(ScriptRel node, boolean wanted) {
+      boolean joins = NodeKind.of(node.written()) == NodeKind.HASH_JOIN && PlanShapes.holdsFile(node.written());
+      Plan plan = node instanceof ScanRel ? node.written() : node.written().withInputs(
+          IntStream.range(0, node.getInputs().size()).mapToObj(i -> estimated(node.input(i), wanted || joins)).toList());
+      return wanted ? plan.withEstimate(node.getCluster().getMetadataQuery().getRowCount(node)) : plan;
     }
-    return false;
   }
 }

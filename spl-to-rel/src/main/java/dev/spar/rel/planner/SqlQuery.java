@@ -13,7 +13,7 @@ import dev.spar.rel.algebra.Mistyped;
 import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.physical.Environment;
 import dev.spar.rel.physical.Implementor;
-import dev.spar.rel.physical.SourceTable;
+import dev.spar.rel.schema.SourceTable;
 import dev.spar.rel.schema.TableType;
 import dev.spar.rel.sql.BoundSql;
 import dev.spar.rel.sql.SqlErrors;
@@ -119,8 +119,9 @@ public final class SqlQuery {
                     bound.lists().containsKey(name) ? any -> true : text::mayRead,
                     thorough,
                     context)));
-    Map<String, TableType> types = new LinkedHashMap<>();
-    typed.forEach((name, table) -> types.put(name, table.type()));
+    boolean estimating = tables.size() > 1 || text.mentions("join") || context.job().isExplaining();
+Map<String, TableType> types = new LinkedHashMap<>();
+    typed.forEach((name, table) -> types.put(name, table.type(estimating)));
     try {
       PreparedQuery prepared = PreparedQuery.take(bound, types);
       // Calcite drops a cast to the type that a column seems to have.

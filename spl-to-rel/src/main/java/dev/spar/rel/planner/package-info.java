@@ -1,7 +1,8 @@
 /**
- * The way of a plan through Calcite and back. Start at {@link Optimiser}.
+ * Takes a plan or a query through the other packages: to the algebra, through the rules and back to
+ * steps. Start at {@link ScriptPlanner} or {@link SqlQuery}.
  *
- * <p>Invariant: no Calcite class loads until {@link Lowering} is used.
+ * <p>Invariant: no Calcite class loads for a script until {@link PlanShapes} finds a reason.
  */
 @NullMarked
 package dev.spar.rel.planner;

@@ -1,5 +1,7 @@
 package dev.spar.rel.plugin;
 
+import dev.spar.rel.physical.Implementor;
+
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -8,7 +10,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.rel.physical.CalciteRows;
-import dev.spar.rel.physical.SourceTable;
+import dev.spar.rel.schema.SourceTable;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -65,12 +67,12 @@ public final class PluginTable extends AbstractTable implements TranslatableTabl
 
   @Override
   public RelDataType getRowType(RelDataTypeFactory factory) {
-    return typed().type().getRowType(factory);
+    return typed().type(false).getRowType(factory);
   }
 
   @Override
   public Statistic getStatistic() {
-    return typed().type().getStatistic();
+    return typed().type(false).getStatistic();
   }
 
   @Override
@@ -93,7 +95,7 @@ public final class PluginTable extends AbstractTable implements TranslatableTabl
       try {
         SourceTable table = promised.over(rows.apply(context), context);
         Execution run = new Execution(context.job());
-        Operator records = Plans.open(table.select(columns, filters, rex, context), run);
+        Operator records = Plans.open(Plans.optimised(Implementor.select(table, columns, filters, rex, context), context, false), run);
         Operator ending =
             Operators.of(
                 records::next,

@@ -1,5 +1,16 @@
 package dev.spar.rel.rules;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.spar.core.step.Project;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.util.ArrayList;
@@ -81,6 +92,65 @@ final class Decorrelation {
     return read.isEmpty() ? inner : forEach(inner);
   }
 
+  /**
+   * A query whose only ties to the outer rows have been taken out of it.
+   *
+   * @param terms those ties, and {@code values} its columns: both over the outer rows and then these
+   */
+  record PulledUp(RelNode rows, List<RexNode> terms, List<RexNode> values) {}
+
+  /**
+   * Null unless only its last filter and what follows that read the outer rows.
+   *
+   * @param width how many columns the outer rows have in the join
+   */
+  @Nullable PulledUp pulledUp(int width) {
+    List<Project> projects = new ArrayList<>();
+    RelNode rel = inner;
+    for (; rel instanceof Project project && !project.containsOver(); rel = project.getInput()) {
+      projects.add(0, project);
+    }
+    if (read.isEmpty() || !(rel instanceof Filter filter) || !readIn(filter.getInput()).isEmpty()) {
+      return null;
+    }
+    Map<Boolean, List<RexNode>> terms = RelOptUtil.conjunctions(filter.getCondition()).stream().collect(Collectors.partitioningBy(RexUtil::containsCorrelation));
+    RelBuilder builder = builderFor(rel).push(filter.getInput()).filter(terms.get(false));
+    List<RexNode> columns = RexUtil.shift(builder.fields(), width);
+    List<RexNode> values = columns;
+    for (Project project : projects) {
+      List<RexNode> below = values;
+      values = project.getProjects().stream().map(value -> overOuter(value, ref -> below.get(ref.getIndex()))).toList();
+    }
+    return new PulledUp(builder.build(),
+        Objects.requireNonNull(terms.get(true)).stream().map(term -> overOuter(term, ref -> columns.get(ref.getIndex()))).toList(), values);
+  }
+
+  /** An expression of the query in a node whose first columns are those of the outer rows. */
+  RexNode overOuter(RexNode expression, Function<RexInputRef, RexNode> columns) {
+    return JoinGraph.replaced(expression, columns).accept(new RexShuttle() {
+      @Override
+      public RexNode visitFieldAccess(RexFieldAccess access) {
+        return isOuter(access) ? rex.makeInputRef(outer, access.getField().getIndex()) : super.visitFieldAccess(access);
+      }
+    });
+  }
+
+  /** For a query that is an aggregate: the domain's columns and then its own, where it finds rows. */
+  RelNode totals() {
+    return read.isEmpty() ? inner : grouped((LogicalAggregate) inner, builderFor(inner).push(forEach(inner.getInput(0)))).build();
+  }
+
+  /** The results of an aggregate without keys, given columns that are null if it found no rows. */
+  static List<RexNode> orOfNothing(LogicalAggregate aggregate, List<RexNode> columns, RelBuilder builder) {
+    List<RexNode> values = new ArrayList<>();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      RexNode value = columns.get(values.size());
+      boolean counts = call.getAggregation().getKind() == SqlKind.COUNT || call.getAggregation().getKind() == SqlKind.SUM0;
+      values.add(as(call.getType(), counts ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0)) : value, builder.getRexBuilder()));
+    }
+    return values;
+  }
+
   /** What links the outer rows to the builder's top, whose domain starts at this column. */
   List<RexNode> matching(RelBuilder builder, int first) {
     List<RexNode> terms = new ArrayList<>();
@@ -147,6 +217,10 @@ final class Decorrelation {
       return join(join, builder);
     } else if (rel instanceof SetOp set) {
       return set.copy(set.getTraitSet(), set.getInputs().stream().map(this::forEach).toList());
+    }
+    RelNode equated = rel instanceof Filter filter ? equated(filter) : null;
+    if (equated != null) {
+      return equated;
     } else if (rel instanceof SingleRel single) {
       builder.push(forEach(single.getInput()));
       List<RexNode> keys =
@@ -169,6 +243,33 @@ final class Decorrelation {
     throw new SplException(
         ErrorCode.UNSUPPORTED,
         "a subquery that refers to outer rows cannot use rollup, unnest or recursion");
+  }
+
+  /**
+   * If a filter equates each outer column with a value of its own, those values serve as the domain,
+   * and the outer rows need not be computed twice. Null for any other.
+   */
+  private @Nullable RelNode equated(Filter filter) {
+    @Nullable RexNode[] keys = new RexNode[size()];
+    List<RexNode> terms = new ArrayList<>(RelOptUtil.conjunctions(filter.getCondition()));
+    for (int term = 0; term < terms.size(); term++) {
+      List<RexNode> sides = terms.get(term).isA(SqlKind.EQUALS) ? ((RexCall) terms.get(term)).getOperands() : List.of();
+      for (int side = 0; side < sides.size(); side++) {
+        RexNode own = sides.get(1 - side);
+        int key = sides.get(side) instanceof RexFieldAccess access && isOuter(access) ? read.indexOf(access.getField().getIndex()) : -1;
+        if (key >= 0 && keys[key] == null && !RexUtil.containsCorrelation(own) && own.getType().getSqlTypeName() == sides.get(side).getType().getSqlTypeName()) {
+          keys[key] = own;
+          terms.set(term, rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, own));
+        }
+      }
+    }
+    List<RexNode> found = Arrays.stream(keys).filter(Objects::nonNull).toList();
+    if (found.size() < size() || !readIn(filter.getInput()).isEmpty()) {
+      return null;
+    }
+    RelBuilder builder = builderFor(filter).push(filter.getInput()).filter(terms.stream().map(term -> local(term, found)).toList());
+    List<RexNode> domain = IntStream.range(0, size()).mapToObj(i -> as(rex.getTypeFactory().createTypeWithNullability(found.get(i).getType(), true), found.get(i), rex)).toList();
+    return finish(filter, builder, builder.fields(), domain);
   }
 
   /** The node's own columns in their own types, and then the domain's. */
@@ -212,7 +313,7 @@ final class Decorrelation {
   private RelNode join(Join join, RelBuilder builder) {
     JoinRelType type = join.getJoinType();
     boolean onRight = type.generatesNullsOnLeft() || !readIn(join.getRight()).isEmpty();
-    boolean onLeft = type.generatesNullsOnRight() || !onRight || !readIn(join.getLeft()).isEmpty();
+    boolean onLeft = type.generatesNullsOnRight() || !type.projectsRight() || !onRight || !readIn(join.getLeft()).isEmpty();
     int left = widthOf(join.getLeft());
     int right = widthOf(join.getRight());
     int gap = onLeft ? size() : 0;
@@ -242,18 +343,14 @@ final class Decorrelation {
         join,
         builder,
         Stream.concat(
-                fields.stream().limit(left), fields.stream().skip(left + (long) gap).limit(right))
+                fields.stream().limit(left), fields.stream().skip(left + (long) gap).limit(type.projectsRight() ? right : 0))
             .toList(),
         keys);
   }
 
   private RelNode aggregate(LogicalAggregate aggregate, RelBuilder builder) {
-    int width = widthOf(aggregate.getInput());
     int groups = aggregate.getGroupCount();
-    builder.aggregate(
-        builder.groupKey(
-            aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
-        aggregate.getAggCallList().stream().map(builder::aggregateCall).toList());
+    grouped(aggregate, builder);
     if (groups > 0) {
       List<RexNode> fields = builder.fields();
       return finish(
@@ -274,16 +371,15 @@ final class Decorrelation {
                     .mapToObj(i -> same(builder.field(2, 0, i), builder.field(2, 1, i)))
                     .toList())
             .fields();
-    List<RexNode> values = new ArrayList<>();
-    for (AggregateCall call : aggregate.getAggCallList()) {
-      RexNode value = fields.get(2 * size() + values.size());
-      boolean counts =
-          call.getAggregation().getKind() == SqlKind.COUNT
-              || call.getAggregation().getKind() == SqlKind.SUM0;
-      values.add(
-          counts ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0)) : value);
-    }
-    return finish(aggregate, builder, values, fields.subList(0, size()));
+    return finish(aggregate, builder, orOfNothing(aggregate, fields.subList(2 * size(), fields.size()), builder), fields.subList(0, size()));
+  }
+
+  /** Does the aggregate on the builder's top, for each value of the domain. */
+  private RelBuilder grouped(LogicalAggregate aggregate, RelBuilder builder) {
+    int width = widthOf(aggregate.getInput());
+    return builder.aggregate(
+        builder.groupKey(aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
+        aggregate.getAggCallList().stream().map(builder::aggregateCall).toList());
   }
 
   private RelNode limit(LogicalSort sort, RelBuilder builder, List<RexNode> keys) {

@@ -1,171 +1,215 @@
 package dev.spar.rel.rules;
 
-import dev.spar.core.tuning.Thresholds;
-import dev.spar.rel.schema.TableType;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
+import java.util.stream.Collectors;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.RelFactories;
-import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rel.logical.LogicalAggregate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import java.util.Map;
+import dev.spar.rel.metadata.Metadata;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.util.Permutation;
+import java.util.stream.Stream;
+import dev.spar.core.tuning.Thresholds;
 
 /**
- * Orders a tree of inner joins so that its largest table streams, no cross product is made while an
- * equality is at hand, and a table that only describes a smaller table joins that one first.
+ * Puts a tree of inner, left, semi and anti joins in the order that costs least, by trying every way
+ * to split each set of tables. Of more tables than that allows, it first joins the cheapest pairs.
  */
-public final class JoinOrder {
-  private final List<RelNode> tables = new ArrayList<>();
+final class JoinOrder {
+  /** The search takes three times as long for each one more. */
+  private static final int MOST_SEARCHED = 9;
 
-  /** Where each table's columns start among those of the whole tree. */
-  private final List<Integer> starts = new ArrayList<>();
+  /** What a row costs to hold and index, where one that streams past costs 1. */
+  private static final int COST_OF_HOLDING = 4;
 
-  private final List<RexNode> conditions = new ArrayList<>();
+  /** Likewise a pair that is tested without an index. It is high, since estimates of one row err most. */
+  private static final int COST_OF_PAIR = 10;
 
-  private JoinOrder() {}
+  /** Some tables joined; both inputs are null for a single one. The left one streams. */
+  private record Tree(long tables, double rows, double cost, @Nullable Tree left, @Nullable Tree right) {}
 
-  /** The conditions are left above the joins, for the rules to put in their places. */
+  /**
+   * The conditions that need just the same tables.
+   *
+   * @param hasKey whether one of them equates two tables
+   */
+  private record Edge(long tables, List<RexNode> terms, double share, boolean hasKey) {}
+
+  private final JoinGraph graph;
+  private final RexBuilder rex;
+  private final List<Edge> edges = new ArrayList<>();
+
+  /** For each table that is not joined by an inner join, by its bit, the condition of its join. */
+  private final Map<Long, Edge> attachments = new HashMap<>();
+
+  private JoinOrder(JoinGraph graph, RexBuilder rex) {
+    this.graph = graph;
+    this.rex = rex;
+    graph.conditions.stream().collect(Collectors.groupingBy(graph::tablesOf, LinkedHashMap::new, Collectors.toList()))
+        .values().forEach(terms -> edges.add(edge(terms)));
+    for (int number = 0; number < graph.tables.size(); number++) {
+      if (graph.tables.get(number).type() != JoinRelType.INNER) {
+        attachments.put(1L << number, edge(graph.tables.get(number).on()));
+      }
+    }
+  }
+
   static RelNode apply(RelNode rel) {
-    if (isInner(rel) && rel.getInputs().stream().anyMatch(JoinOrder::isInner)) {
-      JoinOrder order = new JoinOrder();
-      order.flatten(rel, 0);
-      return order.rebuild(rel);
+    JoinGraph graph = JoinGraph.isTree(rel) ? new JoinGraph(rel, JoinOrder::apply) : null;
+    if (graph == null) {
+      List<RelNode> inputs = rel.getInputs().stream().map(JoinOrder::apply).toList();
+      return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
     }
-    List<RelNode> inputs = rel.getInputs().stream().map(JoinOrder::apply).toList();
-    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    return graph.tables.size() < Long.SIZE ? new JoinOrder(graph, rel.getCluster().getRexBuilder()).rebuild(rel) : rel;
   }
 
-  private static boolean isInner(RelNode rel) {
-    return rel instanceof LogicalJoin join
-        && join.getJoinType() == JoinRelType.INNER
-        && join.getVariablesSet().isEmpty();
-  }
-
-  private void flatten(RelNode rel, int start) {
-    if (isInner(rel) && rel instanceof Join join) {
-      flatten(join.getLeft(), start);
-      flatten(join.getRight(), start + join.getLeft().getRowType().getFieldCount());
-      conditions.addAll(RelOptUtil.conjunctions(RexUtil.shift(join.getCondition(), start)));
-    } else {
-      tables.add(apply(rel));
-      starts.add(start);
-    }
+  private Edge edge(List<RexNode> terms) {
+    return new Edge(
+        terms.stream().mapToLong(graph::tablesOf).reduce(0, (a, b) -> a | b),
+        terms,
+        graph.selectivity().ofAll(terms),
+        terms.stream().anyMatch(term -> term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM)) && Long.bitCount(graph.tablesOf(term)) > 1));
   }
 
   private RelNode rebuild(RelNode original) {
-    RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(original.getCluster(), null);
-    int[] places = new int[original.getRowType().getFieldCount()];
-    int width = 0;
-    List<List<Integer>> groups = groups();
-    for (int group = 0; group < groups.size(); group++) {
-      for (int nth = 0; nth < groups.get(group).size(); nth++) {
-        int table = groups.get(group).get(nth);
-        builder.push(tables.get(table));
-        for (int field = 0; field < tables.get(table).getRowType().getFieldCount(); field++) {
-          places[starts.get(table) + field] = width++;
+    List<Tree> trees = new ArrayList<>();
+    for (JoinGraph.Table table : graph.tables) {
+      trees.add(new Tree(1L << trees.size(), original.getCluster().getMetadataQuery().getRowCount(table.rel()), 0, null, null));
+    }
+    boolean small = trees.stream().allMatch(tree -> tree.rows <= Thresholds.JOIN_SWAP_ROWS);
+    while (trees.size() > (small ? 1 : MOST_SEARCHED)) {
+      joinOnePair(trees, small);
+    }
+    List<Integer> columns = new ArrayList<>();
+    RelNode joined = build(search(trees), columns, new ArrayList<>(edges));
+    List<RexNode> output = new ArrayList<>();
+    for (int column : graph.output) {
+      output.add(Decorrelation.as(original.getRowType().getFieldList().get(output.size()).getType(), rex.makeInputRef(joined, columns.indexOf(column)), rex));
+    }
+    return LogicalProject.create(joined, List.of(), output, original.getRowType(), Set.of());
+  }
+
+  /**
+   * @param asWritten whether to keep near to the written order, which users of small tables expect
+   */
+  private void joinOnePair(List<Tree> trees, boolean asWritten) {
+    Tree best = null;
+    double lowest = Double.POSITIVE_INFINITY;
+    for (Tree a : asWritten ? trees.subList(0, 1) : trees) {
+      for (Tree b : trees) {
+        Tree both = a == b ? null : join(a, b);
+        double cost = both == null ? lowest : asWritten ? (isKeyed(a, b) ? 0 : 1) : both.cost - a.cost - b.cost;
+        if (both != null && (best == null || cost < lowest)) {
+          best = both;
+          lowest = cost;
         }
-        if (nth > 0) {
-          builder.join(JoinRelType.INNER, builder.literal(true));
-        }
-      }
-      if (group > 0) {
-        builder.join(JoinRelType.INNER, builder.literal(true));
       }
     }
-    Permutation moved = new Permutation(places);
-    return builder
-        .filter(RexUtil.apply(moved, conditions))
-        .project(
-            Arrays.stream(places).mapToObj(builder::field).toList(),
-            original.getRowType().getFieldNames())
-        .build();
+    long joined = Objects.requireNonNull(best).tables;
+    trees.removeIf(tree -> (tree.tables & joined) != 0);
+    trees.add(0, best);
   }
 
-  /** The streamed table, and then the groups of tables that are joined up before it meets them. */
-  private List<List<Integer>> groups() {
-    List<BitSet> neighbours = neighbours();
-    long[] rows = tables.stream().mapToLong(JoinOrder::rowsOf).toArray();
-    List<Integer> waiting = new ArrayList<>(IntStream.range(0, rows.length).boxed().toList());
-    Integer largest =
-        Collections.max(
-            waiting,
-            Comparator.comparingLong(table -> Math.max(Thresholds.JOIN_SWAP_ROWS, rows[table])));
-    List<List<Integer>> groups = new ArrayList<>(List.of(List.of(largest)));
-    BitSet placed = new BitSet();
-    placed.set(largest);
-    waiting.remove(largest);
-    while (!waiting.isEmpty()) {
-      Integer next =
-          waiting.stream()
-              .filter(table -> neighbours.get(table).intersects(placed))
-              .findFirst()
-              .orElse(waiting.get(0));
-      List<Integer> linked = neighbours.get(next).stream().filter(placed::get).boxed().toList();
-      List<Integer> home =
-          groups.stream()
-              .skip(1)
-              .filter(
-                  group ->
-                      !linked.isEmpty()
-                          && group.containsAll(linked)
-                          && rows[next] <= rows[group.get(0)])
-              .findFirst()
-              .orElse(null);
-      if (home == null) {
-        home = new ArrayList<>();
-        groups.add(home);
+  private Tree search(List<Tree> trees) {
+    @Nullable Tree[] best = new Tree[1 << trees.size()];
+    for (int set = 1; set < best.length; set++) {
+      Tree cheapest = Integer.bitCount(set) == 1 ? trees.get(Integer.numberOfTrailingZeros(set)) : null;
+      for (int part = (set - 1) & set; part > 0; part = (part - 1) & set) {
+        Tree a = best[set ^ part];
+        Tree b = best[part];
+        Tree both = a == null || b == null ? null : join(a, b);
+        cheapest = both != null && (cheapest == null || both.cost < cheapest.cost) ? both : cheapest;
       }
-      home.add(next);
-      placed.set(next);
-      waiting.remove(next);
+      best[set] = cheapest;
     }
-    return groups;
+    return Objects.requireNonNull(best[best.length - 1]);
   }
 
-  /** For each table, those with which an equality links it. */
-  private List<BitSet> neighbours() {
-    List<BitSet> neighbours = Stream.generate(BitSet::new).limit(tables.size()).toList();
-    for (RexNode condition : conditions) {
-      int[] linked =
-          Arrays.stream(RelOptUtil.InputFinder.bits(condition).toArray())
-              .map(this::tableOf)
-              .distinct()
-              .toArray();
-      if (condition.isA(SqlKind.EQUALS) && linked.length == 2) {
-        neighbours.get(linked[0]).set(linked[1]);
-        neighbours.get(linked[1]).set(linked[0]);
+  /** Null if they may not be joined in this order. */
+  private @Nullable Tree join(Tree left, Tree right) {
+    long tables = left.tables | right.tables;
+    Edge attachment = attachments.get(right.tables);
+    if (attachments.containsKey(left.tables) || (attachment != null && (attachment.tables & ~tables) != 0)) {
+      return null;
+    }
+    double rows = attachment == null ? left.rows * right.rows : Metadata.rowsOfJoin(tableOf(right).type(), left.rows, right.rows, attachment.share);
+    for (Edge edge : edges) {
+      rows *= links(edge, left, right) ? edge.share : 1;
+    }
+    rows = Math.max(1, rows);
+    // The right input of a semi join is held whatever its size, but the left one's keys can thin it.
+    double held = attachment == null ? right.rows : Math.min(right.rows, left.rows);
+    double work = isKeyed(left, right) ? left.rows + right.rows + (COST_OF_HOLDING - 1) * held : COST_OF_PAIR * left.rows * right.rows + held;
+    return new Tree(tables, rows, left.cost + right.cost + work + rows, left, right);
+  }
+
+  private boolean isKeyed(Tree left, Tree right) {
+    Edge attachment = attachments.get(right.tables);
+    if (attachment != null) {
+      return attachment.hasKey;
+    }
+    for (Edge edge : edges) {
+      if (edge.hasKey && links(edge, left, right)) {
+        return true;
       }
     }
-    return neighbours;
+    return false;
   }
 
-  /** Roughly: a join is taken to give as many rows as its larger input. */
-  public static long rowsOf(RelNode rel) {
-    if (rel instanceof TableScan scan) {
-      TableType table = scan.getTable().unwrap(TableType.class);
-      return table == null ? 0 : table.estimatedRows;
+  private static boolean links(Edge edge, Tree left, Tree right) {
+    return (edge.tables & ~(left.tables | right.tables)) == 0 && (edge.tables & left.tables) != 0 && (edge.tables & right.tables) != 0;
+  }
+
+  private JoinGraph.Table tableOf(Tree single) {
+    return graph.tables.get(Long.numberOfTrailingZeros(single.tables));
+  }
+
+  /**
+   * Each condition is left just above the first join that has its tables, for the rules to move in.
+   *
+   * @param columns gets the columns that the node has
+   * @param waiting the conditions that have no place yet
+   */
+  private RelNode build(Tree tree, List<Integer> columns, List<Edge> waiting) {
+    if (tree.left == null || tree.right == null) {
+      JoinGraph.Table table = tableOf(tree);
+      IntStream.range(0, table.rel().getRowType().getFieldCount()).forEach(i -> columns.add(table.first() + i));
+      return table.rel();
     }
-    long rows = rel.getInputs().stream().mapToLong(JoinOrder::rowsOf).max().orElse(0);
-    return rel instanceof LogicalAggregate groups
-        ? (groups.getGroupCount() == 0 ? 1 : rows / 4)
-        : rows;
+    RelNode left = build(tree.left, columns, waiting);
+    List<Integer> rightColumns = new ArrayList<>();
+    RelNode right = build(tree.right, rightColumns, waiting);
+    columns.addAll(rightColumns);
+    Edge attachment = attachments.get(tree.right.tables);
+    RexNode on = condition(attachment == null ? List.of() : attachment.terms, columns, left, right);
+    RelNode join = LogicalJoin.create(left, right, List.of(), on, Set.of(), attachment == null ? JoinRelType.INNER : tableOf(tree.right).type());
+    columns.subList(join.getRowType().getFieldCount(), columns.size()).clear();
+    List<Edge> ready = waiting.stream().filter(edge -> (edge.tables & ~tree.tables) == 0).toList();
+    waiting.removeAll(ready);
+    List<RexNode> terms = ready.stream().flatMap(edge -> edge.terms.stream()).toList();
+    return terms.isEmpty() ? join : LogicalFilter.create(join, condition(terms, columns, join));
   }
 
-  private int tableOf(int field) {
-    return (int) starts.stream().filter(start -> start <= field).count() - 1;
+  private RexNode condition(List<RexNode> terms, List<Integer> columns, RelNode... inputs) {
+    List<RelDataTypeField> fields = Stream.of(inputs).flatMap(input -> input.getRowType().getFieldList().stream()).toList();
+    return RexUtil.flatten(rex, JoinGraph.replaced(RexUtil.composeConjunction(rex, terms), ref -> {
+      int column = columns.indexOf(ref.getIndex());
+      return new RexInputRef(column, fields.get(column).getType());
+    }));
   }
 }

@@ -1,5 +1,11 @@
 package dev.spar.rel.rules;
 
+import java.util.EnumSet;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import dev.spar.core.step.Project;
+import org.apache.calcite.rex.RexCall;
+import dev.spar.rel.algebra.SqlAggregates;
+
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.util.ArrayList;
@@ -56,8 +62,12 @@ final class Subqueries {
         inputs.equals(original.getInputs())
             ? original
             : original.copy(original.getTraitSet(), inputs);
-    if (rel instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter)) {
-      return fromFilter(filter.getInput(), filter.getCondition(), filter.getVariablesSet());
+    if (rel instanceof Filter filter) {
+      // What every branch of an or has in common may be the key of a join.
+      RexNode condition = RexUtil.pullFactors(rel.getCluster().getRexBuilder(), filter.getCondition());
+      return RexUtil.SubQueryFinder.containsSubQuery(filter)
+          ? fromFilter(filter.getInput(), condition, filter.getVariablesSet())
+          : filter.copy(filter.getTraitSet(), filter.getInput(), RexUtil.flatten(rel.getCluster().getRexBuilder(), condition));
     } else if (rel instanceof LogicalProject project
         && RexUtil.SubQueryFinder.containsSubQuery(project)) {
       Subqueries joins = new Subqueries(project.getInput(), project.getVariablesSet());
@@ -67,7 +77,7 @@ final class Subqueries {
     } else if (rel instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join)) {
       return fromJoin(join);
     } else if (rel instanceof Correlate lateral
-        && !Rewrites.has(lateral.getRight(), Uncollect.class)) {
+        && !Optimizer.has(lateral.getRight(), Uncollect.class)) {
       return new Decorrelation(
               lateral.getLeft(), Set.of(lateral.getCorrelationId()), lateral.getRight())
           .lateral(lateral.getJoinType());
@@ -86,11 +96,13 @@ final class Subqueries {
             variables);
     for (RexNode term : Objects.requireNonNull(terms.get(true))) {
       // Where unknown is as good as false, the search for a match is all that is needed.
-      RexNode test =
-          term instanceof RexSubQuery in && in.isA(SqlKind.IN)
-              ? joins.found(in, joins.operandsOf(in))
-              : joins.replace(term);
-      joins.builder.filter(test);
+      if (term instanceof RexSubQuery sought && sought.isA(EnumSet.of(SqlKind.IN, SqlKind.EXISTS))) {
+        joins.search(sought, JoinRelType.SEMI);
+      } else if (term.isA(SqlKind.NOT) && ((RexCall) term).getOperands().get(0) instanceof RexSubQuery absent && absent.isA(SqlKind.EXISTS)) {
+        joins.search(absent, JoinRelType.ANTI);
+      } else {
+        joins.builder.filter(joins.replace(term));
+      }
     }
     return joins
         .builder
@@ -121,6 +133,39 @@ final class Subqueries {
         .hint("Move it into a where clause, of this query or of the joined table.");
   }
 
+  /** Keeps the rows for which a subquery has a row, equal to its operands if it has any; or the others. */
+  private void search(RexSubQuery subquery, JoinRelType type) {
+    List<RexNode> operands = operandsOf(subquery);
+    int width = builder.fields().size();
+    RelNode rows = remove(subquery.rel);
+    Decorrelation inner = new Decorrelation(outer, variables, rows);
+    Decorrelation.PulledUp plain = inner.pulledUp(width);
+    builder.push(plain != null ? plain.rows() : inner.rows());
+    List<RexNode> terms = new ArrayList<>(plain != null ? plain.terms() : inner.matching(builder, rows.getRowType().getFieldCount()));
+    for (int i = 0; i < operands.size(); i++) {
+      terms.add(builder.equals(operands.get(i), plain != null ? plain.values().get(i) : builder.field(2, 1, i)));
+    }
+    builder.join(type, terms);
+  }
+
+  private RexNode scalar(RexSubQuery subquery) {
+    RelNode rows = remove(subquery.rel);
+    RelNode below = rows instanceof Project project && !project.containsOver() ? project.getInput() : rows;
+    if (!(below instanceof LogicalAggregate total) || total.getGroupCount() > 0 || total.getGroupSets().size() > 1) {
+      // Only the outer rows decide whether too many rows are an error.
+      List<RexNode> parts = summary(subquery, List.of(SqlStdOperatorTable.COUNT, SqlStdOperatorTable.ANY_VALUE));
+      return builder.call(SqlAggregates.SINGLE, parts.get(1), parts.get(0));
+    }
+    // It has one row even for outer values that find none, and a left join gives that.
+    Decorrelation inner = new Decorrelation(outer, variables, total);
+    int first = builder.fields().size() + inner.size();
+    builder.push(inner.totals()).join(JoinRelType.LEFT, inner.matching(builder, 0));
+    List<RexNode> totals = Decorrelation.orOfNothing(total, builder.fields().subList(first, builder.fields().size()), builder);
+    return rows instanceof Project project
+        ? inner.overOuter(project.getProjects().get(0), ref -> totals.get(ref.getIndex()))
+        : totals.get(0);
+  }
+
   /** The expression over the columns of the joins that this adds. */
   private RexNode replace(RexNode expression) {
     return expression.accept(
@@ -141,7 +186,7 @@ final class Subqueries {
     if (subquery.isA(SqlKind.EXISTS)) {
       return isPositive(summary(subquery, List.of(SqlStdOperatorTable.COUNT)).get(0));
     } else if (subquery.isA(SqlKind.SCALAR_QUERY)) {
-      return summary(subquery, List.of(SqlStdOperatorTable.SINGLE_VALUE)).get(0);
+      return scalar(subquery);
     } else if (operands.size() != 1) {
       throw new SplException(ErrorCode.UNSUPPORTED, "this kind of subquery is not supported here")
           .hint("Write it with exists or not exists.");

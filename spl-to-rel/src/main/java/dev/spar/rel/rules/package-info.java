@@ -1,8 +1,8 @@
 /**
- * Rewrites of the ordered algebra. Start at {@link Rewrite}.
+ * Rewrites the algebra. Start at {@link Optimizer}, which lists the rules of each language in order.
  *
- * <p>Invariant: a rewrite may skip pure work and its errors, but never adds an error or changes a
- * result.
+ * <p>Invariant: a rule may skip pure work and its errors, but never changes a result. In a script it
+ * never adds an error either.
  */
 @NullMarked
 package dev.spar.rel.rules;

@@ -1,53 +1,66 @@
 package dev.spar.rel.schema;
 
-import dev.spar.rel.algebra.SqlTypes;
-import dev.spar.rel.physical.SourceTable;
-import java.util.Arrays;
+import dev.spar.core.source.FieldStatistics;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.schema.Statistic;
-import org.apache.calcite.schema.Statistics;
-import org.apache.calcite.schema.impl.AbstractTable;
-import org.jspecify.annotations.Nullable;
+import dev.spar.rel.algebra.SqlTypes;
 
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.Statistic;
 /** All that Calcite knows of a {@link SourceTable}. It holds no rows, and nothing of a job. */
 public final class TableType extends AbstractTable {
-  public final List<String> names;
-  public final long estimatedRows;
-  private final int[] types;
+  /**
+   * @param types the {@link Type#bit}s that its values were seen to have
+   */
+  record Field(String name, int types, FieldStatistics statistics) {}
 
-  public TableType(List<String> names, int[] types, long estimatedRows) {
-    this.names = names;
-    this.types = types;
-    this.estimatedRows = estimatedRows;
+  private final List<Field> fields;
+  private final long rows;
+
+  /** The columns by which the rows ascend. */
+  private final List<Integer> order;
+
+  TableType(List<Field> fields, long rows, List<Integer> order) {
+    this.fields = fields;
+    this.rows = rows;
+    this.order = order;
+  }
+
+  public List<String> names() {
+    return fields.stream().map(Field::name).toList();
+  }
+
+  public FieldStatistics statistics(int column) {
+    return fields.get(column).statistics;
+  }
+
+  public List<Integer> ascending() {
+    return order;
   }
 
   @Override
   public RelDataType getRowType(RelDataTypeFactory factory) {
     RelDataTypeFactory.Builder row = factory.builder();
-    for (int i = 0; i < types.length; i++) {
-      row.add(names.get(i), SqlTypes.of(types[i], factory));
-    }
+    fields.forEach(field -> row.add(field.name, SqlTypes.of(field.types, factory)));
     return row.build();
   }
 
   @Override
   public Statistic getStatistic() {
-    return Statistics.of((double) Math.max(1, estimatedRows), List.of());
+    return Statistics.of((double) Math.max(1, rows), List.of());
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof TableType that
-        && names.equals(that.names)
-        && Arrays.equals(types, that.types)
-        && estimatedRows == that.estimatedRows;
+    return other instanceof TableType that && fields.equals(that.fields) && rows == that.rows && order.equals(that.order);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(names, Arrays.hashCode(types), estimatedRows);
+    return Objects.hash(fields, rows);
   }
 }

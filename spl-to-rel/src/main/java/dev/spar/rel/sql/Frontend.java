@@ -1,5 +1,7 @@
 package dev.spar.rel.sql;
 
+import dev.spar.rel.metadata.Metadata;
+
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.rel.algebra.SqlAggregates;
@@ -114,9 +116,6 @@ public final class Frontend {
           // one.
           .addRelBuilderConfigTransform(builder -> builder.withBloat(-1));
 
-  /** Unlike the usual provider, it compiles nothing, which would slow the first query. */
-  private static final MetadataHandlerProvider METADATA =
-      new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
 
   private Frontend() {}
 
@@ -156,14 +155,14 @@ public final class Frontend {
     planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
     planner.addRelTraitDef(RelCollationTraitDef.INSTANCE);
     RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
-    cluster.setMetadataQuerySupplier(() -> new RelMetadataQuery(METADATA));
+    cluster.setMetadataQuerySupplier(Metadata::forSql);
     return new SqlToRelConverter(
             null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
         .convertQuery(valid, false, true);
   }
 
   private static boolean differsOnlyByCase(TableType table) {
-    return table.names.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
-        < table.names.size();
+    return table.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < table.names().size();
   }
 }

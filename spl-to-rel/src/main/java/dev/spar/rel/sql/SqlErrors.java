@@ -60,7 +60,7 @@ public final class SqlErrors {
     Matcher function = UNKNOWN_FUNCTION.matcher(message);
     if (column.lookingAt()) {
       List<String> known =
-          tables.stream().flatMap(table -> table.names.stream()).distinct().toList();
+          tables.stream().flatMap(table -> table.names().stream()).distinct().toList();
       SplException error =
           known.isEmpty() || known.contains(column.group(1))
               ? new SplException(ErrorCode.UNKNOWN_FIELD, plain(message))

@@ -1,5 +1,7 @@
 package dev.spar.runtime.library.join;
 
+import dev.spar.core.function.Effects;
+
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Rec;
@@ -81,13 +83,9 @@ public final class JoinFunctions {
     List<Seq> sequences = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (Operand operand : operands) {
-      Object value =
-          fuses && operand.members instanceof Chainable chain
-              ? chain.evalChain(context)
-              : operand.members.eval(context);
-      Seq members = value instanceof Plan ? Seq.empty() : Operands.sequence(value);
+      Seq members = fuses ? Seq.empty() : Operands.sequence(operand.members, context);
       sequences.add(members);
-      inputs.add(value instanceof Plan plan ? plan : Plan.of(members));
+      inputs.add(fuses ? Operands.plan(operand.members, context) : Plan.of(members));
       names.add(operand.name != null ? operand.name.name() : operand.members.toString());
     }
     Kind kind = kinds.kind();
@@ -104,7 +102,7 @@ public final class JoinFunctions {
   }
 
   private static boolean isPure(Operand operand) {
-    return operand.members.traits().isPure() && Loops.arePure(operand.keys);
+    return Effects.changesNothing(operand.members) && Loops.arePure(operand.keys);
   }
 
   private static List<List<MemberExpr>> keysOf(

@@ -1,5 +1,7 @@
 package dev.spar.runtime.library.join;
 
+import dev.spar.core.join.LookupJoin;
+
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 
 import dev.spar.adapters.btx.BtxFormat;
@@ -68,7 +70,9 @@ public final class LookupFunctions {
               + " or by null, and gives P. With no dimension, turns references back into keys."
               + " The time field chooses a version in a dimension that has a time key.",
       pure = false,
-      records = SplFunction.Records.PASSES)
+ changesOnlyReceiver = true,
+ onPlan = "switchPlan",
+ records = SplFunction.Records.LOOKS_UP)
   @Example(spl = "[{k:1}].switch(k,[{id:1,n:\"a\"}]:id).(k.n)", gives = "[\"a\"]")
   public static Seq switchInPlace(
       Seq records,
@@ -84,16 +88,36 @@ public final class LookupFunctions {
       form = "cs.switch(field:time, dimension:key; ...)",
       doc = "Switches the fields of each record as it passes.",
       cursor = DELAYED,
-      records = SplFunction.Records.PASSES)
+      records = SplFunction.Records.LOOKS_UP)
   @Example(spl = "[{k:1}].cursor().switch(k,[{id:1}]:id).fetch()", gives = "[{k:{id:1}}]")
   public static Switch switchOnCursor(
       List<Link> links,
       Kept kept,
       @Option(letter = '1', doc = "Make a record for a value that has no match.") boolean invents,
       Context context) {
-    if (links.isEmpty()) {
-      throw SplException.badArgument("switch needs a field");
+    return switching(links, kept, invents, dimension -> Operands.sequence(dimension, context), context);
+  }
+
+  /** Records that no script holds yet need not be changed in place, so they can stream. */
+  public static @Nullable Plan switchPlan(Plan records, Location call, List<Link> links, Kept kept, boolean invents, Context context) {
+    if (!records.yieldsTemporaries() || links.stream().anyMatch(link -> link.dimension == null)) {
+      return null;
     }
+    List<Plan> inputs = new ArrayList<>(List.of(records));
+    Switch step = switching(links, kept, invents, asInputs(inputs, context), context);
+    return new Plan.Combine(inputs, new LookupJoin(step.onTemporaries()), call);
+  }
+
+  /** Adds each dimension to a plan's inputs, and leaves an empty one in its place in the step. */
+  private static Function<Expr, Seq> asInputs(List<Plan> inputs, Context context) {
+    return dimension -> {
+      inputs.add(Operands.plan(dimension, context));
+      return Seq.empty();
+    };
+  }
+
+  private static Switch switching(List<Link> links, Kept kept, boolean invents, Function<Expr, Seq> dimensions, Context context) {
+    if (links.isEmpty()) { throw SplException.badArgument("switch needs a field"); }
     List<Switch.Link> all = new ArrayList<>(links.size());
     for (Link link : links) {
       List<MemberExpr> keys = link.key == null ? List.of() : List.of(link.key);
@@ -103,15 +127,12 @@ public final class LookupFunctions {
               link.time,
               link.dimension == null
                   ? null
-                  : inMemory(link.dimension.eval(context), keys, context)));
+                  : new TableDimension(dimensions.apply(link.dimension), keys, context)));
     }
     return new Switch(all, kept.keep(), invents, false);
   }
 
-  private static TableDimension inMemory(
-      @Nullable Object dimension, List<MemberExpr> keys, Context context) {
-    return new TableDimension(Operands.sequence(dimension), keys, context);
-  }
+  
 
   public record Section(
       List<MemberExpr> keys, Expr dimension, List<MemberExpr> matched, List<NamedExpr> fields) {}
@@ -123,10 +144,19 @@ public final class LookupFunctions {
               + " dimension, or null. The dimension is matched on its key unless that is given.",
       hints = "m",
       unless = "o",
+ onPlan = "joinPlan",
+ records = SplFunction.Records.LOOKS_UP,
       cursor = DELAYED)
   @Example(spl = "[{k:1}].join(k,[{id:1,n:\"a\"}]:id,n)", gives = "[{k:1, n:\"a\"}]")
   public static Step join(List<Section> sections, Kept kept, Context context) {
     return lookup(sections, kept, null, section -> inMemory(section, context));
+  }
+
+  public static Plan joinPlan(Plan records, Location call, List<Section> sections, Kept kept, Context context) {
+    List<Plan> inputs = new ArrayList<>(List.of(records));
+    Function<Expr, Seq> dimensions = asInputs(inputs, context);
+    Lookup step = lookup(sections, kept, null, section -> new TableDimension(dimensions.apply(section.dimension), section.matched, context));
+    return new Plan.Combine(inputs, new LookupJoin(step), call);
   }
 
   @SplFunction(
@@ -143,7 +173,7 @@ public final class LookupFunctions {
   }
 
   private static Dimension inMemory(Section section, Context context) {
-    return inMemory(section.dimension.eval(context), section.matched, context);
+    return new TableDimension(Operands.sequence(section.dimension, context), section.matched, context);
   }
 
   @SplFunction(
@@ -203,7 +233,7 @@ public final class LookupFunctions {
   private static Dimension inFile(Section section, Context context) {
     Object dimension = section.dimension.eval(context);
     if (!(dimension instanceof DataFile file)) {
-      return inMemory(dimension, section.matched, context);
+      return new TableDimension(Operands.sequence(dimension), section.matched, context);
     }
     TableFormat format = Objects.requireNonNullElseGet(TableFormat.of(file), BtxFormat::new);
     Source source = format.source(file, new TableFormat.Read(true, List.of(), null));

@@ -20,7 +20,7 @@ import dev.spar.core.step.Step;
 import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Rope;
 import dev.spar.core.value.Values;
-import dev.spar.rel.rules.InsideGroups;
+import dev.spar.rel.liveness.InsideGroups;
 import dev.spar.runtime.library.cursor.CursorFunctions;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -152,9 +152,7 @@ public final class FoldFunctions {
   }
 
   /** {@code conj()} is a step where the members cannot be cursors. */
-  public static @Nullable Step flattening(Plan members, Context context) {
-    return InsideGroups.givesSequences(members, context)
-        ? new Flatten(MemberExpr.member(context))
-        : null;
+  public static @Nullable Plan flattening(Plan members, Location call, Location location, Context context) {
+    return InsideGroups.givesSequences(members) ? members.then(new Flatten(MemberExpr.member(context)), call) : null;
   }
 }

@@ -1,0 +1,58 @@
+package dev.spar.core.function;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.spar.core.expr.Comma;
+import dev.spar.core.expr.Expr;
+import java.util.Set;
+import dev.spar.core.source.Source;
+
+/** Tells reading a file, which counts as an effect, from changing something. */
+public final class Effects {
+  /** The functions that give their receiver's members or new records, and never a field's value. */
+  private static final Set<String> KEEPING = Set.of("select", "sort", "derive", "new", "join");
+
+  private Effects() {}
+
+  /** Whether evaluating it changes nothing that a script could have held before. */
+  public static boolean changesNothing(Expr expr) {
+    if (expr.traits().isPure()) {
+      return true;
+    }
+    return isHarmlessItself(expr)
+        && expr.operands().stream().allMatch(Effects::changesNothing)
+        && expr.loopOperands().stream().allMatch(body -> body.traits().isPure());
+  }
+
+  /** Likewise, apart from what its parts do. */
+  public static boolean isHarmlessItself(Expr expr) {
+    if (expr instanceof MemberCall call) {
+      Invocation form = call.formOnSequence();
+      return call.forms().stream().allMatch(Effects::onlyReads)
+          || (form != null && form.declaration().changesOnlyReceiver() && originOf(call.receiver()) == null);
+    }
+    return expr instanceof Call call ? onlyReads(call.invocation()) : expr instanceof Hideable || expr instanceof Comma;
+  }
+
+  private static boolean onlyReads(Invocation form) {
+    return form.declaration().pure() || loads(form);
+  }
+
+  private static boolean loads(Invocation form) {
+    return form.declaration().loads() || form.method().getReturnType() == Source.class;
+  }
+
+  /** The part of a chain from which its records come; null if it has just read them from a file. */
+  public static @Nullable Expr originOf(Expr expr) {
+    if (expr instanceof Hideable hideable && originOf(hideable.call()) == null) {
+      return null;
+    } else if (expr instanceof MemberCall call) {
+      Invocation form = call.formOnSequence();
+      if (form == null) {
+        return call.forms().stream().allMatch(Effects::loads) ? null : expr;
+      }
+      return form.declaration().changesOnlyReceiver() || KEEPING.contains(form.name()) ? originOf(call.receiver()) : expr;
+    }
+    return expr instanceof Call call && loads(call.invocation()) ? null : expr;
+  }
+}

@@ -1,0 +1,240 @@
+package dev.spar.rel.schema;
+
+import dev.spar.core.source.FieldStatistics;
+import java.util.Map;
+
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Context;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.Plans;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Retyped;
+import dev.spar.core.source.SequenceSource;
+import dev.spar.core.source.Source;
+import dev.spar.core.step.Select;
+import dev.spar.core.tuning.Thresholds;
+import dev.spar.rel.algebra.SqlTypes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
+/** Any source, or chain of steps over one, as a table of SQL with typed columns. */
+public final class SourceTable {
+
+  private final Plan plan;
+
+  /** As the rows have them; none if the rows are plain values, which make one column. */
+  private final List<String> fields;
+
+  private final List<String> names;
+
+  /** The {@link Type#bit}s that each column's values were seen to have. */
+  private final int[] types;
+
+  /** Some of its rows, for estimates. */
+  private final Column sample;
+
+  private final Predicate<String> mayRead;
+
+  private SourceTable(Plan plan, List<String> fields, int[] types, Predicate<String> mayRead, Column sample) {
+this.sample = sample;
+    this.mayRead = mayRead;
+    this.plan = plan;
+    this.fields = fields;
+    this.names = fields.isEmpty() ? List.of("_1") : SqlValidatorUtil.uniquify(fields, true);
+    this.types = types;
+  }
+
+  /**
+   * Finds the types of the columns that may be read.
+   *
+   * @param plan one that can be run again
+   * @param thorough whether to look at every row, and not just the first ones
+   */
+  public static SourceTable of(
+      Plan plan, Predicate<String> mayRead, boolean thorough, Context context) {
+    if (plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
+      return new Survey(plan, List.of(), mayRead).add(Batch.whole(held.members())).table();
+    }
+    List<String> known = plan instanceof Plan.Scan scan ? scan.source().fields() : List.of();
+    List<String> read = known.stream().filter(mayRead).toList();
+    if (hasStoredTypes(plan, read)) {
+      Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
+      int[] types = known.stream().mapToInt(field -> read.contains(field) ? stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().bit() : 0).toArray();
+      return new SourceTable(plan, known, types, mayRead, Column.empty());
+    }
+    Plan sampled = narrowed(plan, known, read);
+    for (int restarts = 0; ; restarts++) {
+      Execution run = new Execution(context.job());
+      if (!thorough) {
+        run.allowGuesses(); // These types are themselves a guess, which the query checks.
+        run.readInTurn();
+      }
+      Survey survey = new Survey(plan, known, mayRead);
+      try (Pull<Batch> batches = run.read(Plans.open(sampled, run))) {
+        Batch batch;
+        while ((thorough || survey.rows < Thresholds.SQL_SAMPLE_ROWS)
+            && (batch = batches.next()) != null) {
+          survey.add(batch);
+        }
+        return survey.table();
+      } catch (Retyped retyped) {
+        if (!Plans.mayRestart(sampled, restarts)) {
+          throw retyped;
+        }
+      }
+    }
+  }
+
+  /** Whether the source vouches for the types of these fields, so that no row need be checked. */
+  private static boolean hasStoredTypes(Plan plan, List<String> fields) {
+    Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
+    return !stored.isEmpty() && fields.stream().allMatch(field -> stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().isScalar());
+  }
+
+  private static Plan narrowed(Plan plan, List<String> fields, List<String> wanted) {
+    boolean namesRepeat = Set.copyOf(fields).size() < fields.size();
+    return plan instanceof Plan.Scan scan && wanted.size() < fields.size() && !namesRepeat
+        ? new Plan.Scan(
+            scan.source().withFields(wanted.isEmpty() ? fields.subList(0, 1) : wanted),
+            scan.location())
+        : plan;
+  }
+
+  /**
+   * @param estimating whether to find statistics in the sample, which only joins repay
+   */
+  public TableType type(boolean estimating) {
+    Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
+    List<TableType.Field> columns = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      boolean sampled = estimating && types[i] != 0 && sample.store() != null && !stored.containsKey(name);
+      columns.add(new TableType.Field(name, types[i], sampled
+          ? SourceStatistics.ofSample(TypedColumns.field(sample, fields, i), plan.sourceRows())
+          : stored.getOrDefault(name, FieldStatistics.UNKNOWN)));
+    }
+    List<String> order = plan instanceof Plan.Scan scan ? scan.source().order() : List.of();
+    return new TableType(columns, plan.sourceRows(), order.stream().map(names::indexOf).takeWhile(i -> i >= 0 && !TypedColumns.isMixed(types[i])).toList());
+  }
+
+  /** The same columns over the rows of a later reading, which must still fit them. */
+  public SourceTable over(Plan later, Context context) {
+
+    if (later instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
+      SourceTable found = of(later, mayRead, true, context);
+      for (int i = 0; i < types.length && !held.members().isEmpty(); i++) {
+        if (!found.names.equals(names)
+            || SqlTypes.nameOf(found.types[i] | types[i]) != SqlTypes.nameOf(types[i])) {
+          throw new SplException(
+                  ErrorCode.BAD_DATA, "the columns have changed since the query was prepared")
+              .hint("Prepare it again.");
+        }
+      }
+    }
+    return new SourceTable(later, fields, types, mayRead, sample);
+  }
+
+  public List<String> names() {
+    return names;
+  }
+
+  /**
+   * Records of the columns that are used.
+   *
+   * @param exact whether a fraction among integers matters
+   */
+  public Plan scan(ColumnUse[] uses, boolean exact) {
+    List<TypedColumns.Wanted> wanted = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      // Calcite's own operators ask for every column, and get null for one that the query cannot
+      // mean.
+      if (uses[i] != ColumnUse.NONE && (!names.equals(fields) || mayRead.test(names.get(i)))) {
+        wanted.add(
+            new TypedColumns.Wanted(
+                i, names.get(i), uses[i] == ColumnUse.INSPECTED ? types[i] : -1));
+      }
+    }
+    List<String> read = wanted.stream().map(TypedColumns.Wanted::name).toList();
+    Plan rows = names.equals(fields) ? narrowed(plan, fields, read) : plan;
+    List<String> blank =
+        IntStream.range(0, uses.length)
+            .filter(
+                i ->
+                    uses[i] != ColumnUse.NONE
+                        && wanted.stream().noneMatch(column -> column.position() == i))
+            .mapToObj(names::get)
+            .toList();
+    return blank.isEmpty() && names.equals(fields) && hasStoredTypes(plan, read) ? rows : rows.then(new TypedColumns(fields, wanted, blank, exact), plan.location());
+  }
+
+  /** Gathers the types of columns from batches. */
+  private static final class Survey {
+    private final Plan plan;
+    private final Predicate<String> mayRead;
+    private final List<String> fields;
+    private int[] types;
+    private Column sample = Column.empty();
+    long rows;
+
+    Survey(Plan plan, List<String> known, Predicate<String> mayRead) {
+      this.plan = plan;
+      this.mayRead = mayRead;
+      fields = new ArrayList<>(known);
+      types = new int[Math.max(1, fields.size())];
+    }
+
+    Survey add(Batch batch) {
+      Column members = batch.column();
+      sample = rows == 0 ? SourceStatistics.thinned(members) : sample;
+      rows += batch.size();
+      Shape first = batch.members().shape();
+      if (first == null && !members.mayHold(Type.RECORD)) {
+        types[0] |= fields.isEmpty() ? TypedColumns.typesOf(members) : 0;
+        return this;
+      }
+      if (first != null) {
+        addFields(first);
+      }
+      for (int row = 0; members.store() == null && row < members.size(); row++) {
+        if (members.get(row) instanceof Rec record && !Objects.equals(record.shape(), first)) {
+          addFields(record.shape());
+        }
+      }
+      for (int i = 0; i < fields.size(); i++) {
+        if (mayRead.test(fields.get(i)) || fields.indexOf(fields.get(i)) < i) {
+          types[i] |= TypedColumns.typesOf(TypedColumns.field(members, fields, i));
+        }
+      }
+      return this;
+    }
+
+    private void addFields(Shape shape) {
+      fields.addAll(
+          fields.isEmpty()
+              ? shape.names()
+              : shape.names().stream().filter(name -> !fields.contains(name)).toList());
+      types = Arrays.copyOf(types, Math.max(1, fields.size()));
+    }
+
+    SourceTable table() {
+      return new SourceTable(plan, List.copyOf(fields), types, mayRead, sample);
+    }
+  }
+}
