@@ -43,14 +43,14 @@ class PlannerTest {
       =T("t.csv").sort(v).select(#>2) => Filter select(#>2) [A1] Sort
       =T("t.csv").sort(v).select(w>w[-1]) => [A1] Sort
       =T("t.csv")¶=A1.sort(v).select(A1.w>2) => [A2] Sort
-      =T("t.csv").derive(v*2:d).select(w>1).groups(k;sum(d)) => copying [d, k] [A1] Filter
-      =T("t.csv").derive(v*2:d).select(w>100).sum(d) => copying [d] [A1] Filter
+      =T("t.csv").derive(v*2:d).select(w>1).groups(k;sum(d)) => [A1] Filter early select(w>1) [A1] Scan
+      =T("t.csv").derive(v*2:d).select(w>100).sum(d) => [A1] Filter early select(w>100) [A1] Scan
       =T("t.csv").derive(v*2:d).select(d>2).sum(d) => Filter select(d>2) [A1] Project
       =T("t.csv").derive(#:d).select(w>1).sum(d) => Filter select(w>1) [A1] Window
       =T("t.csv").derive(v*2:d).select(w>100).count(d) => Filter select(w>100) [A1] Project
       =T("t.csv").derive(v*2:d).select(w>100) => Filter select(w>100) [A1] Project
       =T("d.csv")¶=T("t.csv").join(k,A1:id,name).select(v>1).groups(name;sum(w)) => [A2] Filter
-      =T("d.csv")¶=T("t.csv").join(k,A1:id,name).select(name>"B").groups(name;sum(w)) => [A2] Lookup
+      =T("d.csv")¶=T("t.csv").join(k,A1:id,name).select(name>"B").groups(name;sum(w)) => !early
       =T("t.csv").group(k).conj(~.sort(-v).to(2)) => first 2 of each group
       =n=1¶=T("t.csv").group(k).(~.sort(w).to(n)) => first 1 of each group
       =T("t.csv").group(k).conj(~.sort(w).to(v)) => !each group
@@ -146,7 +146,7 @@ class PlannerTest {
       textBlock =
           """
       =T("t.csv")¶=A1.select(v>1)¶=A2.derive(v*w:a)¶=A3.groups(k;sum(a)) => cells A1, A2, A3, A4
-      =T("t.csv")¶=T("d.csv")¶>n=2¶return A1.join(k,A2:id,size).sum(size*n) => cells A1, A4
+      =T("t.csv")¶=T("d.csv")¶>n=2¶return A1.join(k,A2:id,size).sum(size*n) => cells A1, A2, A4
       >s=0¶for 3\t=T("t.csv").select(v>A2)\t>s+=B2.len()¶return s => cells B2, C2 (the first of 3 runs)
       >s=0,t=to(9)¶for 30000\t=t.select(~>A2%9)\t>s+=B2.len()¶return s => cells B2, C2
       =T("t.csv")¶=A1.len()+A1.len() => !cells
@@ -222,7 +222,8 @@ class PlannerTest {
   void analysingCountsRowsAndWritesNothing() {
     String script = "=T(\"t.csv\").select(v>1)\n>T(\"out.csv\":A1)\n=T@c(\"d.csv\").run(size=0)";
     assertThat(engine("auto").compile(script).call().explain(true))
-        .contains("select(v>1)  [A1]  5 rows", "[A3]  2 rows", "size=0 has an effect");
+        .contains(
+            "select(v>1)  [A1]  (rows: about ", ")  5 rows", ")  2 rows", "size=0 has an effect");
     assertThat(home.resolve("out.csv")).doesNotExist();
   }
 
@@ -234,6 +235,7 @@ class PlannerTest {
             .call()
             .explain(false)
             .replaceAll("(?s)As written:.*?Optimised", "")
+            .replaceAll("\\(rows: [^)]*\\)", "")
             .replaceAll("\\s+", " ");
     if (piece.startsWith("!")) {
       assertThat(plans).contains("Plan 1").doesNotContain(piece.substring(1));

@@ -1,11 +1,10 @@
 package dev.spar.core.function;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.spar.core.expr.Comma;
 import dev.spar.core.expr.Expr;
-import java.util.Set;
 import dev.spar.core.source.Source;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tells reading a file, which counts as an effect, from changing something. */
 public final class Effects {
@@ -29,9 +28,13 @@ public final class Effects {
     if (expr instanceof MemberCall call) {
       Invocation form = call.formOnSequence();
       return call.forms().stream().allMatch(Effects::onlyReads)
-          || (form != null && form.declaration().changesOnlyReceiver() && originOf(call.receiver()) == null);
+          || (form != null
+              && form.declaration().changesOnlyReceiver()
+              && originOf(call.receiver()) == null);
     }
-    return expr instanceof Call call ? onlyReads(call.invocation()) : expr instanceof Hideable || expr instanceof Comma;
+    return expr instanceof Call call
+        ? onlyReads(call.invocation())
+        : expr instanceof Hideable || expr instanceof Comma;
   }
 
   private static boolean onlyReads(Invocation form) {
@@ -51,7 +54,9 @@ public final class Effects {
       if (form == null) {
         return call.forms().stream().allMatch(Effects::loads) ? null : expr;
       }
-      return form.declaration().changesOnlyReceiver() || KEEPING.contains(form.name()) ? originOf(call.receiver()) : expr;
+      return form.declaration().changesOnlyReceiver() || KEEPING.contains(form.name())
+          ? originOf(call.receiver())
+          : expr;
     }
     return expr instanceof Call call && loads(call.invocation()) ? null : expr;
   }

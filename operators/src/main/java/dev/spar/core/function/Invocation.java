@@ -1,9 +1,8 @@
 package dev.spar.core.function;
 
-import dev.spar.core.error.Location;
-
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
@@ -164,8 +163,13 @@ public final class Invocation {
       values.add(argument.value(context));
     }
     try {
-      Method maker = method.getDeclaringClass().getMethod(declaration.onPlan(), types.toArray(new Class<?>[0]));
-      return values.contains(Argument.NULL_CALL) ? null : (Plan) maker.invoke(null, values.toArray());
+      Method maker =
+          method
+              .getDeclaringClass()
+              .getMethod(declaration.onPlan(), types.toArray(new Class<?>[0]));
+      return values.contains(Argument.NULL_CALL)
+          ? null
+          : (Plan) maker.invoke(null, values.toArray());
     } catch (InvocationTargetException e) {
       throw explained(Objects.requireNonNull(e.getCause()));
     } catch (ReflectiveOperationException e) {

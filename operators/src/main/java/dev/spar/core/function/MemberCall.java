@@ -142,7 +142,9 @@ public final class MemberCall extends Expr implements Chainable {
       if (!(value instanceof Seq) && value instanceof Plan plan) {
         Plan longer = extended(plan, context);
         if (longer != null) {
-          return longer instanceof Plan.Apply last && last.step().givesOneValue() ? Plans.run(longer, context) : longer;
+          return longer instanceof Plan.Apply last && last.step().givesOneValue()
+              ? Plans.run(longer, context)
+              : longer;
         }
         value = Chainable.finish(plan, context, plan.location());
       }
@@ -157,11 +159,16 @@ public final class MemberCall extends Expr implements Chainable {
     Invocation form = onSequence;
     try {
       if (form != null && !form.declaration().onPlan().isEmpty()) {
-        boolean harmless = form.operands().stream().allMatch(Effects::changesNothing)
-            && form.loopOperands().stream().allMatch(body -> body.traits().isPure());
+        boolean harmless =
+            form.operands().stream().allMatch(Effects::changesNothing)
+                && form.loopOperands().stream().allMatch(body -> body.traits().isPure());
         return harmless ? form.after(plan, call, context) : null;
       }
-      return form != null && form.makesStep() && isPure(form) && form.invoke(null, context) instanceof Step step && step.isPure()
+      return form != null
+              && form.makesStep()
+              && isPure(form)
+              && form.invoke(null, context) instanceof Step step
+              && step.isPure()
           ? plan.then(step, call)
           : null;
     } catch (SplException e) {

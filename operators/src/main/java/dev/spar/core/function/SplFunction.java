@@ -71,7 +71,9 @@ public @interface SplFunction {
   /** Whether it is impure only because it reads a file, as is any that returns a {@code Source}. */
   boolean loads() default false;
 
-  /** Whether it is impure only because it changes its receiver's records, as {@code switch} does. */
+  /**
+   * Whether it is impure only because it changes its receiver's records, as {@code switch} does.
+   */
   boolean changesOnlyReceiver() default false;
 
   /**

@@ -1,28 +1,28 @@
 package dev.spar.core.join;
 
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.exec.Execution;
-import dev.spar.core.source.FieldStatistics;
-import dev.spar.core.source.FilteredSource;
 import dev.spar.core.data.Ints;
-import dev.spar.core.source.KeyRange;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.concurrent.atomic.LongAdder;
-import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
-import dev.spar.core.source.RowTest;
 import dev.spar.core.data.Seq;
-import java.util.Set;
-import dev.spar.core.source.Source;
-import dev.spar.core.step.Step;
 import dev.spar.core.data.Store;
-import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.source.FieldStatistics;
+import dev.spar.core.source.FilteredSource;
+import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.RowTest;
+import dev.spar.core.source.Source;
+import dev.spar.core.step.Step;
+import dev.spar.core.tuning.Thresholds;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Drops, far below a join, rows whose value in a field is not among the keys of the join's other
@@ -32,24 +32,31 @@ import dev.spar.core.data.WordColumn;
  * @param mayGiveUp whether it may stop testing if nearly every row passes. Below a grouping it may
  *     not, since groups would then be incomplete
  */
-public record DynamicFilter(String field, DynamicFilterSource source, int key, boolean mayGiveUp) implements Step, FilteredSource.Filter {
+public record DynamicFilter(String field, DynamicFilterSource source, int key, boolean mayGiveUp)
+    implements Step, FilteredSource.Filter {
   /** A test that drops less than one row in so many costs more than it saves. */
   private static final int LEAST_DROPPED = 5;
 
   @Override
   public Operator open(Operator input, Execution run) {
-    return Operators.deferred(input, () -> {
-      DynamicFilterSource.Keys keys = source.valuesOf(key);
-      if (keys == null) {
-        return input;
-      }
-      RowTest test = new KeyTest(this, keys);
-      return Operators.map(input, batch -> {
-        Seq members = Seq.table(batch.members().home(), batch.column());
-        int[] rows = test.passing(members);
-        return rows.length == members.size() ? batch : Batch.of(Seq.table(members.home(), members.column().gather(rows)));
-      });
-    });
+    return Operators.deferred(
+        input,
+        () -> {
+          DynamicFilterSource.Keys keys = source.valuesOf(key);
+          if (keys == null) {
+            return input;
+          }
+          RowTest test = new KeyTest(this, keys);
+          return Operators.map(
+              input,
+              batch -> {
+                Seq members = Seq.table(batch.members().home(), batch.column());
+                int[] rows = test.passing(members);
+                return rows.length == members.size()
+                    ? batch
+                    : Batch.of(Seq.table(members.home(), members.column().gather(rows)));
+              });
+        });
   }
 
   @Override
@@ -61,9 +68,13 @@ public record DynamicFilter(String field, DynamicFilterSource source, int key, b
     FieldStatistics stored = scanned.statistics().getOrDefault(field, FieldStatistics.UNKNOWN);
     // Testing a key is cheaper than most conditions, and a join that is worth filtering drops more.
     tests.add(0, new KeyTest(this, keys));
-    return keys.hasNull() || keys.values().isEmpty() || DynamicFilterSource.kindOf(stored.type()) != keys.type()
+    return keys.hasNull()
+            || keys.values().isEmpty()
+            || DynamicFilterSource.kindOf(stored.type()) != keys.type()
         ? scanned
-        : scanned.within(new KeyRange(field, value(keys, keys.values().least()), value(keys, keys.values().greatest())));
+        : scanned.within(
+            new KeyRange(
+                field, value(keys, keys.values().least()), value(keys, keys.values().greatest())));
   }
 
   private static Object value(DynamicFilterSource.Keys keys, long ordinal) {
@@ -105,7 +116,10 @@ public record DynamicFilter(String field, DynamicFilterSource source, int key, b
     public int[] passing(Seq table) {
       Store store = table.column().store();
       int at = store == null ? -1 : store.shape().indexOf(filter.field);
-      boolean useless = filter.mayGiveUp && tested.sum() > Thresholds.FILTER_TRIAL_ROWS && dropped.sum() < tested.sum() / LEAST_DROPPED;
+      boolean useless =
+          filter.mayGiveUp
+              && tested.sum() > Thresholds.FILTER_TRIAL_ROWS
+              && dropped.sum() < tested.sum() / LEAST_DROPPED;
       if (at < 0 || useless) {
         return Ints.range(0, table.size());
       }
@@ -117,7 +131,10 @@ public record DynamicFilter(String field, DynamicFilterSource source, int key, b
 
     /** Values of any other type pass, since some match an integer: 1.0 and "1" do. */
     private int[] passing(Column values) {
-      if (values instanceof WordColumn words && words.tags() == null && keys.type() == Type.LONG && words.type().isInteger()) {
+      if (values instanceof WordColumn words
+          && words.tags() == null
+          && keys.type() == Type.LONG
+          && words.type().isInteger()) {
         return keys.values().among(words.words(), words.size());
       }
       Ints rows = new Ints();
@@ -130,9 +147,11 @@ public record DynamicFilter(String field, DynamicFilterSource source, int key, b
     }
 
     private boolean mayMatch(Column values, int row) {
-      return values instanceof WordColumn words && DynamicFilterSource.kindOf(words.typeAt(row)) == keys.type()
-          ? keys.values().mayHold(DynamicFilterSource.ordinal(keys.type(), words.words()[row]))
-          : !keys.values().isEmpty();
+      if (values instanceof WordColumn words
+          && DynamicFilterSource.kindOf(words.typeAt(row)) == keys.type()) {
+        return keys.values().mayHold(DynamicFilterSource.ordinal(keys.type(), words.words()[row]));
+      }
+      return !keys.values().isEmpty();
     }
   }
 }

@@ -1,32 +1,33 @@
 package dev.spar.core.join;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
-import java.util.Deque;
-import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.loop.Loops;
-import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.job.Memory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Pull;
 import dev.spar.core.data.Seq;
-import dev.spar.core.step.Step;
 import dev.spar.core.data.Store;
-import dev.spar.core.exec.Task;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.exec.Task;
+import dev.spar.core.job.Memory;
+import dev.spar.core.loop.Loops;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Passes on one input of a join unchanged, and tells {@link DynamicFilter}s in another input which
- * keys it has. The first filter to ask makes it read all of its input, which it holds until the join
- * takes it. If memory is refused for that, it stops reading ahead, and the filters pass every row.
+ * keys it has. The first filter to ask makes it read all of its input, which it holds until the
+ * join takes it. If memory is refused for that, it stops reading ahead, and the filters pass every
+ * row.
  */
 public final class DynamicFilterSource implements Step {
   /**
@@ -137,8 +138,12 @@ public final class DynamicFilterSource implements Step {
       Store store = batch.members().column().store();
       boolean sparse = !batch.whole() && store != null && batch.size() < store.size() / 2;
       Batch kept = sparse ? Batch.of(compacted(batch)) : batch;
-      long rowBytes = store == null || batch.whole() ? 0 : store.bytes() / Math.max(1, store.size());
-      return new Part(kept, (rowBytes + Long.BYTES * (long) keys.size()) * batch.size(), Loops.values(kept, keys));
+      long rowBytes =
+          store == null || batch.whole() ? 0 : store.bytes() / Math.max(1, store.size());
+      return new Part(
+          kept,
+          (rowBytes + Long.BYTES * (long) keys.size()) * batch.size(),
+          Loops.values(kept, keys));
     }
 
     private Seq compacted(Batch batch) {
@@ -155,7 +160,9 @@ public final class DynamicFilterSource implements Step {
         hasNull |= column.mayHold(Type.NULL);
         if (column.size() > 0 && column.type() != Type.NULL) {
           Type own = kindOf(column.type());
-          if (!(column instanceof WordColumn words) || own == null || (kind != null && kind != own)) {
+          if (!(column instanceof WordColumn words)
+              || own == null
+              || (kind != null && kind != own)) {
             return null;
           }
           kind = own;

@@ -46,7 +46,7 @@ final class KeySet {
   }
 
   private long bitOf(long key) {
-    return shift == 0 ? key - least : key * GOLDEN_RATIO >>> shift;
+    return shift == 0 ? key - least : (key * GOLDEN_RATIO) >>> shift;
   }
 
   boolean isEmpty() {

@@ -1,23 +1,22 @@
 package dev.spar.core.join;
 
-import dev.spar.core.loop.NamedExpr;
-
-import java.util.ArrayList;
-import dev.spar.core.exec.Batch;
-import dev.spar.core.step.Combination;
-import dev.spar.core.exec.Execution;
-import java.util.Iterator;
-import java.util.List;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
-import dev.spar.core.plan.Plan;
-import dev.spar.core.exec.Pull;
-import dev.spar.core.source.Retyped;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Operator;
+import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.source.Retyped;
+import dev.spar.core.step.Combination;
 import dev.spar.core.step.Step;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Switch} or a {@link Lookup} whose dimensions are inputs of the plan, so that they can be
@@ -63,12 +62,15 @@ public record LookupJoin(Step step) implements Combination {
         : NamedExpr.names(((Lookup) step).sections().get(input - 1).fields(), null);
   }
 
-  @Override public Operator open(List<Operator> inputs, Execution run) {
+  @Override
+  public Operator open(List<Operator> inputs, Execution run) {
     Operator joined = Operators.deferred(inputs.get(0), () -> start(inputs, run));
-    return Operators.of(joined::next, () -> {
-      joined.close();
-      inputs.forEach(Operator::close);
-    });
+    return Operators.of(
+        joined::next,
+        () -> {
+          joined.close();
+          inputs.forEach(Operator::close);
+        });
   }
 
   private Operator start(List<Operator> inputs, Execution run) {

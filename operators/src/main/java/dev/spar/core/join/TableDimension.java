@@ -11,7 +11,6 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Current;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.source.SequenceSource;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.List;

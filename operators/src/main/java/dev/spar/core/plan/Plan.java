@@ -1,14 +1,14 @@
 package dev.spar.core.plan;
 
-import dev.spar.core.step.Combination;
-import java.util.List;
+import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.data.Seq;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
+import dev.spar.core.step.Combination;
 import dev.spar.core.step.Step;
+import java.util.List;
 
 /**
  * A tree of steps over sources. Each node keeps its place in the script, for errors. The planner
@@ -79,7 +79,8 @@ public sealed interface Plan {
     }
   }
 
-  record Combine(List<Plan> inputs, Combination combination, Location location, double estimate) implements Plan {
+  record Combine(List<Plan> inputs, Combination combination, Location location, double estimate)
+      implements Plan {
     public Combine(List<Plan> inputs, Combination combination, Location location) {
       this(inputs, combination, location, NO_ESTIMATE);
     }
@@ -98,7 +99,6 @@ public sealed interface Plan {
       return new Combine(inputs, other, location, estimate);
     }
   }
-
 
   static Plan of(Seq members) {
     return new Scan(new SequenceSource(members), Location.NOWHERE);
@@ -141,9 +141,10 @@ public sealed interface Plan {
     if (this instanceof Scan scan) {
       return scan.source().isRepeatable() && !(scan.source() instanceof SequenceSource);
     }
-    Step.Origin origin = this instanceof Apply apply
-        ? (apply.step().isPure() ? apply.step().origin() : Step.Origin.UNKNOWN)
-        : ((Combine) this).combination().origin();
+    Step.Origin origin =
+        this instanceof Apply apply
+            ? (apply.step().isPure() ? apply.step().origin() : Step.Origin.UNKNOWN)
+            : ((Combine) this).combination().origin();
     return origin == Step.Origin.NEW
         || (origin == Step.Origin.INPUT && inputs().stream().allMatch(Plan::yieldsTemporaries));
   }

@@ -1,26 +1,27 @@
 package dev.spar.core.plan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.expr.Context;
+import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
-import java.util.List;
-import dev.spar.core.job.Memory;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
-import dev.spar.core.data.Shape;
+import dev.spar.core.exec.Task;
+import dev.spar.core.expr.Context;
+import dev.spar.core.job.Memory;
 import dev.spar.core.source.Source;
 import dev.spar.core.spill.SpillFile;
-import dev.spar.core.exec.Task;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a plan that several parts of a query read. The plan runs once in each run, when the
- * first of them asks, and what memory cannot hold goes to disk. Each reader gets records of its own.
+ * first of them asks, and what memory cannot hold goes to disk. Each reader gets records of its
+ * own.
  */
 public final class Spool implements Source {
   private final Plan plan;
@@ -90,7 +91,8 @@ public final class Spool implements Source {
     }
 
     private Task stored(Column[] columns, int size) {
-      if (memory.tryGrow(Arrays.stream(columns).mapToLong(column -> column.share().bytes()).sum())) {
+      if (memory.tryGrow(
+          Arrays.stream(columns).mapToLong(column -> column.share().bytes()).sum())) {
         return () -> Batch.of(run.table(shape, columns.clone(), size));
       }
       int block = file.write(columns);

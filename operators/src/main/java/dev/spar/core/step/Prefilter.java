@@ -1,22 +1,21 @@
 package dev.spar.core.step;
 
-import java.util.ArrayList;
-import dev.spar.core.data.Columns;
-import java.util.Map;
-import dev.spar.core.data.Shape;
-
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
-import dev.spar.core.error.ErrorCode;
-import dev.spar.core.exec.Execution;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
-import java.util.List;
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.data.Seq;
-import dev.spar.core.error.SplException;
-import java.util.stream.Stream;
+import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.MemberExpr;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Drops early the members that a later {@code select} would drop. That {@code select} still runs.
@@ -27,7 +26,9 @@ import dev.spar.core.data.Type;
  * @param sortKeys those of a sort that lies in between. A key of both integers and strings sorts as
  *     text, so a member with a string is kept to show the sort that there was one
  */
-public record Prefilter(MemberExpr condition, List<Map<String, String>> views, List<MemberExpr> sortKeys) implements BatchStep {
+public record Prefilter(
+    MemberExpr condition, List<Map<String, String>> views, List<MemberExpr> sortKeys)
+    implements BatchStep {
   /** In a view, stands for the whole member. No field has this name. */
   public static final String MEMBER = "\0~";
 
@@ -57,9 +58,15 @@ public record Prefilter(MemberExpr condition, List<Map<String, String>> views, L
     for (Map<String, String> view : views) {
       List<Column> columns = new ArrayList<>();
       for (String field : view.values()) {
-        columns.add(field.equals(MEMBER) ? members.share() : Columns.fields(members, Shape.of(field))[0]);
+        columns.add(
+            field.equals(MEMBER) ? members.share() : Columns.fields(members, Shape.of(field))[0]);
       }
-      members = Seq.table(Shape.of(List.copyOf(view.keySet())), columns.toArray(new Column[0]), batch.size()).column();
+      members =
+          Seq.table(
+                  Shape.of(List.copyOf(view.keySet())),
+                  columns.toArray(new Column[0]),
+                  batch.size())
+              .column();
     }
     int[] rows = condition.matches(Batch.of(new Seq(members)));
     Arrays.setAll(rows, i -> rows[i] + batch.from());

@@ -1,7 +1,5 @@
 package dev.spar.core.stream;
 
-import dev.spar.core.step.Step;
-
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -9,6 +7,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Combination;
+import dev.spar.core.step.Step;
 import java.util.List;
 
 /** Streams one after another. Their morsels stay morsels, so the work on them stays parallel. */
@@ -26,7 +25,8 @@ public record Concatenation() implements Combination {
     return Step.Origin.INPUT;
   }
 
-  @Override public List<MemberExpr> expressions() {
+  @Override
+  public List<MemberExpr> expressions() {
     return List.of();
   }
 

@@ -19,7 +19,6 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.source.Retyped;
-import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Step;
@@ -83,7 +82,6 @@ public final class Cursor implements Flow, AutoCloseable {
     Step faster = step.onTemporaries();
     return plan.then(faster != step && plan.yieldsTemporaries() ? faster : step, location);
   }
-
 
   @Override
   public @Nullable Object consume(Step step, Location location, Context caller) {

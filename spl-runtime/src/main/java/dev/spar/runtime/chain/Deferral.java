@@ -1,9 +1,5 @@
 package dev.spar.runtime.chain;
 
-import dev.spar.rel.liveness.JoinCalls;
-
-import dev.spar.core.function.Effects;
-
 import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Comma;
@@ -15,12 +11,11 @@ import dev.spar.core.expr.Index;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.SequenceOf;
-import dev.spar.core.function.Hideable;
-import dev.spar.core.function.Invocation;
+import dev.spar.core.function.Effects;
 import dev.spar.core.function.MemberCall;
-import dev.spar.core.source.Source;
 import dev.spar.parser.Cell;
 import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.JoinCalls;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -78,7 +73,9 @@ record Deferral(List<Expr> span) {
     for (int read : script.cellsReadBy(cell)) {
       if (read >= cell) {
         return false;
-      } else if (script.program.cell(read).kind() == Cell.Kind.CALCULATION && script.readers(read).size() == 1 && !script.code(read).isEmpty()) {
+      } else if (script.program.cell(read).kind() == Cell.Kind.CALCULATION
+          && script.readers(read).size() == 1
+          && !script.code(read).isEmpty()) {
         readsOnlyEarlierCells(script, read, names);
       }
     }
@@ -90,7 +87,8 @@ record Deferral(List<Expr> span) {
     for (Expr part : parts) {
       if (Calls.any(part, isRead)) {
         return (part instanceof MemberCall call && isRead.test(call.receiver()))
-            || (JoinCalls.tablesOf(part).stream().anyMatch(isRead) && part.operands().stream().allMatch(operand -> isHarmless(operand, names)))
+            || (JoinCalls.tablesOf(part).stream().anyMatch(isRead)
+                && part.operands().stream().allMatch(operand -> isHarmless(operand, names)))
             || leadsTo(evaluatedOnce(part), isRead, names);
       } else if (!isHarmless(part, names)) {
         return false;
@@ -130,6 +128,4 @@ record Deferral(List<Expr> span) {
         && expr.operands().stream().allMatch(operand -> isHarmless(operand, names))
         && expr.loopOperands().stream().allMatch(body -> body.traits().isPure());
   }
-
-  
 }

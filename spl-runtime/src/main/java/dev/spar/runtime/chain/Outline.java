@@ -139,7 +139,10 @@ public final class Outline {
 
   /** The cells to which a cell refers. */
   List<Integer> cellsReadBy(int cell) {
-    return readers.entrySet().stream().filter(entry -> entry.getValue().contains(cell)).map(Map.Entry::getKey).toList();
+    return readers.entrySet().stream()
+        .filter(entry -> entry.getValue().contains(cell))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   /** The cell that a reference in another cell means. */

@@ -1,15 +1,15 @@
 package dev.spar.runtime.chain;
 
-import dev.spar.core.function.Effects;
-
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
 import dev.spar.core.function.Call;
+import dev.spar.core.function.Effects;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.job.SharedVariables;
+import dev.spar.parser.Cell;
 import dev.spar.rel.liveness.ExprFlow;
 import dev.spar.rel.liveness.LiveFields;
 import dev.spar.rel.liveness.LoopNest;

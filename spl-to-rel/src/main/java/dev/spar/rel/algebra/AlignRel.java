@@ -17,7 +17,7 @@ public final class AlignRel extends ScriptRel {
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-Align align = (Align) Objects.requireNonNull(step());
-return align.targets() == null ? align.count() : align.targets().size();
+    Align align = (Align) Objects.requireNonNull(step());
+    return align.targets() == null ? align.count() : align.targets().size();
   }
 }

@@ -1,9 +1,9 @@
 package dev.spar.rel.algebra;
 
-import dev.spar.rel.liveness.Calls;
 import dev.spar.core.join.Keep;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.plan.Plan;
+import dev.spar.rel.liveness.Calls;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 
 /**
@@ -23,7 +23,10 @@ public abstract class DimensionJoinRel extends ScriptRel {
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
     return Calls.areMovable(written().expressions())
-        && (input == 0 || (join().keep() == Keep.MATCHED && !join().keysOf(input).isEmpty() && Calls.areMovable(join().keysOf(input))));
+        && (input == 0
+            || (join().keep() == Keep.MATCHED
+                && !join().keysOf(input).isEmpty()
+                && Calls.areMovable(join().keysOf(input))));
   }
 
   @Override

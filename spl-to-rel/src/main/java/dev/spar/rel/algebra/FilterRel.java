@@ -1,16 +1,19 @@
 package dev.spar.rel.algebra;
 
-import dev.spar.rel.liveness.Calls;
-import dev.spar.core.step.FirstMatch;
-import java.util.List;
 import dev.spar.core.loop.Loops;
+import dev.spar.core.step.FirstMatch;
+import dev.spar.rel.liveness.Calls;
+import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
-/** {@code select}, {@code select@1}, or a {@link Prefilter}. Its expressions are the terms that must all hold. */
+/**
+ * {@code select}, {@code select@1}, or a {@link Prefilter}. Its expressions are the terms that must
+ * all hold.
+ */
 public final class FilterRel extends ScriptRel {
   private final boolean seesEmptiness;
   private final boolean settled;
@@ -32,7 +35,10 @@ public final class FilterRel extends ScriptRel {
   }
 
   public FilterRel settledOn(RelNode input, List<RexNode> terms) {
-    return new FilterRel(new Parts(getCluster(), written(), List.of(input), List.of(terms), getRowType()), seesEmptiness, true);
+    return new FilterRel(
+        new Parts(getCluster(), written(), List.of(input), List.of(terms), getRowType()),
+        seesEmptiness,
+        true);
   }
 
   public boolean seesEmptiness() {
@@ -50,18 +56,22 @@ public final class FilterRel extends ScriptRel {
 
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
-return !(step() instanceof FirstMatch) && Calls.areMovable(written().expressions());
+    return !(step() instanceof FirstMatch) && Calls.areMovable(written().expressions());
   }
 
   @Override
   public List<Integer> ascending() {
-    return Loops.arePure(written().expressions()) && fields().equals(input().fields()) ? input().ascending() : List.of();
+    return Loops.arePure(written().expressions()) && fields().equals(input().fields())
+        ? input().ascending()
+        : List.of();
   }
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-double rows = rowsOf(0, metadata);
+    double rows = rowsOf(0, metadata);
     RexNode all = RexUtil.composeConjunction(getCluster().getRexBuilder(), expressions(0));
-    return step() instanceof FirstMatch ? 1 : rows * Objects.requireNonNullElse(metadata.getSelectivity(getInput(0), all), 1.0);
+    return step() instanceof FirstMatch
+        ? 1
+        : rows * Objects.requireNonNullElse(metadata.getSelectivity(getInput(0), all), 1.0);
   }
 }

@@ -1,7 +1,7 @@
 package dev.spar.rel.algebra;
 
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import dev.spar.core.step.Take;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 
 /** {@code to(n)}: the first members, or the last. */
 public final class LimitRel extends ScriptRel {
@@ -21,7 +21,7 @@ public final class LimitRel extends ScriptRel {
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-double rows = rowsOf(0, metadata);
-return step() instanceof Take take ? Math.min(rows, Math.abs((double) take.count())) : rows;
+    double rows = rowsOf(0, metadata);
+    return step() instanceof Take take ? Math.min(rows, Math.abs((double) take.count())) : rows;
   }
 }

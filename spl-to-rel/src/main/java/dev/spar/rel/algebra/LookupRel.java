@@ -1,12 +1,12 @@
 package dev.spar.rel.algebra;
 
-import java.util.ArrayList;
-import java.util.List;
+import dev.spar.core.data.Shape;
 import dev.spar.core.join.Lookup;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.spar.core.data.Shape;
 
 /** {@code P.join}: copies of the members, with fields that are computed on their matches. */
 public final class LookupRel extends DimensionJoinRel {
@@ -39,6 +39,6 @@ public final class LookupRel extends DimensionJoinRel {
   /** Of no members, it gives null. */
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
-return !seesEmptiness && super.letsFilterPass(input, false);
+    return !seesEmptiness && super.letsFilterPass(input, false);
   }
 }

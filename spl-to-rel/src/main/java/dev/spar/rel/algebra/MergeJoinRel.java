@@ -15,6 +15,6 @@ public final class MergeJoinRel extends ScriptRel {
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-return getInputs().stream().mapToDouble(metadata::getRowCount).max().orElseThrow();
+    return getInputs().stream().mapToDouble(metadata::getRowCount).max().orElseThrow();
   }
 }

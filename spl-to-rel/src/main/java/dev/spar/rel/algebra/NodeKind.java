@@ -1,44 +1,44 @@
 package dev.spar.rel.algebra;
 
 import dev.spar.core.group.Align;
-import dev.spar.core.stream.Concatenation;
-import dev.spar.core.sort.Contenders;
 import dev.spar.core.group.Distinct;
-import dev.spar.core.join.DynamicFilter;
-import dev.spar.core.step.Evaluate;
-import dev.spar.core.step.FirstMatch;
-import dev.spar.core.step.Flatten;
 import dev.spar.core.group.Group;
 import dev.spar.core.group.GroupTable;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.join.HashJoin;
-import java.util.HashMap;
 import dev.spar.core.group.Length;
+import dev.spar.core.group.SpillingGroups;
+import dev.spar.core.group.Total;
+import dev.spar.core.group.Totals;
+import dev.spar.core.join.DynamicFilter;
+import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Lookup;
 import dev.spar.core.join.LookupJoin;
-import java.util.Map;
-import dev.spar.core.sort.Merge;
 import dev.spar.core.join.MergeJoin;
-import org.jspecify.annotations.Nullable;
+import dev.spar.core.join.Switch;
+import dev.spar.core.join.TableJoin;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.sort.Contenders;
+import dev.spar.core.sort.Merge;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.sort.Top;
+import dev.spar.core.sort.TopN;
+import dev.spar.core.step.Evaluate;
+import dev.spar.core.step.FirstMatch;
+import dev.spar.core.step.Flatten;
 import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Skip;
-import dev.spar.core.sort.Sort;
-import dev.spar.core.group.SpillingGroups;
 import dev.spar.core.step.Step;
-import dev.spar.core.join.Switch;
-import dev.spar.core.join.TableJoin;
 import dev.spar.core.step.Take;
-import dev.spar.core.sort.Top;
-import dev.spar.core.sort.TopN;
-import dev.spar.core.group.Total;
-import dev.spar.core.group.Totals;
 import dev.spar.core.step.Unnest;
+import dev.spar.core.stream.Concatenation;
 import dev.spar.core.window.Windowed;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What kind of work a node of a plan does, whichever language it came from. */
 public enum NodeKind {
@@ -56,7 +56,9 @@ public enum NodeKind {
   /** Groups that keep their members. */
   NESTED_GROUP("Group"),
   ALIGN("Align"),
-  /** Any join that looks keys up in an index: {@code switch}, both forms of {@code join}, and SQL's. */
+  /**
+   * Any join that looks keys up in an index: {@code switch}, both forms of {@code join}, and SQL's.
+   */
   HASH_JOIN("HashJoin"),
   MERGE_JOIN("MergeJoin"),
   UNION("Union"),
@@ -110,7 +112,9 @@ public enum NodeKind {
     } else if (step instanceof Project || step instanceof Evaluate) {
       return step.traits().isPositional() ? WINDOW : PROJECT;
     }
-    return step instanceof ProjectEach each ? of(each.project()) : BY_CLASS.getOrDefault(step.getClass(), OPAQUE);
+    return step instanceof ProjectEach each
+        ? of(each.project())
+        : BY_CLASS.getOrDefault(step.getClass(), OPAQUE);
   }
 
   /** How a step groups its members, or null if it does not. */
@@ -128,6 +132,8 @@ public enum NodeKind {
     if (node instanceof Plan.Apply apply) {
       return apply.step().toString();
     }
-    return node instanceof Plan.Combine combine ? combine.combination().toString() : ((Plan.Scan) node).source().describe();
+    return node instanceof Plan.Combine combine
+        ? combine.combination().toString()
+        : ((Plan.Scan) node).source().describe();
   }
 }

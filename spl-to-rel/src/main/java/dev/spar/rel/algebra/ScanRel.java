@@ -1,13 +1,13 @@
 package dev.spar.rel.algebra;
 
-import dev.spar.core.source.FieldStatistics;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.plan.Plan;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a source, or of a plan that is already settled, such as that of a SQL query. */
 public final class ScanRel extends ScriptRel {
@@ -41,7 +41,9 @@ public final class ScanRel extends ScriptRel {
   @Override
   public List<Integer> ascending() {
     Source source = source();
-    return source == null ? List.of() : source.order().stream().map(fields()::indexOf).takeWhile(column -> column >= 0).toList();
+    return source == null
+        ? List.of()
+        : source.order().stream().map(fields()::indexOf).takeWhile(column -> column >= 0).toList();
   }
 
   @Override

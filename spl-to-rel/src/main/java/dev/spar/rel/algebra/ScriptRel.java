@@ -1,27 +1,27 @@
 package dev.spar.rel.algebra;
 
-import org.apache.calcite.rel.AbstractRelNode;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.spar.core.error.Location;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.plan.Plan;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
+import dev.spar.core.step.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.spar.core.step.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A node of a script's plan. Its row type has the fields of its members, or the one column {@code ~}
- * if they are not known to be records of one structure. It keeps the step that it was resolved from,
- * which is what runs; its row expressions tell rules and estimates what that step reads.
+ * A node of a script's plan. Its row type has the fields of its members, or the one column {@code
+ * ~} if they are not known to be records of one structure. It keeps the step that it was resolved
+ * from, which is what runs; its row expressions tell rules and estimates what that step reads.
  */
 public abstract class ScriptRel extends AbstractRelNode {
   /** The name of the only column where the fields are not known. */
@@ -33,7 +33,12 @@ public abstract class ScriptRel extends AbstractRelNode {
    * @param written its source, step or combination. The inputs that count are those of the node
    * @param expressions for each input, what the node evaluates on its members
    */
-  public record Parts(RelOptCluster cluster, Plan written, List<RelNode> inputs, List<List<RexNode>> expressions, RelDataType rowType) {}
+  public record Parts(
+      RelOptCluster cluster,
+      Plan written,
+      List<RelNode> inputs,
+      List<List<RexNode>> expressions,
+      RelDataType rowType) {}
 
   /**
    * The column of an input that a column merely repeats.
@@ -70,7 +75,8 @@ public abstract class ScriptRel extends AbstractRelNode {
 
   /** This node as the replacement of another, of whose fields more or less may be known. */
   public final ScriptRel inPlaceOf(RelNode other) {
-    return with(new Parts(getCluster(), parts.written, inputs, parts.expressions, other.getRowType()));
+    return with(
+        new Parts(getCluster(), parts.written, inputs, parts.expressions, other.getRowType()));
   }
 
   @Override
@@ -116,7 +122,8 @@ public abstract class ScriptRel extends AbstractRelNode {
 
   /** The plan of this node and those below it, as they stand. */
   public Plan toPlan() {
-    return parts.written.withInputs(IntStream.range(0, inputs.size()).mapToObj(i -> input(i).toPlan()).toList());
+    return parts.written.withInputs(
+        IntStream.range(0, inputs.size()).mapToObj(i -> input(i).toPlan()).toList());
   }
 
   /** Whether each member that it gives is a member of its first input, unchanged. */
@@ -136,7 +143,8 @@ public abstract class ScriptRel extends AbstractRelNode {
   }
 
   /**
-   * Whether dropping members of an input does no more than drop the rows that they would have given.
+   * Whether dropping members of an input does no more than drop the rows that they would have
+   * given.
    *
    * @param seesEmptiness whether its reader can tell an empty result from null
    */
@@ -158,8 +166,11 @@ public abstract class ScriptRel extends AbstractRelNode {
     return metadata.getRowCount(inputs.get(input));
   }
 
-  /** How many different values some keys take in the tables that they come from; null if unknown. */
-  protected final @Nullable Double population(int input, List<RexNode> keys, RelMetadataQuery metadata) {
+  /**
+   * How many different values some keys take in the tables that they come from; null if unknown.
+   */
+  protected final @Nullable Double population(
+      int input, List<RexNode> keys, RelMetadataQuery metadata) {
     return keys.isEmpty() || !keys.stream().allMatch(RexInputRef.class::isInstance)
         ? null
         : metadata.getPopulationSize(inputs.get(input), RelOptUtil.InputFinder.bits(keys, null));

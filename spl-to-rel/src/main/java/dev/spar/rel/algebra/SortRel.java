@@ -1,13 +1,13 @@
 package dev.spar.rel.algebra;
 
-import java.util.ArrayList;
-import dev.spar.rel.liveness.Calls;
-import dev.spar.core.sort.Direction;
-import java.util.List;
-import java.util.Objects;
 import dev.spar.core.data.Shape;
+import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKey;
+import dev.spar.rel.liveness.Calls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** A stable sort. Its expressions are the keys. */
 public final class SortRel extends ScriptRel {
@@ -27,7 +27,7 @@ public final class SortRel extends ScriptRel {
 
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
-return Calls.areMovable(written().expressions());
+    return Calls.areMovable(written().expressions());
   }
 
   public Sort sort() {
@@ -37,7 +37,10 @@ return Calls.areMovable(written().expressions());
   @Override
   public List<Integer> ascending() {
     List<Integer> columns = new ArrayList<>();
-    for (SortKey key : sort().isPure() && sort().keys().locale() == null ? sort().keys().keys() : List.<SortKey>of()) {
+    for (SortKey key :
+        sort().isPure() && sort().keys().locale() == null
+            ? sort().keys().keys()
+            : List.<SortKey>of()) {
       int column = key.value().fieldIn(Shape.of(fields()));
       if (column < 0 || key.direction() != Direction.ASCENDING) {
         break;

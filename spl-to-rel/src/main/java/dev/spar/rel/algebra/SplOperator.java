@@ -1,11 +1,11 @@
 package dev.spar.rel.algebra;
 
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of SPL's operators or functions in a row expression. To Calcite it is an unknown function, so
@@ -16,7 +16,8 @@ public final class SplOperator extends SqlFunction {
   private final @Nullable Object detail;
 
   private SplOperator(String name, SqlKind meaning, @Nullable Object detail) {
-    super(name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
+    super(
+        name, SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION);
     this.meaning = meaning;
     this.detail = detail;
   }
@@ -47,16 +48,23 @@ public final class SplOperator extends SqlFunction {
 
   /** The kind of a node of either language. */
   public static SqlKind meaningOf(RexNode node) {
-    return node instanceof RexCall call && call.getOperator() instanceof SplOperator own ? own.meaning : node.getKind();
+    return node instanceof RexCall call && call.getOperator() instanceof SplOperator own
+        ? own.meaning
+        : node.getKind();
   }
 
-  /** The name of a {@link #field}, or the value of a {@link #parameter}; null for any other node. */
+  /**
+   * The name of a {@link #field}, or the value of a {@link #parameter}; null for any other node.
+   */
   public static @Nullable Object detailOf(RexNode node) {
-    return node instanceof RexCall call && call.getOperator() instanceof SplOperator own ? own.detail : null;
+    return node instanceof RexCall call && call.getOperator() instanceof SplOperator own
+        ? own.detail
+        : null;
   }
 
   public static boolean isResolved(RexNode node) {
     return !(node instanceof RexCall call)
-        || (meaningOf(call) != SqlKind.OTHER && call.getOperands().stream().allMatch(SplOperator::isResolved));
+        || (meaningOf(call) != SqlKind.OTHER
+            && call.getOperands().stream().allMatch(SplOperator::isResolved));
   }
 }

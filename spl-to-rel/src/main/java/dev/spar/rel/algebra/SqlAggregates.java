@@ -1,9 +1,8 @@
 package dev.spar.rel.algebra;
 
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlFunction;
-
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlBasicAggFunction;
 import org.apache.calcite.sql.type.OperandTypes;
@@ -20,7 +19,8 @@ public final class SqlAggregates {
           OperandTypes.NUMERIC);
 
   /** The value of a scalar subquery, given any of its values and its number of rows. */
-  public static final SqlFunction SINGLE = SqlBasicFunction.create("SINGLE", ReturnTypes.ARG0_NULLABLE, OperandTypes.ANY_ANY);
+  public static final SqlFunction SINGLE =
+      SqlBasicFunction.create("SINGLE", ReturnTypes.ARG0_NULLABLE, OperandTypes.ANY_ANY);
 
   private SqlAggregates() {}
 }

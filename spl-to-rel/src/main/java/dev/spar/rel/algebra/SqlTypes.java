@@ -1,13 +1,11 @@
 package dev.spar.rel.algebra;
 
-import dev.spar.core.expr.Comparison;
-import org.apache.calcite.sql.SqlKind;
-
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.expr.Comparison;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -25,6 +23,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +91,9 @@ public final class SqlTypes {
 
   /** The type of a script's column, which is ANY unless all its values are of one scalar type. */
   public static RelDataType ofScript(Type type, RelDataTypeFactory factory) {
-    return type == Type.NULL || !type.isScalar() ? factory.createTypeWithNullability(factory.createSqlType(SqlTypeName.ANY), true) : of(type.bit(), factory);
+    return type == Type.NULL || !type.isScalar()
+        ? factory.createTypeWithNullability(factory.createSqlType(SqlTypeName.ANY), true)
+        : of(type.bit(), factory);
   }
 
   /** SQL's counterpart of a comparison, which differs in how it treats null. */

@@ -1,8 +1,8 @@
 package dev.spar.rel.algebra;
 
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import dev.spar.core.sort.Top;
 import dev.spar.core.sort.TopN;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 
 /** The first few members in some order, of all the input or of each group. */
 public final class TopRel extends ScriptRel {
@@ -22,7 +22,11 @@ public final class TopRel extends ScriptRel {
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-double rows = rowsOf(0, metadata);
-return Math.min(rows, step() instanceof TopN first ? first.count() : step() instanceof Top top ? Math.abs((double) top.count()) : rows);
+    double rows = rowsOf(0, metadata);
+    return Math.min(
+        rows,
+        step() instanceof TopN first
+            ? first.count()
+            : step() instanceof Top top ? Math.abs((double) top.count()) : rows);
   }
 }

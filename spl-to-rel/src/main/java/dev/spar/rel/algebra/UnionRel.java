@@ -15,6 +15,6 @@ public final class UnionRel extends ScriptRel {
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-return getInputs().stream().mapToDouble(metadata::getRowCount).sum();
+    return getInputs().stream().mapToDouble(metadata::getRowCount).sum();
   }
 }

@@ -15,7 +15,9 @@ public final class UnnestRel extends ScriptRel {
 
   @Override
   public double estimateRowCount(RelMetadataQuery metadata) {
-// The groups of an input hold just the members of that input.
-return input() instanceof GroupingRel groups ? metadata.getRowCount(groups.getInput(0)) : rowsOf(0, metadata);
+    // The groups of an input hold just the members of that input.
+    return input() instanceof GroupingRel groups
+        ? metadata.getRowCount(groups.getInput(0))
+        : rowsOf(0, metadata);
   }
 }

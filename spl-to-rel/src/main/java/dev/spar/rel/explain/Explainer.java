@@ -1,22 +1,21 @@
 package dev.spar.rel.explain;
 
-import dev.spar.core.join.DynamicFilterSource;
-import java.util.Locale;
-import dev.spar.rel.algebra.NodeKind;
-import dev.spar.core.step.OrElse;
-import dev.spar.rel.planner.ScriptPlanner;
-import dev.spar.rel.liveness.ScriptReaders;
-import dev.spar.core.step.Step;
-
 import dev.spar.core.error.Location;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.expr.Context;
+import dev.spar.core.join.DynamicFilterSource;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
+import dev.spar.core.step.OrElse;
+import dev.spar.core.step.Step;
+import dev.spar.rel.algebra.NodeKind;
 import dev.spar.rel.liveness.PlanFields;
+import dev.spar.rel.liveness.ScriptReaders;
+import dev.spar.rel.planner.ScriptPlanner;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -29,7 +28,7 @@ public final class Explainer implements Planner {
     long runs;
 
     Chain(Plan written, Plan optimised, boolean usesCalcite) {
-this.usesCalcite = usesCalcite;
+      this.usesCalcite = usesCalcite;
       this.written = written;
       this.optimised = optimised;
     }
@@ -86,7 +85,10 @@ this.usesCalcite = usesCalcite;
       text.append(chain.runs == 1 ? "" : " (the first of " + chain.runs + " runs)");
       text.append("\n  As written:\n");
       append(text, chain.written, 2, false);
-      text.append(chain.usesCalcite ? "  Optimised by Calcite:\n" : "  Optimised directly, for no rule applies:\n");
+      text.append(
+          chain.usesCalcite
+              ? "  Optimised by Calcite:\n"
+              : "  Optimised directly, for no rule applies:\n");
       append(text, chain.optimised, 2, analyze);
     }
     return number == 0 ? "The script ran no plan.\n" : text.toString();
@@ -103,7 +105,10 @@ this.usesCalcite = usesCalcite;
     List<String> fields = kind == NodeKind.SCAN ? PlanFields.of(node) : List.of();
     text.append(fields.isEmpty() ? "" : ", fields " + String.join(", ", fields));
     text.append(node.location().cell().isEmpty() ? "" : "  [" + node.location().cell() + "]");
-    text.append(node.estimate() < 0 ? "" : String.format(Locale.ROOT, "  (rows: about %,.0f)", node.estimate()));
+    text.append(
+        node.estimate() < 0
+            ? ""
+            : String.format(Locale.ROOT, "  (rows: about %,.0f)", node.estimate()));
     text.append(measured ? "  " + meters.get(node) : "").append('\n');
     if (measured) {
       node.expressions().stream()
@@ -117,7 +122,9 @@ this.usesCalcite = usesCalcite;
 
   /** Such steps pass their rows on as they are. */
   private static boolean isUnseen(Step step) {
-    return step instanceof ScriptReaders || step instanceof DynamicFilterSource || (step instanceof OrElse last && last.table().isEmpty());
+    return step instanceof ScriptReaders
+        || step instanceof DynamicFilterSource
+        || (step instanceof OrElse last && last.table().isEmpty());
   }
 
   /** Inputs first. */

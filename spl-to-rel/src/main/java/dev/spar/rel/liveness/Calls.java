@@ -1,12 +1,5 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.function.Argument;
-import java.util.ArrayList;
-import dev.spar.core.loop.FieldName;
-import dev.spar.core.expr.Logic;
-import java.lang.reflect.RecordComponent;
-import dev.spar.core.expr.SequenceOf;
-
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
@@ -18,15 +11,21 @@ import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Prefix;
+import dev.spar.core.expr.SequenceOf;
+import dev.spar.core.function.Argument;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
+import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Flow;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,8 @@ public final class Calls {
     boolean plain =
         expr instanceof Constant
             || expr instanceof Prefix
-            || expr instanceof SequenceOf || expr instanceof Operation
+            || expr instanceof SequenceOf
+            || expr instanceof Operation
             || expr instanceof Call;
     return plain
         && expr.traits().isPure()
@@ -73,7 +73,9 @@ public final class Calls {
         && expr.operands().stream().allMatch(each -> isFixed(each, caller, variablesAreFixed));
   }
 
-  /** The value of an expression that {@link #isFixed}; null if that fails, as it will again later. */
+  /**
+   * The value of an expression that {@link #isFixed}; null if that fails, as it will again later.
+   */
   public static @Nullable Object valueOf(Expr fixed, Context caller) {
     try {
       return fixed.eval(caller);

@@ -1,10 +1,9 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.function.Effects;
-
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
-import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Assignment;
+import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Comma;
 import dev.spar.core.expr.Comparison;
@@ -21,8 +20,8 @@ import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Traits.Flag;
-import dev.spar.core.function.Argument;
 import dev.spar.core.function.Call;
+import dev.spar.core.function.Effects;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -32,7 +31,6 @@ import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Cursor;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,12 +59,17 @@ public class ExprFlow {
   public boolean follow(Expr expr, LoopNest nest) {
     Traits traits = expr.traits();
     reach.expose(nest.any() && (traits.has(Flag.OPAQUE) || traits.has(Flag.NUMBERED_FIELD)));
+    reach.needIdentity(
+        expr instanceof Assignment assignment
+            && !(assignment.target() instanceof CellRef)
+            && (nest.any() || !(assignment.target() instanceof Name)));
     if (reach.isEverything()) {
       return false;
     } else if (expr instanceof Name name) {
       boolean unbound =
           !name.variable().exists(reach.context().scope()) && !name.isField(reach.context());
-      return reach.read(name.field().name(), nest.member() && nest.onlyMarked() && unbound && !reach.isMixed());
+      return reach.read(
+          name.field().name(), nest.member() && nest.onlyMarked() && unbound && !reach.isMixed());
     } else if (expr instanceof Dot dot) {
       return field(dot.field(), follow(dot.receiver(), nest));
     } else if (expr instanceof Current current) {
@@ -79,7 +82,7 @@ public class ExprFlow {
     } else if (expr instanceof MemberCall call) {
       return memberCall(call, nest);
     } else if (expr instanceof Call call && !JoinCalls.operandsOf(call.invocation()).isEmpty()) {
- return join(JoinCalls.operandsOf(call.invocation()), nest);
+      return join(JoinCalls.operandsOf(call.invocation()), nest);
     } else if (expr instanceof Hideable hideable) {
       boolean member = reach.read(hideable.variable().name(), false);
       return follow(hideable.call(), nest) || member;
@@ -204,9 +207,11 @@ public class ExprFlow {
   /** Records match by identity, so a key that is one shows nothing of its fields. */
   private boolean lookup(MemberCall call, List<JoinCalls.Section> sections, LoopNest nest) {
     boolean receiver = follow(call.receiver(), nest);
+    reach.needIdentity(receiver);
     boolean gains = false;
     for (JoinCalls.Section section : sections) {
       boolean dimension = follow(section.dimension(), nest);
+      reach.needIdentity(dimension);
       section.keys().forEach(key -> follow(key, nest.enter(receiver)));
       section.matched().forEach(key -> follow(key, nest.enter(dimension)));
       reach.expose(dimension && section.matched().isEmpty() && !reach.isKeySet());
@@ -221,7 +226,8 @@ public class ExprFlow {
       for (JoinCalls.Added field : section.added()) {
         Expr value = field.value();
         boolean marked = value != null && follow(value, inMatch);
-        String name = field.name() != null ? field.name().name() : value != null ? value.defaultName() : "";
+        String name =
+            field.name() != null ? field.name().name() : value != null ? value.defaultName() : "";
         // A field that only repeats a name does not show that the dimension has it.
         gains |= (marked || receiver || field.name() != null) && reach.define(name, marked);
       }
@@ -233,7 +239,9 @@ public class ExprFlow {
     return receiver || gains;
   }
 
-  /** Notes that the records, or the cursor, which an expression gives may now hold marked values. */
+  /**
+   * Notes that the records, or the cursor, which an expression gives may now hold marked values.
+   */
   protected void changedInPlace(Expr receiver) {
     reach.expose(Effects.originOf(receiver) != null);
   }
@@ -257,6 +265,7 @@ public class ExprFlow {
     if (form.name().equals("keys")) {
       reach.setKey();
     }
+    reach.needIdentity(!form.declaration().pure() && form.receiverType() != Cursor.class);
     reach.expose(records != SplFunction.Records.PASSES && records != SplFunction.Records.REDUCES);
     reach.expose(names.isEmpty() && mayStandForMember(form));
     for (FieldName name : names) {
@@ -282,5 +291,4 @@ public class ExprFlow {
         && form.loopOperands().isEmpty()
         && (types.contains(List.class) || types.contains(MemberExpr.class));
   }
-
 }

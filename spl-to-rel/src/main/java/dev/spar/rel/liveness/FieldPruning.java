@@ -1,28 +1,24 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.join.DynamicFilter;
-import org.apache.calcite.rel.core.Filter;
-import dev.spar.core.source.FilteredSource;
-import dev.spar.core.join.LookupJoin;
-import dev.spar.core.step.Prefilter;
-import java.util.stream.Stream;
-
-import dev.spar.core.data.Seq;
+import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.data.Shape;
-import dev.spar.core.error.Location;
-import dev.spar.core.error.SplException;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Context;
 import dev.spar.core.group.Groups;
+import dev.spar.core.group.SpillingGroups;
+import dev.spar.core.join.DynamicFilter;
 import dev.spar.core.join.Lookup;
+import dev.spar.core.join.LookupJoin;
+import dev.spar.core.join.MergeJoin;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
-import dev.spar.core.source.RowTest;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.source.FilteredSource;
 import dev.spar.core.source.SequenceSource;
-import dev.spar.core.source.Sieve;
 import dev.spar.core.source.Source;
+import dev.spar.core.step.Combination;
+import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
 import dev.spar.core.step.Select;
@@ -31,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +46,7 @@ public final class FieldPruning {
   private final Context context;
 
   private FieldPruning(Plan root, Context context) {
-this.root = root;
+    this.root = root;
     this.context = context;
   }
 
@@ -67,35 +64,73 @@ this.root = root;
       Plan sifted = input instanceof Plan.Scan scan ? sifted(scan, node, above) : null;
       return sifted != null ? sifted : node.withInputs(List.of(input));
     } else if (plan instanceof Plan.Combine combine) {
-      Plan node = combine.combination() instanceof LookupJoin join
-          ? combine.withCombination(new LookupJoin(narrowed(plan, join.step(), above)))
-          : plan;
+      Plan node =
+          combine.combination() instanceof LookupJoin join
+              ? combine.withCombination(new LookupJoin(narrowed(plan, join.step(), above)))
+              : combine.withCombination(copying(combine, above));
       List<Plan> inputs = new ArrayList<>();
       for (Plan input : combine.inputs()) {
         inputs.add(pruned(input, new Above(node, inputs.size(), above)));
       }
       // Records that meet in one stream must keep one structure.
-      return PlanFields.mixes(combine.combination()) && !PlanFields.areAlike(inputs) ? plan : node.withInputs(inputs);
+      return PlanFields.mixes(combine.combination()) && !PlanFields.areAlike(inputs)
+          ? plan
+          : node.withInputs(inputs);
     }
     Plan.Scan scan = (Plan.Scan) plan;
     Source source = scan.source();
-    Set<String> needed = above == null || source instanceof SequenceSource ? null : needed(plan, above);
-    return needed == null ? plan : scan.withSource(source.withFields(source.fields().stream().filter(needed::contains).toList()));
+    Set<String> needed =
+        above == null || source instanceof SequenceSource ? null : needed(plan, above);
+    return needed == null
+        ? plan
+        : scan.withSource(
+            source.withFields(source.fields().stream().filter(needed::contains).toList()));
+  }
+
+  /**
+   * A record that several rows share stays in memory when they spill. If only its fields are ever
+   * read, a merge join gives each row a copy, which can go to disk.
+   */
+  private Combination copying(Plan.Combine node, @Nullable Above above) {
+    boolean spills = false;
+    for (Above each = above; each != null; each = each.next) {
+      Step step = each.node instanceof Plan.Apply reader ? reader.step() : null;
+      spills |=
+          step instanceof SpillingGroups
+              || (step instanceof Groups groups
+                  && groups.aggregates().stream().anyMatch(Aggregate::readsMembers))
+              || (step instanceof Sort sort && sort.spills());
+    }
+    if (!spills || !(node.combination() instanceof MergeJoin join)) {
+      return node.combination();
+    }
+    for (int input = 0; input < node.inputs().size(); input++) {
+      Above readers = new Above(node, input, above);
+      if (!LiveFields.areOnlyRead(
+          PlanFields.of(node.inputs().get(input)), context, reach -> follow(reach, readers))) {
+        return join;
+      }
+    }
+    return new MergeJoin(join.sides(), join.kind(), true);
   }
 
   /** A scan that runs a filter before it decodes the other fields; null if there is none. */
   private @Nullable Plan sifted(Plan.Scan scan, Plan.Apply node, @Nullable Above above) {
-    FilteredSource earlier = scan.source() instanceof FilteredSource filtered ? filtered : new FilteredSource(scan.source(), List.of(), null, true);
+    FilteredSource earlier =
+        scan.source() instanceof FilteredSource filtered
+            ? filtered
+            : new FilteredSource(scan.source(), List.of(), null, true);
     Plan.Scan whole = scan.withSource(earlier.source());
     FilteredSource.Filter filter = earlier.source().canSift() ? asFilter(node, whole) : null;
     if (filter == null) {
       return null;
     }
-    Source source = new FilteredSource(
-        earlier.source(),
-        Stream.concat(earlier.filters().stream(), Stream.of(filter)).toList(),
-        above == null ? null : needed(whole, above),
-        earlier.givesTable() && !(node.step() instanceof Select));
+    Source source =
+        new FilteredSource(
+            earlier.source(),
+            Stream.concat(earlier.filters().stream(), Stream.of(filter)).toList(),
+            above == null ? null : needed(whole, above),
+            earlier.givesTable() && !(node.step() instanceof Select));
     return new Plan.Scan(source, scan.location(), node.estimate());
   }
 
@@ -103,11 +138,19 @@ this.root = root;
     Step step = node.step();
     if (step instanceof DynamicFilter filter) {
       return PlanFields.of(scan).contains(filter.field()) ? filter : null;
-    } else if (!(step instanceof Select || step instanceof Prefilter) || !step.isPure() || step.traits().isPositional()) {
+    } else if (!(step instanceof Select || step instanceof Prefilter)
+        || !step.isPure()
+        || step.traits().isPositional()) {
       return null;
     }
-    Set<String> tested = LiveFields.among(PlanFields.of(scan), context, reach -> new ExprFlow(reach).steps().follow(step, LoopNest.NONE));
-    return tested == null || tested.isEmpty() ? null : new ScanCondition(step, node.location(), tested);
+    Set<String> tested =
+        LiveFields.among(
+            PlanFields.of(scan),
+            context,
+            reach -> new ExprFlow(reach).steps().follow(step, LoopNest.NONE));
+    return tested == null || tested.isEmpty()
+        ? null
+        : new ScanCondition(step, node.location(), tested);
   }
 
   /** Whether it only picks fields of a file's selected rows, for a summary that reads no others. */
@@ -140,7 +183,8 @@ this.root = root;
   private Step narrowed(Plan node, Step step, @Nullable Above above) {
     boolean makesRecords =
         step instanceof Project || step instanceof ProjectEach || step instanceof Lookup;
-    Set<String> needed = above != null && makesRecords && step.isPure() ? needed(node, above) : null;
+    Set<String> needed =
+        above != null && makesRecords && step.isPure() ? needed(node, above) : null;
     if (needed == null) {
       return step;
     } else if (step instanceof Lookup lookup) {

@@ -1,6 +1,5 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;

@@ -1,15 +1,15 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.function.Argument;
-import java.util.ArrayList;
-import dev.spar.core.function.Call;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.loop.FieldName;
+import dev.spar.core.function.Argument;
+import dev.spar.core.function.Call;
 import dev.spar.core.function.Invocation;
-import java.util.List;
 import dev.spar.core.function.MemberCall;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.loop.FieldName;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the arguments of the calls that join tables, without evaluating them. */
 public final class JoinCalls {
@@ -29,7 +29,12 @@ public final class JoinCalls {
    * @param switched the field that {@code switch} replaces, and then its time field
    * @param matched what the dimension is matched on; none for its key
    */
-  record Section(List<FieldName> switched, List<Expr> keys, Expr dimension, List<Expr> matched, List<Added> added) {}
+  record Section(
+      List<FieldName> switched,
+      List<Expr> keys,
+      Expr dimension,
+      List<Expr> matched,
+      List<Added> added) {}
 
   private JoinCalls() {}
 
@@ -38,7 +43,9 @@ public final class JoinCalls {
     if (expr instanceof MemberCall call) {
       return sectionsOf(call).stream().map(Section::dimension).toList();
     }
-    return expr instanceof Call call ? operandsOf(call.invocation()).stream().map(Operand::table).toList() : List.of();
+    return expr instanceof Call call
+        ? operandsOf(call.invocation()).stream().map(Operand::table).toList()
+        : List.of();
   }
 
   /** None unless it is a {@code join()} without options. */
@@ -55,7 +62,8 @@ public final class JoinCalls {
       operand.collect(tables, keys);
       List<FieldName> names = Calls.namesIn(operand);
       for (Expr table : tables) {
-        operands.add(new Operand(table, names.isEmpty() ? table.defaultName() : names.get(0).name(), keys));
+        operands.add(
+            new Operand(table, names.isEmpty() ? table.defaultName() : names.get(0).name(), keys));
       }
     }
     return operands;
@@ -71,11 +79,24 @@ public final class JoinCalls {
     }
     List<Section> sections = new ArrayList<>();
     for (Argument section : given.elements()) {
-      List<Argument> parts = section instanceof Argument.Compound compound ? compound.components() : List.of();
+      List<Argument> parts =
+          section instanceof Argument.Compound compound ? compound.components() : List.of();
       if (parts.size() == 4 && parts.get(2) instanceof Argument.Unevaluated dimension) {
-        sections.add(new Section(Calls.namesIn(section), List.of(), dimension.expr(), loopsIn(parts.get(3)), List.of()));
+        sections.add(
+            new Section(
+                Calls.namesIn(section),
+                List.of(),
+                dimension.expr(),
+                loopsIn(parts.get(3)),
+                List.of()));
       } else if (parts.size() == 4 && parts.get(1) instanceof Argument.Unevaluated dimension) {
-        sections.add(new Section(List.of(), loopsIn(parts.get(0)), dimension.expr(), loopsIn(parts.get(2)), added(parts.get(3))));
+        sections.add(
+            new Section(
+                List.of(),
+                loopsIn(parts.get(0)),
+                dimension.expr(),
+                loopsIn(parts.get(2)),
+                added(parts.get(3))));
       } else {
         return List.of();
       }
@@ -85,10 +106,13 @@ public final class JoinCalls {
 
   private static List<Added> added(Argument fields) {
     List<Added> added = new ArrayList<>();
-    for (Argument field : fields instanceof Argument.Repeated list ? list.elements() : List.<Argument>of()) {
+    for (Argument field :
+        fields instanceof Argument.Repeated list ? list.elements() : List.<Argument>of()) {
       List<Expr> values = loopsIn(field);
       List<FieldName> names = Calls.namesIn(field);
-      added.add(new Added(values.isEmpty() ? null : values.get(0), names.isEmpty() ? null : names.get(0)));
+      added.add(
+          new Added(
+              values.isEmpty() ? null : values.get(0), names.isEmpty() ? null : names.get(0)));
     }
     return added;
   }

@@ -26,11 +26,13 @@ public final class LiveFields {
   private final Set<String> holders = new HashSet<>();
 
   private final Set<String> passedAsNames = new HashSet<>();
+  private final boolean seesIdentity;
   private boolean everything;
   private boolean mixed;
   private boolean keySet;
 
-  private LiveFields(Context context) {
+  private LiveFields(Context context, boolean seesIdentity) {
+    this.seesIdentity = seesIdentity;
     this.context = context;
   }
 
@@ -41,7 +43,17 @@ public final class LiveFields {
    */
   public static @Nullable Set<String> among(
       List<String> fields, Context context, Consumer<LiveFields> code) {
-    LiveFields reach = new LiveFields(context);
+    return among(fields, context, false, code);
+  }
+
+  /** Whether the code only reads fields, so that it could not tell the records from copies. */
+  static boolean areOnlyRead(List<String> fields, Context context, Consumer<LiveFields> code) {
+    return among(fields, context, true, code) != null;
+  }
+
+  private static @Nullable Set<String> among(
+      List<String> fields, Context context, boolean seesIdentity, Consumer<LiveFields> code) {
+    LiveFields reach = new LiveFields(context, seesIdentity);
     for (int known = -1; known < reach.facts() && !reach.everything; ) {
       known = reach.facts();
       code.accept(reach);
@@ -62,6 +74,11 @@ public final class LiveFields {
   /** Notes that a value goes where it cannot be followed, or is looked at as a whole. */
   public void expose(boolean marked) {
     everything |= marked;
+  }
+
+  /** Notes that a marked record may be written to, or be matched as itself. */
+  void needIdentity(boolean marked) {
+    expose(marked && seesIdentity);
   }
 
   public boolean isEverything() {

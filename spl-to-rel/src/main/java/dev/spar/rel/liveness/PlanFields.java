@@ -1,26 +1,24 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.join.DynamicFilter;
-import dev.spar.core.join.DynamicFilterSource;
-import dev.spar.core.join.LookupJoin;
-import dev.spar.core.step.Prefilter;
-import java.util.stream.Stream;
-import dev.spar.core.join.TableJoin;
-
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.group.Groups;
+import dev.spar.core.join.DynamicFilter;
+import dev.spar.core.join.DynamicFilterSource;
 import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Lookup;
+import dev.spar.core.join.LookupJoin;
 import dev.spar.core.join.MergeJoin;
 import dev.spar.core.join.Switch;
+import dev.spar.core.join.TableJoin;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.sort.Merge;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.TopN;
 import dev.spar.core.step.Combination;
+import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
 import dev.spar.core.step.Run;
@@ -33,6 +31,7 @@ import dev.spar.core.stream.Surround;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The field names of a plan's members, where they are known before it runs. */
@@ -55,7 +54,10 @@ public final class PlanFields {
 
   private static List<String> of(Step step, Plan input) {
     if (step instanceof Select
-        || step instanceof Prefilter || step instanceof DynamicFilter || step instanceof DynamicFilterSource || step instanceof Take
+        || step instanceof Prefilter
+        || step instanceof DynamicFilter
+        || step instanceof DynamicFilterSource
+        || step instanceof Take
         || step instanceof Sort
         || step instanceof TopN
         || step instanceof Switch
@@ -104,7 +106,8 @@ public final class PlanFields {
     if (combination instanceof LookupJoin join) {
       return of(join.step(), inputs.get(0));
     } else if (combination instanceof TableJoin join) {
-      return Stream.concat(join.streamed().names().stream(), join.indexed().names().stream()).toList();
+      return Stream.concat(join.streamed().names().stream(), join.indexed().names().stream())
+          .toList();
     } else if (combination instanceof HashJoin join) {
       return makesRecords(join.kind()) ? join.names() : of(inputs.get(0));
     } else if (combination instanceof MergeJoin join) {

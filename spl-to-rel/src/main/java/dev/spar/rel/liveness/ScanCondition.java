@@ -1,25 +1,27 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.exec.Batch;
-import dev.spar.core.source.FilteredSource;
-import java.util.List;
-import dev.spar.core.error.Location;
-import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.step.Prefilter;
-import dev.spar.core.source.RowTest;
-import dev.spar.core.step.Select;
 import dev.spar.core.data.Seq;
-import java.util.Set;
-import dev.spar.core.source.Source;
+import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.source.FilteredSource;
+import dev.spar.core.source.RowTest;
+import dev.spar.core.source.Source;
+import dev.spar.core.step.Prefilter;
+import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
+import java.util.List;
+import java.util.Set;
 
 /**
- * A {@link Select} or {@link Prefilter} that a scan runs. It is pure, and looks at one row at a time.
+ * A {@link Select} or {@link Prefilter} that a scan runs. It is pure, and looks at one row at a
+ * time.
  *
  * @param fields those that it reads
  */
-record ScanCondition(Step step, Location location, Set<String> fields) implements FilteredSource.Filter, RowTest {
+record ScanCondition(Step step, Location location, Set<String> fields)
+    implements FilteredSource.Filter, RowTest {
   @Override
   public Source addTo(List<RowTest> tests, Source source) {
     tests.add(this);
@@ -29,7 +31,9 @@ record ScanCondition(Step step, Location location, Set<String> fields) implement
   @Override
   public int[] passing(Seq table) {
     try {
-      return step instanceof Prefilter early ? early.passing(Batch.of(table)) : ((Select) step).condition().matches(Batch.of(table));
+      return step instanceof Prefilter early
+          ? early.passing(Batch.of(table))
+          : ((Select) step).condition().matches(Batch.of(table));
     } catch (SplException e) {
       throw e.at(location);
     }

@@ -1,12 +1,5 @@
 package dev.spar.rel.liveness;
 
-import dev.spar.core.join.DynamicFilter;
-import dev.spar.core.join.DynamicFilterSource;
-import dev.spar.core.join.LookupJoin;
-import java.util.Map;
-import dev.spar.core.step.Prefilter;
-import dev.spar.core.join.TableJoin;
-
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Avg;
@@ -31,10 +24,14 @@ import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.group.SpillingGroups;
 import dev.spar.core.group.Total;
 import dev.spar.core.group.Totals;
+import dev.spar.core.join.DynamicFilter;
+import dev.spar.core.join.DynamicFilterSource;
 import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Lookup;
+import dev.spar.core.join.LookupJoin;
 import dev.spar.core.join.MergeJoin;
 import dev.spar.core.join.Switch;
+import dev.spar.core.join.TableJoin;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
@@ -47,6 +44,7 @@ import dev.spar.core.step.Combination;
 import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.FirstMatch;
 import dev.spar.core.step.Flatten;
+import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.ProjectEach;
 import dev.spar.core.step.Run;
@@ -58,6 +56,7 @@ import dev.spar.core.stream.Concatenation;
 import dev.spar.core.stream.Surround;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Follows marked members through steps and combinations. */
@@ -124,6 +123,7 @@ final class StepFlow {
       compare(step.expressions(), nest);
       return false;
     } else if (step instanceof Switch switching) {
+      reach.needIdentity(!switching.copies());
       switching.links().forEach(this::link);
       return true;
     } else if (step instanceof Lookup lookup) {
@@ -157,9 +157,13 @@ final class StepFlow {
     if (combination instanceof LookupJoin join) {
       return input == 0 ? follow(join.step(), LoopNest.NONE) : dimension(join, input, nest);
     } else if (combination instanceof TableJoin join) {
-      join.keys().forEach(key -> reach.expose(follow(input == 0 ? key.streamed() : key.indexed(), nest)));
+      join.keys()
+          .forEach(key -> reach.expose(follow(input == 0 ? key.streamed() : key.indexed(), nest)));
       // Whatever else it computes, it computes on copies of these fields.
-      (input == 0 ? join.streamed() : join.indexed()).fields().names().forEach(name -> reach.expose(reach.read(name, true)));
+      (input == 0 ? join.streamed() : join.indexed())
+          .fields()
+          .names()
+          .forEach(name -> reach.expose(reach.read(name, true)));
       return false;
     } else if (combination instanceof HashJoin join) {
       compare(join.keys().get(input), nest);
@@ -193,7 +197,9 @@ final class StepFlow {
 
   private void prefilter(Prefilter early, LoopNest nest) {
     for (Map<String, String> view : early.views()) {
-      view.forEach((name, field) -> reach.define(name, field.equals(Prefilter.MEMBER) || reach.read(field, false)));
+      view.forEach(
+          (name, field) ->
+              reach.define(name, field.equals(Prefilter.MEMBER) || reach.read(field, false)));
     }
     early.expressions().forEach(value -> follow(value, nest));
   }
@@ -251,8 +257,10 @@ final class StepFlow {
   private void link(Switch.Link link) {
     for (FieldName field : Arrays.asList(link.field(), link.time())) {
       if (field != null) {
+        reach.needIdentity(reach.holds(field.name()));
         // Records match by identity, but turning them back into keys reads those.
-reach.expose((reach.read(field.name(), true) && link.dimension() == null) || field.number() > 0);
+        reach.expose(
+            (reach.read(field.name(), true) && link.dimension() == null) || field.number() > 0);
       }
     }
   }

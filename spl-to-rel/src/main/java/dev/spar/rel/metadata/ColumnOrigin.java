@@ -1,23 +1,23 @@
 package dev.spar.rel.metadata;
 
-import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.data.Temporals;
+import dev.spar.core.data.Type;
 import dev.spar.core.source.FieldStatistics;
+import dev.spar.rel.algebra.ScanRel;
+import dev.spar.rel.algebra.ScriptRel;
+import dev.spar.rel.schema.TableType;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.step.Project;
-import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import dev.spar.rel.algebra.ScanRel;
-import dev.spar.rel.algebra.ScriptRel;
-import org.apache.calcite.rel.core.SetOp;
-import dev.spar.core.sort.Sort;
-import org.apache.calcite.rel.core.TableScan;
-import dev.spar.rel.schema.TableType;
-import dev.spar.core.data.Temporals;
-import dev.spar.core.data.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored column that a column of a node repeats.
@@ -29,22 +29,31 @@ public record ColumnOrigin(FieldStatistics statistics, double tableRows) {
   public static @Nullable ColumnOrigin of(RelNode node, int column) {
     RelNode rel = node.stripped();
     if (rel instanceof ScanRel scan) {
-      return new ColumnOrigin(scan.statistics(column), scan.estimateRowCount(scan.getCluster().getMetadataQuery()));
+      return new ColumnOrigin(
+          scan.statistics(column), scan.estimateRowCount(scan.getCluster().getMetadataQuery()));
     } else if (rel instanceof ScriptRel script) {
       ScriptRel.Origin origin = script.origin(column);
-      return origin == null || origin.column() < 0 ? null : of(script.getInput(origin.input()), origin.column());
+      return origin == null || origin.column() < 0
+          ? null
+          : of(script.getInput(origin.input()), origin.column());
     } else if (rel instanceof TableScan scan) {
       TableType table = scan.getTable().unwrap(TableType.class);
-      return table == null ? null : new ColumnOrigin(table.statistics(column), scan.getTable().getRowCount());
+      return table == null
+          ? null
+          : new ColumnOrigin(table.statistics(column), scan.getTable().getRowCount());
     } else if (rel instanceof Project project) {
       return of(project.getInput(), project.getProjects().get(column));
     } else if (rel instanceof Aggregate groups) {
-      return column < groups.getGroupCount() ? of(groups.getInput(), groups.getGroupSet().nth(column)) : null;
+      return column < groups.getGroupCount()
+          ? of(groups.getInput(), groups.getGroupSet().nth(column))
+          : null;
     } else if (rel instanceof Join join) {
       int left = join.getLeft().getRowType().getFieldCount();
       return column < left ? of(join.getLeft(), column) : of(join.getRight(), column - left);
     }
-    return rel instanceof Filter || rel instanceof Sort || rel instanceof SetOp ? of(rel.getInput(0), column) : null;
+    return rel instanceof Filter || rel instanceof Sort || rel instanceof SetOp
+        ? of(rel.getInput(0), column)
+        : null;
   }
 
   /** Likewise for an expression over a node. */

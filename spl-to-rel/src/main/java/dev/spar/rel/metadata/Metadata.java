@@ -1,29 +1,29 @@
 package dev.spar.rel.metadata;
 
-import dev.spar.core.aggregate.Aggregate;
-import org.apache.calcite.rel.metadata.BuiltInMetadata;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.util.ImmutableBitSet;
+import dev.spar.rel.algebra.ScriptRel;
+import dev.spar.rel.schema.TableType;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.metadata.BuiltInMetadata;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.step.Project;
 import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.core.sort.Sort;
-import org.apache.calcite.rel.core.TableScan;
-import dev.spar.rel.schema.TableType;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spar's answers to Calcite's questions on rows, selectivity and distinct values. Calcite's usual
@@ -35,7 +35,8 @@ public final class Metadata {
 
   /** Making these takes a tenth of a second, and only SQL's converter and stock rules ask them. */
   private static final class Stock {
-    static final MetadataHandlerProvider HANDLERS = new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
+    static final MetadataHandlerProvider HANDLERS =
+        new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
   }
 
   private Metadata() {}
@@ -50,25 +51,29 @@ public final class Metadata {
 
   private static RelMetadataQuery query(boolean withStock) {
     List<MetadataHandler<?>> own = List.of(new Rows(), new Shares(), new Populations());
-    return new RelMetadataQuery(new MetadataHandlerProvider() {
-      @Override
-      @SuppressWarnings("NullAway") // A handler that is never asked may be missing.
-      public <H extends MetadataHandler<?>> H handler(Class<H> type) {
-        for (MetadataHandler<?> handler : own) {
-          if (type.isInstance(handler)) {
-            return type.cast(handler);
+    return new RelMetadataQuery(
+        new MetadataHandlerProvider() {
+          @Override
+          @SuppressWarnings("NullAway") // A handler that is never asked may be missing.
+          public <H extends MetadataHandler<?>> H handler(Class<H> type) {
+            for (MetadataHandler<?> handler : own) {
+              if (type.isInstance(handler)) {
+                return type.cast(handler);
+              }
+            }
+            return withStock ? Stock.HANDLERS.handler(type) : null;
           }
-        }
-        return withStock ? Stock.HANDLERS.handler(type) : null;
-      }
-    });
+        });
   }
 
   /** Whether the rows of a node are certain to ascend by these of its columns, nulls first. */
   public static boolean ascendsBy(RelNode rel, List<? extends RexNode> keys) {
     List<Integer> order = ascending(rel.stripped());
-    return !keys.isEmpty() && keys.size() <= order.size()
-        && IntStream.range(0, keys.size()).allMatch(i -> keys.get(i) instanceof RexInputRef key && key.getIndex() == order.get(i));
+    return !keys.isEmpty()
+        && keys.size() <= order.size()
+        && IntStream.range(0, keys.size())
+            .allMatch(
+                i -> keys.get(i) instanceof RexInputRef key && key.getIndex() == order.get(i));
   }
 
   private static List<Integer> ascending(RelNode rel) {
@@ -79,12 +84,21 @@ public final class Metadata {
       return table == null ? List.of() : table.ascending();
     } else if (rel instanceof Sort sort) {
       return sort.getCollation().getFieldCollations().stream()
-          .takeWhile(key -> !key.direction.isDescending() && key.nullDirection == RelFieldCollation.NullDirection.FIRST)
-          .map(RelFieldCollation::getFieldIndex).toList();
+          .takeWhile(
+              key ->
+                  !key.direction.isDescending()
+                      && key.nullDirection == RelFieldCollation.NullDirection.FIRST)
+          .map(RelFieldCollation::getFieldIndex)
+          .toList();
     } else if (rel instanceof Project project && !project.containsOver()) {
       return ascending(project.getInput().stripped()).stream()
-          .map(column -> project.getProjects().indexOf(RexInputRef.of(column, project.getInput().getRowType())))
-          .takeWhile(column -> column >= 0).toList();
+          .map(
+              column ->
+                  project
+                      .getProjects()
+                      .indexOf(RexInputRef.of(column, project.getInput().getRowType())))
+          .takeWhile(column -> column >= 0)
+          .toList();
     }
     return rel instanceof Filter filter ? ascending(filter.getInput().stripped()) : List.of();
   }
@@ -106,7 +120,8 @@ public final class Metadata {
 
     private static double estimate(RelNode rel, RelMetadataQuery query) {
       if (rel instanceof Filter filter) {
-        return query.getRowCount(filter.getInput()) * share(filter.getInput(), filter.getCondition());
+        return query.getRowCount(filter.getInput())
+            * share(filter.getInput(), filter.getCondition());
       } else if (rel instanceof Join join) {
         double left = query.getRowCount(join.getLeft());
         double right = query.getRowCount(join.getRight());
@@ -115,7 +130,9 @@ public final class Metadata {
         double rows = query.getRowCount(groups.getInput());
         Double keys = query.getPopulationSize(groups.getInput(), groups.getGroupSet());
         return Math.min(rows, keys != null ? keys : rows / USUAL_GROUP);
-      } else if (rel instanceof Sort sort && sort.fetch instanceof RexLiteral limit && limit.getValue() instanceof Number count) {
+      } else if (rel instanceof Sort sort
+          && sort.fetch instanceof RexLiteral limit
+          && limit.getValue() instanceof Number count) {
         return Math.min(query.getRowCount(sort.getInput()), count.doubleValue());
       }
       return rel.estimateRowCount(query);
@@ -130,12 +147,18 @@ public final class Metadata {
     return switch (type) {
       case SEMI -> left * Math.min(1, matches);
       case ANTI -> left * Math.max(0.1, 1 - matches);
-      default -> Math.max(left * matches, Math.max(type.generatesNullsOnRight() ? left : 1, type.generatesNullsOnLeft() ? right : 1));
+      default ->
+          Math.max(
+              left * matches,
+              Math.max(
+                  type.generatesNullsOnRight() ? left : 1,
+                  type.generatesNullsOnLeft() ? right : 1));
     };
   }
 
   private static double share(RelNode rel, RexNode condition) {
-    return new Selectivity(value -> ColumnOrigin.of(rel, value), rel.getCluster().getRexBuilder()).of(condition);
+    return new Selectivity(value -> ColumnOrigin.of(rel, value), rel.getCluster().getRexBuilder())
+        .of(condition);
   }
 
   private static final class Shares implements BuiltInMetadata.Selectivity.Handler {
@@ -147,7 +170,8 @@ public final class Metadata {
 
   private static final class Populations implements BuiltInMetadata.PopulationSize.Handler {
     @Override
-    public @Nullable Double getPopulationSize(RelNode rel, RelMetadataQuery query, ImmutableBitSet columns) {
+    public @Nullable Double getPopulationSize(
+        RelNode rel, RelMetadataQuery query, ImmutableBitSet columns) {
       double values = 1;
       double mostRows = 1;
       for (int column : columns) {

@@ -1,25 +1,25 @@
 package dev.spar.rel.metadata;
 
+import dev.spar.core.data.Seq;
 import dev.spar.core.value.Formats;
-import java.util.function.Function;
+import dev.spar.rel.algebra.SplOperator;
+import dev.spar.rel.algebra.SqlTypes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.util.Sarg;
-import dev.spar.core.data.Seq;
-import dev.spar.rel.algebra.SplOperator;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import dev.spar.rel.algebra.SqlTypes;
-import java.util.stream.Stream;
+import org.apache.calcite.util.Sarg;
+import org.jspecify.annotations.Nullable;
 
 /** The share of rows for which a condition of either language holds, if columns are independent. */
 public final class Selectivity {
@@ -49,17 +49,24 @@ public final class Selectivity {
       case IS_TRUE -> of(operands.get(0));
       case SEARCH -> search(condition);
       case EQUALS, IS_NOT_DISTINCT_FROM -> equality(operands.get(0), operands.get(1));
-      case NOT_EQUALS, IS_DISTINCT_FROM -> Math.max(OF_EQUALITY, 1 - equality(operands.get(0), operands.get(1)));
-      case IN -> SplOperator.detailOf(operands.get(0)) instanceof Seq choices && operands.size() == 2 ? among(operands.get(1), choices.size()) : OF_ANYTHING;
+      case NOT_EQUALS, IS_DISTINCT_FROM ->
+          Math.max(OF_EQUALITY, 1 - equality(operands.get(0), operands.get(1)));
+      case IN ->
+          SplOperator.detailOf(operands.get(0)) instanceof Seq choices && operands.size() == 2
+              ? among(operands.get(1), choices.size())
+              : OF_ANYTHING;
       case IS_NULL -> nulls(operands.get(0));
       case IS_NOT_NULL -> 1 - nulls(operands.get(0));
       case LIKE -> OF_PATTERN;
-      case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL -> ofAll(List.of(condition));
+      case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          ofAll(List.of(condition));
       default -> OF_ANYTHING;
     };
   }
 
-  /** Bounds on one column make a range, and equalities between two tables one key of several parts. */
+  /**
+   * Bounds on one column make a range, and equalities between two tables one key of several parts.
+   */
   public double ofAll(List<RexNode> terms) {
     Map<RexNode, double[]> ranges = new HashMap<>();
     Map<List<Double>, Double> keys = new HashMap<>();
@@ -69,7 +76,9 @@ public final class Selectivity {
       List<RexNode> sides = term instanceof RexCall call ? call.getOperands() : List.of();
       if (SqlKind.ORDER_COMPARISON.contains(kind)) {
         boolean upper = kind == SqlKind.LESS_THAN || kind == SqlKind.LESS_THAN_OR_EQUAL;
-        boolean bounded = bound(sides.get(0), sides.get(1), upper, ranges) || bound(sides.get(1), sides.get(0), !upper, ranges);
+        boolean bounded =
+            bound(sides.get(0), sides.get(1), upper, ranges)
+                || bound(sides.get(1), sides.get(0), !upper, ranges);
         share *= bounded ? 1 : OF_ANYTHING;
         continue;
       }
@@ -81,7 +90,9 @@ public final class Selectivity {
       } else {
         // Tables are told apart by their sizes, and the smaller has at most one row for each key.
         double fewer = Math.min(a.tableRows(), b.tableRows());
-        keys.merge(List.of(fewer, Math.max(a.tableRows(), b.tableRows())), of(term),
+        keys.merge(
+            List.of(fewer, Math.max(a.tableRows(), b.tableRows())),
+            of(term),
             (x, y) -> Math.min(Math.min(x, y), Math.max(x * y, 1 / Math.max(1, fewer))));
       }
     }
@@ -92,13 +103,15 @@ public final class Selectivity {
   }
 
   /** Narrows the column's range: the shares below its two ends, and the share of one value. */
-  private boolean bound(RexNode column, RexNode limit, boolean upper, Map<RexNode, double[]> ranges) {
+  private boolean bound(
+      RexNode column, RexNode limit, boolean upper, Map<RexNode, double[]> ranges) {
     ColumnOrigin origin = origins.apply(column);
     double below = origin == null ? Double.NaN : origin.shareBelow(position(limit));
     if (origin == null || Double.isNaN(below)) {
       return false;
     }
-    double[] range = ranges.computeIfAbsent(column, absent -> new double[] {0, 1, 1 / origin.distinct()});
+    double[] range =
+        ranges.computeIfAbsent(column, absent -> new double[] {0, 1, 1 / origin.distinct()});
     range[upper ? 1 : 0] = upper ? Math.min(range[1], below) : Math.max(range[0], below);
     return true;
   }
@@ -119,21 +132,32 @@ public final class Selectivity {
 
   /** A column that refers to a key has no more values than that, whatever its own estimate says. */
   private double equality(RexNode left, RexNode right) {
-    List<ColumnOrigin> known = Stream.of(left, right).map(origins).filter(Objects::nonNull).toList();
-    return 1 / known.stream().filter(ColumnOrigin::isKeyLike).mapToDouble(ColumnOrigin::distinct).min()
-        .orElse(known.stream().mapToDouble(ColumnOrigin::distinct).max().orElse(1 / OF_EQUALITY));
+    List<ColumnOrigin> known =
+        Stream.of(left, right).map(origins).filter(Objects::nonNull).toList();
+    return 1
+        / known.stream()
+            .filter(ColumnOrigin::isKeyLike)
+            .mapToDouble(ColumnOrigin::distinct)
+            .min()
+            .orElse(
+                known.stream().mapToDouble(ColumnOrigin::distinct).max().orElse(1 / OF_EQUALITY));
   }
 
   private double nulls(RexNode value) {
     ColumnOrigin origin = origins.apply(value);
-    return origin == null ? OF_EQUALITY : Math.max(0.001, Math.min(0.999, origin.statistics().nulls()));
+    return origin == null
+        ? OF_EQUALITY
+        : Math.max(0.001, Math.min(0.999, origin.statistics().nulls()));
   }
 
   /** Roughly where a constant lies, as in {@link ColumnOrigin#position}. */
   private static double position(RexNode constant) {
     if (constant instanceof RexLiteral literal) {
-      if (SqlTypeUtil.isInterval(literal.getType()) && literal.getValue() instanceof Number length) {
-        return SqlTypeName.YEAR_INTERVAL_TYPES.contains(literal.getType().getSqlTypeName()) ? length.doubleValue() * DAYS_A_MONTH : length.doubleValue() / MILLIS_A_DAY;
+      if (SqlTypeUtil.isInterval(literal.getType())
+          && literal.getValue() instanceof Number length) {
+        return SqlTypeName.YEAR_INTERVAL_TYPES.contains(literal.getType().getSqlTypeName())
+            ? length.doubleValue() * DAYS_A_MONTH
+            : length.doubleValue() / MILLIS_A_DAY;
       }
       Object value = SqlTypes.isPlain(literal.getType()) ? SqlTypes.valueOf(literal) : null;
       return ColumnOrigin.position(value instanceof String text ? Formats.recognise(text) : value);
@@ -143,7 +167,10 @@ public final class Selectivity {
       case CAST -> position(operands.get(0));
       case PLUS -> position(operands.get(0)) + position(operands.get(1));
       case MINUS -> position(operands.get(0)) - position(operands.get(1));
-      default -> SplOperator.meaningOf(constant) == SqlKind.DYNAMIC_PARAM ? ColumnOrigin.position(SplOperator.detailOf(constant)) : Double.NaN;
+      default ->
+          SplOperator.meaningOf(constant) == SqlKind.DYNAMIC_PARAM
+              ? ColumnOrigin.position(SplOperator.detailOf(constant))
+              : Double.NaN;
     };
   }
 }

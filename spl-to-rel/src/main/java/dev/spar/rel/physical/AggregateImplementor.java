@@ -1,8 +1,5 @@
 package dev.spar.rel.physical;
 
-import dev.spar.rel.metadata.Metadata;
-import dev.spar.rel.schema.ColumnUse;
-
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.aggregate.Avg;
@@ -33,6 +30,8 @@ import dev.spar.core.step.OrElse;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.SqlAggregates;
 import dev.spar.rel.algebra.SqlTypes;
+import dev.spar.rel.metadata.Metadata;
+import dev.spar.rel.schema.ColumnUse;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,8 +112,19 @@ final class AggregateImplementor {
             default -> null;
           });
     }
-    boolean streams = Metadata.ascendsBy(aggregate.getInput(), aggregate.getGroupSet().asList().stream().map(key -> rex.makeInputRef(aggregate.getInput(), key)).toList());
-    Plan plan = implementor.then(input.plan(), streams ? new Groups(new Grouping(keys, Grouping.Kind.ADJACENT, false), values, Layout.USUAL) : groups(keys, values));
+    boolean streams =
+        Metadata.ascendsBy(
+            aggregate.getInput(),
+            aggregate.getGroupSet().asList().stream()
+                .map(key -> rex.makeInputRef(aggregate.getInput(), key))
+                .toList());
+    Plan plan =
+        implementor.then(
+            input.plan(),
+            streams
+                ? new Groups(
+                    new Grouping(keys, Grouping.Kind.ADJACENT, false), values, Layout.USUAL)
+                : groups(keys, values));
     if (keys.isEmpty()) {
       Store row = new Store(Shape.of(names));
       row.append(ofNothing.toArray());

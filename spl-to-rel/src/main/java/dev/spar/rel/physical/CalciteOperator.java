@@ -1,5 +1,4 @@
 package dev.spar.rel.physical;
-import dev.spar.rel.schema.ColumnUse;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -14,6 +13,7 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.step.Combination;
 import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.rules.Optimizer;
+import dev.spar.rel.schema.ColumnUse;
 import dev.spar.rel.sql.SqlErrors;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,30 +1,21 @@
 package dev.spar.rel.physical;
 
-import java.util.Arrays;
-import dev.spar.core.expr.Context;
-import dev.spar.rel.rules.Optimizer;
-import org.apache.calcite.plan.RelDigest;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexUtil;
-import dev.spar.core.source.Source;
-import dev.spar.core.plan.Spool;
-import dev.spar.rel.schema.ColumnUse;
-import dev.spar.rel.schema.SourceTable;
-
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Recursion;
+import dev.spar.core.plan.Spool;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
 import dev.spar.core.sort.TopN;
-import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Source;
 import dev.spar.core.step.OrElse;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
@@ -34,12 +25,17 @@ import dev.spar.core.step.Take;
 import dev.spar.core.stream.Concatenation;
 import dev.spar.core.value.Values;
 import dev.spar.rel.algebra.SqlTypes;
+import dev.spar.rel.rules.Optimizer;
+import dev.spar.rel.schema.ColumnUse;
+import dev.spar.rel.schema.SourceTable;
 import dev.spar.rel.schema.TableType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.calcite.plan.RelDigest;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -52,9 +48,11 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -91,18 +89,27 @@ public final class Implementor {
     }
     Relation rows = lower(query, ColumnUse.all(query, ColumnUse.PASSED));
     Plan named = renamed(rows, ColumnUse.all(query, ColumnUse.PASSED), names);
-    return then(named, new OrElse(Seq.table(new Store(Shape.of(names))))).withEstimate(rowsOf(query));
+    return then(named, new OrElse(Seq.table(new Store(Shape.of(names)))))
+        .withEstimate(rowsOf(query));
   }
 
   /** Records with some columns of a table, each of exactly its SQL type, that pass some filters. */
-  public static Plan select(SourceTable table, List<Integer> columns, List<RexNode> filters, RexBuilder rex, Context context) {
+  public static Plan select(
+      SourceTable table,
+      List<Integer> columns,
+      List<RexNode> filters,
+      RexBuilder rex,
+      Context context) {
     RexNode condition = RexUtil.composeConjunction(rex, filters);
     ColumnUse[] uses = new ColumnUse[table.names().size()];
     Arrays.setAll(uses, column -> columns.contains(column) ? ColumnUse.INSPECTED : ColumnUse.NONE);
     ColumnUse.INSPECTED.addTo(uses, condition);
     Plan rows = table.scan(uses, true);
-    RexTranslator translator = new RexTranslator(new Environment(context, rows.location(), List.of(), rex), table.names());
-    return filters.isEmpty() ? rows : rows.then(new Select(translator.condition(condition)), rows.location());
+    RexTranslator translator =
+        new RexTranslator(new Environment(context, rows.location(), List.of(), rex), table.names());
+    return filters.isEmpty()
+        ? rows
+        : rows.then(new Select(translator.condition(condition)), rows.location());
   }
 
   Relation lower(RelNode rel, ColumnUse[] uses) {
@@ -132,7 +139,9 @@ public final class Implementor {
     }
     usedCalciteOperator |= lowered == null;
     lowered = lowered != null ? lowered : CalciteOperator.lower(rel, this);
-    return lowered.plan().estimate() == Plan.NO_ESTIMATE ? new Relation(lowered.plan().withEstimate(rowsOf(rel)), lowered.fields()) : lowered;
+    return lowered.plan().estimate() == Plan.NO_ESTIMATE
+        ? new Relation(lowered.plan().withEstimate(rowsOf(rel)), lowered.fields())
+        : lowered;
   }
 
   static double rowsOf(RelNode rel) {
@@ -146,7 +155,9 @@ public final class Implementor {
     if (rows == null) {
       rows = new AggregateImplementor(this, aggregate).lower();
       if (rows != null && occurrences.getOrDefault(digest, 0) > 1) {
-        Source spool = new Spool(rows.plan().withEstimate(rowsOf(aggregate)), rows.fields(), environment.context);
+        Source spool =
+            new Spool(
+                rows.plan().withEstimate(rowsOf(aggregate)), rows.fields(), environment.context);
         rows = new Relation(new Plan.Scan(spool, environment.location), rows.fields());
         spools.put(digest, rows);
       }
@@ -156,7 +167,9 @@ public final class Implementor {
 
   /** The rounds of a recursion run apart from the rest, so nothing in one is shared. */
   private void countAggregates(RelNode rel) {
-    boolean repeated = rel instanceof LogicalAggregate && occurrences.merge(rel.getRelDigest(), 1, Integer::sum) > 1;
+    boolean repeated =
+        rel instanceof LogicalAggregate
+            && occurrences.merge(rel.getRelDigest(), 1, Integer::sum) > 1;
     if (!repeated) {
       rel.getInputs().forEach(this::countAggregates);
     }

@@ -1,9 +1,5 @@
 package dev.spar.rel.physical;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.spar.rel.schema.ColumnUse;
-
 import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.join.TableJoin;
@@ -11,9 +7,12 @@ import dev.spar.core.join.TableJoin.Kind;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.tuning.Thresholds;
+import dev.spar.rel.schema.ColumnUse;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -95,26 +94,40 @@ final class JoinImplementor {
         new Plan.Combine(
             swaps ? List.of(right.plan(), left.plan()) : List.of(left.plan(), right.plan()),
             new TableJoin(
-                kind(swaps), keys, condition, swaps ? second : first, swaps ? first : second, ranges(others, swaps, overInputs)),
+                kind(swaps),
+                keys,
+                condition,
+                swaps ? second : first,
+                swaps ? first : second,
+                ranges(others, swaps, overInputs)),
             implementor.environment.location);
     return new Relation(plan, names.subList(0, uses.length));
   }
 
   /** What the inequalities between the inputs say of values of the held one, the tightest first. */
-  private List<TableJoin.Range> ranges(List<RexNode> terms, boolean swaps, RexTranslator translator) {
+  private List<TableJoin.Range> ranges(
+      List<RexNode> terms, boolean swaps, RexTranslator translator) {
     Map<Expr, @Nullable MemberExpr[]> ends = new LinkedHashMap<>();
     for (RexNode term : terms) {
-      List<RexNode> sides = term.isA(SqlKind.ORDER_COMPARISON) ? ((RexCall) term).getOperands() : List.of();
+      List<RexNode> sides =
+          term.isA(SqlKind.ORDER_COMPARISON) ? ((RexCall) term).getOperands() : List.of();
       for (int held = 0; held < sides.size(); held++) {
         if (reads(sides.get(held), swaps) && reads(sides.get(1 - held), !swaps)) {
           List<Expr> values = translator.comparands((RexCall) term);
           boolean firstIsLess = term.isA(SqlKind.LESS_THAN) || term.isA(SqlKind.LESS_THAN_OR_EQUAL);
-          ends.computeIfAbsent(values.get(held), absent -> new MemberExpr[2])[firstIsLess == (held == 0) ? 1 : 0] = implementor.environment.inLoop(values.get(1 - held));
+          ends.computeIfAbsent(values.get(held), absent -> new MemberExpr[2])[
+                  firstIsLess == (held == 0) ? 1 : 0] =
+              implementor.environment.inLoop(values.get(1 - held));
         }
       }
     }
     List<TableJoin.Range> ranges = new ArrayList<>();
-    ends.forEach((value, both) -> ranges.add(both[0] != null && both[1] != null ? 0 : ranges.size(), new TableJoin.Range(implementor.environment.inLoop(value), both[0], both[1], false)));
+    ends.forEach(
+        (value, both) ->
+            ranges.add(
+                both[0] != null && both[1] != null ? 0 : ranges.size(),
+                new TableJoin.Range(
+                    implementor.environment.inLoop(value), both[0], both[1], false)));
     return ranges;
   }
 

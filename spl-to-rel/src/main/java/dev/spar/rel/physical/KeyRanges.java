@@ -1,27 +1,27 @@
 package dev.spar.rel.physical;
 
-import java.util.ArrayList;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.core.data.Type;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.step.FirstMatch;
-import dev.spar.core.source.KeyRange;
-import java.util.List;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.rel.algebra.NodeKind;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.plan.Plan;
-import dev.spar.rel.liveness.PlanFields;
-import dev.spar.core.step.Prefilter;
+import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
+import dev.spar.core.step.FirstMatch;
+import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Step;
-import dev.spar.core.data.Type;
+import dev.spar.rel.algebra.NodeKind;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.PlanFields;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tells each source the ranges outside which the filters on it take no row. Safe because the filters
- * still run, every term of a conjunction must hold, and no filter counts or looks at the rows that
- * the source leaves out.
+ * Tells each source the ranges outside which the filters on it take no row. Safe because the
+ * filters still run, every term of a conjunction must hold, and no filter counts or looks at the
+ * rows that the source leaves out.
  */
 public final class KeyRanges {
   private KeyRanges() {}
@@ -35,20 +35,27 @@ public final class KeyRanges {
 
   private static Plan apply(Plan plan, List<MemberExpr> conditions, boolean variablesAreFixed) {
     if (plan instanceof Plan.Scan scan) {
-      return conditions.isEmpty() || scan.source() instanceof SequenceSource ? plan : narrowed(scan, conditions, variablesAreFixed);
+      return conditions.isEmpty() || scan.source() instanceof SequenceSource
+          ? plan
+          : narrowed(scan, conditions, variablesAreFixed);
     }
     List<MemberExpr> below = new ArrayList<>();
     Step step = plan instanceof Plan.Apply apply ? apply.step() : null;
-    if (step != null && NodeKind.of(plan) == NodeKind.FILTER && Calls.areMovable(step.expressions())) {
+    if (step != null
+        && NodeKind.of(plan) == NodeKind.FILTER
+        && Calls.areMovable(step.expressions())) {
       below.addAll(step instanceof FirstMatch ? List.of() : conditions);
-      if (!(step instanceof Prefilter early) || (early.views().isEmpty() && early.sortKeys().isEmpty())) {
+      if (!(step instanceof Prefilter early)
+          || (early.views().isEmpty() && early.sortKeys().isEmpty())) {
         below.addAll(0, step.expressions());
       }
     }
-    return plan.withInputs(plan.inputs().stream().map(input -> apply(input, below, variablesAreFixed)).toList());
+    return plan.withInputs(
+        plan.inputs().stream().map(input -> apply(input, below, variablesAreFixed)).toList());
   }
 
-  private static Plan narrowed(Plan.Scan scan, List<MemberExpr> conditions, boolean variablesAreFixed) {
+  private static Plan narrowed(
+      Plan.Scan scan, List<MemberExpr> conditions, boolean variablesAreFixed) {
     List<String> fields = PlanFields.of(scan);
     Source source = scan.source();
     for (MemberExpr condition : conditions) {
@@ -57,9 +64,15 @@ public final class KeyRanges {
         if (term instanceof Comparison test) {
           boolean mirrored = Calls.isFixed(test.left(), condition.caller(), variablesAreFixed);
           Expr limit = mirrored ? test.left() : test.right();
-          String field = Calls.fieldOf(condition.with(mirrored ? test.right() : test.left()), fields);
-          range = field != null && Calls.isFixed(limit, condition.caller(), variablesAreFixed)
-              ? rangeOf(field, mirrored ? test.kind().mirrored() : test.kind(), Calls.valueOf(limit, condition.caller())) : null;
+          String field =
+              Calls.fieldOf(condition.with(mirrored ? test.right() : test.left()), fields);
+          range =
+              field != null && Calls.isFixed(limit, condition.caller(), variablesAreFixed)
+                  ? rangeOf(
+                      field,
+                      mirrored ? test.kind().mirrored() : test.kind(),
+                      Calls.valueOf(limit, condition.caller()))
+                  : null;
         }
         source = range == null ? source : source.within(range);
       }
@@ -67,7 +80,8 @@ public final class KeyRanges {
     return scan.withSource(source);
   }
 
-  private static @Nullable KeyRange rangeOf(String field, Comparison.Kind kind, @Nullable Object bound) {
+  private static @Nullable KeyRange rangeOf(
+      String field, Comparison.Kind kind, @Nullable Object bound) {
     if (bound == null || !Type.of(bound).isScalar()) {
       return null;
     }

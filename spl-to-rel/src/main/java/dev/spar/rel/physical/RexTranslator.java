@@ -1,7 +1,5 @@
 package dev.spar.rel.physical;
 
-import dev.spar.rel.algebra.SqlAggregates;
-
 import static dev.spar.rel.physical.Exprs.choice;
 import static dev.spar.rel.physical.Exprs.comparison;
 import static dev.spar.rel.physical.Exprs.constant;
@@ -25,6 +23,7 @@ import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.rel.algebra.SqlAggregates;
 import dev.spar.rel.algebra.SqlTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -189,7 +188,8 @@ final class RexTranslator {
           ? function(unit, operands.subList(1, 2))
           : null;
     } else if (call.getOperator().equals(SqlAggregates.SINGLE)) {
-      return SqlScalars.call("single", "single(" + value(operands.get(0)) + ")", List.of(), values(operands));
+      return SqlScalars.call(
+          "single", "single(" + value(operands.get(0)) + ")", List.of(), values(operands));
     } else if (SqlPatterns.has(call.getOperator())) {
       return SqlPatterns.call(call.getOperator(), values(operands));
     } else if (!arePlain(call)) {

@@ -124,7 +124,8 @@ public final class SqlScalars {
   }
 
   @SplFunction(form = "single(value, rows)", doc = "The value of a scalar subquery.")
-  public static @Nullable Object single(@Nullable Object value, @Nullable Object rows) { if (rows instanceof Number count && count.longValue() > 1) {
+  public static @Nullable Object single(@Nullable Object value, @Nullable Object rows) {
+    if (rows instanceof Number count && count.longValue() > 1) {
       throw SplException.badArgument(
           "a subquery that stands for one value gives " + rows + " rows");
     }

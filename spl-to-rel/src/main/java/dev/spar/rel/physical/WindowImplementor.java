@@ -1,5 +1,4 @@
 package dev.spar.rel.physical;
-import dev.spar.rel.schema.ColumnUse;
 
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
@@ -11,6 +10,7 @@ import dev.spar.core.sort.SortKey;
 import dev.spar.core.window.Frame;
 import dev.spar.core.window.WindowCall;
 import dev.spar.core.window.Windowed;
+import dev.spar.rel.schema.ColumnUse;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,24 +1,24 @@
 package dev.spar.rel.planner;
 
-import java.util.ArrayList;
-import dev.spar.rel.liveness.Calls;
-import java.util.Collections;
 import dev.spar.core.expr.Context;
-import java.util.EnumSet;
+import dev.spar.core.expr.Name;
 import dev.spar.core.group.GroupTable;
 import dev.spar.core.group.Grouping;
-import dev.spar.rel.liveness.InsideGroups;
-import java.util.stream.IntStream;
 import dev.spar.core.join.Keep;
-import java.util.List;
 import dev.spar.core.join.LookupJoin;
-import dev.spar.core.expr.Name;
-import dev.spar.rel.algebra.NodeKind;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.source.SequenceSource;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
-import dev.spar.core.source.SequenceSource;
 import dev.spar.core.step.Step;
+import dev.spar.rel.algebra.NodeKind;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.InsideGroups;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Tells, from the kinds of a plan's nodes, whether a rule or an estimate could improve it. */
 final class PlanShapes {
@@ -28,18 +28,25 @@ final class PlanShapes {
     if (plan instanceof Plan.Scan || plan.estimate() != Plan.NO_ESTIMATE) {
       return false;
     }
-    return (plan instanceof Plan.Apply top ? mayRewrite(top, context, variablesAreFixed) : NodeKind.of(plan) == NodeKind.HASH_JOIN && holdsFile(plan))
+    return (plan instanceof Plan.Apply top
+            ? mayRewrite(top, context, variablesAreFixed)
+            : NodeKind.of(plan) == NodeKind.HASH_JOIN && holdsFile(plan))
         || plan.inputs().stream().anyMatch(input -> mayGain(input, context, variablesAreFixed));
   }
 
   /** Whether a join holds an input that is not yet in memory, which its stream might thin out. */
   static boolean holdsFile(Plan join) {
-    return join.inputs().stream().skip(1).anyMatch(input -> !(input instanceof Plan.Scan scan && scan.source() instanceof SequenceSource));
+    return join.inputs().stream()
+        .skip(1)
+        .anyMatch(
+            input -> !(input instanceof Plan.Scan scan && scan.source() instanceof SequenceSource));
   }
 
   private static boolean mayRewrite(Plan.Apply top, Context context, boolean variablesAreFixed) {
     Step step = top.step();
-    if (top.input() instanceof Plan.Scan scan && step.isPure() && scan.source().absorbing(step, context, variablesAreFixed) != null) {
+    if (top.input() instanceof Plan.Scan scan
+        && step.isPure()
+        && scan.source().absorbing(step, context, variablesAreFixed) != null) {
       return true;
     }
     Plan input = belowFilters(top.input());
@@ -57,18 +64,27 @@ final class PlanShapes {
   }
 
   private static boolean hasOrder(Plan plan) {
-    return plan instanceof Plan.Scan scan ? !scan.source().order().isEmpty() : NodeKind.of(plan) == NodeKind.SORT;
+    return plan instanceof Plan.Scan scan
+        ? !scan.source().order().isEmpty()
+        : NodeKind.of(plan) == NodeKind.SORT;
   }
 
   /** Whether a term of a filter mentions nothing that the node below it computes. */
   private static boolean couldPass(Select filter, Plan node) {
     List<String> computed = new ArrayList<>();
     if (node instanceof Plan.Apply apply && apply.step() instanceof Project project) {
-      project.fields().stream().filter(field -> field.value() == null || !(field.value().expr() instanceof Name)).forEach(field -> computed.add(field.nameIn(null, 0)));
-    } else if (node instanceof Plan.Combine combine && combine.combination() instanceof LookupJoin join && join.keep() != Keep.MATCHED) {
-      IntStream.range(1, node.inputs().size()).forEach(input -> computed.addAll(join.fieldsSetBy(input)));
+      project.fields().stream()
+          .filter(field -> field.value() == null || !(field.value().expr() instanceof Name))
+          .forEach(field -> computed.add(field.nameIn(null, 0)));
+    } else if (node instanceof Plan.Combine combine
+        && combine.combination() instanceof LookupJoin join
+        && join.keep() != Keep.MATCHED) {
+      IntStream.range(1, node.inputs().size())
+          .forEach(input -> computed.addAll(join.fieldsSetBy(input)));
     }
-    return EnumSet.of(NodeKind.SORT, NodeKind.PROJECT, NodeKind.HASH_JOIN).contains(NodeKind.of(node))
-        && Calls.conjuncts(filter.condition().expr()).stream().anyMatch(term -> Collections.disjoint(term.traits().names(), computed));
+    return EnumSet.of(NodeKind.SORT, NodeKind.PROJECT, NodeKind.HASH_JOIN)
+            .contains(NodeKind.of(node))
+        && Calls.conjuncts(filter.condition().expr()).stream()
+            .anyMatch(term -> Collections.disjoint(term.traits().names(), computed));
   }
 }

@@ -1,18 +1,18 @@
 package dev.spar.rel.planner;
 
 import dev.spar.core.expr.Context;
-import dev.spar.rel.physical.DynamicFilters;
-import dev.spar.rel.liveness.FieldPruning;
-import java.util.stream.IntStream;
-import dev.spar.rel.physical.KeyRanges;
+import dev.spar.core.job.Settings;
 import dev.spar.core.join.LookupJoin;
-import dev.spar.rel.algebra.NodeKind;
-import dev.spar.rel.rules.Optimizer;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Planner;
+import dev.spar.rel.algebra.NodeKind;
 import dev.spar.rel.algebra.ScanRel;
 import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.core.job.Settings;
+import dev.spar.rel.liveness.FieldPruning;
+import dev.spar.rel.physical.DynamicFilters;
+import dev.spar.rel.physical.KeyRanges;
+import dev.spar.rel.rules.Optimizer;
+import java.util.stream.IntStream;
 
 /**
  * The planner of a job. A script's plan goes through Calcite if its shape promises a gain, since
@@ -25,7 +25,9 @@ public final class ScriptPlanner implements Planner {
     boolean variablesAreFixed = atOnce && written.isPure();
     Plan plan = withDimensionsAsInputs(written);
     if (plan.estimate() == Plan.NO_ESTIMATE
-        && (context.job().settings().planning() == Settings.Planning.ALWAYS || context.job().isExplaining() || PlanShapes.mayGain(plan, context, variablesAreFixed))) {
+        && (context.job().settings().planning() == Settings.Planning.ALWAYS
+            || context.job().isExplaining()
+            || PlanShapes.mayGain(plan, context, variablesAreFixed))) {
       plan = ThroughCalcite.optimised(plan, context, variablesAreFixed);
     }
     return FieldPruning.of(KeyRanges.apply(DynamicFilters.place(plan), variablesAreFixed), context);
@@ -33,26 +35,38 @@ public final class ScriptPlanner implements Planner {
 
   /** Whether the plan goes through Calcite in a run that is not being explained. */
   public static boolean usesCalcite(Plan written, Context context, boolean atOnce) {
-    return written.estimate() != Plan.NO_ESTIMATE || PlanShapes.mayGain(withDimensionsAsInputs(written), context, atOnce && written.isPure());
+    return written.estimate() != Plan.NO_ESTIMATE
+        || PlanShapes.mayGain(withDimensionsAsInputs(written), context, atOnce && written.isPure());
   }
 
   private static Plan withDimensionsAsInputs(Plan plan) {
-    Plan node = plan.withInputs(plan.inputs().stream().map(ScriptPlanner::withDimensionsAsInputs).toList());
+    Plan node =
+        plan.withInputs(plan.inputs().stream().map(ScriptPlanner::withDimensionsAsInputs).toList());
     return node instanceof Plan.Apply apply ? LookupJoin.of(apply) : node;
   }
 
   /** Apart, so that verifying the planner loads no Calcite class. */
   private static final class ThroughCalcite {
     static Plan optimised(Plan plan, Context context, boolean variablesAreFixed) {
-      return estimated(Optimizer.optimize(plan, context, variablesAreFixed), context.job().isExplaining());
+      return estimated(
+          Optimizer.optimize(plan, context, variablesAreFixed), context.job().isExplaining());
     }
 
     /** An estimate may take a sample of a file, so only the inputs of joins get one unasked. */
     private static Plan estimated(ScriptRel node, boolean wanted) {
-      boolean joins = NodeKind.of(node.written()) == NodeKind.HASH_JOIN && PlanShapes.holdsFile(node.written());
-      Plan plan = node instanceof ScanRel ? node.written() : node.written().withInputs(
-          IntStream.range(0, node.getInputs().size()).mapToObj(i -> estimated(node.input(i), wanted || joins)).toList());
-      return wanted ? plan.withEstimate(node.getCluster().getMetadataQuery().getRowCount(node)) : plan;
+      boolean joins =
+          NodeKind.of(node.written()) == NodeKind.HASH_JOIN && PlanShapes.holdsFile(node.written());
+      Plan plan =
+          node instanceof ScanRel
+              ? node.written()
+              : node.written()
+                  .withInputs(
+                      IntStream.range(0, node.getInputs().size())
+                          .mapToObj(i -> estimated(node.input(i), wanted || joins))
+                          .toList());
+      return wanted
+          ? plan.withEstimate(node.getCluster().getMetadataQuery().getRowCount(node))
+          : plan;
     }
   }
 }

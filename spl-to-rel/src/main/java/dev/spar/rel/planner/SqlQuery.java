@@ -120,7 +120,7 @@ public final class SqlQuery {
                     thorough,
                     context)));
     boolean estimating = tables.size() > 1 || text.mentions("join") || context.job().isExplaining();
-Map<String, TableType> types = new LinkedHashMap<>();
+    Map<String, TableType> types = new LinkedHashMap<>();
     typed.forEach((name, table) -> types.put(name, table.type(estimating)));
     try {
       PreparedQuery prepared = PreparedQuery.take(bound, types);

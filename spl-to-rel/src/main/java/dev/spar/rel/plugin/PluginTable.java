@@ -1,7 +1,5 @@
 package dev.spar.rel.plugin;
 
-import dev.spar.rel.physical.Implementor;
-
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -10,6 +8,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
 import dev.spar.rel.physical.CalciteRows;
+import dev.spar.rel.physical.Implementor;
 import dev.spar.rel.schema.SourceTable;
 import java.util.List;
 import java.util.function.Function;
@@ -95,7 +94,11 @@ public final class PluginTable extends AbstractTable implements TranslatableTabl
       try {
         SourceTable table = promised.over(rows.apply(context), context);
         Execution run = new Execution(context.job());
-        Operator records = Plans.open(Plans.optimised(Implementor.select(table, columns, filters, rex, context), context, false), run);
+        Operator records =
+            Plans.open(
+                Plans.optimised(
+                    Implementor.select(table, columns, filters, rex, context), context, false),
+                run);
         Operator ending =
             Operators.of(
                 records::next,

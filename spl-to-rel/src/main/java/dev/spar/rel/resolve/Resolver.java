@@ -1,52 +1,52 @@
 package dev.spar.rel.resolve;
 
+import dev.spar.core.data.Type;
+import dev.spar.core.error.Location;
+import dev.spar.core.expr.Context;
+import dev.spar.core.group.Groups;
+import dev.spar.core.group.Total;
+import dev.spar.core.join.HashJoin;
+import dev.spar.core.join.LookupJoin;
+import dev.spar.core.join.MergeJoin;
+import dev.spar.core.join.Switch;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.sort.Sort;
+import dev.spar.core.step.Combination;
+import dev.spar.core.step.Project;
+import dev.spar.core.step.Select;
+import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.AggregateRel;
 import dev.spar.rel.algebra.AlignRel;
-import java.util.ArrayList;
-import dev.spar.core.step.Combination;
-import dev.spar.core.expr.Context;
 import dev.spar.rel.algebra.FilterRel;
-import java.util.function.Function;
-import dev.spar.core.group.Groups;
-import dev.spar.core.join.HashJoin;
 import dev.spar.rel.algebra.JoinRel;
 import dev.spar.rel.algebra.LimitRel;
-import java.util.List;
-import dev.spar.core.error.Location;
-import dev.spar.core.join.LookupJoin;
 import dev.spar.rel.algebra.LookupRel;
-import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.join.MergeJoin;
 import dev.spar.rel.algebra.MergeJoinRel;
 import dev.spar.rel.algebra.NestedGroupRel;
 import dev.spar.rel.algebra.NodeKind;
 import dev.spar.rel.algebra.OpaqueRel;
 import dev.spar.rel.algebra.OrderedGroupRel;
-import dev.spar.core.plan.Plan;
-import dev.spar.rel.liveness.PlanFields;
-import dev.spar.core.step.Project;
 import dev.spar.rel.algebra.ProjectRel;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.rex.RexNode;
 import dev.spar.rel.algebra.ScanRel;
 import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.core.step.Select;
-import java.util.Set;
-import dev.spar.core.sort.Sort;
 import dev.spar.rel.algebra.SortRel;
-import dev.spar.rel.schema.SourceStatistics;
 import dev.spar.rel.algebra.SqlTypes;
-import dev.spar.core.step.Step;
-import dev.spar.core.join.Switch;
 import dev.spar.rel.algebra.SwitchRel;
 import dev.spar.rel.algebra.TopRel;
-import dev.spar.core.group.Total;
-import dev.spar.core.data.Type;
 import dev.spar.rel.algebra.UnionRel;
 import dev.spar.rel.algebra.UnnestRel;
 import dev.spar.rel.algebra.WindowRel;
+import dev.spar.rel.liveness.PlanFields;
+import dev.spar.rel.schema.SourceStatistics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexNode;
 
 /** Makes the nodes of one plan, at first and for the rules that rewrite it. */
 public final class Resolver {
@@ -104,33 +104,55 @@ public final class Resolver {
     } else if (step instanceof Total total) {
       return total.aggregate().ofNothing() != null;
     }
-    return readerSees || !(step instanceof Select || step instanceof Sort || step instanceof Project);
+    return readerSees
+        || !(step instanceof Select || step instanceof Sort || step instanceof Project);
   }
 
   private ScanRel scan(Plan plan) {
     SourceStatistics statistics = new SourceStatistics(plan, context);
-    RelDataType type = rowType(plan, field -> SqlTypes.ofScript(statistics.certainType(field), cluster.getTypeFactory()));
-    return new ScanRel(new ScriptRel.Parts(cluster, plan, List.of(), List.of(), type), statistics::of);
+    RelDataType type =
+        rowType(
+            plan,
+            field -> SqlTypes.ofScript(statistics.certainType(field), cluster.getTypeFactory()));
+    return new ScanRel(
+        new ScriptRel.Parts(cluster, plan, List.of(), List.of(), type), statistics::of);
   }
 
   private ScriptRel node(Plan plan, List<ScriptRel> inputs, boolean seesEmptiness) {
     List<List<RexNode>> expressions = new ArrayList<>();
     for (ScriptRel input : inputs) {
-      expressions.add(expressions(plan, expressions.size(), new ExprResolver(input, variablesAreFixed)));
+      expressions.add(
+          expressions(plan, expressions.size(), new ExprResolver(input, variablesAreFixed)));
     }
     RelDataType any = SqlTypes.ofScript(Type.OTHER, cluster.getTypeFactory());
-    ScriptRel untyped = node(new ScriptRel.Parts(cluster, plan, List.copyOf(inputs), expressions, rowType(plan, field -> any)), seesEmptiness);
-    RelDataType type = rowType(untyped.fields(), field -> {
-      ScriptRel.Origin origin = untyped.origin(untyped.fields().indexOf(field));
-      return origin == null || origin.column() < 0 ? any : inputs.get(origin.input()).getRowType().getFieldList().get(origin.column()).getType();
-    });
-    return node(new ScriptRel.Parts(cluster, plan, List.copyOf(inputs), expressions, type), seesEmptiness);
+    ScriptRel untyped =
+        node(
+            new ScriptRel.Parts(
+                cluster, plan, List.copyOf(inputs), expressions, rowType(plan, field -> any)),
+            seesEmptiness);
+    RelDataType type =
+        rowType(
+            untyped.fields(),
+            field -> {
+              ScriptRel.Origin origin = untyped.origin(untyped.fields().indexOf(field));
+              return origin == null || origin.column() < 0
+                  ? any
+                  : inputs
+                      .get(origin.input())
+                      .getRowType()
+                      .getFieldList()
+                      .get(origin.column())
+                      .getType();
+            });
+    return node(
+        new ScriptRel.Parts(cluster, plan, List.copyOf(inputs), expressions, type), seesEmptiness);
   }
 
   private static ScriptRel node(ScriptRel.Parts parts, boolean seesEmptiness) {
     Plan plan = parts.written();
     return switch (NodeKind.of(plan)) {
-      case FILTER -> new FilterRel(parts, seesEmptiness, !(((Plan.Apply) plan).step() instanceof Select));
+      case FILTER ->
+          new FilterRel(parts, seesEmptiness, !(((Plan.Apply) plan).step() instanceof Select));
       case PROJECT -> new ProjectRel(parts);
       case WINDOW -> new WindowRel(parts);
       case AGGREGATE -> new AggregateRel(parts);
@@ -149,7 +171,8 @@ public final class Resolver {
   }
 
   private static ScriptRel join(ScriptRel.Parts parts) {
-    Combination combination = parts.written() instanceof Plan.Combine combine ? combine.combination() : null;
+    Combination combination =
+        parts.written() instanceof Plan.Combine combine ? combine.combination() : null;
     if (combination instanceof LookupJoin join) {
       return join.step() instanceof Switch ? new SwitchRel(parts) : new LookupRel(parts);
     }
@@ -159,13 +182,17 @@ public final class Resolver {
   private static List<RexNode> expressions(Plan plan, int input, ExprResolver resolver) {
     if (!(plan instanceof Plan.Combine combine)) {
       List<MemberExpr> values = plan.expressions();
-      return NodeKind.of(plan) == NodeKind.FILTER ? resolver.terms(values.get(0)) : resolver.resolve(values);
+      return NodeKind.of(plan) == NodeKind.FILTER
+          ? resolver.terms(values.get(0))
+          : resolver.resolve(values);
     } else if (combine.combination() instanceof HashJoin join) {
       return resolver.resolve(join.keys().get(input));
     } else if (combine.combination() instanceof MergeJoin join) {
       return resolver.resolve(join.sides().get(input).keys());
     }
-    return combine.combination() instanceof LookupJoin join && input > 0 ? resolver.resolve(join.keysOf(input)) : List.of();
+    return combine.combination() instanceof LookupJoin join && input > 0
+        ? resolver.resolve(join.keysOf(input))
+        : List.of();
   }
 
   private RelDataType rowType(Plan plan, Function<String, RelDataType> types) {
@@ -176,6 +203,9 @@ public final class Resolver {
   private RelDataType rowType(List<String> fields, Function<String, RelDataType> types) {
     RelDataTypeFactory.Builder row = cluster.getTypeFactory().builder();
     fields.forEach(field -> row.add(field, types.apply(field)));
-    return (fields.isEmpty() ? row.add(ScriptRel.MEMBER, SqlTypes.ofScript(Type.OTHER, cluster.getTypeFactory())) : row).build();
+    return (fields.isEmpty()
+            ? row.add(ScriptRel.MEMBER, SqlTypes.ofScript(Type.OTHER, cluster.getTypeFactory()))
+            : row)
+        .build();
   }
 }

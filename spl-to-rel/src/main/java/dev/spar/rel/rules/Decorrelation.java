@@ -1,23 +1,18 @@
 package dev.spar.rel.rules;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.spar.core.step.Project;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
-
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -25,6 +20,7 @@ import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.logical.LogicalAggregate;
@@ -32,8 +28,10 @@ import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
@@ -42,6 +40,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a correlated query once for all outer rows. Its domain is the distinct values of the outer
@@ -95,7 +94,8 @@ final class Decorrelation {
   /**
    * A query whose only ties to the outer rows have been taken out of it.
    *
-   * @param terms those ties, and {@code values} its columns: both over the outer rows and then these
+   * @param terms those ties, and {@code values} its columns: both over the outer rows and then
+   *     these
    */
   record PulledUp(RelNode rows, List<RexNode> terms, List<RexNode> values) {}
 
@@ -113,40 +113,67 @@ final class Decorrelation {
     if (read.isEmpty() || !(rel instanceof Filter filter) || !readIn(filter.getInput()).isEmpty()) {
       return null;
     }
-    Map<Boolean, List<RexNode>> terms = RelOptUtil.conjunctions(filter.getCondition()).stream().collect(Collectors.partitioningBy(RexUtil::containsCorrelation));
+    Map<Boolean, List<RexNode>> terms =
+        RelOptUtil.conjunctions(filter.getCondition()).stream()
+            .collect(Collectors.partitioningBy(RexUtil::containsCorrelation));
     RelBuilder builder = builderFor(rel).push(filter.getInput()).filter(terms.get(false));
     List<RexNode> columns = RexUtil.shift(builder.fields(), width);
     List<RexNode> values = columns;
     for (Project project : projects) {
       List<RexNode> below = values;
-      values = project.getProjects().stream().map(value -> overOuter(value, ref -> below.get(ref.getIndex()))).toList();
+      values =
+          project.getProjects().stream()
+              .map(value -> overOuter(value, ref -> below.get(ref.getIndex())))
+              .toList();
     }
-    return new PulledUp(builder.build(),
-        Objects.requireNonNull(terms.get(true)).stream().map(term -> overOuter(term, ref -> columns.get(ref.getIndex()))).toList(), values);
+    return new PulledUp(
+        builder.build(),
+        Objects.requireNonNull(terms.get(true)).stream()
+            .map(term -> overOuter(term, ref -> columns.get(ref.getIndex())))
+            .toList(),
+        values);
   }
 
   /** An expression of the query in a node whose first columns are those of the outer rows. */
   RexNode overOuter(RexNode expression, Function<RexInputRef, RexNode> columns) {
-    return JoinGraph.replaced(expression, columns).accept(new RexShuttle() {
-      @Override
-      public RexNode visitFieldAccess(RexFieldAccess access) {
-        return isOuter(access) ? rex.makeInputRef(outer, access.getField().getIndex()) : super.visitFieldAccess(access);
-      }
-    });
+    return JoinGraph.replaced(expression, columns)
+        .accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitFieldAccess(RexFieldAccess access) {
+                return isOuter(access)
+                    ? rex.makeInputRef(outer, access.getField().getIndex())
+                    : super.visitFieldAccess(access);
+              }
+            });
   }
 
-  /** For a query that is an aggregate: the domain's columns and then its own, where it finds rows. */
+  /**
+   * For a query that is an aggregate: the domain's columns and then its own, where it finds rows.
+   */
   RelNode totals() {
-    return read.isEmpty() ? inner : grouped((LogicalAggregate) inner, builderFor(inner).push(forEach(inner.getInput(0)))).build();
+    return read.isEmpty()
+        ? inner
+        : grouped((LogicalAggregate) inner, builderFor(inner).push(forEach(inner.getInput(0))))
+            .build();
   }
 
   /** The results of an aggregate without keys, given columns that are null if it found no rows. */
-  static List<RexNode> orOfNothing(LogicalAggregate aggregate, List<RexNode> columns, RelBuilder builder) {
+  static List<RexNode> orOfNothing(
+      LogicalAggregate aggregate, List<RexNode> columns, RelBuilder builder) {
     List<RexNode> values = new ArrayList<>();
     for (AggregateCall call : aggregate.getAggCallList()) {
       RexNode value = columns.get(values.size());
-      boolean counts = call.getAggregation().getKind() == SqlKind.COUNT || call.getAggregation().getKind() == SqlKind.SUM0;
-      values.add(as(call.getType(), counts ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0)) : value, builder.getRexBuilder()));
+      boolean counts =
+          call.getAggregation().getKind() == SqlKind.COUNT
+              || call.getAggregation().getKind() == SqlKind.SUM0;
+      values.add(
+          as(
+              call.getType(),
+              counts
+                  ? builder.call(SqlStdOperatorTable.COALESCE, value, builder.literal(0))
+                  : value,
+              builder.getRexBuilder()));
     }
     return values;
   }
@@ -246,18 +273,27 @@ final class Decorrelation {
   }
 
   /**
-   * If a filter equates each outer column with a value of its own, those values serve as the domain,
-   * and the outer rows need not be computed twice. Null for any other.
+   * If a filter equates each outer column with a value of its own, those values serve as the
+   * domain, and the outer rows need not be computed twice. Null for any other.
    */
   private @Nullable RelNode equated(Filter filter) {
     @Nullable RexNode[] keys = new RexNode[size()];
     List<RexNode> terms = new ArrayList<>(RelOptUtil.conjunctions(filter.getCondition()));
     for (int term = 0; term < terms.size(); term++) {
-      List<RexNode> sides = terms.get(term).isA(SqlKind.EQUALS) ? ((RexCall) terms.get(term)).getOperands() : List.of();
+      List<RexNode> sides =
+          terms.get(term).isA(SqlKind.EQUALS)
+              ? ((RexCall) terms.get(term)).getOperands()
+              : List.of();
       for (int side = 0; side < sides.size(); side++) {
         RexNode own = sides.get(1 - side);
-        int key = sides.get(side) instanceof RexFieldAccess access && isOuter(access) ? read.indexOf(access.getField().getIndex()) : -1;
-        if (key >= 0 && keys[key] == null && !RexUtil.containsCorrelation(own) && own.getType().getSqlTypeName() == sides.get(side).getType().getSqlTypeName()) {
+        int key =
+            sides.get(side) instanceof RexFieldAccess access && isOuter(access)
+                ? read.indexOf(access.getField().getIndex())
+                : -1;
+        if (key >= 0
+            && keys[key] == null
+            && !RexUtil.containsCorrelation(own)
+            && own.getType().getSqlTypeName() == sides.get(side).getType().getSqlTypeName()) {
           keys[key] = own;
           terms.set(term, rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, own));
         }
@@ -267,8 +303,20 @@ final class Decorrelation {
     if (found.size() < size() || !readIn(filter.getInput()).isEmpty()) {
       return null;
     }
-    RelBuilder builder = builderFor(filter).push(filter.getInput()).filter(terms.stream().map(term -> local(term, found)).toList());
-    List<RexNode> domain = IntStream.range(0, size()).mapToObj(i -> as(rex.getTypeFactory().createTypeWithNullability(found.get(i).getType(), true), found.get(i), rex)).toList();
+    RelBuilder builder =
+        builderFor(filter)
+            .push(filter.getInput())
+            .filter(terms.stream().map(term -> local(term, found)).toList());
+    List<RexNode> domain =
+        IntStream.range(0, size())
+            .mapToObj(
+                i ->
+                    as(
+                        rex.getTypeFactory()
+                            .createTypeWithNullability(found.get(i).getType(), true),
+                        found.get(i),
+                        rex))
+            .toList();
     return finish(filter, builder, builder.fields(), domain);
   }
 
@@ -313,7 +361,11 @@ final class Decorrelation {
   private RelNode join(Join join, RelBuilder builder) {
     JoinRelType type = join.getJoinType();
     boolean onRight = type.generatesNullsOnLeft() || !readIn(join.getRight()).isEmpty();
-    boolean onLeft = type.generatesNullsOnRight() || !type.projectsRight() || !onRight || !readIn(join.getLeft()).isEmpty();
+    boolean onLeft =
+        type.generatesNullsOnRight()
+            || !type.projectsRight()
+            || !onRight
+            || !readIn(join.getLeft()).isEmpty();
     int left = widthOf(join.getLeft());
     int right = widthOf(join.getRight());
     int gap = onLeft ? size() : 0;
@@ -343,7 +395,8 @@ final class Decorrelation {
         join,
         builder,
         Stream.concat(
-                fields.stream().limit(left), fields.stream().skip(left + (long) gap).limit(type.projectsRight() ? right : 0))
+                fields.stream().limit(left),
+                fields.stream().skip(left + (long) gap).limit(type.projectsRight() ? right : 0))
             .toList(),
         keys);
   }
@@ -371,14 +424,19 @@ final class Decorrelation {
                     .mapToObj(i -> same(builder.field(2, 0, i), builder.field(2, 1, i)))
                     .toList())
             .fields();
-    return finish(aggregate, builder, orOfNothing(aggregate, fields.subList(2 * size(), fields.size()), builder), fields.subList(0, size()));
+    return finish(
+        aggregate,
+        builder,
+        orOfNothing(aggregate, fields.subList(2 * size(), fields.size()), builder),
+        fields.subList(0, size()));
   }
 
   /** Does the aggregate on the builder's top, for each value of the domain. */
   private RelBuilder grouped(LogicalAggregate aggregate, RelBuilder builder) {
     int width = widthOf(aggregate.getInput());
     return builder.aggregate(
-        builder.groupKey(aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
+        builder.groupKey(
+            aggregate.getGroupSet().union(ImmutableBitSet.range(width, width + size()))),
         aggregate.getAggCallList().stream().map(builder::aggregateCall).toList());
   }
 

@@ -1,30 +1,30 @@
 package dev.spar.rel.rules;
 
+import dev.spar.core.source.FieldStatistics;
+import dev.spar.rel.metadata.ColumnOrigin;
+import dev.spar.rel.metadata.Selectivity;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.spar.rel.metadata.ColumnOrigin;
-import dev.spar.core.source.FieldStatistics;
-import org.apache.calcite.rel.core.Filter;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import java.util.List;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.step.Project;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
-import dev.spar.rel.metadata.Selectivity;
 import org.apache.calcite.sql.SqlKind;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tree of joins, taken apart into tables and conditions so that it can be put together in another
@@ -33,8 +33,8 @@ import java.util.function.UnaryOperator;
 final class JoinGraph {
   /**
    * @param first the number of its first column
-   * @param type how it is joined. Unless that is an inner join, it stays alone on the right of a join
-   *     that has {@code on} as its condition
+   * @param type how it is joined. Unless that is an inner join, it stays alone on the right of a
+   *     join that has {@code on} as its condition
    */
   record Table(RelNode rel, int first, JoinRelType type, List<RexNode> on) {}
 
@@ -67,14 +67,20 @@ final class JoinGraph {
     if (rel instanceof LogicalJoin join) {
       return !join.getJoinType().generatesNullsOnLeft() && isMovable(join.getCondition());
     }
-    boolean passes = rel instanceof Filter filter ? isMovable(filter.getCondition()) : rel instanceof Project project && project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+    boolean passes =
+        rel instanceof Filter filter
+            ? isMovable(filter.getCondition())
+            : rel instanceof Project project
+                && project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
     return passes && isTree(rel.getInput(0));
   }
 
   /** Calcite counts {@code rand} as deterministic, but dynamic. */
   private static boolean isMovable(RexNode condition) {
     return !RexUtil.containsCorrelation(condition)
-        && !(condition instanceof RexCall call && (call.getOperator().getName().startsWith("RAND") || !call.getOperands().stream().allMatch(JoinGraph::isMovable)));
+        && !(condition instanceof RexCall call
+            && (call.getOperator().getName().startsWith("RAND")
+                || !call.getOperands().stream().allMatch(JoinGraph::isMovable)));
   }
 
   private List<Integer> flatten(RelNode rel) {
@@ -83,7 +89,9 @@ final class JoinGraph {
     }
     List<Integer> columns = new ArrayList<>(flatten(rel.getInput(0)));
     if (rel instanceof Project project) {
-      return project.getProjects().stream().map(ref -> columns.get(((RexInputRef) ref).getIndex())).toList();
+      return project.getProjects().stream()
+          .map(ref -> columns.get(((RexInputRef) ref).getIndex()))
+          .toList();
     } else if (rel instanceof Filter filter) {
       conditions.addAll(terms(filter.getCondition(), columns));
       return columns;
@@ -104,30 +112,53 @@ final class JoinGraph {
   }
 
   private List<RexNode> terms(RexNode condition, List<Integer> columns) {
-    return RelOptUtil.conjunctions(RexUtil.pullFactors(rex, replaced(condition, ref -> new RexInputRef(columns.get(ref.getIndex()), ref.getType()))));
+    return RelOptUtil.conjunctions(
+        RexUtil.pullFactors(
+            rex,
+            replaced(
+                condition, ref -> new RexInputRef(columns.get(ref.getIndex()), ref.getType()))));
   }
 
   static RexNode replaced(RexNode expression, Function<RexInputRef, RexNode> columns) {
-    return expression.accept(new RexShuttle() {
-      @Override
-      public RexNode visitInputRef(RexInputRef ref) {
-        return columns.apply(ref);
-      }
-    });
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            return columns.apply(ref);
+          }
+        });
   }
 
-  /** If every branch of an {@code or} says something of one table alone, one of those things holds. */
+  /**
+   * If every branch of an {@code or} says something of one table alone, one of those things holds.
+   */
   private void addImpliedFilters(RexNode condition) {
     long involved = condition.isA(SqlKind.OR) ? tablesOf(condition) : 0;
     for (int number = 0; Long.bitCount(involved) > 1 && number < tables.size(); number++) {
       long alone = 1L << number;
       Table table = tables.get(number);
-      List<RexNode> branches = RelOptUtil.disjunctions(condition).stream()
-          .map(branch -> RexUtil.composeConjunction(rex, RelOptUtil.conjunctions(branch).stream().filter(term -> tablesOf(term) == alone).toList()))
-          .toList();
+      List<RexNode> branches =
+          RelOptUtil.disjunctions(condition).stream()
+              .map(
+                  branch ->
+                      RexUtil.composeConjunction(
+                          rex,
+                          RelOptUtil.conjunctions(branch).stream()
+                              .filter(term -> tablesOf(term) == alone)
+                              .toList()))
+              .toList();
       if (table.type == JoinRelType.INNER && branches.stream().noneMatch(RexNode::isAlwaysTrue)) {
-        RexNode implied = replaced(RexUtil.composeDisjunction(rex, branches), ref -> rex.makeInputRef(table.rel, ref.getIndex() - table.first));
-        tables.set(number, new Table(LogicalFilter.create(table.rel, RexUtil.flatten(rex, implied)), table.first, table.type, table.on));
+        RexNode implied =
+            replaced(
+                RexUtil.composeDisjunction(rex, branches),
+                ref -> rex.makeInputRef(table.rel, ref.getIndex() - table.first));
+        tables.set(
+            number,
+            new Table(
+                LogicalFilter.create(table.rel, RexUtil.flatten(rex, implied)),
+                table.first,
+                table.type,
+                table.on));
       }
     }
   }
@@ -150,6 +181,10 @@ final class JoinGraph {
     }
     Table table = tables.get(tableOfColumn.get(ref.getIndex()));
     ColumnOrigin origin = ColumnOrigin.of(table.rel, ref.getIndex() - table.first);
-    return origin != null ? origin : new ColumnOrigin(FieldStatistics.UNKNOWN, table.rel.getCluster().getMetadataQuery().getRowCount(table.rel));
+    return origin != null
+        ? origin
+        : new ColumnOrigin(
+            FieldStatistics.UNKNOWN,
+            table.rel.getCluster().getMetadataQuery().getRowCount(table.rel));
   }
 }

@@ -1,34 +1,35 @@
 package dev.spar.rel.rules;
 
+import dev.spar.core.tuning.Thresholds;
+import dev.spar.rel.metadata.Metadata;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.core.JoinRelType;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
-import java.util.Map;
-import dev.spar.rel.metadata.Metadata;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import java.util.Set;
 import org.apache.calcite.sql.SqlKind;
-import java.util.stream.Stream;
-import dev.spar.core.tuning.Thresholds;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a tree of inner, left, semi and anti joins in the order that costs least, by trying every way
- * to split each set of tables. Of more tables than that allows, it first joins the cheapest pairs.
+ * Puts a tree of inner, left, semi and anti joins in the order that costs least, by trying every
+ * way to split each set of tables. Of more tables than that allows, it first joins the cheapest
+ * pairs.
  */
 final class JoinOrder {
   /** The search takes three times as long for each one more. */
@@ -37,11 +38,15 @@ final class JoinOrder {
   /** What a row costs to hold and index, where one that streams past costs 1. */
   private static final int COST_OF_HOLDING = 4;
 
-  /** Likewise a pair that is tested without an index. It is high, since estimates of one row err most. */
+  /**
+   * Likewise a pair that is tested without an index. It is high, since estimates of one row err
+   * most.
+   */
   private static final int COST_OF_PAIR = 10;
 
   /** Some tables joined; both inputs are null for a single one. The left one streams. */
-  private record Tree(long tables, double rows, double cost, @Nullable Tree left, @Nullable Tree right) {}
+  private record Tree(
+      long tables, double rows, double cost, @Nullable Tree left, @Nullable Tree right) {}
 
   /**
    * The conditions that need just the same tables.
@@ -60,8 +65,10 @@ final class JoinOrder {
   private JoinOrder(JoinGraph graph, RexBuilder rex) {
     this.graph = graph;
     this.rex = rex;
-    graph.conditions.stream().collect(Collectors.groupingBy(graph::tablesOf, LinkedHashMap::new, Collectors.toList()))
-        .values().forEach(terms -> edges.add(edge(terms)));
+    graph.conditions.stream()
+        .collect(Collectors.groupingBy(graph::tablesOf, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .forEach(terms -> edges.add(edge(terms)));
     for (int number = 0; number < graph.tables.size(); number++) {
       if (graph.tables.get(number).type() != JoinRelType.INNER) {
         attachments.put(1L << number, edge(graph.tables.get(number).on()));
@@ -75,7 +82,9 @@ final class JoinOrder {
       List<RelNode> inputs = rel.getInputs().stream().map(JoinOrder::apply).toList();
       return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
     }
-    return graph.tables.size() < Long.SIZE ? new JoinOrder(graph, rel.getCluster().getRexBuilder()).rebuild(rel) : rel;
+    return graph.tables.size() < Long.SIZE
+        ? new JoinOrder(graph, rel.getCluster().getRexBuilder()).rebuild(rel)
+        : rel;
   }
 
   private Edge edge(List<RexNode> terms) {
@@ -83,13 +92,23 @@ final class JoinOrder {
         terms.stream().mapToLong(graph::tablesOf).reduce(0, (a, b) -> a | b),
         terms,
         graph.selectivity().ofAll(terms),
-        terms.stream().anyMatch(term -> term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM)) && Long.bitCount(graph.tablesOf(term)) > 1));
+        terms.stream()
+            .anyMatch(
+                term ->
+                    term.isA(EnumSet.of(SqlKind.EQUALS, SqlKind.IS_NOT_DISTINCT_FROM))
+                        && Long.bitCount(graph.tablesOf(term)) > 1));
   }
 
   private RelNode rebuild(RelNode original) {
     List<Tree> trees = new ArrayList<>();
     for (JoinGraph.Table table : graph.tables) {
-      trees.add(new Tree(1L << trees.size(), original.getCluster().getMetadataQuery().getRowCount(table.rel()), 0, null, null));
+      trees.add(
+          new Tree(
+              1L << trees.size(),
+              original.getCluster().getMetadataQuery().getRowCount(table.rel()),
+              0,
+              null,
+              null));
     }
     boolean small = trees.stream().allMatch(tree -> tree.rows <= Thresholds.JOIN_SWAP_ROWS);
     while (trees.size() > (small ? 1 : MOST_SEARCHED)) {
@@ -99,7 +118,11 @@ final class JoinOrder {
     RelNode joined = build(search(trees), columns, new ArrayList<>(edges));
     List<RexNode> output = new ArrayList<>();
     for (int column : graph.output) {
-      output.add(Decorrelation.as(original.getRowType().getFieldList().get(output.size()).getType(), rex.makeInputRef(joined, columns.indexOf(column)), rex));
+      output.add(
+          Decorrelation.as(
+              original.getRowType().getFieldList().get(output.size()).getType(),
+              rex.makeInputRef(joined, columns.indexOf(column)),
+              rex));
     }
     return LogicalProject.create(joined, List.of(), output, original.getRowType(), Set.of());
   }
@@ -113,7 +136,10 @@ final class JoinOrder {
     for (Tree a : asWritten ? trees.subList(0, 1) : trees) {
       for (Tree b : trees) {
         Tree both = a == b ? null : join(a, b);
-        double cost = both == null ? lowest : asWritten ? (isKeyed(a, b) ? 0 : 1) : both.cost - a.cost - b.cost;
+        double cost =
+            both == null
+                ? lowest
+                : asWritten ? (isKeyed(a, b) ? 0 : 1) : both.cost - a.cost - b.cost;
         if (both != null && (best == null || cost < lowest)) {
           best = both;
           lowest = cost;
@@ -128,12 +154,14 @@ final class JoinOrder {
   private Tree search(List<Tree> trees) {
     @Nullable Tree[] best = new Tree[1 << trees.size()];
     for (int set = 1; set < best.length; set++) {
-      Tree cheapest = Integer.bitCount(set) == 1 ? trees.get(Integer.numberOfTrailingZeros(set)) : null;
+      Tree cheapest =
+          Integer.bitCount(set) == 1 ? trees.get(Integer.numberOfTrailingZeros(set)) : null;
       for (int part = (set - 1) & set; part > 0; part = (part - 1) & set) {
         Tree a = best[set ^ part];
         Tree b = best[part];
         Tree both = a == null || b == null ? null : join(a, b);
-        cheapest = both != null && (cheapest == null || both.cost < cheapest.cost) ? both : cheapest;
+        cheapest =
+            both != null && (cheapest == null || both.cost < cheapest.cost) ? both : cheapest;
       }
       best[set] = cheapest;
     }
@@ -144,17 +172,25 @@ final class JoinOrder {
   private @Nullable Tree join(Tree left, Tree right) {
     long tables = left.tables | right.tables;
     Edge attachment = attachments.get(right.tables);
-    if (attachments.containsKey(left.tables) || (attachment != null && (attachment.tables & ~tables) != 0)) {
+    if (attachments.containsKey(left.tables)
+        || (attachment != null && (attachment.tables & ~tables) != 0)) {
       return null;
     }
-    double rows = attachment == null ? left.rows * right.rows : Metadata.rowsOfJoin(tableOf(right).type(), left.rows, right.rows, attachment.share);
+    double rows =
+        attachment == null
+            ? left.rows * right.rows
+            : Metadata.rowsOfJoin(tableOf(right).type(), left.rows, right.rows, attachment.share);
     for (Edge edge : edges) {
       rows *= links(edge, left, right) ? edge.share : 1;
     }
     rows = Math.max(1, rows);
-    // The right input of a semi join is held whatever its size, but the left one's keys can thin it.
+    // The right input of a semi join is held whatever its size, but the left one's keys can thin
+    // it.
     double held = attachment == null ? right.rows : Math.min(right.rows, left.rows);
-    double work = isKeyed(left, right) ? left.rows + right.rows + (COST_OF_HOLDING - 1) * held : COST_OF_PAIR * left.rows * right.rows + held;
+    double work =
+        isKeyed(left, right)
+            ? left.rows + right.rows + (COST_OF_HOLDING - 1) * held
+            : COST_OF_PAIR * left.rows * right.rows + held;
     return new Tree(tables, rows, left.cost + right.cost + work + rows, left, right);
   }
 
@@ -172,7 +208,9 @@ final class JoinOrder {
   }
 
   private static boolean links(Edge edge, Tree left, Tree right) {
-    return (edge.tables & ~(left.tables | right.tables)) == 0 && (edge.tables & left.tables) != 0 && (edge.tables & right.tables) != 0;
+    return (edge.tables & ~(left.tables | right.tables)) == 0
+        && (edge.tables & left.tables) != 0
+        && (edge.tables & right.tables) != 0;
   }
 
   private JoinGraph.Table tableOf(Tree single) {
@@ -188,7 +226,8 @@ final class JoinOrder {
   private RelNode build(Tree tree, List<Integer> columns, List<Edge> waiting) {
     if (tree.left == null || tree.right == null) {
       JoinGraph.Table table = tableOf(tree);
-      IntStream.range(0, table.rel().getRowType().getFieldCount()).forEach(i -> columns.add(table.first() + i));
+      IntStream.range(0, table.rel().getRowType().getFieldCount())
+          .forEach(i -> columns.add(table.first() + i));
       return table.rel();
     }
     RelNode left = build(tree.left, columns, waiting);
@@ -197,7 +236,14 @@ final class JoinOrder {
     columns.addAll(rightColumns);
     Edge attachment = attachments.get(tree.right.tables);
     RexNode on = condition(attachment == null ? List.of() : attachment.terms, columns, left, right);
-    RelNode join = LogicalJoin.create(left, right, List.of(), on, Set.of(), attachment == null ? JoinRelType.INNER : tableOf(tree.right).type());
+    RelNode join =
+        LogicalJoin.create(
+            left,
+            right,
+            List.of(),
+            on,
+            Set.of(),
+            attachment == null ? JoinRelType.INNER : tableOf(tree.right).type());
     columns.subList(join.getRowType().getFieldCount(), columns.size()).clear();
     List<Edge> ready = waiting.stream().filter(edge -> (edge.tables & ~tree.tables) == 0).toList();
     waiting.removeAll(ready);
@@ -206,10 +252,15 @@ final class JoinOrder {
   }
 
   private RexNode condition(List<RexNode> terms, List<Integer> columns, RelNode... inputs) {
-    List<RelDataTypeField> fields = Stream.of(inputs).flatMap(input -> input.getRowType().getFieldList().stream()).toList();
-    return RexUtil.flatten(rex, JoinGraph.replaced(RexUtil.composeConjunction(rex, terms), ref -> {
-      int column = columns.indexOf(ref.getIndex());
-      return new RexInputRef(column, fields.get(column).getType());
-    }));
+    List<RelDataTypeField> fields =
+        Stream.of(inputs).flatMap(input -> input.getRowType().getFieldList().stream()).toList();
+    return RexUtil.flatten(
+        rex,
+        JoinGraph.replaced(
+            RexUtil.composeConjunction(rex, terms),
+            ref -> {
+              int column = columns.indexOf(ref.getIndex());
+              return new RexInputRef(column, fields.get(column).getType());
+            }));
   }
 }

@@ -1,32 +1,41 @@
 package dev.spar.rel.rules;
 
 import dev.spar.core.expr.Context;
-import org.apache.calcite.plan.Contexts;
-import org.apache.calcite.rel.rules.CoreRules;
-import org.apache.calcite.plan.hep.HepMatchOrder;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
-import java.util.List;
-import dev.spar.rel.metadata.Metadata;
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.plan.Plan;
-import org.apache.calcite.rel.RelNode;
+import dev.spar.rel.algebra.ScriptRel;
+import dev.spar.rel.algebra.SqlTypes;
+import dev.spar.rel.metadata.Metadata;
+import dev.spar.rel.resolve.Resolver;
+import java.util.List;
+import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;
-import dev.spar.rel.resolve.Resolver;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexBuilder;
-import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.rel.algebra.SqlTypes;
+import org.jspecify.annotations.Nullable;
 
 /** The rules that each language's nodes go through, in order. */
 public final class Optimizer {
   /** From the bottom up, so that a source is offered each step before a rule changes that step. */
-  private static final HepProgram SCRIPT_RULES = HepProgram.builder()
-      .addMatchOrder(HepMatchOrder.BOTTOM_UP)
-      .addRuleCollection(List.of(new AbsorbIntoSourceRule(), new PrefilterRule(), new SortToTopRule(), new FlattenValuesRule(),
-          new TopOfEachGroupRule(), new ProjectInsideGroupsRule(), new GroupToAggregateRule(), new GroupByKnownOrderRule()))
-      .build();
+  private static final HepProgram SCRIPT_RULES =
+      HepProgram.builder()
+          .addMatchOrder(HepMatchOrder.BOTTOM_UP)
+          .addRuleCollection(
+              List.of(
+                  new AbsorbIntoSourceRule(),
+                  new PrefilterRule(),
+                  new SortToTopRule(),
+                  new FlattenValuesRule(),
+                  new TopOfEachGroupRule(),
+                  new ProjectInsideGroupsRule(),
+                  new GroupToAggregateRule(),
+                  new GroupByKnownOrderRule()))
+          .build();
 
   private static final RexBuilder SCRIPT_REX = new RexBuilder(SqlTypes.newFactory());
 
@@ -38,15 +47,16 @@ public final class Optimizer {
    * @param variablesAreFixed whether no cell or variable can change while the plan runs
    */
   public static ScriptRel optimize(Plan plan, Context context, boolean variablesAreFixed) {
-    RelOptCluster cluster = RelOptCluster.create(planner(HepProgram.builder().build(), null), SCRIPT_REX);
+    RelOptCluster cluster =
+        RelOptCluster.create(planner(HepProgram.builder().build(), null), SCRIPT_REX);
     cluster.setMetadataQuerySupplier(Metadata::forScript);
     Resolver resolver = new Resolver(cluster, context, variablesAreFixed);
     return (ScriptRel) run(resolver.resolve(plan), SCRIPT_RULES, resolver);
   }
 
   /**
-   * The best nodes for a query: subqueries become joins, conditions move towards the scans, and joins
-   * are ordered by their cost.
+   * The best nodes for a query: subqueries become joins, conditions move towards the scans, and
+   * joins are ordered by their cost.
    *
    * @param mayReorder whether the query promises no order, so that its joins may go in any
    */
@@ -56,8 +66,15 @@ public final class Optimizer {
   }
 
   private static RelNode pushConditions(RelNode rel) {
-    return run(rel, List.of(CoreRules.FILTER_INTO_JOIN, CoreRules.JOIN_CONDITION_PUSH, CoreRules.FILTER_PROJECT_TRANSPOSE,
-        CoreRules.FILTER_AGGREGATE_TRANSPOSE, CoreRules.FILTER_SET_OP_TRANSPOSE, CoreRules.FILTER_MERGE));
+    return run(
+        rel,
+        List.of(
+            CoreRules.FILTER_INTO_JOIN,
+            CoreRules.JOIN_CONDITION_PUSH,
+            CoreRules.FILTER_PROJECT_TRANSPOSE,
+            CoreRules.FILTER_AGGREGATE_TRANSPOSE,
+            CoreRules.FILTER_SET_OP_TRANSPOSE,
+            CoreRules.FILTER_MERGE));
   }
 
   public static boolean has(RelNode rel, Class<? extends RelNode> kind) {
@@ -76,6 +93,11 @@ public final class Optimizer {
 
   /** It keeps equal nodes apart, since two that look alike may differ in their effects. */
   private static HepPlanner planner(HepProgram rules, @Nullable Resolver resolver) {
-    return new HepPlanner(rules, resolver == null ? null : Contexts.of(resolver), /* noDag= */ true, null, RelOptCostImpl.FACTORY);
+    return new HepPlanner(
+        rules,
+        resolver == null ? null : Contexts.of(resolver),
+        /* noDag= */ true,
+        null,
+        RelOptCostImpl.FACTORY);
   }
 }

@@ -1,36 +1,36 @@
 package dev.spar.rel.rules;
 
-import java.util.ArrayList;
-import dev.spar.rel.liveness.Calls;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Prefilter;
+import dev.spar.core.step.Select;
 import dev.spar.rel.algebra.FilterRel;
-import java.util.HashSet;
 import dev.spar.rel.algebra.JoinRel;
+import dev.spar.rel.algebra.ScriptRel;
+import dev.spar.rel.algebra.SortRel;
+import dev.spar.rel.algebra.SplOperator;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.resolve.Resolver;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.spar.core.loop.MemberExpr;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.spar.core.plan.Plan;
-import dev.spar.core.step.Prefilter;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
-import dev.spar.rel.resolve.Resolver;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.core.step.Select;
-import java.util.Set;
-import dev.spar.rel.algebra.SortRel;
-import dev.spar.rel.algebra.SplOperator;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tests each term of a {@code select} as early as it can: before sorts, copies and joins, and in the
- * dimension that it reads. Safe because the {@code select} stays, the early test drops only members
- * whose rows it would drop, and a failure there keeps the member.
+ * Tests each term of a {@code select} as early as it can: before sorts, copies and joins, and in
+ * the dimension that it reads. Safe because the {@code select} stays, the early test drops only
+ * members whose rows it would drop, and a failure there keeps the member.
  */
 final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
   /**
@@ -39,7 +39,11 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
    * @param resolved over the columns of the node that it has reached
    * @param views and {@code sortKeys}, as in {@link Prefilter}
    */
-  private record Term(MemberExpr written, RexNode resolved, List<Map<String, String>> views, List<MemberExpr> sortKeys) {}
+  private record Term(
+      MemberExpr written,
+      RexNode resolved,
+      List<Map<String, String>> views,
+      List<MemberExpr> sortKeys) {}
 
   PrefilterRule() {
     super(PrefilterRule::new, "PrefilterRule", FilterRel.class, ScriptRel.class);
@@ -47,7 +51,9 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
 
   @Override
   @Nullable ScriptRel rewrite(FilterRel top, ScriptRel input, Resolver resolver) {
-    if (top.isSettled() || !(top.step() instanceof Select select) || !Calls.isMovable(select.condition())) {
+    if (top.isSettled()
+        || !(top.step() instanceof Select select)
+        || !Calls.isMovable(select.condition())) {
       return null;
     }
     List<Expr> terms = Calls.conjuncts(select.condition().expr());
@@ -57,8 +63,17 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
       MemberExpr written = select.condition().with(terms.get(i));
       RexNode resolved = top.expressions(0).get(i);
       // A cursor reads ahead, and a variable may change between the two tests.
-      boolean steady = resolver.variablesAreFixed() || !Calls.any(terms.get(i), part -> Calls.isVariable(part, written.caller()));
-      ScriptRel below = steady ? past(filtered, new Term(written, resolved, List.of(), List.of()), top, top.seesEmptiness()) : null;
+      boolean steady =
+          resolver.variablesAreFixed()
+              || !Calls.any(terms.get(i), part -> Calls.isVariable(part, written.caller()));
+      ScriptRel below =
+          steady
+              ? past(
+                  filtered,
+                  new Term(written, resolved, List.of(), List.of()),
+                  top,
+                  top.seesEmptiness())
+              : null;
       if (below == null) {
         staying.add(resolved);
       } else {
@@ -69,7 +84,8 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
   }
 
   /** The node with the term tested somewhere below it; null if that is unsafe or spares no work. */
-  private static @Nullable ScriptRel past(ScriptRel node, Term term, FilterRel select, boolean seesEmptiness) {
+  private static @Nullable ScriptRel past(
+      ScriptRel node, Term term, FilterRel select, boolean seesEmptiness) {
     int input = node.keepsMembers() ? 0 : inputOf(node, term.resolved);
     if (input < 0 || !term.sortKeys.isEmpty() || !node.letsFilterPass(input, seesEmptiness)) {
       return null;
@@ -80,7 +96,8 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
     }
     ScriptRel below = node.input(input);
     // A join takes null for an empty input.
-    ScriptRel deeper = past(below, lower, select, seesEmptiness && input == 0 && !(node instanceof JoinRel));
+    ScriptRel deeper =
+        past(below, lower, select, seesEmptiness && input == 0 && !(node instanceof JoinRel));
     if (deeper == null && node instanceof FilterRel) {
       return null;
     }
@@ -88,8 +105,19 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
   }
 
   private static ScriptRel tested(ScriptRel input, Term term, FilterRel select) {
-    Plan plan = input.toPlan().then(new Prefilter(term.written, term.views, term.sortKeys), select.location());
-    return new FilterRel(new ScriptRel.Parts(input.getCluster(), plan, List.of(input), List.of(List.of(term.resolved)), input.getRowType()), false, true);
+    Plan plan =
+        input
+            .toPlan()
+            .then(new Prefilter(term.written, term.views, term.sortKeys), select.location());
+    return new FilterRel(
+        new ScriptRel.Parts(
+            input.getCluster(),
+            plan,
+            List.of(input),
+            List.of(List.of(term.resolved)),
+            input.getRowType()),
+        false,
+        true);
   }
 
   private static @Nullable Term withSortKeys(Term term, ScriptRel node) {
@@ -99,7 +127,9 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
         untyped.add(node.written().expressions().get(i));
       }
     }
-    return node.fields().equals(node.input().fields()) ? new Term(term.written, term.resolved, term.views, untyped) : null;
+    return node.fields().equals(node.input().fields())
+        ? new Term(term.written, term.resolved, term.views, untyped)
+        : null;
   }
 
   /** The one input from which all the columns of a term come, or -1. */
@@ -117,7 +147,9 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
     Map<String, String> view = new LinkedHashMap<>();
     for (int column : RelOptUtil.InputFinder.bits(term.resolved)) {
       int source = Objects.requireNonNull(node.origin(column)).column();
-      view.put(node.fields().get(column), source < 0 ? Prefilter.MEMBER : node.input(number).fields().get(source));
+      view.put(
+          node.fields().get(column),
+          source < 0 ? Prefilter.MEMBER : node.input(number).fields().get(source));
     }
     List<Map<String, String>> views = new ArrayList<>(term.views);
     if (!view.entrySet().stream().allMatch(name -> name.getKey().equals(name.getValue()))) {
@@ -132,8 +164,10 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
       return column(input, Objects.requireNonNull(node.origin(ref.getIndex())).column());
     }
     RexCall call = (RexCall) part;
-    if (SplOperator.meaningOf(call) == SqlKind.FIELD_ACCESS && call.getOperands().get(0) instanceof RexInputRef holder
-        && Objects.requireNonNull(node.origin(holder.getIndex())).column() == ScriptRel.Origin.WHOLE) {
+    if (SplOperator.meaningOf(call) == SqlKind.FIELD_ACCESS
+        && call.getOperands().get(0) instanceof RexInputRef holder
+        && Objects.requireNonNull(node.origin(holder.getIndex())).column()
+            == ScriptRel.Origin.WHOLE) {
       return column(input, input.fields().indexOf(String.valueOf(SplOperator.detailOf(call))));
     }
     List<RexNode> operands = new ArrayList<>();

@@ -1,14 +1,10 @@
 package dev.spar.rel.rules;
 
-import java.util.EnumSet;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import dev.spar.core.step.Project;
-import org.apache.calcite.rex.RexCall;
-import dev.spar.rel.algebra.SqlAggregates;
-
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.rel.algebra.SqlAggregates;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,9 +17,12 @@ import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Uncollect;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -64,10 +63,14 @@ final class Subqueries {
             : original.copy(original.getTraitSet(), inputs);
     if (rel instanceof Filter filter) {
       // What every branch of an or has in common may be the key of a join.
-      RexNode condition = RexUtil.pullFactors(rel.getCluster().getRexBuilder(), filter.getCondition());
+      RexNode condition =
+          RexUtil.pullFactors(rel.getCluster().getRexBuilder(), filter.getCondition());
       return RexUtil.SubQueryFinder.containsSubQuery(filter)
           ? fromFilter(filter.getInput(), condition, filter.getVariablesSet())
-          : filter.copy(filter.getTraitSet(), filter.getInput(), RexUtil.flatten(rel.getCluster().getRexBuilder(), condition));
+          : filter.copy(
+              filter.getTraitSet(),
+              filter.getInput(),
+              RexUtil.flatten(rel.getCluster().getRexBuilder(), condition));
     } else if (rel instanceof LogicalProject project
         && RexUtil.SubQueryFinder.containsSubQuery(project)) {
       Subqueries joins = new Subqueries(project.getInput(), project.getVariablesSet());
@@ -96,9 +99,12 @@ final class Subqueries {
             variables);
     for (RexNode term : Objects.requireNonNull(terms.get(true))) {
       // Where unknown is as good as false, the search for a match is all that is needed.
-      if (term instanceof RexSubQuery sought && sought.isA(EnumSet.of(SqlKind.IN, SqlKind.EXISTS))) {
+      if (term instanceof RexSubQuery sought
+          && sought.isA(EnumSet.of(SqlKind.IN, SqlKind.EXISTS))) {
         joins.search(sought, JoinRelType.SEMI);
-      } else if (term.isA(SqlKind.NOT) && ((RexCall) term).getOperands().get(0) instanceof RexSubQuery absent && absent.isA(SqlKind.EXISTS)) {
+      } else if (term.isA(SqlKind.NOT)
+          && ((RexCall) term).getOperands().get(0) instanceof RexSubQuery absent
+          && absent.isA(SqlKind.EXISTS)) {
         joins.search(absent, JoinRelType.ANTI);
       } else {
         joins.builder.filter(joins.replace(term));
@@ -133,7 +139,10 @@ final class Subqueries {
         .hint("Move it into a where clause, of this query or of the joined table.");
   }
 
-  /** Keeps the rows for which a subquery has a row, equal to its operands if it has any; or the others. */
+  /**
+   * Keeps the rows for which a subquery has a row, equal to its operands if it has any; or the
+   * others.
+   */
   private void search(RexSubQuery subquery, JoinRelType type) {
     List<RexNode> operands = operandsOf(subquery);
     int width = builder.fields().size();
@@ -141,26 +150,38 @@ final class Subqueries {
     Decorrelation inner = new Decorrelation(outer, variables, rows);
     Decorrelation.PulledUp plain = inner.pulledUp(width);
     builder.push(plain != null ? plain.rows() : inner.rows());
-    List<RexNode> terms = new ArrayList<>(plain != null ? plain.terms() : inner.matching(builder, rows.getRowType().getFieldCount()));
+    List<RexNode> terms =
+        new ArrayList<>(
+            plain != null
+                ? plain.terms()
+                : inner.matching(builder, rows.getRowType().getFieldCount()));
     for (int i = 0; i < operands.size(); i++) {
-      terms.add(builder.equals(operands.get(i), plain != null ? plain.values().get(i) : builder.field(2, 1, i)));
+      terms.add(
+          builder.equals(
+              operands.get(i), plain != null ? plain.values().get(i) : builder.field(2, 1, i)));
     }
     builder.join(type, terms);
   }
 
   private RexNode scalar(RexSubQuery subquery) {
     RelNode rows = remove(subquery.rel);
-    RelNode below = rows instanceof Project project && !project.containsOver() ? project.getInput() : rows;
-    if (!(below instanceof LogicalAggregate total) || total.getGroupCount() > 0 || total.getGroupSets().size() > 1) {
+    RelNode below =
+        rows instanceof Project project && !project.containsOver() ? project.getInput() : rows;
+    if (!(below instanceof LogicalAggregate total)
+        || total.getGroupCount() > 0
+        || total.getGroupSets().size() > 1) {
       // Only the outer rows decide whether too many rows are an error.
-      List<RexNode> parts = summary(subquery, List.of(SqlStdOperatorTable.COUNT, SqlStdOperatorTable.ANY_VALUE));
+      List<RexNode> parts =
+          summary(subquery, List.of(SqlStdOperatorTable.COUNT, SqlStdOperatorTable.ANY_VALUE));
       return builder.call(SqlAggregates.SINGLE, parts.get(1), parts.get(0));
     }
     // It has one row even for outer values that find none, and a left join gives that.
     Decorrelation inner = new Decorrelation(outer, variables, total);
     int first = builder.fields().size() + inner.size();
     builder.push(inner.totals()).join(JoinRelType.LEFT, inner.matching(builder, 0));
-    List<RexNode> totals = Decorrelation.orOfNothing(total, builder.fields().subList(first, builder.fields().size()), builder);
+    List<RexNode> totals =
+        Decorrelation.orOfNothing(
+            total, builder.fields().subList(first, builder.fields().size()), builder);
     return rows instanceof Project project
         ? inner.overOuter(project.getProjects().get(0), ref -> totals.get(ref.getIndex()))
         : totals.get(0);

@@ -1,8 +1,9 @@
 /**
- * Rewrites the algebra. Start at {@link Optimizer}, which lists the rules of each language in order.
+ * Rewrites the algebra. Start at {@link Optimizer}, which lists the rules of each language in
+ * order.
  *
- * <p>Invariant: a rule may skip pure work and its errors, but never changes a result. In a script it
- * never adds an error either.
+ * <p>Invariant: a rule may skip pure work and its errors, but never changes a result. In a script
+ * it never adds an error either.
  */
 @NullMarked
 package dev.spar.rel.rules;

@@ -1,22 +1,22 @@
 package dev.spar.rel.schema;
 
-import java.util.Arrays;
-import dev.spar.core.exec.Batch;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
-import dev.spar.core.expr.Context;
-import dev.spar.core.exec.Execution;
-import dev.spar.core.source.FieldStatistics;
-import dev.spar.core.key.KeyTable;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.spar.core.plan.Plan;
-import dev.spar.core.exec.Pull;
-import dev.spar.core.source.SequenceSource;
-import dev.spar.core.error.SplException;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
+import dev.spar.core.error.SplException;
+import dev.spar.core.exec.Batch;
+import dev.spar.core.exec.Execution;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Context;
+import dev.spar.core.key.KeyTable;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.source.FieldStatistics;
+import dev.spar.core.source.SequenceSource;
 import dev.spar.core.value.Values;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The statistics of a source's fields: those that it stores, or else those of a sample. */
 public final class SourceStatistics {
@@ -43,9 +43,14 @@ public final class SourceStatistics {
 
   /** The type of all of a field's values, or {@link Type#OTHER}. It reads no rows. */
   public Type certainType(String field) {
-    Store store = plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held ? held.members().column().store() : null;
+    Store store =
+        plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held
+            ? held.members().column().store()
+            : null;
     int column = store == null ? -1 : store.shape().indexOf(field);
-    return store != null && column >= 0 ? store.column(column).type() : stored.getOrDefault(field, FieldStatistics.UNKNOWN).type();
+    return store != null && column >= 0
+        ? store.column(column).type()
+        : stored.getOrDefault(field, FieldStatistics.UNKNOWN).type();
   }
 
   public FieldStatistics of(String field) {
@@ -109,7 +114,8 @@ public final class SourceStatistics {
     }
     double size = sample.size();
     double once = (double) Arrays.stream(counts).filter(count -> count == 1).count();
-    double distinct = size * counts.length / (size - once + once * size / Math.max(size, (double) rows));
+    double distinct =
+        size * counts.length / (size - once + once * size / Math.max(size, (double) rows));
     return new FieldStatistics(Type.OTHER, distinct, least, greatest, 1 - values.size() / size);
   }
 }

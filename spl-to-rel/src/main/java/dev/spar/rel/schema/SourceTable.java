@@ -1,8 +1,5 @@
 package dev.spar.rel.schema;
 
-import dev.spar.core.source.FieldStatistics;
-import java.util.Map;
-
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Shape;
@@ -15,23 +12,19 @@ import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Context;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
-import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SequenceSource;
-import dev.spar.core.source.Source;
-import dev.spar.core.step.Select;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.rel.algebra.SqlTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Any source, or chain of steps over one, as a table of SQL with typed columns. */
@@ -52,8 +45,9 @@ public final class SourceTable {
 
   private final Predicate<String> mayRead;
 
-  private SourceTable(Plan plan, List<String> fields, int[] types, Predicate<String> mayRead, Column sample) {
-this.sample = sample;
+  private SourceTable(
+      Plan plan, List<String> fields, int[] types, Predicate<String> mayRead, Column sample) {
+    this.sample = sample;
     this.mayRead = mayRead;
     this.plan = plan;
     this.fields = fields;
@@ -76,7 +70,14 @@ this.sample = sample;
     List<String> read = known.stream().filter(mayRead).toList();
     if (hasStoredTypes(plan, read)) {
       Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
-      int[] types = known.stream().mapToInt(field -> read.contains(field) ? stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().bit() : 0).toArray();
+      int[] types =
+          known.stream()
+              .mapToInt(
+                  field ->
+                      read.contains(field)
+                          ? stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().bit()
+                          : 0)
+              .toArray();
       return new SourceTable(plan, known, types, mayRead, Column.empty());
     }
     Plan sampled = narrowed(plan, known, read);
@@ -105,7 +106,10 @@ this.sample = sample;
   /** Whether the source vouches for the types of these fields, so that no row need be checked. */
   private static boolean hasStoredTypes(Plan plan, List<String> fields) {
     Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
-    return !stored.isEmpty() && fields.stream().allMatch(field -> stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().isScalar());
+    return !stored.isEmpty()
+        && fields.stream()
+            .allMatch(
+                field -> stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().isScalar());
   }
 
   private static Plan narrowed(Plan plan, List<String> fields, List<String> wanted) {
@@ -125,13 +129,25 @@ this.sample = sample;
     List<TableType.Field> columns = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
-      boolean sampled = estimating && types[i] != 0 && sample.store() != null && !stored.containsKey(name);
-      columns.add(new TableType.Field(name, types[i], sampled
-          ? SourceStatistics.ofSample(TypedColumns.field(sample, fields, i), plan.sourceRows())
-          : stored.getOrDefault(name, FieldStatistics.UNKNOWN)));
+      boolean sampled =
+          estimating && types[i] != 0 && sample.store() != null && !stored.containsKey(name);
+      columns.add(
+          new TableType.Field(
+              name,
+              types[i],
+              sampled
+                  ? SourceStatistics.ofSample(
+                      TypedColumns.field(sample, fields, i), plan.sourceRows())
+                  : stored.getOrDefault(name, FieldStatistics.UNKNOWN)));
     }
     List<String> order = plan instanceof Plan.Scan scan ? scan.source().order() : List.of();
-    return new TableType(columns, plan.sourceRows(), order.stream().map(names::indexOf).takeWhile(i -> i >= 0 && !TypedColumns.isMixed(types[i])).toList());
+    return new TableType(
+        columns,
+        plan.sourceRows(),
+        order.stream()
+            .map(names::indexOf)
+            .takeWhile(i -> i >= 0 && !TypedColumns.isMixed(types[i]))
+            .toList());
   }
 
   /** The same columns over the rows of a later reading, which must still fit them. */
@@ -181,7 +197,9 @@ this.sample = sample;
                         && wanted.stream().noneMatch(column -> column.position() == i))
             .mapToObj(names::get)
             .toList();
-    return blank.isEmpty() && names.equals(fields) && hasStoredTypes(plan, read) ? rows : rows.then(new TypedColumns(fields, wanted, blank, exact), plan.location());
+    return blank.isEmpty() && names.equals(fields) && hasStoredTypes(plan, read)
+        ? rows
+        : rows.then(new TypedColumns(fields, wanted, blank, exact), plan.location());
   }
 
   /** Gathers the types of columns from batches. */

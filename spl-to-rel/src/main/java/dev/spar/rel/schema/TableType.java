@@ -1,16 +1,16 @@
 package dev.spar.rel.schema;
 
 import dev.spar.core.source.FieldStatistics;
+import dev.spar.rel.algebra.SqlTypes;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import dev.spar.rel.algebra.SqlTypes;
-
-import org.apache.calcite.schema.impl.AbstractTable;
-import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.jspecify.annotations.Nullable;
+
 /** All that Calcite knows of a {@link SourceTable}. It holds no rows, and nothing of a job. */
 public final class TableType extends AbstractTable {
   /**
@@ -56,7 +56,10 @@ public final class TableType extends AbstractTable {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof TableType that && fields.equals(that.fields) && rows == that.rows && order.equals(that.order);
+    return other instanceof TableType that
+        && fields.equals(that.fields)
+        && rows == that.rows
+        && order.equals(that.order);
   }
 
   @Override

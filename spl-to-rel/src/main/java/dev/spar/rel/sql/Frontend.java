@@ -1,11 +1,10 @@
 package dev.spar.rel.sql;
 
-import dev.spar.rel.metadata.Metadata;
-
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.rel.algebra.SqlAggregates;
 import dev.spar.rel.algebra.SqlTypes;
+import dev.spar.rel.metadata.Metadata;
 import dev.spar.rel.schema.TableType;
 import java.util.List;
 import java.util.Locale;
@@ -23,10 +22,6 @@ import org.apache.calcite.plan.volcano.VolcanoPlanner;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
-import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlKind;
@@ -115,7 +110,6 @@ public final class Frontend {
           // Merging two projections would leave a subquery's outer columns pointing at the lost
           // one.
           .addRelBuilderConfigTransform(builder -> builder.withBloat(-1));
-
 
   private Frontend() {}
 

@@ -180,7 +180,8 @@ public final class CursorFunctions {
   @SplFunction(
       form = "cs.skip(count; key)",
       doc = "Passes over the members that fetch would give, and counts them.",
-      pure = false)
+      pure = false,
+      records = SplFunction.Records.REDUCES)
   @Example(spl = "to(5).cursor().skip()", gives = "5")
   public static long skip(
       Cursor cursor,

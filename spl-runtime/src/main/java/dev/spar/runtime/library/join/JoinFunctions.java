@@ -1,7 +1,5 @@
 package dev.spar.runtime.library.join;
 
-import dev.spar.core.function.Effects;
-
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Rec;
@@ -11,7 +9,7 @@ import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.function.Chainable;
+import dev.spar.core.function.Effects;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;

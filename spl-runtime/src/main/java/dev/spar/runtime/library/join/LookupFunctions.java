@@ -1,7 +1,5 @@
 package dev.spar.runtime.library.join;
 
-import dev.spar.core.join.LookupJoin;
-
 import static dev.spar.core.function.SplFunction.OnCursor.DELAYED;
 
 import dev.spar.adapters.btx.BtxFormat;
@@ -27,6 +25,7 @@ import dev.spar.core.join.FileDimension;
 import dev.spar.core.join.Keep;
 import dev.spar.core.join.KeyJoin;
 import dev.spar.core.join.Lookup;
+import dev.spar.core.join.LookupJoin;
 import dev.spar.core.join.Switch;
 import dev.spar.core.join.TableDimension;
 import dev.spar.core.loop.FieldName;
@@ -70,9 +69,9 @@ public final class LookupFunctions {
               + " or by null, and gives P. With no dimension, turns references back into keys."
               + " The time field chooses a version in a dimension that has a time key.",
       pure = false,
- changesOnlyReceiver = true,
- onPlan = "switchPlan",
- records = SplFunction.Records.LOOKS_UP)
+      changesOnlyReceiver = true,
+      onPlan = "switchPlan",
+      records = SplFunction.Records.LOOKS_UP)
   @Example(spl = "[{k:1}].switch(k,[{id:1,n:\"a\"}]:id).(k.n)", gives = "[\"a\"]")
   public static Seq switchInPlace(
       Seq records,
@@ -95,11 +94,13 @@ public final class LookupFunctions {
       Kept kept,
       @Option(letter = '1', doc = "Make a record for a value that has no match.") boolean invents,
       Context context) {
-    return switching(links, kept, invents, dimension -> Operands.sequence(dimension, context), context);
+    return switching(
+        links, kept, invents, dimension -> Operands.sequence(dimension, context), context);
   }
 
   /** Records that no script holds yet need not be changed in place, so they can stream. */
-  public static @Nullable Plan switchPlan(Plan records, Location call, List<Link> links, Kept kept, boolean invents, Context context) {
+  public static @Nullable Plan switchPlan(
+      Plan records, Location call, List<Link> links, Kept kept, boolean invents, Context context) {
     if (!records.yieldsTemporaries() || links.stream().anyMatch(link -> link.dimension == null)) {
       return null;
     }
@@ -116,8 +117,15 @@ public final class LookupFunctions {
     };
   }
 
-  private static Switch switching(List<Link> links, Kept kept, boolean invents, Function<Expr, Seq> dimensions, Context context) {
-    if (links.isEmpty()) { throw SplException.badArgument("switch needs a field"); }
+  private static Switch switching(
+      List<Link> links,
+      Kept kept,
+      boolean invents,
+      Function<Expr, Seq> dimensions,
+      Context context) {
+    if (links.isEmpty()) {
+      throw SplException.badArgument("switch needs a field");
+    }
     List<Switch.Link> all = new ArrayList<>(links.size());
     for (Link link : links) {
       List<MemberExpr> keys = link.key == null ? List.of() : List.of(link.key);
@@ -132,8 +140,6 @@ public final class LookupFunctions {
     return new Switch(all, kept.keep(), invents, false);
   }
 
-  
-
   public record Section(
       List<MemberExpr> keys, Expr dimension, List<MemberExpr> matched, List<NamedExpr> fields) {}
 
@@ -144,18 +150,25 @@ public final class LookupFunctions {
               + " dimension, or null. The dimension is matched on its key unless that is given.",
       hints = "m",
       unless = "o",
- onPlan = "joinPlan",
- records = SplFunction.Records.LOOKS_UP,
+      onPlan = "joinPlan",
+      records = SplFunction.Records.LOOKS_UP,
       cursor = DELAYED)
   @Example(spl = "[{k:1}].join(k,[{id:1,n:\"a\"}]:id,n)", gives = "[{k:1, n:\"a\"}]")
   public static Step join(List<Section> sections, Kept kept, Context context) {
     return lookup(sections, kept, null, section -> inMemory(section, context));
   }
 
-  public static Plan joinPlan(Plan records, Location call, List<Section> sections, Kept kept, Context context) {
+  public static Plan joinPlan(
+      Plan records, Location call, List<Section> sections, Kept kept, Context context) {
     List<Plan> inputs = new ArrayList<>(List.of(records));
     Function<Expr, Seq> dimensions = asInputs(inputs, context);
-    Lookup step = lookup(sections, kept, null, section -> new TableDimension(dimensions.apply(section.dimension), section.matched, context));
+    Lookup step =
+        lookup(
+            sections,
+            kept,
+            null,
+            section ->
+                new TableDimension(dimensions.apply(section.dimension), section.matched, context));
     return new Plan.Combine(inputs, new LookupJoin(step), call);
   }
 
@@ -173,7 +186,8 @@ public final class LookupFunctions {
   }
 
   private static Dimension inMemory(Section section, Context context) {
-    return new TableDimension(Operands.sequence(section.dimension, context), section.matched, context);
+    return new TableDimension(
+        Operands.sequence(section.dimension, context), section.matched, context);
   }
 
   @SplFunction(

@@ -1,13 +1,12 @@
 package dev.spar.runtime.library.join;
 
-import dev.spar.core.function.Chainable;
-import dev.spar.core.expr.Context;
-import dev.spar.core.expr.Expr;
-
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Tabular;
+import dev.spar.core.function.Chainable;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Values;
@@ -39,7 +38,8 @@ final class Operands {
 
   /** Likewise as an input of the join's plan. */
   static Plan plan(Expr table, Context context) {
-    Object value = table instanceof Chainable chain ? chain.evalChain(context) : table.eval(context);
+    Object value =
+        table instanceof Chainable chain ? chain.evalChain(context) : table.eval(context);
     return value instanceof Plan plan ? plan : Plan.of(sequence(value));
   }
 

@@ -152,7 +152,10 @@ public final class FoldFunctions {
   }
 
   /** {@code conj()} is a step where the members cannot be cursors. */
-  public static @Nullable Plan flattening(Plan members, Location call, Location location, Context context) {
-    return InsideGroups.givesSequences(members) ? members.then(new Flatten(MemberExpr.member(context)), call) : null;
+  public static @Nullable Plan flattening(
+      Plan members, Location call, Location location, Context context) {
+    return InsideGroups.givesSequences(members)
+        ? members.then(new Flatten(MemberExpr.member(context)), call)
+        : null;
   }
 }

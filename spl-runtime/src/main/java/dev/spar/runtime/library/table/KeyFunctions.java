@@ -27,7 +27,10 @@ public final class KeyFunctions {
 
   @SplFunction(
       form = "T.keys(names, ...; capacity)",
-      doc = "Sets the key, or with no fields removes it. The capacity is a hint.", pure = false, changesOnlyReceiver = true, records = SplFunction.Records.PASSES)
+      doc = "Sets the key, or with no fields removes it. The capacity is a hint.",
+      pure = false,
+      changesOnlyReceiver = true,
+      records = SplFunction.Records.PASSES)
   @Example(spl = "2.new(~:id,~*10:n).keys(n).find(20)", gives = "{id:2, n:20}")
   public static Seq keys(
       Seq table,
