@@ -82,6 +82,7 @@
                 <include>LateTypesTest</include>
                 <include>TextRoundTripTest</include>
                 <include>Sql*Test</include>
+                <include>BinaryRoundTripTest</include>
                 <include>TestModeTest</include>
               </includes>
               <systemPropertyVariables>

@@ -8,6 +8,7 @@ import dev.spar.api.Result;
 import dev.spar.api.Rows;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,10 +102,11 @@ class SqlOnFilesTest {
 
   @Test
   void aLateValueRetypesItsColumn() throws IOException {
+    int rows = Thresholds.TEXT_MORSEL_BYTES / 2;
     Files.writeString(
-        folder.resolve("late.csv"), "n,code,rare\n" + "1,1,\n".repeat(500_000) + "0.25,x,3\n");
+        folder.resolve("late.csv"), "n,code,rare\n" + "1,1,\n".repeat(rows) + "0.25,x,3\n");
     assertThat(run("$select sum(abs(n)) as n, max(code) as code, sum(rare) as rare from late.csv"))
-        .isEqualTo("[{n=500000.25, code=x, rare=3}]");
+        .isEqualTo("[{n=" + rows + ".25, code=x, rare=3}]");
     assertThat(run("$select n from late.csv where cast(n as bigint)=0")).isEqualTo("[{n=0.25}]");
   }
 

@@ -43,7 +43,7 @@ final class Templates {
       lines(
           """
           if(<B>,<I>,string(<I>))  if(<B>,<I>*5,string(<I>*5))  if(<B>,<M>,float(<M>))  if(<B>,<M>,<I>)
-          if(<B>,<D>,datetime(long(<D>)))
+          if(<B>,<D>,datetime(long(<D>)))  if(<I>%5==3,"z",<I>*5)  if(<I>%7==5,"4",<I>*5)
           """);
 
   /** These loop over a sequence. */
