@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -83,6 +84,11 @@ class ArchitectureTest {
         not(resideInAnyPackage(REL, RUNTIME, API, PLUGIN)),
         resideInAPackage("org.apache.calcite..")
             .and(not(resideInAPackage("org.apache.calcite.avatica.."))));
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.spar.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.spar.api;
 
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
+import dev.spar.core.plan.ChainAnalysis;
 import dev.spar.core.plan.Planner;
 import dev.spar.core.stream.Cursor;
 import dev.spar.rel.explain.Explainer;
@@ -26,7 +27,7 @@ public final class Call {
     this.script = script;
     job = script.engine.newJob();
     if (!Boolean.parseBoolean(job.settings().get("spl.keepCells"))) {
-      job.provide(Chains.class, new Chains());
+      job.provide(ChainAnalysis.class, new Chains());
     }
     if (script.resources != null) {
       job.provide(ClassLoader.class, script.resources);

@@ -1,6 +1,6 @@
 package dev.spar.api;
 
-import dev.spar.adapters.json.JsonWriter;
+import dev.spar.adapters.text.JsonWriter;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Decimals;

@@ -2,8 +2,8 @@ package dev.spar.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.adapters.json.JsonWriter;
 import dev.spar.adapters.text.DelimitedWriter;
+import dev.spar.adapters.text.JsonWriter;
 import dev.spar.core.data.Seq;
 import java.io.IOException;
 import java.io.OutputStream;

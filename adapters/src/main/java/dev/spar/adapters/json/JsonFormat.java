@@ -4,6 +4,7 @@ import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.file.WriterLock;
+import dev.spar.adapters.text.JsonWriter;
 import dev.spar.adapters.text.TextOutput;
 import dev.spar.adapters.text.WholeText;
 import dev.spar.core.data.Columns;

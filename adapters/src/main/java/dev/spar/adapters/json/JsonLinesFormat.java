@@ -2,6 +2,7 @@ package dev.spar.adapters.json;
 
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.TableFormat;
+import dev.spar.adapters.text.JsonWriter;
 import dev.spar.adapters.text.TextOutput;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;

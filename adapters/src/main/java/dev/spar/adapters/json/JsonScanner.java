@@ -2,6 +2,7 @@ package dev.spar.adapters.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.text.JsonWriter;
 import dev.spar.core.data.ScalarsBuilder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * refuse: names without quotes, single quotes, and bare values such as {@code 2024-01-05}.
  */
 final class JsonScanner {
-  static final int MAX_DEPTH = 1000;
+  static final int MAX_DEPTH = JsonWriter.MAX_DEPTH;
 
   /** With no more digits than this, one division by a power of ten rounds correctly. */
   private static final int EXACT_DIGITS = 15;

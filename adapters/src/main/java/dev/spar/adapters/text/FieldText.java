@@ -1,6 +1,5 @@
 package dev.spar.adapters.text;
 
-import dev.spar.adapters.json.JsonWriter;
 import dev.spar.adapters.text.DecimalMarks.Shown;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;

@@ -3,6 +3,7 @@ package dev.spar.core.aggregate;
 import dev.spar.core.data.Column;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import java.util.List;
 
 /** The sequence of a group's values, in input order: what {@code ~} means in {@code groupx}. */

@@ -5,6 +5,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

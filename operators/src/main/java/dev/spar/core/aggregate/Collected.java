@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.step.Buckets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
-import dev.spar.core.value.Arithmetic;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

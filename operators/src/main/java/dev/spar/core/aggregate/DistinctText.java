@@ -6,6 +6,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import java.util.List;
 import java.util.function.Function;
 

@@ -9,6 +9,7 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 

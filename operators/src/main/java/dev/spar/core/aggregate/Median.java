@@ -1,5 +1,6 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
@@ -9,7 +10,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
-import dev.spar.core.value.Arithmetic;
+import dev.spar.core.step.Buckets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

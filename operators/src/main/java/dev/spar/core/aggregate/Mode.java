@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import java.util.List;
 
 /** {@code mode(x)}: the most frequent value, nulls aside; of several, the one met first. */

@@ -6,6 +6,7 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Type;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.value.Values;
 import java.util.List;
 import java.util.Objects;

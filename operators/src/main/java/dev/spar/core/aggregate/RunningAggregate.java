@@ -1,9 +1,9 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.error.SplException;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import org.jspecify.annotations.Nullable;
 

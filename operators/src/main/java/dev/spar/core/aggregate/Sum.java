@@ -1,5 +1,6 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Type;
@@ -7,7 +8,6 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.value.Arithmetic;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
-import dev.spar.core.value.Arithmetic;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -4,6 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A bare name: a variable if one exists, else a field of a current member, innermost first. */
-public final class Name extends Expr implements Assignable, LoopValue {
+public final class Name extends Expr implements VariableUse, Assignable, LoopValue {
   private final Variable variable;
   private final Field field;
   private boolean checkedForHiding;
@@ -27,6 +27,7 @@ public final class Name extends Expr implements Assignable, LoopValue {
     this.field = Field.named(variable.name());
   }
 
+  @Override
   public Variable variable() {
     return variable;
   }

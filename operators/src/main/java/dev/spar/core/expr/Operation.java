@@ -1,12 +1,12 @@
 package dev.spar.core.expr;
 
+import dev.spar.core.arithmetic.Arithmetic;
+import dev.spar.core.arithmetic.Multisets;
+import dev.spar.core.arithmetic.NumericOperator;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Memory;
-import dev.spar.core.value.Arithmetic;
-import dev.spar.core.value.Multisets;
-import dev.spar.core.value.NumericOperator;
 import dev.spar.core.value.Rope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

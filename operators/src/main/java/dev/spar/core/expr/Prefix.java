@@ -1,8 +1,8 @@
 package dev.spar.core.expr;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

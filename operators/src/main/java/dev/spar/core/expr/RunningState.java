@@ -1,6 +1,6 @@
 package dev.spar.core.expr;
 
-import dev.spar.core.value.Arithmetic;
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

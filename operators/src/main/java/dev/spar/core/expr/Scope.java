@@ -1,7 +1,6 @@
 package dev.spar.core.expr;
 
 import dev.spar.core.job.Job;
-import dev.spar.core.plan.Plan;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.Collection;
@@ -105,10 +104,8 @@ public abstract class Scope {
   /** Whether every computation must happen as written, as in a {@code try} block. */
   public abstract boolean isStrict();
 
-  /** A plan whose result this scope's code will get, with what is known of its use. */
-  public Plan withReaders(Plan plan, Context context) {
-    return plan;
-  }
+  /** The compiled forms of a loop expression, which its call site keeps. */
+  public abstract CompiledLoops compiledLoopsOf(Expr expr);
 
   /** For suggestions. */
   public abstract Collection<String> variableNames();

@@ -35,7 +35,7 @@ public interface Chainable {
   static @Nullable Object finish(@Nullable Object value, Context context, Location location) {
     try {
       return !(value instanceof Number || value instanceof String) && value instanceof Plan plan
-          ? Plans.run(context.scope().withReaders(plan, context), context)
+          ? Plans.run(Plans.withReaders(plan, context), context)
           : value;
     } catch (SplException e) {
       throw e.at(location);

@@ -9,11 +9,12 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
+import dev.spar.core.expr.VariableUse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code name(x)}: a member of the variable of that name if there is one, and otherwise a call. */
-public final class Hideable extends Expr implements Assignable, Chainable {
+public final class Hideable extends Expr implements VariableUse, Assignable, Chainable {
   private final Variable variable;
   private final Index member;
   private final Expr call;
@@ -40,6 +41,7 @@ public final class Hideable extends Expr implements Assignable, Chainable {
     this.call = call;
   }
 
+  @Override
   public Variable variable() {
     return variable;
   }

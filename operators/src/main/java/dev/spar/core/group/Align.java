@@ -1,6 +1,6 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
@@ -8,8 +8,8 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.step.Step;
-import dev.spar.core.value.Multisets;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

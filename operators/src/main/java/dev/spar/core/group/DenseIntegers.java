@@ -1,10 +1,10 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;
+import dev.spar.core.step.Buckets;
 import org.jspecify.annotations.Nullable;
 
 /** Groups by integers that lie close together, which number and order their own groups. */

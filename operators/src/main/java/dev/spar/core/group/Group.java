@@ -1,11 +1,11 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
 import java.util.List;

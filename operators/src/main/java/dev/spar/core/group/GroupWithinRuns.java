@@ -1,6 +1,5 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -14,6 +13,7 @@ import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
 import java.util.Arrays;

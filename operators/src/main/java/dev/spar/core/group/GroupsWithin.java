@@ -2,7 +2,6 @@ package dev.spar.core.group;
 
 import dev.spar.core.aggregate.Accumulator;
 import dev.spar.core.aggregate.Aggregate;
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -20,6 +19,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.key.Codes;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.step.Segments;
 import java.util.Arrays;
 import java.util.List;

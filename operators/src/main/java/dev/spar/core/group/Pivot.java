@@ -1,6 +1,5 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.aggregate.OnlyValue;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -16,6 +15,7 @@ import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.step.Step;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;

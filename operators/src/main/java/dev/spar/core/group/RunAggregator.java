@@ -1,7 +1,6 @@
 package dev.spar.core.group;
 
 import dev.spar.core.aggregate.Aggregate;
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
@@ -10,6 +9,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.Loops;
+import dev.spar.core.step.Buckets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

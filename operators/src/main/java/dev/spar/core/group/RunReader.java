@@ -1,6 +1,5 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -10,6 +9,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.loop.Loops;
+import dev.spar.core.step.Buckets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
@@ -15,6 +14,7 @@ import dev.spar.core.key.KeyKinds;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.Buckets;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.spar.core.join;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
@@ -11,7 +12,6 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;

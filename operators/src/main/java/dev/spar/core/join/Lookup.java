@@ -12,7 +12,7 @@ import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.step.FirstKind;
-import dev.spar.core.step.Step;
+import dev.spar.core.step.MemberwiseStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Lookup(
     List<Section> sections, Keep keep, @Nullable String original, @Nullable Set<String> copied)
-    implements Step {
+    implements MemberwiseStep {
   /**
    * @param keys evaluated on the member, and the fields that earlier sections gave it
    * @param fields evaluated on its match, with the member behind that

@@ -18,6 +18,7 @@ import dev.spar.core.job.Job;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.step.MemberwiseStep;
 import dev.spar.core.step.Step;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  * @param copies whether it gives new records and leaves its input alone. Where no script can hold
  *     the input's records, that comes to the same, and is pure
  */
-public record Switch(List<Link> links, Keep keep, boolean invents, boolean copies) implements Step {
+public record Switch(List<Link> links, Keep keep, boolean invents, boolean copies)
+    implements MemberwiseStep {
 
   /**
    * @param time the field that chooses a version, in a dimension with a time key

@@ -1,11 +1,11 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.arithmetic.NumericOperator;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.kernel.Val.Scaled;
 import dev.spar.core.kernel.Val.Word;
-import dev.spar.core.value.NumericOperator;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

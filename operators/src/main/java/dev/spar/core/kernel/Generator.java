@@ -9,6 +9,7 @@ import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Coalesce;
 import dev.spar.core.expr.Comma;
 import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Current;
@@ -65,10 +66,10 @@ final class Generator {
 
   private int nodes;
 
-  private final Kernel.Request request;
+  private final CompiledLoops.Request request;
 
   Generator(
-      Kernel.Request request,
+      CompiledLoops.Request request,
       Set<String> assigned,
       Map<Object, Carried.Form> forms,
       boolean scalesDecimals) {
@@ -98,7 +99,7 @@ final class Generator {
 
   /** The body of {@link Kernel#run}, or null if it would be no faster than the row evaluator. */
   @Nullable String kernel(Expr expr) {
-    Kernel.Mode mode = request.mode();
+    CompiledLoops.Mode mode = request.mode();
     Lists lists = request.lists();
     try {
       code.line("int n = 0;");
@@ -110,14 +111,14 @@ final class Generator {
       }
       String size = lists == null ? "to - from" : "lists.items().size()";
       String result =
-          mode == Kernel.Mode.MATCHES || request.recurring() != null
+          mode == CompiledLoops.Mode.MATCHES || request.recurring() != null
               ? null
               : TextCode.joined(expr, this, level, size, allocation);
       if (result == null) {
-        Val value = columnar(expr, level, mode == Kernel.Mode.MATCHES, false);
+        Val value = columnar(expr, level, mode == CompiledLoops.Mode.MATCHES, false);
         state.finishMember(value);
         result =
-            mode == Kernel.Mode.MATCHES
+            mode == CompiledLoops.Mode.MATCHES
                 ? Outputs.matches(value, code, allocation)
                 : Outputs.values(value, size, code, allocation);
       }

@@ -6,47 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The superclass of generated loops. They keep no state, so threads share them. */
 public abstract class Kernel {
-  /** What a kernel computes for a range of its loop. */
-  public enum Mode {
-    /** A column with a value for each member. */
-    VALUES,
-    /** An {@code int[]} of the indexes of the first {@code limit} members for which it is true. */
-    MATCHES,
-    /** A column with a value for each item of the lists, which run parallel to the range. */
-    WITHIN
-  }
-
-  /**
-   * One call of a kernel.
-   *
-   * @param recurring the field that takes its values, which it may read back as {@code F[-1]}
-   */
-  public record Request(
-      Mode mode,
-      Context loop,
-      int from,
-      int to,
-      int limit,
-      @Nullable Lists lists,
-      @Nullable String recurring) {
-    public static Request values(Context loop, int from, int to, @Nullable String recurring) {
-      return new Request(Mode.VALUES, loop, from, to, Integer.MAX_VALUE, null, recurring);
-    }
-
-    public static Request matches(Context loop, int from, int to, int limit) {
-      return new Request(Mode.MATCHES, loop, from, to, limit, null, null);
-    }
-
-    public static Request within(Context loop, int from, Lists lists) {
-      return new Request(
-          Mode.WITHIN, loop, from, from + lists.size(), Integer.MAX_VALUE, lists, null);
-    }
-
-    /** Whether it cannot stop early. */
-    boolean readsAll() {
-      return limit >= to - from;
-    }
-  }
 
   /** {@code k} holds the objects that the code refers to. */
   public abstract Object run(

@@ -4,6 +4,8 @@ import dev.spar.core.data.Lists;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Assignments;
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.RunningState;
@@ -21,13 +23,14 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels of one expression: one for each mode and set of types that it has been hot for. */
-public final class KernelSite {
+public final class KernelSite implements CompiledLoops {
 
   private static final int MOST_KERNELS = 12;
   private static final int MOST_FAILURES = 16;
 
   private static final String HEAD =
       """
+      import dev.spar.core.arithmetic.*;
       import dev.spar.core.data.*;
       import dev.spar.core.expr.*;
       import dev.spar.core.kernel.*;
@@ -37,14 +40,15 @@ public final class KernelSite {
       """;
 
   private static final class Entry {
-    final Kernel.Mode mode;
+    final CompiledLoops.Mode mode;
     final @Nullable String recurring;
     final Kernel kernel;
     final Object[] constants;
     final boolean scalesDecimals;
     int failures;
 
-    Entry(Kernel.Request request, Kernel kernel, Object[] constants, boolean scalesDecimals) {
+    Entry(
+        CompiledLoops.Request request, Kernel kernel, Object[] constants, boolean scalesDecimals) {
       this.scalesDecimals = scalesDecimals;
       this.mode = request.mode();
       this.recurring = request.recurring();
@@ -52,7 +56,7 @@ public final class KernelSite {
       this.constants = constants;
     }
 
-    boolean serves(Kernel.Request request) {
+    boolean serves(CompiledLoops.Request request) {
       return mode == request.mode() && Objects.equals(recurring, request.recurring());
     }
   }
@@ -71,8 +75,8 @@ public final class KernelSite {
     this.expr = expr;
   }
 
-  /** What the {@link Kernel.Mode} describes, or null if the row evaluator must do it. */
-  public @Nullable Object run(Kernel.Request request) {
+  @Override
+  public @Nullable Object run(CompiledLoops.Request request) {
     Context loop = request.loop();
     int from = request.from();
     int to = request.to();
@@ -106,7 +110,7 @@ public final class KernelSite {
     }
   }
 
-  /** Why it, or some part of it, runs a row at a time; nothing if it all runs on columns. */
+  @Override
   public List<String> slowParts() {
     if (!expr.traits().isPure() && entries.length == 0) {
       return List.of(expr + " has an effect");
@@ -116,7 +120,7 @@ public final class KernelSite {
         : slowParts;
   }
 
-  private @Nullable Object run(Entry entry, Kernel.Request request) {
+  private @Nullable Object run(Entry entry, CompiledLoops.Request request) {
     Context loop = request.loop();
     if (entry.failures > MOST_FAILURES) {
       return null;
@@ -160,7 +164,7 @@ public final class KernelSite {
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */
-  private @Nullable Entry compile(Kernel.Request request, Entry[] known) {
+  private @Nullable Entry compile(CompiledLoops.Request request, Entry[] known) {
     Context loop = request.loop();
     Set<String> assigned = Assignments.of(expr);
     if (assigned == null) {
@@ -205,7 +209,7 @@ public final class KernelSite {
   }
 
   private @Nullable Entry generate(
-      Kernel.Request request, Set<String> assigned, Map<Object, Carried.Form> forms) {
+      CompiledLoops.Request request, Set<String> assigned, Map<Object, Carried.Form> forms) {
     // Each scale takes a kernel of its own, so the last attempts are kept for one that takes all.
     boolean scalesDecimals = !overflowed && attempts <= MOST_KERNELS / 2;
     Generator generator = new Generator(request, assigned, forms, scalesDecimals);

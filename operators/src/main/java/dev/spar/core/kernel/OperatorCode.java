@@ -1,5 +1,6 @@
 package dev.spar.core.kernel;
 
+import dev.spar.core.arithmetic.NumericOperator;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
@@ -11,7 +12,6 @@ import dev.spar.core.kernel.Val.Coded;
 import dev.spar.core.kernel.Val.Word;
 import dev.spar.core.kernel.Val.Zoned;
 import dev.spar.core.tuning.Thresholds;
-import dev.spar.core.value.NumericOperator;
 import dev.spar.core.value.Spellings;
 import java.time.ZoneOffset;
 import java.util.List;

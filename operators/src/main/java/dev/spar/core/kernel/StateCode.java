@@ -2,6 +2,7 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Assignment;
+import dev.spar.core.expr.Assignments;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;

@@ -1,8 +1,8 @@
 package dev.spar.core.loop;
 
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.kernel.KernelSite;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoopSite {
   private final Expr expr;
-  final KernelSite kernels;
+  private volatile @Nullable CompiledLoops kernels;
   private final Map<Expr, LoopSite> parts = new ConcurrentHashMap<>(0);
 
   private volatile @Nullable Derived derived;
@@ -25,7 +25,16 @@ public final class LoopSite {
 
   public LoopSite(Expr expr) {
     this.expr = expr;
-    kernels = new KernelSite(expr);
+  }
+
+  /** Threads that race may each make one, which only costs a little warmth. */
+  CompiledLoops kernels(Context caller) {
+    CompiledLoops known = kernels;
+    if (known == null) {
+      known = caller.scope().compiledLoopsOf(expr);
+      kernels = known;
+    }
+    return known;
   }
 
   public Expr expr() {

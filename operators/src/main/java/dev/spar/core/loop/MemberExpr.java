@@ -11,6 +11,7 @@ import dev.spar.core.data.Store;
 import dev.spar.core.error.Location;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Current;
@@ -23,7 +24,6 @@ import dev.spar.core.expr.RunningState;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings;
-import dev.spar.core.kernel.Kernel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -129,7 +129,7 @@ public final class MemberExpr {
 
   /** Why it, or parts of it, have run a row at a time; nothing if it all ran on columns. */
   public List<String> slowParts() {
-    return site.kernels.slowParts();
+    return site.kernels(caller).slowParts();
   }
 
   /** Whether it is plain {@code ~}. */
@@ -260,7 +260,8 @@ public final class MemberExpr {
    */
   public @Nullable Column compiledValues(
       Context loop, int from, int to, @Nullable String recurring) {
-    return (Column) site.kernels.run(Kernel.Request.values(loop, from, to, recurring));
+    return (Column)
+        site.kernels(caller).run(CompiledLoops.Request.values(loop, from, to, recurring));
   }
 
   /**
@@ -278,7 +279,8 @@ public final class MemberExpr {
     if (direct != null) {
       return direct;
     }
-    if (site.kernels.run(Kernel.Request.within(outer, from, lists)) instanceof Column computed) {
+    if (site.kernels(caller).run(CompiledLoops.Request.within(outer, from, lists))
+        instanceof Column computed) {
       return computed;
     }
     ColumnBuilder values = new ColumnBuilder(lists.items().size());
@@ -311,7 +313,7 @@ public final class MemberExpr {
   /** Likewise for a range of a loop that {@link #enter} began. */
   public int[] matches(Context loop, int from, int to, int limit) {
     if (limit > 0
-        && site.kernels.run(Kernel.Request.matches(loop, from, to, limit))
+        && site.kernels(caller).run(CompiledLoops.Request.matches(loop, from, to, limit))
             instanceof int[] computed) {
       return computed;
     }

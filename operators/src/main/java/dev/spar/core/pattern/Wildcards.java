@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.Utf8;
-import dev.spar.core.function.MadeFromText;
+import dev.spar.core.value.MadeFromText;
 import dev.spar.core.value.Memo;
 import java.util.ArrayList;
 import java.util.BitSet;

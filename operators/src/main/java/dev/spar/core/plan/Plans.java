@@ -147,6 +147,12 @@ public final class Plans {
     return planning == Planning.ALWAYS || (context.job().isExplaining() && !context.isLoop());
   }
 
+  /** See {@link ChainAnalysis#withReaders}. */
+  public static Plan withReaders(Plan plan, Context context) {
+    ChainAnalysis analysis = context.job().service(ChainAnalysis.class);
+    return analysis == null ? plan : analysis.withReaders(plan, context);
+  }
+
   /** See {@link Planner#optimise}. */
   public static Plan optimised(Plan plan, Context context, boolean atOnce) {
     Planner planner = isWorthPlanning(plan, context) ? context.job().service(Planner.class) : null;

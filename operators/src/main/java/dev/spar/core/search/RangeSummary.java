@@ -1,6 +1,7 @@
 package dev.spar.core.search;
 
 import dev.spar.core.aggregate.Sum;
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
@@ -11,7 +12,6 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.tuning.Thresholds;
-import dev.spar.core.value.Arithmetic;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

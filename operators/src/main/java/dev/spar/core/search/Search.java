@@ -16,6 +16,7 @@ import dev.spar.core.expr.LoopValue;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.key.Codes;
+import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Values;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.spar.core.sort;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.value.Arithmetic;
 import java.util.List;
 
 /**

@@ -8,7 +8,7 @@ import dev.spar.core.loop.Loops;
 import org.jspecify.annotations.Nullable;
 
 /** A step whose output for a batch depends on that batch alone. */
-public interface BatchStep extends Step {
+public interface BatchStep extends MemberwiseStep {
   /** A new sequence, or null where the function would give null for these members. */
   @Nullable Seq apply(Batch batch, Execution run);
 

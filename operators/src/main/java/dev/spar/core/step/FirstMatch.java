@@ -4,9 +4,9 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
+import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.search.Conditions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -7,9 +7,9 @@ import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.search.Conditions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

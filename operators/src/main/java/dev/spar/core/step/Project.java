@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Project(
     List<NamedExpr> fields, boolean derives, boolean dropsNulls, @Nullable Set<String> copied)
-    implements Segmented {
+    implements Segmented, MemberwiseStep {
   public Project(List<NamedExpr> fields, boolean derives, boolean dropsNulls) {
     this(fields, derives, dropsNulls, null);
   }

@@ -1,6 +1,5 @@
 package dev.spar.core.step;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;

@@ -6,8 +6,8 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.search.Conditions;
 import java.util.List;
 
 /** The members for which a condition is true. */

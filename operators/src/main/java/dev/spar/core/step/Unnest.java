@@ -1,5 +1,6 @@
 package dev.spar.core.step;
 
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -19,7 +20,6 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
-import dev.spar.core.value.Multisets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

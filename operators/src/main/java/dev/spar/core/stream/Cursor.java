@@ -95,8 +95,7 @@ public final class Cursor implements Flow, AutoCloseable {
     Plan plan = spend(location).then(step, location);
     Cursor result =
         new Cursor(
-            Plans.isWorthPlanning(plan, caller) ? caller.scope().withReaders(plan, caller) : plan,
-            caller);
+            Plans.isWorthPlanning(plan, caller) ? Plans.withReaders(plan, caller) : plan, caller);
     result.peekBatch();
     return result;
   }

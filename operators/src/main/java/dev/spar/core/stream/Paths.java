@@ -1,12 +1,9 @@
 package dev.spar.core.stream;
 
 import dev.spar.core.data.Seq;
-import dev.spar.core.join.Lookup;
-import dev.spar.core.join.Switch;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.source.SequenceSource;
-import dev.spar.core.step.BatchStep;
-import dev.spar.core.step.Project;
+import dev.spar.core.step.MemberwiseStep;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,11 +42,6 @@ public final class Paths {
   }
 
   private static boolean takesEachMemberAlone(Step step) {
-    return (step instanceof BatchStep
-            || step instanceof Project
-            || step instanceof Switch
-            || step instanceof Lookup)
-        && step.isPure()
-        && !step.traits().isPositional();
+    return step instanceof MemberwiseStep && step.isPure() && !step.traits().isPositional();
   }
 }

@@ -9,11 +9,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs off two columns of strings by merging them, if both happen to ascend, as ids do. */
-final class SortedTexts {
+public final class SortedTexts {
   private SortedTexts() {}
 
   /** The rows of {@code a} that have, or that lack, a partner; null if the columns are not such. */
-  static int @Nullable [] paired(Column a, Column b, boolean wanted) {
+  public static int @Nullable [] paired(Column a, Column b, boolean wanted) {
     if (!(a instanceof CodedColumn left
         && ascends(left)
         && b instanceof CodedColumn right

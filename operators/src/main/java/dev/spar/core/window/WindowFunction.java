@@ -1,5 +1,6 @@
 package dev.spar.core.window;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
@@ -9,7 +10,6 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.function.Conversion;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.Locale;

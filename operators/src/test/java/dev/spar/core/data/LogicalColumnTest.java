@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.spar.core.value.Arithmetic;
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.time.LocalDate;

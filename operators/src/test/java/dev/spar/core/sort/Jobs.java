@@ -7,12 +7,15 @@ import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Scope;
 import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
+import dev.spar.core.kernel.KernelSite;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,11 @@ public final class Jobs {
   public static Context context(Job job) {
     return new Context(
         new Scope(job, new Object[0], new Object[0], new Object[0]) {
+          @Override
+          public CompiledLoops compiledLoopsOf(Expr expr) {
+            return new KernelSite(expr);
+          }
+
           @Override
           public boolean isStrict() {
             return false;

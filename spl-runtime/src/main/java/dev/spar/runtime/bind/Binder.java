@@ -1,5 +1,6 @@
 package dev.spar.runtime.bind;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.correlate.RepeatedCall;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
@@ -23,7 +24,6 @@ import dev.spar.core.expr.RecordOf;
 import dev.spar.core.expr.Running;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.loop.FieldName;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.parser.Address;
 import dev.spar.parser.Cascade;
 import dev.spar.parser.Span;

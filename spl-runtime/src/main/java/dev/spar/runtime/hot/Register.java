@@ -1,5 +1,7 @@
 package dev.spar.runtime.hot;
 
+import dev.spar.core.arithmetic.Arithmetic;
+import dev.spar.core.arithmetic.NumericOperator;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
@@ -14,8 +16,6 @@ import dev.spar.core.expr.Members;
 import dev.spar.core.expr.Operation.Kind;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.function.Conversion;
-import dev.spar.core.value.Arithmetic;
-import dev.spar.core.value.NumericOperator;
 import dev.spar.core.value.Rope;
 import dev.spar.core.value.Values;
 import java.util.Objects;

@@ -5,6 +5,7 @@ import dev.spar.core.data.Sharing;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
@@ -14,14 +15,13 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.job.Errand;
 import dev.spar.core.job.Job;
+import dev.spar.core.kernel.KernelSite;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.plan.Plan;
 import dev.spar.core.value.Rope;
 import dev.spar.core.value.Typing;
 import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
-import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.hot.CompiledLoop;
 import dev.spar.runtime.hot.Frame;
 import java.util.ArrayList;
@@ -343,8 +343,8 @@ public final class Activation extends Scope {
   }
 
   @Override
-  public Plan withReaders(Plan plan, Context caller) {
-    return Chains.withReaders(plan, program, caller);
+  public CompiledLoops compiledLoopsOf(Expr expr) {
+    return new KernelSite(expr);
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.spar.parser.Cell;
 import dev.spar.parser.Grid;
 import dev.spar.parser.Parser;
 import dev.spar.runtime.catalog.Catalog;
-import dev.spar.runtime.chain.Outline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,7 @@ public final class Program {
   private final Map<String, Integer> uses = new HashMap<>();
   private final Map<Text, Expr> expressions = new ConcurrentHashMap<>();
   private final int resultCell;
-  private volatile @Nullable Outline outline;
+  private volatile @Nullable Object analysis;
 
   /** Puts a debugger's code around each cell's, given the cell's number. */
   private final @Nullable BiFunction<Statement, Integer, Statement> wrapper;
@@ -180,14 +180,14 @@ public final class Program {
     return resultCell;
   }
 
-  /** All its code, which is bound when this is first called. */
-  public Outline outline() {
-    Outline known = outline;
+  /** What an analysis of all its code has found, which is made when this is first called. */
+  public <T> T analysis(Class<T> type, Function<Program, T> analyser) {
+    Object known = analysis;
     if (known == null) {
-      known = new Outline(this);
-      outline = known;
+      known = analyser.apply(this);
+      analysis = known;
     }
-    return known;
+    return type.cast(known);
   }
 
   Statement statement(int index) {

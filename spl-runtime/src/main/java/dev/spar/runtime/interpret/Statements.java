@@ -7,6 +7,7 @@ import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Chainable;
+import dev.spar.core.plan.ChainAnalysis;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.value.Rope;
 import dev.spar.core.value.Texts;
@@ -19,7 +20,6 @@ import dev.spar.parser.Macros;
 import dev.spar.parser.Parser;
 import dev.spar.parser.Syntax;
 import dev.spar.runtime.bind.Binder;
-import dev.spar.runtime.chain.Chains;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -157,9 +157,14 @@ final class Statements {
     Object value = chain.evalChain(context);
     return !(value instanceof Number || value instanceof Seq)
             && value instanceof Plan plan
-            && !Chains.mayDefer(program, index, context)
+            && !mayDefer(context)
         ? Chainable.finish(plan, context, plan.location())
         : value;
+  }
+
+  private boolean mayDefer(Context context) {
+    ChainAnalysis chains = context.job().service(ChainAnalysis.class);
+    return chains != null && chains.mayDefer(index, context);
   }
 
   private Statement execution(Expr action) {

@@ -7,7 +7,9 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.CompiledLoops;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Scope;
 import dev.spar.core.function.Conversion;
@@ -15,6 +17,7 @@ import dev.spar.core.function.Written;
 import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
+import dev.spar.core.kernel.KernelSite;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.catalog.Declaration;
 import java.lang.reflect.AnnotatedType;
@@ -150,6 +153,11 @@ class ScalarFunctionsTest {
     private static Job smallJob() {
       Settings settings = new Settings(Map.of("spl.maxValueBytes", "100000"));
       return new Job(settings, AccessPolicy.UNRESTRICTED, text -> {}, new ConcurrentHashMap<>());
+    }
+
+    @Override
+    public CompiledLoops compiledLoopsOf(Expr expr) {
+      return new KernelSite(expr);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.spar.runtime.library.format;
 
 import dev.spar.adapters.json.Dialect;
 import dev.spar.adapters.json.JsonReader;
-import dev.spar.adapters.json.JsonWriter;
+import dev.spar.adapters.text.JsonWriter;
 import dev.spar.adapters.xml.XmlReader;
 import dev.spar.adapters.xml.XmlWriter;
 import dev.spar.core.data.Column;

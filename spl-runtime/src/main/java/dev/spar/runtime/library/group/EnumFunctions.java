@@ -2,7 +2,6 @@ package dev.spar.runtime.library.group;
 
 import static dev.spar.core.function.SplFunction.Records.OPAQUE;
 
-import dev.spar.core.aggregate.Buckets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
@@ -18,6 +17,7 @@ import dev.spar.core.group.Group;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.step.Buckets;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.interpret.Activation;
 import java.util.ArrayList;

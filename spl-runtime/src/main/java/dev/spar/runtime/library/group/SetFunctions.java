@@ -2,6 +2,7 @@ package dev.spar.runtime.library.group;
 
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -12,7 +13,6 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
-import dev.spar.core.value.Multisets;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;

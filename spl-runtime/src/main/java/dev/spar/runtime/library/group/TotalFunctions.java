@@ -12,6 +12,7 @@ import dev.spar.core.aggregate.Median;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Mode;
 import dev.spar.core.aggregate.Sum;
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
@@ -26,7 +27,6 @@ import dev.spar.core.plan.Plans;
 import dev.spar.core.search.Search;
 import dev.spar.core.search.Stretch;
 import dev.spar.core.step.Step;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.runtime.library.sequence.ArrangeFunctions;
 import org.jspecify.annotations.Nullable;
 

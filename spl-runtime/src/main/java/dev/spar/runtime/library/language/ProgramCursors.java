@@ -2,6 +2,7 @@ package dev.spar.runtime.library.language;
 
 import static dev.spar.core.function.SplFunction.Records.OPAQUE;
 
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
@@ -17,7 +18,6 @@ import dev.spar.core.job.Coroutine;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.source.Source;
 import dev.spar.core.stream.Cursor;
-import dev.spar.core.value.Multisets;
 import dev.spar.runtime.interpret.Activation;
 import dev.spar.runtime.interpret.Scripts;
 import dev.spar.runtime.interpret.Subroutine;

@@ -4,6 +4,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.RandomSource;
 import dev.spar.core.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ public final class ChanceFunctions {
   @SplFunction(form = "rand()", doc = "A random float from 0 up to 1.", pure = false)
   @Example(spl = "rand()<1", gives = "true")
   public static double rand(Context context) {
-    return Generator.of(context.job()).nextDouble();
+    return RandomSource.of(context.job()).nextDouble();
   }
 
   @SplFunction(
@@ -27,7 +28,7 @@ public final class ChanceFunctions {
     if (limit < 1 || limit > Integer.MAX_VALUE) {
       throw Misuse.wrongValue("rand", "a limit from 1 to " + Integer.MAX_VALUE, limit);
     }
-    return Generator.of(context.job()).nextInt((int) limit);
+    return RandomSource.of(context.job()).nextInt((int) limit);
   }
 
   @SplFunction(
@@ -37,7 +38,7 @@ public final class ChanceFunctions {
       pure = false)
   @Example(spl = "rand@s(7)", gives = "null")
   public static @Nullable Object randSeeded(long seed, Context context) {
-    Generator.seed(context.job(), seed);
+    RandomSource.seed(context.job(), seed);
     return null;
   }
 

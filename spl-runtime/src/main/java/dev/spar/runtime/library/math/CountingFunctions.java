@@ -1,8 +1,8 @@
 package dev.spar.runtime.library.math;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.runtime.library.convert.NumberConversions;
 import java.util.List;
 import org.apache.commons.math3.util.ArithmeticUtils;

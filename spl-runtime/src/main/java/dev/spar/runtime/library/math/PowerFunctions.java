@@ -1,9 +1,9 @@
 package dev.spar.runtime.library.math;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.SplFunction;
-import dev.spar.core.value.Arithmetic;
 import org.jspecify.annotations.Nullable;
 
 /** Powers, roots and logarithms. Outside its domain each gives NaN or an infinity. */

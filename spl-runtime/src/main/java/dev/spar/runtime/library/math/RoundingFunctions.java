@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.math;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.ExactFloat;
 import dev.spar.core.data.ScaledLong;
@@ -7,7 +8,6 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -2,6 +2,7 @@ package dev.spar.runtime.library.sequence;
 
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -15,7 +16,6 @@ import dev.spar.core.function.SplFunction;
 import dev.spar.core.search.Search;
 import dev.spar.core.search.Stretch;
 import dev.spar.core.value.Escapes;
-import dev.spar.core.value.Multisets;
 import dev.spar.core.value.Texts;
 import java.util.Arrays;
 import java.util.BitSet;

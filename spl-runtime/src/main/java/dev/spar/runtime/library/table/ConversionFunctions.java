@@ -3,6 +3,7 @@ package dev.spar.runtime.library.table;
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 
 import dev.spar.adapters.excel.Serials;
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -22,7 +23,6 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.step.Project;
-import dev.spar.core.value.Multisets;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;

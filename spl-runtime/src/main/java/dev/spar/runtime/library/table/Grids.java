@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.table;
 
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
@@ -8,7 +9,6 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
 import dev.spar.core.table.Rows;
-import dev.spar.core.value.Multisets;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import java.util.Arrays;

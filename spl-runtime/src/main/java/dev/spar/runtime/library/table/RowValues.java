@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.table;
 
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Rec;
@@ -22,7 +23,6 @@ import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.table.Rows;
-import dev.spar.core.value.Multisets;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.loop.LoopFunctions.Value;
 import dev.spar.runtime.library.sequence.RangeFunctions;

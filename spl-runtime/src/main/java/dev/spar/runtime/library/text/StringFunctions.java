@@ -10,8 +10,8 @@ import dev.spar.core.function.MeasuresText;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.job.RandomSource;
 import dev.spar.core.value.Texts;
-import dev.spar.runtime.library.math.Generator;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -140,7 +140,7 @@ public final class StringFunctions {
     if (alphabet.isEmpty()) {
       throw Misuse.wrongValue("rands", "characters to draw from", alphabet);
     }
-    Random random = Generator.of(context.job());
+    Random random = RandomSource.of(context.job());
     char[] drawn = new char[count];
     for (int i = 0; i < count; i++) {
       drawn[i] = alphabet.charAt(random.nextInt(alphabet.length()));

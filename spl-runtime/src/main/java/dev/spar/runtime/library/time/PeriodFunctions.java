@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.time;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
@@ -10,7 +11,6 @@ import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
-import dev.spar.core.value.Arithmetic;
 import dev.spar.core.value.Values;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;

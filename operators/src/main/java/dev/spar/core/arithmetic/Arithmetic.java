@@ -1,10 +1,14 @@
-package dev.spar.core.value;
+package dev.spar.core.arithmetic;
 
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Reversed;
+import dev.spar.core.value.Texts;
+import dev.spar.core.value.Typing;
+import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.spar.core.function;
+package dev.spar.core.value;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

@@ -1,4 +1,4 @@
-package dev.spar.core.aggregate;
+package dev.spar.core.step;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;

@@ -1,4 +1,4 @@
-package dev.spar.core.value;
+package dev.spar.core.arithmetic;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -9,6 +9,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.value.SortedTexts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;

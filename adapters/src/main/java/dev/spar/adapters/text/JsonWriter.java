@@ -1,4 +1,4 @@
-package dev.spar.adapters.json;
+package dev.spar.adapters.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * as strings, and blobs in Base64. Closing it flushes the target and leaves that open.
  */
 public final class JsonWriter implements Closeable {
+  /** The deepest nesting that is written, and so that is read. */
+  public static final int MAX_DEPTH = 1000;
+
   private static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
           .rootValueSeparator("")
@@ -53,7 +56,7 @@ public final class JsonWriter implements Closeable {
   }
 
   /** The members of a batch with a separator between them; null if there are none. */
-  static @Nullable String joined(Batch batch, String separator) {
+  public static @Nullable String joined(Batch batch, String separator) {
     StringWriter text = new StringWriter();
     try (JsonWriter json = new JsonWriter(text)) {
       for (int i = batch.from(); i < batch.to(); i++) {
@@ -132,7 +135,7 @@ public final class JsonWriter implements Closeable {
   }
 
   private void checkDepth() {
-    if (out.getOutputContext().getNestingDepth() >= JsonScanner.MAX_DEPTH) {
+    if (out.getOutputContext().getNestingDepth() >= MAX_DEPTH) {
       throw new SplException(ErrorCode.TOO_DEEP, "the value is nested too deep to write as JSON")
           .hint("Records that refer to each other in a cycle have no end; leave out that field.");
     }

@@ -1,11 +1,5 @@
-package dev.spar.core.kernel;
+package dev.spar.core.expr;
 
-import dev.spar.core.expr.Assignment;
-import dev.spar.core.expr.CellRef;
-import dev.spar.core.expr.Context;
-import dev.spar.core.expr.Expr;
-import dev.spar.core.expr.Name;
-import dev.spar.core.function.Hideable;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -52,13 +46,11 @@ public final class Assignments {
   }
 
   /** The same for all mentions of one variable or cell; empty for any other expression. */
-  static String key(Expr expr) {
+  public static String key(Expr expr) {
     if (expr instanceof CellRef cell) {
       return (cell.isInBlock() ? "block " : "cell ") + cell.slot();
-    } else if (expr instanceof Hideable call) {
-      return "variable " + call.variable().name();
     }
-    return expr instanceof Name name ? "variable " + name.variable().name() : "";
+    return expr instanceof VariableUse use ? "variable " + use.variable().name() : "";
   }
 
   private static Stream<Expr> parts(Expr expr) {

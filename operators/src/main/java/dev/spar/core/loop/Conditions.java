@@ -1,4 +1,4 @@
-package dev.spar.core.search;
+package dev.spar.core.loop;
 
 import dev.spar.core.data.Type;
 import dev.spar.core.error.Location;
@@ -15,7 +15,6 @@ import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.LoopValue;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Scope;
-import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,6 +1,7 @@
-package dev.spar.core.value;
+package dev.spar.core.arithmetic;
 
 import dev.spar.core.data.DecimalColumn;
+import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,14 @@
+package dev.spar.core.plan;
+
+import dev.spar.core.expr.Context;
+
+/**
+ * What is known about the code that will get a plan's result. A job finds it among its services.
+ */
+public interface ChainAnalysis {
+  /** Whether a cell may hold its plan, for the one cell that reads it to extend or run. */
+  boolean mayDefer(int cell, Context context);
+
+  /** A plan that knows what the script can do with its result. */
+  Plan withReaders(Plan plan, Context context);
+}
