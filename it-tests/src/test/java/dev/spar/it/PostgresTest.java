@@ -117,6 +117,17 @@ class PostgresTest {
   }
 
   @Test
+  void sqlThatGaveFewRowsMayGiveManyNextTime() throws SQLException {
+    assertThat(
+            Backend.POSTGRESQL
+                .open(home, "lookups")
+                .with("spl.pushdown", "off")
+                .run(
+                    "=[1,2,4096,4097,0,9000,9000,3].(db.query(\"select generate_series(1,?) n\",~).len())"))
+        .isEqualTo("[1, 2, 4096, 4097, 0, 9000, 9000, 3]");
+  }
+
+  @Test
   void proceduresGiveValuesAndTables() throws SQLException {
     assertThat(
             Backend.POSTGRESQL

@@ -215,7 +215,7 @@ final class ColumnReader {
   /** It is spelled for the server's locale, always with all the digits of its fraction. */
   private BigDecimal money(String text) {
     BigDecimal units =
-        new BigDecimal(text.replaceAll("[^0-9]", "")).movePointLeft(database.moneyScale());
+        new BigDecimal(text.replaceAll("[^0-9]", "")).movePointLeft(database.session.moneyScale());
     return text.contains("-") || text.contains("(") ? units.negate() : units;
   }
 

@@ -26,10 +26,7 @@ public final class Commands {
     Command command = Command.of(sql, arguments, database);
     NativeSql text = database.scan(sql);
     boolean hasEffects = database.mayHaveEffects(text);
-    return database.query(
-        context,
-        text,
-        keeps,
+    Database.Work<Object> reading =
         () -> {
           try (PreparedStatement statement = database.prepare(command)) {
             statement.setMaxRows(hasEffects ? 0 : 1);
@@ -39,7 +36,16 @@ public final class Commands {
             }
             return row.shape().size() == 1 ? row.get(0) : Seq.of(row.values());
           }
-        });
+        };
+    boolean isLookup = !keeps && !hasEffects && text.isPlainQuery();
+    return database.query(
+        context,
+        text,
+        keeps,
+        () ->
+            isLookup && database.commitCostsATrip()
+                ? database.outsideTransaction(reading)
+                : reading.run());
   }
 
   /** The rows of a query for each member, in one table; null if there are no members. */

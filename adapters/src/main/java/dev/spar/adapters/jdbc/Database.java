@@ -15,8 +15,6 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.DateTimeException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -52,6 +50,8 @@ public final class Database implements Opaque, Job.Interruptible {
   private static final int MOST_SCANNED = 64;
 
   final Turn turn = new Turn();
+  final SessionSettings session = new SessionSettings(this);
+  final Lookups lookups = new Lookups(this);
 
   private final DataSource source;
   private final Job job;
@@ -67,7 +67,6 @@ public final class Database implements Opaque, Job.Interruptible {
   private Product product = Product.OTHER;
   private Confinement confinement = Confinement.NONE;
   private boolean hasMysqlDriver;
-  private int moneyScale = -1;
   private boolean closed;
 
   /** How many calls are under way. A script's code that feeds one call may make another. */
@@ -132,32 +131,16 @@ public final class Database implements Opaque, Job.Interruptible {
     product = Product.of(open);
     hasMysqlDriver =
         product == Product.MYSQL && open.getMetaData().getDriverName().startsWith("MySQL");
-    shareZone(open);
+    SessionSettings.shareZone(open, product, job.zone());
     open.setAutoCommit(false);
     closed = false;
-  }
-
-  /** These databases convert between instants and wall clocks in the session's zone. */
-  private void shareZone(Connection open) throws SQLException {
-    ZoneId zone = job.zone();
-    if ((product == Product.POSTGRESQL || product == Product.H2)
-        && !zone.equals(ZoneId.systemDefault())) {
-      // In the name of a zone, PostgreSQL counts an offset westward.
-      String named =
-          zone.normalized() instanceof ZoneOffset offset && product == Product.POSTGRESQL
-              ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
-              : "'" + zone.normalized().getId() + "'";
-      try (Statement statement = open.createStatement()) {
-        statement.execute("SET TIME ZONE " + named);
-      }
-    }
   }
 
   NativeSql scan(String sql) {
     try (Turn held = turn.take()) {
       NativeSql known = scanned.get(sql);
       if (known == null) {
-        known = new NativeSql(sql, syntaxOf(sql));
+        known = new NativeSql(sql, session.syntaxOf(sql));
         if (scanned.size() == MOST_SCANNED) {
           scanned.clear();
         }
@@ -165,38 +148,6 @@ public final class Database implements Opaque, Job.Interruptible {
       }
       return known;
     }
-  }
-
-  private NativeSql.Syntax syntaxOf(String sql) {
-    return switch (product()) {
-      case POSTGRESQL -> NativeSql.Syntax.POSTGRESQL;
-      case SQLITE -> NativeSql.Syntax.SQLITE;
-      case H2 -> NativeSql.Syntax.H2;
-      case OTHER -> NativeSql.Syntax.STANDARD;
-      case MYSQL ->
-          (sql.contains("\\'") || sql.contains("\\\""))
-                  && setting("SELECT @@sql_mode").contains("NO_BACKSLASH_ESCAPES")
-              ? NativeSql.Syntax.MYSQL_WITHOUT_ESCAPES
-              : NativeSql.Syntax.MYSQL;
-    };
-  }
-
-  /** How many digits PostgreSQL's money has after the point. */
-  int moneyScale() {
-    if (moneyScale < 0) {
-      moneyScale = Integer.parseInt(setting("SELECT scale(0::money::numeric)"));
-    }
-    return moneyScale;
-  }
-
-  private String setting(String sql) {
-    return obtain(
-        () -> {
-          try (PreparedStatement statement = prepare(new Command(sql, List.of()));
-              ResultSet row = statement.executeQuery()) {
-            return row.next() ? row.getString(1) : "";
-          }
-        });
   }
 
   /** Whether a query may change something, by its own words or in a routine that it calls. */
@@ -310,17 +261,23 @@ public final class Database implements Opaque, Job.Interruptible {
     job.checkCancelled();
   }
 
-  /** Sends a query; see {@link ResultReader} for the other parameters. */
-  OpenResult open(Command command, @Nullable Set<String> only, List<QuerySource.Named> named)
+  /**
+   * Sends a query; see {@link ResultReader} for the other parameters.
+   *
+   * @param mostRows 0 for all
+   */
+  OpenResult open(
+      Command command, int mostRows, @Nullable Set<String> only, List<QuerySource.Named> named)
       throws SQLException {
     PreparedStatement statement = prepare(command);
     try {
+      statement.setMaxRows(mostRows);
       if (hasMysqlDriver) {
         statement.setFetchSize(Integer.MIN_VALUE); // With any other, it reads all rows at once.
       }
       ResultReader reader =
           new ResultReader(rowsOf(statement, scan(command.sql())), this, only, named);
-      OpenResult result = new OpenResult(this, statement, reader);
+      OpenResult result = new OpenResult(this, command.sql(), statement, reader);
       results.add(result);
       return result;
     } catch (SQLException | RuntimeException e) {
@@ -391,7 +348,7 @@ public final class Database implements Opaque, Job.Interruptible {
     } catch (SQLException e) {
       // The work has ended the transaction, and its savepoints with it.
     }
-    lostWork |= uncommitted;
+    lostWork |= uncommitted || (before != null && calls > 1);
     endTransaction();
     if (product == Product.MYSQL) {
       abandonResults(); // The rollback would wait for them.
@@ -535,7 +492,16 @@ public final class Database implements Opaque, Job.Interruptible {
     return commits && isIdle && sql.isMaintenance() && !obtain(() -> connection().isReadOnly());
   }
 
-  private <T> @Nullable T outsideTransaction(Work<T> work) throws SQLException {
+  /** Whether a plain query that is being sent would be quicker {@link #outsideTransaction}. */
+  boolean commitCostsATrip() {
+    return product == Product.POSTGRESQL
+        && calls == 1
+        && !inTransaction
+        && !uncommitted
+        && !keepsReads;
+  }
+
+  <T> @Nullable T outsideTransaction(Work<T> work) throws SQLException {
     Connection open = connection();
     open.setAutoCommit(true);
     try (Restoring restoring = () -> open.setAutoCommit(false)) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A query that has been sent, and the rows that are still to come. Guarded by its database. */
 final class OpenResult {
   private final Database database;
+  private final String sql;
   private final PreparedStatement statement;
   private final ResultReader reader;
 
@@ -23,10 +24,12 @@ final class OpenResult {
   private final List<Integer> spilledSizes = new ArrayList<>();
   private @Nullable SpillFile spilled;
   private int nextSpilled;
+  private long rowsRead;
   private boolean abandoned;
 
-  OpenResult(Database database, PreparedStatement statement, ResultReader reader) {
+  OpenResult(Database database, String sql, PreparedStatement statement, ResultReader reader) {
     this.database = database;
+    this.sql = sql;
     this.statement = statement;
     this.reader = reader;
   }
@@ -59,7 +62,9 @@ final class OpenResult {
           }
           database.watch(statement);
           Chunk chunk = reader.next(database.job().settings().batchRows());
+          rowsRead += chunk.size();
           if (reader.hasEnded()) {
+            database.lookups.note(sql, rowsRead);
             database.forget(this);
             statement.close();
           }

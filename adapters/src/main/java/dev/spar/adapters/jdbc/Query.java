@@ -87,7 +87,7 @@ public final class Query {
     if (!plain) {
       sendWaiting(database.job());
     }
-    Database.Work<OpenResult> opening = () -> database.open(command, null, List.of());
+    Database.Work<OpenResult> opening = () -> database.open(command, 0, null, List.of());
     query.sent =
         use.streams() && !text.mayChangeData()
             ? database.read(context, use.keeps() || text.locksRows(), opening)
@@ -112,7 +112,7 @@ public final class Query {
   private void send() {
     try (Turn held = database.turn.take()) {
       if (waiting().remove(this) && !database.isClosed()) {
-        sent = database.attempt(true, () -> database.open(command, null, List.of()));
+        sent = database.attempt(true, () -> database.open(command, 0, null, List.of()));
       }
     } catch (SplException e) {
       throw e.at(location);
@@ -134,7 +134,9 @@ public final class Query {
       answers.clear();
       OpenResult early = sent;
       sent = null;
-      return early != null ? early : database.obtain(() -> database.open(actual, only, named));
+      return early != null
+          ? early
+          : database.obtain(() -> database.lookups.open(actual, only, named));
     }
   }
 

@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -99,8 +100,17 @@ final class StoredRows {
             .formatted(
                 read.stream().map(i -> columns.get(i).sql()).collect(Collectors.joining(", ")),
                 table,
-                conditions.stream().map(Command::sql).collect(Collectors.joining(" OR "))),
+                anyOf(conditions)),
         bound);
+  }
+
+  /** A database plans a list faster than as many alternatives. */
+  private String anyOf(Set<Command> conditions) {
+    String column = columns.get(key.get(0)).sql();
+    String equality = column + " = ?";
+    return conditions.stream().map(Command::sql).allMatch(equality::equals)
+        ? column + " IN (" + String.join(", ", Collections.nCopies(conditions.size(), "?")) + ")"
+        : conditions.stream().map(Command::sql).collect(Collectors.joining(" OR "));
   }
 
   private void collect(ResultSet rows, Map<ValueKey, List<Row>> found) throws SQLException {
