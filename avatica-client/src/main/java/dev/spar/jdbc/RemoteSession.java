@@ -8,6 +8,7 @@ import java.net.HttpURLConnection;
 import java.net.URL;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -85,8 +86,13 @@ final class RemoteSession implements Session {
   }
 
   @Override
-  public int placeholders(String text) throws SQLException {
-    return send(message(Verb.PLACEHOLDERS, 0, 0).text(text), BRIEF_MILLIS).number();
+  public List<Placeholder> placeholders(String text) throws SQLException {
+    WireReader reply = send(message(Verb.PLACEHOLDERS, 0, 0).text(text), BRIEF_MILLIS);
+    List<Placeholder> placeholders = new ArrayList<>();
+    for (int left = reply.number(); left > 0; left--) {
+      placeholders.add(new Placeholder(Kind.valueOf(reply.text()), reply.flag()));
+    }
+    return placeholders;
   }
 
   @Override

@@ -26,8 +26,8 @@ public interface Session extends AutoCloseable {
   /** Drops the rows that a statement has left. */
   void release(int statement) throws SQLException;
 
-  /** How many values a statement's text asks for. */
-  int placeholders(String text) throws SQLException;
+  /** The values that a statement's text asks for. */
+  List<Placeholder> placeholders(String text) throws SQLException;
 
   /** The rows of a listing, for the files whose names match a {@link NamePattern}. */
   List<List<@Nullable Object>> list(Listing listing, @Nullable String pattern) throws SQLException;
@@ -46,7 +46,10 @@ public interface Session extends AutoCloseable {
     FIELDS,
     /** The script's name. */
     SCRIPTS,
-    /** The script's name, the parameter's name and its position. */
+    /**
+     * The script's name, the parameter's name, its position, the name of its {@link Kind}, whether
+     * it is required, its description and the text of its default.
+     */
     PARAMETERS
   }
 }

@@ -107,7 +107,13 @@ public class SessionMeta extends MetaImpl {
     List<Map<String, Object>> rows = new ArrayList<>();
     for (List<@Nullable Object> parameter : list(on, Listing.PARAMETERS, script)) {
       if (NamePattern.matches(name.s, text(parameter, 1))) {
-        Map<String, Object> row = column(parameter, Kind.OTHER);
+        Map<String, Object> row = column(parameter, Kind.valueOf(text(parameter, 3)));
+        boolean required = Boolean.parseBoolean(text(parameter, 4));
+        row.put("IS_NULLABLE", required ? "NO" : "YES");
+        row.put("REMARKS", text(parameter, 5));
+        if (parameter.get(6) instanceof String usual) {
+          row.put("COLUMN_DEF", usual);
+        }
         row.putAll(
             Map.of(
                 "PROCEDURE_NAME",
@@ -117,7 +123,10 @@ public class SessionMeta extends MetaImpl {
                 "COLUMN_TYPE",
                 (short) DatabaseMetaData.procedureColumnIn,
                 "NULLABLE",
-                (short) DatabaseMetaData.procedureNullable));
+                (short)
+                    (required
+                        ? DatabaseMetaData.procedureNoNulls
+                        : DatabaseMetaData.procedureNullable)));
         rows.add(row);
       }
     }

@@ -125,6 +125,6 @@ final class SparPreparedStatement extends Setters {
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
     checkOpen();
-    return new UntypedParameters(session.placeholders(text));
+    return new SparParameterMetaData(session.placeholders(text));
   }
 }

@@ -1,5 +1,6 @@
 package dev.spar.server;
 
+import dev.spar.jdbc.Placeholder;
 import dev.spar.jdbc.Session;
 import dev.spar.jdbc.Wire;
 import dev.spar.jdbc.Wire.Verb;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.util.List;
 
 /** The server's end of the {@link Wire} that Spar's remote driver speaks. */
 final class DriverEndpoint implements Endpoint {
@@ -56,7 +58,11 @@ final class DriverEndpoint implements Endpoint {
       case FETCH -> out.block(session.fetch(statement, in.number(), in.number()));
       case CANCEL -> session.cancel(statement);
       case RELEASE -> session.release(statement);
-      case PLACEHOLDERS -> out.number(session.placeholders(in.text()));
+      case PLACEHOLDERS -> {
+        List<Placeholder> placeholders = session.placeholders(in.text());
+        out.number(placeholders.size());
+        placeholders.forEach(each -> out.text(each.kind().name()).flag(each.required()));
+      }
       case LIST ->
           out.value(
               session.list(

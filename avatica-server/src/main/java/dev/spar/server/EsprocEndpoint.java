@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The URL forms of esProc's HTTP server, such as {@code /dir/name.splx(1,abc)}. */
 final class EsprocEndpoint implements Endpoint {
@@ -80,7 +79,7 @@ final class EsprocEndpoint implements Endpoint {
 
     Script second = close + 1 == path.length() ? null : scripts.require(path.substring(close + 1));
     Result result =
-        job.run(call(first, typed(Scanning.arguments(path.substring(open + 1, close))), exchange));
+        job.run(call(first, Scanning.arguments(path.substring(open + 1, close)), exchange));
     return second == null
         ? result
         : job.run(second.call().setInOrder(result.values().stream().limit(1).toList()));
@@ -95,7 +94,7 @@ final class EsprocEndpoint implements Endpoint {
       used++;
     }
     Script script = scripts.require(String.join("/", segments.subList(0, used)));
-    return call(script, typed(segments.subList(used, segments.size())), exchange);
+    return call(script, segments.subList(used, segments.size()), exchange);
   }
 
   private boolean isFolder(String name) {
@@ -108,26 +107,24 @@ final class EsprocEndpoint implements Endpoint {
             .anyMatch(folder -> engine.mayRead(folder) && Files.isDirectory(folder));
   }
 
-  private static Call call(Script script, List<@Nullable Object> inOrder, Exchange exchange)
+  private static Call call(Script script, List<String> inOrder, Exchange exchange)
       throws IOException {
-    Call call = script.call().setInOrder(inOrder);
+    Call call = script.call();
+    List<String> names = script.parameters();
+    for (int i = 0; i < Math.min(names.size(), inOrder.size()); i++) {
+      UrlArguments.setAsEsproc(call, names.get(i), inOrder.get(i));
+    }
     Map<String, String> query = exchange.query();
-    for (String name : script.parameters()) {
+    for (String name : names) {
       String given = query.get(name);
       if (name.equals("argpost") && exchange.body().length > 0) {
         call.set(
             name, exchange.text().lines().map(line -> line + "\n").collect(Collectors.joining()));
       } else if (given != null) {
-        call.set(name, UrlArguments.esprocValue(given));
+        UrlArguments.setAsEsproc(call, name, given);
       }
     }
     return call;
-  }
-
-  private static List<@Nullable Object> typed(List<String> texts) {
-    List<@Nullable Object> values = new ArrayList<>();
-    texts.forEach(text -> values.add(UrlArguments.esprocValue(text)));
-    return values;
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.spar.server.session.Jobs;
 import dev.spar.server.session.ScriptFinder;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,17 +57,18 @@ final class ScriptEndpoint implements Endpoint {
     String type = mediaType(exchange.header("Accept"));
     String body = exchange.text();
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
-    exchange.query().forEach((name, text) -> parameters.put(name, UrlArguments.value(text)));
+    Map<String, String> query = exchange.query();
     try (Job job = new Job(jobs)) {
       job.perform(
           0,
           () -> {
             Script script =
                 isFile
-                    ? file(exchange.path().substring(SCRIPTS.length()), body, parameters)
+                    ? file(exchange.path().substring(SCRIPTS.length()), body, query, parameters)
                     : posted(body, parameters);
             Call call = script.call();
-            parameters.forEach(call::set);
+            query.forEach((name, text) -> UrlArguments.set(call, name, text));
+            parameters.forEach(call::setLoosely);
             Result result = job.run(call);
             write(
                 result,
@@ -78,13 +80,19 @@ final class ScriptEndpoint implements Endpoint {
     }
   }
 
-  private Script file(String name, String body, Map<String, @Nullable Object> parameters) {
+  private Script file(
+      String name,
+      String body,
+      Map<String, String> query,
+      Map<String, @Nullable Object> parameters) {
     Script script = scripts.require(name);
     if (!body.isBlank()) {
       parameters.putAll(Json.object(body));
     }
     List<String> declared = script.parameters();
-    for (String given : parameters.keySet()) {
+    List<String> names = new ArrayList<>(query.keySet());
+    names.addAll(parameters.keySet());
+    for (String given : names) {
       if (!declared.contains(given)) {
         throw new Failure(
             "BAD_REQUEST", name + " has no parameter " + given + "; it has " + declared);

@@ -1,6 +1,6 @@
 package dev.spar.server;
 
-import dev.spar.jdbc.Kind;
+import dev.spar.jdbc.Placeholder;
 import dev.spar.jdbc.Session;
 import dev.spar.jdbc.SessionMeta;
 import dev.spar.server.session.Failure;
@@ -11,7 +11,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaParameter;
-import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.proto.Requests;
 import org.apache.calcite.avatica.remote.ProtobufMeta;
 import org.apache.calcite.avatica.remote.TypedValue;
@@ -59,14 +58,9 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   @Override
   public StatementHandle prepare(ConnectionHandle on, @Nullable String sent, long maxRows) {
     String text = orEmpty(sent);
-    ColumnMetaData.AvaticaType any = Kind.OTHER.type();
+    List<Placeholder> wanted = clients.with(on.id, client -> placeholders(client.session, text));
     List<AvaticaParameter> parameters =
-        IntStream.rangeClosed(1, clients.with(on.id, client -> placeholders(client.session, text)))
-            .mapToObj(
-                number ->
-                    new AvaticaParameter(
-                        true, 0, 0, any.id, any.name, Object.class.getName(), "?" + number))
-            .toList();
+        IntStream.range(0, wanted.size()).mapToObj(i -> wanted.get(i).forAvatica(i + 1)).toList();
     return add(
         on,
         text,
@@ -75,11 +69,14 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   }
 
   /** The client drops the message of a failure to prepare, so bad text fails when it is run. */
-  private static int placeholders(Session session, String text) {
+  private static List<Placeholder> placeholders(Session session, String text) {
     try {
       return session.placeholders(text);
     } catch (SQLException reportedLater) {
-      return (int) text.chars().filter(letter -> letter == '?').count();
+      return text.chars()
+          .filter(letter -> letter == '?')
+          .mapToObj(mark -> Placeholder.ANY)
+          .toList();
     }
   }
 

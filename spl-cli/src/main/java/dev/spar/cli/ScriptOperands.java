@@ -1,9 +1,9 @@
 package dev.spar.cli;
 
 import dev.spar.api.Call;
-import dev.spar.api.JavaValues;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
+import dev.spar.api.SparException;
 import dev.spar.cli.io.Streams;
 import dev.spar.cli.io.UsageException;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ScriptOperands {
   static final String HELP =
       "A .spl, .splx or .dfx file, or - for standard input; then values for its parameters, in"
-          + " order or by name, typed like constant cells.";
+          + " order or by name, typed as it declares, or else like constant cells.";
 
   private ScriptOperands() {}
 
@@ -48,14 +48,18 @@ final class ScriptOperands {
                   + describe(parameters)
                   + "\n  To pass this text as a value, start it with an apostrophe.");
         }
-        call.set(name, JavaValues.argument(word.substring(name.length() + 1)));
+        call.setText(name, word.substring(name.length() + 1));
       } else if (position < parameters.size()) {
-        call.set(parameters.get(position++), JavaValues.argument(word));
+        call.setText(parameters.get(position++), word);
       } else {
         throw new UsageException("there is no parameter for " + word + ". " + describe(parameters));
       }
     }
-    return call;
+    try {
+      return call.checkArguments();
+    } catch (SparException e) {
+      throw e.code().equals("BAD_ARGUMENT") ? new UsageException(e.reason()) : e;
+    }
   }
 
   private static @Nullable String nameIn(String word) {

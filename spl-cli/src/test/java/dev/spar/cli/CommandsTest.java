@@ -34,11 +34,20 @@ class CommandsTest {
     String script = write("pair.spl", PAIR);
     spl("run", script, "--format=json").prints("[1,\"two\"]\n");
     spl("run", script, "-5", "'007", "--format", "json").prints("[-5,\"007\"]\n");
-    spl("run", script, "007", "12345678901234567.8901", "--format=json")
-        .prints("[\"007\",12345678901234567.8901]\n");
+    spl("run", script, "007", "12", "--format=json").prints("[\"007\",\"12\"]\n");
+    spl("run", script, "12345678901234567.8901", "--format=json")
+        .prints("[12345678901234567.8901,\"two\"]\n");
     spl("--format", "json", "run", script, "b=[1,x y]", "5%").prints("[0.05,[1,\"x y\"]]\n");
     spl("run", "--format", "json", script, "'x=1", "b=c=d").prints("[\"x=1\",\"c=d\"]\n");
     piped("=day(d)+n", "run", "-", "d=2024-03-05", "n=-1.5").prints("3.5\n");
+  }
+
+  @Test
+  void aDeclaredParameterConvertsItsArgumentOrRefusesIt() throws IOException {
+    String script = write("typed.spl", "#n=1\n/@declare n int required\n=n+1");
+    spl("run", script, "007").prints("8\n");
+    spl("run", script, "n=2.5").fails(2, "the parameter n must be an int");
+    spl("run", script).fails(2, "the parameter n is required");
   }
 
   @Test

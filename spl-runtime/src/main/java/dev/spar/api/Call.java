@@ -45,6 +45,46 @@ public final class Call {
     return this;
   }
 
+  /**
+   * Sets a parameter from text, as on a command line. Its declared type reads the text. Without one
+   * it is typed as by {@link JavaValues#argument}, except that it stays text if the default is.
+   */
+  public Call setText(String name, String text) {
+    return text.startsWith("'")
+        ? set(name, text.substring(1))
+        : set(
+            name,
+            SparException.guard(
+                () -> Viewer.EXACT.view(script.program.signature().fromText(name, text))));
+  }
+
+  /**
+   * Sets a parameter for a caller whose types are loose, as in JSON: a string becomes the number,
+   * date or boolean that it spells, if the parameter's default is one.
+   */
+  public Call setLoosely(String name, @Nullable Object value) {
+    return set(
+        name,
+        value instanceof String text
+            ? SparException.guard(() -> script.program.signature().fromString(name, text))
+            : value);
+  }
+
+  /** Gives every parameter its default, as the console does: the required ones too. */
+  public Call setDefaults() {
+    script.grid().parameters().forEach(activation::setDefault);
+    return this;
+  }
+
+  /** Fails now, as running it would, if an argument is missing or unfit for its declared type. */
+  public Call checkArguments() {
+    return SparException.guard(
+        () -> {
+          activation.admitArguments();
+          return this;
+        });
+  }
+
   /** Sets the parameters in order; those that are not reached keep their defaults. */
   public Call setInOrder(List<? extends @Nullable Object> values) {
     List<String> names = script.parameters();

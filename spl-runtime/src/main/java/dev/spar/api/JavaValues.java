@@ -11,6 +11,7 @@ import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Typing;
+import dev.spar.runtime.parameter.ArgumentText;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -7,6 +7,7 @@ import dev.spar.parser.Parameter;
 import dev.spar.parser.Token;
 import dev.spar.runtime.interpret.Checker;
 import dev.spar.runtime.interpret.Program;
+import dev.spar.runtime.parameter.DeclaredParameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,36 @@ public final class Script {
   /** The names of its parameters, in order. */
   public List<String> parameters() {
     return program.grid().parameters().stream().map(Parameter::name).toList();
+  }
+
+  /** Its parameters in order, with their declarations. It fails if one of those is flawed. */
+  public List<ScriptParameter> signature() {
+    return SparException.guard(
+        () -> {
+          program.signature().declarations();
+          return program.grid().parameters().stream().map(this::describe).toList();
+        });
+  }
+
+  private ScriptParameter describe(Parameter parameter) {
+    DeclaredParameter declared = program.signature().declarationOf(parameter.name());
+    Object usual = program.signature().defaultOf(parameter);
+    if (declared == null) {
+      return new ScriptParameter(parameter.name(), "", false, "", Viewer.EXACT.view(usual));
+    }
+    return new ScriptParameter(
+        parameter.name(),
+        declared.type().keyword() + (declared.isSequence() ? "[]" : ""),
+        declared.required(),
+        declared.description(),
+        declared.required()
+            ? null
+            : Viewer.EXACT.view(declared.admit(usual, engine.settings.zone())));
+  }
+
+  /** Whether a parameter has a declaration. */
+  public boolean declares(String parameter) {
+    return program.signature().declarationOf(parameter) != null;
   }
 
   /** Its parameters and cells. */

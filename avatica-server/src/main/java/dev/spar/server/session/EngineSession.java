@@ -7,6 +7,7 @@ import dev.spar.api.SparException;
 import dev.spar.api.Variables;
 import dev.spar.jdbc.Block;
 import dev.spar.jdbc.Outcome;
+import dev.spar.jdbc.Placeholder;
 import dev.spar.jdbc.Request;
 import dev.spar.jdbc.Session;
 import java.sql.SQLException;
@@ -180,8 +181,8 @@ public final class EngineSession implements Session {
   }
 
   @Override
-  public int placeholders(String text) throws SQLException {
-    return guard(() -> command(text).placeholders());
+  public List<Placeholder> placeholders(String text) throws SQLException {
+    return guard(() -> Calls.placeholders(command(text), scripts));
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.spar.server.session;
 
 import dev.spar.api.Call;
+import dev.spar.api.JavaValues;
 import dev.spar.api.Result;
 import dev.spar.api.Script;
+import dev.spar.api.ScriptParameter;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
 import dev.spar.api.Tabulation;
@@ -74,9 +76,23 @@ final class Listings {
 
   private void addParameters(String name, List<List<@Nullable Object>> rows) {
     Script script = new ScriptFinder(engine, null).find(name);
-    List<String> parameters = script == null ? List.of() : script.parameters();
+    List<ScriptParameter> parameters = script == null ? List.of() : script.signature();
     for (int i = 0; i < parameters.size(); i++) {
-      rows.add(row(name, parameters.get(i), i + 1));
+      ScriptParameter parameter = parameters.get(i);
+      Object usual = parameter.defaultValue();
+      rows.add(
+          row(
+              name,
+              parameter.name(),
+              i + 1,
+              Calls.placeholderFor(parameter).kind().name(),
+              parameter.required(),
+              parameter.description(),
+              usual == null
+                  ? null
+                  : usual instanceof String text
+                      ? "'" + text.replace("'", "''") + "'"
+                      : JavaValues.exactText(usual)));
     }
   }
 

@@ -286,8 +286,7 @@ final class Commands {
 
   private static void editParameters(ScriptTab tab) {
     tab.formula.commit();
-    List<Parameter> edited =
-        ParametersDialog.edit(tab.panel.getRootPane(), tab.document.sheet().grid().parameters());
+    List<Parameter> edited = ParametersDialog.edit(tab.panel.getRootPane(), tab.document.sheet());
     if (edited != null) {
       tab.document.edit(tab.grid.cell(), sheet -> sheet.withParameters(edited));
     }

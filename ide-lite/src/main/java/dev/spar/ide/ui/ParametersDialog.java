@@ -3,6 +3,9 @@ package dev.spar.ide.ui;
 import static dev.spar.ide.ui.Widgets.px;
 
 import dev.spar.api.JavaValues;
+import dev.spar.api.ScriptParameter;
+import dev.spar.ide.edit.Sheet;
+import dev.spar.ide.run.ParameterTypes;
 import dev.spar.ide.run.ValueText;
 import dev.spar.parser.Parameter;
 import java.awt.BorderLayout;
@@ -10,6 +13,7 @@ import java.awt.Component;
 import java.awt.Dimension;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ParametersDialog {
   private static final int SPARE_ROWS = 6;
 
+  private final Sheet sheet;
+  private final Map<String, ScriptParameter> declared;
   private final List<Parameter> parameters;
   private final DefaultTableModel model =
       new DefaultTableModel(new String[] {"Name", "Value", "Read as"}, 0) {
@@ -36,13 +42,15 @@ final class ParametersDialog {
 
         @Override
         public Object getValueAt(int row, int column) {
-          return column < 2 ? super.getValueAt(row, column) : typeOf(parameter(row));
+          return column < 2 ? super.getValueAt(row, column) : readAs(parameter(row));
         }
       };
   private final JTable table = new JTable(model);
 
-  private ParametersDialog(List<Parameter> parameters) {
-    this.parameters = parameters;
+  private ParametersDialog(Sheet sheet) {
+    this.sheet = sheet;
+    parameters = sheet.grid().parameters();
+    declared = ParameterTypes.of(sheet);
     parameters.forEach(
         parameter -> model.addRow(new String[] {parameter.name(), textOf(parameter)}));
     for (int i = 0; i < SPARE_ROWS; i++) {
@@ -75,12 +83,12 @@ final class ParametersDialog {
   }
 
   /** Gives the new parameters, or null if the dialog was cancelled. */
-  static @Nullable List<Parameter> edit(Component parent, List<Parameter> parameters) {
-    ParametersDialog dialog = new ParametersDialog(parameters);
+  static @Nullable List<Parameter> edit(Component parent, Sheet sheet) {
+    ParametersDialog dialog = new ParametersDialog(sheet);
     JPanel form = new JPanel(new BorderLayout(0, px(8)));
     form.add(new JScrollPane(dialog.table));
     form.add(
-        Widgets.faintLabel("Values are typed like constant cells. Clear a name to remove it."),
+        Widgets.faintLabel("Clear a name to remove it. A cell /@declare NAME TYPE fixes a type."),
         BorderLayout.SOUTH);
     return Dialogs.confirm(parent, "Parameters", form, dialog.table, dialog::flaw)
         ? dialog.edited()
@@ -92,7 +100,11 @@ final class ParametersDialog {
     return Objects.requireNonNullElse(parameter.text(), value == null ? "" : ValueText.flat(value));
   }
 
-  private static String typeOf(Parameter parameter) {
+  private String readAs(Parameter parameter) {
+    ScriptParameter declaration = declared.get(parameter.name());
+    if (declaration != null) {
+      return declaration.type() + (declaration.required() ? ", required" : "");
+    }
     Object value =
         parameter.text() == null ? parameter.value() : JavaValues.constant(parameter.text());
     return parameter.name().isEmpty() ? "" : value == null ? "null" : ValueText.kind(value);
@@ -125,6 +137,6 @@ final class ParametersDialog {
         return "There are two parameters named " + parameter.name() + ".";
       }
     }
-    return null;
+    return ParameterTypes.flawIn(sheet.withParameters(edited()).grid());
   }
 }

@@ -19,11 +19,11 @@ import dev.spar.core.kernel.KernelSite;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Rope;
-import dev.spar.core.value.Typing;
 import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
 import dev.spar.runtime.hot.CompiledLoop;
 import dev.spar.runtime.hot.Frame;
+import dev.spar.runtime.parameter.DeclaredParameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -97,7 +97,11 @@ public final class Activation extends Scope {
         caller);
     rounds = new long[program.loopCount()];
     for (Parameter parameter : program.grid().parameters()) {
-      setDefault(parameter);
+      if (program.signature().isRequired(parameter.name())) {
+        set(parameter.name(), null);
+      } else {
+        setDefault(parameter);
+      }
     }
   }
 
@@ -166,10 +170,17 @@ public final class Activation extends Scope {
     program.variable(name).setLocal(this, value);
   }
 
-  void setDefault(Parameter parameter) {
-    set(
-        parameter.name(),
-        parameter.text() == null ? parameter.value() : Typing.constant(parameter.text()));
+  public void setDefault(Parameter parameter) {
+    set(parameter.name(), program.signature().defaultOf(parameter));
+  }
+
+  /** Converts the parameters to their declared types, and fails if one is unfit or missing. */
+  public void admitArguments() {
+    for (DeclaredParameter declared : program.signature().declarations()) {
+      Variable variable = program.variable(declared.name());
+      variable.setLocal(
+          this, declared.admit(variable.isLocal(this) ? variable.find(this) : null, job().zone()));
+    }
   }
 
   /** The local variables that exist. */
@@ -201,6 +212,7 @@ public final class Activation extends Scope {
 
   /** Runs the script, and gives each value that it returns, or else its last calculation cell's. */
   public List<@Nullable Object> run() {
+    admitArguments();
     executeBody(0, program.size());
     List<@Nullable Object> values = returned;
     if (results != null && !results.isEmpty()) {

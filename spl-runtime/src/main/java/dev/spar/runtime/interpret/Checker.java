@@ -16,17 +16,22 @@ import dev.spar.parser.Cell.Kind;
 import dev.spar.parser.Grid;
 import dev.spar.parser.LookAlikes;
 import dev.spar.parser.Macros;
+import dev.spar.parser.Parameter;
 import dev.spar.parser.Parser;
 import dev.spar.parser.Syntax;
 import dev.spar.parser.SyntaxException;
 import dev.spar.runtime.bind.Failure;
 import dev.spar.runtime.bind.FieldMember;
+import dev.spar.runtime.parameter.DeclaredParameter;
+import dev.spar.runtime.parameter.ScriptSignature;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,6 +61,7 @@ public final class Checker {
   public static List<Finding> check(Program program) {
     Checker checker = new Checker(program);
     program.grid().parameters().forEach(parameter -> checker.variable(parameter.name()));
+    checker.readDeclarations();
     checker.readCells();
     checker.judgeUses();
     checker.findings.sort(Comparator.comparingInt(Finding::cell));
@@ -65,6 +71,26 @@ public final class Checker {
   private void variable(String name) {
     variables.add(name);
     names.assign(name);
+  }
+
+  private void readDeclarations() {
+    ScriptSignature signature = program.signature();
+    signature.flaws().forEach(flaw -> report(indexOf(flaw.location()), flaw.failure(), true));
+    for (Parameter parameter : program.grid().parameters()) {
+      DeclaredParameter declared = signature.declarationOf(parameter.name());
+      Object usual = signature.defaultOf(parameter);
+      if (declared != null && usual != null) {
+        try {
+          declared.admit(usual, ZoneOffset.UTC);
+        } catch (SplException unfit) {
+          report(indexOf(declared.location()), unfit.hint("That is its default."), true);
+        }
+      }
+    }
+  }
+
+  private int indexOf(Location location) {
+    return program.index(Objects.requireNonNull(Address.parse(location.cell())));
   }
 
   private void readCells() {

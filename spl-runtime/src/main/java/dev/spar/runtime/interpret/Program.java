@@ -10,6 +10,7 @@ import dev.spar.parser.Cell;
 import dev.spar.parser.Grid;
 import dev.spar.parser.Parser;
 import dev.spar.runtime.catalog.Catalog;
+import dev.spar.runtime.parameter.ScriptSignature;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ public final class Program {
   private final String name;
   private final Grid grid;
   private final Catalog catalog;
+  private final ScriptSignature signature;
   private final int[] nextCode;
   private final @Nullable Statement[] statements;
   private final @Nullable Statement[] alternatives;
@@ -65,6 +67,7 @@ public final class Program {
     this.name = name;
     this.grid = grid;
     this.catalog = catalog;
+    signature = new ScriptSignature(grid.parameters());
     int size = grid.rows() * grid.columns();
     statements = new Statement[size];
     alternatives = new Statement[size];
@@ -102,6 +105,11 @@ public final class Program {
         }
       }
       case STRING -> constants[index] = cell.text().substring(cell.bodyStart());
+      case COMMENT -> {
+        if (cell.text().startsWith(ScriptSignature.MARK)) {
+          signature.declare(cell.text(), location(index, cell.text()));
+        }
+      }
       case FOR -> loops.add(index);
       case FUNC -> subroutines.add(new Subroutine(this, index));
       default -> {}
@@ -153,6 +161,10 @@ public final class Program {
 
   public Location location(int index, String text) {
     return new Location(name, address(index).toString(), text, 0, text.length());
+  }
+
+  public ScriptSignature signature() {
+    return signature;
   }
 
   /** The first cell with code from this one on. */

@@ -6,9 +6,11 @@ import dev.spar.core.job.Job;
 import dev.spar.core.value.Rope;
 import dev.spar.parser.Address;
 import dev.spar.parser.Cell.Kind;
+import dev.spar.parser.Parameter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
@@ -29,6 +31,9 @@ public final class Workspace {
   private volatile int lastToRun = -1;
   private volatile boolean inspecting;
   private long observedNanos;
+
+  /** Whether the parameters have been converted since they or their declarations last changed. */
+  private boolean admitted;
 
   public Workspace(Job job, Program program) {
     this.job = job;
@@ -54,9 +59,16 @@ public final class Workspace {
       }
     }
     old.locals().forEach(next::set);
-    edited.grid().parameters().stream()
-        .filter(parameter -> !old.program.grid().parameters().contains(parameter))
-        .forEach(next::setDefault);
+    for (Parameter parameter : edited.grid().parameters()) {
+      if (!old.program.grid().parameters().contains(parameter)
+          || !Objects.equals(
+              old.program.signature().declarationOf(parameter.name()),
+              edited.signature().declarationOf(parameter.name()))) {
+        next.setDefault(parameter);
+        admitted = false;
+      }
+    }
+    admitted &= edited.signature().flaws().isEmpty();
     next.imported = old.imported;
     earlier.removeIf(EarlierRun::isForgotten);
     earlier.forEach(run -> run.follow(places));
@@ -193,6 +205,10 @@ public final class Workspace {
   }
 
   private void execute(int start, int end) {
+    if (!admitted) {
+      top.admitArguments();
+      admitted = true;
+    }
     top.returned = null;
     earlier.forEach(run -> run.takeFrom(top));
     try {

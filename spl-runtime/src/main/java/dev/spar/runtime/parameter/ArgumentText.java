@@ -1,4 +1,4 @@
-package dev.spar.api;
+package dev.spar.runtime.parameter;
 
 import dev.spar.core.data.Decimals;
 import dev.spar.core.error.ErrorCode;
@@ -12,11 +12,11 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Types an argument that comes as text, from a URL or a command line, without losing any of it. */
-final class ArgumentText {
+public final class ArgumentText {
 
   private ArgumentText() {}
 
-  static @Nullable Object value(String text) {
+  public static @Nullable Object value(String text) {
     String bare = text.trim();
     Object value = Typing.isCode(bare) ? text : Typing.constant(text);
     if (value instanceof Double real && bare.matches("[-+.\\deE]+")) {
@@ -40,7 +40,7 @@ final class ArgumentText {
     return fits ? real : exact;
   }
 
-  private static BigDecimal decimal(String digits) {
+  static BigDecimal decimal(String digits) {
     try {
       BigDecimal exact = digits.length() > Typing.MOST_DIGITS ? null : new BigDecimal(digits);
       if (exact != null && Math.abs((long) exact.scale()) <= Typing.MOST_DIGITS) {
