@@ -130,6 +130,12 @@ final class ValueIds extends IdCounter {
         days[i] = values[i] / Temporals.DAY;
       }
       table(DAYS, adding).ids(days, ids, adding);
+    } else if (type == Type.DATETIME && !column.mayHold(Type.NULL)) {
+      // Midnights are kept as days, so only the lookups can be done in bulk.
+      table(MOMENTS, false).ids(values, ids, false);
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = ids[i] >= 0 ? ids[i] : wordId(type, values[i], adding);
+      }
     } else if (type.isInteger() && !mayHaveAsText()) {
       LongIds integers = table(INTEGERS, adding);
       for (int i = 0; i < ids.length; i++) {
@@ -185,7 +191,11 @@ final class ValueIds extends IdCounter {
 
   private int instantId(long micros, ZoneClock clock, boolean adding) {
     long wall = clock.wallClock(micros);
-    return clock.instant(wall) == micros
+    // Only a day on which clocks have gone back can repeat a time.
+    boolean first =
+        clock.wallClock(micros - Temporals.DAY) + Temporals.DAY <= wall
+            || clock.instant(wall) == micros;
+    return first
         ? wordId(Type.DATETIME, wall, adding)
         : table(REPEATED_MOMENTS, adding).id(micros, adding);
   }
