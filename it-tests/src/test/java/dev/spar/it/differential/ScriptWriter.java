@@ -99,9 +99,11 @@ final class ScriptWriter {
               .text());
     } else if (way < 15 && column == 0) {
       searchInLoop();
-    } else if (way < 33) {
+    } else if (way < 25 && column == 0 && !dice.isPortable()) {
+      star();
+    } else if (way < 38) {
       define(chain(sequence(), scope()));
-    } else if (way < 48) {
+    } else if (way < 50) {
       summarise();
     } else if (way < 58) {
       define(chain(joins.combine(sequence(), sequence(), scope()), scope()));
@@ -185,6 +187,30 @@ final class ScriptWriter {
       }
     }
     named.add(table);
+  }
+
+  private void star() {
+    Scope scalars =
+        Scope.of(named.stream().filter(term -> term.kind() instanceof Scalar).toList(), false);
+    boolean streams = dice.percent(60);
+    Stars stars = new Stars(dice, tables, expressions, this::cell);
+    Term facts = streams ? tables.file(tables.family(), true, false) : tables.facts();
+    Term start = dice.percent(40) ? cell(facts) : facts;
+    Term joined = stars.joined(start, scalars, 1 + dice.below(2));
+    joined = dice.percent(40) ? cell(joined) : joined;
+    Term dimension = dice.pick(stars.dimensions());
+    if (!streams && dice.percent(10)) {
+      line(">" + dimension.text() + ".run(id+=1)");
+    }
+    Term result = streams ? immediate(joined, inCursor(joined, scalars)) : step(joined, scalars);
+    result = dice.percent(50) ? cell(result) : result;
+    // A second reader stops the planner from leaving rows or fields out.
+    if (dice.percent(25)) {
+      define(dimension);
+    } else if (!streams && start.isName() && dice.percent(40)) {
+      shown.add(start.text());
+    }
+    define(result);
   }
 
   private void summarise() {
