@@ -198,6 +198,46 @@ class PlannerTest {
     check(">n=3¶=T@c(\"t.parquet\")" + calls, piece);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          =T("d.csv").select(size>1)¶=T("t.parquet").switch@i(k,A1:id).groups(k.name;sum(w)) => cells A2, A1
+          =T("d.csv").select(size>1)¶=T("t.parquet").switch@i(k,A1:id).groups(k.name;sum(w)) => fields id, name, size [
+          =T("d.csv")¶=T("t.parquet").switch(k,A1:id).sum(k.size) => fields id, size [
+          =T("d.csv")¶=T("t.parquet").switch(k,A1:id) => fields id, name, size [
+          =T("d.csv").keys(id)¶=T("t.parquet").switch(k,A1).sum(k.size) => fields id, size [
+          =T("d.csv")¶=T("t.csv")¶=A2.select(v>1)¶>A3.switch(k,A1:id)¶return A2 => fields id, name, size [
+          =T("d.csv")¶=T("t.csv").join(k,A1:id,size)¶=A2.sum(size)+A1.len() => fields id, size [
+          =T("d.csv")¶=T("t.csv").join(k,A1:id,~:d) => fields id, name, size [
+          =T("d.csv").select(name>"B")¶=T("t.parquet").join@i(v,A1:size,name) => keeping v among the join's size
+          =T("d.csv").select(name>"B")¶=T("t.parquet").switch@i(v,A1:size).derive().len() => keeping v among
+          =T("d.csv").select(name>"Z")¶=T("t.parquet").switch@i(v,A1:size).fname() => keeping v among
+          =T("d.csv").select(name>"B")¶=T("t.parquet").join(v,A1:size,name) => !among
+          =T("d.csv").select(name>"B")¶=T("t.parquet").join@d(v,A1:size) => !among
+          =T("d.csv")¶=T("t.parquet").join@i(#,A1:size,name) => !among
+          =T("d.csv")¶=T("t.csv").join@i(k,A1:id,name:who).select(who>"B").sum(w) => early select(who>"B") [A2] Scan d.csv
+          =T("d.csv")¶=T("t.csv").switch@i(k,A1:id).select(k.size>1) => early select(k.size>1) [A2] Scan d.csv
+          =T("d.csv")¶=T("t.csv").switch(k,A1:id).select(k.size!=1) => !early
+          =join(T("t.csv"):t,k;T("d.csv"):d,id)¶=join(A1:x,d.size;T("d.csv"):e,size).select(x.t.w>1) => early select(x.t.w>1) [A2] Scan t.csv
+          =T("t.csv").new(if(v==7,"x",v*5):code,w).sort(code).select(w>0.5) => early
+          =join(T("t.csv").derive(if(k,v,"x"):n):t,k;T("d.csv"):d,id).select(t.n*2>5).len() => early
+          >n=1¶=T("d.csv").select(size>n)¶>n=0¶=T("t.csv").switch@i(k,A2:id).len() => !A4, A2
+          """)
+  void joinsTakeTheirDimensionsAsInputs(String script, String piece) {
+    result(">T(\"t.parquet\":T(\"t.csv\"))", "never");
+    check(script, piece);
+  }
+
+  @Test
+  void aMisspeltFieldOfADimensionIsAnErrorThatListsThemAll() {
+    assertThatThrownBy(
+            () -> result("=T(\"d.csv\")¶=T(\"t.csv\").switch(k,A1:id).count(k.nmae)", "always"))
+        .hasMessageContainingAll("no field named nmae", "id, name, size");
+  }
+
   @Test
   void anErrorNamesItsOwnCellAndAllTheFields() {
     assertThatThrownBy(() -> result("=T(\"t.csv\")¶=A1.select(noet>1)¶=A2.sum(v)", "always"))
