@@ -136,6 +136,8 @@ final class Chains {
       return input.then("group" + dice.of("@1(", "@s(", "@o1(") + keys(scope, depth) + ")");
     } else if (way == 1 && !dice.isPortable()) {
       return input.then(expressions.fill(scope, depth, "group@i(<B>)"), input.kind());
+    } else if (way == 3 && !dice.isPortable() && dice.percent(40)) {
+      return input.then("group@q(" + keys(scope, 0) + ";" + keys(scope, 0) + ")", input.kind());
     } else if (way == 2) {
       String call = "align{@a|@a|@n}({[1,2,0,null]|[3,1]},<I>)";
       return input.then(expressions.fill(scope, depth, call), input.kind());
@@ -176,7 +178,7 @@ final class Chains {
     return switch (dice.below(14)) {
       case 0, 1, 2 ->
           new Term(
-              fill.apply("count(1)  count(<B>)  count(<?>)  icount(<I>)  §icount(<?>)"),
+              fill.apply("count(1)  count(<B>)  count(<?>)  icount(<I>)  §icount(<?>)  §mode(<I>)"),
               Scalar.INT);
       case 3 -> new Term(fill.apply("avg(<N>)  median(,<N>)  §sum(<N>)/count(1)"), Scalar.REAL);
       case 4 -> new Term(fill.apply("§{maxp|minp}(<?>)  {maxp|minp}(ifn(<I>,0))"), input.member());

@@ -10,6 +10,12 @@ final class Cursors {
   private static final String[] STEPS =
       Templates.lines("select(<B>)  select(id>{2|5|99})  select(id<{1|4|9})  sortx(id)");
 
+  /** These bisect an ordered file. */
+  private static final String[] SEARCHES = {
+    "file(\"t{9|40|80}.csv\").iselect@tc({3:9|[1,2,7,30,31,79]|35:99|5},id)",
+    "file(\"t{9|40|80}.blocks.btx\").iselect@b({3:9|[1,2,7,30,31,79]|35:99|5},id)"
+  };
+
   private final Dice dice;
   private final Tables tables;
   private final Expressions expressions;
@@ -32,7 +38,10 @@ final class Cursors {
 
   /** A cursor that ascends by {@code id}. */
   private Term input(DataFiles family, Scope outer) {
-    Term file = tables.file(family, true, false);
+    Term file =
+        family == DataFiles.FACTS && dice.percent(12)
+            ? Term.sequence(dice.expand(dice.of(SEARCHES)), family.row)
+            : tables.file(family, true, false);
     Scope inside = outer.inside(Term.sequence("~", family.row)).withoutPositions();
     return dice.percent(40) ? file.then(expressions.fill(inside, 1, STEPS)) : file;
   }

@@ -112,6 +112,11 @@ final class Joins {
       return new Term(
           "(" + one.text() + dice.of("|", "&", "^", "\\") + other.text() + ")", input.kind());
     }
+    if (!dice.isPortable() && dice.percent(20)) {
+      String options = dice.of("ou", "oi", "od");
+      return new Term(
+          "[%s,%s].merge@%s(%s)".formatted(one.text(), other.text(), options, key), input.kind());
+    }
     one = one.then("sort(" + key + ")");
     other = other.then("sort(" + key + ")");
     String call = dice.of("", "", "@u", "@i", "@d") + "(" + key + ")";
