@@ -5,6 +5,7 @@ import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between instants and the wall clock of a zone, in microseconds, for many values. */
 public final class ZoneClock {
@@ -15,50 +16,46 @@ public final class ZoneClock {
 
   private static final int SPANS = 4096;
 
-  /** Added to a remembered offset, so that it is positive. */
-  private static final int BIAS = 100_000;
+  /**
+   * The offset of a span before and after its first change, and the instant from which it may have
+   * had a second.
+   */
+  private record Span(long before, long change, long after, long end) {}
 
-  private static final int CHANGING = -1;
-
-  private final ZoneId zone;
   private final ZoneRules rules;
   private final boolean fixed;
   private final long fixedOffset;
 
-  /** Seconds plus the bias, or 0 if not yet known. Threads that race write equal values. */
-  private final int[] offsets;
+  /** Null where not yet known. Threads that race write equal values. */
+  private final @Nullable Span[] spans;
 
   private ZoneClock(ZoneId zone) {
-    this.zone = zone;
     rules = zone.getRules();
     fixed = rules.isFixedOffset();
-    fixedOffset = secondsAt(0) * Temporals.SECOND;
-    offsets = new int[fixed ? 0 : SPANS];
+    fixedOffset = lookUp(0);
+    spans = new Span[fixed ? 0 : SPANS];
   }
 
   public static ZoneClock of(ZoneId zone) {
-    return CLOCKS.computeIfAbsent(zone, ZoneClock::new);
+    ZoneClock known = CLOCKS.get(zone);
+    return known != null ? known : CLOCKS.computeIfAbsent(zone, ZoneClock::new);
   }
 
   public long wallClock(long instant) {
-    if (fixed) {
-      return instant + fixedOffset;
-    }
-    int known = offsetAround(instant);
-    return instant + (known == CHANGING ? secondsAt(instant) : known - BIAS) * Temporals.SECOND;
+    return instant + offsetAt(instant);
   }
 
   /**
    * A time that the clocks show twice is the earlier; one that they skip is moved on by the gap.
    */
   public long instant(long wallClock) {
-    if (fixed) {
-      return wallClock - fixedOffset;
-    }
-    int known = offsetAround(wallClock - Temporals.DAY);
-    return known != CHANGING && known == offsetAround(wallClock + Temporals.DAY)
-        ? wallClock - (known - BIAS) * Temporals.SECOND
-        : Instants.micros(Temporals.datetime(wallClock).atZone(zone));
+    long before = offsetAt(wallClock - Temporals.DAY);
+    long after = offsetAt(wallClock + Temporals.DAY);
+    boolean changed =
+        before != after
+            && offsetAt(wallClock - before) != before
+            && offsetAt(wallClock - after) == after;
+    return wallClock - (changed ? after : before);
   }
 
   /**
@@ -66,28 +63,40 @@ public final class ZoneClock {
    * it.
    */
   public long instantLike(long model, long wallClock) {
-    long instant = wallClock - (wallClock(model) - model);
+    long instant = wallClock - offsetAt(model);
     return wallClock(instant) == wallClock ? instant : instant(wallClock);
   }
 
-  private int offsetAround(long instant) {
-    long span = instant >> SPAN_BITS;
-    return span < 0 || span >= SPANS ? CHANGING : offsetOf((int) span);
-  }
-
-  private int offsetOf(int span) {
-    int known = offsets[span];
-    if (known == 0) {
-      long start = (long) span << SPAN_BITS;
-      ZoneOffsetTransition next = rules.nextTransition(Instants.unzoned(start));
-      boolean changes = next != null && Instants.micros(next.getInstant()) >> SPAN_BITS == span;
-      known = changes ? CHANGING : secondsAt(start) + BIAS;
-      offsets[span] = known;
+  private long offsetAt(long instant) {
+    if (fixed) {
+      return fixedOffset;
     }
-    return known;
+    long index = instant >> SPAN_BITS;
+    if (index < 0 || index >= SPANS) {
+      return lookUp(instant);
+    }
+    Span span = spans[(int) index];
+    span = span != null ? span : remember((int) index);
+    return instant < span.change ? span.before : instant < span.end ? span.after : lookUp(instant);
   }
 
-  private int secondsAt(long instant) {
-    return rules.getOffset(Instants.unzoned(instant)).getTotalSeconds();
+  private Span remember(int index) {
+    long start = (long) index << SPAN_BITS;
+    long change = nextChange(start);
+    Span span =
+        change == Long.MAX_VALUE
+            ? new Span(lookUp(start), change, 0, change)
+            : new Span(lookUp(start), change, lookUp(change), nextChange(change));
+    spans[index] = span;
+    return span;
+  }
+
+  private long nextChange(long instant) {
+    ZoneOffsetTransition next = rules.nextTransition(Instants.unzoned(instant));
+    return next == null ? Long.MAX_VALUE : Instants.micros(next.getInstant());
+  }
+
+  private long lookUp(long instant) {
+    return rules.getOffset(Instants.unzoned(instant)).getTotalSeconds() * Temporals.SECOND;
   }
 }

@@ -115,7 +115,7 @@ public final class Operation extends Expr {
     }
     Object a = left.evalRope(context);
     Object b = right.evalRope(context);
-    if (!kind.joinsRopes(a, b)) {
+    if ((a instanceof Number && b instanceof Number) || !kind.joinsRopes(a, b)) {
       return apply(Rope.plain(a), Rope.plain(b), context);
     }
     try {

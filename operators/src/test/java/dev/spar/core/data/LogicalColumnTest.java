@@ -12,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -119,6 +120,21 @@ class LogicalColumnTest {
       assertEquals(Instants.micros(Temporals.datetime(wall).atZone(BERLIN)), clock.instant(wall));
       ZonedDateTime like = (ZonedDateTime) Temporals.like(Instants.of(instant, BERLIN), wall);
       assertEquals(Instants.micros(like), clock.instantLike(instant, wall));
+    }
+  }
+
+  @Test
+  void aClockAgreesWithEveryZoneAroundItsChanges() {
+    for (String name : ZoneId.getAvailableZoneIds()) {
+      ZoneId zone = ZoneId.of(name);
+      ZoneClock clock = ZoneClock.of(zone);
+      for (ZoneOffsetTransition change : zone.getRules().getTransitions()) {
+        for (int minutes = -90; minutes <= 90; minutes += 30) {
+          LocalDateTime wall = change.getDateTimeAfter().plusMinutes(minutes);
+          assertEquals(
+              Instants.micros(wall.atZone(zone)), clock.instant(Temporals.micros(wall)), name);
+        }
+      }
     }
   }
 
