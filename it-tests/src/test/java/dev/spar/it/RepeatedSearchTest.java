@@ -99,6 +99,8 @@ class RepeatedSearchTest {
     "(s==<s>||v><v>&&k==1)",
     "[<k>,1].contain(k)",
     "B.select(k==get({2|3},k)).(v).contain(v)",
+    "[<k>,<v>,null].contain(k)",
+    "B.to(<n>%4).(s).contain(s)",
     "v>A.avg(v)",
     "v>B.avg(v)",
     "v==A.max(v)",
@@ -136,7 +138,14 @@ class RepeatedSearchTest {
     "(A.(v)|B.(n)).count(~==<v>)",
     "<v>-A.{avg|max}({v|A.v})",
     "len(json(A.select(?)))",
-    "A.max(string(~))"
+    "A.max(string(~))",
+    "A.pselect{|@z}(?,<n>%9+1)",
+    "A.select(?).v",
+    "if(A.cor(v><v>),A.select(v><v>)(1).id)",
+    "join(A:a,k;B:b,k).count(a.v><v>)",
+    "A.group(k).sum(~.count(v>get(1).avg(v)&&?))",
+    "A.select(d<=<d>).maxp(d).id",
+    "A.select(s==<s>&&k<<k>).maxp(k).id"
   };
 
   /** Each is made now and then, between two searches; N counts them. */
@@ -191,7 +200,7 @@ class RepeatedSearchTest {
 
   private static String script(Random random) {
     String call = call(random);
-    String change = "N+=1,if(N%13==0,(" + draw(CHANGES, random) + "))";
+    String change = "N+=1,if(N%29==0,(" + draw(CHANGES, random) + "))";
     int way = random.nextInt(8);
     String outer = way < 3 ? "B.$1" : way == 3 ? "get(1,$1)" : way == 7 ? "o.$1" : "x.$1";
     String search =
@@ -205,7 +214,7 @@ class RepeatedSearchTest {
           case 1 -> "return B.derive(" + search + ":z).(z)";
           case 2 -> "return B.((" + change + "," + search + "))";
           case 4, 5 ->
-              "for 80\t>x=B(N%40+1)," + change + "\t>Z.insert(0,[" + search + "])\nreturn Z";
+              "for 120\t>x=B(N%40+1)," + change + "\t>Z.insert(0,[" + search + "])\nreturn Z";
           case 6 -> "func look(x)\treturn " + search + "\nreturn B.((" + change + ",func(look,~)))";
           default ->
               "return " + expand("xjoin{|@1}", random) + "(B:o;A:a," + search + ").(o.n*1000+a.id)";

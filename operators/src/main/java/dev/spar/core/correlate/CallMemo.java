@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CallMemo {
   /** After calls that gained nothing, only one in up to so many looks for a result. */
-  private static final int LONGEST_PAUSE = 64;
+  private static final int LONGEST_PAUSE = 1024;
 
   private static final int FAILURES_A_PAUSE = 8;
 

@@ -130,7 +130,7 @@ final class MemoInputs {
 
   private static Input input(Expr source, int depth, boolean isVariable, Map<Expr, Expr> parents) {
     List<Dot> path = new ArrayList<>();
-    Expr end = source;
+    Expr end = parents.get(source) instanceof Hideable get && get.call() == source ? get : source;
     while (parents.get(end) instanceof Dot dot) {
       path.add(dot);
       end = dot;
@@ -212,6 +212,7 @@ final class MemoInputs {
         while (root instanceof Dot dot) {
           root = dot.receiver();
         }
+        root = root instanceof Hideable get && get.call() instanceof Current ? get.call() : root;
         if (!(root instanceof LoopValue || root instanceof CellRef)) {
           return null;
         }

@@ -99,6 +99,7 @@ final class RecordUse {
       if (form == null
           || takesMembers(form)
           || !(reduces(form)
+              || form.name().equals("groups")
               || (isReceiver
                   && (PICKING.contains(form.name()) || COMPARING.contains(form.name()))))) {
         return false;

@@ -76,6 +76,18 @@ public final class RepeatedCall implements Shortcut {
   /** Says that no more than a field of an expression's value is read. */
   public static void readsFieldOf(Expr receiver) {
     mark(receiver, Use.FIELDS_READ);
+    readsFirstOf(receiver);
+  }
+
+  /**
+   * Says that no more than the first member of an expression's value is read, if it is a sequence.
+   */
+  public static void readsFirstOf(Expr receiver) {
+    if (receiver instanceof MemberCall call
+        && call.shortcut() instanceof RepeatedCall shortcut
+        && shortcut.search != null) {
+      shortcut.search.stopAtFirst();
+    }
   }
 
   /** Says that an expression is assigned to, so that what it starts from must not be shared. */
@@ -187,13 +199,16 @@ public final class RepeatedCall implements Shortcut {
     } else if (call.shortcut() instanceof RepeatedCall own && own.receiverMemo != null) {
       return own.madeReceiver(context, Effort.NONE);
     }
-    return isPath(receiver) ? receiver.eval(context) : null;
+    return isPath(receiver, context) ? receiver.eval(context) : null;
   }
 
-  private static boolean isPath(Expr expr) {
-    return expr instanceof Dot dot
-        ? isPath(dot.receiver())
-        : expr instanceof LoopValue || expr instanceof CellRef;
+  private static boolean isPath(Expr expr, Context context) {
+    if (expr instanceof Hideable hideable) {
+      return isPath(hideable.meaning(context), context);
+    } else if (expr instanceof Dot || expr instanceof Index) {
+      return expr.operands().stream().allMatch(operand -> isPath(operand, context));
+    }
+    return expr instanceof LoopValue || expr instanceof CellRef || expr instanceof Constant;
   }
 
   @Override

@@ -59,6 +59,8 @@ final class SearchChain {
   /** The selects before the call, the first of which is on the table. */
   private final List<MemberCall> selects;
 
+  private boolean stopsAtFirst;
+
   private SearchChain(MemberCall call, Invocation form, List<MemberCall> selects) {
     this.call = call;
     this.form = form;
@@ -110,6 +112,11 @@ final class SearchChain {
 
   private static boolean readsPlaces(MemberCall call) {
     return call.loopOperands().stream().anyMatch(IndexedSearch::readsPlaces);
+  }
+
+  /** Lets it leave out all but the first of the members that it gives. */
+  void stopAtFirst() {
+    stopsAtFirst = true;
   }
 
   private MemberCall first() {
@@ -224,7 +231,10 @@ final class SearchChain {
         return result != null && givesMember(query) ? table.get((Integer) result) : result;
       }
     }
-    boolean one = query.ending == Ending.FIRST || query.ending == Ending.LAST;
+    boolean one =
+        query.ending == Ending.FIRST
+            || query.ending == Ending.LAST
+            || (query.ending == Ending.ALL && stopsAtFirst);
     int[] matches = search.matches(query.ending == Ending.LAST, one ? 1 : Search.ALL);
     if (matches == null) {
       return Shortcut.NONE;

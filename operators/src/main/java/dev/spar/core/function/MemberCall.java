@@ -140,6 +140,7 @@ public final class MemberCall extends Expr implements Chainable {
         receiver instanceof Chainable chain ? chain.evalChain(context) : receiver.eval(context);
     try {
       if (!(value instanceof Seq) && value instanceof Plan plan) {
+        sawLargeReceiver = true;
         Plan longer = extended(plan, context);
         if (longer != null) {
           return longer instanceof Plan.Apply last && last.step().givesOneValue()

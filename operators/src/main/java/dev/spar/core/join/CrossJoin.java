@@ -19,14 +19,12 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.search.IndexedSearch;
 import dev.spar.core.search.Search;
 import dev.spar.core.step.Combination;
+import dev.spar.core.step.Segments;
 import dev.spar.core.step.Select;
-import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +86,9 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
     }
   }
 
+  /** The members that match each row of a batch, end to end. */
+  private record Matches(int[] members, int[] offsets) {}
+
   /** Adds one operand to the rows so far, a few at a time so that no batch is huge. */
   private final class Stage implements Operator {
     private final Pull<Batch> input;
@@ -146,9 +147,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
               extend(
                   some,
                   held,
-                  found != null
-                      ? matches(some, held, found)
-                      : row -> fixed != null ? fixed : matches(some.members(), row, held));
+                  found != null ? matches(some, held, found) : matches(some, held, fixed));
       if (condition != null && condition.traits().isSequential()) {
         run.quiesce();
         return task.compute();
@@ -190,7 +189,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
           : null;
     }
 
-    private IntFunction<int[]> matches(Batch rows, Seq held, Probed found) {
+    private Matches matches(Batch rows, Seq held, Probed found) {
       int from = rows.from() - found.from;
       int to = rows.to() - found.from;
       int[] offsets = new int[rows.size() + 1];
@@ -200,40 +199,55 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
               Arrays.copyOfRange(found.ends, from, to),
               offsets);
       if (found.search.isExact()) {
-        return row ->
-            Arrays.copyOfRange(all, offsets[row - rows.from()], offsets[row - rows.from() + 1]);
+        return new Matches(all, offsets);
       }
-      Column truths =
-          Objects.requireNonNull(condition)
-              .valuesWithin(
-                  loopOver(rows.members()),
-                  rows.from(),
-                  Column.nulls(rows.size()),
-                  new Lists(held.column().gather(all), offsets));
-      return row ->
-          IntStream.range(offsets[row - rows.from()], offsets[row - rows.from() + 1])
-              .filter(at -> Values.isTrue(truths.get(at)))
-              .map(at -> all[at])
-              .toArray();
+      Segments candidates =
+          new Segments(
+              loopOver(rows.members()),
+              rows.from(),
+              Column.nulls(rows.size()),
+              new Lists(held.column().gather(all), offsets),
+              run);
+      int[] kept = Columns.whereTrue(candidates.values(Objects.requireNonNull(condition)));
+      int[] ends = candidates.offsetsAmong(kept);
+      Arrays.setAll(kept, i -> all[kept[i]]);
+      return new Matches(kept, ends);
     }
 
-    private Batch extend(Batch rows, Seq held, IntFunction<int[]> matchesOf) {
-      Ints left = new Ints();
-      Ints right = new Ints();
-      for (int row = rows.from(); row < rows.to(); row++) {
-        int[] matches = matchesOf.apply(row);
-        for (int match : matches.length == 0 && keepsUnmatched ? new int[] {-1} : matches) {
-          left.add(row);
-          right.add(match);
+    private Matches matches(Batch rows, Seq held, int @Nullable [] fixed) {
+      Ints all = new Ints();
+      int[] offsets = new int[rows.size() + 1];
+      for (int row = 0; row < rows.size(); row++) {
+        for (int match : fixed != null ? fixed : matches(rows.members(), rows.from() + row, held)) {
+          all.add(match);
+        }
+        offsets[row + 1] = all.size();
+      }
+      return new Matches(all.toArray(), offsets);
+    }
+
+    private Batch extend(Batch rows, Seq held, Matches matches) {
+      int[] offsets = matches.offsets;
+      int[] left = new int[matches.members.length + (keepsUnmatched ? rows.size() : 0)];
+      int[] right = new int[left.length];
+      int count = 0;
+      for (int row = 0; row < rows.size(); row++) {
+        if (keepsUnmatched && offsets[row] == offsets[row + 1]) {
+          left[count] = rows.from() + row;
+          right[count++] = -1;
+        }
+        for (int at = offsets[row]; at < offsets[row + 1]; at++) {
+          left[count] = rows.from() + row;
+          right[count++] = matches.members[at];
         }
       }
-      Column earlier = rows.members().column().gather(left.toArray());
+      Column earlier = rows.members().column().gather(left, count);
       Column[] columns = new Column[shape.size()];
       for (int field = 0; field < columns.length - 1; field++) {
         columns[field] = Columns.field(earlier, field);
       }
-      columns[columns.length - 1] = held.column().gather(right.toArray());
-      return Batch.of(run.table(shape, columns, left.size()));
+      columns[columns.length - 1] = held.column().gather(right, count);
+      return Batch.of(run.table(shape, columns, count));
     }
 
     private int[] matches(Seq rows, int row, Seq held) {

@@ -247,7 +247,15 @@ final class Generator {
     } catch (Unsupported e) {
       code.undoTo(start);
       slowParts.subList(slowBefore, slowParts.size()).clear();
-      Val segmented = beforeLoop(expr, level, () -> SegmentedCall.of(expr, sample));
+      Val segmented =
+          beforeLoop(
+              expr,
+              level,
+              () ->
+                  CorrelatedCall.before(
+                      SegmentedCall.of(expr, sample),
+                      expr,
+                      part -> invariants.isSameForAll(part, level)));
       if (segmented == null) {
         throw e;
       }
@@ -368,12 +376,13 @@ final class Generator {
             beforeLoop(
                 call,
                 level,
-                () -> CorrelatedCall.of(call, part -> invariants.isInvariant(part, level)));
+                () -> CorrelatedCall.of(call, part -> invariants.isSameForAll(part, level)));
       }
       if (inBulk != null) {
         return inBulk;
       }
       Val receiver = emit(call.receiver(), level, CallCode.givesScalar(call), true);
+      CorrelatedCall.refuseOnOuterGroup(call, receiver);
       Val spelledOut = groups.call(call, receiver, level);
       return spelledOut != null
           ? spelledOut

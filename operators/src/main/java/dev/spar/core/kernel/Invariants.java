@@ -12,6 +12,7 @@ import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Running;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.function.Call;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.Val.Boxed;
@@ -48,7 +49,7 @@ final class Invariants {
    * @param onlyRead whether an object that it makes may be shared by all members
    */
   @Nullable Val hoisted(Expr expr, Level level, boolean onlyRead) {
-    if (!isInvariant(expr, level) && !(level.outer() == null && isOfOuterLoop(expr, level))) {
+    if (!isSameForAll(expr, level)) {
       return null;
     }
     Object value = expr.eval(generator.sample);
@@ -69,6 +70,11 @@ final class Invariants {
     }
     String variable = code.hoist("Object", "Guards.typed" + arguments);
     return value == null ? Val.ofNull() : new Boxed(type, variable, Val.NEVER, value);
+  }
+
+  /** Whether it is invariant, or comes from a loop around the kernel's. */
+  boolean isSameForAll(Expr expr, Level level) {
+    return isInvariant(expr, level) || (level.outer() == null && isOfOuterLoop(expr, level));
   }
 
   /** Whether it is the member or position of a loop around the kernel's, or a field of that. */
@@ -117,7 +123,11 @@ final class Invariants {
     while (start instanceof MemberCall call) {
       start = call.receiver();
     }
-    boolean combines = start instanceof Operation operation && operation.kind().onNumbers() == null;
+    Expr maker = start instanceof Hideable call ? call.call() : start;
+    boolean combines =
+        start instanceof Operation operation
+            ? operation.kind().onNumbers() == null
+            : start != expr && maker instanceof Call;
     if (!(combines || (start != expr && isInvariant(start, level, false)))
         || expr.traits().isSequential()
         || readsAssigned(expr)) {

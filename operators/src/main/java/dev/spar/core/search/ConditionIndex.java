@@ -48,7 +48,9 @@ final class ConditionIndex {
   private final KeyTable ids;
   private final int[] keyTypes;
   private final int[] offsets;
-  private final @Nullable Column order;
+
+  /** What the rows of each key are sorted by. */
+  final @Nullable Column order;
 
   /** For each row, the greatest reach among the rows of its key so far. */
   private final @Nullable Column reach;

@@ -44,16 +44,21 @@ final class GrowingIndex {
     if (covered(known) > size) {
       return NO_PARTS; // Another thread has seen a longer table than this one's snapshot.
     }
-    return firstToBuild(known, size) < 0 ? known : build(condition, loops);
+    if (firstToBuild(condition, known, size) < 0) {
+      return known;
+    }
+    synchronized (loops.buildLock()) {
+      return build(condition, loops);
+    }
   }
 
   /** The number of the first part that is to be built or replaced, or -1. */
-  private int firstToBuild(ConditionIndex[] known, int size) {
+  private int firstToBuild(SearchCondition condition, ConditionIndex[] known, int size) {
     int rest = size - covered(known);
     if (rest < 0 || (rest == 0 && known.length == 1)) {
       return -1;
     }
-    long scans = scanned.get() / Thresholds.SCANS_BEFORE_INDEX;
+    long scans = scanned.get() / scansToBuild(condition);
     if (scans >= size) {
       return 0;
     } else if (scans < rest || rest < Thresholds.INDEXED_MEMBERS) {
@@ -67,10 +72,10 @@ final class GrowingIndex {
     return first;
   }
 
-  private synchronized ConditionIndex[] build(SearchCondition condition, SearchLoops loops) {
+  private ConditionIndex[] build(SearchCondition condition, SearchLoops loops) {
     ConditionIndex[] known = parts;
     int size = loops.table().size();
-    int first = firstToBuild(known, size);
+    int first = firstToBuild(condition, known, size);
     if (first < 0) {
       return covered(known) > size ? NO_PARTS : known;
     }
@@ -78,16 +83,22 @@ final class GrowingIndex {
     try {
       built[first] =
           new ConditionIndex(condition, loops, first == 0 ? 0 : known[first - 1].to, size);
-    } catch (SplException failure) {
+    } catch (SplException | OutOfMemoryError failure) {
       IndexedSearch.rethrowIfCancelled(failure);
       // A scan may never reach the value that failed. Try again when scans have cost far more.
       parts = NO_PARTS;
-      scanned.set(-16L * Thresholds.SCANS_BEFORE_INDEX * size);
+      scanned.set(-16L * scansToBuild(condition) * size);
       return NO_PARTS;
     }
     scanned.set(0);
     parts = built;
     return built;
+  }
+
+  private static int scansToBuild(SearchCondition condition) {
+    return condition.order == null
+        ? Thresholds.SCANS_BEFORE_HASHING
+        : Thresholds.SCANS_BEFORE_SORTING;
   }
 
   static int covered(ConditionIndex[] parts) {

@@ -15,6 +15,7 @@ import dev.spar.core.expr.Neighbour;
 import dev.spar.core.job.Settings;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.tuning.Thresholds;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +30,9 @@ public final class IndexedSearch {
   private final SearchLoops loops;
   private final SearchCondition condition;
   private final GrowingIndex growing;
+
+  /** A search for each branch of an {@code ||}, if the rows are found by those. */
+  private final List<IndexedSearch> alternatives = new ArrayList<>(0);
 
   /** The index that found {@link #rows}, if it covers all the table. */
   private @Nullable ConditionIndex index;
@@ -81,9 +85,12 @@ public final class IndexedSearch {
       // In a try block no error may be skipped, as one in a term that the index leaves out would
       // be.
       boolean skipsTerms = !condition.isExact() || !condition.filters.isEmpty();
-      return condition.isIndexable()
-              && (condition.varies() || loops.outer().isRepeated())
-              && !(skipsTerms && loop.scope().isStrict())
+      if (skipsTerms && loop.scope().isStrict()) {
+        return null;
+      } else if (!condition.alternatives.isEmpty()) {
+        return ofAlternatives(conditions, loops, condition);
+      }
+      return condition.isIndexable() && (condition.varies() || loops.outer().isRepeated())
           ? new IndexedSearch(conditions, loops, condition)
           : null;
     } catch (SplException failure) {
@@ -92,48 +99,127 @@ public final class IndexedSearch {
     }
   }
 
+  private static @Nullable IndexedSearch ofAlternatives(
+      List<MemberExpr> conditions, SearchLoops loops, SearchCondition condition) {
+    IndexedSearch search = new IndexedSearch(conditions, loops, condition);
+    for (Expr branch : condition.alternatives) {
+      IndexedSearch one = of(loops.of(true), List.of(conditions.get(0).with(branch)));
+      if (one == null) {
+        return null;
+      }
+      search.alternatives.add(one);
+    }
+    return search;
+  }
+
   /** An error in work that a scan might never have done is left for the scan to raise. */
-  public static void rethrowIfCancelled(SplException failure) {
-    if (failure.code() == ErrorCode.CANCELLED) {
-      throw failure;
+  public static void rethrowIfCancelled(Throwable failure) {
+    if (failure instanceof SplException error && error.code() == ErrorCode.CANCELLED) {
+      throw error;
     }
   }
 
   /** Counts the rows that the caller has scanned for want of the index. */
   public void charge(long scanned) {
-    growing.charge(scanned);
+    if (alternatives.isEmpty()) {
+      growing.charge(scanned);
+    }
+    alternatives.forEach(alternative -> alternative.charge(scanned));
   }
 
   /** Looks the fixed values up; false if the caller must scan. */
   public boolean probe() {
+    if (!alternatives.isEmpty()) {
+      return probeAlternatives();
+    }
     ConditionIndex[] parts = growing.parts(condition, loops);
-    int size = loops.table().size();
     @Nullable Object[] values = parts.length == 0 || namesOuterGroup(parts) ? null : probeValues();
     if (values == null) {
       return false;
     }
+    int size = loops.table().size();
     int covered = GrowingIndex.covered(parts);
-    Ints all = parts.length == 1 && covered == size ? null : new Ints();
-    for (ConditionIndex part : parts) {
-      Stretch stretch = part.find(condition, values, loops.outer().job());
-      if (stretch == null) {
-        return false;
-      } else if (all == null) {
-        index = part;
-        rows = part.rows;
+    boolean isWhole = parts.length == 1 && covered == size;
+    if (isWhole && !condition.firstKeyIsInList) {
+      Stretch stretch = parts[0].find(condition, values, loops.outer().job());
+      if (stretch != null) {
+        index = parts[0];
+        rows = parts[0].rows;
         found = stretch;
-        return true;
       }
-      for (int row : inTableOrder(part.rows, stretch, part.ascending)) {
-        all.add(row);
-      }
+      return stretch != null;
+    }
+    Ints all = new Ints();
+    if (!(condition.firstKeyIsInList ? findEach(parts, values, all) : find(parts, values, all))) {
+      return false;
     }
     for (int row = covered; row < size; row++) {
-      Objects.requireNonNull(all).add(row);
+      all.add(row);
     }
-    rows = Objects.requireNonNull(all).toArray();
-    found = new Stretch(0, rows.length);
-    growing.charge(rows.length + parts.length);
+    growing.charge(isWhole ? 0 : all.size() + parts.length);
+    return keep(all);
+  }
+
+  private boolean probeAlternatives() {
+    Ints all = new Ints();
+    for (IndexedSearch one : alternatives) {
+      if (!one.probe() || !add(one.rows, one.found, all)) {
+        return false;
+      }
+    }
+    return keep(all);
+  }
+
+  /** Finds the rows for each value in the list that the first probe gave. */
+  private boolean findEach(ConditionIndex[] parts, @Nullable Object[] values, Ints all) {
+    if (!(values[0] instanceof Seq list) || isTooMany(list.size())) {
+      return false;
+    }
+    for (Object value : list) {
+      values[0] = value;
+      if (!find(parts, values, all)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean find(ConditionIndex[] parts, @Nullable Object[] values, Ints all) {
+    for (ConditionIndex part : parts) {
+      Stretch stretch = part.find(condition, values, loops.outer().job());
+      if (stretch == null || !add(part.rows, stretch, all)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean add(int[] some, Stretch stretch, Ints all) {
+    if (isTooMany(all.size() + stretch.to() - stretch.from())) {
+      return false;
+    }
+    for (int i = stretch.from(); i < stretch.to(); i++) {
+      all.add(some[i]);
+    }
+    return true;
+  }
+
+  /** Whether a scan is quicker than sorting and testing so many rows. */
+  private boolean isTooMany(int count) {
+    return count > Thresholds.SEARCHED_MEMBERS && count > loops.table().size() / 4;
+  }
+
+  /** Takes rows as found, in the table's order and each once. */
+  private boolean keep(Ints all) {
+    rows = all.toArray();
+    Arrays.sort(rows);
+    int distinct = 0;
+    for (int i = 0; i < rows.length; i++) {
+      if (distinct == 0 || rows[i] != rows[distinct - 1]) {
+        rows[distinct++] = rows[i];
+      }
+    }
+    found = new Stretch(0, distinct);
     return true;
   }
 
@@ -162,6 +248,22 @@ public final class IndexedSearch {
     return null;
   }
 
+  /** Drops the rows that were found outside a stretch of the table. */
+  void restrictTo(Stretch within) {
+    if (within.to() - within.from() == loops.table().size()) {
+      return;
+    } else if (index != null && !index.ascending) {
+      rows = Arrays.copyOfRange(rows, found.from(), found.to());
+      Arrays.sort(rows);
+      found = new Stretch(0, rows.length);
+      index = null;
+    }
+    found =
+        new Stretch(
+            found.firstWhere(i -> rows[i] >= within.from()),
+            found.firstWhere(i -> rows[i] >= within.to()));
+  }
+
   /** Whether all the rows that were found are matches. */
   public boolean isExact() {
     return index != null && condition.isExact();
@@ -181,29 +283,21 @@ public final class IndexedSearch {
     if (isExact() && limit == 1 && !found.isEmpty()) {
       RangeSummary ends = ends(backwards, found.to() - found.from());
       if (ends != null) {
-        return new int[] {(Integer) Objects.requireNonNull(ends.of(found.from(), found.to()))};
+        return new int[] {ends.indexOf(found.from(), found.to())};
       }
     }
-    int count = found.to() - found.from();
-    if (count > Thresholds.SEARCHED_MEMBERS
-        && count > loops.table().size() / 4
-        && !(ascending && isExact())) {
+    if (isTooMany(found.to() - found.from()) && !(ascending && isExact())) {
       return null;
     }
-    int[] matches = inTableOrder(rows, found, ascending);
+    int[] matches = Arrays.copyOfRange(rows, found.from(), found.to());
+    if (!ascending) {
+      Arrays.sort(matches);
+    }
     for (int i = 0; !isExact() && i < conditions.size(); i++) {
       matches = passing(matches, i, backwards || i + 1 < conditions.size() ? Search.ALL : limit);
     }
     matches = backwards ? Search.reversed(matches) : matches;
     return matches.length > limit ? Arrays.copyOf(matches, limit) : matches;
-  }
-
-  private static int[] inTableOrder(int[] rows, Stretch stretch, boolean ascending) {
-    int[] some = Arrays.copyOfRange(rows, stretch.from(), stretch.to());
-    if (!ascending) {
-      Arrays.sort(some);
-    }
-    return some;
   }
 
   /** The first {@code limit} of the rows that meet one of the conditions. */
@@ -246,12 +340,7 @@ public final class IndexedSearch {
   public @Nullable RangeSummary ends(boolean last, long length) {
     ConditionIndex whole = Objects.requireNonNull(index);
     if (whole.ascending) {
-      return new RangeSummary() {
-        @Override
-        public @Nullable Object of(int from, int to) {
-          return from >= to ? null : (Object) whole.rows[last ? to - 1 : from];
-        }
-      };
+      return new RangeSummary.End(whole.rows, last);
     }
     RangeSummary.Kind kind = last ? RangeSummary.Kind.GREATEST : RangeSummary.Kind.LEAST;
     return whole.summary(kind).get(kind, null, whole, loops, length);
@@ -272,6 +361,11 @@ public final class IndexedSearch {
       return null;
     }
     Object identity = loops.identityOf(own);
+    if (kind == RangeSummary.Kind.FIRST_GREATEST
+        && condition.order != null
+        && identity.equals(loops.identityOf(condition.order))) {
+      return new RangeSummary.GreatestOfSorted(whole.rows, Objects.requireNonNull(whole.order));
+    }
     Object key =
         identity == own
             ? List.of(kind, own, loops.outer().job().settings())
@@ -287,7 +381,9 @@ public final class IndexedSearch {
    */
   public boolean probeAll(int from, int[] starts, int[] ends) {
     int size = loops.table().size();
-    if (condition.probes.stream().anyMatch(Probe::hasLoops)) {
+    if (!alternatives.isEmpty()
+        || condition.firstKeyIsInList
+        || condition.probes.stream().anyMatch(Probe::hasLoops)) {
       return false;
     }
     growing.charge((long) size * starts.length);

@@ -46,13 +46,71 @@ public abstract class RangeSummary {
     return values.build().gather(ids);
   }
 
-  /** Likewise for a summary that gives a member's index; -1 where there is none. */
+  /** For a summary that picks a member, its index in the table; -1 if there is none. */
+  public int indexOf(int from, int to) {
+    return of(from, to) instanceof Integer index ? index : -1;
+  }
+
+  /** Likewise for many ranges. */
   public int[] indexesOfEach(int[] starts, int[] ends) {
     int[] indexes = new int[starts.length];
     for (int i = 0; i < indexes.length; i++) {
-      indexes[i] = of(starts[i], ends[i]) instanceof Integer index ? index : -1;
+      indexes[i] = indexOf(starts[i], ends[i]);
     }
     return indexes;
+  }
+
+  /** Picks the first or last row of a range, where the rows are in the table's order. */
+  static final class End extends RangeSummary {
+    private final int[] rows;
+    private final boolean last;
+
+    End(int[] rows, boolean last) {
+      this.rows = rows;
+      this.last = last;
+    }
+
+    @Override
+    public int indexOf(int from, int to) {
+      return from >= to ? -1 : rows[last ? to - 1 : from];
+    }
+
+    @Override
+    public @Nullable Object of(int from, int to) {
+      return from >= to ? null : (Object) indexOf(from, to);
+    }
+  }
+
+  /** Picks the first row with the greatest value, where that is what the rows are sorted by. */
+  static final class GreatestOfSorted extends RangeSummary {
+    private final int[] rows;
+    private final Column[] sorted;
+
+    GreatestOfSorted(int[] rows, Column sorted) {
+      this.rows = rows;
+      this.sorted = new Column[] {sorted};
+    }
+
+    @Override
+    public int indexOf(int from, int to) {
+      int last = to - 1;
+      if (from >= to || sorted[0].isNull(last)) {
+        return -1;
+      }
+      return last == from || !ties(last - 1, last)
+          ? rows[last]
+          : rows[new Stretch(from, last).firstWhere(place -> ties(place, last))];
+    }
+
+    private boolean ties(int one, int other) {
+      return Ordering.ASCENDING.compare(sorted, one, sorted, other) == 0;
+    }
+
+    @Override
+    public @Nullable Object of(int from, int to) {
+      int index = indexOf(from, to);
+      return index < 0 ? null : (Object) index;
+    }
   }
 
   /** Holds a summary that is built once walks have cost as much, until its values change. */
@@ -73,10 +131,15 @@ public abstract class RangeSummary {
         return known.summary;
       }
       long cost = (long) Thresholds.SCANS_BEFORE_INDEX * index.rows.length;
-      return walked.addAndGet(length) < cost ? null : build(kind, own, index, loops, cost);
+      if (walked.addAndGet(length) < cost) {
+        return null;
+      }
+      synchronized (loops.buildLock()) {
+        return build(kind, own, index, loops, cost);
+      }
     }
 
-    private synchronized @Nullable RangeSummary build(
+    private @Nullable RangeSummary build(
         Kind kind, @Nullable Expr own, ConditionIndex index, SearchLoops loops, long cost) {
       Built known = built;
       if (known != null && known.version.isCurrent()) {
@@ -97,7 +160,7 @@ public abstract class RangeSummary {
           walked.set(0);
         }
         return summary;
-      } catch (SplException failure) {
+      } catch (SplException | OutOfMemoryError failure) {
         IndexedSearch.rethrowIfCancelled(failure);
         return null;
       }

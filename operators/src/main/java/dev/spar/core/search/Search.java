@@ -18,6 +18,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.key.Codes;
 import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -141,18 +142,22 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
       return stretch.indexes(backwards, limit);
     }
     IndexedSearch indexed =
-        stretch.to() - stretch.from() == members.size()
+        stretch.to() - stretch.from() >= Thresholds.SEARCHED_MEMBERS
                 && IndexedSearch.mayPay(members, condition.caller())
             ? IndexedSearch.of(condition.enter(members), List.of(condition))
             : null;
-    int[] found = indexed != null && indexed.probe() ? indexed.matches(backwards, limit) : null;
-    if (found != null) {
-      return found;
+    if (indexed != null && indexed.probe()) {
+      indexed.restrictTo(stretch);
+      int[] found = indexed.matches(backwards, limit);
+      if (found != null) {
+        return found;
+      }
     }
-    found = scan(condition, backwards, limit);
+    int[] found = scan(condition, backwards, limit);
     if (indexed != null) {
-      int last = found.length < limit ? -1 : found[limit - 1];
-      indexed.charge(last < 0 ? members.size() : backwards ? members.size() - last : last + 1);
+      int last =
+          found.length < limit ? (backwards ? stretch.from() : stretch.to() - 1) : found[limit - 1];
+      indexed.charge(backwards ? stretch.to() - last : last + 1 - stretch.from());
     }
     return found;
   }

@@ -8,6 +8,7 @@ import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.Invocation;
+import dev.spar.core.function.MemberCall;
 import dev.spar.core.job.Settings;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.search.Dependence.Kind;
@@ -53,6 +54,16 @@ final class SearchCondition {
 
   @Nullable Bound reachBound;
 
+  /** Whether the first key's probe gives a sequence of values, any of which may match. */
+  boolean firstKeyIsInList;
+
+  /**
+   * The branches of an {@code ||} in the first condition, if nothing else in it narrows a search.
+   */
+  List<Expr> alternatives = List.of();
+
+  private @Nullable Expr listed;
+  private @Nullable Probe list;
   private final List<Expr> conditions;
   private final Settings settings;
   private final boolean loopsMayBeFixed;
@@ -62,6 +73,7 @@ final class SearchCondition {
   private final List<Range> ranges = new ArrayList<>();
   private boolean exact = true;
   private boolean varies;
+  private boolean hasVaryingKey;
 
   private SearchCondition(List<Expr> conditions, SearchLoops loops, boolean loopsMayBeFixed) {
     this.conditions = conditions;
@@ -72,6 +84,13 @@ final class SearchCondition {
     for (int i = 0; i < conditions.size(); i++) {
       addTerm(conditions.get(i), i == 0, loops);
     }
+    if (!hasVaryingKey && listed != null) {
+      keys.add(0, listed);
+      probes.add(0, Objects.requireNonNull(list));
+      firstKeyIsInList = true;
+      varies = true;
+    }
+    alternatives = varies ? List.of() : alternatives;
     chooseOrder();
     bounds.forEach(bound -> probes.add(bound.probe));
     if (reachBound != null) {
@@ -139,7 +158,17 @@ final class SearchCondition {
       addTerm(
           new Comparison(term.location(), high, operands.get(0), operands.get(2)), ofFirst, loops);
     } else if (!(term instanceof Constant constant && Values.isTrue(constant.value()))) {
-      addOther(term, kindOf(term, ofFirst, loops));
+      Kind kind = kindOf(term, ofFirst, loops);
+      addOther(term, kind);
+      if (kind == Kind.MIXED && ofFirst && term instanceof Logic) {
+        alternatives = term.operands();
+      } else if (term instanceof MemberCall call
+          && isContain(call)
+          && kindOf(call.receiver(), ofFirst, loops) == Kind.FIXED
+          && kindOf(call.operands().get(1), ofFirst, loops) == Kind.OWN) {
+        listed = call.operands().get(1);
+        list = new Probe(call.receiver(), ofFirst);
+      }
     }
   }
 
@@ -147,6 +176,14 @@ final class SearchCondition {
     return form.name().equals("between")
         && form.method().getReturnType() == boolean.class
         && form.operands().size() == 3;
+  }
+
+  private static boolean isContain(MemberCall call) {
+    Invocation form = call.formOnSequence();
+    return form != null
+        && form.name().equals("contain")
+        && call.operands().size() == 2
+        && !form.arguments().contains(new Argument.Fixed(true));
   }
 
   private void addComparison(Comparison term, boolean ofFirst, SearchLoops loops) {
@@ -157,7 +194,8 @@ final class SearchCondition {
     Expr fixed = left == Kind.OWN ? term.right() : term.left();
     Kind other = left == Kind.OWN ? right : right == Kind.OWN ? left : Kind.MIXED;
     if (operator == Comparison.Kind.EQUAL && (other == Kind.FIXED || other == Kind.CONSTANT)) {
-      varies |= other == Kind.FIXED;
+      hasVaryingKey |= other == Kind.FIXED;
+      varies |= hasVaryingKey;
       addKey(own, fixed, ofFirst);
     } else if (!operator.isEquality() && other == Kind.FIXED) {
       varies = true;

@@ -58,6 +58,16 @@ final class SearchLoops {
     return later;
   }
 
+  /**
+   * What a job's threads hold while one builds an index that the others need. Jobs do not wait for
+   * each other, since one may be paused.
+   */
+  Object buildLock() {
+    return first.job().service(BuildLock.class, BuildLock::new);
+  }
+
+  private static final class BuildLock {}
+
   /** The values of an expression of the member alone, for some of the table's members. */
   Column ownValues(Expr own, Seq some) {
     MemberExpr value = new LoopSite(own).in(new Context(first.scope()));
@@ -70,7 +80,7 @@ final class SearchLoops {
     boolean plain =
         own instanceof Name
             || (own instanceof Current current && current.field() != null)
-            || (own instanceof Dot dot && dot.receiver() instanceof CellRef);
+            || (own instanceof Dot dot && isMember(dot.receiver(), shape));
     return plain ? Objects.requireNonNull(((LoopValue) own).field()).name() : own;
   }
 
@@ -98,17 +108,21 @@ final class SearchLoops {
   }
 
   private static boolean readsOnlyScalars(Expr expr, @Nullable Store store) {
-    if (expr instanceof LoopValue value) {
-      Field field = value.field();
-      int at = field == null || store == null ? -1 : field.in(store.shape());
-      return store != null
-          && at >= 0
-          && !(expr instanceof Dot dot && dot.receiver() instanceof Dot)
-          && !(expr instanceof Dot dot
-              && dot.receiver() instanceof Name name
-              && name.field().in(store.shape()) >= 0)
-          && DataVersion.isScalar(store.column(at));
+    if (!(expr instanceof LoopValue value)) {
+      return expr.operands().stream().allMatch(operand -> readsOnlyScalars(operand, store));
     }
-    return expr.operands().stream().allMatch(operand -> readsOnlyScalars(operand, store));
+    Field field = value.field();
+    int at = field == null || store == null ? -1 : field.in(store.shape());
+    return store != null
+        && at >= 0
+        && (!(expr instanceof Dot dot) || isMember(dot.receiver(), store.shape()))
+        && DataVersion.isScalar(store.column(at));
+  }
+
+  /** Whether the receiver of a field of the member's own is {@code ~} or the table's name. */
+  private static boolean isMember(Expr receiver, Shape shape) {
+    return receiver instanceof Name name
+        ? name.field().in(shape) < 0
+        : receiver instanceof CellRef || (receiver instanceof Current && receiver.isPartOfMember());
   }
 }

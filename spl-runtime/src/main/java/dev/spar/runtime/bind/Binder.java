@@ -291,7 +291,11 @@ public final class Binder implements Syntax.Visitor<Expr> {
     if (position == null) {
       throw error(node, "one position, or one sequence of positions, belongs in the parentheses");
     }
-    return new Index(at(node.span()), bind(node.target()), position);
+    Expr target = bind(node.target());
+    if (position instanceof Constant constant && Integer.valueOf(1).equals(constant.value())) {
+      RepeatedCall.readsFirstOf(target);
+    }
+    return new Index(at(node.span()), target, position);
   }
 
   @Override
