@@ -12,7 +12,6 @@ import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
@@ -76,6 +75,8 @@ final class Codecs {
           new GZIPInputStream(new ByteArrayInputStream(in.array(), from, in.remaining()), 8192)) {
         length = gzip.readNBytes(out, 0, size);
       }
+    } else if (codec == CompressionCodec.SNAPPY) {
+      length = Snappy.expand(in.array(), from, in.remaining(), out, size);
     } else if (codec == CompressionCodec.LZ4 && expandHadoopBlocks(in.slice(), out, size)) {
       length = size;
     } else {
@@ -110,11 +111,7 @@ final class Codecs {
   }
 
   private static Decompressor decompressor(CompressionCodec codec) {
-    return switch (codec) {
-      case SNAPPY -> new SnappyDecompressor();
-      case ZSTD -> new ZstdDecompressor();
-      default -> new Lz4Decompressor();
-    };
+    return codec == CompressionCodec.ZSTD ? new ZstdDecompressor() : new Lz4Decompressor();
   }
 
   static byte[] compress(CompressionCodec codec, ByteOutput page) throws IOException {

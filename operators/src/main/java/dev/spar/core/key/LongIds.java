@@ -14,6 +14,9 @@ final class LongIds {
   /** A wider array would miss the cache more often than the slots do. */
   private static final int WIDEST_SPREAD = 1 << 20;
 
+  /** After so many blocks of a batch, the share of new keys is taken to hold for the rest. */
+  private static final int TRIAL_BLOCKS = 4;
+
   interface Visitor {
     void visit(long key, int id);
   }
@@ -63,12 +66,18 @@ final class LongIds {
       lookUp(spread, min, keys, ids, 0, ids.length);
       return;
     }
+    int before = entries;
     int from = 0;
     for (; from < Math.min(ids.length, Thresholds.SINGLE_KEYS); from++) {
       ids[from] = id(keys[from], adding);
     }
     for (; from < ids.length; from += Thresholds.KEY_BLOCK) {
       int to = Math.min(ids.length, from + Thresholds.KEY_BLOCK);
+      if (adding
+          && from == Thresholds.SINGLE_KEYS + TRIAL_BLOCKS * Thresholds.KEY_BLOCK
+          && entries - before > from / 2) {
+        makeRoom(keys, from, ids.length, (long) (entries - before) * (ids.length - from) / from);
+      }
       boolean hashed = slots.length > 0;
       int signs =
           hashed
@@ -165,7 +174,7 @@ final class LongIds {
     }
     long offset = key - base;
     if (slots.length == 0 ? offset < 0 || offset >= direct.length : 4L * entries > slots.length) {
-      grow();
+      grow(entries, true);
     }
     int id = counter.next++;
     put(key, id);
@@ -182,18 +191,39 @@ final class LongIds {
     }
   }
 
-  private void grow() {
+  /**
+   * Keys that have mostly been new will go on so, and growing step by step would move each many
+   * times.
+   */
+  private void makeRoom(long[] keys, int from, int to, long expected) {
+    for (int row = from; row < to; row++) {
+      min = Math.min(min, keys[row]);
+      max = Math.max(max, keys[row]);
+    }
+    long all = entries + expected;
+    if (slots.length == 0
+        ? min < base || max - base >= direct.length || max - base < 0
+        : 4 * all > slots.length) {
+      grow((int) Math.min(all, Integer.MAX_VALUE), expected < entries);
+    }
+  }
+
+  /**
+   * @param keys how many it must take
+   * @param withSlack whether keys outside the present range are likely to follow
+   */
+  private void grow(int keys, boolean withSlack) {
     int[] oldDirect = direct;
     long[] oldSlots = slots;
     long oldBase = base;
     long range = max - min;
     if (range >= 0 && range < Math.min(WIDEST, SPARSEST * (8L + entries + counter.incoming))) {
-      int slack = (int) range / 2 + 12;
+      int slack = (withSlack ? (int) range / 2 : 0) + 12;
       direct = new int[(int) range + 1 + 2 * slack];
       base = min - slack;
       slots = NO_LONGS;
     } else {
-      int bits = Math.max(5, 33 - Integer.numberOfLeadingZeros(entries));
+      int bits = Math.max(5, 33 - Integer.numberOfLeadingZeros(keys));
       if (bits >= 30) {
         throw SplException.outOfMemory();
       }
@@ -201,7 +231,13 @@ final class LongIds {
       shift = 64 - bits;
       direct = NO_INTS;
     }
-    if (entries > 1) {
+    if (oldSlots.length == 0 && slots.length == 0 && entries > 1) {
+      // The old array may reach further than the new, but only with its slack.
+      int skipped = (int) Math.max(0, base - oldBase);
+      int at = (int) (oldBase + skipped - base);
+      System.arraycopy(
+          oldDirect, skipped, direct, at, Math.min(oldDirect.length - skipped, direct.length - at));
+    } else if (entries > 1) {
       visit(oldDirect, oldBase, oldSlots, this::put);
     }
   }
