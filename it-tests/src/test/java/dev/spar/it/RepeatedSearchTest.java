@@ -12,6 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Indexes and memos give what scans give, in every kind of loop, while the tables change. */
 class RepeatedSearchTest {
@@ -35,9 +37,9 @@ class RepeatedSearchTest {
 
   /** Ways for A to be something other than a table of this script alone. */
   private static final String[] VARIANTS = {
-    "",
-    "",
-    "",
+    "\n",
+    "\n",
+    "\n",
     ">env(G,A)\n",
     ">A=A.sort(v)\n",
     ">A=A.to(9).derive()|A.to(10,).derive()\n",
@@ -169,6 +171,22 @@ class RepeatedSearchTest {
     "B(N%9+1).v=N"
   };
 
+  private static final String[] LOOPS = {
+    "return B.(SEARCH)",
+    "return B.derive(SEARCH:z).(z)",
+    "return B.select(SEARCH).(n)",
+    "return B.((CHANGE,SEARCH))",
+    "return B.((x=~,SEARCH))",
+    "return B.cursor().(SEARCH).fetch()",
+    "return B.group(n%3).(~.(SEARCH))",
+    ">A.run({v|k|f}=len(string(SEARCH))%5)\nreturn A.([v,k,f])",
+    "for 120\t>x=B(N%40+1),CHANGE\t>Z.insert(0,[SEARCH])\nreturn Z",
+    "for 120\t>x=B(N%40+1),CHANGE\t=SEARCH\t>Z.insert(0,[C6])\nreturn Z",
+    "func look(x)\treturn SEARCH\nreturn B.((CHANGE,func(look,~)))",
+    "fork to(3)\treturn B.(SEARCH)\nreturn A6",
+    "return xjoin{|@1}(B:o;A:a,SEARCH).(o.n*1000+a.id)"
+  };
+
   private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");
   private static final Pattern OUTER = Pattern.compile("<([a-z])>");
 
@@ -201,24 +219,19 @@ class RepeatedSearchTest {
   private static String script(Random random) {
     String call = call(random);
     String change = "N+=1,if(N%29==0,(" + draw(CHANGES, random) + "))";
-    int way = random.nextInt(8);
-    String outer = way < 3 ? "B.$1" : way == 3 ? "get(1,$1)" : way == 7 ? "o.$1" : "x.$1";
+    String loop = draw(LOOPS, random);
+    String outer =
+        loop.contains("xjoin")
+            ? "o.$1"
+            : loop.contains("x=") || loop.contains("(x)")
+                ? "x.$1"
+                : loop.startsWith("return B") && random.nextBoolean() ? "B.$1" : "get(1,$1)";
     String search =
-        OUTER
-            .matcher(way == 7 ? draw(TERMS, random) + "&&" + draw(TERMS, random) : call)
-            .replaceAll(outer);
-    String start = TABLES + draw(VARIANTS, random) + ">N=0,limit=9,Z=[]\n";
-    return start
-        + switch (way) {
-          case 0, 3 -> "return B.(" + search + ")";
-          case 1 -> "return B.derive(" + search + ":z).(z)";
-          case 2 -> "return B.((" + change + "," + search + "))";
-          case 4, 5 ->
-              "for 120\t>x=B(N%40+1)," + change + "\t>Z.insert(0,[" + search + "])\nreturn Z";
-          case 6 -> "func look(x)\treturn " + search + "\nreturn B.((" + change + ",func(look,~)))";
-          default ->
-              "return " + expand("xjoin{|@1}", random) + "(B:o;A:a," + search + ").(o.n*1000+a.id)";
-        };
+        loop.contains("xjoin") ? draw(TERMS, random) + "&&" + draw(TERMS, random) : call;
+    return TABLES
+        + draw(VARIANTS, random)
+        + ">N=0,limit=9,Z=[]\n"
+        + loop.replace("CHANGE", change).replace("SEARCH", OUTER.matcher(search).replaceAll(outer));
   }
 
   /** Each value with its type; null if the script fails. */
@@ -229,6 +242,34 @@ class RepeatedSearchTest {
       assertThat(failure.getMessage()).as(script).doesNotContain("Exception");
       return null;
     }
+  }
+
+  /** On these 100,000 rows, a scan for each member would read ten billion. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          A.count(v>A.avg(v))                                            => N/2
+          (A.run(w=v/A.max(v)),A.count(w>0.5))                           => N/2
+          A.sum(A.select(odd==get(1,odd) && v>0).icount(k))              => N*N/4
+          A.sum(A.count(v>get(1,v)))                                     => N*(N-1)/2
+          A.sum(A.select(id<=get(1,id)).sum(odd))                        => N*(N+2)/4
+          A.count(A.select@1z(k==get(1,k) && id<get(1,id)))              => N/2
+          A.sum(A.select(odd==get(1,odd) && v<=get(1,v)).maxp(v).id)     => N*(N+1)/2
+          A.sum(A.select@1(id<=get(1,v) && id+1>get(1,v)).id)            => N*(N+1)/2
+          A.count(A.select(odd==1).(v).contain(id))                      => N/2
+          A.sum(A.groups(k;count(1):v).select@1(k==get(1,k)).v)          => 2*N
+          A.sum(A.count(id==get(1,id) || v==get(1,id)))                  => 2*N
+          A.sum(A.sum(if(k==get(1,k),1,0)))                              => 2*N
+          A.count(A.pselect(k==get(1,k),#+1))                            => N/2
+          A.group(odd).sum(~.count(v>get(1).avg(v)))                     => N/2
+          xjoin(A:a;A:b,k==a.k && id!=a.id).len()                        => N
+          """)
+  void firstDraftsFinishOnLargeTables(String draft, String answer) {
+    String table = ">N=long(%d),A=N.new(~:id,N+1-~:v,~%%(N\\2):k,~%%2:odd,0:w)\n";
+    String script = table.formatted(TestMode.ON ? 40 : 100_000) + "return " + draft + "-" + answer;
+    assertThat(((Number) USUAL.compile(script).call().value()).doubleValue()).isZero();
   }
 
   @Test

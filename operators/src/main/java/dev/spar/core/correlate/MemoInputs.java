@@ -116,7 +116,6 @@ final class MemoInputs {
         expr instanceof Constant
             || expr instanceof Current
             || expr instanceof Running
-            || expr instanceof Call
             || expr instanceof SequenceOf
             || expr instanceof RecordOf;
     if (parts.isEmpty() && !readsNothing) {

@@ -231,6 +231,10 @@ final class SearchChain {
         return result != null && givesMember(query) ? table.get((Integer) result) : result;
       }
     }
+    Stretch run = query.ending == Ending.ALL ? search.asRun() : null;
+    if (run != null) {
+      return table.slice(run.from(), run.to());
+    }
     boolean one =
         query.ending == Ending.FIRST
             || query.ending == Ending.LAST

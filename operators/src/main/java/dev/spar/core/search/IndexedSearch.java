@@ -269,6 +269,16 @@ public final class IndexedSearch {
     return index != null && condition.isExact();
   }
 
+  /** The matches as a stretch of the table, if they are known to be neighbours there; else null. */
+  public @Nullable Stretch asRun() {
+    if (index == null || !index.ascending || !isExact() || found.isEmpty()) {
+      return null;
+    }
+    int first = rows[found.from()];
+    int end = rows[found.to() - 1] + 1;
+    return end - first == found.to() - found.from() ? new Stretch(first, end) : null;
+  }
+
   /** Where the rows that were found lie in the index. */
   public Stretch found() {
     return found;

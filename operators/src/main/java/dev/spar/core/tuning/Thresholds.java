@@ -152,10 +152,10 @@ public final class Thresholds {
   public static final int SEARCHED_MEMBERS = of(64, 3);
 
   /** An index for equalities costs as much as this many scans by a kernel. */
-  public static final int SCANS_BEFORE_HASHING = of(10, 1);
+  public static final int SCANS_BEFORE_HASHING = of(16, 1);
 
   /** The same for one that is sorted for a range. */
-  public static final int SCANS_BEFORE_SORTING = of(24, 1);
+  public static final int SCANS_BEFORE_SORTING = of(32, 1);
 
   /** A call on a shorter sequence is made again rather than remembered. */
   public static final int MEMO_MEMBERS = of(128, 2);
