@@ -3,26 +3,24 @@ package dev.spar.calcite;
 import com.google.common.collect.ImmutableMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.io.MoreFiles;
-import dev.spar.core.data.Seq;
-import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
-import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.AccessPolicy;
+import dev.spar.core.job.InputLog;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
-import dev.spar.core.plan.Plan;
+import dev.spar.core.plan.ChainAnalysis;
 import dev.spar.core.plan.Planner;
-import dev.spar.core.plan.Plans;
 import dev.spar.parser.Parameter;
 import dev.spar.rel.planner.ScriptPlanner;
-import dev.spar.rel.plugin.PluginTable;
+import dev.spar.rel.plugin.SparTable;
+import dev.spar.rel.plugin.SparTableFunction;
 import dev.spar.runtime.catalog.Catalog;
+import dev.spar.runtime.chain.Chains;
 import dev.spar.runtime.interpret.Activation;
 import dev.spar.runtime.interpret.Program;
 import dev.spar.runtime.interpret.Scripts;
-import dev.spar.runtime.interpret.SqlCell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +33,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.schema.Function;
+import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.SchemaVersion;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractSchema;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,9 @@ final class FolderSchema extends AbstractSchema {
       Set.of("csv", "tsv", "txt", "json", "jsonl", "xls", "xlsx", "parquet", "btx", "ctx");
   private static final int MOST_TABLES = 256;
 
-  private record Version(Path file, long modified, long size, List<@Nullable Object> arguments) {}
+  private record Key(Path file, List<@Nullable Object> constants) {}
+
+  private record Entry(SparTable table, InputLog inputs) {}
 
   private final Path folder;
   private final Settings settings;
@@ -57,7 +59,7 @@ final class FolderSchema extends AbstractSchema {
   /**
    * A table knows its columns, which it takes a reading of the file or a run of the script to find.
    */
-  private final Map<Version, PluginTable> tables = new ConcurrentHashMap<>();
+  private final Map<Key, Entry> tables = new ConcurrentHashMap<>();
 
   FolderSchema(Path folder, Settings settings) {
     this.folder = folder;
@@ -80,7 +82,10 @@ final class FolderSchema extends AbstractSchema {
               List<Parameter> parameters = parametersOf(file);
               if (!parameters.isEmpty()) {
                 functions.put(
-                    name, new ScriptMacro(parameters, arguments -> table(file, arguments)));
+                    name,
+                    new SparTableFunction(
+                        parameters.stream().map(Parameter::name).toList(),
+                        arguments -> table(file, arguments)));
               }
             });
     return functions.build();
@@ -89,7 +94,7 @@ final class FolderSchema extends AbstractSchema {
   /** None for a script that cannot be read, which says why only to the query that names it. */
   private List<Parameter> parametersOf(Path file) {
     try {
-      return SCRIPTS.contains(extension(file)) ? load(file).grid().parameters() : List.of();
+      return isScript(file) ? load(file).grid().parameters() : List.of();
     } catch (SplException unreadable) {
       return List.of();
     }
@@ -118,54 +123,51 @@ final class FolderSchema extends AbstractSchema {
     return MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT);
   }
 
-  private PluginTable table(Path file, List<@Nullable Object> arguments) {
-    Version version =
-        new Version(file, file.toFile().lastModified(), file.toFile().length(), arguments);
-    if (tables.size() > MOST_TABLES && !arguments.isEmpty()) {
-      tables.keySet().removeIf(known -> !known.arguments.isEmpty());
-    }
-    tables
-        .keySet()
-        .removeIf(known -> known.file.equals(file) && known.modified != version.modified);
-    return tables.computeIfAbsent(
-        version,
-        absent ->
-            new PluginTable(
-                nameOf(file) + (arguments.isEmpty() ? "" : arguments),
-                this::startJob,
-                context -> rows(file, arguments, context)));
+  static boolean isScript(Path file) {
+    return SCRIPTS.contains(extension(file));
   }
 
-  private Context startJob() {
+  /**
+   * Calcite asks for one before each statement. A database gives no sign of a change, so what reads
+   * one is typed again.
+   */
+  @Override
+  public Schema snapshot(SchemaVersion version) {
+    tables.values().removeIf(known -> known.inputs.hasRemote());
+    return this;
+  }
+
+  private SparTable table(Path file, List<@Nullable Object> constants) {
+    if (tables.size() > MOST_TABLES && !constants.isEmpty()) {
+      tables.keySet().removeIf(known -> !known.constants.isEmpty());
+    }
+    return tables.compute(
+            new Key(file, constants),
+            (key, known) -> {
+              if (known != null && !known.inputs.hasChangedFile()) {
+                return known;
+              }
+              FileRows rows = new FileRows(this, file, constants);
+              return new Entry(new SparTable(nameOf(file), rows), rows.inputs());
+            })
+        .table;
+  }
+
+  Context startJob() {
     Map<Class<?>, Object> services =
-        new ConcurrentHashMap<>(Map.of(Scripts.class, scripts, Planner.class, new ScriptPlanner()));
+        new ConcurrentHashMap<>(
+            Map.of(
+                Scripts.class,
+                scripts,
+                Planner.class,
+                new ScriptPlanner(),
+                ChainAnalysis.class,
+                new Chains()));
     Job job = new Job(settings, AccessPolicy.UNRESTRICTED, System.err::print, services);
     return new Activation(scripts.compile("", ""), job, null).context();
   }
 
-  private Program load(Path file) {
+  Program load(Path file) {
     return scripts.load(nameOf(file), file, settings.get("spl.charset"));
-  }
-
-  private Plan rows(Path file, List<@Nullable Object> arguments, Context context) {
-    Location place = new Location(nameOf(file), "", "", 0, 0);
-    if (!SCRIPTS.contains(extension(file))) {
-      return SqlCell.rowsOf(nameOf(file), place, context);
-    }
-    Activation script = new Activation(load(file), context.job(), null);
-    List<Parameter> parameters = script.program().grid().parameters();
-    for (int i = 0; i < arguments.size(); i++) {
-      if (arguments.get(i) != null) {
-        script.set(parameters.get(i).name(), arguments.get(i));
-      }
-    }
-    Object result = Activation.oneValue(script.run());
-    Object rows =
-        result == null ? Seq.empty() : Type.of(result).isScalar() ? Seq.of(result) : result;
-    // A cursor is read now, so that the script runs once for each scan.
-    return Plan.of(
-        Plans.run(SqlCell.rowsOf(rows, place, context), context) instanceof Seq all
-            ? all
-            : Seq.empty());
   }
 }

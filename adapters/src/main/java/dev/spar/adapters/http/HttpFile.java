@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
+import dev.spar.core.job.InputLog;
 import dev.spar.core.job.Job;
 import dev.spar.core.value.Texts;
 import java.io.IOException;
@@ -90,6 +91,7 @@ public final class HttpFile implements DataFile.Content {
       @Nullable Body body,
       List<Map.Entry<String, String>> headers) {
     job.access().require(AccessPolicy.Permission.NETWORK);
+    InputLog.addRemote(job);
     URI given = parse(url);
     // URI itself finds no host in a name with an underscore.
     Matcher authority = AUTHORITY.matcher(Objects.requireNonNullElse(given.getRawAuthority(), ""));

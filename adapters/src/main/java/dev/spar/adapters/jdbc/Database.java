@@ -3,6 +3,7 @@ package dev.spar.adapters.jdbc;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
+import dev.spar.core.job.InputLog;
 import dev.spar.core.job.Job;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Opaque;
@@ -111,6 +112,7 @@ public final class Database implements Opaque, Job.Interruptible {
       Connection open = connection;
       if (open == null) {
         try {
+          InputLog.addRemote(job);
           open = source.open();
           connection = open;
           job.own(this);

@@ -61,6 +61,7 @@ public final class Job implements AutoCloseable {
 
   private volatile boolean closed;
   private volatile boolean explaining;
+  private volatile boolean showsPlans;
 
   /**
    * @param output takes what the script prints
@@ -114,6 +115,15 @@ public final class Job implements AutoCloseable {
     explaining = true;
   }
 
+  /** Whether even small chains become plans, because someone will look at them. */
+  public boolean showsPlans() {
+    return showsPlans || isExplaining();
+  }
+
+  public void showPlans() {
+    showsPlans = true;
+  }
+
   /** Gives it a service, in place of any that it has of that type. */
   public <T> void provide(Class<T> type, T service) {
     services.put(type, service);
@@ -143,6 +153,10 @@ public final class Job implements AutoCloseable {
     if (!access.allows(path)) {
       throw new SplException(
           ErrorCode.ACCESS_DENIED, name + " is outside the folder that scripts may use");
+    }
+    InputLog log = service(InputLog.class);
+    if (log != null) {
+      log.add(path);
     }
     return path;
   }

@@ -9,6 +9,9 @@ public interface ChainAnalysis {
   /** Whether a cell may hold its plan, for the one cell that reads it to extend or run. */
   boolean mayDefer(int cell, Context context);
 
+  /** Whether a cell's value is the script's result, and nothing runs after it. */
+  boolean endsScript(int cell, Context context);
+
   /** A plan that knows what the script can do with its result. */
   Plan withReaders(Plan plan, Context context);
 }

@@ -144,7 +144,7 @@ public final class Plans {
 
   private static boolean plansEverything(Context context) {
     Planning planning = context.job().settings().planning();
-    return planning == Planning.ALWAYS || (context.job().isExplaining() && !context.isLoop());
+    return planning == Planning.ALWAYS || (context.job().showsPlans() && !context.isLoop());
   }
 
   /** See {@link ChainAnalysis#withReaders}. */

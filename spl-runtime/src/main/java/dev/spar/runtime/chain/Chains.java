@@ -20,6 +20,12 @@ public final class Chains implements ChainAnalysis {
   }
 
   @Override
+  public boolean endsScript(int cell, Context context) {
+    Outline outline = outline(context);
+    return outline != null && outline.endsScript(cell);
+  }
+
+  @Override
   public Plan withReaders(Plan plan, Context context) {
     Outline outline = outline(context);
     Location origin = plan.location();

@@ -174,6 +174,22 @@ public final class Outline {
     return cell == program.resultCell() && !alwaysReturns();
   }
 
+  /** Whether a cell is the last code and the result, or all that follows returns it. */
+  boolean endsScript(int cell) {
+    int next = program.nextCode(cell + 1);
+    if (ownerOf(cell) >= 0) {
+      return false;
+    }
+    if (next == program.size()) {
+      return cell == program.resultCell() && readers(cell).isEmpty();
+    }
+    return program.cell(next).kind() == Cell.Kind.RETURN
+        && ownerOf(next) < 0
+        && readers(cell).equals(List.of(next))
+        && code(next).size() == 1
+        && code(next).get(0) instanceof CellRef;
+  }
+
   private boolean alwaysReturns() {
     return code.keySet().stream()
         .anyMatch(

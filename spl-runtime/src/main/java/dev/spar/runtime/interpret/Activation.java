@@ -65,6 +65,9 @@ public final class Activation extends Scope {
 
   boolean inCodeBlock;
 
+  /** Whether its caller takes a plan in place of the result. */
+  boolean givesPlan;
+
   /** The registers of the compiled loops that it has run. */
   @Nullable Map<CompiledLoop, Frame> frames;
 
@@ -223,6 +226,14 @@ public final class Activation extends Scope {
         ? values
         : Collections.singletonList(
             program.resultCell() < 0 ? null : Rope.plain(cells()[program.resultCell()]));
+  }
+
+  /**
+   * Runs the script up to its result. If that ends a chain, gives the chain's plan, not yet run.
+   */
+  public @Nullable Object runToPlan() {
+    givesPlan = true;
+    return oneValue(run());
   }
 
   /** Returned values as one: null for none, a sequence for several. */

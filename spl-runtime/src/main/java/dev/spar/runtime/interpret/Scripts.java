@@ -3,6 +3,7 @@ package dev.spar.runtime.interpret;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
+import dev.spar.core.job.InputLog;
 import dev.spar.core.job.Job;
 import dev.spar.core.job.Settings;
 import dev.spar.parser.Grid;
@@ -156,6 +157,10 @@ public final class Scripts {
     Path found = find(name, job.settings(), job.access());
     URL packaged = found == null ? findPackaged(name, job) : null;
     String charset = job.settings().get("spl.charset");
+    InputLog log = job.service(InputLog.class);
+    if (log != null && found != null) {
+      log.add(found);
+    }
     Program program =
         packaged != null
             ? scripts.load(name, packaged, charset)

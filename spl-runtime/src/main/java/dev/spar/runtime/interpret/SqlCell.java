@@ -5,6 +5,7 @@ import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.jdbc.NativeSql;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -21,6 +22,7 @@ import dev.spar.rel.planner.SqlQuery;
 import dev.spar.rel.sql.SqlText;
 import dev.spar.rel.sql.SqlText.TableName;
 import dev.spar.runtime.library.file.TableFileFunctions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -133,7 +135,12 @@ public final class SqlCell extends Expr {
 
   /** The rows of a sequence, a cursor, a record, a file or a file's name. */
   public static Plan rowsOf(@Nullable Object value, Location place, Context context) {
-    if (value instanceof Seq members) {
+    if (value instanceof String name && isScript(name, context)) {
+      return resultOf(
+          Activation.oneValue(Scripts.activate(Activation.of(context), name, List.of()).run()),
+          place,
+          context);
+    } else if (value instanceof Seq members) {
       return Plan.of(members);
     } else if (value instanceof Rec record) {
       return Plan.of(Seq.of(record));
@@ -146,10 +153,28 @@ public final class SqlCell extends Expr {
     if (file.extension().isEmpty()) {
       throw new SplException(ErrorCode.UNKNOWN_NAME, "no table named " + file.name())
           .hint(
-              "A table is a file with its extension, such as orders.csv, or SPL in braces, such as {A1}.");
+              "A table is a file with its extension, such as orders.csv, a script, or SPL in braces, such as {A1}.");
     }
     return new Plan.Scan(
         TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)), place);
+  }
+
+  /** The rows of a script's result. Plain values make one column. */
+  public static Plan resultOf(@Nullable Object result, Location place, Context context) {
+    return result instanceof Plan plan
+        ? plan
+        : rowsOf(
+            result == null ? Seq.empty() : Type.of(result).isScalar() ? Seq.of(result) : result,
+            place,
+            context);
+  }
+
+  private static boolean isScript(String name, Context context) {
+    Path file =
+        name.matches("(?i)[^*?:]*\\.(splx?|dfx)|[\\p{L}\\p{N}_/ -]+")
+            ? Scripts.find(name, context.job().settings(), context.job().access())
+            : null;
+    return file != null && file.toString().matches("(?is).*\\.(splx?|dfx)");
   }
 
   private static DataFile file(@Nullable Object value, Context context) {

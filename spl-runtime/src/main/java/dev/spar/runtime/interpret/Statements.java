@@ -158,8 +158,17 @@ final class Statements {
     return !(value instanceof Number || value instanceof Seq)
             && value instanceof Plan plan
             && !mayDefer(context)
+            && !isLeftToCaller(plan, activation)
         ? Chainable.finish(plan, context, plan.location())
         : value;
+  }
+
+  private boolean isLeftToCaller(Plan plan, Activation activation) {
+    ChainAnalysis chains =
+        activation.givesPlan ? activation.job().service(ChainAnalysis.class) : null;
+    return chains != null
+        && !(plan instanceof Plan.Apply last && last.step().givesOneValue())
+        && chains.endsScript(index, activation.context);
   }
 
   private boolean mayDefer(Context context) {

@@ -148,6 +148,19 @@ public final class ScriptSignature {
     return text;
   }
 
+  /** The type that a parameter is declared with, or else that of its default. */
+  public ParameterType typeOf(String name) {
+    DeclaredParameter declaration = declared.get(name);
+    return declaration != null
+        ? declaration.type()
+        : switch (guideOf(name)) {
+          case DATE -> ParameterType.DATE;
+          case TIME -> ParameterType.TIME;
+          case DATETIME -> ParameterType.DATETIME;
+          default -> ParameterType.ANY;
+        };
+  }
+
   /** The type of the default of a parameter that has no declaration. */
   private Type guideOf(String name) {
     for (Parameter parameter : parameters) {

@@ -4,7 +4,6 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
-import dev.spar.core.expr.Context;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
@@ -30,7 +29,6 @@ import dev.spar.rel.schema.ColumnUse;
 import dev.spar.rel.schema.SourceTable;
 import dev.spar.rel.schema.TableType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,11 +46,9 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -91,25 +87,6 @@ public final class Implementor {
     Plan named = renamed(rows, ColumnUse.all(query, ColumnUse.PASSED), names);
     return then(named, new OrElse(Seq.table(new Store(Shape.of(names)))))
         .withEstimate(rowsOf(query));
-  }
-
-  /** Records with some columns of a table, each of exactly its SQL type, that pass some filters. */
-  public static Plan select(
-      SourceTable table,
-      List<Integer> columns,
-      List<RexNode> filters,
-      RexBuilder rex,
-      Context context) {
-    RexNode condition = RexUtil.composeConjunction(rex, filters);
-    ColumnUse[] uses = new ColumnUse[table.names().size()];
-    Arrays.setAll(uses, column -> columns.contains(column) ? ColumnUse.INSPECTED : ColumnUse.NONE);
-    ColumnUse.INSPECTED.addTo(uses, condition);
-    Plan rows = table.scan(uses, true);
-    RexTranslator translator =
-        new RexTranslator(new Environment(context, rows.location(), List.of(), rex), table.names());
-    return filters.isEmpty()
-        ? rows
-        : rows.then(new Select(translator.condition(condition)), rows.location());
   }
 
   Relation lower(RelNode rel, ColumnUse[] uses) {

@@ -23,6 +23,19 @@ public final class ScriptPlanner implements Planner {
   @Override
   public Plan optimise(Plan written, Context context, boolean atOnce) {
     boolean variablesAreFixed = atOnce && written.isPure();
+    Plan plan = rewritten(written, context, variablesAreFixed);
+    return FieldPruning.of(KeyRanges.apply(DynamicFilters.place(plan), variablesAreFixed), context);
+  }
+
+  /** The plan of a script that has ended, after the rules alone, for a query to build on. */
+  public static Plan rewritten(Plan written, Context context) {
+    return written instanceof Plan.Scan
+            || context.job().settings().planning() == Settings.Planning.NEVER
+        ? written
+        : rewritten(written, context, written.isPure());
+  }
+
+  private static Plan rewritten(Plan written, Context context, boolean variablesAreFixed) {
     Plan plan = withDimensionsAsInputs(written);
     if (plan.estimate() == Plan.NO_ESTIMATE
         && (context.job().settings().planning() == Settings.Planning.ALWAYS
@@ -30,7 +43,7 @@ public final class ScriptPlanner implements Planner {
             || PlanShapes.mayGain(plan, context, variablesAreFixed))) {
       plan = ThroughCalcite.optimised(plan, context, variablesAreFixed);
     }
-    return FieldPruning.of(KeyRanges.apply(DynamicFilters.place(plan), variablesAreFixed), context);
+    return plan;
   }
 
   /** Whether the plan goes through Calcite in a run that is not being explained. */

@@ -2,10 +2,9 @@ package dev.spar.rel.schema;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
-import dev.spar.core.error.ErrorCode;
-import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Pull;
@@ -16,16 +15,24 @@ import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.tuning.Thresholds;
+import dev.spar.rel.algebra.Mistyped;
 import dev.spar.rel.algebra.SqlTypes;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Any source, or chain of steps over one, as a table of SQL with typed columns. */
 public final class SourceTable {
@@ -44,6 +51,41 @@ public final class SourceTable {
   private final Column sample;
 
   private final Predicate<String> mayRead;
+
+  /**
+   * For each column of decimals, their digits. Null unless the types are promised to another
+   * application.
+   */
+  private @Nullable Map<Integer, Digits> promised;
+
+  /** The most that any value has before and after the point. */
+  private record Digits(int whole, int fraction) {
+    static final Digits NONE = new Digits(0, 0);
+
+    Digits covering(Column values) {
+      int before = whole;
+      int after = fraction;
+      for (int i = 0; i < values.size(); i++) {
+        if (values.get(i) instanceof BigDecimal exact) {
+          before = Math.max(before, exact.precision() - exact.scale());
+          after = Math.max(after, exact.scale());
+        }
+      }
+      return new Digits(before, after);
+    }
+
+    /** If they do not all fit, half go to each side of the point. */
+    RelDataType typeIn(RelDataTypeFactory factory) {
+      RelDataTypeSystem rules = factory.getTypeSystem();
+      int most = rules.getMaxPrecision(SqlTypeName.DECIMAL);
+      int scale =
+          whole + fraction <= most ? fraction : Math.max(0, Math.min(most / 2, most - whole));
+      return factory.createTypeWithNullability(
+          factory.createSqlType(
+              SqlTypeName.DECIMAL, most, Math.min(scale, rules.getMaxScale(SqlTypeName.DECIMAL))),
+          true);
+    }
+  }
 
   private SourceTable(
       Plan plan, List<String> fields, int[] types, Predicate<String> mayRead, Column sample) {
@@ -103,6 +145,68 @@ public final class SourceTable {
     }
   }
 
+  /**
+   * Finds types to promise to another application, and keeps no rows. The plan runs once, unless it
+   * can run again.
+   *
+   * @param known the fields, if they are known without rows
+   * @param most how many rows are enough to look at
+   * @param open whether later rows may be of any type in a column that has only nulls
+   */
+  public static SourceTable surveyed(
+      Plan plan, List<String> known, long most, boolean open, Context context) {
+    boolean stored = hasStoredTypes(plan, known);
+    boolean needsRows =
+        !stored
+            || SourceStatistics.storedIn(plan).values().stream()
+                .anyMatch(field -> field.type() == Type.DECIMAL);
+    Survey survey =
+        Objects.requireNonNull(
+            Plans.restarting(
+                plan,
+                context,
+                (rows, run) -> {
+                  Survey seen = new Survey(Plan.of(Seq.empty()), known, any -> true);
+                  seen.digits = new HashMap<>();
+                  try (Pull<Batch> batches = run.read(rows)) {
+                    for (Batch batch;
+                        needsRows && seen.rows < most && (batch = batches.next()) != null; ) {
+                      seen.add(batch);
+                    }
+                  }
+                  return seen;
+                }));
+    int[] types =
+        stored
+            ? of(plan, any -> true, true, context).types
+            : Arrays.stream(survey.types)
+                .map(bits -> open && (bits & ~Type.NULL.bit()) == 0 ? -1 : bits)
+                .toArray();
+    SourceTable table =
+        new SourceTable(
+            survey.plan, List.copyOf(survey.fields), types, any -> true, Column.empty());
+    table.promised = survey.digits;
+    return table;
+  }
+
+  /** Its columns, within the limits of any application's types. */
+  public RelDataType rowType(RelDataTypeFactory factory) {
+    RelDataTypeFactory.Builder row = factory.builder();
+    for (int i = 0; i < names.size(); i++) {
+      row.add(
+          names.get(i),
+          promised != null && SqlTypes.nameOf(types[i]) == SqlTypeName.DECIMAL
+              ? promised.getOrDefault(i, Digits.NONE).typeIn(factory)
+              : SqlTypes.of(types[i], factory));
+    }
+    return row.build();
+  }
+
+  /** Whether neither a field nor a value was seen. */
+  public boolean isBlank() {
+    return fields.isEmpty() && (types[0] == -1 || (types[0] & ~Type.NULL.bit()) == 0);
+  }
+
   /** Whether the source vouches for the types of these fields, so that no row need be checked. */
   private static boolean hasStoredTypes(Plan plan, List<String> fields) {
     Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
@@ -152,19 +256,22 @@ public final class SourceTable {
 
   /** The same columns over the rows of a later reading, which must still fit them. */
   public SourceTable over(Plan later, Context context) {
-
-    if (later instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
+    List<String> known = later instanceof Plan.Scan scan ? scan.source().fields() : List.of();
+    boolean changed = !known.isEmpty() && !known.containsAll(fields);
+    if (!changed && hasStoredTypes(later, fields)) {
       SourceTable found = of(later, mayRead, true, context);
-      for (int i = 0; i < types.length && !held.members().isEmpty(); i++) {
-        if (!found.names.equals(names)
-            || SqlTypes.nameOf(found.types[i] | types[i]) != SqlTypes.nameOf(types[i])) {
-          throw new SplException(
-                  ErrorCode.BAD_DATA, "the columns have changed since the query was prepared")
-              .hint("Prepare it again.");
-        }
-      }
+      changed =
+          !found.names.equals(names)
+              || IntStream.range(0, types.length)
+                  .anyMatch(
+                      i -> SqlTypes.nameOf(found.types[i] | types[i]) != SqlTypes.nameOf(types[i]));
     }
-    return new SourceTable(later, fields, types, mayRead, sample);
+    if (changed) {
+      throw new Mistyped("the columns have changed since the query was prepared");
+    }
+    SourceTable table = new SourceTable(later, fields, types, mayRead, sample);
+    table.promised = promised;
+    return table;
   }
 
   public List<String> names() {
@@ -184,7 +291,9 @@ public final class SourceTable {
       if (uses[i] != ColumnUse.NONE && (!names.equals(fields) || mayRead.test(names.get(i)))) {
         wanted.add(
             new TypedColumns.Wanted(
-                i, names.get(i), uses[i] == ColumnUse.INSPECTED ? types[i] : -1));
+                i,
+                names.get(i),
+                uses[i] == ColumnUse.INSPECTED || promised != null ? types[i] : -1));
       }
     }
     List<String> read = wanted.stream().map(TypedColumns.Wanted::name).toList();
@@ -211,6 +320,9 @@ public final class SourceTable {
     private Column sample = Column.empty();
     long rows;
 
+    /** Null unless they are wanted. */
+    @Nullable Map<Integer, Digits> digits;
+
     Survey(Plan plan, List<String> known, Predicate<String> mayRead) {
       this.plan = plan;
       this.mayRead = mayRead;
@@ -224,7 +336,9 @@ public final class SourceTable {
       rows += batch.size();
       Shape first = batch.members().shape();
       if (first == null && !members.mayHold(Type.RECORD)) {
-        types[0] |= fields.isEmpty() ? TypedColumns.typesOf(members) : 0;
+        if (fields.isEmpty()) {
+          note(0, members);
+        }
         return this;
       }
       if (first != null) {
@@ -237,10 +351,18 @@ public final class SourceTable {
       }
       for (int i = 0; i < fields.size(); i++) {
         if (mayRead.test(fields.get(i)) || fields.indexOf(fields.get(i)) < i) {
-          types[i] |= TypedColumns.typesOf(TypedColumns.field(members, fields, i));
+          note(i, TypedColumns.field(members, fields, i));
         }
       }
       return this;
+    }
+
+    private void note(int column, Column values) {
+      int bits = TypedColumns.typesOf(values);
+      types[column] |= bits;
+      if (digits != null && (bits & Type.DECIMAL.bit()) != 0) {
+        digits.put(column, digits.getOrDefault(column, Digits.NONE).covering(values));
+      }
     }
 
     private void addFields(Shape shape) {
