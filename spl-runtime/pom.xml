@@ -25,6 +25,10 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+    </dependency>
 
     <!-- A project that depends on Spar does not inherit managed versions, and would get Calcite's older ones. -->
     <dependency>

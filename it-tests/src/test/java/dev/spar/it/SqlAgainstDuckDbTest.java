@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +29,17 @@ class SqlAgainstDuckDbTest {
           Map.of("spl.planner", "never"),
           Map.of("spl.planner", "always", "spl.batchRows", "3"));
 
+  private static final String ZONE = "Europe/Berlin";
+
   private static Connection duck;
 
   @BeforeAll
   static void connect() throws SQLException {
     duck = SqlRows.openDuckDb();
     try (Statement setup = duck.createStatement()) {
-      for (String table : List.of("emp", "dept", "sale", "none")) {
+      setup.execute("set TimeZone = '" + ZONE + "'");
+      setup.execute("create table post as from '%s'".formatted(FOLDER.resolve("post.json")));
+      for (String table : List.of("emp", "dept", "sale", "none", "tick", "quote")) {
         setup.execute(
             "create table \"%s\" as from read_csv('%s', header = true)"
                 .formatted(table, FOLDER.resolve(table + ".csv")));
@@ -48,21 +53,29 @@ class SqlAgainstDuckDbTest {
   }
 
   static List<String> queries() throws IOException {
-    return Files.readAllLines(FOLDER.resolve("queries.sql")).stream()
-        .filter(line -> !line.isBlank() && !line.startsWith("--"))
-        .toList();
+    List<String> lines = new ArrayList<>(Files.readAllLines(FOLDER.resolve("queries.sql")));
+    lines.addAll(Files.readAllLines(FOLDER.resolve("everyday.sql")));
+    return lines.stream().filter(line -> !line.isBlank() && !line.startsWith("--")).toList();
   }
 
+  /**
+   * @param line a query, and after {@code ==>} DuckDB's spelling of it, if that differs
+   */
   @ParameterizedTest
   @MethodSource("queries")
-  void givesTheSameRows(String query) throws SQLException {
+  void givesTheSameRows(String line) throws SQLException {
+    String query = line.replaceAll(" ==> .*", "");
     List<String> expected =
         SqlRows.of(
             duck,
-            query.replace(") ignore nulls", " ignore nulls)").replaceAll("(\\w+)\\.csv", "\"$1\""));
+            line.replaceAll(".* ==> ", "")
+                .replace(") ignore nulls", " ignore nulls)")
+                .replaceAll("(\\w+)\\.(csv|json)", "\"$1\""));
     for (Map<String, String> mode : MODES) {
       List<String> actual =
-          SqlRows.of(Spar.builder().set("spl.home", FOLDER).open().with(mode), query);
+          SqlRows.of(
+              Spar.builder().set("spl.home", FOLDER).set("spl.timeZone", ZONE).open().with(mode),
+              query);
       if (!ORDERED.matcher(query).find()) {
         Collections.sort(expected);
         Collections.sort(actual);

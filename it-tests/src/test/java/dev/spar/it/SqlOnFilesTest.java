@@ -83,11 +83,11 @@ class SqlOnFilesTest {
           $select nothing(id) from t.csv => SQL has no function nothing => nothing(id)
           $select name, count(*) from t.csv => is not being grouped => name
           $select sum(o) from 'my data.json' => a number is needed => select sum(o) from 'my data.json'
-          $select abs(o['p']) from {[{o:{p:1.5}}]} => has no declared type => select abs(o['p']) from {[{o:{p:1.5}}]}
+          $select truncate(o['p']) from {[{o:{p:1.5}}]} => has no declared type => select truncate(o['p']) from {[{o:{p:1.5}}]}
           $select regexp_like('a','(') => is not a regular expression => select regexp_like('a','(')
           $select 'a' like '!a' escape '!' => escapes no wildcard => select 'a' like '!a' escape '!'
           $drop table t => must be a query => drop
-          $select sum(n) from mixed.csv => cannot compute cast("oops" => select sum(n) from mixed.csv
+          $select sum(n) from mixed.csv => cannot cast a string ("oops") => select sum(n) from mixed.csv
           $select (select id from t.csv) => gives 3 rows => select (select id from t.csv)
           $select ?,?;1 => it has 2, and got 1 => select ?,?
           """)

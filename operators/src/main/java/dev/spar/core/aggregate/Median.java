@@ -3,13 +3,10 @@ package dev.spar.core.aggregate;
 import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
-import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Buckets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,31 +38,21 @@ public record Median(MemberExpr value, int part, int parts) implements Aggregate
 
   @Override
   public Accumulator accumulator(Execution run) {
-    return new Collected(run) {
+    return new SortedValues(run) {
       @Override
-      int @Nullable [] wanted(Column arriving, GroupedRows rows) {
-        return arriving.mayHold(Type.NULL) ? Columns.present(arriving) : null;
+      Column finish(Column all, Buckets byGroup) {
+        run.job().memory().requireRoomFor(part == 0 ? 8L * parts * byGroup.size() : 0);
+        return super.finish(all, byGroup);
       }
 
       @Override
-      Column finish(Column all, Buckets byGroup) {
-        int[] offsets = byGroup.offsets();
-        Column[] values = {byGroup.arrange(all)};
-        Column sorted =
-            values[0].gather(
-                Ordering.ASCENDING.sortEach(values, offsets, byGroup.size(), run.job()));
-        run.job().memory().requireRoomFor(part == 0 ? 8L * parts * byGroup.size() : 0);
-        ColumnBuilder results = new ColumnBuilder(byGroup.size());
-        for (int group = 0; group < byGroup.size(); group++) {
-          int count = offsets[group + 1] - offsets[group];
-          results.add(count == 0 ? null : result(sorted, offsets[group], count));
-        }
-        return results.build();
+      @Nullable Object result(Column sorted, int from, int count) {
+        return cuts(sorted, from, count);
       }
     };
   }
 
-  private @Nullable Object result(Column sorted, int from, int count) {
+  private @Nullable Object cuts(Column sorted, int from, int count) {
     if (part > 0) {
       return cut(sorted, from, count, part);
     }

@@ -2,9 +2,11 @@ package dev.spar.core.expr;
 
 import dev.spar.core.job.Job;
 import java.lang.ref.SoftReference;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +105,11 @@ public abstract class Scope {
 
   /** Whether every computation must happen as written, as in a {@code try} block. */
   public abstract boolean isStrict();
+
+  /** The methods that declare the functions of a name, in the order in which they are tried. */
+  public List<Method> functionsNamed(String name) {
+    return List.of();
+  }
 
   /** The compiled forms of a loop expression, which its call site keeps. */
   public abstract CompiledLoops compiledLoopsOf(Expr expr);

@@ -1,9 +1,12 @@
 package dev.spar.core.window;
 
+import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.loop.MemberExpr;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One window function, and the field for its values.
@@ -18,7 +21,27 @@ public record WindowCall(
     boolean distinct,
     boolean ignoresNulls,
     Frame frame,
-    String name) {
+    String name,
+    @Nullable Summary summary) {
+  /**
+   * Any aggregate, whose inputs are the call's arguments, and what makes the result of its value.
+   */
+  public record Summary(Aggregate aggregate, UnaryOperator<@Nullable Object> finish) {}
+
+  public WindowCall(
+      Kind kind,
+      List<MemberExpr> arguments,
+      boolean distinct,
+      boolean ignoresNulls,
+      Frame frame,
+      String name) {
+    this(kind, arguments, distinct, ignoresNulls, frame, name, null);
+  }
+
+  public WindowCall(Summary summary, Frame frame, String name) {
+    this(Kind.SUMMARY, summary.aggregate.inputs(), false, false, frame, name, summary);
+  }
+
   public enum Kind {
     ROW_NUMBER,
     RANK,
@@ -36,7 +59,9 @@ public record WindowCall(
     /** Likewise, but 0 where there is nothing to add. */
     SUM0,
     MIN,
-    MAX
+    MAX,
+    /** That of its {@link Summary}. */
+    SUMMARY
   }
 
   /** Its arguments, then the keys of its frame's bounds. */
@@ -46,6 +71,8 @@ public record WindowCall(
 
   @Override
   public String toString() {
-    return kind.name().toLowerCase(Locale.ROOT) + arguments + ":" + name;
+    return (summary != null ? summary.aggregate : kind.name().toLowerCase(Locale.ROOT) + arguments)
+        + ":"
+        + name;
   }
 }

@@ -31,6 +31,7 @@ final class WindowFunction {
   private final Edge starts;
   private final Edge ends;
   private final @Nullable SlidingFold fold;
+  private final @Nullable FrameSummary summary;
 
   WindowFunction(WindowCall call, SortedRows rows, int input, Execution run) {
     this.call = call;
@@ -41,6 +42,7 @@ final class WindowFunction {
     int limits = input + call.arguments().size();
     starts = new Edge(frame.from(), limits, false);
     ends = new Edge(frame.to(), limits + (frame.from().key() == null ? 0 : 1), true);
+    summary = call.summary() == null ? null : new FrameSummary(call.summary(), rows, input, run);
     BinaryOperator<@Nullable Object> operator =
         switch (call.kind()) {
           case SUM, SUM0 -> Arithmetic::add;
@@ -118,7 +120,8 @@ final class WindowFunction {
       case LAG, LEAD -> shifted(from, to);
       case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> picked(from, to);
       case COUNT -> integers(from, to, this::count);
-      case SUM, SUM0, MIN, MAX -> folded(from, to, Objects.requireNonNull(fold));
+      case SUM, SUM0, MIN, MAX -> folded(from, to, Objects.requireNonNull(fold)::over);
+      case SUMMARY -> folded(from, to, Objects.requireNonNull(summary)::over);
     };
   }
 
@@ -218,7 +221,11 @@ final class WindowFunction {
         : rows.valuesBefore(input, end) - rows.valuesBefore(input, start);
   }
 
-  private Column folded(int from, int to, SlidingFold frames) {
+  private interface OverFrame {
+    @Nullable Object over(int start, int end);
+  }
+
+  private Column folded(int from, int to, OverFrame frames) {
     ColumnBuilder results = new ColumnBuilder(to - from);
     for (int row = from; row < to; row++) {
       int start = starts.of(row);

@@ -21,9 +21,11 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.value.Rope;
 import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
+import dev.spar.runtime.catalog.Declaration;
 import dev.spar.runtime.hot.CompiledLoop;
 import dev.spar.runtime.hot.Frame;
 import dev.spar.runtime.parameter.DeclaredParameter;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -368,6 +370,11 @@ public final class Activation extends Scope {
   @Override
   public CompiledLoops compiledLoopsOf(Expr expr) {
     return new KernelSite(expr);
+  }
+
+  @Override
+  public List<Method> functionsNamed(String name) {
+    return program.catalog().find(name).stream().map(Declaration::method).distinct().toList();
   }
 
   @Override

@@ -11,6 +11,8 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,17 +26,25 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.TimeString;
+import org.apache.calcite.util.TimestampString;
 import org.jspecify.annotations.Nullable;
 
 /** SQL's types for SPL's values, and those values as Calcite's generated code holds them. */
 public final class SqlTypes {
   private static final int DECIMAL_DIGITS = 76;
   private static final int DECIMAL_SCALE = 30;
+  private static final int INTERVAL_DIGITS = 9;
+
+  /** The digits of a fraction of a second. */
+  public static final int SECOND_DIGITS = 6;
+
   public static final int INTEGERS = Type.INT.bit() | Type.LONG.bit();
   public static final int NUMBERS = INTEGERS | Type.FLOAT.bit() | Type.DECIMAL.bit();
-  public static final int DATES = Type.DATE.bit() | Type.DATETIME.bit();
+  public static final int DATES = Type.DATE.bit() | Type.DATETIME.bit() | Type.INSTANT.bit();
   public static final int SCALARS =
       NUMBERS | DATES | Type.TIME.bit() | Type.BOOL.bit() | Type.STRING.bit();
 
@@ -73,7 +83,7 @@ public final class SqlTypes {
   public static String spelling(SqlTypeName name) {
     return switch (name) {
       case DECIMAL -> "DECIMAL(" + DECIMAL_DIGITS + ", " + DECIMAL_SCALE + ")";
-      case TIME, TIMESTAMP -> name + "(3)";
+
       default -> name.toString();
     };
   }
@@ -83,10 +93,29 @@ public final class SqlTypes {
     RelDataType type =
         switch (name) {
           case DECIMAL -> factory.createSqlType(name, DECIMAL_DIGITS, DECIMAL_SCALE);
-          case TIME, TIMESTAMP -> factory.createSqlType(name, 3);
+          case TIME, TIMESTAMP ->
+              factory.createSqlType(
+                  name, Math.min(SECOND_DIGITS, factory.getTypeSystem().getMaxPrecision(name)));
           default -> factory.createSqlType(name);
         };
     return factory.createTypeWithNullability(type, true);
+  }
+
+  /** The type that SPL's values of a SQL type have, or {@link Type#NULL} if that varies. */
+  public static Type ofValues(RelDataType type) {
+    return switch (type.getSqlTypeName()) {
+      case BOOLEAN -> Type.BOOL;
+      case TINYINT, SMALLINT, INTEGER -> Type.INT;
+      case BIGINT -> Type.LONG;
+      case REAL, FLOAT, DOUBLE -> Type.FLOAT;
+      case DECIMAL -> Type.DECIMAL;
+      case DATE -> Type.DATE;
+      case TIME -> Type.TIME;
+      case TIMESTAMP -> Type.DATETIME;
+      case CHAR, VARCHAR -> Type.STRING;
+      case BINARY, VARBINARY -> Type.BLOB;
+      default -> Type.NULL;
+    };
   }
 
   /** The type of a script's column, which is ANY unless all its values are of one scalar type. */
@@ -108,10 +137,21 @@ public final class SqlTypes {
     };
   }
 
+  /** Whether it is a decimal whose values keep whatever digits they have. */
+  public static boolean isAnyDecimal(RelDataType type) {
+    return SqlTypeUtil.isDecimal(type) && type.getPrecision() == DECIMAL_DIGITS;
+  }
+
+  /** Whether it is an interval that is held as months. Any other is held as microseconds. */
+  public static boolean isMonths(RelDataType type) {
+    return type.getFamily() == SqlTypeFamily.INTERVAL_YEAR_MONTH;
+  }
+
   /** Whether SPL has values of this type. */
   public static boolean isPlain(RelDataType type) {
     return SqlTypeUtil.isNumeric(type)
         || SqlTypeUtil.isString(type)
+        || SqlTypeUtil.isInterval(type)
         || switch (type.getSqlTypeName()) {
           case BOOLEAN, DATE, TIME, TIMESTAMP, ANY, NULL -> true;
           default -> false;
@@ -121,6 +161,11 @@ public final class SqlTypes {
   public static @Nullable Object toCalcite(@Nullable Object value, RelDataType type) {
     if (value == null) {
       return null;
+    }
+    if (SqlTypeUtil.isInterval(type)) {
+      return isMonths(type)
+          ? (Object) (int) whole(value)
+          : (Object) Temporals.toMillis(whole(value));
     }
     return switch (type.getSqlTypeName()) {
       case TINYINT -> (Object) (byte) whole(value);
@@ -155,7 +200,11 @@ public final class SqlTypes {
   }
 
   public static @Nullable Object fromCalcite(@Nullable Object value, RelDataType type) {
-    if (value instanceof Number number) {
+    if (value instanceof Number span && SqlTypeUtil.isInterval(type)) {
+      return isMonths(type)
+          ? span.longValue()
+          : Math.multiplyExact(span.longValue(), Temporals.MILLISECOND);
+    } else if (value instanceof Number number) {
       return switch (type.getSqlTypeName()) {
         case DATE -> Temporals.date(number.longValue() * Temporals.DAY);
         case TIME -> Temporals.time(Temporals.ofMillis(number.longValue()));
@@ -189,11 +238,22 @@ public final class SqlTypes {
 
   public static @Nullable Object valueOf(RexLiteral literal) {
     RelDataType type = literal.getType();
+    if (literal.getTypeName() == SqlTypeName.TIMESTAMP) {
+      return LocalDateTime.parse(
+          String.valueOf(literal.getValueAs(TimestampString.class)).replace(' ', 'T'));
+    } else if (literal.getTypeName() == SqlTypeName.TIME) {
+      return LocalTime.parse(String.valueOf(literal.getValueAs(TimeString.class)));
+    } else if (isAnyDecimal(type)
+        && literal.getValue() instanceof BigDecimal padded
+        && padded.scale() == DECIMAL_SCALE) {
+      BigDecimal digits = padded.stripTrailingZeros();
+      return digits.setScale(Math.max(0, digits.scale()));
+    }
     Class<?> held =
         switch (type.getSqlTypeName()) {
-          case TINYINT, SMALLINT, INTEGER, BIGINT, TIMESTAMP -> Long.class;
+          case TINYINT, SMALLINT, INTEGER, BIGINT -> Long.class;
           case REAL, FLOAT, DOUBLE -> Double.class;
-          case DATE, TIME -> Integer.class;
+          case DATE -> Integer.class;
           case CHAR, VARCHAR -> String.class;
           default -> Comparable.class;
         };
@@ -204,7 +264,20 @@ public final class SqlTypes {
   private static final class Rules extends RelDataTypeSystemImpl {
     @Override
     public int getMaxPrecision(SqlTypeName name) {
-      return name == SqlTypeName.DECIMAL ? DECIMAL_DIGITS : super.getMaxPrecision(name);
+      return switch (name) {
+        case DECIMAL -> DECIMAL_DIGITS;
+        case TIME, TIMESTAMP -> SECOND_DIGITS;
+        default -> super.getMaxPrecision(name);
+      };
+    }
+
+    @Override
+    public int getDefaultPrecision(SqlTypeName name) {
+      return name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP
+          ? SECOND_DIGITS
+          : SqlTypeName.INTERVAL_TYPES.contains(name)
+              ? INTERVAL_DIGITS
+              : super.getDefaultPrecision(name);
     }
 
     @Override
@@ -227,7 +300,7 @@ public final class SqlTypes {
         RelDataTypeFactory factory, RelDataType a, RelDataType b) {
       return areIntegers(a, b)
           ? like(a, b, SqlTypeName.BIGINT, factory)
-          : super.deriveDecimalPlusType(factory, a, b);
+          : anyDecimal(a, b, factory);
     }
 
     @Override
@@ -235,7 +308,7 @@ public final class SqlTypes {
         RelDataTypeFactory factory, RelDataType a, RelDataType b) {
       return areIntegers(a, b)
           ? like(a, b, SqlTypeName.BIGINT, factory)
-          : super.deriveDecimalMultiplyType(factory, a, b);
+          : anyDecimal(a, b, factory);
     }
 
     @Override
@@ -243,7 +316,7 @@ public final class SqlTypes {
         RelDataTypeFactory factory, RelDataType a, RelDataType b) {
       return areIntegers(a, b)
           ? like(a, b, SqlTypeName.DOUBLE, factory)
-          : super.deriveDecimalDivideType(factory, a, b);
+          : anyDecimal(a, b, factory);
     }
 
     @Override
@@ -261,6 +334,15 @@ public final class SqlTypes {
     @Override
     public RelDataType deriveCovarType(RelDataTypeFactory factory, RelDataType a, RelDataType b) {
       return like(a, b, SqlTypeName.DOUBLE, factory);
+    }
+
+    /** Arithmetic on decimals keeps its digits. Null if a float takes part. */
+    private static @Nullable RelDataType anyDecimal(
+        RelDataType a, RelDataType b, RelDataTypeFactory factory) {
+      return SqlTypeUtil.isExactNumeric(a) && SqlTypeUtil.isExactNumeric(b)
+          ? factory.createTypeWithNullability(
+              of(Type.DECIMAL.bit(), factory), a.isNullable() || b.isNullable())
+          : null;
     }
 
     private static boolean areIntegers(RelDataType a, RelDataType b) {

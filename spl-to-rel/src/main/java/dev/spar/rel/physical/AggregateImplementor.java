@@ -2,19 +2,13 @@ package dev.spar.rel.physical;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
-import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
-import dev.spar.core.aggregate.CountDistinct;
 import dev.spar.core.aggregate.First;
-import dev.spar.core.aggregate.Max;
-import dev.spar.core.aggregate.Median;
-import dev.spar.core.aggregate.Min;
-import dev.spar.core.aggregate.Sum;
-import dev.spar.core.aggregate.Variance;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
-import dev.spar.core.expr.Coalesce;
+import dev.spar.core.error.ErrorCode;
+import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.group.Grouping;
@@ -28,13 +22,15 @@ import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.step.OrElse;
 import dev.spar.core.step.Step;
-import dev.spar.rel.algebra.SqlAggregates;
+import dev.spar.core.window.WindowCall.Summary;
 import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.metadata.Metadata;
 import dev.spar.rel.schema.ColumnUse;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -45,30 +41,16 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.fun.SqlAbstractGroupFunction;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code group by} and {@code distinct} as a {@link Groups} step, whose groups come in key order.
+ * {@code group by}, grouping sets and {@code distinct} as a {@link Groups} step, whose groups come
+ * in key order.
  */
 final class AggregateImplementor {
-  private static final Set<SqlKind> KNOWN =
-      Set.of(
-          SqlKind.COUNT,
-          SqlKind.SUM,
-          SqlKind.SUM0,
-          SqlKind.AVG,
-          SqlKind.MIN,
-          SqlKind.MAX,
-          SqlKind.ANY_VALUE,
-          SqlKind.STDDEV_POP,
-          SqlKind.STDDEV_SAMP,
-          SqlKind.VAR_POP,
-          SqlKind.VAR_SAMP,
-          SqlKind.LITERAL_AGG,
-          SqlKind.SINGLE_VALUE);
-
   private final Implementor implementor;
   private final LogicalAggregate aggregate;
   private final RexBuilder rex;
@@ -85,112 +67,161 @@ final class AggregateImplementor {
     return keys.isEmpty() ? groups : new SpillingGroups(groups);
   }
 
-  /** Null if it needs Calcite's operator. */
-  @Nullable Relation lower() {
-    if (aggregate.getGroupType() != LogicalAggregate.Group.SIMPLE
-        || !aggregate.getAggCallList().stream().allMatch(AggregateImplementor::isKnown)) {
-      return null;
-    }
+  Relation lower() {
     ColumnUse[] uses = ColumnUse.all(aggregate.getInput(), ColumnUse.NONE);
     RelOptUtil.getAllFields(aggregate).forEach(field -> ColumnUse.INSPECTED.addTo(uses, field));
     Relation input = implementor.lower(aggregate.getInput(), uses);
     RexTranslator translator = implementor.over(input);
     List<String> names = Implementor.namesOf(aggregate);
-    List<NamedExpr> keys = new ArrayList<>();
-    for (int key : aggregate.getGroupSet()) {
-      keys.add(new NamedExpr(translator.column(key), FieldName.of(names.get(keys.size()))));
-    }
+    List<AggregateCall> calls = aggregate.getAggCallList();
     List<NamedAggregate> values = new ArrayList<>();
-    List<@Nullable Object> ofNothing = new ArrayList<>();
-    for (AggregateCall call : aggregate.getAggCallList()) {
-      FieldName name = FieldName.of(names.get(keys.size() + values.size()));
-      values.add(new NamedAggregate(translate(call, translator), name));
-      ofNothing.add(
-          switch (call.getAggregation().getKind()) {
-            case COUNT, SUM0 -> 0;
-            case LITERAL_AGG -> SqlTypes.valueOf((RexLiteral) call.rexList.get(0));
-            default -> null;
-          });
+    for (int i = 0; i < calls.size(); i++) {
+      if (!isGrouping(calls.get(i))) {
+        values.add(
+            new NamedAggregate(
+                translate(calls.get(i), translator),
+                FieldName.of(names.get(aggregate.getGroupCount() + i))));
+      }
     }
-    boolean streams =
-        Metadata.ascendsBy(
-            aggregate.getInput(),
-            aggregate.getGroupSet().asList().stream()
-                .map(key -> rex.makeInputRef(aggregate.getInput(), key))
-                .toList());
-    Plan plan =
-        implementor.then(
-            input.plan(),
-            streams
-                ? new Groups(
-                    new Grouping(keys, Grouping.Kind.ADJACENT, false), values, Layout.USUAL)
-                : groups(keys, values));
-    if (keys.isEmpty()) {
-      Store row = new Store(Shape.of(names));
-      row.append(ofNothing.toArray());
-      plan = implementor.then(plan, new OrElse(Seq.table(row)));
+    Plan plan;
+    if (aggregate.getGroupSets().size() > 1 || values.size() < calls.size()) {
+      plan = bySets(input, uses, names, values);
+    } else {
+      List<NamedExpr> keys = new ArrayList<>();
+      List<RexNode> columns = new ArrayList<>();
+      for (int key : aggregate.getGroupSet()) {
+        keys.add(new NamedExpr(translator.column(key), FieldName.of(names.get(keys.size()))));
+        columns.add(column(key));
+      }
+      plan =
+          implementor.then(
+              input.plan(),
+              Metadata.ascendsBy(aggregate.getInput(), columns)
+                  ? new Groups(
+                      new Grouping(keys, Grouping.Kind.ADJACENT, false), values, Layout.USUAL)
+                  : groups(keys, values));
     }
-    return new Relation(plan, names);
+    Store ofNothing = new Store(Shape.of(names));
+    aggregate.getGroupSets().stream()
+        .filter(ImmutableBitSet::isEmpty)
+        .forEach(none -> ofNothing.append(totalOfNothing()));
+    Seq totals = Seq.table(ofNothing);
+    return new Relation(
+        totals.isEmpty() ? plan : implementor.then(plan, new OrElse(totals)), names);
   }
 
-  private static boolean isKnown(AggregateCall call) {
-    SqlKind kind = call.getAggregation().getKind();
-    return (KNOWN.contains(kind) || call.getAggregation().equals(SqlAggregates.MEDIAN))
-        && call.distinctKeys == null
-        && call.getArgList().size() <= 1
-        && (!call.isDistinct()
-            || kind == SqlKind.COUNT
-            || kind == SqlKind.MIN
-            || kind == SqlKind.MAX);
+  /** Groups a copy of the rows for each grouping set, in which the keys that it lacks are null. */
+  private Plan bySets(
+      Relation input, ColumnUse[] uses, List<String> names, List<NamedAggregate> values) {
+    List<String> read =
+        IntStream.range(0, uses.length)
+            .filter(i -> uses[i] != ColumnUse.NONE)
+            .mapToObj(input.fields()::get)
+            .distinct()
+            .toList();
+    List<ImmutableBitSet> sets = aggregate.getGroupSets();
+    Set<String> taken = new HashSet<>(read);
+    List<Expand.Added> added = new ArrayList<>();
+    List<NamedExpr> keys = new ArrayList<>();
+    for (int column = 0; column <= names.size(); column++) {
+      String field =
+          SqlValidatorUtil.uniquify(
+              "key " + (keys.size() + 1), taken, SqlValidatorUtil.EXPR_SUGGESTER);
+      if (column < aggregate.getGroupCount()) {
+        int key = aggregate.getGroupSet().nth(column);
+        added.add(
+            new Expand.Added(
+                field,
+                input.fields().get(key),
+                sets.stream().<Object>map(set -> set.get(key)).toList()));
+      } else if (column == names.size()) {
+        // The number of the set tells a key that it lacks from one that is null.
+        added.add(
+            new Expand.Added(
+                field,
+                null,
+                IntStream.range(0, sets.size()).<Object>mapToObj(set -> set).toList()));
+      } else {
+        AggregateCall call = aggregate.getAggCallList().get(column - aggregate.getGroupCount());
+        if (!isGrouping(call)) {
+          continue;
+        }
+        added.add(
+            new Expand.Added(
+                field, null, sets.stream().<Object>map(set -> grouping(call, set)).toList()));
+      }
+      String name =
+          column < names.size()
+              ? names.get(column)
+              : SqlValidatorUtil.uniquify(
+                  "grouping set", new HashSet<>(names), SqlValidatorUtil.EXPR_SUGGESTER);
+      keys.add(
+          new NamedExpr(implementor.environment.inLoop(Exprs.field(field)), FieldName.of(name)));
+    }
+    return implementor.then(
+        implementor.then(input.plan(), new Expand(Shape.of(read), added, sets.size())),
+        groups(keys, values));
+  }
+
+  private static boolean isGrouping(AggregateCall call) {
+    return call.getAggregation() instanceof SqlAbstractGroupFunction;
+  }
+
+  /** A bit for each of its arguments, which is 1 if the set lacks that key. */
+  private static long grouping(AggregateCall call, ImmutableBitSet set) {
+    return call.getArgList().stream()
+        .mapToLong(key -> set.get(key) ? 0 : 1)
+        .reduce(0, (bits, bit) -> 2 * bits + bit);
+  }
+
+  private @Nullable Object[] totalOfNothing() {
+    List<@Nullable Object> row =
+        new ArrayList<>(Collections.nCopies(aggregate.getGroupCount(), null));
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      row.add(
+          switch (call.getAggregation().getKind()) {
+            case COUNT, REGR_COUNT, SUM0 -> 0;
+            case LITERAL_AGG -> SqlTypes.valueOf((RexLiteral) call.rexList.get(0));
+            default -> isGrouping(call) ? (Object) grouping(call, ImmutableBitSet.of()) : null;
+          });
+    }
+    return row.toArray();
+  }
+
+  private RexNode column(int index) {
+    return rex.makeInputRef(aggregate.getInput(), index);
   }
 
   private AggregateExpr translate(AggregateCall call, RexTranslator translator) {
-    SqlKind kind = call.getAggregation().getKind();
-    RexNode argument =
-        !call.getArgList().isEmpty()
-            ? rex.makeInputRef(aggregate.getInput(), call.getArgList().get(0))
-            : call.rexList.isEmpty() ? rex.makeExactLiteral(BigDecimal.ONE) : call.rexList.get(0);
-    if (kind == SqlKind.COUNT && !call.isDistinct() && SqlTypeUtil.isBoolean(argument.getType())) {
-      argument =
-          rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, argument); // SPL's count passes over false.
+    if (call.distinctKeys != null) {
+      throw new SplException(ErrorCode.UNSUPPORTED, "within distinct is not supported");
     }
-    if (call.hasFilter()) {
-      argument =
-          rex.makeCall(
-              SqlStdOperatorTable.CASE,
-              rex.makeInputRef(aggregate.getInput(), call.filterArg),
-              argument,
-              rex.makeNullLiteral(argument.getType()));
+    List<RexNode> arguments = new ArrayList<>(call.rexList);
+    call.getArgList().forEach(argument -> arguments.add(column(argument)));
+    if (call.getAggregation().getKind() == SqlKind.SINGLE_VALUE) {
+      MemberExpr value = translator.member(arguments.get(0));
+      return around(
+          List.of(new First(value), new Count(implementor.environment.inLoop(Exprs.constant(1)))),
+          parts -> SqlScalars.call("single", "single(" + value + ")", List.of(), parts));
     }
-    MemberExpr value = translator.argumentOf(kind, argument);
-    return switch (kind) {
-      case COUNT ->
-          bare(call.isDistinct() ? new CountDistinct(value, false, true) : new Count(value));
-      case SUM -> bare(new Sum(value));
-      case SUM0 ->
-          around(
-              List.of(new Sum(value)),
-              parts ->
-                  new Coalesce(
-                      Exprs.text("sum(" + value + ")"),
-                      List.of(parts.get(0), Exprs.constant(0)),
-                      false));
-      case OTHER_FUNCTION -> bare(new Median(value, 1, 2));
-      case AVG -> bare(new Avg(value));
-      case MIN -> bare(new Min(value, false));
-      case STDDEV_POP, STDDEV_SAMP, VAR_POP, VAR_SAMP ->
-          bare(
-              new Variance(
-                  value,
-                  kind == SqlKind.STDDEV_SAMP || kind == SqlKind.VAR_SAMP,
-                  kind == SqlKind.STDDEV_POP || kind == SqlKind.STDDEV_SAMP));
-      case SINGLE_VALUE ->
-          around(
-              List.of(
-                  new First(value), new Count(implementor.environment.inLoop(Exprs.constant(1)))),
-              parts -> SqlScalars.call("single", "single(" + value + ")", List.of(), parts));
-      default -> bare(new Max(value));
-    };
+    Summary summary =
+        new AggregateTranslator(
+                translator,
+                aggregate.getInput(),
+                arguments,
+                call.hasFilter() ? column(call.filterArg) : null,
+                call.isDistinct())
+            .translate(
+                call.getAggregation(),
+                translator.sortKeys(call.getCollation()),
+                call.ignoreNulls());
+    String text =
+        call.getAggregation().getName().toLowerCase(Locale.ROOT) + "(" + summary.aggregate() + ")";
+    return summary.finish().equals(AggregateTranslator.AS_IS)
+        ? bare(summary.aggregate())
+        : around(
+            List.of(summary.aggregate()),
+            parts -> SqlScalars.call("finish", text, List.of(summary.finish()), parts));
   }
 
   private AggregateExpr bare(Aggregate only) {

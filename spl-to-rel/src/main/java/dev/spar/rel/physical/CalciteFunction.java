@@ -7,6 +7,7 @@ import dev.spar.rel.sql.SqlErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
@@ -21,6 +22,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One scalar call that Calcite compiles, so that the step around it can stay Spar's own. */
@@ -48,7 +50,8 @@ public final class CalciteFunction {
             new RexShuttle() {
               @Override
               public RexNode visitCall(RexCall part) {
-                return part.equals(node) || !SqlTypes.isPlain(part.getType())
+                return part.equals(node)
+                        || !(SqlTypes.isPlain(part.getType()) || isPlainArray(part.getType()))
                     ? super.visitCall(part)
                     : operand(part);
               }
@@ -83,14 +86,18 @@ public final class CalciteFunction {
         random ? "draw" : "apply", function.describe(operands), List.of(function), operands);
   }
 
+  static boolean isPlainArray(RelDataType type) {
+    return SqlTypeUtil.isArray(type)
+        && SqlTypes.isPlain(Objects.requireNonNull(type.getComponentType()));
+  }
+
   @Nullable Object apply(List<@Nullable Object> values) {
     @Nullable Object[] row = new Object[values.size()];
     try {
       for (int i = 0; i < row.length; i++) {
         row[i] = SqlTypes.toCalcite(values.get(i), types.get(i));
       }
-      return SqlTypes.fromCalcite(
-          code.apply(environment.dataContext("inputRecord", row))[0], call.getType());
+      return SqlTypes.fromCalcite(code.apply(environment.dataContext(row))[0], call.getType());
     } catch (RuntimeException | AssertionError | ExceptionInInitializerError e) {
       throw SqlErrors.failed(describe(values.stream().map(Exprs::constant).toList()), e);
     }

@@ -1,5 +1,6 @@
 package dev.spar.rel.physical;
 
+import dev.spar.core.data.Seq;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Comparison;
@@ -8,6 +9,7 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Logic;
+import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.value.Escapes;
 import dev.spar.core.value.Texts;
@@ -55,6 +57,18 @@ final class Exprs {
     return new Choice(text("if(" + cases + ";" + otherwise + ")"), null, branches, otherwise);
   }
 
+  static Expr operation(Operation.Kind kind, Expr left, Expr right) {
+    return new Operation(text("(" + left + kind.symbol() + right + ")"), kind, left, right);
+  }
+
+  static Expr negated(Expr value) {
+    return new Prefix(text("-" + value), Prefix.Kind.MINUS, value);
+  }
+
+  static String callText(String name, List<Expr> operands) {
+    return operands.stream().map(Expr::toString).collect(Collectors.joining(", ", name + "(", ")"));
+  }
+
   static Expr field(String name) {
     return Current.field(new Location("", "", name, 0, name.length()), Field.named(name));
   }
@@ -64,7 +78,11 @@ final class Exprs {
         text(
             value == null
                 ? "null"
-                : value instanceof String string ? Escapes.quote(string) : Texts.of(value)),
+                : value instanceof String string
+                    ? Escapes.quote(string)
+                    : value instanceof Seq members
+                        ? members.size() + " values"
+                        : Texts.exact(value)),
         value);
   }
 

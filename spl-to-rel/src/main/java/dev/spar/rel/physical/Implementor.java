@@ -1,9 +1,13 @@
 package dev.spar.rel.physical;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Expr;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
@@ -11,7 +15,6 @@ import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Recursion;
 import dev.spar.core.plan.Spool;
 import dev.spar.core.sort.Sort;
-import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
 import dev.spar.core.sort.TopN;
 import dev.spar.core.source.Source;
@@ -31,16 +34,20 @@ import dev.spar.rel.schema.TableType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.plan.RelDigest;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.TableSpool;
+import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -49,8 +56,12 @@ import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Makes a plan of steps from relational algebra, computing only the columns that are used. */
 public final class Implementor {
@@ -64,7 +75,6 @@ public final class Implementor {
 
   private final Map<RelDigest, Integer> occurrences = new HashMap<>();
   private final Map<RelDigest, Relation> spools = new HashMap<>();
-  private boolean usedCalciteOperator;
 
   /**
    * @param exact whether a fraction in a column of integers matters
@@ -84,14 +94,27 @@ public final class Implementor {
       countAggregates(query);
     }
     Relation rows = lower(query, ColumnUse.all(query, ColumnUse.PASSED));
-    Plan named = renamed(rows, ColumnUse.all(query, ColumnUse.PASSED), names);
-    return then(named, new OrElse(Seq.table(new Store(Shape.of(names)))))
+    List<NamedExpr> fields = new ArrayList<>();
+    Column[] none = new Column[names.size()];
+    for (int i = 0; i < none.length; i++) {
+      RexNode value = environment.rex.makeInputRef(query, i);
+      if (SqlTypeUtil.isInterval(value.getType())) {
+        // SPL has no such type, and a bare number would not show its unit.
+        value =
+            environment.rex.makeAbstractCast(
+                SqlTypes.of(Type.STRING.bit(), environment.rex.getTypeFactory()), value, false);
+      }
+      fields.add(new NamedExpr(over(rows).member(value), FieldName.of(names.get(i))));
+      none[i] = Column.nulls(SqlTypes.ofValues(value.getType()), 0);
+    }
+    return then(
+            then(rows.plan(), projection(fields)), new OrElse(Seq.table(Shape.of(names), none, 0)))
         .withEstimate(rowsOf(query));
   }
 
   Relation lower(RelNode rel, ColumnUse[] uses) {
     environment.context.job().checkCancelled();
-    Relation lowered = null;
+    Relation lowered;
     if (rel instanceof TableScan scan) {
       lowered = scan(scan, uses);
     } else if (rel instanceof LogicalValues values) {
@@ -113,9 +136,18 @@ public final class Implementor {
       lowered = union(union, uses);
     } else if (rel instanceof RepeatUnion recursive) {
       lowered = recursion(recursive);
+    } else if (rel instanceof SetOp operation) {
+      lowered = intersectOrExcept(operation);
+    } else if (rel instanceof Uncollect unnest) {
+      lowered = new UnnestImplementor(this, null).alone(unnest);
+    } else if (rel instanceof Correlate lateral) {
+      lowered = new UnnestImplementor(this, lateral).lateral(lateral, uses);
+    } else {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED,
+          rel.getRelTypeName().replace("Logical", "").toLowerCase(Locale.ROOT)
+              + " is not supported");
     }
-    usedCalciteOperator |= lowered == null;
-    lowered = lowered != null ? lowered : CalciteOperator.lower(rel, this);
     return lowered.plan().estimate() == Plan.NO_ESTIMATE
         ? new Relation(lowered.plan().withEstimate(rowsOf(rel)), lowered.fields())
         : lowered;
@@ -126,12 +158,12 @@ public final class Implementor {
   }
 
   /** One that the query has several times, as a table of {@code with} may be, is computed once. */
-  private @Nullable Relation aggregate(LogicalAggregate aggregate) {
+  private Relation aggregate(LogicalAggregate aggregate) {
     RelDigest digest = aggregate.getRelDigest();
     Relation rows = spools.get(digest);
     if (rows == null) {
       rows = new AggregateImplementor(this, aggregate).lower();
-      if (rows != null && occurrences.getOrDefault(digest, 0) > 1) {
+      if (occurrences.getOrDefault(digest, 0) > 1) {
         Source spool =
             new Spool(
                 rows.plan().withEstimate(rowsOf(aggregate)), rows.fields(), environment.context);
@@ -152,9 +184,8 @@ public final class Implementor {
     }
   }
 
-  /** If so, the algebra's planner has been changed, and the plan refers to it. */
-  public boolean usedCalciteOperator() {
-    return usedCalciteOperator;
+  static Step projection(List<NamedExpr> fields) {
+    return new Project(fields, false, false);
   }
 
   Plan then(Plan plan, Step step) {
@@ -220,7 +251,7 @@ public final class Implementor {
     }
     return picked.size() == uses.length
         ? new Relation(input.plan(), picked)
-        : new Relation(then(input.plan(), new Project(fields, false, false)), names);
+        : new Relation(then(input.plan(), projection(fields)), names);
   }
 
   /** Records with just the columns that are used, under these names. */
@@ -231,7 +262,7 @@ public final class Implementor {
         fields.add(new NamedExpr(over(input).column(i), FieldName.of(names.get(i))));
       }
     }
-    return then(input.plan(), new Project(fields, false, false));
+    return then(input.plan(), projection(fields));
   }
 
   private Relation sort(LogicalSort sort, ColumnUse[] uses) {
@@ -242,14 +273,7 @@ public final class Implementor {
     long end = sort.fetch == null ? Long.MAX_VALUE : offset + count(sort.fetch);
     Plan plan = input.plan();
     if (!sort.getCollation().getKeys().isEmpty()) {
-      List<SortKey> keys = new ArrayList<>();
-      for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
-        boolean nullsLast = key.nullDirection == RelFieldCollation.NullDirection.LAST;
-        keys.add(
-            SortKey.of(
-                over(input).column(key.getFieldIndex()), key.direction.isDescending(), nullsLast));
-      }
-      SortKeys order = new SortKeys(keys, null);
+      SortKeys order = new SortKeys(over(input).sortKeys(sort.getCollation()), null);
       plan =
           then(
               plan,
@@ -295,10 +319,69 @@ public final class Implementor {
     if (union.all) {
       return new Relation(all, names);
     }
-    List<NamedExpr> keys = new ArrayList<>();
-    for (String name : names) {
-      keys.add(new NamedExpr(MemberExpr.field(name, environment.context), FieldName.of(name)));
-    }
+    List<NamedExpr> keys =
+        names.stream()
+            .map(
+                name ->
+                    new NamedExpr(MemberExpr.field(name, environment.context), FieldName.of(name)))
+            .toList();
     return new Relation(then(all, AggregateImplementor.groups(keys, List.of())), names);
+  }
+
+  /** Counts how often each input has each row, and gives the row as often as those counts say. */
+  private Relation intersectOrExcept(SetOp operation) {
+    RelBuilder builder =
+        RelFactories.LOGICAL_BUILDER
+            .create(operation.getCluster(), null)
+            .transform(config -> config.withBloat(-1));
+    int width = operation.getRowType().getFieldCount();
+    int inputs = operation.getInputs().size();
+    for (int input = 0; input < inputs; input++) {
+      builder.push(operation.getInput(input));
+      List<RexNode> values = new ArrayList<>(builder.fields());
+      for (int mark = 0; mark < inputs; mark++) {
+        values.add(builder.literal(mark == input ? 1 : 0));
+      }
+      builder.project(values);
+    }
+    builder.union(true, inputs);
+    builder.aggregate(
+        builder.groupKey(ImmutableBitSet.range(width)),
+        builder.fields().subList(width, width + inputs).stream().map(builder::sum).toList());
+    RexNode copies = builder.field(width);
+    for (RexNode count : builder.fields().subList(width + 1, width + inputs)) {
+      copies =
+          operation.kind == SqlKind.INTERSECT
+              ? builder.call(
+                  SqlStdOperatorTable.CASE, builder.lessThan(count, copies), count, copies)
+              : operation.all
+                  ? builder.call(SqlStdOperatorTable.MINUS, copies, count)
+                  : builder.call(
+                      SqlStdOperatorTable.CASE,
+                      builder.greaterThan(count, builder.literal(0)),
+                      builder.literal(0),
+                      copies);
+    }
+    Relation counts = lower(builder.peek(), ColumnUse.all(builder.peek(), ColumnUse.INSPECTED));
+    List<String> fields = counts.fields().subList(0, width);
+    Plan kept =
+        then(
+            counts.plan(),
+            new Select(over(counts).condition(builder.greaterThan(copies, builder.literal(0)))));
+    if (!operation.all) {
+      return new Relation(kept, fields);
+    }
+    Expr series =
+        SqlScalars.call(
+            SqlScalars.class, "series", List.of(), Exprs.constant(1), over(counts).value(copies));
+    return new Relation(
+        then(
+            kept,
+            new UnnestRows(
+                Shape.of(fields),
+                List.of(environment.inLoop(series)),
+                counts.fields().subList(width, width + 1),
+                false)),
+        fields);
   }
 }

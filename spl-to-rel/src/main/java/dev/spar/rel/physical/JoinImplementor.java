@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -41,11 +40,7 @@ final class JoinImplementor {
     leftCount = join.getLeft().getRowType().getFieldCount();
   }
 
-  /** Null if it needs Calcite's operator. */
-  @Nullable Relation lower(ColumnUse[] uses) {
-    if (!(join instanceof LogicalJoin)) {
-      return null;
-    }
+  Relation lower(ColumnUse[] uses) {
     List<RexCall> equalities = new ArrayList<>();
     List<RexNode> others = new ArrayList<>();
     for (RexNode term : RelOptUtil.conjunctions(join.getCondition())) {

@@ -11,7 +11,7 @@ import static dev.spar.rel.physical.Exprs.text;
 
 import com.google.common.collect.Range;
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Type;
+import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Choice;
 import dev.spar.core.expr.Coalesce;
@@ -19,21 +19,21 @@ import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Operation;
-import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.sort.SortKey;
 import dev.spar.rel.algebra.SqlAggregates;
 import dev.spar.rel.algebra.SqlTypes;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
@@ -42,7 +42,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Sarg;
@@ -88,6 +87,8 @@ final class RexTranslator {
 
   private final Environment environment;
   private final List<String> fields;
+  private final DateTranslator dates;
+  private final FunctionTranslator functions;
   private final Map<RexNode, Expr> translated = new HashMap<>();
 
   /**
@@ -96,10 +97,23 @@ final class RexTranslator {
   RexTranslator(Environment environment, List<String> fields) {
     this.environment = environment;
     this.fields = fields;
+    dates = new DateTranslator(this, environment);
+    functions = new FunctionTranslator(this, environment);
   }
 
   MemberExpr column(int index) {
     return environment.inLoop(field(fields.get(index)));
+  }
+
+  List<SortKey> sortKeys(RelCollation order) {
+    return order.getFieldCollations().stream()
+        .map(
+            key ->
+                SortKey.of(
+                    column(key.getFieldIndex()),
+                    key.direction.isDescending(),
+                    key.nullDirection == RelFieldCollation.NullDirection.LAST))
+        .toList();
   }
 
   MemberExpr member(RexNode node) {
@@ -113,10 +127,9 @@ final class RexTranslator {
     boolean adds =
         aggregate == SqlKind.SUM
             || aggregate == SqlKind.SUM0
-            || aggregate == SqlKind.OTHER_FUNCTION
             || SqlKind.AVG_AGG_FUNCTIONS.contains(aggregate);
     return adds && !SqlTypeUtil.isNumeric(node.getType())
-        ? environment.inLoop(function("number", List.of(node)))
+        ? environment.inLoop(SqlScalars.call(SqlScalars.class, "number", List.of(), value(node)))
         : member(node);
   }
 
@@ -139,7 +152,7 @@ final class RexTranslator {
   }
 
   /** A part that fails is left as it is, since perhaps no row will reach it. */
-  private Expr folded(Expr expr) {
+  Expr folded(Expr expr) {
     if (expr instanceof Constant
         || !expr.traits().isPure()
         || expr.traits().has(Traits.Flag.MEMBER)) {
@@ -181,33 +194,20 @@ final class RexTranslator {
       return nulls.isEmpty()
           ? result
           : choice(List.of(new Choice.Branch(logic(false, nulls), NULL)), result);
-    } else if (call.isA(SqlKind.EXTRACT) && SqlTypeUtil.isDatetime(operands.get(1).getType())) {
-      String unit =
-          String.valueOf(((RexLiteral) operands.get(0)).getValue()).toLowerCase(Locale.ROOT);
-      return Set.of("year", "month", "day").contains(unit)
-          ? function(unit, operands.subList(1, 2))
-          : null;
     } else if (call.getOperator().equals(SqlAggregates.SINGLE)) {
       return SqlScalars.call(
           "single", "single(" + value(operands.get(0)) + ")", List.of(), values(operands));
     } else if (SqlPatterns.has(call.getOperator())) {
       return SqlPatterns.call(call.getOperator(), values(operands));
-    } else if (!arePlain(call)) {
-      return null;
+    }
+    Expr function = dates.call(call);
+    function = function != null ? function : functions.call(call);
+    if (function != null || !arePlain(call)) {
+      return function;
     }
     return switch (call.getKind()) {
-      case CAST -> cast(operands.get(0), call.getType());
-      case ITEM ->
-          SqlTypeName.ANY == operands.get(0).getType().getSqlTypeName()
-              ? SqlScalars.call(
-                  "item",
-                  value(operands.get(0)) + "[" + value(operands.get(1)) + "]",
-                  List.of(),
-                  values(operands))
-              : null;
       case PLUS_PREFIX -> value(operands.get(0));
-      case MINUS_PREFIX ->
-          new Prefix(text("-" + value(operands.get(0))), Prefix.Kind.MINUS, value(operands.get(0)));
+      case MINUS_PREFIX -> Exprs.negated(value(operands.get(0)));
       case COALESCE -> new Coalesce(text("coalesce" + values(operands)), values(operands), false);
       case CASE -> {
         List<Choice.Branch> branches = new ArrayList<>();
@@ -250,69 +250,38 @@ final class RexTranslator {
     }
     List<RexNode> operands = ((RexCall) node).getOperands();
     boolean adds = guarded || node.isA(SqlKind.PLUS) || node.isA(SqlKind.MINUS);
-    Expr left = beside(arithmetic(operands.get(0), adds, nulls), operands.get(1));
-    Expr right = beside(arithmetic(operands.get(1), adds, nulls), operands.get(0));
+    Expr left = arithmetic(operands.get(0), adds, nulls);
+    Expr right = arithmetic(operands.get(1), adds, nulls);
     Operation.Kind kind =
         node.isA(SqlKind.DIVIDE) && SqlTypeUtil.isIntType(node.getType())
             ? Operation.Kind.QUOTIENT
             : Objects.requireNonNull(OPERATIONS.get(node.getKind()));
-    return new Operation(text("(" + left + kind.symbol() + right + ")"), kind, left, right);
+    return Exprs.operation(kind, left, right);
   }
 
-  /** Beside a decimal, a float constant means the digits that were written. */
-  private static Expr beside(Expr value, RexNode other) {
-    return SqlTypeUtil.isDecimal(other.getType())
-            && value instanceof Constant fixed
-            && fixed.value() instanceof Double real
-            && Double.isFinite(real)
-        ? constant(BigDecimal.valueOf(real))
-        : value;
+  /** A result, or null if one of the operands is. */
+  Expr unlessNull(List<RexNode> operands, Expr result) {
+    List<Expr> nulls =
+        operands.stream()
+            .filter(this::mayBeNull)
+            .map(operand -> equality(true, value(operand), NULL))
+            .toList();
+    return nulls.isEmpty()
+        ? result
+        : choice(List.of(new Choice.Branch(logic(false, nulls), NULL)), result);
+  }
+
+  /** The value of what must be the same for all rows. */
+  @Nullable Object constantOf(RexNode node, String what) {
+    if (!RelOptUtil.InputFinder.bits(node).isEmpty()) {
+      throw new SplException(ErrorCode.UNSUPPORTED, what + " must be a constant");
+    }
+    return value(node).eval(environment.context);
   }
 
   private boolean mayBeNull(RexNode node) {
     return node.getType().isNullable()
         && !(value(node) instanceof Constant fixed && fixed.value() != null);
-  }
-
-  private @Nullable Expr cast(RexNode operand, RelDataType target) {
-    RelDataType source = operand.getType();
-    if (SqlTypeUtil.equalSansNullability(environment.rex.getTypeFactory(), source, target)
-        || source.getSqlTypeName() == SqlTypeName.NULL
-        || (SqlTypeUtil.isIntType(source) && target.getSqlTypeName() == SqlTypeName.BIGINT)
-        || (SqlTypeUtil.isCharacter(source)
-            && target.getSqlTypeName() == SqlTypeName.VARCHAR
-            && target.getPrecision() < 0)) {
-      return value(operand);
-    }
-    if (target.getSqlTypeName() == SqlTypeName.ANY) {
-      return value(operand);
-    } else if (source.getSqlTypeName() == SqlTypeName.ANY) {
-      // Its text is what Calcite can read as any other type.
-      Expr text = function("text", List.of(operand));
-      RelDataType string = SqlTypes.of(Type.STRING.bit(), environment.rex.getTypeFactory());
-      RexNode standIn = environment.rex.makeAbstractCast(string, operand, false);
-      translated.put(standIn, text);
-      return string.equals(target)
-          ? text
-          : value(environment.rex.makeAbstractCast(target, standIn, false));
-    }
-    if (SqlTypeUtil.isApproximateNumeric(source)
-        && SqlTypeUtil.isIntType(target)
-        && !isRounded(operand)) {
-      // Calcite would cut off a float's fraction, though it rounds a decimal's.
-      return value(
-          environment.rex.makeAbstractCast(
-              target, environment.rex.makeCall(SqlStdOperatorTable.ROUND, operand), false));
-    }
-    return SqlTypeUtil.isNumeric(source) && SqlTypeUtil.isApproximateNumeric(target)
-        ? function("toFloat", List.of(operand))
-        : null;
-  }
-
-  private static boolean isRounded(RexNode node) {
-    return node instanceof RexCall call
-        && call.getOperator().equals(SqlStdOperatorTable.ROUND)
-        && call.operandCount() == 1;
   }
 
   /** Without a cast that only serves to compare unlike numbers or dates, which SPL does anyway. */
@@ -322,8 +291,9 @@ final class RexTranslator {
     }
     RexNode operand = ((RexCall) node).getOperands().get(0);
     boolean needless =
-        (SqlTypeUtil.isIntType(operand.getType())
-                && SqlTypeUtil.isApproximateNumeric(node.getType()))
+        (SqlTypeUtil.isExactNumeric(operand.getType())
+                && (SqlTypeUtil.isApproximateNumeric(node.getType())
+                    || SqlTypes.isAnyDecimal(node.getType())))
             || (SqlTypeUtil.isDate(operand.getType())
                 && node.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP);
     return needless ? operand : node;
@@ -332,7 +302,7 @@ final class RexTranslator {
   List<Expr> comparands(RexCall call) {
     RexNode a = widened(call.getOperands().get(0));
     RexNode b = widened(call.getOperands().get(1));
-    return List.of(beside(value(a), b), beside(value(b), a));
+    return List.of(value(a), value(b));
   }
 
   /** A test of whether a condition has this truth, and so is not unknown. */
@@ -426,10 +396,5 @@ final class RexTranslator {
 
   private List<Expr> values(List<RexNode> nodes) {
     return nodes.stream().map(this::value).toList();
-  }
-
-  private Expr function(String name, List<RexNode> operands) {
-    return SqlScalars.call(
-        name, name + "(" + value(operands.get(0)) + ")", List.of(), values(operands));
   }
 }

@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +23,7 @@ public final class SqlPatterns {
           "ILIKE", "ilike",
           "SIMILAR TO", "similar",
           "REGEXP_LIKE", "regexpLike",
-          "REGEXP_EXTRACT", "regexpExtract",
-          "REGEXP_REPLACE", "regexpReplace");
-  private static final Pattern BACKSLASHED = Pattern.compile("\\\\(?:(\\d)|.)");
+          "REGEXP_EXTRACT", "regexpExtract");
 
   private SqlPatterns() {}
 
@@ -44,9 +40,7 @@ public final class SqlPatterns {
             && fixed.value() instanceof String pattern
             && !pattern.contains("_")
             && !pattern.contains("\\");
-    String text =
-        operator.getName().toLowerCase(Locale.ROOT)
-            + operands.stream().map(Expr::toString).collect(Collectors.joining(", ", "(", ")"));
+    String text = Exprs.callText(operator.getName().toLowerCase(Locale.ROOT), operands);
     return SqlScalars.call(
         SqlPatterns.class, onlyRuns ? "likeRuns" : name, text, List.of(), operands);
   }
@@ -126,25 +120,5 @@ public final class SqlPatterns {
       match = match.find() ? match : null;
     }
     return match == null ? null : match.group(match.groupCount());
-  }
-
-  @SplFunction(
-      form = "regexpReplace(text, regex, replacement)",
-      doc = "With every match replaced. A group is $1, as in Java, or \\1, as in most databases.")
-  public static String regexpReplace(
-      String text, String regex, String replacement, Context context) {
-    Matcher match = Regex.of(regex, false, false).find(text, context.job());
-    if (match == null) {
-      return text;
-    }
-    String forJava =
-        BACKSLASHED
-            .matcher(replacement)
-            .replaceAll(escape -> escape.group(1) == null ? "$0" : "\\$$1");
-    try {
-      return match.replaceAll(forJava);
-    } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-      throw SplException.badArgument("'" + replacement + "' is no replacement: " + e.getMessage());
-    }
   }
 }

@@ -1,8 +1,9 @@
 package dev.spar.rel.physical;
 
+import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Temporals;
+import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
@@ -12,13 +13,12 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.key.KeyTable;
-import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import java.lang.reflect.Method;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +31,11 @@ public final class SqlScalars {
   /** A call of the function of that name, whose fixed arguments come first. */
   static Expr call(String name, String text, List<Object> fixed, List<Expr> operands) {
     return call(SqlScalars.class, name, text, fixed, operands);
+  }
+
+  /** A call that plans show by its name and its operands. */
+  static Expr call(Class<?> home, String name, List<Object> fixed, Expr... operands) {
+    return call(home, name, Exprs.callText(name, List.of(operands)), fixed, List.of(operands));
   }
 
   /** Likewise of another class. Parameters for which no operand is left get null. */
@@ -49,7 +54,9 @@ public final class SqlScalars {
       Class<?> type = takesList ? Object.class : types.get(fixed.size() + values.size());
       values.add(
           new Argument.Evaluated(
-              operand, new Conversion(name, "value", type), takesList || name.equals("single")));
+              operand,
+              new Conversion(name, "value", type),
+              takesList || name.equals("single") || name.equals("finish")));
     }
     List<Argument> arguments = new ArrayList<>(fixed.stream().map(Argument.Fixed::new).toList());
     arguments.addAll(takesList ? List.of(new Argument.Repeated(values)) : values);
@@ -61,38 +68,6 @@ public final class SqlScalars {
         new Invocation(name, method, method.getAnnotation(SplFunction.class), null, arguments));
   }
 
-  private static LocalDate date(Object temporal) {
-    return Temporals.date(Temporals.micros(temporal));
-  }
-
-  @SplFunction(form = "year(date)", doc = "The year of a date.")
-  public static int year(Object date) {
-    return date(date).getYear();
-  }
-
-  @SplFunction(form = "month(date)", doc = "The month of a date.")
-  public static int month(Object date) {
-    return date(date).getMonthValue();
-  }
-
-  @SplFunction(form = "day(date)", doc = "The day of the month.")
-  public static int day(Object date) {
-    return date(date).getDayOfMonth();
-  }
-
-  @SplFunction(form = "toFloat(number)", doc = "A number as a float.")
-  public static double toFloat(Object number) {
-    return ((Number) number).doubleValue();
-  }
-
-  public static double toFloat(long number) {
-    return (double) number;
-  }
-
-  public static double toFloat(double number) {
-    return number;
-  }
-
   @SplFunction(form = "number(value)", doc = "A value of no one type, which must be a number.")
   public static Number number(Object value) {
     if (value instanceof Number number) {
@@ -101,9 +76,43 @@ public final class SqlScalars {
     throw SplException.typeMismatch("a number is needed, not " + Values.describe(value));
   }
 
-  @SplFunction(form = "text(value)", doc = "A value of no one type, as text.")
-  public static String text(Object value) {
-    return Texts.of(value);
+  @SplFunction(form = "addTexts(left, right)", doc = "Fails, since + does not join text.")
+  public static double addTexts(Object left, Object right) {
+    throw SplException.typeMismatch(
+            "cannot add " + Values.describe(left) + " and " + Values.describe(right))
+        .hint(
+            "To join text, write a || b or concat(a, b). To add numbers that are text, cast them.");
+  }
+
+  @SplFunction(form = "array(value, ...)", doc = "A sequence of values.")
+  public static Seq array(List<@Nullable Object> values) {
+    return Seq.copyOf(values);
+  }
+
+  @SplFunction(form = "cardinality(items)", doc = "The length of a sequence.")
+  public static int cardinality(Seq items) {
+    return items.size();
+  }
+
+  @SplFunction(form = "series(first, last, step)", doc = "The integers from one to another.")
+  public static Seq series(long first, long last, @Nullable Integer step) {
+    int stride = step == null ? 1 : step;
+    if (stride == 0) {
+      throw SplException.badArgument("the step of generate_series cannot be 0");
+    }
+    long count = Math.max(0, Math.floorDiv(Arithmetic.subtract(last, first), stride) + 1);
+    if (count >= Integer.MAX_VALUE) {
+      throw new SplException(ErrorCode.LIMIT, "a series has more than 2 billion values");
+    }
+    return Seq.counting(first, (int) count, stride);
+  }
+
+  @SplFunction(
+      form = "finish(function, state)",
+      doc = "The result of an aggregate, given its state.")
+  public static @Nullable Object finish(
+      UnaryOperator<@Nullable Object> function, @Nullable Object state) {
+    return function.apply(state);
   }
 
   @SplFunction(form = "isAmong(choices, value)", doc = "Whether a value is in a list.")

@@ -1,5 +1,8 @@
 package dev.spar.rel.physical;
 
+import com.google.common.base.Enums;
+import dev.spar.core.aggregate.Median;
+import dev.spar.core.aggregate.Percentile;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -9,36 +12,30 @@ import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.window.Frame;
 import dev.spar.core.window.WindowCall;
+import dev.spar.core.window.WindowCall.Summary;
 import dev.spar.core.window.Windowed;
 import dev.spar.rel.schema.ColumnUse;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.jspecify.annotations.Nullable;
 
 /** A projection with window functions as {@link Windowed} steps, one for each way of sorting. */
 final class WindowImplementor {
@@ -52,8 +49,7 @@ final class WindowImplementor {
     this.project = project;
   }
 
-  /** Null if it needs Calcite's operator. */
-  @Nullable Relation lower(ColumnUse[] uses) {
+  Relation lower(ColumnUse[] uses) {
     int width = project.getInput().getRowType().getFieldCount();
     List<RexOver> windows = new ArrayList<>();
     RexShuttle extractor =
@@ -71,16 +67,6 @@ final class WindowImplementor {
     for (int i = 0; i < uses.length; i++) {
       uses[i].addTo(inputUses, values.get(i));
       values.set(i, uses[i] == ColumnUse.NONE ? values.get(i) : values.get(i).accept(extractor));
-    }
-    if (!windows.stream().allMatch(WindowImplementor::isKnown)) {
-      if (windows.stream()
-          .anyMatch(over -> over.isDistinct() || over.ignoreNulls() || excludes(over))) {
-        // Calcite's operator gives wrong answers for these.
-        throw new SplException(
-            ErrorCode.UNSUPPORTED,
-            "exclude, distinct or ignore nulls is not supported in this window");
-      }
-      return null;
     }
     Relation input = implementor.lower(project.getInput(), inputUses);
     List<String> fields = new ArrayList<>(input.fields());
@@ -126,60 +112,64 @@ final class WindowImplementor {
     return names;
   }
 
-  private static boolean isKnown(RexOver over) {
-    RexWindow window = over.getWindow();
-    return Arrays.stream(WindowCall.Kind.values())
-            .anyMatch(kind -> kind.name().equals(over.getKind().name()))
-        && (!over.isDistinct() || window.getLowerBound().isUnbounded())
-        && !(over.isA(SqlKind.COUNT) && over.getOperands().size() > 1)
-        && !excludes(over)
-        && Stream.of(window.getLowerBound(), window.getUpperBound())
-            .allMatch(
-                bound -> bound.getOffset() == null || bound.getOffset() instanceof RexLiteral);
-  }
-
-  private static boolean excludes(RexOver over) {
-    return over.getWindow().getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER;
-  }
-
   private WindowCall call(RexOver over, String name, RexTranslator translator) {
     RexWindow window = over.getWindow();
-    return new WindowCall(
-        WindowCall.Kind.valueOf(over.getKind().name()),
-        over.getOperands().stream()
-            .map(operand -> translator.argumentOf(over.getKind(), operand))
-            .toList(),
-        over.isDistinct(),
-        over.ignoreNulls(),
+    if (window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
+      throw new SplException(ErrorCode.UNSUPPORTED, "exclude is not supported in a window");
+    }
+    Frame frame =
         new Frame(
             !window.isRows(),
             bound(window.getLowerBound(), window, translator),
-            bound(window.getUpperBound(), window, translator)),
-        name);
+            bound(window.getUpperBound(), window, translator));
+    WindowCall.Kind kind =
+        Enums.getIfPresent(WindowCall.Kind.class, over.getKind().name()).orNull();
+    if (kind != null
+        && (!over.isDistinct() || window.getLowerBound().isUnbounded())
+        && !(over.isA(SqlKind.COUNT) && over.operandCount() > 1)) {
+      return new WindowCall(
+          kind,
+          over.getOperands().stream()
+              .map(operand -> translator.argumentOf(over.getKind(), operand))
+              .toList(),
+          over.isDistinct(),
+          over.ignoreNulls(),
+          frame,
+          name);
+    }
+    Summary summary =
+        new AggregateTranslator(
+                translator, project.getInput(), over.getOperands(), null, over.isDistinct())
+            .translate(over.getAggOperator(), List.of(), over.ignoreNulls());
+    if (summary.aggregate() instanceof Median median) {
+      summary = new Summary(new Percentile(median.value(), 0.5, false, false), summary.finish());
+    } else if (over.isA(SqlKind.COUNT) || over.isA(SqlKind.REGR_COUNT)) {
+      summary = new Summary(summary.aggregate(), AggregateTranslator::orZero);
+    }
+    return new WindowCall(summary, frame, name);
   }
 
   private Frame.Bound bound(RexWindowBound bound, RexWindow window, RexTranslator translator) {
     long sign = bound.isPreceding() ? -1 : 1;
-    if (!(bound.getOffset() instanceof RexLiteral offset)) {
+    RexNode offset = bound.getOffset();
+    if (offset == null) {
       return new Frame.Bound(bound.isUnbounded() ? sign * Frame.UNBOUNDED : 0, null);
     }
-    BigDecimal distance = Objects.requireNonNull(offset.getValueAs(BigDecimal.class));
+    if (!(translator.constantOf(offset, "the bound of a frame") instanceof Number distance)
+        || distance.doubleValue() < 0) {
+      throw SplException.badArgument("the bound of a frame cannot be null or negative");
+    }
     if (window.isRows()) {
-      return new Frame.Bound(
-          sign * distance.min(BigDecimal.valueOf(Frame.UNBOUNDED)).longValue(), null);
+      return new Frame.Bound(sign * Math.min(distance.longValue(), Frame.UNBOUNDED), null);
     }
     RexBuilder rex = implementor.environment.rex;
     RexFieldCollation key = window.orderKeys.get(0);
     boolean adds = bound.isPreceding() == key.getDirection().isDescending();
-    SqlIntervalQualifier unit = offset.getType().getIntervalQualifier();
     RexNode limit =
-        unit == null
-            ? rex.makeCall(
-                adds ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS, key.left, offset)
-            : rex.makeCall(
-                SqlStdOperatorTable.DATETIME_PLUS,
-                key.left,
-                rex.makeIntervalLiteral(adds ? distance : distance.negate(), unit));
+        rex.makeCall(
+            key.left.getType(),
+            adds ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS,
+            List.of(key.left, offset));
     return new Frame.Bound(0, translator.member(limit));
   }
 

@@ -5,6 +5,7 @@ import dev.spar.rel.rules.Optimizer;
 import dev.spar.rel.schema.TableType;
 import dev.spar.rel.sql.BoundSql;
 import dev.spar.rel.sql.Frontend;
+import dev.spar.rel.sql.LibraryForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +28,10 @@ record PreparedQuery(Key key, RelNode query, List<String> names, boolean joins) 
       CacheBuilder.newBuilder().maximumSize(MOST_KEPT).<Key, PreparedQuery>build().asMap();
 
   /** Everything that the algebra depends on. */
-  record Key(String sql, Map<String, TableType> tables) {}
+  record Key(String sql, Map<String, TableType> tables, Map<String, List<LibraryForm>> library) {}
 
   static PreparedQuery take(BoundSql bound, Map<String, TableType> tables) {
-    Key key = new Key(bound.sql(), tables);
+    Key key = new Key(bound.sql(), tables, bound.library());
     PreparedQuery idle = IDLE.remove(key);
     if (idle != null) {
       return idle;

@@ -40,7 +40,7 @@ public final class SqlQuery {
       SqlText text, List<Plan> plans, List<@Nullable Object> arguments, Context context) {
     this.text = text;
     this.context = context;
-    bound = new BoundSql(text, arguments);
+    bound = new BoundSql(text, arguments, context);
     for (int i = 0; i < plans.size(); i++) {
       tables.put(text.tables().get(i).name(), repeatable(plans.get(i), context));
     }
@@ -131,9 +131,7 @@ public final class SqlQuery {
               context, text.location(), bound.values(), new RexBuilder(SqlTypes.newFactory()));
       Implementor lowering = new Implementor(environment, typed, exact, prepared.joins());
       Plan plan = lowering.result(prepared.query(), prepared.names());
-      if (!lowering.usedCalciteOperator()) {
-        prepared.giveBack();
-      }
+      prepared.giveBack();
       return plan;
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
       throw SqlErrors.unsupported(e).at(text.location());

@@ -4,12 +4,14 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
+import dev.spar.core.expr.Context;
 import dev.spar.core.value.Values;
 import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.sql.SqlToken.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -29,9 +31,18 @@ public final class BoundSql {
   private final TreeMap<Integer, SqlToken> origins = new TreeMap<>();
   private final List<Object> values = new ArrayList<>();
   private final Map<String, Seq> lists = new HashMap<>();
+  private final Map<String, List<LibraryForm>> library = new HashMap<>();
 
-  public BoundSql(SqlText written, List<@Nullable Object> arguments) {
+  public BoundSql(SqlText written, List<@Nullable Object> arguments, Context context) {
     this.written = written;
+    for (String name : written.calls()) {
+      List<LibraryForm> forms = LibraryForm.find(name, "", context);
+      forms =
+          forms.isEmpty() ? LibraryForm.find(name.toLowerCase(Locale.ROOT), "", context) : forms;
+      if (!forms.isEmpty()) {
+        library.put(name, forms);
+      }
+    }
     if (arguments.size() < written.parameterCount()) {
       throw SplException.badArgument(
           "the query needs a value for each ?: it has %d, and got %d"
@@ -40,7 +51,8 @@ public final class BoundSql {
     SqlToken last = written.tokens().get(0);
     for (SqlToken token : written.tokens()) {
       sql.append(
-          token.start() == last.end()
+          token.start() >= 0
+                  && token.start() == last.end()
                   && token.kind() != Kind.PARAMETER
                   && last.kind() != Kind.PARAMETER
               ? ""
@@ -87,6 +99,11 @@ public final class BoundSql {
   /** The sequences among the arguments, by their names as tables. */
   public Map<String, Seq> lists() {
     return lists;
+  }
+
+  /** The functions of SPL that it calls, by their names in the query. */
+  public Map<String, List<LibraryForm>> library() {
+    return library;
   }
 
   /** What the user wrote for a stretch of {@link #sql}, given by lines and columns from 1. */

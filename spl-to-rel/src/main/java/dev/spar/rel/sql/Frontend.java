@@ -2,10 +2,11 @@ package dev.spar.rel.sql;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
-import dev.spar.rel.algebra.SqlAggregates;
 import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.metadata.Metadata;
 import dev.spar.rel.schema.TableType;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,69 +24,28 @@ import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
-import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
 
 /** Has Calcite parse and validate a query, and turn it into relational algebra. */
 public final class Frontend {
-  /** Beyond the standard's. Only those listed can be called, and none reaches outside the query. */
-  private static final SqlOperatorTable FUNCTIONS =
-      SqlOperatorTables.chain(
-          SqlStdOperatorTable.instance(),
-          SqlOperatorTables.of(
-              SqlAggregates.MEDIAN,
-              SqlLibraryOperators.ARRAY_AGG,
-              SqlLibraryOperators.BOOL_AND,
-              SqlLibraryOperators.BOOL_OR,
-              SqlLibraryOperators.CHR,
-              SqlLibraryOperators.CONCAT_FUNCTION_WITH_NULL,
-              SqlLibraryOperators.CONCAT_WS,
-              SqlLibraryOperators.DATE,
-              SqlLibraryOperators.ENDS_WITH,
-              SqlLibraryOperators.GREATEST_PG,
-              SqlLibraryOperators.GROUP_CONCAT,
-              SqlLibraryOperators.IF,
-              SqlLibraryOperators.IFNULL,
-              SqlLibraryOperators.ILIKE,
-              SqlLibraryOperators.INSTR,
-              SqlLibraryOperators.LEAST_PG,
-              SqlLibraryOperators.LEFT,
-              SqlLibraryOperators.LEN,
-              SqlLibraryOperators.LENGTH,
-              SqlLibraryOperators.LOG2,
-              SqlLibraryOperators.LPAD,
-              SqlLibraryOperators.LTRIM,
-              SqlLibraryOperators.MD5,
-              SqlLibraryOperators.NOT_ILIKE,
-              SqlLibraryOperators.NVL,
-              SqlLibraryOperators.POW,
-              SqlLibraryOperators.REGEXP_EXTRACT,
-              SqlLibraryOperators.REGEXP_LIKE,
-              SqlLibraryOperators.REGEXP_REPLACE_3,
-              SqlLibraryOperators.REPEAT,
-              SqlLibraryOperators.REVERSE,
-              SqlLibraryOperators.RIGHT,
-              SqlLibraryOperators.RPAD,
-              SqlLibraryOperators.RTRIM,
-              SqlLibraryOperators.SPLIT_PART,
-              SqlLibraryOperators.STARTS_WITH,
-              SqlLibraryOperators.STRING_AGG,
-              SqlLibraryOperators.SUBSTR_POSTGRESQL,
-              SqlLibraryOperators.TRY_CAST));
 
   private static final SqlConformance DIALECT =
       new SqlDelegatingConformance(SqlConformanceEnum.LENIENT) {
@@ -126,8 +86,8 @@ public final class Frontend {
                 CalciteConnectionProperty.CASE_SENSITIVE,
                 String.valueOf(tables.values().stream().anyMatch(Frontend::differsOnlyByCase))));
     SqlValidator validator =
-        SqlValidatorUtil.newValidator(
-            FUNCTIONS,
+        new QueryValidator(
+            SqlOperators.with(query.library()),
             catalog,
             types,
             SqlValidator.Config.DEFAULT
@@ -148,11 +108,55 @@ public final class Frontend {
     VolcanoPlanner planner = new VolcanoPlanner();
     planner.addRelTraitDef(ConventionTraitDef.INSTANCE);
     planner.addRelTraitDef(RelCollationTraitDef.INSTANCE);
+    planner.setExecutor(
+        (rex, constants, reduced) ->
+            constants.forEach(constant -> reduced.add(reduce(constant, rex))));
     RelOptCluster cluster = RelOptCluster.create(planner, new RexBuilder(types));
     cluster.setMetadataQuerySupplier(Metadata::forSql);
-    return new SqlToRelConverter(
-            null, validator, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERTER)
-        .convertQuery(valid, false, true);
+    RelRoot root =
+        new SqlToRelConverter(null, validator, catalog, cluster, Frontend::convertlet, CONVERTER)
+            .convertQuery(valid, false, true);
+    return query.sql().contains(SqlOperators.ASOF.getName())
+        ? root.withRel(root.rel.accept(new AsofJoins()))
+        : root;
+  }
+
+  /** Calcite would count the units between two times from their milliseconds, in 32 bits. */
+  private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+    if (call.getKind() == SqlKind.TIMESTAMP_DIFF
+        && call.operand(0) instanceof SqlIntervalQualifier unit) {
+      String name = unit.timeFrameName != null ? unit.timeFrameName : unit.getUnit().name();
+      return (converter, same) ->
+          converter
+              .getRexBuilder()
+              .makeCall(
+                  converter.getValidator().getValidatedNodeType(call),
+                  SqlOperators.WHOLE_UNITS,
+                  List.of(
+                      converter.getRexBuilder().makeLiteral(name),
+                      converter.convertExpression(call.operand(1)),
+                      converter.convertExpression(call.operand(2))));
+    }
+    return StandardConvertletTable.INSTANCE.get(call);
+  }
+
+  /**
+   * Makes a literal of a date that is written as a string, so that estimates can use it. Other
+   * constants wait for Spar's own evaluator, since Calcite's has other rules and no microseconds.
+   */
+  private static RexNode reduce(RexNode constant, RexBuilder rex) {
+    if (constant instanceof RexCall cast
+        && cast.isA(SqlKind.CAST)
+        && SqlTypeUtil.isDate(cast.getType())
+        && cast.getOperands().get(0) instanceof RexLiteral text
+        && SqlTypes.valueOf(text) instanceof String spelled) {
+      try {
+        return rex.makeLiteral((int) LocalDate.parse(spelled).toEpochDay(), cast.getType(), true);
+      } catch (DateTimeException | IllegalArgumentException otherwiseSpelled) {
+        return constant;
+      }
+    }
+    return constant;
   }
 
   private static boolean differsOnlyByCase(TableType table) {

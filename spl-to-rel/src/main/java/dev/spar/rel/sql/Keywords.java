@@ -58,7 +58,8 @@ final class Keywords {
     if (next.is("(") || RESERVED.contains(text) || AMBIVALENT.contains(text)) {
       return true;
     }
-    if (last.is("(") && TAKE_UNIT.contains(function)) {
+    if ((last.is("(") && TAKE_UNIT.contains(function))
+        || (function.equals("convert") && text.startsWith("sql_"))) {
       return true;
     }
     if (TIME_UNITS.contains(text)) {
@@ -68,6 +69,7 @@ final class Keywords {
     }
     boolean follows = next.kind() == Kind.NUMBER || next.kind() == Kind.PARAMETER;
     return switch (text) {
+      case "timestamptz" -> next.kind() == Kind.STRING;
       case "date", "time", "timestamp", "x" -> next.kind() == Kind.STRING;
       case "interval" -> follows || next.kind() == Kind.STRING;
       case "to" -> last.is("similar") || TIME_UNITS.contains(next.lowerCase());

@@ -12,6 +12,10 @@ import java.util.regex.Pattern;
 final class SqlLexer {
   private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
 
+  /** How one of JDBC's escapes begins. No SPL expression does. */
+  private static final Pattern ESCAPE =
+      Pattern.compile("(?i)\\{\\s*((?:d|t|ts|escape)(?=\\s*')|fn(?=\\s+\\w))");
+
   private final Location location;
   private final String text;
 
@@ -34,7 +38,10 @@ final class SqlLexer {
     if (first == '\'' || first == '"' || first == '`') {
       return token(first == '\'' ? Kind.STRING : Kind.QUOTED, start, endOfQuotes(start));
     } else if (first == '{') {
-      return token(Kind.EXPRESSION, start, endOfBraces(start));
+      Matcher escape = ESCAPE.matcher(text).region(start, text.length());
+      return escape.lookingAt()
+          ? token(Kind.SYMBOL, start, escape.end()).reading("{" + escape.group(1))
+          : token(Kind.EXPRESSION, start, endOfBraces(start));
     } else if (first == '?') {
       return token(Kind.PARAMETER, start, endOfRun(start + 1, c -> c >= '0' && c <= '9'));
     } else if (Character.isJavaIdentifierStart(first)) {
@@ -43,7 +50,10 @@ final class SqlLexer {
     Matcher number = NUMBER.matcher(text).region(start, text.length());
     return number.lookingAt()
         ? token(Kind.NUMBER, start, number.end())
-        : token(Kind.SYMBOL, start, start + (text.startsWith("==", start) ? 2 : 1));
+        : token(
+            Kind.SYMBOL,
+            start,
+            start + (text.startsWith("==", start) || text.startsWith("::", start) ? 2 : 1));
   }
 
   /** The name of a table that begins with this token. */

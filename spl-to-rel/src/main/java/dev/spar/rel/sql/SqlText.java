@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlText {
   private static final int DEEPEST = 200;
-  private static final int FLOAT_DIGITS = 17;
+  static final int FLOAT_DIGITS = 17;
 
   /**
    * A file, or an SPL expression, where a table stands.
@@ -38,6 +38,11 @@ public final class SqlText {
     boolean isQuery;
     boolean inFrom;
     boolean inType;
+    boolean inAsofJoin;
+
+    /** Whether the parentheses hold the arguments of a series that stands for a table. */
+    boolean isSeries;
+
     @Nullable SqlToken top;
 
     Level(String function) {
@@ -47,23 +52,27 @@ public final class SqlText {
 
   private final Location location;
   private final SqlLexer lexer;
+  private final ForeignSyntax foreign;
   private final List<SqlToken> tokens = new ArrayList<>();
   private final List<TableName> tables = new ArrayList<>();
   private final Set<String> commonTables = new HashSet<>();
   private final Map<String, TableName> aliases = new HashMap<>();
   private final Set<String> words = new HashSet<>();
+  private final Set<String> calls = new HashSet<>();
   private final Deque<Level> levels = new ArrayDeque<>();
   private @Nullable TableName target;
   private int unnumbered;
   private int parameterCount;
   private boolean selectsAll;
   private boolean wantsTable;
+  private int lastTable;
   private final int end;
 
   /** Reads from the start of a location to a semicolon, or to the end of its text. */
   public SqlText(Location location) {
     this.location = location;
     lexer = new SqlLexer(location);
+    foreign = new ForeignSyntax(lexer, tokens);
     SqlToken blank = new SqlToken(Kind.END, "", location.start(), location.start());
     tokens.addAll(List.of(blank, blank));
     levels.push(new Level(""));
@@ -82,23 +91,23 @@ public final class SqlText {
     closeLevel();
     tokens.add(token);
     end = token.start();
+    aliases.forEach(this::qualifyByAlias);
   }
 
-  /** Where SQL of any dialect ends: at a semicolon outside quotes, or with the text. */
-  public static int endOf(Location location) {
-    SqlLexer lexer = new SqlLexer(location);
-    SqlToken token = lexer.at(location.start());
-    while (token.kind() != Kind.END) {
-      token = lexer.after(token);
+  /** A file that was given its stem for an alias can still qualify a column by its whole name. */
+  private void qualifyByAlias(String stem, TableName table) {
+    for (int i = 0; i + 1 < tokens.size(); i++) {
+      SqlToken name = tokens.get(i);
+      if (name.kind() == Kind.QUOTED
+          && tokens.get(i + 1).is(".")
+          && name.content().equalsIgnoreCase(table.text)) {
+        tokens.set(i, name.reading(SqlToken.quote(stemOf(table))));
+      }
     }
-    return token.start();
   }
 
-  /** Whether SQL of any dialect is of a kind that gives rows. */
-  public static boolean isQuery(Location location) {
-    return new SqlLexer(location)
-        .at(location.start())
-        .is("select", "with", "values", "table", "show", "explain", "describe", "pragma", "(");
+  private static String stemOf(TableName table) {
+    return table.text.strip().replaceAll(".*[/\\\\]", "").replaceAll("\\..*", "");
   }
 
   /** Each table once, in order of appearance. */
@@ -129,6 +138,11 @@ public final class SqlText {
     return tokens;
   }
 
+  /** The names that it may be calling and that SQL has no function for. */
+  Set<String> calls() {
+    return calls;
+  }
+
   /** Whether the query could be reading a column of this name. */
   public boolean mayRead(String column) {
     return selectsAll || mentions(column);
@@ -155,7 +169,14 @@ public final class SqlText {
     if (path.is("select", "with", "values", "lateral", "unnest")) {
       levels.element().inFrom &= path.is("lateral", "unnest");
       return other(first);
+    } else if (path.is("generate_series") && lexer.after(path).is("(")) {
+      tokens.addAll(
+          List.of(path.reading("unnest"), SqlToken.added("("), SqlToken.added("generate_series")));
+      symbol(lexer.after(path));
+      levels.element().isSeries = true;
+      return lexer.after(path);
     }
+    lastTable = tokens.size();
     if (path.kind() != Kind.EXPRESSION
         && commonTables.contains(path.content().toLowerCase(Locale.ROOT))) {
       tokens.add(path.reading(SqlToken.quote(path.content())));
@@ -163,18 +184,21 @@ public final class SqlText {
     }
     TableName table = register(path);
     tokens.add(path.reading(SqlToken.quote(table.name)));
-    SqlToken next = lexer.after(path);
-    boolean hasAlias =
-        next.is("as")
-            || next.kind() == Kind.QUOTED
-            || (next.kind() == Kind.WORD
-                && !Keywords.isReserved(next)
-                && !next.is("window", "into", "pivot", "unpivot"));
-    String stem = table.text.strip().replaceAll(".*[/\\\\]", "").replaceAll("\\..*", "");
-    if (!hasAlias && stem.matches("[\\p{L}_][\\p{L}\\d_]*") && isFirstCalled(stem, table)) {
+    String stem = stemOf(table);
+    if (!isAlias(lexer.after(path))
+        && stem.matches("[\\p{L}_][\\p{L}\\d_]*")
+        && isFirstCalled(stem, table)) {
       tokens.add(path.reading(" AS " + SqlToken.quote(stem)));
     }
     return path;
+  }
+
+  private static boolean isAlias(SqlToken next) {
+    return next.is("as")
+        || next.kind() == Kind.QUOTED
+        || (next.kind() == Kind.WORD
+            && !Keywords.isReserved(next)
+            && !next.is("window", "into", "pivot", "unpivot", "asof"));
   }
 
   private boolean isFirstCalled(String stem, TableName table) {
@@ -208,8 +232,22 @@ public final class SqlText {
       case WORD -> {
         return word(token);
       }
-      case SYMBOL -> symbol(token);
-      case QUOTED -> name(token);
+      case SYMBOL -> {
+        if (token.is("::")) {
+          words.add("cast");
+          return foreign.postfixCast(token);
+        } else if (token.is("{escape")) {
+          tokens.addAll(List.of(token.reading("escape "), lexer.after(token)));
+          return lexer.after(lexer.after(token));
+        }
+        symbol(token);
+      }
+      case QUOTED -> {
+        name(token);
+        if (lexer.after(token).is("(") && !SqlOperators.has(token.content())) {
+          calls.add(token.content());
+        }
+      }
       case PARAMETER -> tokens.add(numbered(token));
       case NUMBER -> tokens.add(isFloat(token) ? token.reading(token.text() + "E0") : token);
       case EXPRESSION ->
@@ -260,6 +298,7 @@ public final class SqlText {
   }
 
   private void symbol(SqlToken token) {
+    Level level = levels.element();
     if (token.is("(")) {
       if (levels.size() > DEEPEST) {
         throw new SplException(ErrorCode.TOO_DEEP, "the query is nested too deep")
@@ -275,12 +314,19 @@ public final class SqlText {
     wantsTable = token.is(",") && levels.element().inFrom;
     selectsAll |= token.is("*") && lexer.after(token).is(",", "from", "into", "except", "exclude");
     tokens.add(token.is("==") ? token.reading("=") : token);
+    if (token.is(")") && level.isSeries) {
+      tokens.add(SqlToken.added(isAlias(lexer.after(token)) ? ")" : ") AS \"generate_series\""));
+    } else if (token.is(")") && level.function.equals("\"$on\"")) {
+      tokens.add(SqlToken.added(","));
+    } else if (token.is(")") && levels.element().inFrom) {
+      lastTable = tokens.size() - 1;
+    }
   }
 
   private void closeLevel() {
     SqlToken top = levels.pop().top;
     if (top != null) {
-      tokens.add(new SqlToken(Kind.WORD, "limit", -1, -1));
+      tokens.add(SqlToken.added("limit"));
       tokens.add(top);
     }
   }
@@ -297,6 +343,10 @@ public final class SqlText {
       target = nameOf(path, "");
       return path;
     }
+    SqlToken used = level.inType || last(1).is(".", "as") ? null : shorthand(token, next);
+    if (used != null) {
+      return used;
+    }
     boolean namesTable =
         level.inWith
             && !level.isQuery
@@ -310,8 +360,13 @@ public final class SqlText {
     switch (token.lowerCase()) {
       case "with" -> level.inWith = !next.is("ordinality");
       case "select" -> level.isQuery = true;
-      case "as" ->
-          level.inType = level.function.equals("cast") || level.function.equals("try_cast");
+      case "as" -> {
+        if (level.function.equals("cast") || level.function.equals("try_cast")) {
+          level.inType = true;
+          tokens.add(token);
+          return foreign.type(next);
+        }
+      }
       case "natural", "pivot", "unpivot" -> selectsAll = true;
       case "join" -> wantsTable = true;
       case "from" -> {
@@ -334,10 +389,94 @@ public final class SqlText {
           level.inFrom = false;
       default -> {}
     }
-    tokens.add(
-        token.is("day") && next.is("(") && !last(2).is("interval")
-            ? token.reading("dayofmonth")
-            : token);
+    tokens.add(next.is("(") && !last(2).is("interval") ? function(token) : token);
     return token;
+  }
+
+  private SqlToken function(SqlToken name) {
+    String called =
+        switch (name.lowerCase()) {
+          case "day" -> "dayofmonth";
+          case "list" -> "array_agg";
+          case "datediff" -> "date_diff";
+          case "datepart" -> "date_part";
+          case "quantile" -> "quantile_disc";
+          case "unnest" -> levels.element().inFrom ? "unnest" : "\"$unnest\"";
+          default -> name.text();
+        };
+    if (!Keywords.isReserved(name) && !SqlOperators.has(called)) {
+      calls.add(called);
+    }
+    return name.reading(
+        SqlOperators.isOwn(called) ? SqlToken.quote(called.toUpperCase(Locale.ROOT)) : called);
+  }
+
+  /**
+   * Takes a form that Calcite's parser lacks, if this word begins one, and returns the last token
+   * that it used. {@link Shorthands} and {@link AsofJoins} find the calls that stand for some.
+   */
+  private @Nullable SqlToken shorthand(SqlToken word, SqlToken next) {
+    Level level = levels.element();
+    if (word.is("on") && last(1).is("distinct") && last(2).is("select")) {
+      tokens.set(tokens.size() - 1, word.reading("\"$on\""));
+    } else if (word.is("all") && last(1).is("by") && !next.is("(")) {
+      tokens.add(word.reading("\"$all\"()"));
+    } else if (word.is("exclude", "except")
+        && last(1).is("*")
+        && last(2).is("select", "distinct", ",", ".")) {
+      tokens.add(word.reading(", \"$exclude\""));
+      if (!next.is("(")) {
+        tokens.addAll(
+            List.of(
+                SqlToken.added("("),
+                next.reading(SqlToken.quote(next.content())),
+                SqlToken.added(")")));
+        return next;
+      }
+    } else if (word.is("asof")
+        && level.inFrom
+        && next.is("join", "left", "inner", "right", "full")) {
+      level.inAsofJoin = true;
+    } else if (word.is("on", "using") && level.inAsofJoin) {
+      if (word.is("using")) {
+        throw new SplException(ErrorCode.UNSUPPORTED, "asof join with using is not supported")
+            .hint("Write on, with one inequality.")
+            .at(location.narrowedTo(word.start(), word.end()));
+      }
+      level.inAsofJoin = false;
+      tokens.add(word.reading("on \"$ASOF\"() and "));
+    } else if (word.is("at") && next.is("time") && lexer.after(next).is("zone")) {
+      return atTimeZone(word, lexer.after(lexer.after(next)));
+
+    } else {
+      if (word.is("pivot", "unpivot")
+          && level.inFrom
+          && next.is("(", "include", "exclude")
+          && !last(1).is(")")) {
+        // Calcite wants the table's alias after the clause, which hides the table anyway.
+        tokens.subList(Math.min(tokens.size(), lastTable + 1), tokens.size()).clear();
+      }
+      return foreign.literal(word, next);
+    }
+    return word;
+  }
+
+  /** Makes a call of {@code timezone(zone, x)} around the operand before the word. */
+  private SqlToken atTimeZone(SqlToken word, SqlToken zone) {
+    int start = foreign.startOfOperand();
+    int end = tokens.size();
+    if (zone.kind() == Kind.SYMBOL || zone.kind() == Kind.END) {
+      throw lexer.error(
+          "at time zone takes a string, a parameter or a column", zone.start(), zone.end());
+    }
+    other(zone);
+    while (lexer.after(zone).is(".") || zone.is(".")) {
+      zone = other(lexer.after(zone));
+    }
+    tokens.add(SqlToken.added(","));
+    Collections.rotate(tokens.subList(start, tokens.size()), tokens.size() - end);
+    tokens.addAll(start, List.of(word.reading(" \"TIMEZONE\""), SqlToken.added("(")));
+    tokens.add(SqlToken.added(")"));
+    return zone;
   }
 }

@@ -45,6 +45,11 @@ record SqlToken(Kind kind, String text, int start, int end) {
     return new SqlToken(kind, newText, start, end);
   }
 
+  /** One that the user did not write. */
+  static SqlToken added(String text) {
+    return new SqlToken(Kind.WORD, text, -1, -1);
+  }
+
   static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }

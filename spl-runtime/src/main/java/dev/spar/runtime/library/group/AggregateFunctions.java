@@ -14,6 +14,7 @@ import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Median;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Mode;
+import dev.spar.core.aggregate.Percentile;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.aggregate.Top;
 import dev.spar.core.aggregate.Variance;
@@ -163,6 +164,31 @@ public final class AggregateFunctions {
   public static Aggregate median(
       @Nullable Integer part, @Nullable Integer parts, MemberExpr value) {
     return Median.of(part, parts, value);
+  }
+
+  @SplFunction(
+      form = "median(value)",
+      doc = "In groups: the middle one of the sorted values.",
+      records = REDUCES)
+  @Example(spl = "[9,1,5].groups(;median(~):x)", gives = "[{x:5}]")
+  public static Aggregate medianOf(MemberExpr value) {
+    return Median.of(null, null, value);
+  }
+
+  @SplFunction(
+      form = "percentile(value, fraction)",
+      doc =
+          "In groups: the number that lies a fraction of the way from the least value to the greatest, in their order. Nulls do not count.",
+      records = REDUCES)
+  @Example(spl = "[9,1,5].groups(;percentile(~,0.75):x)", gives = "[{x:7.0}]")
+  public static Aggregate percentile(
+      MemberExpr value,
+      double fraction,
+      @Option(
+              letter = 'd',
+              doc = "The first of the values that reaches the fraction, and none between two.")
+          boolean discrete) {
+    return new Percentile(value, fraction, discrete, false);
   }
 
   @SplFunction(

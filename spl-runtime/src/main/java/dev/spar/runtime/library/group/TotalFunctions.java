@@ -11,6 +11,7 @@ import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Median;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Mode;
+import dev.spar.core.aggregate.Percentile;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
@@ -127,6 +128,22 @@ public final class TotalFunctions {
   @Example(spl = "to(8).median(:4)", gives = "[2.5, 4.5, 6.5]")
   public static Step median(@Nullable Integer part, @Nullable Integer parts, MemberExpr value) {
     return new Total(Median.of(part, parts, value));
+  }
+
+  @SplFunction(
+      form = "A.percentile(value, fraction)",
+      doc =
+          "The number that lies a fraction of the way from the least value to the greatest, in their order. Nulls do not count.",
+      records = REDUCES)
+  @Example(spl = "to(11).percentile(~,0.95)", gives = "10.5")
+  public static Step percentile(
+      MemberExpr value,
+      double fraction,
+      @Option(
+              letter = 'd',
+              doc = "The first of the values that reaches the fraction, and none between two.")
+          boolean discrete) {
+    return new Total(new Percentile(value, fraction, discrete, false));
   }
 
   @SplFunction(

@@ -2,6 +2,7 @@ package dev.spar.runtime.library.text;
 
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Utf8;
+import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
@@ -11,10 +12,13 @@ import dev.spar.core.pattern.Wildcards;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Looking for one string in another. */
 public final class SearchFunctions {
+  private static final Pattern BACKSLASHED = Pattern.compile("\\\\(?:(\\d)|.)");
+
   private SearchFunctions() {}
 
   @SplFunction(
@@ -191,5 +195,32 @@ public final class SearchFunctions {
       at--;
     }
     return at;
+  }
+
+  @SplFunction(
+      form = "regexreplace(text, pattern, replacement)",
+      doc =
+          "A string with every match of a regular expression replaced. In the replacement, $1 is the first group, and so is 1 after a backslash.")
+  @Example(spl = "regexreplace(\"a1b22\",\"([0-9]+)\",\"<$1>\")", gives = "\"a<1>b<22>\"")
+  public static String regexreplace(
+      String text,
+      String pattern,
+      String replacement,
+      @Option(letter = '1', doc = "Only the first.") boolean once,
+      @Option(letter = 'c', doc = "Ignore letter case.") boolean anyCase,
+      Context context) {
+    Matcher match = Regex.of(pattern, anyCase, anyCase).find(text, context.job());
+    if (match == null) {
+      return text;
+    }
+    String forJava =
+        BACKSLASHED
+            .matcher(replacement)
+            .replaceAll(escape -> escape.group(1) == null ? "$0" : "\\$$1");
+    try {
+      return once ? match.replaceFirst(forJava) : match.replaceAll(forJava);
+    } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+      throw SplException.badArgument("'" + replacement + "' is no replacement: " + e.getMessage());
+    }
   }
 }
