@@ -103,6 +103,10 @@ record NumberStyle(Type shows, boolean elapsed, boolean micros, String format) {
     return date ? (time ? Type.DATETIME : Type.DATE) : time ? Type.TIME : Type.FLOAT;
   }
 
+  boolean isGeneral() {
+    return format.equals(PLAIN.format);
+  }
+
   private NumberStyle withMicros() {
     return of(0, format.replaceFirst(COLOUR_AND_LOCALE, "$0" + MARK));
   }

@@ -164,7 +164,10 @@ public final class OpenWorkbook implements Opaque, Tabular {
     for (int i = 0; i < height; i++) {
       Seq row = Grids.cells(grid.get(i));
       for (int j = 0; j < Math.min(width, row.size()); j++) {
-        cells.put(first.row() + (inserts ? 1 : 0) + i, first.column() + j, row.get(j));
+        if (!inserts || row.get(j) != null) { // A null leaves a new row's formula in place.
+          int index = first.row() + (inserts ? 1 : 0) + i;
+          cells.put(index, first.column() + j, row.get(j), ColumnFormat.NONE);
+        }
       }
     }
   }

@@ -1,5 +1,8 @@
 package dev.spar.adapters.excel;
 
+import org.apache.poi.ss.usermodel.Font;
+import org.apache.poi.ss.usermodel.BorderStyle;
+import org.apache.poi.ss.usermodel.HorizontalAlignment;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.HeaderFinder;
@@ -48,6 +51,7 @@ final class PoiBook implements Book, AutoCloseable {
   private final Workbook workbook;
   private final Map<Integer, NumberStyle> numberStyles = new HashMap<>();
   private final Map<List<Object>, CellStyle> restyled = new HashMap<>();
+  private final Map<Boolean, CellStyle> titleStyles = new HashMap<>();
 
   private final Map<Sheet, List<SheetRow>> streamedTops = new HashMap<>();
 
@@ -231,6 +235,23 @@ final class PoiBook implements Book, AutoCloseable {
           CellStyle style = workbook.createCellStyle();
           style.cloneStyleFrom(look);
           style.setDataFormat(workbook.createDataFormat().getFormat(numbers.format()));
+          return style;
+        });
+  }
+
+  CellStyle titleStyle(boolean alignsRight) {
+    return titleStyles.computeIfAbsent(
+        alignsRight,
+        right -> {
+          Font plain = workbook.getFontAt(0);
+          Font bold = workbook.createFont();
+          bold.setFontName(plain.getFontName());
+          bold.setFontHeight(plain.getFontHeight());
+          bold.setBold(true);
+          CellStyle style = workbook.createCellStyle();
+          style.setFont(bold);
+          style.setBorderBottom(BorderStyle.THIN);
+          style.setAlignment(right ? HorizontalAlignment.RIGHT : HorizontalAlignment.LEFT);
           return style;
         });
   }

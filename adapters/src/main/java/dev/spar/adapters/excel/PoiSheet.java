@@ -2,6 +2,7 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
@@ -31,6 +32,7 @@ import org.openxmlformats.schemas.spreadsheetml.x2006.main.STCellType;
 final class PoiSheet extends SheetWriter {
   private static final byte[] PNG = {(byte) 0x89, 'P'};
   private static final byte[] JPEG = {(byte) 0xFF, (byte) 0xD8};
+  private static final int UNITS_IN_A_CHARACTER = 256;
 
   private final PoiBook book;
   private final Sheet sheet;
@@ -167,21 +169,41 @@ final class PoiSheet extends SheetWriter {
     }
   }
 
-  /** Makes room below a row, with new rows in its style. Formulas follow the cells that move. */
   void insertRows(int after, int count) {
     requireRoom(Math.max(after, rowCount() - 1) + count, 0);
-    book.markEdited();
-    if (count > 0 && after + 1 < rowCount()) {
-      sheet.shiftRows(after + 1, rowCount() - 1, count, true, false);
+    if (count > 0) {
+      book.markEdited();
+      new RowInsertion(sheet, after, count).run();
     }
-    Row model = sheet.getRow(after);
-    for (int i = 1; model != null && i <= count; i++) {
-      Row added = sheet.createRow(after + i);
-      added.setHeight(model.getHeight());
-      for (Cell cell : model) {
-        added.createCell(cell.getColumnIndex()).setCellStyle(cell.getCellStyle());
-      }
+  }
+
+  /** The formats of the plain numbers in the last row, by column. */
+  List<NumberStyle> lastNumberStyles() {
+    Row last = rowCount() == 0 ? null : sheet.getRow(rowCount() - 1);
+    List<NumberStyle> styles = new ArrayList<>();
+    for (int column = 0; last != null && column < last.getLastCellNum(); column++) {
+      Cell cell = last.getCell(column);
+      NumberStyle style =
+          cell != null && cell.getCellType() == CellType.NUMERIC
+              ? book.numberStyle(cell.getCellStyle())
+              : NumberStyle.PLAIN;
+      boolean plainNumber = style.shows() == Type.FLOAT && !style.format().isEmpty();
+      styles.add(plainNumber ? style : NumberStyle.PLAIN);
     }
+    return styles;
+  }
+
+  @Override
+  void setWidth(int column, int characters) {
+    sheet.setColumnWidth(column, characters * UNITS_IN_A_CHARACTER);
+  }
+
+  @Override
+  void makeHeader(List<ColumnFormat> columns) {
+    for (Cell cell : sheet.getRow(0)) {
+      cell.setCellStyle(book.titleStyle(columns.get(cell.getColumnIndex()).alignsRight()));
+    }
+    sheet.createFreezePane(0, 1);
   }
 
   /** The bytes of the picture whose top left corner is in the cell, or null. */
@@ -263,6 +285,8 @@ final class PoiSheet extends SheetWriter {
       if (!needed.equals(own)) {
         cell.setCellStyle(book.restyled(cell.getCellStyle(), needed));
       }
+    } else if (!style.isGeneral() && book.numberStyle(cell.getCellStyle()).isGeneral()) {
+      cell.setCellStyle(book.restyled(cell.getCellStyle(), style));
     }
   }
 

@@ -71,7 +71,7 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
   private void stream(Operator rows, Execution run, OutputStream out) throws IOException {
     try {
       XlsxWriter writer = new XlsxWriter(out, SheetWriter.newName(sheet, 0));
-      write(rows, run, writer, 0, null);
+      write(rows, run, RowFormatter.fitting(writer, titles && !grid), null);
       writer.finish();
     } catch (UncheckedIOException e) {
       throw e.getCause();
@@ -79,47 +79,48 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
   }
 
   void write(Operator rows, Execution run, PoiBook book, @Nullable Object target) {
+    boolean isNew = book.find(target) < 0;
     book.fill(
         target,
         appends,
         writer -> {
           Shape header = titles && !grid ? book.header(writer) : null;
-          write(rows, run, writer, writer.rowCount(), header);
+          RowFormatter lines = isNew ? RowFormatter.fitting(writer, titles && !grid) : RowFormatter.continuing(writer);
+          write(rows, run, lines, header);
         });
   }
 
   private void write(
-      Operator rows, Execution run, SheetWriter writer, int firstRow, @Nullable Shape header) {
+      Operator rows, Execution run, RowFormatter lines, @Nullable Shape header) {
     boolean owesTitles = titles && !grid && header == null;
-    int row = owesTitles ? firstRow + 1 : firstRow;
     int leadingNulls = 0;
     Shape shape = header;
     try (Pull<Batch> batches = run.read(rows)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         shape = shape == null ? batch.members().shape() : shape;
-        for (int i = batch.from(); i < batch.to(); i++, row++) {
+        for (int i = batch.from(); i < batch.to(); i++) {
           Object member = batch.members().get(i);
           if (owesTitles && member == null) {
             leadingNulls++; // The titles must be written first, and may not be known yet.
             continue;
           } else if (owesTitles) {
-            putTitles(writer, firstRow, shape, leadingNulls);
+            putTitles(lines, shape, leadingNulls);
             owesTitles = false;
           }
-          putRow(writer, row, cells(member, shape));
+          lines.add(cells(member, shape));
         }
       }
     }
     if (owesTitles && (shape != null || leadingNulls > 0)) {
-      putTitles(writer, firstRow, shape, leadingNulls);
+      putTitles(lines, shape, leadingNulls);
     }
+    lines.flush();
   }
 
-  private static void putTitles(
-      SheetWriter writer, int row, @Nullable Shape shape, int blankRowsBelow) {
-    putRow(writer, row, Seq.copyOf((shape == null ? Rows.PLAIN_VALUES : shape).names()));
+  private static void putTitles(RowFormatter lines, @Nullable Shape shape, int blankRowsBelow) {
+    lines.add(Seq.copyOf((shape == null ? Rows.PLAIN_VALUES : shape).names()));
     for (int below = 1; below <= blankRowsBelow; below++) {
-      writer.put(row + below, 0, null);
+      lines.add(Seq.of((Object) null));
     }
   }
 
@@ -135,15 +136,5 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
       values[shape.indexOf(record.shape().name(field))] = record.get(field);
     }
     return Seq.of(values);
-  }
-
-  /** Of the nulls only the last needs a cell, to give the row its width. */
-  private static void putRow(SheetWriter writer, int row, Seq cells) {
-    for (int column = 0; column < cells.size(); column++) {
-      Object value = cells.get(column);
-      if (value != null || column == cells.size() - 1) {
-        writer.put(row, column, value);
-      }
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
@@ -56,18 +57,18 @@ abstract class SheetWriter {
     return name;
   }
 
-  final void put(int row, int column, @Nullable Object value) {
+  final void put(int row, int column, @Nullable Object value, ColumnFormat format) {
     requireRoom(row, column);
     if (value == null) {
       putBlank(row, column);
     } else if (value instanceof Rec reference && reference.shape().hasKey()) {
-      put(row, column, reference.key());
+      put(row, column, reference.key(), format);
     } else if (value instanceof Boolean truth) {
       putBoolean(row, column, truth);
     } else {
       double number = numberFor(value);
       if (Double.isFinite(number)) {
-        putNumber(row, column, number, NumberStyle.ofValue(value));
+        putNumber(row, column, number, value instanceof Number ? format.styleOf(number) : NumberStyle.ofValue(value));
       } else {
         putText(row, column, textFor(value, row, column));
       }
@@ -114,7 +115,7 @@ abstract class SheetWriter {
   }
 
   /** Dates are spelled in full, whatever the job's formats leave out. */
-  private static String spelling(Object value) {
+  static String spelling(Object value) {
     if (value instanceof ZonedDateTime instant) {
       return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant).replace('T', ' ');
     } else if (value instanceof LocalDateTime time) {
@@ -151,6 +152,11 @@ abstract class SheetWriter {
     }
     return false;
   }
+
+  abstract void setWidth(int column, int characters);
+
+  /** Makes the first row, which has just been put, bold and ruled, and keeps it in view. */
+  abstract void makeHeader(List<ColumnFormat> columns);
 
   abstract void putBlank(int row, int column);
 

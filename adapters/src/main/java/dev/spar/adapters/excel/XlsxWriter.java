@@ -1,5 +1,9 @@
 package dev.spar.adapters.excel;
 
+import java.util.List;
+import java.util.ArrayList;
+import org.dhatim.fastexcel.BorderSide;
+import org.dhatim.fastexcel.BorderStyle;
 import dev.spar.core.data.Type;
 import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
@@ -14,7 +18,18 @@ final class XlsxWriter extends SheetWriter {
 
   private final Workbook workbook;
   private final Worksheet sheet;
+
+  /** By column. Styling a range of cells costs the library little more than styling one. */
+  private final List<Run> runs = new ArrayList<>();
+
   private int firstHeld;
+
+  /** Cells of one column, one below the other, that are still to be given their format. */
+  private static final class Run {
+    String format = "";
+    int first;
+    int end;
+  }
 
   XlsxWriter(OutputStream out, String sheetName) {
     super(CellName.MOST_ROWS, CellName.MOST_COLUMNS, false);
@@ -25,6 +40,7 @@ final class XlsxWriter extends SheetWriter {
 
   private Worksheet at(int row) {
     if (row >= firstHeld + Thresholds.SHEET_HELD_ROWS) {
+      endRuns();
       try {
         sheet.flush();
       } catch (IOException e) {
@@ -51,9 +67,51 @@ final class XlsxWriter extends SheetWriter {
   @Override
   void putNumber(int row, int column, double number, NumberStyle style) {
     at(row).value(row, column, number);
-    if (style.shows() != Type.FLOAT) {
-      sheet.style(row, column).format(style.format()).set();
+    if (style.isGeneral()) {
+      return;
     }
+    while (runs.size() <= column) {
+      runs.add(new Run());
+    }
+    Run run = runs.get(column);
+    if (run.end != row || !run.format.equals(style.format())) {
+      endRun(column);
+      run.format = style.format();
+      run.first = row;
+    }
+    run.end = row + 1;
+  }
+
+  private void endRun(int column) {
+    Run run = runs.get(column);
+    if (run.first < run.end) {
+      sheet.range(run.first, column, run.end - 1, column).style().format(run.format).set();
+      run.first = run.end;
+    }
+  }
+
+  private void endRuns() {
+    for (int column = 0; column < runs.size(); column++) {
+      endRun(column);
+    }
+  }
+
+  @Override
+  void setWidth(int column, int characters) {
+    sheet.width(column, characters);
+  }
+
+  @Override
+  void makeHeader(List<ColumnFormat> columns) {
+    for (int column = 0; column < columns.size(); column++) {
+      sheet
+          .style(0, column)
+          .bold()
+          .borderStyle(BorderSide.BOTTOM, BorderStyle.THIN)
+          .horizontalAlignment(columns.get(column).alignsRight() ? "right" : "left")
+          .set();
+    }
+    sheet.freezePane(0, 1);
   }
 
   @Override
@@ -66,6 +124,7 @@ final class XlsxWriter extends SheetWriter {
   }
 
   void finish() throws IOException {
+    endRuns();
     workbook.finish();
   }
 }
