@@ -45,6 +45,27 @@ class FormatsTest {
   }
 
   @Test
+  void htmlIsOnePageInWhichTextStaysText() {
+    String script = "return create(n,'<b>').record([1,\"</td><script>&\"]).cursor(),\"<i>\"";
+    assertThat(piped(script, "run", "-", "--format=html").out())
+        .startsWith("<!DOCTYPE html>")
+        .endsWith(
+            """
+            <body>
+            <table>
+            <thead><tr><th class="number">n</th><th>&lt;b&gt;</th></tr></thead>
+            <tbody>
+            <tr><td class="number">1</td><td>&lt;/td&gt;&lt;script&gt;&amp;</td></tr>
+            </tbody>
+            </table>
+
+            <pre>&lt;i&gt;</pre>
+            </body>
+            </html>
+            """);
+  }
+
+  @Test
   void valuesThatAreNoTable() {
     spl("eval", "\"two\\nlines\"").prints("two\nlines\n");
     spl("eval", "null").prints("");
@@ -92,7 +113,7 @@ class FormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"table", "csv", "markdown", "json"})
+  @ValueSource(strings = {"table", "csv", "markdown", "html", "json"})
   void dataCannotCommandATerminal(String format) {
     String text = "char(27)/\"[2J\"/char(155)/\"£\"";
     for (String value : new String[] {text, "[{a:" + text + "}]"}) {
@@ -112,7 +133,7 @@ class FormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"table", "csv", "tsv", "json", "jsonl", "markdown"})
+  @ValueSource(strings = {"table", "csv", "tsv", "json", "jsonl", "markdown", "html"})
   void noFormatCutsATimeOrShowsANeedlessExponent(String format) {
     String values =
         "[139089982.45,0.0005,datetime(\"2024-01-02T09:30:00.000179\"),time(\"09:30:00.179\")]";

@@ -26,10 +26,11 @@ public abstract class Printer {
     return switch (name) {
       case "TABLE" -> columns > 0 ? new FittedTable(out, columns) : new WholeTable(out);
       case "MARKDOWN" -> new MarkdownTable(out);
+      case "HTML" -> new HtmlPage(out);
       case "CSV", "TSV", "JSON", "JSONL" -> new Data(out, DataFormat.valueOf(name));
       default ->
           throw new UsageException(
-              "--format must be table, csv, tsv, json, jsonl or markdown, not " + format);
+              "--format must be table, csv, tsv, json, jsonl, markdown or html, not " + format);
     };
   }
 
@@ -40,11 +41,23 @@ public abstract class Printer {
     return "\n";
   }
 
+  /** What stands before all the values. */
+  String opening() {
+    return "";
+  }
+
+  /** What stands after them, unless printing one fails. */
+  String closing() {
+    return "";
+  }
+
   public final void printAll(List<@Nullable Object> values) throws IOException {
+    write(opening());
     for (int i = 0; i < values.size(); i++) {
       write(i == 0 ? "" : separator());
       print(values.get(i));
     }
+    write(closing());
     flush();
   }
 

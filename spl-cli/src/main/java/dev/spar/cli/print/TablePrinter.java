@@ -36,10 +36,14 @@ abstract class TablePrinter extends Printer {
     } else if (value instanceof Fields record) {
       printRows(List.of(), List.of(record).iterator(), record);
     } else if (value instanceof String text) {
-      write(text.endsWith("\n") ? text : text + "\n");
+      printText(text);
     } else if (value != null) {
-      write(CellText.of(value, Integer.MAX_VALUE) + "\n");
+      printText(CellText.of(value, Integer.MAX_VALUE));
     }
+  }
+
+  void printText(String text) throws IOException {
+    write(text.endsWith("\n") ? text : text + "\n");
   }
 
   static List<@Nullable Object> take(Iterator<? extends @Nullable Object> members, int most) {

@@ -32,7 +32,7 @@ class WholeTable extends TablePrinter {
           widths[column] = Math.max(widths[column], needed[column]);
         }
       } else {
-        write(names == null ? "" : "\n");
+        write(names == null ? "" : ending() + "\n");
         names = page.names();
         widths = needed;
         write(heading(page, widths));
@@ -42,6 +42,12 @@ class WholeTable extends TablePrinter {
       }
       flush();
     } while (members.hasNext());
+    write(ending());
+  }
+
+  /** What follows the last row under a heading. */
+  String ending() {
+    return "";
   }
 
   String heading(Page page, int[] widths) {
