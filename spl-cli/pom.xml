@@ -49,6 +49,11 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.xmlgraphics</groupId>
+      <artifactId>batik-svggen</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

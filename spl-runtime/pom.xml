@@ -30,6 +30,18 @@
       <artifactId>commons-text</artifactId>
     </dependency>
 
+    <!-- Only the chart function needs these. -->
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.xmlgraphics</groupId>
+      <artifactId>batik-svggen</artifactId>
+      <optional>true</optional>
+    </dependency>
+
     <!-- A project that depends on Spar does not inherit managed versions, and would get Calcite's older ones. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -25,6 +25,7 @@ class ArchitectureTest {
   private static final String JDBC = "dev.spar.jdbc..";
   private static final String SERVER = "dev.spar.server..";
   private static final String ESPROC_DRIVER = "com.esproc.jdbc..";
+  private static final String CHART = "dev.spar.chart..";
   private static final String IDE = "dev.spar.ide..";
   private static final String CLI = "dev.spar.cli..";
 
@@ -48,6 +49,7 @@ class ArchitectureTest {
             JDBC,
             SERVER,
             ESPROC_DRIVER,
+            CHART,
             IDE,
             CLI)
         .allowEmptyShould(true)
@@ -55,10 +57,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void parserOperatorsAndRemoteDriverStandAlone() {
+  void parserOperatorsChartsAndRemoteDriverStandAlone() {
     usesOnly(PARSER);
     usesOnly(CORE);
     usesOnly(JDBC);
+    usesOnly(CHART);
   }
 
   @Test
@@ -66,7 +69,7 @@ class ArchitectureTest {
     usesOnly(ADAPTERS, CORE);
     usesOnly(REL, CORE, ADAPTERS);
     for (String part : new String[] {RUNTIME, API, PLUGIN}) {
-      usesOnly(part, PARSER, CORE, ADAPTERS, REL, RUNTIME, API, PLUGIN);
+      usesOnly(part, PARSER, CORE, ADAPTERS, REL, RUNTIME, API, PLUGIN, CHART);
     }
   }
 
@@ -74,7 +77,7 @@ class ArchitectureTest {
   void frontEndsStopAtTheApi() {
     usesOnly(SERVER, API, PARSER, JDBC);
     usesOnly(ESPROC_DRIVER, API, PARSER, JDBC, SERVER);
-    usesOnly(IDE, API, PARSER, JDBC);
+    usesOnly(IDE, API, PARSER, JDBC, CHART);
     usesOnly(CLI, API, PARSER, JDBC, SERVER, IDE);
   }
 

@@ -17,6 +17,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] words) {
+    if (!List.of(words).contains("console")) { // A chart must not wait for a display that is gone.
+      System.setProperty("java.awt.headless", "true");
+    }
     System.exit(run(List.of(words), Streams.standard()));
   }
 

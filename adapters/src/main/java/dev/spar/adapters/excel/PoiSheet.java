@@ -2,11 +2,11 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
 import dev.spar.adapters.file.HeaderFinder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -220,7 +220,8 @@ final class RowInsertion {
   }
 
   /** The formula after an edit of each of its parts, or null if no edit says that it applied. */
-  private @Nullable String rewrite(String formula, FormulaType type, int home, Predicate<Ptg> edit) {
+  private @Nullable String rewrite(
+      String formula, FormulaType type, int home, Predicate<Ptg> edit) {
     List<String> verbatim = new ArrayList<>();
     String masked =
         VERBATIM

@@ -85,13 +85,15 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
         appends,
         writer -> {
           Shape header = titles && !grid ? book.header(writer) : null;
-          RowFormatter lines = isNew ? RowFormatter.fitting(writer, titles && !grid) : RowFormatter.continuing(writer);
+          RowFormatter lines =
+              isNew
+                  ? RowFormatter.fitting(writer, titles && !grid)
+                  : RowFormatter.continuing(writer);
           write(rows, run, lines, header);
         });
   }
 
-  private void write(
-      Operator rows, Execution run, RowFormatter lines, @Nullable Shape header) {
+  private void write(Operator rows, Execution run, RowFormatter lines, @Nullable Shape header) {
     boolean owesTitles = titles && !grid && header == null;
     int leadingNulls = 0;
     Shape shape = header;

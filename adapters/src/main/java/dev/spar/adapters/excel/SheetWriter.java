@@ -2,7 +2,6 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
@@ -16,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +68,11 @@ abstract class SheetWriter {
     } else {
       double number = numberFor(value);
       if (Double.isFinite(number)) {
-        putNumber(row, column, number, value instanceof Number ? format.styleOf(number) : NumberStyle.ofValue(value));
+        putNumber(
+            row,
+            column,
+            number,
+            value instanceof Number ? format.styleOf(number) : NumberStyle.ofValue(value));
       } else {
         putText(row, column, textFor(value, row, column));
       }

@@ -1,14 +1,13 @@
 package dev.spar.adapters.excel;
 
-import java.util.List;
-import java.util.ArrayList;
-import org.dhatim.fastexcel.BorderSide;
-import org.dhatim.fastexcel.BorderStyle;
-import dev.spar.core.data.Type;
 import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.dhatim.fastexcel.BorderSide;
+import org.dhatim.fastexcel.BorderStyle;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 

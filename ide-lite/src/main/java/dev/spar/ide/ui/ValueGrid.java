@@ -2,7 +2,7 @@ package dev.spar.ide.ui;
 
 import static dev.spar.ide.ui.Widgets.px;
 
-import dev.spar.ide.run.ChartData;
+import dev.spar.ide.run.ChartColumns;
 import dev.spar.ide.run.ValueTable;
 import dev.spar.ide.run.ValueText;
 import java.awt.Component;
@@ -117,8 +117,8 @@ final class ValueGrid {
     pane.getViewport().setViewPosition(new Point());
   }
 
-  ChartData chartData() {
-    return ChartData.choose(table, Arrays.stream(view.getSelectedColumns()).boxed().toList());
+  ChartColumns chartColumns() {
+    return ChartColumns.choose(table, Arrays.stream(view.getSelectedColumns()).boxed().toList());
   }
 
   /** Whole columns come with their titles. */

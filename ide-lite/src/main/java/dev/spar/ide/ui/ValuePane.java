@@ -2,7 +2,8 @@ package dev.spar.ide.ui;
 
 import com.formdev.flatlaf.FlatClientProperties;
 import dev.spar.api.Rows;
-import dev.spar.ide.run.ChartData;
+import dev.spar.chart.ChartKind;
+import dev.spar.ide.run.ChartColumns;
 import dev.spar.ide.run.Debugger;
 import dev.spar.ide.run.ValueTable;
 import dev.spar.ide.run.ValueText;
@@ -43,7 +44,7 @@ final class ValuePane {
   private final JLabel summary = Widgets.padded(Widgets.faintLabel(""), 0, 6);
   private final JButton export = Widgets.button("Export…", this::export);
   private final JToggleButton asTable = new JToggleButton("Table");
-  private final Map<Charts.Kind, JToggleButton> asChart = new EnumMap<>(Charts.Kind.class);
+  private final Map<ChartKind, JToggleButton> asChart = new EnumMap<>(ChartKind.class);
   private final ButtonGroup group = new ButtonGroup();
   private final ValueGrid grid = new ValueGrid(this::open);
   private final List<Level> levels = new ArrayList<>();
@@ -64,7 +65,7 @@ final class ValuePane {
 
     group.add(asTable);
     asTable.addActionListener(event -> setBody(grid.pane));
-    for (Charts.Kind kind : Charts.Kind.values()) {
+    for (ChartKind kind : ChartKind.values()) {
       JToggleButton button = new JToggleButton(kind.title());
       button.setToolTipText("Select columns first to choose what is plotted");
       button.addActionListener(event -> chart(kind));
@@ -198,12 +199,12 @@ final class ValuePane {
     setBody(Widgets.scrolled(view));
   }
 
-  private void chart(Charts.Kind kind) {
-    ChartData data = grid.chartData();
+  private void chart(ChartKind kind) {
+    ChartColumns data = grid.chartColumns();
     setBody(
         data.series().isEmpty()
             ? note("There is no column of numbers to plot.")
-            : Charts.of(kind, data));
+            : ChartView.of(kind, data));
   }
 
   private static JComponent note(String text) {

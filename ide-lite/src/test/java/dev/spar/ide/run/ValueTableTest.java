@@ -3,6 +3,7 @@ package dev.spar.ide.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.spar.api.Spar;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -46,12 +47,13 @@ class ValueTableTest {
   @Test
   void aChartFindsItsColumns() {
     ValueTable table = table("=to(3).new(date(2020,1,~):day,\"x\":name,~*2:low,if(~!=2,~*3):high)");
-    ChartData all = ChartData.choose(table, List.of());
-    assertThat(all.isOverTime()).isTrue();
+    ChartColumns all = ChartColumns.choose(table, List.of());
+    assertThat(all.x()).isZero();
     assertThat(all.series()).containsExactly(2, 3);
-    assertThat(all.numbers(3, 3)).containsExactly(3, Double.NaN, 9);
-    assertThat(ChartData.choose(table, List.of(3)).series()).containsExactly(3);
-    assertThat(ChartData.choose(table, List.of(2, 3)).x()).isEqualTo(2);
-    assertThat(ChartData.choose(table("=[5,6]"), List.of()).xs(2)).containsExactly(1, 2);
+    assertThat(all.read(3).series().get(1).values()).isEqualTo(Arrays.asList(3L, null, 9L));
+    assertThat(ChartColumns.choose(table, List.of(3)).series()).containsExactly(3);
+    assertThat(ChartColumns.choose(table, List.of(2, 3)).x()).isEqualTo(2);
+    assertThat(ChartColumns.choose(table("=[5,6]"), List.of()).read(2).x().values())
+        .isEqualTo(List.of(1, 2));
   }
 }

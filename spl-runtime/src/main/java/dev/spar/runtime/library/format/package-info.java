@@ -1,4 +1,7 @@
-/** Declares the functions for JSON, XML, Excel and HTTP. The work is done in the adapters. */
+/**
+ * Declares the functions for JSON, XML, Excel, HTTP and charts. The work is done in the adapters
+ * and in {@code dev.spar.chart}.
+ */
 @NullMarked
 package dev.spar.runtime.library.format;
 

@@ -58,8 +58,7 @@ class WorkbookLookTest {
             scripts.run(
                 "=2100.new(2023+~:year,'=1+'/fill('x',20):note,if(~==2100,0.0004,~*1000.5):amount,"
                     + "~/3:share,123456789012:code,if(~%7>0,date(2024,1,1)+~):day)",
-                ">" + write,
-                "=T('" + name + "').(~.array())==A1.(~.array())"))
+                ">" + write, "=T('" + name + "').(~.array())==A1.(~.array())"))
         .isEqualTo("true");
     try (Workbook workbook = open(name)) {
       Sheet sheet = workbook.getSheetAt(0);
@@ -97,14 +96,34 @@ class WorkbookLookTest {
         OutputStream out = Files.newOutputStream(folder.resolve(name))) {
       Sheet sheet = template.createSheet("lines");
       fill(sheet.createRow(0), "count", "price", "amount", "running", "balance", "share", "note");
-      fill(sheet.createRow(1), 1, 10, "=A2*B2", "=SUM(C$2:C2)", "=SUM(E1)+C2", "=C2/SUM(C$2:C$3)", "=\"A2:\"&A2");
-      fill(sheet.createRow(2), 2, 10, "=A3*B3", "=SUM(C$2:C3)", "=SUM(E2)+C3", "=C3/SUM(C$2:C$3)", "=\"A2:\"&A3");
+      fill(
+          sheet.createRow(1),
+          1,
+          10,
+          "=A2*B2",
+          "=SUM(C$2:C2)",
+          "=SUM(E1)+C2",
+          "=C2/SUM(C$2:C$3)",
+          "=\"A2:\"&A2");
+      fill(
+          sheet.createRow(2),
+          2,
+          10,
+          "=A3*B3",
+          "=SUM(C$2:C3)",
+          "=SUM(E2)+C3",
+          "=C3/SUM(C$2:C$3)",
+          "=\"A2:\"&A3");
       fill(sheet.createRow(3), "=SUM(A2:A3)", "=COUNTA(A1:G1)", "=SUM(C2:C3)");
       sheet.addMergedRegion(CellRangeAddress.valueOf("G3:H3"));
       Name amounts = template.createName();
       amounts.setNameName("amounts");
       amounts.setRefersToFormula("lines!$C$2:$C$3");
-      fill(template.createSheet("cover").createRow(0), "=SUM(lines!C2:C3)", "=SUM(amounts)", "=SUM(C2:C3)");
+      fill(
+          template.createSheet("cover").createRow(0),
+          "=SUM(lines!C2:C3)",
+          "=SUM(amounts)",
+          "=SUM(C2:C3)");
       template.write(out);
     }
   }
@@ -140,7 +159,8 @@ class WorkbookLookTest {
                 + "[4,10,40,100,100,0.4,'A2:4'],[10,7,100,null,null,null,null],[100,100]]");
     try (Workbook filled = open(name)) {
       assertThat(filled.getSheetAt(0).getNumMergedRegions()).isEqualTo(3);
-      assertThat(filled.getSheetAt(1).getRow(0).getCell(2).getCellFormula()).isEqualTo("SUM(C2:C3)");
+      assertThat(filled.getSheetAt(1).getRow(0).getCell(2).getCellFormula())
+          .isEqualTo("SUM(C2:C3)");
     }
   }
 
