@@ -73,6 +73,7 @@ class RepeatedSearchTest {
     "b==string(<k>>2)",
     "month(d)==month(<d>)",
     "v%7==<k>",
+    "id==<v>",
     "[k,s]==[<k>,<s>]",
     "string(r)==string(<r>)",
     "v{<|<=|>|>=}<v>",
@@ -184,7 +185,8 @@ class RepeatedSearchTest {
     "for 120\t>x=B(N%40+1),CHANGE\t=SEARCH\t>Z.insert(0,[C6])\nreturn Z",
     "func look(x)\treturn SEARCH\nreturn B.((CHANGE,func(look,~)))",
     "fork to(3)\treturn B.(SEARCH)\nreturn A6",
-    "return xjoin{|@1}(B:o;A:a,SEARCH).(o.n*1000+a.id)"
+    "return xjoin{|@1}(B:o;A:a,SEARCH).(o.n*1000+a.id)",
+    "return xjoin{|@1}(B:o;A:a,id==o.v&&SEARCH;R:q,rid==a.k).([o.n,a.id,q.rid])"
   };
 
   private static final Pattern CHOICE = Pattern.compile("\\{([^{}]*)}");

@@ -127,7 +127,11 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
             condition == null ? Ints.range(0, held.size()) : condition.matches(Batch.whole(held));
       }
       int[] fixed = passing;
-      if (rest == null) {
+      if (rest == null && probed != null && probed.search.findsOneAtMost()) {
+        // No batch can grow, so each is one task, which probes on its own thread.
+        handOverIfShared(rows);
+        return () -> extend(rows, held, matches(rows, held, probe(rows, held), null));
+      } else if (rest == null) {
         probed = fixed == null ? probe(rows, held) : null;
       }
       Probed found = probed;
@@ -137,22 +141,21 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
               ? found.endOfTask(rows, run.batchRows())
               : Math.min(rows.to(), rows.from() + Math.max(1, run.batchRows() / each));
       rest = end < rows.to() ? rows.range(end, rows.to()) : null;
-      if (rest != null || shape.size() < operands.size()) {
-        // A member that several batches refer to must not be copied for each.
-        Settler.handOver(Columns.field(rows.column(), 0), run, null);
-      }
+      handOverIfShared(rows);
       Batch some = rows.range(rows.from(), end);
-      Task task =
-          () ->
-              extend(
-                  some,
-                  held,
-                  found != null ? matches(some, held, found) : matches(some, held, fixed));
+      Task task = () -> extend(some, held, matches(some, held, found, fixed));
       if (condition != null && condition.traits().isSequential()) {
         run.quiesce();
         return task.compute();
       }
       return task;
+    }
+
+    /** A member that several batches refer to must not be copied for each. */
+    private void handOverIfShared(Batch rows) {
+      if (rest != null || shape.size() < operands.size()) {
+        Settler.handOver(Columns.field(rows.column(), 0), run, null);
+      }
     }
 
     private boolean dependsOnRow() {
@@ -189,7 +192,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
           : null;
     }
 
-    private Matches matches(Batch rows, Seq held, Probed found) {
+    private Matches probedMatches(Batch rows, Seq held, Probed found) {
       int from = rows.from() - found.from;
       int to = rows.to() - found.from;
       int[] offsets = new int[rows.size() + 1];
@@ -214,7 +217,10 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
       return new Matches(kept, ends);
     }
 
-    private Matches matches(Batch rows, Seq held, int @Nullable [] fixed) {
+    private Matches matches(Batch rows, Seq held, @Nullable Probed found, int @Nullable [] fixed) {
+      if (found != null) {
+        return probedMatches(rows, held, found);
+      }
       Ints all = new Ints();
       int[] offsets = new int[rows.size() + 1];
       for (int row = 0; row < rows.size(); row++) {

@@ -213,14 +213,25 @@ final class ConditionIndex {
       }
     }
     int[] found = ids.find(Arrays.copyOf(probes, keyTypes.length), starts.length);
-    for (int row = 0; row < found.length; row++) {
-      starts[row] = found[row] < 0 ? 0 : offsets[found[row]];
-      ends[row] = found[row] < 0 ? 0 : offsets[found[row] + 1];
+    if (hasUniqueKeys()) { // A key's id is then its place, and -1 must give an empty range.
+      for (int row = 0; row < found.length; row++) {
+        starts[row] = Math.max(found[row], 0);
+        ends[row] = found[row] + 1;
+      }
+    } else {
+      for (int row = 0; row < found.length; row++) {
+        starts[row] = offsets[Math.max(found[row], 0)];
+        ends[row] = offsets[found[row] + 1];
+      }
     }
     for (int i = keyTypes.length; i < probes.length; i++) {
       narrowAll(columnFor(condition, i), boundFor(condition, i), probes[i], starts, ends);
     }
     return true;
+  }
+
+  boolean hasUniqueKeys() {
+    return ids.size() == rows.length;
   }
 
   private int typesFor(SearchCondition condition, int probe) {

@@ -90,7 +90,7 @@ public final class IndexedSearch {
       } else if (!condition.alternatives.isEmpty()) {
         return ofAlternatives(conditions, loops, condition);
       }
-      return condition.isIndexable() && (condition.varies() || loops.outer().isRepeated())
+      return condition.isIndexable() && (loops.outer().isRepeated() || condition.hasParameter())
           ? new IndexedSearch(conditions, loops, condition)
           : null;
     } catch (SplException failure) {
@@ -425,13 +425,28 @@ public final class IndexedSearch {
     }
   }
 
+  /** Whether the index that was probed holds no key twice. */
+  public boolean findsOneAtMost() {
+    return index != null && index.hasUniqueKeys();
+  }
+
   /** The rows that {@link #probeAll} found, end to end, each member's in the table's order. */
   public int[] rowsOf(int[] starts, int[] ends, int[] offsets) {
+    int total = 0;
     for (int i = 0; i < starts.length; i++) {
-      offsets[i + 1] = offsets[i] + ends[i] - starts[i];
+      total += ends[i] - starts[i];
+      offsets[i + 1] = total;
     }
     boolean ascending = Objects.requireNonNull(index).ascending;
-    int[] all = new int[offsets[starts.length]];
+    int[] all = new int[total];
+    if (findsOneAtMost()) {
+      for (int i = 0; i < starts.length; i++) {
+        if (starts[i] < ends[i]) {
+          all[offsets[i]] = rows[starts[i]];
+        }
+      }
+      return all;
+    }
     for (int i = 0; i < starts.length; i++) {
       for (int at = offsets[i], row = starts[i]; row < ends[i]; at++, row++) {
         all[at] = rows[row];

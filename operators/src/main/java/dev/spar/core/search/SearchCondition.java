@@ -286,9 +286,12 @@ final class SearchCondition {
     return exact;
   }
 
-  /** Whether it looks for anything but constants. */
-  boolean varies() {
-    return varies;
+  /**
+   * Whether it looks for a value that is simply given, such as a script's parameter. A script that
+   * makes just this search may then still be run again and again on a shared table.
+   */
+  boolean hasParameter() {
+    return varies && !firstKeyIsInList && probes.stream().noneMatch(Probe::hasLoops);
   }
 
   Dependence ofFirstCondition() {
