@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       EvalCommand.class,
       SqlCommand.class,
+      DescribeCommand.class,
       ExplainCommand.class,
       CheckCommand.class,
       ConvertCommand.class,

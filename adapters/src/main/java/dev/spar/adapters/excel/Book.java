@@ -15,11 +15,21 @@ interface Book {
   /** The rows that a sheet stores, in ascending order and perhaps with gaps. */
   Pull<SheetRow> rows(int sheet);
 
-  /** The index of a sheet given by its name or its number from 1, the first for null; or -1. */
+  /** Those of a sheet. Asking costs nothing once its rows have been read to the end. */
+  List<VerticalMerge> merges(int sheet);
+
+  boolean isHidden(int sheet);
+
+  /** The index of a sheet by its name or its number from 1, or of the first visible one; or -1. */
   default int find(@Nullable Object sheet) {
     List<String> names = sheetNames();
-    if (sheet == null || sheet instanceof Number) {
-      long number = sheet == null ? 1 : ((Number) sheet).longValue();
+    if (sheet == null) {
+      return IntStream.range(0, names.size())
+          .filter(i -> !isHidden(i))
+          .findFirst()
+          .orElse(names.isEmpty() ? -1 : 0);
+    } else if (sheet instanceof Number given) {
+      long number = given.longValue();
       return number >= 1 && number <= names.size() ? (int) number - 1 : -1;
     } else if (sheet instanceof String name) {
       return IntStream.range(0, names.size())

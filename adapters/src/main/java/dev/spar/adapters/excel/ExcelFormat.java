@@ -16,7 +16,8 @@ public final class ExcelFormat implements TableFormat {
   @Override
   public Source source(DataFile file, Read read) {
     return SheetSource.of(file, null, Region.whole(read.part()))
-        .asTable(read.titles(), read.fields());
+        .asTable(read.titles(), read.fields())
+        .cleaned();
   }
 
   @Override

@@ -13,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a cell's number format makes of its number, and the days by which Excel counts time.
  *
- * @param shows a date, time or datetime; a float for any other format
- * @param elapsed whether it shows a duration: a time while that is under a day, else a number of
- *     days
+ * @param shows a date, time or datetime; a float for any other format, such as that of a duration
  * @param micros whether the number is exact to the microsecond. Other programs' numbers have noise
  *     below the millisecond, so Spar marks its formats with an empty literal, which shows nothing
  * @param format empty for a built-in one that is not spelled out
  */
-record NumberStyle(Type shows, boolean elapsed, boolean micros, String format) {
+record NumberStyle(Type shows, boolean micros, String format) {
   private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?!(h+|m+|s+)])[^]]*]|(?<=s]?)[.,]0+|am/pm|a/p");
@@ -74,11 +72,11 @@ record NumberStyle(Type shows, boolean elapsed, boolean micros, String format) {
       Type shows =
           switch (id) {
             case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58 -> Type.DATE;
-            case 18, 19, 20, 21, 32, 33, 34, 35, 45, 46, 47, 55, 56 -> Type.TIME;
+            case 18, 19, 20, 21, 32, 33, 34, 35, 45, 47, 55, 56 -> Type.TIME;
             case 22 -> Type.DATETIME;
             default -> Type.FLOAT;
           };
-      return new NumberStyle(shows, id == 46, false, "");
+      return new NumberStyle(shows, false, "");
     }
     String codes =
         Arrays.stream(LITERALS.matcher(format.toLowerCase(Locale.ROOT)).replaceAll(" ").split(";"))
@@ -86,8 +84,8 @@ record NumberStyle(Type shows, boolean elapsed, boolean micros, String format) {
             .findFirst()
             .orElse("");
     boolean elapsed = ELAPSED.matcher(codes).find();
-    Type shows = elapsed ? Type.TIME : shownBy(codes);
-    return new NumberStyle(shows, elapsed, MARKED.matcher(format).find(), format);
+    return new NumberStyle(
+        elapsed ? Type.FLOAT : shownBy(codes), MARKED.matcher(format).find(), format);
   }
 
   /** Letters beside the digits of a number are a unit or a currency. */
@@ -116,7 +114,7 @@ record NumberStyle(Type shows, boolean elapsed, boolean micros, String format) {
    * back.
    */
   NumberStyle holding(NumberStyle value) {
-    boolean suits = value.shows == Type.TIME ? shows == Type.TIME : shows != Type.FLOAT && !elapsed;
+    boolean suits = value.shows == Type.TIME ? shows == Type.TIME : shows != Type.FLOAT;
     if (suits && (micros || !value.micros)) {
       return this;
     }
@@ -127,7 +125,7 @@ record NumberStyle(Type shows, boolean elapsed, boolean micros, String format) {
   boolean isTemporal(double number, boolean from1904) {
     return shows != Type.FLOAT
         && number >= 0
-        && number < (elapsed ? 1 : YEAR_10000)
+        && number < YEAR_10000
         && (from1904 || (int) number != MARCH_1900 - 1);
   }
 

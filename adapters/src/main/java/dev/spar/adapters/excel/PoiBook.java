@@ -2,7 +2,9 @@ package dev.spar.adapters.excel;
 
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
-import dev.spar.adapters.file.HeaderFinder;
+import dev.spar.adapters.table.HeaderFinder;
+import dev.spar.adapters.table.RawRow;
+import dev.spar.adapters.table.TableHeader;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -15,6 +17,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -164,10 +167,20 @@ final class PoiBook implements Book, AutoCloseable {
   @Nullable Shape header(PoiSheet sheet) {
     List<SheetRow> rows =
         isStreamed() ? streamedTops.getOrDefault(sheet.stored(), List.of()) : sheet.top();
-    int position = HeaderFinder.find(rows.stream().map(SheetRow::kinds).toList());
-    return position < 0
-        ? null
-        : Shape.of(SheetSource.names(rows.get(position), rows.get(position).filledWidth()));
+    List<RawRow> top = new ArrayList<>();
+    for (SheetRow row : rows) {
+      if (!top.isEmpty() && top.get(top.size() - 1).place() < row.index - 1) {
+        top.add(new SheetRow(row.index - 1, 0).raw());
+      }
+      top.add(row.raw());
+    }
+    TableHeader header = HeaderFinder.find(top, true);
+    if (header == null) {
+      return null;
+    }
+    SheetRow titles =
+        rows.stream().filter(row -> row.index == header.row().place()).findFirst().orElseThrow();
+    return Shape.of(titles.names(titles.filledWidth()));
   }
 
   /** Notes the first rows of a streamed sheet, which cannot be read once they are on disk. */
@@ -196,6 +209,21 @@ final class PoiBook implements Book, AutoCloseable {
       throw SplException.badArgument("there already is a sheet named " + name);
     }
     return name;
+  }
+
+  @Override
+  public boolean isHidden(int index) {
+    return workbook.isSheetHidden(index) || workbook.isSheetVeryHidden(index);
+  }
+
+  @Override
+  public List<VerticalMerge> merges(int index) {
+    return workbook.getSheetAt(index).getMergedRegions().stream()
+        .filter(range -> range.getLastRow() > range.getFirstRow())
+        .map(
+            range ->
+                new VerticalMerge(range.getFirstColumn(), range.getFirstRow(), range.getLastRow()))
+        .toList();
   }
 
   @Override

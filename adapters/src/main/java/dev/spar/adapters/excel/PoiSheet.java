@@ -2,7 +2,7 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.adapters.file.HeaderFinder;
+import dev.spar.adapters.table.HeaderFinder;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import java.time.ZoneId;
@@ -107,7 +107,7 @@ final class PoiSheet extends SheetWriter {
               book.countsFrom1904());
       case STRING -> row.setText(column, cell.getStringCellValue().getBytes(UTF_8));
       case BOOLEAN -> row.set(column, Type.BOOL, cell.getBooleanCellValue() ? 1 : 0);
-      case ERROR -> row.setText(column, errorText(cell).getBytes(UTF_8));
+      case ERROR -> row.setError(column, errorText(cell).getBytes(UTF_8));
       default -> row.set(column, Type.NULL, 0);
     }
   }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a sheet that a script asks for.
  *
- * @param sheet a name, a number from 1, or null for the first
+ * @param sheet a name, a number from 1, or null for the first visible one
  * @param first counted from 1, or from the end if negative; likewise {@code last}. 0 leaves it open
  * @param dropsMargins whether blank rows before and after the data are left out
  */
@@ -14,6 +14,10 @@ public record Region(
     @Nullable Object sheet, int first, int last, boolean dropsMargins, boolean trimsText) {
   static Region whole(@Nullable Object sheet) {
     return new Region(sheet, 0, 0, false, false);
+  }
+
+  boolean hasRange() {
+    return first != 0 || last != 0;
   }
 
   /** Every row of the region, with blank ones where the sheet stores none. */

@@ -2,7 +2,8 @@ package dev.spar.adapters.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.adapters.file.HeaderFinder;
+import dev.spar.adapters.table.RawRow;
+import dev.spar.adapters.text.CellColumn;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Instants;
 import dev.spar.core.data.ScalarsBuilder;
@@ -11,6 +12,8 @@ import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.value.Spaces;
+import dev.spar.core.value.Texts;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class SheetRow {
   /** Marks a formula that was saved without its result. */
   private static final Type UNCOMPUTED = Type.OTHER;
+
+  /** The word of a text that stands for an error. */
+  private static final long ERROR = 1;
 
   /** Counted from 0. */
   final int index;
@@ -96,27 +102,81 @@ final class SheetRow {
     set(column, UNCOMPUTED, 0);
   }
 
+  /** An error such as {@code #REF!} is its text, to which no rule for text applies. */
+  void setError(int column, byte[] utf8) {
+    setText(column, utf8);
+    words[column] = ERROR;
+  }
+
+  /** Gives a cell the value that another row has in the same column. */
+  void copyFrom(SheetRow other, int column) {
+    if (other.typeAt(column) != Type.NULL) {
+      set(column, other.typeAt(column), other.words[column]);
+      texts[column] = other.texts[column];
+      zone = other.typeAt(column) == Type.INSTANT ? other.zone : zone;
+    }
+  }
+
   /** Trims each text, and empties the cell if nothing is left. */
   void trim() {
     for (int column = 0; column < width; column++) {
-      if (typeAt(column) == Type.STRING) {
-        texts[column] = new String(texts[column], UTF_8).strip().getBytes(UTF_8);
-        set(column, texts[column].length == 0 ? Type.NULL : Type.STRING, 0);
+      byte[] text = texts[column];
+      if (typeAt(column) == Type.STRING && mayBePadded(text)) {
+        texts[column] = Spaces.trim(new String(text, UTF_8).strip()).getBytes(UTF_8);
+        set(column, texts[column].length == 0 ? Type.NULL : Type.STRING, words[column]);
       }
     }
   }
 
-  List<HeaderFinder.Cell> kinds() {
-    List<HeaderFinder.Cell> kinds = new ArrayList<>(width);
-    for (int column = 0; column < width; column++) {
-      Type type = typeAt(column);
-      boolean text = type == Type.STRING;
-      kinds.add(
-          type == Type.NULL || (text && new String(texts[column], UTF_8).isBlank())
-              ? HeaderFinder.Cell.EMPTY
-              : text ? HeaderFinder.Cell.TEXT : HeaderFinder.Cell.VALUE);
+  private static boolean mayBePadded(byte[] text) {
+    return text.length == 0 || text[0] <= ' ' || text[text.length - 1] <= ' ';
+  }
+
+  /** Whether a cell holds more than spaces. */
+  boolean fills(int column) {
+    Type type = typeAt(column);
+    return type != Type.NULL
+        && (type != Type.STRING
+            || !mayBePadded(texts[column])
+            || !Spaces.trim(new String(texts[column], UTF_8)).isBlank());
+  }
+
+  /** The last cell that holds more than spaces, or -1. */
+  int lastFilled() {
+    int column = width - 1;
+    while (column >= 0 && !fills(column)) {
+      column--;
     }
-    return kinds;
+    return column;
+  }
+
+  /** Whether a cell holds the same text as in another row. */
+  boolean hasTextOf(SheetRow other, int column) {
+    return typeAt(column) == Type.STRING && Arrays.equals(texts[column], other.texts[column]);
+  }
+
+  RawRow raw() {
+    return new RawRow(
+        index, width, this::fills, column -> typeAt(column) == UNCOMPUTED ? 0 : get(column));
+  }
+
+  /** Its first cells as the names of fields. */
+  List<String> names(int count) {
+    List<String> names = new ArrayList<>(count);
+    for (int column = 0; column < count; column++) {
+      Object title = get(column);
+      names.add(title == null || title.equals("") ? "_" + (column + 1) : Texts.of(title));
+    }
+    return names;
+  }
+
+  /** Adds a cell of a trimmed row, whose text is yet to be typed. */
+  void copyTo(CellColumn.Part cells, int column) {
+    if (typeAt(column) == Type.STRING && words[column] != ERROR) {
+      cells.addText(texts[column]);
+    } else {
+      copyTo(cells.values, column);
+    }
   }
 
   @Nullable Object get(int column) {

@@ -2,10 +2,12 @@ package dev.spar.adapters.excel;
 
 import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.file.DataFile;
-import dev.spar.adapters.file.HeaderFinder;
+import dev.spar.adapters.table.Reported;
+import dev.spar.adapters.table.SkippedRows;
+import dev.spar.adapters.table.TableHeader;
+import dev.spar.adapters.text.CellColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
-import dev.spar.core.data.ScalarsBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
@@ -14,20 +16,20 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
+import dev.spar.core.job.FieldAdvice;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.source.Source;
-import dev.spar.core.value.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A region of a sheet as a table, streamed into columns. */
-public final class SheetSource implements Source {
+public final class SheetSource implements Source, Reported {
   private static final int STORED_BYTES_A_ROW = 30;
 
   /** Keeps the batches of a very wide sheet small. */
@@ -37,10 +39,25 @@ public final class SheetSource implements Source {
   private final Supplier<Book> books;
   private final Region region;
   private final boolean titles;
+
+  /** Whether text is trimmed and typed, as {@code T} does. */
+  private final boolean cleans;
+
   private final List<FieldName> wanted;
 
   SheetSource(
       DataFile file, Supplier<Book> books, Region region, boolean titles, List<FieldName> wanted) {
+    this(file, books, region, titles, false, wanted);
+  }
+
+  private SheetSource(
+      DataFile file,
+      Supplier<Book> books,
+      Region region,
+      boolean titles,
+      boolean cleans,
+      List<FieldName> wanted) {
+    this.cleans = cleans;
     this.file = file;
     this.books = books;
     this.region = region;
@@ -55,7 +72,12 @@ public final class SheetSource implements Source {
 
   /** These columns, or all if none is listed, named by a header if {@code hasTitles}. */
   public SheetSource asTable(boolean hasTitles, List<FieldName> fields) {
-    return new SheetSource(file, books, region, hasTitles, fields);
+    return new SheetSource(file, books, region, hasTitles, cleans, fields);
+  }
+
+  /** The same with its text trimmed and typed, and without rows that have no value. */
+  SheetSource cleaned() {
+    return new SheetSource(file, books, region, titles, file.rules().tidies(), wanted);
   }
 
   /** Each row as a sequence, up to its last cell. */
@@ -75,8 +97,8 @@ public final class SheetSource implements Source {
     return Operators.deferred(
         Operators.scan(null, 1),
         () -> {
-          Table table = open();
-          return Operators.of(() -> table.nextBatch(run), table.rows::close);
+          Scan scan = new Scan(run);
+          return Operators.of(scan::next, scan::close);
         });
   }
 
@@ -95,9 +117,8 @@ public final class SheetSource implements Source {
 
   @Override
   public List<String> fields() {
-    Table table = open();
-    table.rows.close();
-    return table.shape.names();
+    Shape all = Shape.of(table(books.get(), List.of()).names);
+    return FieldChoice.names(positionsIn(all), all);
   }
 
   @Override
@@ -108,106 +129,149 @@ public final class SheetSource implements Source {
         : asTable(titles, names.stream().map(FieldName::of).toList());
   }
 
-  private Table open() {
-    Pull<SheetRow> rows = region.rows(books.get());
-    try {
-      return new Table(rows);
-    } catch (RuntimeException e) {
-      rows.close();
-      throw e;
+  @Override
+  public List<Remark> remarks() {
+    Book book = books.get();
+    List<Remark> remarks = new ArrayList<>();
+    int index = book.require(region.sheet());
+    for (int sheet = 0; sheet < book.sheetNames().size(); sheet++) {
+      String what =
+          sheet == index
+              ? "sheet"
+              : book.isHidden(sheet) ? "not read: a hidden sheet" : "not read: another sheet";
+      remarks.add(new Remark(null, what, book.sheetNames().get(sheet)));
     }
+    SheetTable table = table(book, book.merges(index));
+    TableHeader header = table.header();
+    if (header != null) {
+      SkippedRows below = new SkippedRows();
+      try (Pull<SheetRow> records = table.records(below)) {
+        while (records.next() != null) {
+          file.job().checkCancelled();
+        }
+      }
+      remarks.addAll(below.remarks(header, table.tidies(), place -> place + 1));
+    }
+    return remarks;
   }
 
-  /** The rows below the header, and which of their cells make the fields. */
-  private final class Table {
-    final Pull<SheetRow> rows;
-    final Shape shape;
-    private final Deque<SheetRow> sample = new ArrayDeque<>();
+  private SheetTable table(Book book, List<VerticalMerge> merges) {
+    if (region.sheet() == null && book.sheetNames().size() > 1) {
+      List<String> others = new ArrayList<>(book.sheetNames());
+      String read = others.remove(book.require(null));
+      FieldAdvice.offer(
+          file.job(),
+          "Of %s, the sheet %s was read; it also has %s."
+              .formatted(file.name(), read, String.join(", ", others)));
+    }
+    return new SheetTable(file, book, region, titles, cleans, merges);
+  }
+
+  private int[] positionsIn(Shape all) {
+    return FieldChoice.positions(all.size() == 0 ? List.of() : wanted, all);
+  }
+
+  /**
+   * One reading. All of a column's cells decide how its text is read, and merged cells are listed
+   * after the last row. So it reads the sheet through first, and again only if it could not keep
+   * the rows or has found merges.
+   */
+  private final class Scan {
+    private final Execution run;
+    private final Book book = books.get();
+    private final Deque<CellColumn.Part[]> kept = new ArrayDeque<>();
     private final int[] columns;
-    private boolean ended;
+    private final Shape shape;
+    private SheetTable table = table(book, List.of());
+    private CellColumn[] typers = {};
+    private @Nullable Pull<SheetRow> records;
     private boolean begun;
 
-    Table(Pull<SheetRow> rows) {
-      this.rows = rows;
-      int widest = 0;
-      while (sample.size() < HeaderFinder.ROWS || widest == 0) {
-        SheetRow row = rows.next();
-        if (row == null) {
-          break;
-        }
-        sample.add(row);
-        widest = Math.max(widest, row.filledWidth());
-      }
-      Shape all = Shape.of(titles ? takeHeader(widest) : untitled());
-      ended = all.size() == 0;
-      columns = FieldChoice.positions(ended ? List.of() : wanted, all);
+    Scan(Execution run) {
+      this.run = run;
+      Shape all = Shape.of(table.names);
+      columns = positionsIn(all);
       shape = Shape.of(FieldChoice.names(columns, all));
-    }
-
-    /** Cells that are merely styled, with nothing in or below them, make no field. */
-    private List<String> takeHeader(int widest) {
-      int position = HeaderFinder.find(sample.stream().map(SheetRow::kinds).toList());
-      if (position < 0) {
-        return List.of();
+      if (columns.length == 0) {
+        return;
       }
-      for (int i = 0; i < position; i++) {
-        sample.remove();
+      boolean fillsMerges = titles && table.tidies();
+      boolean isKept = (cleans || fillsMerges) && survey();
+      List<VerticalMerge> merges =
+          fillsMerges ? book.merges(book.require(region.sheet())) : List.of();
+      if (!merges.isEmpty()) {
+        table = table(book, merges);
+        isKept = survey();
       }
-      SheetRow header = sample.remove();
-      return names(header, Math.max(Math.min(header.width(), widest), secondHeaderWidth()));
+      records = isKept ? null : table.records(skipped -> {});
     }
 
-    /** A header of two rows has its titles in merged cells, so the lower row may be the wider. */
-    private int secondHeaderWidth() {
-      List<Boolean> hasValues =
-          sample.stream().map(row -> row.kinds().contains(HeaderFinder.Cell.VALUE)).toList();
-      return hasValues.indexOf(true) > 0 ? sample.element().filledWidth() : 0;
-    }
-
-    private List<String> untitled() {
-      int width =
-          sample.stream().mapToInt(SheetRow::width).filter(w -> w > 0).findFirst().orElse(0);
-      return names(new SheetRow(0, 0), width);
-    }
-
-    @Nullable Task nextBatch(Execution run) {
-      if (ended) {
-        return null;
-      }
-      run.job().checkCancelled();
-      ScalarsBuilder[] values = new ScalarsBuilder[columns.length];
-      Arrays.setAll(values, field -> new ScalarsBuilder());
-      int most = Math.min(run.batchRows(), MOST_CELLS_A_BATCH / columns.length);
-      int count = 0;
-      while (count < most && !ended) {
-        SheetRow row = sample.isEmpty() ? rows.next() : sample.remove();
-        ended = row == null;
-        if (row != null) {
-          copy(row, values);
-          count++;
+    /** Returns whether all the rows were few enough to be kept. */
+    private boolean survey() {
+      typers =
+          shape.names().stream().map(name -> new CellColumn(name, file)).toArray(CellColumn[]::new);
+      kept.clear();
+      long room = file.job().settings().memory() / 4;
+      try (Pull<SheetRow> rows = table.records(skipped -> {})) {
+        for (CellColumn.Part[] parts = read(rows); parts != null; parts = read(rows)) {
+          for (int field = 0; field < parts.length; field++) {
+            room -= parts[field].bytes();
+            typers[field].survey(parts[field]);
+          }
+          kept.add(parts);
+          if (room < 0) {
+            kept.clear();
+          }
         }
       }
-      if (count == 0 && begun) {
+      return room >= 0;
+    }
+
+    /** The cells of the next rows; null if there are none. */
+    private CellColumn.Part @Nullable [] read(Pull<SheetRow> rows) {
+      run.job().checkCancelled();
+      CellColumn.Part[] parts = emptyParts();
+      int most = Math.max(1, Math.min(run.batchRows(), MOST_CELLS_A_BATCH / columns.length));
+      int count = 0;
+      for (SheetRow row; count < most && (row = rows.next()) != null; count++) {
+        table.requireFit(row);
+        for (int field = 0; field < columns.length; field++) {
+          if (cleans) {
+            row.copyTo(parts[field], columns[field]);
+          } else {
+            row.copyTo(parts[field].values, columns[field]);
+          }
+        }
+      }
+      return count == 0 ? null : parts;
+    }
+
+    private CellColumn.Part[] emptyParts() {
+      return Stream.generate(CellColumn.Part::new)
+          .limit(columns.length)
+          .toArray(CellColumn.Part[]::new);
+    }
+
+    @Nullable Task next() {
+      CellColumn.Part[] parts = records == null ? kept.poll() : read(records);
+      if (columns.length == 0 || (parts == null && begun)) {
         return null;
       }
       begun = true;
-      Column[] built = Arrays.stream(values).map(ScalarsBuilder::build).toArray(Column[]::new);
-      return Batch.of(run.table(shape, built, count));
+      parts = parts == null ? emptyParts() : parts;
+      Column[] built = new Column[parts.length];
+      for (int field = 0; field < built.length; field++) {
+        built[field] =
+            cleans ? typers[field].read(parts[field], table.place()) : parts[field].built();
+      }
+      return Batch.of(run.table(shape, built, built[0].size()));
     }
 
-    private void copy(SheetRow row, ScalarsBuilder[] values) {
-      for (int field = 0; field < columns.length; field++) {
-        row.copyTo(values[field], columns[field]);
+    void close() {
+      kept.clear();
+      if (records != null) {
+        records.close();
       }
     }
-  }
-
-  static List<String> names(SheetRow header, int width) {
-    List<String> names = new ArrayList<>(width);
-    for (int column = 0; column < width; column++) {
-      Object title = header.get(column);
-      names.add(title == null || title.equals("") ? "_" + (column + 1) : Texts.of(title));
-    }
-    return names;
   }
 }

@@ -17,9 +17,12 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code .xlsx} workbook whose sheets are streamed. Only its shared strings are held. */
@@ -30,6 +33,8 @@ final class XlsxBook implements Book {
   private final List<String> sheetParts = new ArrayList<>();
   private final List<byte[]> sharedStrings = new ArrayList<>();
   private final List<NumberStyle> styles = new ArrayList<>();
+  private final BitSet hidden = new BitSet();
+  private final Map<Integer, List<VerticalMerge>> merges = new ConcurrentHashMap<>();
   private boolean from1904;
 
   XlsxBook(XlsxParts parts, ZoneId zone) {
@@ -69,6 +74,8 @@ final class XlsxBook implements Book {
         if (xml.opens("workbookPr")) {
           from1904 |= List.of("1", "true").contains(xml.attribute("date1904"));
         } else if (xml.opens("sheet")) {
+          hidden.set(
+              sheetNames.size(), List.of("hidden", "veryHidden").contains(xml.attribute("state")));
           sheetNames.add(xml.attribute("name"));
           sheetParts.add(targets.getOrDefault(xml.attribute("id"), ""));
         }
@@ -127,22 +134,40 @@ final class XlsxBook implements Book {
   }
 
   @Override
+  public boolean isHidden(int sheet) {
+    return hidden.get(sheet);
+  }
+
+  @Override
+  public List<VerticalMerge> merges(int sheet) {
+    try (Pull<SheetRow> rows = merges.containsKey(sheet) ? null : rows(sheet)) {
+      while (!merges.containsKey(sheet)) {
+        Objects.requireNonNull(rows).next(); // They are listed after the cells.
+      }
+    }
+    return Objects.requireNonNull(merges.get(sheet));
+  }
+
+  @Override
   public Pull<SheetRow> rows(int sheet) {
     try {
-      return new Rows(parts.open(sheetParts.get(sheet)));
+      return new Rows(sheet, parts.open(sheetParts.get(sheet)));
     } catch (IOException e) {
       throw Books.damaged(parts.fileName(), e);
     }
   }
 
   private final class Rows implements Pull<SheetRow> {
+    private final int sheet;
     private final TagScanner xml;
+    private final List<VerticalMerge> merged = new ArrayList<>();
     private SheetRow last = new SheetRow(-1, 0);
 
     /** The anchors of controls, which follow the cells, have elements named row too. */
     private boolean amongCells;
 
-    Rows(TagScanner xml) {
+    Rows(int sheet, TagScanner xml) {
+      this.sheet = sheet;
       this.xml = xml;
     }
 
@@ -155,11 +180,25 @@ final class XlsxBook implements Book {
           } else if (amongCells && xml.opens("row")) {
             last = readRow();
             return last;
+          } else if (xml.opens("mergeCell")) {
+            addMerge(xml.attribute("ref"));
           }
         }
+        merges.put(sheet, merged);
         return null;
       } catch (IOException | IllegalArgumentException | DateTimeException e) {
         throw Books.damaged(parts.fileName(), e);
+      }
+    }
+
+    private void addMerge(String range) {
+      int colon = range.indexOf(':');
+      if (colon > 0) {
+        CellName first = CellName.parse(range.substring(0, colon));
+        CellName end = CellName.parse(range.substring(colon + 1));
+        if (end.row() > first.row()) {
+          merged.add(new VerticalMerge(first.column(), first.row(), end.row()));
+        }
       }
     }
 
@@ -224,6 +263,8 @@ final class XlsxBook implements Book {
         row.set(column, Type.BOOL, truth.equals("1") || truth.equalsIgnoreCase("true") ? 1 : 0);
       } else if (content == Content.ISO_DATE) {
         row.setTemporal(column, isoMoment(new String(xml.text(), UTF_8), style, zone));
+      } else if (content == Content.ERROR) {
+        row.setError(column, xml.text());
       } else {
         row.setText(column, xml.text());
       }
@@ -259,12 +300,13 @@ final class XlsxBook implements Book {
         : written;
   }
 
-  /** What a cell's value element holds. An error, such as {@code #N/A}, is text. */
+  /** What a cell's value element holds. */
   private enum Content {
     NUMBER,
     SHARED_STRING,
     BOOLEAN,
     ISO_DATE,
+    ERROR,
     TEXT;
 
     static Content of(TagScanner cell) {
@@ -273,6 +315,8 @@ final class XlsxBook implements Book {
         return NUMBER;
       } else if (cell.valueIs(type, "s")) {
         return SHARED_STRING;
+      } else if (cell.valueIs(type, "e")) {
+        return ERROR;
       }
       return cell.valueIs(type, "b") ? BOOLEAN : cell.valueIs(type, "d") ? ISO_DATE : TEXT;
     }

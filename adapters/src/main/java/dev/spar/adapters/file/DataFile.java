@@ -51,6 +51,7 @@ public final class DataFile implements Opaque {
   private final @Nullable Charset charset;
   private final @Nullable Content content;
   private @Nullable PipeCopy pipe;
+  private @Nullable ReadingRules stated;
 
   private DataFile(Job job, String name, @Nullable String charset, @Nullable Content content) {
     this.job = job;
@@ -66,6 +67,18 @@ public final class DataFile implements Opaque {
   /** The name appears in plans and messages, so it must hold no secret. */
   public static DataFile readOnly(Job job, String name, @Nullable String charset, Content content) {
     return new DataFile(job, name, charset, content);
+  }
+
+  /** The same file, to be read by other rules. */
+  public DataFile readBy(ReadingRules rules) {
+    DataFile same = new DataFile(job, name, charset == null ? null : charset.name(), content);
+    same.pipe = pipe;
+    same.stated = rules;
+    return same;
+  }
+
+  public ReadingRules rules() {
+    return stated != null ? stated : ReadingRules.of(job.settings());
   }
 
   public Job job() {

@@ -168,8 +168,8 @@ record Assembly(boolean unites, Job job) {
     final Member[] members;
     final Ints[] picks;
 
-    Kind(List<String> names, Map<String, Member> all) {
-      store = new Store(Shape.of(names));
+    Kind(List<String> names, Map<String, Member> all, Set<String> optional) {
+      store = new Store(Shape.of(names).withOptional(optional));
       members = names.stream().map(all::get).toArray(Member[]::new);
       picks = Stream.generate(Ints::new).limit(members.length).toArray(Ints[]::new);
     }
@@ -201,12 +201,14 @@ record Assembly(boolean unites, Job job) {
         .allMatch(l -> l.names().equals(all))) {
       return CodedColumn.allOf(new Store(Shape.of(all), values, count));
     }
+    Set<String> optional = Set.copyOf(all); // A key that some objects have is null in the others.
     Map<List<String>, Kind> kinds = new HashMap<>();
     ColumnBuilder records = new ColumnBuilder(count);
     for (Slot slot : slots) {
       List<Kind> byLayout = new ArrayList<>();
       for (Slot.Layout layout : slot.layouts) {
-        byLayout.add(kinds.computeIfAbsent(layout.names(), names -> new Kind(names, members)));
+        byLayout.add(
+            kinds.computeIfAbsent(layout.names(), names -> new Kind(names, members, optional)));
       }
       for (int i = 0; i < slot.objectLayouts.size(); i++) {
         records.add(byLayout.get(slot.objectLayouts.get(i)).deal());

@@ -1,5 +1,7 @@
 package dev.spar.adapters.text;
 
+import dev.spar.core.value.Spaces;
+
 /** The fields of one column of a morsel, as ranges of its bytes. */
 final class Cells {
   final byte[] bytes;
@@ -41,15 +43,11 @@ final class Cells {
 
   void trim(int row) {
     int at = first + row * stride;
-    while (spans[at] < spans[at + 1] && isSpace(bytes[spans[at]])) {
-      spans[at]++;
+    for (int space = 1; space > 0; spans[at] += space) {
+      space = Spaces.atStart(bytes, spans[at], spans[at + 1]);
     }
-    while (spans[at] < spans[at + 1] && isSpace(bytes[spans[at + 1] - 1])) {
-      spans[at + 1]--;
+    for (int space = 1; space > 0; spans[at + 1] -= space) {
+      space = Spaces.atEnd(bytes, spans[at], spans[at + 1]);
     }
-  }
-
-  static boolean isSpace(byte character) {
-    return (character & 0xFF) <= ' ';
   }
 }

@@ -2,6 +2,7 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.table.SpelledDate;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -10,10 +11,12 @@ import dev.spar.core.data.Decimals;
 import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Instants;
 import dev.spar.core.data.ObjectColumn;
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.NullWords;
+import dev.spar.core.value.Spaces;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -34,7 +37,7 @@ abstract sealed class ColumnReader implements TextPool.Filter
   final Dialect dialect;
   final NullWords nullWords;
   final ZoneId zone;
-  final SpelledDate spelled = new SpelledDate();
+  final SpelledDate spelled;
   private final int longestWord;
 
   /** The fast loops would take such a null word for a value. */
@@ -65,6 +68,7 @@ abstract sealed class ColumnReader implements TextPool.Filter
     this.dialect = dialect;
     this.nullWords = nullWords;
     evidence = known;
+    spelled = new SpelledDate(dialect.rules().tidies());
     tags = new byte[cells.count];
     hasNumericNulls = nullWords.hasNumeric();
     longestWord = Math.max("Infinity".length(), nullWords.longest());
@@ -79,6 +83,11 @@ abstract sealed class ColumnReader implements TextPool.Filter
   /** Reads a field of CSV that is quoted, and empty, padded or a null word; or declines it. */
   boolean tryReadQuoted(int row, String text) {
     return false;
+  }
+
+  /** Whether a trimmed text is null whatever the other values are. */
+  boolean isNull(String bare) {
+    return nullWords.contains(bare);
   }
 
   /** Adds to the evidence what the values show, and makes no column of them. */
@@ -131,10 +140,10 @@ abstract sealed class ColumnReader implements TextPool.Filter
     if (text == null) {
       flaw = Flaw.earlier(flaw, Flaw.undecodable(cells.position(row)));
       put(row, null);
-    } else if (!literal && nullWords.contains(text.trim())) {
+    } else if (!literal && isNull(Spaces.trim(text))) {
       put(row, null);
     } else {
-      readValue(row, text.trim(), literal);
+      readValue(row, Spaces.trim(text), literal);
     }
     return row + 1;
   }
@@ -149,7 +158,9 @@ abstract sealed class ColumnReader implements TextPool.Filter
 
   /** Whether a field needs no trimming and is no null word, nor any other word with a meaning. */
   final boolean isOrdinary(byte[] bytes, int start, int end) {
-    if (start == end || Cells.isSpace(bytes[start]) || Cells.isSpace(bytes[end - 1])) {
+    if (start == end
+        || Spaces.atStart(bytes, start, end) > 0
+        || Spaces.atEnd(bytes, start, end) > 0) {
       return false;
     }
     return end - start > longestWord || !mayBeWord(bytes[start], end - start);
@@ -166,8 +177,8 @@ abstract sealed class ColumnReader implements TextPool.Filter
   final void observe(int row, Evidence shown) {
     if (!evidence.includes(shown)) {
       Evidence more = evidence.and(shown);
-      if (!evidence.readsLike(more)) {
-        startOver = true;
+      startOver |= !evidence.survives(more);
+      if (startOver || evidence.kind() != more.kind()) {
         decisiveRow = row;
       }
       evidence = more;
@@ -277,18 +288,57 @@ abstract sealed class ColumnReader implements TextPool.Filter
         row,
         bare,
         "is ambiguous: the " + (comma ? "comma" : "point") + " may mark decimals or thousands",
-        (comma ? "Declare" : "For decimals, give the separator \";\" as an argument. Else declare")
-            + " the field as a string, and convert it yourself.");
+        "State the locale of its numbers, as in file(name).locale(\"de\") or locale(\"en\").");
   }
 
-  final int readFloats(int row, boolean integersToo) {
-    int next = WordParsers.floats(cells, row, words(), integersToo, !dialect.mayGroupByPoints());
-    return tag(row, next, Type.FLOAT);
+  final int readFloats(int row, boolean integersToo, boolean paddedToo) {
+    if (!readsPoints()) {
+      boolean isSettled =
+          evidence.kind() == Evidence.Kind.NUMBERS && evidence.includes(Evidence.DECIMAL_COMMA);
+      return isSettled
+          ? tag(
+              row,
+              WordParsers.floats(
+                  cells, row, words(), ',', integersToo, evidence.hasSureMark(), paddedToo),
+              Type.FLOAT)
+          : row;
+    }
+    int next =
+        WordParsers.floats(
+            cells, row, words(), '.', integersToo, !dialect.mayGroupByPoints(), paddedToo);
+    return tag(row, observePoints(row, next), Type.FLOAT);
   }
 
   final int readDecimals(int row) {
-    int next = WordParsers.decimals(cells, row, words(), scales(), !dialect.mayGroupByPoints());
-    return tag(row, next, Type.DECIMAL);
+    int next =
+        readsPoints()
+            ? WordParsers.decimals(cells, row, words(), scales(), !dialect.mayGroupByPoints())
+            : row;
+    return tag(row, observePoints(row, next), Type.DECIMAL);
+  }
+
+  private boolean readsPoints() {
+    return !evidence.hasDecimalComma() && dialect.rules().decimalMark() != ',';
+  }
+
+  /** Notes what a run of plain numbers shows about the decimal mark, and returns its end. */
+  private int observePoints(int from, int to) {
+    byte[] bytes = cells.bytes;
+    boolean mayGroup = false;
+    for (int row = from; row < to && evidence.mayHaveDecimalComma(); row++) {
+      int start = cells.start(row) + (bytes[cells.start(row)] == '-' ? 1 : 0);
+      int end = cells.end(row);
+      if (end - start >= "1.250".length()
+          && end - start <= "125.000".length()
+          && bytes[end - 4] == '.'
+          && bytes[start] != '0') {
+        mayGroup = true;
+      } else if (Swar.indexOf(bytes, start, end, '.') < end) {
+        observe(row, Evidence.DECIMAL_POINT);
+      }
+    }
+    observe(from, mayGroup ? Evidence.EITHER_POINT : Evidence.NONE);
+    return to;
   }
 
   /** A column that has no value but null. */

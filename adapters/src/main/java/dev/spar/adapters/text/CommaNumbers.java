@@ -22,10 +22,6 @@ final class CommaNumbers {
     return text.indexOf(',') > 0 && GROUPED.matcher(text).matches();
   }
 
-  static String ungrouped(String text) {
-    return text.substring(text.startsWith("+") ? 1 : 0).replace(",", "");
-  }
-
   /** Such as {@code 10,5}. */
   static boolean hasDecimalComma(String text) {
     return text.indexOf(',') > 0 && DECIMAL.matcher(text).matches();

@@ -2,6 +2,7 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.table.SpelledNumber;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Instants;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a column whose type the script has declared. */
 final class DeclaredReader extends ColumnReader {
+  private static final int ANY_PADDING = Integer.MAX_VALUE;
+
   private final String name;
   private final Type type;
   private final @Nullable DatePattern pattern;
@@ -49,9 +52,10 @@ final class DeclaredReader extends ColumnReader {
     return switch (type) {
       case STRING -> readStrings(row);
       case INT ->
-          tag(row, WordParsers.integers(cells, row, words(), Integer.MAX_VALUE, true), type);
-      case LONG -> tag(row, WordParsers.integers(cells, row, words(), Long.MAX_VALUE, true), type);
-      case FLOAT -> readFloats(row, true);
+          tag(row, WordParsers.integers(cells, row, words(), Integer.MAX_VALUE, ANY_PADDING), type);
+      case LONG ->
+          tag(row, WordParsers.integers(cells, row, words(), Long.MAX_VALUE, ANY_PADDING), type);
+      case FLOAT -> readFloats(row, true, true);
       case DECIMAL -> readDecimals(row);
       case DATE, TIME, DATETIME -> pattern == null ? readTemporals(row, type) : row;
       default -> row;
@@ -82,42 +86,77 @@ final class DeclaredReader extends ColumnReader {
   void readValue(int row, String bare, boolean literal) {
     if (type == Type.STRING) {
       put(row, bare);
-    } else if (bare.isEmpty() || nullWords.contains(bare)) {
+    } else if (bare.isEmpty()
+        || nullWords.contains(bare)
+        || (dialect.rules().tidies() && nullWords.meansMissing(bare))) {
       put(row, null);
-    } else if (type.isNumber() && dialect.isAmbiguous(bare)) {
-      rejectAmbiguousMark(row, bare);
+    } else if (type.isNumber()) {
+      readNumber(row, bare);
     } else {
-      Object value =
-          type.isNumber() ? number(bare) : type.isTemporal() ? moment(row, bare) : truth(bare);
-      if (value != null || dropsMisfits) {
-        misfits.set(row, value == null);
-        put(row, value);
-      } else {
-        reject(
-            row,
-            bare,
-            "does not fit "
-                + name
-                + ":"
-                + type.name().toLowerCase(Locale.ROOT)
-                + (pattern == null ? "" : ":\"" + pattern + "\""),
-            "Declare another type, or drop such rows with the option @d.");
-      }
+      putFitting(row, bare, type.isTemporal() ? moment(row, bare) : truth(bare));
     }
   }
 
-  private static @Nullable Boolean truth(String bare) {
-    boolean isTrue = bare.equalsIgnoreCase("true");
-    return (isTrue || bare.equalsIgnoreCase("false")) ? Boolean.valueOf(isTrue) : null;
+  private void readNumber(int row, String bare) {
+    SpelledNumber number =
+        Typing.fileNumber(bare) != null ? SpelledNumber.plain(bare) : dialect.amount(bare);
+    char stated = dialect.rules().decimalMark();
+    if (number == null
+        || (stated != 0 && (stated == ',' ? number.byComma() : number.byPoint()) == null)) {
+      putFitting(row, bare, null);
+      return;
+    }
+    Evidence shown = Evidence.of(number, dialect);
+    observe(row, shown);
+    boolean isOneStyle = evidence.kind() == Evidence.Kind.NUMBERS;
+    boolean isOpen =
+        isOneStyle
+            ? evidence.hasAmbiguousMark()
+            : shown.hasAmbiguousMark()
+                || (stated == 0 && number.style() == SpelledNumber.Style.ONE_COMMA);
+    if (number.hasTwoReadings() && isOpen) {
+      rejectAmbiguousMark(row, bare);
+    } else if (evidence.hasCurrencies() && !number.currency().isEmpty()) {
+      reject(
+          row,
+          bare,
+          "is in one of several currencies that " + name + " has",
+          "Declare " + name + ":string.");
+    } else {
+      putFitting(row, bare, number(number.preferring(evidence.hasDecimalComma())));
+    }
+  }
+
+  /** A value of null stands for one that does not fit. */
+  private void putFitting(int row, String bare, @Nullable Object value) {
+    if (value != null || dropsMisfits) {
+      misfits.set(row, value == null);
+      put(row, value);
+    } else {
+      reject(
+          row,
+          bare,
+          "does not fit "
+              + name
+              + ":"
+              + type.name().toLowerCase(Locale.ROOT)
+              + (pattern == null ? "" : ":\"" + pattern + "\""),
+          "Declare another type, or drop such rows with the option @d.");
+    }
+  }
+
+  private @Nullable Boolean truth(String bare) {
+    return switch (bare.toLowerCase(Locale.ROOT)) {
+      case "true" -> true;
+      case "false" -> false;
+      case "yes" -> dialect.rules().tidies() ? Boolean.TRUE : null;
+      case "no" -> dialect.rules().tidies() ? Boolean.FALSE : null;
+      default -> null;
+    };
   }
 
   private @Nullable Object number(String bare) {
     String digits = bare.startsWith("+") && !bare.startsWith("+-") ? bare.substring(1) : bare;
-    if (dialect.groupsThousands() && CommaNumbers.isGrouped(bare)) {
-      digits = CommaNumbers.ungrouped(bare);
-    } else if (dialect.hasDecimalComma() && CommaNumbers.hasDecimalComma(bare)) {
-      digits = digits.replace(',', '.');
-    }
     Number number = Typing.fileNumber(digits);
     if (number == null) {
       return null;

@@ -1,5 +1,7 @@
 package dev.spar.adapters.text;
 
+import dev.spar.adapters.file.ReadingRules;
+import dev.spar.adapters.table.SpelledNumber;
 import dev.spar.core.error.SplException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,8 @@ record Dialect(
     boolean continues,
     boolean trims,
     String lineEnd,
-    @Nullable DecimalMarks marks) {
+    @Nullable DecimalMarks marks,
+    ReadingRules rules) {
 
   /** What a quote at the start of a field means. */
   enum Quoting {
@@ -39,10 +42,9 @@ record Dialect(
     }
   }
 
-  static Dialect of(TextOptions options, @Nullable String separator) {
+  static Dialect of(TextOptions options, @Nullable String separator, ReadingRules rules) {
     if (options.wholeLines()) {
-      return new Dialect(
-          "", false, Quoting.NONE, Quoting.NONE, false, options.continues(), false, "\n", null);
+      return unsplit(options.continues());
     }
     boolean csv = options.comma() && (separator == null || separator.isEmpty());
     Quoting literal = options.doubledQuotes() ? Quoting.DOUBLED : Quoting.ESCAPED;
@@ -59,7 +61,29 @@ record Dialect(
         options.continues(),
         !options.keepsSpaces(),
         "\n",
-        null);
+        null,
+        options.sequences() ? ReadingRules.PLAIN : rules);
+  }
+
+  /** That of lines which are not split. */
+  static Dialect unsplit(boolean continues) {
+    return new Dialect(
+        "",
+        false,
+        Quoting.NONE,
+        Quoting.NONE,
+        false,
+        continues,
+        false,
+        "\n",
+        null,
+        ReadingRules.PLAIN);
+  }
+
+  /** That of the text cells of a sheet, whose numbers are read as those of CSV. */
+  static Dialect ofCells(ReadingRules rules) {
+    return new Dialect(
+        ",", true, Quoting.NONE, Quoting.NONE, false, false, true, "\n", null, rules);
   }
 
   /** The separator that a script means by an argument and the option {@code @c}. */
@@ -75,12 +99,13 @@ record Dialect(
 
   Dialect separatedBy(String other) {
     return new Dialect(
-        other, csv, doubleQuotes, singleQuotes, brackets, continues, trims, lineEnd, marks);
+        other, csv, doubleQuotes, singleQuotes, brackets, continues, trims, lineEnd, marks, rules);
   }
 
   /** With the habits of a text whose first record has this line end. */
   Dialect in(TextBytes text, String firstLineEnd) {
-    DecimalMarks found = hasDecimalComma() ? new DecimalMarks(text) : null;
+    DecimalMarks found =
+        hasDecimalComma() && rules.decimalMark() == 0 ? new DecimalMarks(text) : null;
     return new Dialect(
         separator,
         csv,
@@ -90,7 +115,8 @@ record Dialect(
         continues,
         trims,
         firstLineEnd,
-        found);
+        found,
+        rules);
   }
 
   /** Whether {@code 1.250} might yet be 1250, as it is where commas mark decimals. */
@@ -98,12 +124,19 @@ record Dialect(
     return marks != null && !marks.areKnownToBePoints();
   }
 
-  /** Whether the mark in a number may be read as that of decimals or of thousands. */
-  boolean isAmbiguous(String number) {
-    return (hasDecimalComma()
-            && CommaNumbers.hasDecimalComma(number)
-            && CommaNumbers.isGrouped(number))
-        || (marks != null && CommaNumbers.mayBeGroupedByPoint(number) && !marks.arePoints());
+  /** Likewise, once the whole text has been searched for numbers that tell. */
+  boolean groupsByPointsPerhaps() {
+    return marks != null && !marks.arePoints();
+  }
+
+  /** The number that a trimmed text spells other than plainly, if the rules allow that; or null. */
+  @Nullable SpelledNumber amount(String bare) {
+    boolean allowed =
+        rules.tidies()
+            || rules.decimalMark() != 0
+            || (groupsThousands() && CommaNumbers.isGrouped(bare))
+            || (hasDecimalComma() && CommaNumbers.hasDecimalComma(bare));
+    return allowed ? SpelledNumber.amount(bare) : null;
   }
 
   boolean groupsThousands() {

@@ -2,9 +2,14 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.table.SpelledNumber;
+import dev.spar.adapters.text.Evidence.Kind;
+import dev.spar.core.data.Rec;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.value.Formats;
 import dev.spar.core.value.NullWords;
+import dev.spar.core.value.Texts;
 import dev.spar.core.value.Typing;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +19,7 @@ final class InferringReader extends ColumnReader {
   private static final long EXACT_IN_A_FLOAT = 1L << 53;
 
   private final boolean byColumn;
+  private final boolean tidies;
 
   /**
    * @param byColumn false to type each value on its own, whatever the others are
@@ -26,8 +32,8 @@ final class InferringReader extends ColumnReader {
       Evidence known,
       boolean byColumn) {
     super(cells, dialect, nullWords, zone, byColumn ? known : Evidence.TEXT);
-
     this.byColumn = byColumn;
+    tidies = dialect.rules().tidies();
   }
 
   @Override
@@ -40,34 +46,43 @@ final class InferringReader extends ColumnReader {
   @Override
   int readRun(int row) {
     int start = cells.markedStart(row);
+    Kind kind = evidence.kind();
     if (start < 0 || start == cells.end(row)) {
       return row;
-    } else if (evidence.isCodes()) {
+    } else if (kind == Kind.CODES) {
       return readStrings(row);
-    } else if (evidence.dateWays() != 0) {
+    } else if (kind == Kind.DATES) {
       return readSpelledDates(row);
     }
     byte first = cells.bytes[start];
-    int next = first == '-' || isDigit(first) ? readWords(row, cells.end(row) - start) : row;
-    return next == row && evidence.includes(Evidence.TEXT) ? readStrings(row) : next;
+    int next = first == '-' || isDigit(first) ? readWords(row, cells.end(row) - start, kind) : row;
+    return next == row && evidence.hasText() ? readStrings(row) : next;
   }
 
-  private int readWords(int row, int length) {
+  private int readWords(int row, int length, Kind kind) {
+    boolean keepsSpelling = tidies && kind == Kind.TEXT;
     Type integers = evidence.integerType();
     int next = row;
     if (integers != Type.FLOAT) {
       long most = integers == Type.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
-      next = tag(row, WordParsers.integers(cells, row, words(), most, false), integers);
+      next =
+          tag(
+              row,
+              WordParsers.integers(cells, row, words(), most, keepsSpelling ? 0 : 2),
+              integers);
     }
     Type type = integers;
-    if (next == row) {
+    if (next == row && !keepsSpelling) {
       type = Type.FLOAT;
-      next = readFloats(row, integers == Type.FLOAT);
+      next = readFloats(row, integers == Type.FLOAT, false);
+      if (next > row && evidence.hasDecimalComma()) {
+        return next;
+      }
     }
     if (next == row) {
       boolean isTime = cells.bytes[cells.start(row) + "HH".length()] == ':';
       type = isTime ? Type.TIME : length == "yyyy-MM-dd".length() ? Type.DATE : Type.DATETIME;
-      next = readTemporals(row, type);
+      next = keepsSpelling && type != Type.DATE ? row : readTemporals(row, type);
     }
     if (next > row) {
       observe(row, Evidence.of(type));
@@ -96,34 +111,74 @@ final class InferringReader extends ColumnReader {
       return true;
     }
     String text = new String(bytes, start, end - start, UTF_8);
-    return !Typing.isCode(text)
-        && !(dialect.hasDecimalComma() && CommaNumbers.hasDecimalComma(text))
+    return !isCode(text)
+        && !hasLoneDecimalComma(text)
         && Typing.fileValue(text, nullWords) instanceof String;
+  }
+
+  private boolean isCode(String bare) {
+    return Typing.isCode(bare) || (tidies && Typing.isNumberLikeCode(bare));
+  }
+
+  /** Without tidying, such a number is one even among text. */
+  private boolean hasLoneDecimalComma(String bare) {
+    return !tidies && dialect.hasDecimalComma() && CommaNumbers.hasDecimalComma(bare);
+  }
+
+  @Override
+  boolean isNull(String bare) {
+    return nullWords.contains(bare) && !(tidies && nullWords.mayBeName(bare));
   }
 
   @Override
   void readValue(int row, String bare, boolean literal) {
     if (literal || bare.isEmpty() || evidence.isCodes()) {
       put(row, bare);
-    } else if (Typing.isCode(bare)) {
+    } else if (isCode(bare)) {
       observe(row, byColumn ? Evidence.CODE : Evidence.TEXT);
       put(row, bare);
-    } else if (dialect.groupsThousands() && CommaNumbers.isGrouped(bare)) {
-      observe(row, Evidence.GROUPED);
-      Number number = evidence.isGrouped() ? Typing.fileNumber(CommaNumbers.ungrouped(bare)) : null;
-      observe(row, number == null ? Evidence.NONE : Evidence.of(Type.of(number)));
-      putAlone(row, number == null ? bare : number);
-    } else if (dialect.isAmbiguous(bare)) {
-      rejectAmbiguousMark(row, bare);
-    } else if (dialect.hasDecimalComma() && CommaNumbers.hasDecimalComma(bare)) {
-      readPlain(row, bare.replace(',', '.'));
+    } else if (tidies && nullWords.meansMissing(bare)) {
+      observe(row, Evidence.MISSING);
+      put(row, evidence.kind() == Kind.TEXT ? bare : null);
+    } else if (tidies && isCapitalFlag(bare)) {
+      observe(row, Evidence.CAPITAL_FLAG);
+      put(row, evidence.kind() == Kind.FLAGS ? (Object) Boolean.parseBoolean(bare) : bare);
     } else {
-      readPlain(row, bare);
+      Object value = Typing.fileValue(bare, nullWords);
+      boolean mayBeAmount =
+          value instanceof String && (!evidence.hasText() || hasLoneDecimalComma(bare));
+      SpelledNumber number =
+          value instanceof Number
+              ? SpelledNumber.plain(bare)
+              : mayBeAmount ? dialect.amount(bare) : null;
+      if (number != null) {
+        readNumber(row, bare, number, value);
+      } else {
+        readOther(row, bare, value);
+      }
     }
   }
 
-  private void readPlain(int row, String bare) {
-    Object value = Typing.fileValue(bare, nullWords);
+  private static boolean isCapitalFlag(String bare) {
+    return (bare.equalsIgnoreCase("true") && !bare.equals("true"))
+        || (bare.equalsIgnoreCase("false") && !bare.equals("false"));
+  }
+
+  private void readNumber(int row, String bare, SpelledNumber number, @Nullable Object alone) {
+    Evidence shown = Evidence.of(number, dialect);
+    observe(row, shown);
+    boolean isNumbers = evidence.kind() == Kind.NUMBERS;
+    if (number.hasTwoReadings() && (isNumbers || tidies ? evidence : shown).hasAmbiguousMark()) {
+      rejectAmbiguousMark(row, bare);
+    } else if (isNumbers || hasLoneDecimalComma(bare)) {
+      String digits = number.preferring(evidence.hasDecimalComma());
+      putNumber(row, digits.equals(bare) ? alone : Typing.fileNumber(digits));
+    } else {
+      putAlone(row, bare, alone);
+    }
+  }
+
+  private void readOther(int row, String bare, @Nullable Object value) {
     Type type = Type.of(value);
     boolean configured = type == Type.DATE || type == Type.DATETIME;
     int ways = 0;
@@ -135,11 +190,25 @@ final class InferringReader extends ColumnReader {
     if (evidence.dateWays() != 0) {
       putWord(row, spelled.type(), spelled.word(evidence.dateWays()));
     } else {
-      putAlone(row, value);
+      observe(row, type == Type.STRING ? Evidence.TEXT : Evidence.NONE);
+      putAlone(row, bare, value);
     }
   }
 
-  private void putAlone(int row, @Nullable Object value) {
+  /** Among text, a value stays as it is spelled unless it would be written just so. */
+  private void putAlone(int row, String bare, @Nullable Object value) {
+    boolean stays =
+        tidies && evidence.kind() == Kind.TEXT && value != null && !written(value).equals(bare);
+    put(row, stays ? bare : value);
+  }
+
+  private static String written(Object value) {
+    return value instanceof Rec || value instanceof Seq
+        ? JsonWriter.text(value)
+        : Texts.inFile(value);
+  }
+
+  private void putNumber(int row, @Nullable Object value) {
     if (!(value instanceof Integer || value instanceof Long)) {
       put(row, value);
       return;

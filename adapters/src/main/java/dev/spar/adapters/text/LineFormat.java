@@ -48,7 +48,7 @@ record LineFormat(
         return asked;
       }
       List<String> names = shape == null ? List.of() : trimmed(shape);
-      List<String> header = layout.names();
+      List<String> header = layout.titles();
       boolean byName = shape != null && (style.titles() || isReordering(header, names));
       Dialect dialect = layout.dialect();
       boolean fits = byName || style.titles() || shape == null || header.size() == names.size();

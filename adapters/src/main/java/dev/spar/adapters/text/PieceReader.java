@@ -71,7 +71,10 @@ final class PieceReader {
     RecordSplitter record = new RecordSplitter(layout.dialect(), window, longestRecord);
     int start = how == Start.EXACT ? 0 : guessStart(record, window, how);
     RowIndex index = new RowIndex(window, record, layout, options, wanted, scratch);
-    int end = index.scan(start, Math.min(length, window.length));
+    long rowsEnd = layout.rowsEndNear(limit);
+    int end =
+        index.scan(
+            start, (int) Math.max(0, Math.min(rowsEnd - origin, Math.min(length, window.length))));
     scratch.keep(window.bytes, index.spans);
 
     List<Column> values = new ArrayList<>();
@@ -98,7 +101,7 @@ final class PieceReader {
       rows = index.lines;
       values.set(0, CodedColumn.allOf(new Lists(values.get(0), index.lineStarts, rows, false)));
     }
-    long next = end < 0 ? Long.MAX_VALUE : origin + end;
+    long next = end < 0 ? Long.MAX_VALUE : origin + end >= rowsEnd ? text.size() : origin + end;
     return new Piece(
         origin + start, next, rows, values, known, after, decisive, record.spannedLines(), flaw);
   }

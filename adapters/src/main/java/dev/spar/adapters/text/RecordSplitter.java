@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.text.Dialect.Quoting;
 import dev.spar.core.error.ErrorCode;
+import dev.spar.core.value.Spaces;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -116,10 +117,12 @@ final class RecordSplitter {
   }
 
   boolean isEmpty(int field) {
-    for (int at = starts[field]; at < ends[field]; at++) {
-      if ((window.bytes[at] & 0xFF) > ' ') {
+    for (int at = starts[field]; at < ends[field]; ) {
+      int space = Spaces.atStart(window.bytes, at, ends[field]);
+      if (space == 0) {
         return false;
       }
+      at += space;
     }
     return true;
   }

@@ -20,6 +20,7 @@ final class RowIndex {
   private final RecordSplitter record;
   private final Dialect dialect;
   private final TextOptions options;
+  private final @Nullable TextBody body;
   private final int width;
   private final int[] wanted;
   private final byte separator;
@@ -60,6 +61,7 @@ final class RowIndex {
     this.wanted = wanted;
     this.scratch = scratch;
     dialect = layout.dialect();
+    body = layout.body();
     width = layout.names().size();
     fields = new int[2 * width];
     separator = (byte) (dialect.separator().isEmpty() ? '\n' : dialect.separator().charAt(0));
@@ -170,7 +172,9 @@ final class RowIndex {
     while (mark + width <= markCount && marks[mark - 1] + 1 < limit) {
       int end = marks[mark + width - 1];
       int taken = bytes[end] == '\n' ? width : width + marksAfterReturn(marks, mark + width, end);
-      if (taken < width || !areSeparators(bytes, marks, mark)) {
+      if (taken < width
+          || !areSeparators(bytes, marks, mark)
+          || mayDrop(marks[mark - 1] + 1, end)) {
         break;
       }
       copySpans(marks, mark, row++);
@@ -179,6 +183,10 @@ final class RowIndex {
     rows = row;
     nextMark = mark;
     return marks[mark - 1] + 1;
+  }
+
+  private boolean mayDrop(int start, int end) {
+    return body != null && body.mayDrop(window.bytes, start, end, separator);
   }
 
   /** Takes a row whose quotes hold nothing that needs rewriting, or declines it. */
@@ -205,7 +213,7 @@ final class RowIndex {
       fields[2 * column + 1] = marks[mark] - quotes;
     }
     int more = bytes[marks[mark - 1]] == '\n' ? 0 : marksAfterReturn(marks, mark, marks[mark - 1]);
-    if (more < 0) {
+    if (more < 0 || mayDrop(marks[nextMark - 1] + 1, marks[mark - 1])) {
       return false;
     }
     reserve(1);
@@ -249,7 +257,8 @@ final class RowIndex {
       flaw = Flaw.earlier(flaw, record.flaw());
     } else if (options.sequences()) {
       addSequence();
-    } else if (record.count() == width || keepsRagged(start)) {
+    } else if ((body == null || !body.drops(record, window, start, next))
+        && (record.count() == width || keepsRagged(start))) {
       reserve(1);
       int at = 2 * wanted.length * rows++;
       for (int column : wanted) {

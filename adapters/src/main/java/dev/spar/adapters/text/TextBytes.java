@@ -43,6 +43,10 @@ public abstract sealed class TextBytes implements AutoCloseable permits StoredBy
 
   /** For messages: the file and the physical line of a position. It reads all that precedes. */
   public final String place(long position) {
+    return file.name() + ", line " + line(position);
+  }
+
+  final long line(long position) {
     byte[] block = new byte[1 << 16];
     long line = 1;
     byte previous = 0;
@@ -54,7 +58,7 @@ public abstract sealed class TextBytes implements AutoCloseable permits StoredBy
         previous = block[i];
       }
     }
-    return file.name() + ", line " + line;
+    return line;
   }
 
   final boolean isClosed() {

@@ -8,15 +8,25 @@ import org.jspecify.annotations.Nullable;
  * What a script asks of a text file.
  *
  * @param fields those to read, in this order; all if there are none
+ * @param dropsEmptyRows whether rows below a header that have no value at all are left out. In a
+ *     table of one column such a row is how null is written, and stays
  */
 public record TextRequest(
-    DataFile file, TextOptions options, List<TextField> fields, @Nullable String separator) {
+    DataFile file,
+    TextOptions options,
+    List<TextField> fields,
+    @Nullable String separator,
+    boolean dropsEmptyRows) {
   private static final int TYPICAL_ROW_BYTES = 40;
   private static final int TYPICAL_COMPRESSION = 4;
 
+  public TextRequest(
+      DataFile file, TextOptions options, List<TextField> fields, @Nullable String separator) {
+    this(file, options, fields, separator, false);
+  }
+
   Layout layoutOf(TextBytes text) {
-    Dialect dialect = Dialect.of(options, separator);
-    return Layout.of(text, dialect, options, PieceReader.longestRecord(text));
+    return new LayoutFinder(text, this).find();
   }
 
   /** The columns that are asked for; none if the file is empty. */

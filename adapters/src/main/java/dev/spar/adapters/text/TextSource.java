@@ -1,14 +1,18 @@
 package dev.spar.adapters.text;
 
+import dev.spar.adapters.table.Reported;
+import dev.spar.adapters.table.SkippedRows;
+import dev.spar.adapters.table.TableHeader;
 import dev.spar.adapters.text.MorselScan.Range;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.source.Source;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a delimited text, or of one segment of it. */
-public final class TextSource implements Source {
+public final class TextSource implements Source, Reported {
   private final TextAccess access;
   private final int segment;
   private final int segments;
@@ -48,6 +52,26 @@ public final class TextSource implements Source {
           }
           return new MorselScan(table, table.survey(), List.of(range), bare, run);
         });
+  }
+
+  @Override
+  public List<Remark> remarks() {
+    try (TextBytes text = TextBytes.open(access.request.file())) {
+      Layout layout = access.request.layoutOf(text);
+      String separator = layout.dialect().separator();
+      List<Remark> remarks = new ArrayList<>();
+      remarks.add(new Remark(null, "separator", separator.equals("\t") ? "tab" : separator));
+      TableHeader header = layout.header();
+      TextBody body = layout.body();
+      SkippedRows below = new SkippedRows();
+      if (body != null) {
+        body.listSkipped(below);
+      }
+      if (header != null) {
+        remarks.addAll(below.remarks(header, body != null, text::line));
+      }
+      return remarks;
+    }
   }
 
   private long cut(TextTable table, int after) {

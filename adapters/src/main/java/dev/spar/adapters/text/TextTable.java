@@ -35,7 +35,7 @@ final class TextTable {
   /** The first megabyte of rows. */
   final Piece sample;
 
-  /** What the sample showed, and as much more as it took to settle its dates. */
+  /** What the sample showed, and as much more as it took to settle its dates and decimal marks. */
   final List<Evidence> sampled;
 
   /** Whether there are rows beyond the sample. */
@@ -53,7 +53,7 @@ final class TextTable {
     shape = Shape.of(TextColumn.names(columns));
     reader = new PieceReader(text, layout, options, columns, false);
     sample = sampleFrom(layout.rowsStart(), access.takeLearned(columns));
-    sampled = settleDates();
+    sampled = settleAmbiguities();
     goesOn = hasRowAt(sample.end());
   }
 
@@ -83,6 +83,8 @@ final class TextTable {
       return false;
     } else if (type == null) {
       return !sampled.get(column).isCodes();
+    } else if (type.isNumber()) {
+      return sampled.get(column).hasAmounts();
     }
     return (type == Type.DATE || type == Type.DATETIME)
         && listed.pattern() == null
@@ -164,7 +166,7 @@ final class TextTable {
     }
   }
 
-  private List<Evidence> settleDates() {
+  private List<Evidence> settleAmbiguities() {
     Piece last = sample;
     while (last.ambiguousColumn() >= 0 && hasRowAt(last.end())) {
       text.file.job().checkCancelled();
@@ -172,11 +174,21 @@ final class TextTable {
     }
     int column = last.ambiguousColumn();
     if (column >= 0) {
+      requireSureMark(last.after(), column);
       long position = sample.decisive().get(column);
       throw new SplException(ErrorCode.BAD_DATA, ambiguity(column, position))
           .hint(dateDeclarations(column));
     }
     return last.after();
+  }
+
+  /** Fails at a column's first number that has two readings, if nothing chooses between them. */
+  private void requireSureMark(List<Evidence> all, int column) {
+    for (long at = layout.rowsStart(); all.get(column).hasAmbiguousMark() && hasRowAt(at); ) {
+      Piece piece = sampleFrom(at, all);
+      checkFlaw(piece);
+      at = piece.end();
+    }
   }
 
   private String ambiguity(int column, long position) {
@@ -188,7 +200,8 @@ final class TextTable {
 
   private String dateDeclarations(int column) {
     return "Declare %1$s:date:\"M/d/yyyy\", %1$s:date:\"d/M/yyyy\" or %1$s:string."
-        .formatted(shape.name(column));
+            .formatted(shape.name(column))
+        + " The pattern has the file's own marks, and yy for a year of two digits.";
   }
 
   boolean hasRowAt(long position) {
@@ -209,7 +222,16 @@ final class TextTable {
   void check(Piece piece) {
     for (int column = 0; column < columns.size(); column++) {
       Evidence after = piece.after().get(column);
-      if (after.isAmbiguous() || !piece.before().get(column).survives(after)) {
+      Evidence before = piece.before().get(column);
+      Type declared = columns.get(column).type();
+      boolean survives =
+          (declared != null && declared.isNumber())
+              ? before.keepsMark(after)
+              : before.survives(after);
+      if (after.hasAmbiguousMark() && (before.hasAmbiguousMark() || declared != null)) {
+        requireSureMark(piece.after(), column);
+      }
+      if (after.isAmbiguous() || !survives) {
         access.learn(columns, piece.after());
         misled = true;
         throw retyped(column, after, piece.decisive().get(column));
@@ -226,12 +248,12 @@ final class TextTable {
   }
 
   private SplException retyped(int column, Evidence evidence, long position) {
-    if (evidence.isAmbiguous()) {
+    if (evidence.isAmbiguous() && !evidence.hasAmbiguousMark()) {
       return new Retyped(ambiguity(column, position)).hint(dateDeclarations(column));
     }
     String name = shape.name(column);
     return new Retyped(
-            text.place(position)
+            text.place(Math.max(layout.rowsStart(), position))
                 + ": this value changes the type of "
                 + name
                 + ", but earlier rows have already been read")

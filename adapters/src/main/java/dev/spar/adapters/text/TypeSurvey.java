@@ -38,6 +38,7 @@ final class TypeSurvey {
                 layout.dialect().separator(),
                 layout.dialect().csv(),
                 options,
+                text.file.rules(),
                 List.of(Formats.date(), Formats.time(), Formats.datetime())));
   }
 

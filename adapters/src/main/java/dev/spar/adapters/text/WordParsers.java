@@ -1,15 +1,16 @@
 package dev.spar.adapters.text;
 
+import static dev.spar.adapters.table.SpelledDate.NO_DATE;
+
+import dev.spar.adapters.table.SpelledDate;
 import dev.spar.core.data.Swar;
 import dev.spar.core.data.Temporals;
-import java.time.Year;
 
 /**
  * Loops that parse the usual spelling of one type into words, without allocating. Each starts at a
  * row and returns the first row that it declines.
  */
 final class WordParsers {
-  static final long NO_DATE = Long.MIN_VALUE;
 
   private static final long ZEROS = '0' * Swar.ONES;
   private static final long ABOVE_NINE = (0x80 - 10) * Swar.ONES;
@@ -26,10 +27,6 @@ final class WordParsers {
   private static final long DATE_DASHES = 0xFF0000FF00000000L;
   static final long TIME_ZEROS = 0x30303A30303A3030L;
   private static final long TIME_COLONS = 0x0000FF0000FF0000L;
-  private static final int[] DAYS_BEFORE = {
-    0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365
-  };
-  private static final int DAYS_TO_1970 = 719_162;
 
   static {
     TENS[0] = 1;
@@ -43,9 +40,9 @@ final class WordParsers {
   /**
    * Integers up to a magnitude.
    *
-   * @param codesToo whether three or more digits may start with a zero
+   * @param longestPadded how many digits may start with a zero; none after a minus if that is 0
    */
-  static int integers(Cells cells, int from, long[] into, long most, boolean codesToo) {
+  static int integers(Cells cells, int from, long[] into, long most, int longestPadded) {
     byte[] bytes = cells.bytes;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
@@ -56,7 +53,9 @@ final class WordParsers {
       start += negative ? 1 : 0;
       int length = cells.end(row) - start;
       long value = digits(bytes, start, length);
-      if (value < 0 || value > most || (bytes[start] == '0' && length > 2 && !codesToo)) {
+      if (value < 0
+          || value > most
+          || (bytes[start] == '0' && length > longestPadded && (length > 1 || negative))) {
         return row;
       }
       into[row] = negative ? -value : value;
@@ -69,8 +68,16 @@ final class WordParsers {
    *
    * @param integersToo whether the point may be missing
    * @param thousandsToo whether to take those like {@code 1.250}
+   * @param paddedToo whether to take those like {@code 004.6}
    */
-  static int floats(Cells cells, int from, long[] into, boolean integersToo, boolean thousandsToo) {
+  static int floats(
+      Cells cells,
+      int from,
+      long[] into,
+      char mark,
+      boolean integersToo,
+      boolean thousandsToo,
+      boolean paddedToo) {
     byte[] bytes = cells.bytes;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
@@ -80,11 +87,14 @@ final class WordParsers {
       boolean negative = bytes[start] == '-';
       start += negative ? 1 : 0;
       int length = cells.end(row) - start;
-      int point = point(bytes, start);
+      int point = point(bytes, start, mark);
       int decimals = Math.max(0, length - point - 1);
       long scaled = -1;
       if (point < length && point < 16) {
-        scaled = scaled(bytes, start, point, decimals);
+        scaled =
+            bytes[start] != '0' || point == 1 || paddedToo
+                ? scaled(bytes, start, point, decimals)
+                : -1;
       } else if (integersToo && (bytes[start] != '0' || (length == 1 && !negative))) {
         scaled = digits(bytes, start, length);
         decimals = 0;
@@ -111,7 +121,7 @@ final class WordParsers {
       boolean negative = bytes[start] == '-';
       start += negative ? 1 : 0;
       int length = cells.end(row) - start;
-      int point = point(bytes, start);
+      int point = point(bytes, start, '.');
       boolean whole = point >= length || point >= 16;
       int decimals = whole ? 0 : length - point - 1;
       long scaled = whole ? digits(bytes, start, length) : scaled(bytes, start, point, decimals);
@@ -124,10 +134,10 @@ final class WordParsers {
     return cells.count;
   }
 
-  /** The place of the first point among 16 bytes, or 16. */
-  private static int point(byte[] bytes, int start) {
-    int point = Swar.first(Swar.matches(Swar.word(bytes, start), '.'));
-    return point < 8 ? point : 8 + Swar.first(Swar.matches(Swar.word(bytes, start + 8), '.'));
+  /** The place of the first decimal mark among 16 bytes, or 16. */
+  private static int point(byte[] bytes, int start, char mark) {
+    int point = Swar.first(Swar.matches(Swar.word(bytes, start), mark));
+    return point < 8 ? point : 8 + Swar.first(Swar.matches(Swar.word(bytes, start + 8), mark));
   }
 
   /** The digits on both sides of a point as one number, or -1. */
@@ -233,7 +243,7 @@ final class WordParsers {
     long pairs = digits * 10 + (digits >>> 8);
     int year = (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF);
     int day = (int) (dayDigits & 0xFF) * 10 + (int) (dayDigits >>> 8);
-    return midnight(year, (int) (pairs >>> 40 & 0xFF), day);
+    return SpelledDate.midnight(year, (int) (pairs >>> 40 & 0xFF), day);
   }
 
   private static long time(byte[] bytes, int start, int end) {
@@ -255,21 +265,5 @@ final class WordParsers {
     boolean valid =
         areDigits(digits) && (digits & TIME_COLONS) == 0 && hour < 24 && minute < 60 && second < 60;
     return valid ? ((hour * 60 + minute) * 60 + second) * Temporals.SECOND : -1;
-  }
-
-  /** The word of a date, or {@link #NO_DATE} if there is no such day. */
-  static long midnight(int year, int month, int day) {
-    if (year < 1 || month < 1 || month > 12 || day < 1) {
-      return NO_DATE;
-    }
-    if (day > DAYS_BEFORE[month] - DAYS_BEFORE[month - 1]
-        && !(month == 2 && day == 29 && Year.isLeap(year))) {
-      return NO_DATE;
-    }
-    int leapYears = year + ((month - 3) >> 31); // This year's leap day counts only from March on.
-    int centuries = leapYears / 100;
-    int leapDays = (leapYears >> 2) - centuries + (centuries >> 2);
-    int days = 365 * (year - 1) + leapDays + DAYS_BEFORE[month - 1] + day - 1;
-    return (days - DAYS_TO_1970) * Temporals.DAY;
   }
 }

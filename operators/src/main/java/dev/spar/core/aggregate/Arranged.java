@@ -11,6 +11,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.sort.SortKey;
+import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -72,7 +73,7 @@ public record Arranged(
       columns[0] = WordColumn.ofInts(Arrays.copyOf(rows.groups(), rows.size()), 0);
       System.arraycopy(inputs, 0, columns, 1, inputs.length);
       if (filter != null) {
-        columns = Columns.gather(columns, Columns.whereTrue(inputs[inputs.length - 1]));
+        columns = Columns.gather(columns, Values.whereTrue(inputs[inputs.length - 1]));
       }
       if (!distinctBy.isEmpty()) {
         Column[] keys = Arrays.copyOfRange(columns, inputCount, 1 + inputCount + distinctBy.size());

@@ -17,7 +17,7 @@ public record Count(MemberExpr value) implements Aggregate {
 
   /** Whether it is {@code count(1)} or the like. */
   public boolean countsAll() {
-    return value.expr() instanceof Constant constant && Values.isTrue(constant.value());
+    return value.expr() instanceof Constant constant && Values.counts(constant.value());
   }
 
   @Override

@@ -60,7 +60,7 @@ public record CountDistinct(MemberExpr value, boolean adjacent, boolean countsFa
       for (int i = 0; i < rows.size(); i++) {
         Object next = inputs[0].get(i);
         int group = rows.groups()[i];
-        if ((countsFalse ? next != null : Values.isTrue(next))
+        if ((countsFalse ? next != null : Values.counts(next))
             && !(value.isMember()
                 ? Values.equal(next, last[group])
                 : Codes.match(next, last[group]))) {

@@ -49,7 +49,7 @@ final class Counts implements Accumulator.Mergeable {
       return words.words()[index] != 0 || words.typeAt(index).ordinal() > Type.BOOL.ordinal();
     }
     return values instanceof ObjectColumn
-        ? Values.isTrue(values.get(index))
+        ? Values.counts(values.get(index))
         : !values.isNull(index);
   }
 

@@ -37,7 +37,7 @@ public enum RunningAggregate {
       for (int seen = 0; seen < values.size(); seen++) {
         Object value = values.get(backwards ? values.size() - 1 - seen : seen);
         if (this == COUNT) {
-          count += Values.isTrue(value) ? 1 : 0;
+          count += Values.counts(value) ? 1 : 0;
           state = count;
         } else if (this == LEAST || this == GREATEST) {
           state =

@@ -10,10 +10,15 @@ import dev.spar.core.value.Texts;
 import dev.spar.core.value.Typing;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The arithmetic operators, boxed for any operands and unboxed for integers. */
 public final class Arithmetic {
+
+  private static final Set<String> SHEET_ERRORS =
+      Set.of(
+          "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#SPILL!", "#CALC!");
 
   private Arithmetic() {}
 
@@ -185,9 +190,13 @@ public final class Arithmetic {
 
   /**
    * Fails on a text with a digit: it is a number that was not recognised, which a sum must not
-   * skip.
+   * skip. Nor must it skip the error of a formula in a sheet.
    */
   public static void refuseDigits(String text) {
+    if (text.startsWith("#") && SHEET_ERRORS.contains(text)) {
+      throw SplException.typeMismatch("cannot add up " + text + ": it is the error of a formula")
+          .hint("Mend the formula in the sheet, or leave such rows out with select.");
+    }
     if (text.chars().anyMatch(Character::isDigit)) {
       throw SplException.typeMismatch(
               "cannot add up the string \"" + text + "\": it has digits but is not a number")

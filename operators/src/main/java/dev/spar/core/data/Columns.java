@@ -248,20 +248,4 @@ public final class Columns {
     }
     return (Rec) member;
   }
-
-  /** The indexes of the values that are neither null nor false. */
-  public static int[] whereTrue(Column values) {
-    int[] found = new int[values.size];
-    int count = 0;
-    long[] truths =
-        values instanceof WordColumn words && words.type() == Type.BOOL ? words.words() : null;
-    for (int i = 0; i < found.length; i++) {
-      found[count] = i;
-      count +=
-          truths != null
-              ? (int) truths[i]
-              : values.isNull(i) || Boolean.FALSE.equals(values.get(i)) ? 0 : 1;
-    }
-    return Arrays.copyOf(found, count);
-  }
 }

@@ -13,8 +13,14 @@ public final class Shape {
   private final String[] names;
   private final int[] key;
   private final boolean timeKey;
+  private final Set<String> optional;
 
   private Shape(String[] names, int[] key, boolean timeKey) {
+    this(names, key, timeKey, Set.of());
+  }
+
+  private Shape(String[] names, int[] key, boolean timeKey, Set<String> optional) {
+    this.optional = optional;
     this.names = names;
     this.key = key;
     this.timeKey = timeKey;
@@ -26,6 +32,15 @@ public final class Shape {
 
   public static Shape of(List<String> names) {
     return of(names.toArray(new String[0]));
+  }
+
+  /** The same, where reading a further one of these names gives null rather than an error. */
+  public Shape withOptional(Set<String> further) {
+    return new Shape(names, key, timeKey, further);
+  }
+
+  public boolean isOptional(String name) {
+    return optional.contains(name);
   }
 
   public Shape withKey(int... fields) {

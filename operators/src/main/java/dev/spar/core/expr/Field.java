@@ -108,18 +108,23 @@ public final class Field {
 
   public @Nullable Object require(@Nullable Object holder) {
     Object value = read(holder);
-    if (value == MISSING) {
-      throw missingFrom(holder);
-    }
-    return value;
+    return value == MISSING ? absentFrom(holder) : value;
   }
 
   @Nullable Object require(Seq members, int index) {
     Object value = read(members, index);
-    if (value == MISSING) {
-      throw missingFrom(members.get(index));
+    return value == MISSING ? absentFrom(members.get(index)) : value;
+  }
+
+  private @Nullable Object absentFrom(@Nullable Object holder) {
+    if (!isOptionalIn(holder)) {
+      throw missingFrom(holder);
     }
-    return value;
+    return null;
+  }
+
+  boolean isOptionalIn(@Nullable Object holder) {
+    return recordOf(holder) instanceof Rec record && record.shape().isOptional(name);
   }
 
   void write(@Nullable Object holder, @Nullable Object value) {

@@ -77,7 +77,8 @@ public final class Name extends Expr implements VariableUse, Assignable, LoopVal
       return holder;
     }
     for (Context loop = context; loop.outer != null; loop = loop.outer) {
-      if (!hasMember(loop) || Field.recordOf(loop.members.get(loop.index)) == null) {
+      Object record = hasMember(loop) ? Field.recordOf(loop.members.get(loop.index)) : null;
+      if (record == null || field.isOptionalIn(record)) {
         return null;
       }
     }

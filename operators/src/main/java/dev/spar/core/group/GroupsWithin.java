@@ -21,6 +21,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Buckets;
 import dev.spar.core.step.Segments;
+import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ record GroupsWithin(int @Nullable [] order, int[] starts, Column[] keys) {
       }
       Column starts =
           groups.values(condition.derived(GroupsWithin.class, () -> firstOr(condition.expr())));
-      return new GroupsWithin(null, Columns.whereTrue(starts), new Column[0]);
+      return new GroupsWithin(null, Values.whereTrue(starts), new Column[0]);
     }
     if (by.kind() != Grouping.Kind.SORTED && by.kind() != Grouping.Kind.ADJACENT) {
       return null;

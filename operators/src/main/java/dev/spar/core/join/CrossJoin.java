@@ -21,6 +21,7 @@ import dev.spar.core.search.Search;
 import dev.spar.core.step.Combination;
 import dev.spar.core.step.Segments;
 import dev.spar.core.step.Select;
+import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -211,7 +212,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
               Column.nulls(rows.size()),
               new Lists(held.column().gather(all), offsets),
               run);
-      int[] kept = Columns.whereTrue(candidates.values(Objects.requireNonNull(condition)));
+      int[] kept = Values.whereTrue(candidates.values(Objects.requireNonNull(condition)));
       int[] ends = candidates.offsetsAmong(kept);
       Arrays.setAll(kept, i -> all[kept[i]]);
       return new Matches(kept, ends);

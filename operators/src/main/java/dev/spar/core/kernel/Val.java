@@ -25,6 +25,9 @@ sealed interface Val
   String boxed();
 
   default String truth() {
+    if (type() == Type.STRING) {
+      return "Values.isTrue(" + boxed() + ")";
+    }
     return isNullable() ? "!" + isNull() : "true";
   }
 

@@ -2,7 +2,6 @@ package dev.spar.core.search;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Seq;
@@ -72,7 +71,7 @@ final class ConditionIndex {
     require(version.isComplete());
     if (!condition.filters.isEmpty()) {
       Expr filter = Logic.all(Location.NOWHERE, condition.filters);
-      passing = pick(passing, Columns.whereTrue(loops.ownValues(filter, some)));
+      passing = pick(passing, Values.whereTrue(loops.ownValues(filter, some)));
       some = table.gather(passing);
     }
     Column[] keys = new Column[condition.keys.size()];

@@ -2,12 +2,12 @@ package dev.spar.core.step;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.value.Values;
 import java.util.List;
 
 /** The members for which a condition is true. */
@@ -54,7 +54,7 @@ public record Select(MemberExpr condition) implements BatchStep, Segmented {
 
   @Override
   public Column applyToEach(Segments groups) {
-    int[] kept = Columns.whereTrue(groups.values(condition));
+    int[] kept = Values.whereTrue(groups.values(condition));
     return groups.regroup(groups.items().gather(kept), kept);
   }
 }

@@ -42,13 +42,18 @@ public record Amount(BigDecimal value, String currency) {
     }
     boolean settled =
         byPoint.equals(byComma)
-            || POINT_CURRENCIES.contains(byPoint.currency)
+            || hasDecimalPoint(byPoint.currency)
             || (byPoint.currency.isEmpty() && text.indexOf(',') < 0);
     return settled ? byPoint : null;
   }
 
+  /** Whether amounts in this currency mark their decimals with a point. */
+  public static boolean hasDecimalPoint(String currency) {
+    return POINT_CURRENCIES.contains(currency);
+  }
+
   /** Turns most other text away at once, since no amount has a small letter. */
-  private static boolean mayBeAmount(String text) {
+  public static boolean mayBeAmount(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) >= 'a' && text.charAt(i) <= 'z') {
         return false;
@@ -73,8 +78,8 @@ public record Amount(BigDecimal value, String currency) {
       start--;
     }
     BigDecimal magnitude = magnitude(text.substring(start, end), decimalMark);
-    if (magnitude == null) {
-      return null;
+    if (magnitude == null || end - start == text.length()) {
+      return magnitude == null ? null : new Amount(magnitude, "");
     }
     Matcher around = Spelling.SHAPE.matcher(text.substring(0, start) + "#" + text.substring(end));
     return around.matches() ? Spelling.apply(around, magnitude) : null;

@@ -35,11 +35,24 @@ public record NullWords(List<String> words) {
     return false;
   }
 
+  /** Whether it is a word that is null among numbers or dates, but text among text. */
+  public boolean meansMissing(String text) {
+    return switch (text) {
+      case "NA", "-", "#N/A", "None", "\\N" -> true;
+      default -> mayBeName(text);
+    };
+  }
+
+  /** Whether it is the null word {@code nan} as a name is spelled. */
+  public boolean mayBeName(String text) {
+    return (text.equals("Nan") || text.equals("NAN")) && contains(text);
+  }
+
   /** Whether a reader would take this text for null, or trim it, unless it were quoted. */
   public boolean wouldHide(String text) {
     return text.isEmpty()
-        || text.charAt(0) <= ' '
-        || text.charAt(text.length() - 1) <= ' '
+        || Spaces.isSpace(text.charAt(0))
+        || Spaces.isSpace(text.charAt(text.length() - 1))
         || contains(text);
   }
 

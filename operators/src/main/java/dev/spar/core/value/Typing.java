@@ -20,6 +20,7 @@ public final class Typing {
 
   private static final int DIGITS_OF_ANY_FLOAT = 15;
   private static final int PRINTED_DIGITS = 17;
+  private static final int PHONE_DIGITS = 8;
   private static final int PLACES_OF_AMOUNTS = 6;
   private static final int EXACT_POWERS_OF_TEN = 22;
 
@@ -144,6 +145,19 @@ public final class Typing {
     return bare.length() - first >= 3
         && bare.charAt(first) == '0'
         && isInteger(bare, bare.length());
+  }
+
+  /** Whether it is a number padded like {@code 004.6}, or a telephone number with its plus. */
+  public static boolean isNumberLikeCode(String bare) {
+    if (bare.startsWith("+")) {
+      return bare.length() > PHONE_DIGITS && skipDigits(bare, 1) == bare.length();
+    }
+    int first = bare.startsWith("-") ? 1 : 0;
+    int point = bare.startsWith("0", first) ? skipDigits(bare, first) : first;
+    return point - first >= 2
+        && bare.startsWith(".", point)
+        && point + 1 < bare.length()
+        && skipDigits(bare, point + 1) == bare.length();
   }
 
   private static @Nullable Object truthOrStructure(

@@ -1,11 +1,13 @@
 package dev.spar.core.value;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.Instants;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import java.math.BigDecimal;
 import java.time.ZonedDateTime;
@@ -19,6 +21,32 @@ public final class Values {
   private Values() {}
 
   public static boolean isTrue(@Nullable Object value) {
+    if (value instanceof Boolean truth) {
+      return truth;
+    } else if (value instanceof String word
+        && (word.equalsIgnoreCase("yes") || word.equalsIgnoreCase("no"))) {
+      throw SplException.typeMismatch(
+              "the text \"" + word + "\" is no condition: any text counts as true")
+          .hint("Compare it, as in x==\"yes\" or x!=null, or declare its field as x:bool.");
+    }
+    return value != null;
+  }
+
+  /** The indexes of the values that are neither null nor false. */
+  public static int[] whereTrue(Column values) {
+    int[] found = new int[values.size()];
+    int count = 0;
+    long[] truths =
+        values instanceof WordColumn words && words.type() == Type.BOOL ? words.words() : null;
+    for (int i = 0; i < found.length; i++) {
+      found[count] = i;
+      count += truths != null ? (int) truths[i] : isTrue(values.get(i)) ? 1 : 0;
+    }
+    return Arrays.copyOf(found, count);
+  }
+
+  /** Whether {@code count} takes a value: any but null and false. */
+  public static boolean counts(@Nullable Object value) {
     return value instanceof Boolean truth ? truth : value != null;
   }
 

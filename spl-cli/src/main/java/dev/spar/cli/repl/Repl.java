@@ -3,6 +3,7 @@ package dev.spar.cli.repl;
 import dev.spar.api.Fields;
 import dev.spar.api.Members;
 import dev.spar.api.Reference;
+import dev.spar.api.Result;
 import dev.spar.api.Rows;
 import dev.spar.api.Session;
 import dev.spar.api.Spar;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A script that grows by an entry at a time. An entry that fails is left out of it. */
 public final class Repl {
-  static final List<String> COMMANDS = List.of(":help", ":list", ":quit", ":save", ":vars");
+  static final List<String> COMMANDS =
+      List.of(":describe", ":help", ":list", ":quit", ":save", ":vars");
 
   private static final int PREVIEWED = 10;
   private static final String HELP =
@@ -43,6 +45,7 @@ public final class Repl {
         :help NAME  describes a function
         :list       shows the script so far
         :save FILE  writes it to a new file
+        :describe F shows how the file F is read, and sums up its columns
         :vars       shows the variables
         :quit       leaves, as Ctrl-D does""";
 
@@ -144,6 +147,7 @@ public final class Repl {
           streams.print((row + 1) + "\t" + String.join("\t", rows.get(row)));
         }
       }
+      case ":describe" -> describe(operand, columns);
       case ":save" -> save(operand);
       case ":vars" -> {
         for (var variable : session.variables().entrySet()) {
@@ -153,6 +157,20 @@ public final class Repl {
       }
       case ":quit", ":q", ":exit" -> open = false;
       default -> throw new UsageException("the commands are " + String.join(", ", COMMANDS));
+    }
+  }
+
+  private void describe(String file, int columns) throws IOException {
+    if (file.isEmpty()) {
+      throw new UsageException(":describe needs the name of a file");
+    }
+    try (Result result =
+        spar.compile("return describe@r(path),describe(path)")
+            .call()
+            .set("path", file)
+            .withInstants()
+            .run()) {
+      Printer.of("table", streams.out(), columns).printAll(result.values());
     }
   }
 

@@ -14,6 +14,7 @@ import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.job.Errand;
+import dev.spar.core.job.FieldAdvice;
 import dev.spar.core.job.Job;
 import dev.spar.core.kernel.KernelSite;
 import dev.spar.core.loop.LoopSite;
@@ -251,7 +252,8 @@ public final class Activation extends Scope {
       try {
         next = program.statement(index).run(this);
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-        throw SplException.from(e).at(program.location(index, program.cell(index).text()));
+        throw FieldAdvice.addTo(SplException.from(e), job())
+            .at(program.location(index, program.cell(index).text()));
       }
       if (next == Statement.GOTO && target >= start && target < end) {
         job().checkCancelled();

@@ -2,6 +2,7 @@ package dev.spar.rel.planner;
 
 import com.google.common.cache.CacheBuilder;
 import dev.spar.rel.rules.Optimizer;
+import dev.spar.rel.schema.StrayWords;
 import dev.spar.rel.schema.TableType;
 import dev.spar.rel.sql.BoundSql;
 import dev.spar.rel.sql.Frontend;
@@ -38,6 +39,7 @@ record PreparedQuery(Key key, RelNode query, List<String> names, boolean joins) 
     }
     RelRoot root = Frontend.convert(bound, tables);
     RelNode query = root.project();
+    StrayWords.refuseOrdering(query, tables.values());
     boolean joins = Optimizer.has(query, Join.class);
     return new PreparedQuery(key, Optimizer.optimize(query, joins), namesOf(root), joins);
   }

@@ -50,6 +50,9 @@ public final class SourceTable {
   /** Some of its rows, for estimates. */
   private final Column sample;
 
+  /** For the columns that were looked at, by their places. */
+  private final Map<Integer, StrayWords> words;
+
   private final Predicate<String> mayRead;
 
   /**
@@ -88,7 +91,13 @@ public final class SourceTable {
   }
 
   private SourceTable(
-      Plan plan, List<String> fields, int[] types, Predicate<String> mayRead, Column sample) {
+      Plan plan,
+      List<String> fields,
+      int[] types,
+      Predicate<String> mayRead,
+      Column sample,
+      Map<Integer, StrayWords> words) {
+    this.words = words;
     this.sample = sample;
     this.mayRead = mayRead;
     this.plan = plan;
@@ -120,7 +129,7 @@ public final class SourceTable {
                           ? stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().bit()
                           : 0)
               .toArray();
-      return new SourceTable(plan, known, types, mayRead, Column.empty());
+      return new SourceTable(plan, known, types, mayRead, Column.empty(), Map.of());
     }
     Plan sampled = narrowed(plan, known, read);
     for (int restarts = 0; ; restarts++) {
@@ -184,7 +193,7 @@ public final class SourceTable {
                 .toArray();
     SourceTable table =
         new SourceTable(
-            survey.plan, List.copyOf(survey.fields), types, any -> true, Column.empty());
+            survey.plan, List.copyOf(survey.fields), types, any -> true, Column.empty(), Map.of());
     table.promised = survey.digits;
     return table;
   }
@@ -242,7 +251,8 @@ public final class SourceTable {
               sampled
                   ? SourceStatistics.ofSample(
                       TypedColumns.field(sample, fields, i), plan.sourceRows())
-                  : stored.getOrDefault(name, FieldStatistics.UNKNOWN)));
+                  : stored.getOrDefault(name, FieldStatistics.UNKNOWN),
+              words.containsKey(i) ? words.get(i).word() : null));
     }
     List<String> order = plan instanceof Plan.Scan scan ? scan.source().order() : List.of();
     return new TableType(
@@ -269,7 +279,7 @@ public final class SourceTable {
     if (changed) {
       throw new Mistyped("the columns have changed since the query was prepared");
     }
-    SourceTable table = new SourceTable(later, fields, types, mayRead, sample);
+    SourceTable table = new SourceTable(later, fields, types, mayRead, sample, words);
     table.promised = promised;
     return table;
   }
@@ -317,6 +327,7 @@ public final class SourceTable {
     private final Predicate<String> mayRead;
     private final List<String> fields;
     private int[] types;
+    private final Map<Integer, StrayWords> words = new HashMap<>();
     private Column sample = Column.empty();
     long rows;
 
@@ -358,6 +369,7 @@ public final class SourceTable {
     }
 
     private void note(int column, Column values) {
+      words.computeIfAbsent(column, place -> new StrayWords()).add(values);
       int bits = TypedColumns.typesOf(values);
       types[column] |= bits;
       if (digits != null && (bits & Type.DECIMAL.bit()) != 0) {
@@ -374,7 +386,7 @@ public final class SourceTable {
     }
 
     SourceTable table() {
-      return new SourceTable(plan, List.copyOf(fields), types, mayRead, sample);
+      return new SourceTable(plan, List.copyOf(fields), types, mayRead, sample, words);
     }
   }
 }

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableType extends AbstractTable {
   /**
    * @param types the {@link Type#bit}s that its values were seen to have
+   * @param strayWord see {@link StrayWords#word}
    */
-  record Field(String name, int types, FieldStatistics statistics) {}
+  record Field(String name, int types, FieldStatistics statistics, @Nullable String strayWord) {}
 
   private final List<Field> fields;
   private final long rows;
@@ -36,6 +37,14 @@ public final class TableType extends AbstractTable {
 
   public FieldStatistics statistics(int column) {
     return fields.get(column).statistics;
+  }
+
+  @Nullable String strayWord(int column) {
+    return fields.get(column).strayWord;
+  }
+
+  boolean hasStrayWords() {
+    return fields.stream().anyMatch(field -> field.strayWord != null);
   }
 
   public List<Integer> ascending() {

@@ -52,7 +52,7 @@ public final class TypeFunctions {
       doc = "False for null, false and the string \"false\"; true for all else.")
   @Example(spl = "bool(\"false\")", gives = "false")
   public static boolean bool(@Nullable Object value) {
-    return Values.isTrue(value) && !"false".equals(value);
+    return Values.counts(value) && !"false".equals(value);
   }
 
   @SplFunction(form = "ifnumber(value)", doc = "Whether a value is a number.")

@@ -75,6 +75,26 @@ public final class FileFunctions {
         job, (made.startsWith(home) ? home.relativize(made) : made).toString(), charset);
   }
 
+  @SplFunction(
+      form = "f.header(row)",
+      doc = "The same file, whose header is known to be in this line of text or row of a sheet.")
+  @Example(
+      spl = "(file(\"a.csv\").write([\"x,y\",\"id,n\",\"1,2\"]),T(file(\"a.csv\").header(2)))",
+      gives = "[{id:1, n:2}]")
+  public static DataFile header(DataFile file, int row) {
+    return file.readBy(file.rules().withHeaderRow(row));
+  }
+
+  @SplFunction(
+      form = "f.locale(tag)",
+      doc = "The same file, whose numbers have the decimal mark of a locale such as de or en-US.")
+  @Example(
+      spl = "(file(\"a.csv\").write([\"n\",\"1.250\"]),T(file(\"a.csv\").locale(\"de\")))",
+      gives = "[{n:1250}]")
+  public static DataFile locale(DataFile file, String tag) {
+    return file.readBy(file.rules().inLocale(tag));
+  }
+
   @SplFunction(form = "f.exists()", doc = "Whether there is such a file.", pure = false)
   @Example(spl = "file(\"none.txt\").exists()", gives = "false")
   public static boolean exists(DataFile file) {

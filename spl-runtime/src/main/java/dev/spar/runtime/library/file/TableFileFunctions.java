@@ -115,7 +115,8 @@ public final class TableFileFunctions {
       fields.add(new TextField(name, null, null));
     }
     TextOptions options = TextOptions.basic(read.titles(), isCsv(file), false, false, false);
-    TextRequest request = new TextRequest(file, options, fields, separator(file, read.part()));
+    TextRequest request =
+        new TextRequest(file, options, fields, separator(file, read.part()), true);
     return new TextSource(request, read.segment(), read.segments());
   }
 
@@ -142,7 +143,7 @@ public final class TableFileFunctions {
     return (String) part;
   }
 
-  private static DataFile fileNamed(Object name, Context context) {
+  public static DataFile fileNamed(Object name, Context context) {
     if (name instanceof String text) {
       return DataFile.local(context.job(), text, null);
     } else if (name instanceof DataFile file) {

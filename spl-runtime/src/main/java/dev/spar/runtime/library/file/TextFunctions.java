@@ -104,7 +104,10 @@ public final class TextFunctions {
             "the text",
             "UTF-8",
             () -> new ByteArrayInputStream(text.getBytes(UTF_8)));
-    return new TextSource(new TextRequest(content, options, typed(fields), separator));
+    // One line without a header is a list of values, and has no columns to judge them by.
+    boolean isList = !options.titles() && text.strip().lines().limit(2).count() < 2;
+    DataFile read = isList ? content.readBy(content.rules().withoutTidying()) : content;
+    return new TextSource(new TextRequest(read, options, typed(fields), separator));
   }
 
   @SplFunction(

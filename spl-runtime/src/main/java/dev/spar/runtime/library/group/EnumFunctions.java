@@ -3,7 +3,6 @@ package dev.spar.runtime.library.group;
 import static dev.spar.core.function.SplFunction.Records.OPAQUE;
 
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.WordColumn;
@@ -119,7 +118,7 @@ public final class EnumFunctions {
     for (int group = 0; group < tests.size(); group++) {
       int[] tested = matching.every ? all : left;
       for (int place :
-          Columns.whereTrue(
+          Values.whereTrue(
               tests.get(group).values(new Seq(tested == all ? values : values.gather(tested))))) {
         rows.add(tested[place]);
         groups.add(group);

@@ -90,7 +90,7 @@ class ExcelTest {
     assertThat(scripts.run("=file('a.xlsx').xlsimport@w(;'R&D')"))
         .isEqualTo(
             "[['aé','',null,'<&>AB'],[],"
-                + "['1900-02-28','1900-03-01',15,'12:00:00',1.5,'#DIV/0!','2024-01-05','']]");
+                + "['1900-02-28','1900-03-01',15,0.5,1.5,'#DIV/0!','2024-01-05','']]");
   }
 
   @ParameterizedTest
