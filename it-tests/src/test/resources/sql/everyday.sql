@@ -105,3 +105,6 @@ select n, count(*) over (order by ts range between interval '6 hours' preceding 
 -- Text
 select name, levenshtein(name, 'Cara'), jaro_winkler_similarity(name, 'Adam'), regexp_replace(name, '[aeiou]', '_', 'gi'), regexp_replace(name || name, '[aeiou]', '_', 'i') from emp.csv where id < 7
 select dept, upper(dept), substring(dept from 2 for 2), substr(dept, 4), left(dept, 2), right(dept, 9), replace(dept, 'a', 'aa'), position('a' in dept), strpos(dept, 'l'), starts_with(dept, 'L'), ends_with(dept, 's'), length(dept), dept || '!', concat(dept, id) from emp.csv
+-- Inputs that ascend by their keys, which are merged where they count as large
+select a.n, b.n, b.sym from (select * from tick.csv order by qty) a join (select * from tick.csv order by qty) b on a.qty = b.qty
+select a.n, b.bid from (select * from tick.csv order by sym, ts) a left join (select * from quote.csv order by sym, ts) b on a.sym = b.sym and a.ts = b.ts

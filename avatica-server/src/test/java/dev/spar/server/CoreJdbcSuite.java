@@ -116,11 +116,29 @@ abstract class CoreJdbcSuite {
         .containsExactly("Bob|3", "Cy|4");
     assertThat(rows(connection, "$()select name from emp.csv where id=?;2")).containsExactly("Bob");
     assertThat(rows(connection, "$select count(*) from \"emp.csv\"")).containsExactly("3");
-    assertThat(headings("select name, id+1 from emp.csv where id>9"))
-        .hasSize(2)
-        .first()
-        .asString()
-        .startsWith("name ");
+    for (String rest : List.of("", "where id>9", "where 1=0", "limit 0")) {
+      assertThat(
+              headings(
+                  "select name, id+1, cast(id as bigint) n, pay, hired, pay::decimal(9,2) d, pay>1 b, null::date e, now() t from emp.csv "
+                      + rest))
+          .containsExactly(
+              "name VARCHAR",
+              "_2 BIGINT",
+              "n BIGINT",
+              "pay DOUBLE",
+              "hired DATE",
+              "d DECIMAL",
+              "b BOOLEAN",
+              "e DATE",
+              "t TIMESTAMP");
+    }
+    assertThat(headings("select max(hired) d, sum(pay) s from emp.csv where id>9"))
+        .containsExactly("d DATE", "s DOUBLE");
+    assertThat(
+            rows(
+                connection,
+                "select {fn UCASE(\"emp.csv\".\"name\")} from \"emp.csv\" where id=2 and {d '2024-03-01'} < current_date"))
+        .containsExactly("BOB");
     PreparedStatement query =
         connection.prepareStatement("select id from emp.csv where name=? or name='?'");
     query.setString(1, "Cy");

@@ -8,6 +8,7 @@ import dev.spar.api.Result;
 import dev.spar.api.Rows;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
+import dev.spar.core.function.SplFunction;
 import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +66,15 @@ class SqlOnFilesTest {
           =(connect().execute("select id into o.btx from t.csv where id<3"),T("o.btx")) => [{id=1}, {id=2}]
           =connect().query@1("select id,name from t.csv where id=?",2) => [2, Bram]
           =connect().query@i("select id from t.csv") => [1, 2, 3]
+          $select sum(case when d>0.06+0.01 then d*0.5 else 0 end) as s from {[{d:decimal("0.07")},{d:decimal("0.10")}]} => [{s=0.050}]
+          $select ?+interval '1' second as t;datetime("2024-01-01T00:00:00.000001") => [{t=2024-01-01T00:00:01.000001}]
+          $select extract(epoch from ?) as s, ?1 at time zone 'UTC' as t;datetime("1970-01-01T05:30:07.5+05:30") => [{s=7.5, t=1970-01-01T00:00:07.500}]
+          $select timestamp '2024-01-02 03:00:00'-timestamp '2024-01-01' as i, interval '14' month as m => [{i=1 day 03:00:00, m=1 year 2 months}]
+          $select floor(date '2024-03-06' to week) as f, ceil(timestamp '2024-03-06 10:00:00.000001' to hour) as c => [{f=2024-03-03, c=2024-03-06T11:00}]
+          $select to_char(date '2024-05-06','Month|day') as t => [{t=May      |monday   }]
+          $select a.id from t.csv a join mixed.csv m on a.id=m.code => [{id=1}]
+          $select isoweek(day) as w, WORKDAY(day,1) as d from t.csv => [{w=1, d=2024-01-08}, {w=5, d=2024-02-02}, {w=null, d=null}]
+          $select x from unnest(json('[4,5]')) as x => [{x=4}, {x=5}]
           """)
   void gives(String script, String expected) {
     assertThat(run(script)).isEqualTo(expected);
@@ -90,6 +101,16 @@ class SqlOnFilesTest {
           $select sum(n) from mixed.csv => cannot cast a string ("oops") => select sum(n) from mixed.csv
           $select (select id from t.csv) => gives 3 rows => select (select id from t.csv)
           $select ?,?;1 => it has 2, and got 1 => select ?,?
+          $select name+'-' from t.csv => write a || b => select name+'-' from t.csv
+          $select rands('ab',2) => SQL has no function rands => rands('ab',2)
+          $select eval('1') => SQL has no function eval => eval('1')
+          $select isoweek(1,2) => number of arguments => isoweek(1,2)
+          $select 1234.5::decimal(4,1) => out of range => select 1234.5::decimal(4,1)
+          $select strptime('x','%Y') => is no date in the format => select strptime('x','%Y')
+          $select strftime(day,'%K') from t.csv => %K is not supported => select strftime(day,'%K') from t.csv
+          $select quantile_cont(id,id) from t.csv => must be a constant => select quantile_cont(id,id) from t.csv
+          $select 1 from t.csv a asof join t.csv b on a.id=b.id => needs one inequality => select 1 from t.csv a asof join t.csv b on a.id=b.id
+          $select unnest(id) from t.csv => unnest needs an array => select unnest(id) from t.csv
           """)
   void saysWhatIsWrongAndWhere(String script, String reason, String place) {
     String carets = "\n  " + " ".repeat(script.lastIndexOf(place)) + "^".repeat(place.length());
@@ -108,6 +129,48 @@ class SqlOnFilesTest {
     assertThat(run("$select sum(abs(n)) as n, max(code) as code, sum(rare) as rare from late.csv"))
         .isEqualTo("[{n=" + rows + ".25, code=x, rare=3}]");
     assertThat(run("$select n from late.csv where cast(n as bigint)=0")).isEqualTo("[{n=0.25}]");
+  }
+
+  @Test
+  void aCursorTakesLateFractionsAndLateValues() throws IOException {
+    int rows = Math.max(Thresholds.TEXT_MORSEL_BYTES / 2, 2 * Thresholds.SQL_SAMPLE_ROWS);
+    Files.writeString(folder.resolve("late.csv"), "n,rare\n" + "1,\n".repeat(rows) + "2.5,3\n");
+    assertThat(
+            run(
+                "=connect().cursor(\"select cast(floor(n) as integer) f, n::bigint r, rare*2 d from late.csv\").select(f>1).fetch()"))
+        .isEqualTo("[{f=2, r=3, d=6}]");
+  }
+
+  /** What a plug-in might declare. */
+  public static final class Greetings {
+    @SplFunction(form = "greet(name, times)", doc = "A greeting.")
+    public static String greet(String name, @Nullable Integer times) {
+      return ("hi " + name).repeat(times == null ? 1 : times);
+    }
+  }
+
+  @Test
+  void callsThePlugInsOfItsOwnEngine() {
+    String query = "$select greet(name) as a, upper(GREET(name, id)) as b from t.csv where id > 1";
+    Spar plain = engine;
+    engine = Spar.builder().set("spl.home", folder).functions(Greetings.class).open();
+    assertThat(run(query)).isEqualTo("[{a=hi Bram, b=HI BRAMHI BRAM}, {a=null, b=null}]");
+    engine = plain;
+    assertThatThrownBy(() -> run(query)).hasMessageContaining("SQL has no function greet");
+  }
+
+  @Test
+  void mergesLargeInputsThatAscendByTheirKeys() {
+    int rows = Thresholds.MERGE_JOIN_ROWS + 20;
+    String script =
+        """
+    =to(%d).new(if(~>2,~\\2):k,~:v)
+    $select count(*) n, count(b.v) m, sum(a.v-b.v) d from (select * from {A1} order by k) a left join (select * from {A1} order by k) b on a.k=b.k
+    """
+            .formatted(rows);
+    // Two keys are null, the first and the last have one row each, and all others have two.
+    assertThat(run(script)).isEqualTo("[{n=%d, m=%d, d=0}]".formatted(2 * rows - 4, 2 * rows - 6));
+    assertThat(engine.compile(script).call().explain(false)).contains("left merge join");
   }
 
   @Test

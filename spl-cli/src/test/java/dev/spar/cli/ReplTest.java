@@ -13,6 +13,7 @@ import dev.spar.cli.repl.Repl;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,37 @@ class ReplTest {
       assertThat(completions(repl, "A1.sort@z")).contains("sort@z0").doesNotContain("sort@zz");
       assertThat(completions(repl, "A1.sum(am")).contains("amount");
       assertThat(completions(repl, ":s")).containsExactly(":save");
+    }
+  }
+
+  @Test
+  void aSelectRunsAsItIsTyped() {
+    piped(
+            "to(4)\nSELECT sum(_1) AS n FROM {A1};\nwith t as (select 5 m) select * from t\n>select=2\nselect == 2\nA2.n",
+            "repl")
+        .prints("1\n2\n3\n4\n n\n--\n10\nm\n-\n5\ntrue\n10\n");
+  }
+
+  @Test
+  void completesPathsInStringsAndAsTables(@TempDir Path folder) throws IOException {
+    Files.createDirectory(folder.resolve("data"));
+    for (String name : List.of("data/my sales.csv", "data/.hidden", "days.csv")) {
+      Files.createFile(folder.resolve(name));
+    }
+    Spar spar = Spar.builder().set("spl.home", folder).open();
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    try (Session session = spar.session()) {
+      Repl repl =
+          new Repl(
+              spar,
+              session,
+              new Streams(InputStream.nullInputStream(), nowhere, nowhere, 0, false));
+      assertThat(completions(repl, "T(\"da")).containsExactlyInAnyOrder("data/", "days.csv");
+      assertThat(completions(repl, "select * from data/")).containsExactly("data/my sales.csv");
+      assertThat(completions(repl, "select 'a' from 'data/my s"))
+          .containsExactly("data/my sales.csv");
+      assertThat(completions(repl, "T(\"days.csv\").gro")).contains("groups");
+      assertThat(completions(repl, "T(\"nowhere/")).isEmpty();
     }
   }
 

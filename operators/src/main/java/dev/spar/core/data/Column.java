@@ -32,13 +32,15 @@ public abstract sealed class Column permits WordColumn, LogicalColumn, CodedColu
 
   /**
    * Nulls that remember the type that their source declares; see {@link #declaredType}. For
-   * decimals and instants, put nulls under a {@link LogicalColumn}.
+   * instants, put nulls under a {@link LogicalColumn}.
    */
   public static Column nulls(Type declared, int size) {
     if (declared == Type.STRING) {
       int[] codes = new int[size];
       Arrays.fill(codes, -1);
       return new CodedColumn(new Strings(new byte[0], new int[1], 0, true), codes, size, size > 0);
+    } else if (declared == Type.DECIMAL) {
+      return DecimalColumn.of((WordColumn) nulls(Type.LONG, size), 0);
     }
     return declared.isWord()
         ? new WordColumn(declared, new long[size], size, size == 0 ? null : new byte[size])

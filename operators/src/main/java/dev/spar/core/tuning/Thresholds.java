@@ -36,6 +36,9 @@ public final class Thresholds {
   /** Below this, holding a join's larger input costs too little to change sides. */
   public static final int JOIN_SWAP_ROWS = of(10_000, 3);
 
+  /** SQL merges two ordered inputs if each is expected to have more rows. */
+  public static final int MERGE_JOIN_ROWS = of(1_000_000, 4);
+
   /** The rows after which a join's filter is given up if it has dropped too few. */
   public static final int FILTER_TRIAL_ROWS = of(200_000, 8);
 

@@ -19,13 +19,25 @@ public final class Entry {
       EnumSet.of(Kind.IF, Kind.FOR, Kind.FUNC, Kind.FORK, Kind.TRY, Kind.CURSOR);
   private static final Set<Kind> BRANCHES = EnumSet.of(Kind.ELSE, Kind.ELSE_IF, Kind.REDUCE);
 
+  /** Not a variable of one of these names, as in {@code select = 1}. */
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?is)\\s*\\$?\\s*(select\\s+(?![=<>!&|.,/%])\\S|with\\s+\\S+\\s.*\\bselect\\b).*");
+
   private Entry() {}
 
+  static boolean isQuery(String typed) {
+    return QUERY.matcher(typed).matches();
+  }
+
   /**
-   * Text with tabs is taken as in a file. Otherwise a line is a cell, and indenting gives its
-   * column.
+   * A query is one cell, and needs no {@code $}. Text with tabs is taken as in a file. Otherwise a
+   * line is a cell, and indenting gives its column.
    */
   static List<List<String>> rows(String typed) {
+    if (isQuery(typed) && !typed.strip().startsWith("$")) {
+      return List.of(List.of("$" + typed.strip()));
+    }
     List<List<String>> rows = new ArrayList<>();
     Deque<Integer> indents = new ArrayDeque<>();
     for (String line : typed.stripTrailing().split("\\R")) {

@@ -41,7 +41,8 @@ public final class Repl {
       """
       Each line is a cell, which later lines can use.
       Indent the block of a for, if or func; an empty
-      line ends it. Tab completes. Ctrl-C stops a job.
+      line ends it. A select runs as SQL on files.
+      Tab completes. Ctrl-C stops a job.
         :help NAME  describes a function
         :list       shows the script so far
         :save FILE  writes it to a new file
@@ -82,6 +83,11 @@ public final class Repl {
       reference = spar.reference();
     }
     return reference;
+  }
+
+  /** Where relative paths start. */
+  Path home() {
+    return spar.home();
   }
 
   /** The variables, and the fields of every value that was shown. */

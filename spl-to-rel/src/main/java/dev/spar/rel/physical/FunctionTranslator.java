@@ -99,8 +99,10 @@ final class FunctionTranslator {
           operands.size() > 1
               ? null
               : SqlTypeUtil.isIntType(first)
-                  ? translator.value(operands.get(0))
+                  ? SqlScalars.call(
+                      SqlCasts.class, "whole", List.of(name.equals("CEIL")), values(call))
                   : environment.library(name.toLowerCase(Locale.ROOT), values(call));
+      case "$LONG" -> convert("toLong", values(call));
       case "$ITEMS" -> translator.value(operands.get(0));
       case "GENERATE_SERIES" -> own("series", values(call));
       case "ARRAY" ->

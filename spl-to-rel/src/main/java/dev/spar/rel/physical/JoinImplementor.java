@@ -1,12 +1,19 @@
 package dev.spar.rel.physical;
 
 import dev.spar.core.data.Shape;
+import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Field;
+import dev.spar.core.join.MergeJoin;
 import dev.spar.core.join.TableJoin;
 import dev.spar.core.join.TableJoin.Kind;
+import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Select;
 import dev.spar.core.tuning.Thresholds;
+import dev.spar.rel.metadata.Metadata;
 import dev.spar.rel.schema.ColumnUse;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,15 +24,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. */
+/**
+ * Any join as a {@link TableJoin}: equalities become its keys, and the rest its condition. Large
+ * inputs in the order of their keys are merged instead.
+ */
 final class JoinImplementor {
 
   private final Implementor implementor;
@@ -63,6 +76,10 @@ final class JoinImplementor {
 
     List<String> inputs = Stream.concat(left.fields().stream(), right.fields().stream()).toList();
     List<String> names = SqlValidatorUtil.uniquify(inputs, true);
+    if (others.isEmpty() && merges(equalities)) {
+      return new Relation(
+          merged(left, right, equalities, carried, names), names.subList(0, uses.length));
+    }
     boolean swaps =
         mayReorder
             && join.getJoinType().projectsRight()
@@ -97,6 +114,71 @@ final class JoinImplementor {
                 ranges(others, swaps, overInputs)),
             implementor.environment.location);
     return new Relation(plan, names.subList(0, uses.length));
+  }
+
+  /**
+   * Whether both inputs ascend by the keys, and are so large that holding one would cost more than
+   * the filters that its keys put on the other would save.
+   */
+  private boolean merges(List<RexCall> equalities) {
+    return (join.getJoinType() == JoinRelType.INNER || join.getJoinType() == JoinRelType.LEFT)
+        && equalities.stream().allMatch(equality -> equality.isA(SqlKind.EQUALS))
+        && Math.min(Implementor.rowsOf(join.getLeft()), Implementor.rowsOf(join.getRight()))
+            > Thresholds.MERGE_JOIN_ROWS
+        && Metadata.ascendsBy(join.getLeft(), keysOf(equalities, 0))
+        && Metadata.ascendsBy(join.getRight(), keysOf(equalities, 1));
+  }
+
+  /** The keys of one input, over its own columns. */
+  private List<RexNode> keysOf(List<RexCall> equalities, int input) {
+    return equalities.stream()
+        .map(equality -> RexUtil.shift(equality.getOperands().get(input), -input * leftCount))
+        .toList();
+  }
+
+  private Plan merged(
+      Relation left,
+      Relation right,
+      List<RexCall> equalities,
+      ColumnUse[] uses,
+      List<String> names) {
+    RexBuilder rex = implementor.environment.rex;
+    // In SPL's join a null would match a null.
+    RexNode hasKeys =
+        RexUtil.composeConjunction(
+            rex,
+            keysOf(equalities, 1).stream()
+                .map(key -> rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, key))
+                .toList());
+    List<MergeJoin.Side> sides =
+        List.of(
+            new MergeJoin.Side(
+                "left",
+                keysOf(equalities, 0).stream().map(implementor.over(left)::member).toList()),
+            new MergeJoin.Side(
+                "right",
+                keysOf(equalities, 1).stream().map(implementor.over(right)::member).toList()));
+    Plan pairs =
+        new Plan.Combine(
+            List.of(
+                left.plan(),
+                implementor.then(
+                    right.plan(), new Select(implementor.over(right).condition(hasKeys)))),
+            new MergeJoin(sides, MergeJoin.Kind.valueOf(join.getJoinType().name()), true),
+            implementor.environment.location);
+    List<NamedExpr> fields = new ArrayList<>();
+    for (int i = 0; i < uses.length; i++) {
+      if (uses[i] != ColumnUse.NONE) {
+        String side = sides.get(i < leftCount ? 0 : 1).name();
+        String field = i < leftCount ? left.fields().get(i) : right.fields().get(i - leftCount);
+        fields.add(
+            new NamedExpr(
+                implementor.environment.inLoop(
+                    new Dot(Exprs.text(side + "." + field), Exprs.field(side), Field.named(field))),
+                FieldName.of(names.get(i))));
+      }
+    }
+    return implementor.then(pairs, Implementor.projection(fields));
   }
 
   /** What the inequalities between the inputs say of values of the held one, the tightest first. */

@@ -69,6 +69,19 @@ public final class SqlCasts {
     return number.whole() + 2 * (number.unscaled() % unit) / unit;
   }
 
+  @SplFunction(
+      form = "whole(up, number)",
+      doc =
+          "The floor or ceiling of what was taken for an integer, but may be a later row's fraction.")
+  public static long whole(boolean up, Number number) {
+    return toLong(
+        Values.decimal(number).setScale(0, up ? RoundingMode.CEILING : RoundingMode.FLOOR));
+  }
+
+  public static long whole(boolean up, long number) {
+    return number;
+  }
+
   @SplFunction(form = "toInt(number)", doc = "An integer that fits in 32 bits.")
   public static int toInt(long number) {
     if (number != (int) number) {

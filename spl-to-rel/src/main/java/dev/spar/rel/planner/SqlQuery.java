@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.calcite.rex.RexBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -108,24 +109,31 @@ public final class SqlQuery {
         .anyMatch(plan -> !(plan instanceof Plan.Scan scan) || scan.source().fields().isEmpty());
   }
 
+  /** Nulls tell nothing of a column's type, and a cursor that has given rows cannot start again. */
+  private SourceTable typed(Plan plan, Predicate<String> mayRead, boolean thorough) {
+    SourceTable table = SourceTable.of(plan, mayRead, thorough, context);
+    return !thorough && table.namesWithOnlyNulls().stream().anyMatch(text::mentions)
+        ? SourceTable.of(plan, mayRead, true, context)
+        : table;
+  }
+
   private Plan plan(boolean thorough) {
     Map<String, SourceTable> typed = new LinkedHashMap<>();
     tables.forEach(
         (name, plan) ->
             typed.put(
                 name,
-                SourceTable.of(
+                typed(
                     plan,
                     bound.lists().containsKey(name) ? any -> true : text::mayRead,
-                    thorough,
-                    context)));
+                    thorough)));
     boolean estimating = tables.size() > 1 || text.mentions("join") || context.job().isExplaining();
     Map<String, TableType> types = new LinkedHashMap<>();
     typed.forEach((name, table) -> types.put(name, table.type(estimating)));
     try {
       PreparedQuery prepared = PreparedQuery.take(bound, types);
-      // Calcite drops a cast to the type that a column seems to have.
-      boolean exact = text.mentions("cast") || text.mentions("try_cast");
+      // Calcite drops a try_cast to the type that a column seems to have.
+      boolean exact = text.mentions("try_cast");
       Environment environment =
           new Environment(
               context, text.location(), bound.values(), new RexBuilder(SqlTypes.newFactory()));

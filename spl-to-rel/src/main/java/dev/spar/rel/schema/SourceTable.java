@@ -288,6 +288,14 @@ public final class SourceTable {
     return names;
   }
 
+  /** The columns in which rows were seen, but no value. */
+  public List<String> namesWithOnlyNulls() {
+    return IntStream.range(0, names.size())
+        .filter(i -> types[i] == Type.NULL.bit())
+        .mapToObj(names::get)
+        .toList();
+  }
+
   /**
    * Records of the columns that are used.
    *

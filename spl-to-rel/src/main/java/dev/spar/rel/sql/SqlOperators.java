@@ -40,7 +40,7 @@ final class SqlOperators {
   static final SqlFunction ITEMS =
       SqlBasicFunction.create("$ITEMS", SqlOperators::collection, OperandTypes.ANY);
   static final SqlFunction LONG =
-      new LibraryFunction("$LONG", "long", ReturnTypes.BIGINT_NULLABLE, OperandTypes.ANY);
+      SqlBasicFunction.create("$LONG", ReturnTypes.BIGINT_NULLABLE, OperandTypes.ANY);
   static final SqlFunction INSTANT =
       new LibraryFunction("$INSTANT", "instant", ReturnTypes.ARG0, OperandTypes.ANY);
   static final SqlFunction WHOLE_UNITS =

@@ -234,7 +234,6 @@ public final class SqlText {
       }
       case SYMBOL -> {
         if (token.is("::")) {
-          words.add("cast");
           return foreign.postfixCast(token);
         } else if (token.is("{escape")) {
           tokens.addAll(List.of(token.reading("escape "), lexer.after(token)));
