@@ -25,10 +25,16 @@ import org.jspecify.annotations.Nullable;
  */
 public class SessionMeta extends MetaImpl {
   private final Function<ConnectionHandle, Session> sessions;
-  private final AtomicInteger statements = new AtomicInteger();
+  private final AtomicInteger statements;
 
   public SessionMeta(Function<ConnectionHandle, Session> sessions) {
+    this(sessions, new AtomicInteger());
+  }
+
+  /** The counter numbers statements, which must differ among all that serve one connection. */
+  protected SessionMeta(Function<ConnectionHandle, Session> sessions, AtomicInteger statements) {
     super(null);
+    this.statements = statements;
     this.sessions = sessions;
     connProps.setReadOnly(false);
   }

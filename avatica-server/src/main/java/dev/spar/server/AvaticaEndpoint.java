@@ -1,5 +1,6 @@
 package dev.spar.server;
 
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -24,24 +25,22 @@ final class AvaticaEndpoint implements Endpoint {
     static final ProtobufTranslation TRANSLATION = new ProtobufTranslationImpl();
   }
 
-  private final Service json;
-  private final Service protobuf;
+  private final Clients clients;
   private final Resends resends = new Resends();
 
   AvaticaEndpoint(Clients clients) {
-    json = new LocalService(new ServerMeta(clients, true));
-    protobuf = new LocalService(new ServerMeta(clients, false));
+    this.clients = clients;
   }
 
   @Override
-  public void serve(Exchange exchange) throws IOException {
+  public void serve(Exchange exchange, Caller caller) throws IOException {
     byte[] body = exchange.body();
     Service.Request request = parse(body);
-    Service service = isJson(body) ? json : protobuf;
+    Service service = new LocalService(new ServerMeta(clients, caller, isJson(body)));
     send(
         exchange,
         200,
-        resends.once(request, body, exchange.header("Cookie"), () -> answer(request, service)));
+        resends.once(request, body, caller, exchange, () -> answer(request, service)));
   }
 
   /** Finds the service's method for a request, which Avatica does only inside its own package. */

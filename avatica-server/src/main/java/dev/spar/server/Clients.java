@@ -1,11 +1,10 @@
 package dev.spar.server;
 
-import dev.spar.api.Spar;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.EngineSession;
 import dev.spar.server.session.Failure;
 import dev.spar.server.session.Jobs;
 import dev.spar.server.session.Recent;
-import dev.spar.server.session.ScriptFinder;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
@@ -13,10 +12,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.ConnectionPropertiesImpl;
 import org.jspecify.annotations.Nullable;
 
-/** The JDBC connections that are open on a server, by the id that each client chose. */
+/**
+ * The JDBC connections that are open on a server, by their caller and the id that the client chose.
+ */
 final class Clients {
   private static final int LONGEST_ID = 200;
   private static final int REMEMBERED_SERIALS = 1024;
+
+  private record ConnectionKey(Caller caller, @Nullable String id) {}
 
   /** One connection. It is idle while no request for it is under way. */
   static final class Client {
@@ -58,34 +61,33 @@ final class Clients {
   }
 
   final Limits limits;
-  private final Spar engine;
-  private final Jobs jobs;
-  private final Map<String, Client> open = new ConcurrentHashMap<>();
 
-  Clients(Spar engine, Jobs jobs, Limits limits) {
-    this.engine = engine;
+  private final Jobs jobs;
+  private final Map<ConnectionKey, Client> open = new ConcurrentHashMap<>();
+
+  Clients(Jobs jobs, Limits limits) {
     this.jobs = jobs;
     this.limits = limits;
   }
 
-  synchronized void open(@Nullable String id) {
+  synchronized void open(Caller caller, @Nullable String id) {
+    ConnectionKey key = new ConnectionKey(caller, id);
     if (id == null || id.length() > LONGEST_ID) {
       throw new Failure(
           "BAD_REQUEST", "a connection needs an id of at most " + LONGEST_ID + " characters");
-    } else if (open.size() >= limits.connections() && !open.containsKey(id)) {
+    } else if (open.size() >= limits.connections() && !open.containsKey(key)) {
       throw new Failure(
           "BUSY", limits.connections() + " connections are open, which is the server's limit");
     }
-    open.computeIfAbsent(
-        id, absent -> new Client(new EngineSession(engine, new ScriptFinder(engine, null), jobs)));
+    open.computeIfAbsent(key, absent -> new Client(new EngineSession(caller, jobs)));
   }
 
-  <T> T with(@Nullable String id, Use<T> use) {
-    Client client = id == null ? null : open.get(id);
+  <T> T with(Caller caller, @Nullable String id, Use<T> use) {
+    Client client = open.get(new ConnectionKey(caller, id));
     if (client == null) {
       throw new Failure(
           "CONNECTION_GONE",
-          "the server has no such connection: it was closed or idle for too long, or the server was restarted");
+          "the server has no such connection: it was closed or idle for too long, its token was changed, or the server was restarted");
     }
     client.count(1);
     try {
@@ -97,8 +99,16 @@ final class Clients {
     }
   }
 
-  void close(String id) {
-    Client client = open.remove(id);
+  int size() {
+    return open.size();
+  }
+
+  void close(Caller caller, String id) {
+    close(new ConnectionKey(caller, id));
+  }
+
+  private void close(ConnectionKey key) {
+    Client client = open.remove(key);
     if (client != null) {
       try {
         client.session.close();
@@ -110,9 +120,9 @@ final class Clients {
 
   void dropIdle() {
     open.forEach(
-        (id, client) -> {
-          if (client.isIdleFor(limits.idleTime())) {
-            close(id);
+        (key, client) -> {
+          if (key.caller.isRevoked() || client.isIdleFor(limits.idleTime())) {
+            close(key);
           } else {
             client.session.dropIdle(limits.idleTime());
           }

@@ -6,6 +6,7 @@ import dev.spar.jdbc.Wire;
 import dev.spar.jdbc.Wire.Verb;
 import dev.spar.jdbc.WireReader;
 import dev.spar.jdbc.WireWriter;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
@@ -22,7 +23,7 @@ final class DriverEndpoint implements Endpoint {
   }
 
   @Override
-  public void serve(Exchange exchange) throws IOException {
+  public void serve(Exchange exchange, Caller caller) throws IOException {
     WireReader in = new WireReader(exchange.body());
     WireWriter out = new WireWriter().flag(true);
     try {
@@ -32,9 +33,9 @@ final class DriverEndpoint implements Endpoint {
       Verb verb = Verb.valueOf(in.text());
       String id = in.text();
       switch (verb) {
-        case OPEN -> clients.open(id);
-        case CLOSE -> clients.close(id);
-        default -> clients.with(id, client -> answer(verb, client, in, out));
+        case OPEN -> clients.open(caller, id);
+        case CLOSE -> clients.close(caller, id);
+        default -> clients.with(caller, id, client -> answer(verb, client, in, out));
       }
     } catch (BufferUnderflowException
         | IndexOutOfBoundsException

@@ -5,6 +5,7 @@ import dev.spar.jdbc.Failures;
 import dev.spar.jdbc.RemoteDriver;
 import dev.spar.jdbc.Session;
 import dev.spar.jdbc.SparDriver;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.EngineSession;
 import dev.spar.server.session.Failure;
 import dev.spar.server.session.Jobs;
@@ -74,7 +75,9 @@ public class EmbeddedDriver extends SparDriver {
         });
     try {
       Spar engine = engineWith(settings);
-      return new EngineSession(engine, new ScriptFinder(engine, resources()), Jobs.UNLIMITED);
+      return new EngineSession(
+          new Caller("", engine, new ScriptFinder(engine, resources()), true, false),
+          Jobs.UNLIMITED);
     } catch (RuntimeException e) {
       throw Failures.of(Failures.NO_CONNECTION, Failure.of(e).text());
     }

@@ -4,6 +4,7 @@ import dev.spar.api.Call;
 import dev.spar.api.Result;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
 import dev.spar.server.session.Job;
 import dev.spar.server.session.Jobs;
@@ -31,11 +32,15 @@ final class EsprocEndpoint implements Endpoint {
       POST /run                      runs the script in the body
       GET  /scripts/NAME?a=1&b=abc   runs a script file, and gives JSON, CSV or JSON Lines
       GET  /NAME.splx(1,abc)         runs a script file as esProc's server does
+      GET  /openapi.json             describes the scripts
+      GET  /jobs, DELETE /jobs/ID    lists the running jobs, cancels one
+      GET  /metrics                  gives figures for Prometheus
       GET  /health                   says whether the server is up
       """;
 
+  /** It knows the folders above those that a caller may use. */
   private final Spar engine;
-  private final ScriptFinder scripts;
+
   private final Jobs jobs;
   private final EsprocReplies replies;
 
@@ -43,11 +48,10 @@ final class EsprocEndpoint implements Endpoint {
     this.engine = engine;
     this.jobs = jobs;
     replies = new EsprocReplies(engine);
-    scripts = new ScriptFinder(engine, null);
   }
 
   @Override
-  public void serve(Exchange exchange) throws IOException {
+  public void serve(Exchange exchange, Caller caller) throws IOException {
     String path = exchange.path().substring(1);
     String image = IMAGES.get(path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
     Path file =
@@ -56,22 +60,29 @@ final class EsprocEndpoint implements Endpoint {
             : engine.home().resolve(path).normalize();
     if (path.isEmpty()) {
       exchange.send(200, Exchange.TEXT, HELP);
-    } else if (image != null && file != null && engine.mayRead(file) && Files.isRegularFile(file)) {
+    } else if (image != null
+        && file != null
+        && caller.sendsCode()
+        && caller.engine().mayRead(file)
+        && Files.isRegularFile(file)) {
       Files.copy(file, exchange.reply(200, image, () -> {}));
     } else {
       exchange.body();
       try (Job job = new Job(jobs)) {
-        job.perform(0, () -> replies.send(run(path, exchange, job), exchange, job));
+        job.perform(
+            0, () -> replies.send(run(path, exchange, caller.scripts(), job), exchange, job));
       }
     }
   }
 
-  private Result run(String path, Exchange exchange, Job job) throws IOException {
+  private Result run(String path, Exchange exchange, ScriptFinder scripts, Job job)
+      throws IOException {
     int open = path.indexOf('(');
     Script first = open < 0 ? null : scripts.find(path.substring(0, open));
     if (first == null) {
-      return job.run(callBySegments(exchange));
+      return job.run(callBySegments(exchange, scripts, job));
     }
+    job.named(path.substring(0, open));
     int close = Scanning.find(path, open + 1, ')');
     if (close == path.length()) {
       throw new Failure("BAD_REQUEST", "the arguments lack their closing bracket");
@@ -86,14 +97,16 @@ final class EsprocEndpoint implements Endpoint {
   }
 
   /** The first segment that is no folder ends the script's name, and the rest are its arguments. */
-  private Call callBySegments(Exchange exchange) throws IOException {
+  private Call callBySegments(Exchange exchange, ScriptFinder scripts, Job job) throws IOException {
     List<String> segments = exchange.segments();
     int used = 1;
     while (used < Math.min(segments.size(), MOST_FOLDERS)
         && isFolder(String.join("/", segments.subList(0, used)))) {
       used++;
     }
-    Script script = scripts.require(String.join("/", segments.subList(0, used)));
+    String name = String.join("/", segments.subList(0, used));
+    job.named(name);
+    Script script = scripts.require(name);
     return call(script, segments.subList(used, segments.size()), exchange);
   }
 

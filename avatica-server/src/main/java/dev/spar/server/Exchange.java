@@ -2,34 +2,50 @@ package dev.spar.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
+import dev.spar.server.session.RequestContext;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request and its reply. The start of a reply is held back, so that an early failure can still
  * have its own status; a later one breaks the connection, so that half a reply never looks whole.
  */
-final class Exchange {
+final class Exchange implements AutoCloseable {
   static final String JSON = "application/json";
   static final String TEXT = "text/plain;charset=UTF-8";
 
   private static final int HELD_BYTES = 256 << 10;
   private static final int PIECE_BYTES = 64 << 10;
 
+  private static final int LEAST_TO_COMPRESS = 1024;
+  private static final int LONGEST_IN_LOG = 500;
+  private static final Pattern REQUEST_ID = Pattern.compile("[\\w.:-]{1,64}");
+
+  final long startNanos = System.nanoTime();
+  final RequestContext context;
   private final HttpExchange http;
   private final int largestRequest;
   private final long largestReply;
@@ -42,11 +58,49 @@ final class Exchange {
   private long sent;
   private @Nullable Thread writer;
   private long writingSince;
+  private boolean mayCompress;
+  private @Nullable GZIPOutputStream gzip;
+  private String error = "";
+  private volatile Exchange awaiting = this;
 
   Exchange(HttpExchange http, int largestRequest, long largestReply) {
     this.http = http;
     this.largestRequest = largestRequest;
     this.largestReply = largestReply;
+    String given = header("X-Request-Id");
+    context =
+        RequestContext.open(
+            !given.isEmpty() && REQUEST_ID.matcher(given).matches()
+                ? given
+                : HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+  }
+
+  /** Says that the client has sent the request again, and now waits for its work over there. */
+  void awaitedBy(Exchange resent) {
+    awaiting = resent;
+  }
+
+  /** The far end of the connection on which the work for this request is awaited. */
+  InetSocketAddress peer() {
+    return awaiting.http.getRemoteAddress();
+  }
+
+  /** Has a reply of some size compressed, if the client takes that. */
+  void offerGzip() {
+    String taken = header("Accept-Encoding");
+    mayCompress =
+        !taken.isEmpty() && hasChunks() && Negotiation.best(taken, List.of("gzip")) != null;
+  }
+
+  private boolean hasChunks() {
+    return !http.getProtocol().equalsIgnoreCase("HTTP/1.0");
+  }
+
+  private boolean compresses() {
+    Headers headers = http.getResponseHeaders();
+    return mayCompress
+        && !headers.containsKey("Content-Encoding")
+        && !String.valueOf(headers.getFirst("Content-Type")).startsWith("image/");
   }
 
   String method() {
@@ -129,28 +183,39 @@ final class Exchange {
   OutputStream reply(int code, String type, Runnable check) {
     status = code;
     setHeader("Content-Type", type);
+    return stream(
+        (bytes, from, length) -> {
+          check.run();
+          add(bytes, from, length);
+        });
+  }
+
+  private interface ByteSink {
+    void take(byte[] bytes, int from, int length) throws IOException;
+  }
+
+  private static OutputStream stream(ByteSink sink) {
     return new OutputStream() {
       @Override
       public void write(int next) throws IOException {
-        write(new byte[] {(byte) next}, 0, 1);
+        sink.take(new byte[] {(byte) next}, 0, 1);
       }
 
       @Override
       public void write(byte[] bytes, int from, int length) throws IOException {
-        check.run();
-        add(bytes, from, length);
+        sink.take(bytes, from, length);
       }
     };
   }
 
   private void add(byte[] bytes, int from, int length) throws IOException {
     if (begun) {
-      transmit(bytes, from, length);
+      encode(bytes, from, length);
     } else if (held.size() + length <= HELD_BYTES) {
       held.write(bytes, from, length);
-    } else if (!http.getProtocol().equalsIgnoreCase("HTTP/1.0")) {
+    } else if (hasChunks()) {
       begin(0);
-      transmit(bytes, from, length);
+      encode(bytes, from, length);
     } else if (held.size() + length <= largestReply) {
       held.write(bytes, from, length); // Without chunks, only a length shows that a reply is whole.
     } else {
@@ -158,13 +223,45 @@ final class Exchange {
     }
   }
 
+  /** The length is 0 for a reply in chunks, and -1 for none. */
   private void begin(long length) throws IOException {
     begun = true;
     http.getResponseHeaders().putIfAbsent("Cache-Control", List.of("no-store"));
     setHeader("X-Content-Type-Options", "nosniff");
+    setHeader("X-Request-Id", context.id());
+    boolean compressed = length == 0 && compresses();
+    if (compressed) {
+      setHeader("Content-Encoding", "gzip");
+      http.getResponseHeaders().add("Vary", "Accept-Encoding");
+    }
     watched(() -> http.sendResponseHeaders(status, length));
+    if (compressed) {
+      gzip = new QuickGzip();
+    }
     if (length >= 0) {
-      transmit(held.toByteArray(), 0, held.size());
+      encode(held.toByteArray(), 0, held.size());
+    }
+  }
+
+  /** Harder work would save few bytes more, and be slower than a local network. */
+  private final class QuickGzip extends GZIPOutputStream {
+    QuickGzip() throws IOException {
+      super(stream(Exchange.this::transmit), PIECE_BYTES, true);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
+
+    /** It writes no trailer, which would make half a reply look whole. */
+    @Override
+    public void close() {
+      def.end();
+    }
+  }
+
+  private void encode(byte[] bytes, int from, int length) throws IOException {
+    if (gzip == null) {
+      transmit(bytes, from, length);
+    } else {
+      gzip.write(bytes, from, length);
     }
   }
 
@@ -184,11 +281,15 @@ final class Exchange {
     if (!begun) {
       boolean bodiless =
           held.size() == 0 || method().equals("HEAD") || status == 204 || status == 304;
-      begin(bodiless ? -1 : held.size());
-      if (!bodiless && bodyRead) {
+      boolean compressed = held.size() >= LEAST_TO_COMPRESS && compresses();
+      begin(bodiless ? -1 : compressed ? 0 : held.size());
+      if (!bodiless && !compressed && bodyRead) {
         watched(http.getResponseBody()::flush);
         nearlyDone.run();
       }
+    }
+    if (gzip != null) {
+      gzip.finish();
     }
     watched(http::close);
     whole = true;
@@ -198,14 +299,20 @@ final class Exchange {
    * Takes the reply back. If part has gone, this fails, and the JDK's server drops the connection.
    */
   void retract(Failure reason) throws IOException {
+    error = reason.code();
     if (begun) {
       byte[] note = ("\nerror: " + reason.text() + "\n").getBytes(UTF_8);
-      transmit(note, 0, note.length);
+      encode(note, 0, note.length);
+      if (gzip != null) {
+        gzip.flush();
+      }
       watched(http.getResponseBody()::flush);
       throw new IOException("the reply failed half-way", reason);
     }
     held.reset();
-    http.getResponseHeaders().keySet().removeIf(name -> !name.equalsIgnoreCase("WWW-Authenticate"));
+    http.getResponseHeaders()
+        .keySet()
+        .removeIf(name -> !name.matches("(?i)WWW-Authenticate|Allow"));
   }
 
   private interface Writing {
@@ -233,23 +340,58 @@ final class Exchange {
     }
   }
 
+  /** As the log shows it: {@code broken} unless the whole reply went out. */
+  String outcome() {
+    return whole ? String.valueOf(status) : "broken";
+  }
+
+  /** The code of its failure, or empty. */
+  String error() {
+    return error.isEmpty() && !whole ? "HUNG_UP" : error;
+  }
+
+  @Override
+  public void close() throws IOException {
+    context.close();
+    if (gzip != null) {
+      gzip.close();
+    }
+  }
+
+  private static String cut(String text) {
+    return text.length() > LONGEST_IN_LOG ? text.substring(0, LONGEST_IN_LOG) : text;
+  }
+
+  /** A client chooses a script's name, which must not pass for other fields or lines. */
+  private static String field(String text) {
+    return text.isEmpty() ? "-" : URLEncoder.encode(cut(text), UTF_8).replace("%2F", "/");
+  }
+
   /** Arguments, in the query or in brackets, may be private and are left out. */
   String logLine(long nanos) {
     String path = http.getRequestURI().getRawPath();
     int bracket = path.indexOf('(');
+    Caller caller = context.caller();
     return Instant.ofEpochMilli(System.currentTimeMillis())
         + " "
         + http.getRemoteAddress().getAddress().getHostAddress()
         + " "
-        + (method().chars().allMatch(Character::isLetter) ? method() : "?")
+        + (method().chars().allMatch(Character::isLetter) ? cut(method()) : "?")
         + " "
-        + (bracket < 0 ? path : path.substring(0, bracket))
+        + cut(bracket < 0 ? path : path.substring(0, bracket))
         + " "
-        + (whole ? String.valueOf(status) : "broken")
+        + outcome()
         + " "
         + sent
         + " "
         + nanos / 1_000_000
-        + "ms";
+        + "ms user="
+        + (caller == null ? "-" : caller.name())
+        + " script="
+        + field(context.script())
+        + " request="
+        + context.id()
+        + " error="
+        + field(error());
   }
 }

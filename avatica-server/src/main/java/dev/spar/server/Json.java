@@ -58,11 +58,15 @@ final class Json {
     }
   }
 
+  static String text(Object value) throws JsonProcessingException {
+    return MAPPER.writeValueAsString(value) + "\n";
+  }
+
   static String error(Failure failure) throws JsonProcessingException {
     Map<String, @Nullable Object> error = new LinkedHashMap<>();
     error.put("code", failure.code());
     error.put("message", failure.text());
     error.put("cell", failure.cell().isEmpty() ? null : failure.cell());
-    return MAPPER.writeValueAsString(Map.of("error", error)) + "\n";
+    return text(Map.of("error", error));
   }
 }

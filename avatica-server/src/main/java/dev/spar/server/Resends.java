@@ -1,5 +1,6 @@
 package dev.spar.server;
 
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
 import dev.spar.server.session.Recent;
 import java.nio.ByteBuffer;
@@ -25,11 +26,14 @@ final class Resends {
   private static final Pattern STAMP = Pattern.compile("\\b" + COOKIE + "=(\\w{1,16})");
   private static final int REMEMBERED = 10_000;
 
-  private record Asked(String stamp, UUID digest) {}
+  private record Asked(Caller caller, String stamp, UUID digest) {}
+
+  private record Sent(Caller caller, ByteBuffer body) {}
+
+  private record Pending(Exchange exchange, CompletableFuture<Service.Response> reply) {}
 
   /** A request names its statement, so the same one twice at a time can only be a resend. */
-  private final Map<ByteBuffer, CompletableFuture<Service.Response>> underWay =
-      new ConcurrentHashMap<>();
+  private final Map<Sent, Pending> underWay = new ConcurrentHashMap<>();
 
   private final Recent<Asked> executions = new Recent<>(REMEMBERED);
 
@@ -46,26 +50,33 @@ final class Resends {
 
   /** Does the work; or waits for it, if it is under way; or refuses, if it has been done. */
   Service.Response once(
-      Service.Request request, byte[] body, String cookies, Supplier<Service.Response> work) {
+      Service.Request request,
+      byte[] body,
+      Caller caller,
+      Exchange exchange,
+      Supplier<Service.Response> work) {
     CompletableFuture<Service.Response> own = new CompletableFuture<>();
-    CompletableFuture<Service.Response> earlier = underWay.putIfAbsent(ByteBuffer.wrap(body), own);
-    if (earlier == null) {
+    Sent sent = new Sent(caller, ByteBuffer.wrap(body));
+    Pending earlier = underWay.putIfAbsent(sent, new Pending(exchange, own));
+    if (earlier != null) {
+      earlier.exchange.awaitedBy(exchange);
+    } else {
       try {
-        Matcher stamp = STAMP.matcher(cookies);
+        Matcher stamp = STAMP.matcher(exchange.header("Cookie"));
         if (executes(request)
             && stamp.find()
-            && !executions.add(new Asked(stamp.group(1), UUID.nameUUIDFromBytes(body)))) {
+            && !executions.add(new Asked(caller, stamp.group(1), UUID.nameUUIDFromBytes(body)))) {
           throw refusal();
         }
         own.complete(work.get());
       } catch (RuntimeException | Error e) {
         own.completeExceptionally(Failure.of(e));
       } finally {
-        underWay.remove(ByteBuffer.wrap(body));
+        underWay.remove(sent);
       }
     }
     try {
-      return (earlier == null ? own : earlier).join();
+      return (earlier == null ? own : earlier.reply).join();
     } catch (CompletionException e) {
       throw Failure.of(Objects.requireNonNull(e.getCause()));
     }

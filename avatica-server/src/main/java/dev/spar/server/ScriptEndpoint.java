@@ -7,6 +7,7 @@ import dev.spar.api.DataFormat;
 import dev.spar.api.Result;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
 import dev.spar.server.session.Job;
 import dev.spar.server.session.Jobs;
@@ -16,7 +17,6 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,36 +24,37 @@ import org.jspecify.annotations.Nullable;
 /** {@code /run} and {@code /scripts/PATH}. They keep nothing between requests. */
 final class ScriptEndpoint implements Endpoint {
   private static final String SCRIPTS = "/scripts/";
-  private static final Map<String, DataFormat> FORMATS =
-      Map.of(
-          Exchange.JSON,
-          DataFormat.JSON,
-          "text/csv",
-          DataFormat.CSV,
-          "text/tab-separated-values",
-          DataFormat.TSV,
-          "application/jsonl",
-          DataFormat.JSONL,
-          "application/x-ndjson",
-          DataFormat.JSONL);
+  private static final Map<String, DataFormat> FORMATS = new LinkedHashMap<>();
 
-  private final Spar engine;
-  private final ScriptFinder scripts;
+  static {
+    FORMATS.put(Exchange.JSON, DataFormat.JSON);
+    FORMATS.put("text/csv", DataFormat.CSV);
+    FORMATS.put("text/tab-separated-values", DataFormat.TSV);
+    FORMATS.put("application/jsonl", DataFormat.JSONL);
+    FORMATS.put("application/x-ndjson", DataFormat.JSONL);
+  }
+
+  /** Those that a client gets for a wildcard come first. */
+  static final List<String> MEDIA_TYPES = List.copyOf(FORMATS.keySet());
+
   private final Jobs jobs;
 
-  ScriptEndpoint(Spar engine, Jobs jobs) {
-    this.engine = engine;
+  ScriptEndpoint(Jobs jobs) {
     this.jobs = jobs;
-    scripts = new ScriptFinder(engine, null);
   }
 
   @Override
-  public void serve(Exchange exchange) throws IOException {
+  public void serve(Exchange exchange, Caller caller) throws IOException {
     boolean isFile = exchange.path().startsWith(SCRIPTS);
     if (!exchange.isPost() && !(isFile && exchange.method().equals("GET"))) {
+      exchange.setHeader("Allow", isFile ? "GET, POST" : "POST");
       throw new Failure(
           "BAD_METHOD", isFile ? "use GET or POST" : "use POST, with the script as the body");
     }
+    if (!isFile) {
+      caller.requireSendsCode();
+    }
+    String name = isFile ? exchange.path().substring(SCRIPTS.length()) : "";
     String type = mediaType(exchange.header("Accept"));
     String body = exchange.text();
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
@@ -62,12 +63,13 @@ final class ScriptEndpoint implements Endpoint {
       job.perform(
           0,
           () -> {
+            job.named(name);
             Script script =
                 isFile
-                    ? file(exchange.path().substring(SCRIPTS.length()), body, query, parameters)
-                    : posted(body, parameters);
+                    ? file(caller.scripts(), name, body, query, parameters)
+                    : posted(caller.engine(), body, parameters);
             Call call = script.call();
-            query.forEach((name, text) -> UrlArguments.set(call, name, text));
+            query.forEach((parameter, text) -> UrlArguments.set(call, parameter, text));
             parameters.forEach(call::setLoosely);
             Result result = job.run(call);
             write(
@@ -80,7 +82,8 @@ final class ScriptEndpoint implements Endpoint {
     }
   }
 
-  private Script file(
+  private static Script file(
+      ScriptFinder scripts,
       String name,
       String body,
       Map<String, String> query,
@@ -101,7 +104,7 @@ final class ScriptEndpoint implements Endpoint {
     return script;
   }
 
-  private Script posted(String body, Map<String, @Nullable Object> parameters) {
+  private static Script posted(Spar engine, String body, Map<String, @Nullable Object> parameters) {
     if (body.isBlank()) {
       throw new Failure("BAD_REQUEST", "the body must be a script");
     } else if (!body.stripLeading().startsWith("{")) {
@@ -121,20 +124,10 @@ final class ScriptEndpoint implements Endpoint {
 
   /** The known type that the client likes best. */
   private static String mediaType(String accept) {
-    String best = Exchange.JSON;
-    double bestWeight = 0;
-    for (String offer : accept.toLowerCase(Locale.ROOT).replace(" ", "").split(",")) {
-      String type = offer.split(";", 2)[0];
-      int weighted = offer.indexOf(";q=");
-      String written = weighted < 0 ? "1" : offer.substring(weighted + ";q=".length());
-      double weight =
-          written.equals("1") || !written.matches("[01](\\.\\d{0,3})?")
-              ? 1
-              : Double.parseDouble(written);
-      if (FORMATS.containsKey(type) && weight > bestWeight) {
-        best = type;
-        bestWeight = weight;
-      }
+    String best = accept.isBlank() ? Exchange.JSON : Negotiation.best(accept, MEDIA_TYPES);
+    if (best == null) {
+      throw new Failure(
+          "NOT_ACCEPTABLE", "Accept must allow one of " + String.join(", ", MEDIA_TYPES));
     }
     return best;
   }
@@ -156,29 +149,5 @@ final class ScriptEndpoint implements Endpoint {
       format.write(values.get(i), out);
     }
     out.write("]\n".getBytes(UTF_8));
-  }
-
-  @Override
-  public void refuse(Exchange exchange, Failure failure) throws IOException {
-    if (failure.code().equals("BAD_METHOD")) {
-      exchange.setHeader("Allow", exchange.path().startsWith(SCRIPTS) ? "GET, POST" : "POST");
-    }
-    exchange.send(status(failure), Exchange.JSON, Json.error(failure));
-  }
-
-  /** Never 408, 502, 503 or 504, after which clients and proxies send a request again. */
-  private static int status(Failure failure) {
-    return switch (failure.code()) {
-      case "UNAUTHORIZED" -> 401;
-      case "ACCESS_DENIED" -> 403;
-      case "NOT_FOUND" -> 404;
-      case "BAD_METHOD" -> 405;
-      case "NOT_ACCEPTABLE" -> 406;
-      case "TOO_LARGE" -> 413;
-      case "TIMEOUT", "LIMIT", "MEMORY_LIMIT", "TOO_DEEP" -> 422;
-      case "BUSY" -> 429;
-      case "INTERNAL", "DATABASE", "SHUTTING_DOWN" -> 500;
-      default -> 400;
-    };
   }
 }

@@ -15,13 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
@@ -47,6 +46,7 @@ public final class Server implements AutoCloseable {
 
   private static final int BACKLOG = 1024;
   private static final int SHARE_OF_HEAP = 8;
+  private static final long CHORE_MILLIS = 500;
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(3);
 
   /** The JDK's server takes its settings from these, once for the whole process. */
@@ -66,12 +66,15 @@ public final class Server implements AutoCloseable {
   private final Jobs jobs;
   private final Clients clients;
   private final Router router;
+  private final Gate gate;
+  private final AccessLog accessLog;
   private final Workers workers = new Workers();
   private final ScheduledExecutorService reaper =
       Executors.newSingleThreadScheduledExecutor(Workers::thread);
   private final CountDownLatch stopped = new CountDownLatch(1);
 
-  private Server(Builder given, HttpServer http) {
+  private Server(
+      Builder given, HttpServer http, @Nullable TokenFile tokens, Map<String, Grant> grants) {
     this.http = http;
     token = given.token;
     limits = given.limits;
@@ -90,8 +93,11 @@ public final class Server implements AutoCloseable {
                     String.valueOf(valueBytes)))
             .confinedTo(given.root, given.allowed, given.secrets);
     jobs = new Jobs(limits.jobs(), limits.statements(), limits.jobTime(), new HeapGuard(jobBytes));
-    clients = new Clients(engine, jobs, limits);
-    router = new Router(engine, jobs, clients, workers, token, given.accessLog, given.faultLog);
+    clients = new Clients(jobs, limits);
+    gate = new Gate(engine, token);
+    gate.grant(grants);
+    accessLog = new AccessLog(given.accessLog);
+    router = new Router(engine, jobs, clients, workers, gate, accessLog, faultLog);
     String host =
         given.host.contains(":") && !given.host.startsWith("[")
             ? "[" + given.host + "]"
@@ -105,10 +111,19 @@ public final class Server implements AutoCloseable {
     http.setExecutor(workers);
     http.createContext("/", router);
     http.start();
-    long period = Math.min(1000, limits.idleTime().toMillis() / 4 + 1);
-    Runnable reap = router::reap;
+    HangUps hangUps = new HangUps(http.getAddress().getPort());
+    repeat(Math.min(CHORE_MILLIS, limits.idleTime().toMillis() / 4 + 1), router::reap);
+    repeat(CHORE_MILLIS, () -> hangUps.abandonAmong(router.active()));
+    if (tokens != null) {
+      Consumer<String> notices = given.notices;
+      repeat(
+          CHORE_MILLIS, () -> Optional.ofNullable(tokens.reread(notices)).ifPresent(gate::grant));
+    }
+  }
+
+  private void repeat(long millis, Runnable chore) {
     var unused =
-        reaper.scheduleWithFixedDelay(() -> guard(reap), period, period, TimeUnit.MILLISECONDS);
+        reaper.scheduleWithFixedDelay(() -> guard(chore), millis, millis, TimeUnit.MILLISECONDS);
   }
 
   /** Does housekeeping, of whose failure there is no client to tell. */
@@ -141,6 +156,10 @@ public final class Server implements AutoCloseable {
     return token;
   }
 
+  public boolean hasNamedTokens() {
+    return gate.namedTokens() > 0;
+  }
+
   /** Returns when the server has been closed. */
   public void await() throws InterruptedException {
     stopped.await();
@@ -158,12 +177,12 @@ public final class Server implements AutoCloseable {
       reaper.shutdown();
       workers.shutdown();
       guard(clients::closeAll);
+      accessLog.close();
       stopped.countDown();
     }
   }
 
   public static final class Builder {
-    private static final int TOKEN_BYTES = 24;
 
     private final Spar engine;
     private final Set<Permission> allowed = EnumSet.noneOf(Permission.class);
@@ -171,7 +190,10 @@ public final class Server implements AutoCloseable {
     private Path root;
     private String host = "127.0.0.1";
     private int port = 8508;
-    private String token;
+    private String token = Tokens.random();
+    private @Nullable Path tokenFile;
+    private Consumer<String> notices =
+        text -> System.getLogger("dev.spar.server").log(System.Logger.Level.WARNING, text);
     private @Nullable SSLContext tls;
     private boolean behindTlsProxy;
     private Limits limits = Limits.DEFAULT;
@@ -184,9 +206,7 @@ public final class Server implements AutoCloseable {
     private Builder(Spar engine) {
       this.engine = engine;
       root = engine.home();
-      byte[] random = new byte[TOKEN_BYTES];
-      new SecureRandom().nextBytes(random);
-      token = HexFormat.of().formatHex(random);
+      tokenFile = engine.setting("spl.config").map(Path::of).orElse(null);
     }
 
     /** The folder to which scripts are confined; by default, the engine's home. */
@@ -206,12 +226,27 @@ public final class Server implements AutoCloseable {
       return this;
     }
 
-    /** What every request must present; by default, a random one. */
+    /** The token that may do all that the server allows; by default, a random one. */
     public Builder token(String secret) {
       if (!secret.matches("[!-~]+")) {
         throw new IllegalArgumentException("a token must be printable ASCII, without spaces");
       }
       token = secret;
+      return this;
+    }
+
+    /**
+     * The file of named tokens, which is read again when it changes; by default, the engine's
+     * configuration file.
+     */
+    public Builder tokens(Path file) {
+      tokenFile = file;
+      return withhold(file);
+    }
+
+    /** Takes remarks for whoever runs the server, such as that an edited token is flawed. */
+    public Builder notices(Consumer<String> listener) {
+      notices = listener;
       return this;
     }
 
@@ -255,7 +290,7 @@ public final class Server implements AutoCloseable {
       return this;
     }
 
-    /** Takes a line for each request, from many threads. */
+    /** Takes a line for each request, on a thread that no request waits for. */
     public Builder accessLog(Consumer<String> lines) {
       accessLog = lines;
       return this;
@@ -279,14 +314,17 @@ public final class Server implements AutoCloseable {
                 + host
                 + " the token would cross the network in the clear: give a key store for TLS, or say that a proxy provides it");
       }
+      TokenFile tokens =
+          tokenFile == null ? null : new TokenFile(tokenFile, root, engine.dataSources());
+      Map<String, Grant> grants = tokens == null ? Map.of() : tokens.read();
       JDK_SETTINGS.forEach(System.getProperties()::putIfAbsent);
       try {
         if (tls == null) {
-          return new Server(this, HttpServer.create(address, BACKLOG));
+          return new Server(this, HttpServer.create(address, BACKLOG), tokens, grants);
         }
         HttpsServer secure = HttpsServer.create(address, BACKLOG);
         secure.setHttpsConfigurator(new HttpsConfigurator(tls));
-        return new Server(this, secure);
+        return new Server(this, secure, tokens, grants);
       } catch (BindException e) {
         throw new IOException("cannot listen on " + host + ":" + port + ": " + e.getMessage(), e);
       }

@@ -3,6 +3,7 @@ package dev.spar.server;
 import dev.spar.jdbc.Placeholder;
 import dev.spar.jdbc.Session;
 import dev.spar.jdbc.SessionMeta;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,30 +20,33 @@ import org.jspecify.annotations.Nullable;
 /** Runs the statements of stock Avatica clients, which take one result each, in frames of rows. */
 final class ServerMeta extends SessionMeta implements ProtobufMeta {
   private static final AtomicInteger STATEMENTS = new AtomicInteger();
+  private static final AtomicInteger LISTINGS = new AtomicInteger();
 
   private final Clients clients;
+  private final Caller caller;
   private final boolean json;
 
-  ServerMeta(Clients clients, boolean json) {
-    super(connection -> clients.with(connection.id, client -> client.session));
+  ServerMeta(Clients clients, Caller caller, boolean json) {
+    super(connection -> clients.with(caller, connection.id, client -> client.session), LISTINGS);
     this.clients = clients;
+    this.caller = caller;
     this.json = json;
   }
 
   /** The client's properties are ignored: it has no say in the server's settings. */
   @Override
   public void openConnection(ConnectionHandle on, Map<String, String> properties) {
-    clients.open(on.id);
+    clients.open(caller, on.id);
   }
 
   @Override
   public void closeConnection(ConnectionHandle on) {
-    clients.close(on.id);
+    clients.close(caller, on.id);
   }
 
   @Override
   public ConnectionProperties connectionSync(ConnectionHandle on, ConnectionProperties changes) {
-    return clients.with(on.id, client -> client.properties.merge(changes).setDirty(false));
+    return clients.with(caller, on.id, client -> client.properties.merge(changes).setDirty(false));
   }
 
   @Override
@@ -58,7 +62,8 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   @Override
   public StatementHandle prepare(ConnectionHandle on, @Nullable String sent, long maxRows) {
     String text = orEmpty(sent);
-    List<Placeholder> wanted = clients.with(on.id, client -> placeholders(client.session, text));
+    List<Placeholder> wanted =
+        clients.with(caller, on.id, client -> placeholders(client.session, text));
     List<AvaticaParameter> parameters =
         IntStream.range(0, wanted.size()).mapToObj(i -> wanted.get(i).forAvatica(i + 1)).toList();
     return add(
@@ -90,6 +95,7 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
     // Negative, to stay clear of the numbers that listings get, which the client also closes.
     int id = STATEMENTS.updateAndGet(last -> last == Integer.MIN_VALUE ? -1 : last - 1);
     return clients.with(
+        caller,
         on.id,
         client -> {
           if (client.statements.size() >= clients.limits.statements()) {
@@ -107,6 +113,7 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   @Override
   public void closeStatement(StatementHandle handle) {
     clients.with(
+        caller,
         handle.connectionId,
         client -> {
           client.session.release(handle.id);
@@ -120,6 +127,7 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
 
   private <T> T with(StatementHandle handle, Use<T> use) {
     return clients.with(
+        caller,
         handle.connectionId,
         client -> {
           StockStatement statement = client.statements.get(handle.id);

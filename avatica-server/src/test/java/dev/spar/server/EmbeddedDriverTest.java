@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.spar.api.Spar;
 import dev.spar.jdbc.Request;
 import dev.spar.jdbc.Session;
+import dev.spar.server.session.Caller;
 import dev.spar.server.session.EngineSession;
 import dev.spar.server.session.Jobs;
 import dev.spar.server.session.ScriptFinder;
@@ -117,7 +118,9 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
   @Test
   void aCancelThatOvertakesItsStatementStopsIt() throws SQLException {
     Session session =
-        new EngineSession(Spar.open(), new ScriptFinder(Spar.open(), null), Jobs.UNLIMITED);
+        new EngineSession(
+            new Caller("", Spar.open(), new ScriptFinder(Spar.open(), null), true, false),
+            Jobs.UNLIMITED);
     session.cancel(7);
     assertThatThrownBy(() -> session.execute(7, new Request("=1", Map.of(), Map.of(), 0, 0, 0)))
         .hasMessageContaining("cancelled");

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A folder of files and scripts, and servers on loopback, for tests. */
 final class Fixtures {
@@ -65,6 +67,20 @@ final class Fixtures {
   static HttpRequest.Builder request(Server server, String path) {
     return HttpRequest.newBuilder(URI.create(server.url() + path))
         .header("Authorization", "Bearer " + TOKEN);
+  }
+
+  static HttpRequest.Builder as(String token, HttpRequest.Builder request) {
+    return request.setHeader("Authorization", "Bearer " + token);
+  }
+
+  /**
+   * The entries of a token whose secret is its name; each further attribute is {@code key=value}.
+   */
+  static String tokenEntries(String name, String role, String... attributes) {
+    return Stream.concat(
+            Stream.of("hash=" + Tokens.hash(name), "role=" + role), Stream.of(attributes))
+        .map(entry -> "token." + name + "." + entry + "\n")
+        .collect(Collectors.joining());
   }
 
   static HttpRequest.Builder posting(Server server, String path, String body) {

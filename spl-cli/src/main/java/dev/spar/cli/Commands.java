@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       HelpCommand.class,
       ReplCommand.class,
       ServeCommand.class,
+      TokenCommand.class,
       ConsoleCommand.class,
       ClasspathCommand.class,
     })

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "serve",
     description =
-        "Serves scripts over HTTP and JDBC. The token is SPL_TOKEN, or else a random one.",
+        "Serves scripts over HTTP and JDBC. The token is SPL_TOKEN, or else a random one; named tokens come from the configuration.",
     showDefaultValues = true,
     sortOptions = false)
 final class ServeCommand implements Subcommand {
@@ -48,6 +48,13 @@ final class ServeCommand implements Subcommand {
           "Serves HTTPS with this PKCS #12 file, whose password is SPL_KEYSTORE_PASSWORD.")
   @Nullable Path keystore;
 
+  @Option(
+      names = "--tokens",
+      paramLabel = "FILE",
+      description =
+          "The named tokens, read again when they change. Default: the configuration file.")
+  @Nullable Path tokens;
+
   @Option(names = "--behind-tls-proxy", description = "A proxy provides TLS.")
   boolean behindTlsProxy;
 
@@ -65,6 +72,12 @@ final class ServeCommand implements Subcommand {
 
   @Option(names = "--allow-connect", description = "Scripts may connect to any JDBC URL.")
   boolean connect;
+
+  @Option(
+      names = "--allow-s3",
+      description =
+          "Scripts may read s3:// names with the server's credentials; writing also needs --allow-write.")
+  boolean s3;
 
   @Option(names = "--max-request", paramLabel = "MB", description = "The size of a request.")
   int maxRequest = Limits.DEFAULT.requestBytes() / MEGABYTE;
@@ -110,10 +123,11 @@ final class ServeCommand implements Subcommand {
                 : new PrintStream(
                     new java.io.FileOutputStream(accessLog.toFile(), true), true, UTF_8);
         Server server =
-            start(engine.open(streams), token, log == null ? streams::tell : log::println)) {
+            start(
+                engine.open(streams), token, log == null ? streams::tell : log::println, streams)) {
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-      streams.print(
-          "Serving " + server.url() + (token.isEmpty() ? "\nToken: " + server.token() : ""));
+      boolean showsToken = token.isEmpty() && !server.hasNamedTokens();
+      streams.print("Serving " + server.url() + (showsToken ? "\nToken: " + server.token() : ""));
       streams.out().flush();
       server.await();
     } catch (InterruptedException e) {
@@ -122,10 +136,16 @@ final class ServeCommand implements Subcommand {
     return Main.OK;
   }
 
-  private Server start(Spar spar, String token, Consumer<String> log) throws IOException {
+  private Server start(Spar spar, String token, Consumer<String> log, Streams streams)
+      throws IOException {
     try {
       Server.Builder server =
-          Server.builder(spar).host(host).port(port).limits(limits()).accessLog(log);
+          Server.builder(spar)
+              .host(host)
+              .port(port)
+              .limits(limits())
+              .accessLog(log)
+              .notices(streams::tell);
       Map.of(
               Permission.WRITE,
               write,
@@ -136,13 +156,16 @@ final class ServeCommand implements Subcommand {
               Permission.NETWORK,
               http,
               Permission.JDBC_URLS,
-              connect)
+              connect,
+              Permission.OBJECT_STORAGE,
+              s3)
           .forEach(
               (permission, given) -> {
                 if (given) {
                   server.allow(permission);
                 }
               });
+      Optional.ofNullable(tokens).ifPresent(server::tokens);
       Optional.ofNullable(root).ifPresent(server::root);
       Optional.ofNullable(accessLog).ifPresent(server::withhold);
       if (!token.isEmpty()) {

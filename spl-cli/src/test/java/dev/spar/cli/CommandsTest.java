@@ -4,6 +4,7 @@ import static dev.spar.cli.Outcome.piped;
 import static dev.spar.cli.Outcome.spl;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.spar.server.Tokens;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,6 +49,17 @@ class CommandsTest {
     spl("run", script, "007").prints("8\n");
     spl("run", script, "n=2.5").fails(2, "the parameter n must be an int");
     spl("run", script).fails(2, "the parameter n is required");
+  }
+
+  @Test
+  void tokenPrintsEntriesThatHoldOnlyTheHash() throws IOException {
+    Outcome made = spl("token", "reports", "--role", "read", "--folders", "sales");
+    String token = made.err().replace("Token:", "").strip();
+    assertThat(made.out())
+        .contains("token.reports.hash = " + Tokens.hash(token), "token.reports.role = read")
+        .doesNotContain(token);
+    spl("eval", "--config", write("spar.properties", made.out()), "1").prints("1\n");
+    spl("token", "reports", "--role", "boss", "--folders", ".").fails(2, "call, read or full");
   }
 
   @Test

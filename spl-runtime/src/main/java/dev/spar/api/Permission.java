@@ -11,5 +11,10 @@ public enum Permission {
   /** Make requests with {@code httpfile}. */
   NETWORK,
   /** Connect to databases other than the configured ones. */
-  JDBC_URLS
+  JDBC_URLS,
+  /**
+   * Read object storage such as S3 with the engine's credentials; with {@link #WRITE}, write it
+   * too.
+   */
+  OBJECT_STORAGE
 }

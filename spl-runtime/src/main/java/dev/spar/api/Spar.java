@@ -7,6 +7,7 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
 import dev.spar.core.job.Job;
+import dev.spar.core.job.Namespace;
 import dev.spar.core.job.Settings;
 import dev.spar.core.plan.Planner;
 import dev.spar.core.value.Formats;
@@ -19,6 +20,7 @@ import dev.spar.runtime.interpret.Scripts;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +47,7 @@ public final class Spar {
   final Consumer<String> notices;
   final Scripts scripts;
   final DataSources sources;
+  private final Namespace namespace;
 
   private Spar(
       Settings settings,
@@ -52,13 +55,15 @@ public final class Spar {
       Consumer<String> output,
       Consumer<String> notices,
       Scripts scripts,
-      DataSources sources) {
+      DataSources sources,
+      Namespace namespace) {
     this.settings = settings;
     this.access = access;
     this.output = output;
     this.notices = notices;
     this.scripts = scripts;
     this.sources = sources;
+    this.namespace = namespace;
   }
 
   /** An engine with the settings of the {@code spl.*} system properties. */
@@ -143,6 +148,7 @@ public final class Spar {
     services.put(Scripts.class, scripts);
     services.put(Planner.class, new ScriptPlanner());
     services.put(DataSources.class, sources);
+    services.put(Namespace.class, namespace);
     services.put(Notices.class, new Notices(notices));
     ClassLoader application = Thread.currentThread().getContextClassLoader();
     services.put(
@@ -196,7 +202,8 @@ public final class Spar {
     }
     Map<String, String> all = new HashMap<>(settings.all());
     all.putAll(changes);
-    Spar engine = new Spar(new Settings(all), access, output, notices, scripts, known.with(added));
+    Spar engine =
+        new Spar(new Settings(all), access, output, notices, scripts, known.with(added), namespace);
     if (changes.containsKey("spl.dateFormat")
         || changes.containsKey("spl.timeFormat")
         || changes.containsKey("spl.dateTimeFormat")) {
@@ -233,8 +240,57 @@ public final class Spar {
     setting("spl.config").ifPresent(file -> withheld.add(Path.of(file)));
     boolean stays = setting("spl.home").isPresent() && home().startsWith(folder);
     Spar moved = stays ? this : with(Map.of("spl.home", folder.toString()));
-    AccessPolicy policy = new AccessPolicy(folder, permissions, withheld);
-    return new Spar(moved.settings, policy, output, notices, scripts, sources);
+    AccessPolicy policy = new AccessPolicy(folder, permissions, withheld, null, false);
+    return new Spar(moved.settings, policy, output, notices, scripts, sources, namespace);
+  }
+
+  /**
+   * The same {@linkplain #confinedTo confined} engine with less in reach. Its scripts cannot see
+   * the folder to which other engines spill, unless they are given a folder in it.
+   *
+   * @param folders relative to the root
+   */
+  public Spar narrowedTo(List<Path> folders, Collection<String> dataSources) {
+    Path root = confinement();
+    List<Path> kept = folders.stream().map(folder -> root.resolve(folder).normalize()).toList();
+    List<Path> withheld = new ArrayList<>(access.withheld());
+    Path scratch =
+        home()
+            .resolve(setting("spl.tempPath").orElse(System.getProperty("java.io.tmpdir")))
+            .normalize();
+    if (kept.stream().noneMatch(folder -> folder.startsWith(scratch))) {
+      withheld.add(scratch);
+    }
+    AccessPolicy policy =
+        new AccessPolicy(root, access.permissions(), withheld, kept, access.readsOnly());
+    return new Spar(
+        settings, policy, output, notices, scripts, sources.only(dataSources), namespace);
+  }
+
+  /**
+   * The same {@linkplain #confinedTo confined} engine without any permission, and with databases
+   * that it can only read.
+   */
+  public Spar readOnly() {
+    AccessPolicy policy =
+        new AccessPolicy(confinement(), Set.of(), access.withheld(), access.folders(), true);
+    return new Spar(settings, policy, output, notices, scripts, sources, namespace);
+  }
+
+  private Path confinement() {
+    Path root = access.root();
+    if (root == null) {
+      throw new IllegalStateException("call confinedTo first");
+    }
+    return root;
+  }
+
+  /**
+   * The same engine with {@code env} variables, registered scripts and locks of its own, in place
+   * of the process's. Engines that are made from it share them.
+   */
+  public Spar withOwnNamespace() {
+    return new Spar(settings, access, output, notices, scripts, sources, new Namespace());
   }
 
   /** Whether its scripts may read a file. */
@@ -251,7 +307,7 @@ public final class Spar {
    * The same engine with other listeners for {@link Builder#output} and {@link Builder#notices}.
    */
   public Spar withListeners(Consumer<String> printer, Consumer<String> listener) {
-    return new Spar(settings, access, printer, listener, scripts, sources);
+    return new Spar(settings, access, printer, listener, scripts, sources, namespace);
   }
 
   /** The value of a setting, if it was given one. */
@@ -341,7 +397,14 @@ public final class Spar {
       Scripts scripts =
           new Scripts(() -> added.isEmpty() ? Catalog.standard() : Catalog.standard().with(added));
       Spar plain =
-          new Spar(new Settings(Map.of()), access, output, notices, scripts, DataSources.NONE);
+          new Spar(
+              new Settings(Map.of()),
+              access,
+              output,
+              notices,
+              scripts,
+              DataSources.NONE,
+              Namespace.OF_PROCESS);
       return SparException.guard(() -> plain.changed(settings, sources));
     }
   }

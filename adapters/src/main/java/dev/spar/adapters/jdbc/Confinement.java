@@ -18,10 +18,10 @@ interface Confinement {
   void admit(String sql) throws SQLException;
 
   /** Takes from a new connection what would reach other files, code or databases. */
-  static Confinement of(Connection connection) throws SQLException {
+  static Confinement of(Connection connection, boolean readsOnly) throws SQLException {
     switch (connection.getMetaData().getDatabaseProductName()) {
       case "H2" -> {
-        return new H2Confinement(connection);
+        return new H2Confinement(connection, readsOnly);
       }
       case "SQLite" -> {
         return new SqliteConfinement(connection);

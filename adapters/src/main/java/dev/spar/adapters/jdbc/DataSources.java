@@ -32,6 +32,13 @@ public final class DataSources {
     return new DataSources(all);
   }
 
+  /** Those of them that have one of these names. */
+  public DataSources only(Collection<String> names) {
+    Map<String, DataSource> kept = new LinkedHashMap<>(byName);
+    kept.keySet().retainAll(names);
+    return new DataSources(kept);
+  }
+
   /** Gives a job a variable for each source that connects by itself. */
   public void lendTo(Job job) {
     for (DataSource source : byName.values()) {

@@ -128,12 +128,15 @@ public final class Database implements Opaque, Job.Interruptible {
   private void setUp(Connection open) throws SQLException {
     closed = true; // A connection that could not be confined must never be used.
     if (job.access().confinesDatabases()) {
-      confinement = Confinement.of(open);
+      confinement = Confinement.of(open, job.access().readsOnly());
     }
     product = Product.of(open);
     hasMysqlDriver =
         product == Product.MYSQL && open.getMetaData().getDriverName().startsWith("MySQL");
     SessionSettings.shareZone(open, product, job.zone());
+    if (job.access().readsOnly()) {
+      ReadOnlySession.begin(open, product);
+    }
     open.setAutoCommit(false);
     closed = false;
   }
@@ -227,6 +230,9 @@ public final class Database implements Opaque, Job.Interruptible {
   private Connection admitting(String sql) throws SQLException {
     Connection open = connection();
     confinement.admit(sql);
+    if (job.access().readsOnly()) {
+      ReadOnlySession.admit(sql, scan(sql));
+    }
     freeTheWire();
     return open;
   }
@@ -404,13 +410,17 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** A routine that a cursor calls may have changed something. */
   private @Nullable Object commitReads() throws SQLException {
-    if (isDryRun()) {
+    commitIfAllowed();
+    return null;
+  }
+
+  private void commitIfAllowed() throws SQLException {
+    if (isDryRun() || job.access().readsOnly()) {
       connection().rollback();
     } else {
       connection().commit();
     }
     endTransaction();
-    return null;
   }
 
   /**
@@ -491,7 +501,11 @@ public final class Database implements Opaque, Job.Interruptible {
       return true;
     }
     // PostgreSQL's driver enforces a read-only connection only in transactions.
-    return commits && isIdle && sql.isMaintenance() && !obtain(() -> connection().isReadOnly());
+    return commits
+        && isIdle
+        && sql.isMaintenance()
+        && !job.access().readsOnly()
+        && !obtain(() -> connection().isReadOnly());
   }
 
   /** Whether a plain query that is being sent would be quicker {@link #outsideTransaction}. */
@@ -532,8 +546,7 @@ public final class Database implements Opaque, Job.Interruptible {
       lostWork = false;
       throw new SQLException("cannot commit: an earlier failure has undone the transaction");
     }
-    connection().commit();
-    endTransaction();
+    commitIfAllowed();
     return value;
   }
 

@@ -10,6 +10,7 @@ import org.h2.engine.Right;
 import org.h2.engine.SessionLocal;
 import org.h2.engine.User;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.schema.Schema;
 
 /** H2 keeps files, Java code and links for administrators, so a script's session is made none. */
 final class H2Confinement implements Confinement {
@@ -20,10 +21,10 @@ final class H2Confinement implements Confinement {
       Pattern.compile(
           "FILE_READ|FILE_WRITE|CSVREAD|CSVWRITE|LINK_SCHEMA|DB_OBJECT_SQL|ABORT_SESSION|CANCEL_SESSION|U&\"");
 
-  H2Confinement(Connection connection) throws SQLException {
+  H2Confinement(Connection connection, boolean readsOnly) throws SQLException {
     if (connection.unwrap(JdbcConnection.class).getSession() instanceof SessionLocal session) {
       if (session.getUser().isAdmin()) {
-        demote(session);
+        demote(session, readsOnly);
       }
     } else if (!connection.getMetaData().getURL().matches("jdbc:h2:(tcp|ssl):.*")) {
       throw new SQLException(
@@ -32,13 +33,20 @@ final class H2Confinement implements Confinement {
   }
 
   /**
-   * Gives the session a user who has all rights to all schemas, and no others. One made by SQL
-   * would stay in the file, and could neither enter a read-only or unnamed database nor run the
-   * URL's settings.
+   * Gives the session a user who has all rights to all schemas, or only that to read them, and no
+   * others. One made by SQL would stay in the file, and could neither enter a read-only or unnamed
+   * database nor run the URL's settings.
    */
-  private static void demote(SessionLocal session) throws SQLException {
+  private static void demote(SessionLocal session, boolean readsOnly) throws SQLException {
     User user = new User(session.getDatabase(), 0, session.getUser().getName(), false);
-    user.grantRight(null, new Right(session.getDatabase(), 0, user, Right.ALTER_ANY_SCHEMA, null));
+    if (readsOnly) {
+      for (Schema schema : session.getDatabase().getAllSchemas()) {
+        user.grantRight(schema, new Right(session.getDatabase(), 0, user, Right.SELECT, schema));
+      }
+    } else {
+      user.grantRight(
+          null, new Right(session.getDatabase(), 0, user, Right.ALTER_ANY_SCHEMA, null));
+    }
     try {
       Field field = SessionLocal.class.getDeclaredField("user");
       field.setAccessible(true);

@@ -23,6 +23,7 @@ final class Calls {
   static Call of(
       Command command, Request request, ScriptFinder scripts, Variables variables, Job job) {
     if (command instanceof Command.Procedure procedure) {
+      job.named(procedure.name());
       return procedure(procedure, scripts.require(procedure.name()), request, variables, job);
     } else if (!request.named().isEmpty()) {
       throw new Failure("UNBOUND", "only a call of a script takes values by name");
@@ -37,6 +38,7 @@ final class Calls {
       }
       return call;
     } else if (command instanceof Command.Gateway gateway) {
+      job.named(gateway.name());
       return scripts.require(gateway.name()).call().setInOrder(List.of(gateway.text(), values));
     }
     return ((Command.Sql) command).script().call().sharing(variables, false).placeholders(values);

@@ -20,6 +20,10 @@ sealed interface Command {
       Pattern.compile("(?is)(calls?\\s++)?(?:'([^']++)'|\"([^\"]++)\"|([^\\s(]++))\\s*+(.*)");
   Pattern LEADING_COMMENT = Pattern.compile("(?s)(?:--[^\\n]*+\\s*+|/\\*.*?\\*/\\s*+)*+");
 
+  Pattern PLAIN_ARGUMENT =
+      Pattern.compile(
+          "|\\?\\d{0,4}|-?\\d++(\\.\\d++)?|true|false|null|\"(?:[^\"\\\\$]++|\\$(?![{\\[]))*+\"");
+
   int placeholders();
 
   /**
@@ -36,8 +40,14 @@ sealed interface Command {
    *
    * @param arguments null if each of them is just a {@code ?}
    * @param slots for each argument that is just a {@code ?}, its place among the values; else -1
+   * @param isPlain whether each argument is a bound value or a simple constant, and so runs no code
    */
-  record Procedure(String name, @Nullable Script arguments, List<Integer> slots, int placeholders)
+  record Procedure(
+      String name,
+      @Nullable Script arguments,
+      List<Integer> slots,
+      int placeholders,
+      boolean isPlain)
       implements Command {}
 
   /** Any text at all, for the script that runs in place of every statement. */
@@ -106,7 +116,11 @@ sealed interface Command {
         Scanning.arguments(bracketed ? written.substring(1, written.length() - 1) : written);
     if (arguments.stream().allMatch("?"::equals)) {
       return new Procedure(
-          name, null, IntStream.range(0, arguments.size()).boxed().toList(), arguments.size());
+          name,
+          null,
+          IntStream.range(0, arguments.size()).boxed().toList(),
+          arguments.size(),
+          true);
     }
     List<Integer> slots = new ArrayList<>();
     int used = 0;
@@ -120,7 +134,12 @@ sealed interface Command {
                 .map(text -> text.isEmpty() ? "null" : text)
                 .collect(Collectors.joining(",", "return ", "")),
             engine);
-    return new Procedure(name, all, slots, all.placeholders());
+    return new Procedure(
+        name,
+        all,
+        slots,
+        all.placeholders(),
+        arguments.stream().allMatch(PLAIN_ARGUMENT.asMatchPredicate()));
   }
 
   private static Script cell(String text, Spar engine) {

@@ -2,7 +2,6 @@ package dev.spar.server.session;
 
 import dev.spar.api.Call;
 import dev.spar.api.Result;
-import dev.spar.api.Spar;
 import dev.spar.api.SparException;
 import dev.spar.api.Variables;
 import dev.spar.jdbc.Block;
@@ -30,8 +29,7 @@ public final class EngineSession implements Session {
 
   private record Open(Job job, int timeoutSeconds, Map<Integer, RowReader> readers) {}
 
-  private final Spar engine;
-  private final ScriptFinder scripts;
+  private final Caller caller;
   private final Jobs jobs;
   private final Variables variables = new Variables();
   private final Map<String, Command> commands = new ConcurrentHashMap<>();
@@ -39,9 +37,8 @@ public final class EngineSession implements Session {
   private final Recent<Integer> cancelled = new Recent<>(MOST_EARLY_CANCELS);
   private volatile boolean closed;
 
-  public EngineSession(Spar engine, ScriptFinder scripts, Jobs jobs) {
-    this.engine = engine;
-    this.scripts = scripts;
+  public EngineSession(Caller caller, Jobs jobs) {
+    this.caller = caller;
     this.jobs = jobs;
   }
 
@@ -107,7 +104,7 @@ public final class EngineSession implements Session {
 
   private List<Outcome> start(Request request, Open open) {
     Command command = command(request.text());
-    Call call = Calls.of(command, request, scripts, variables, open.job);
+    Call call = Calls.of(command, request, caller.scripts(), variables, open.job);
     Result result = open.job.run(call.collectResults());
     List<@Nullable Object> values = result.values();
     if (result.value() == null
@@ -132,7 +129,10 @@ public final class EngineSession implements Session {
   private Command command(String text) {
     Command command = commands.get(text);
     if (command == null) {
-      command = Command.parse(text, engine);
+      command = Command.parse(text, caller.engine());
+      if (!(command instanceof Command.Procedure procedure && procedure.isPlain())) {
+        caller.requireSendsCode();
+      }
       if (commands.size() >= MOST_COMMANDS) {
         commands.clear();
       }
@@ -182,7 +182,7 @@ public final class EngineSession implements Session {
 
   @Override
   public List<Placeholder> placeholders(String text) throws SQLException {
-    return guard(() -> Calls.placeholders(command(text), scripts));
+    return guard(() -> Calls.placeholders(command(text), caller.scripts()));
   }
 
   @Override
@@ -191,7 +191,7 @@ public final class EngineSession implements Session {
     return guard(
         () -> {
           try (Job job = new Job(jobs)) {
-            return job.perform(0, () -> new Listings(engine, job).list(listing, pattern));
+            return job.perform(0, () -> new Listings(caller, job).list(listing, pattern));
           }
         });
   }

@@ -4,9 +4,11 @@ import dev.spar.api.Call;
 import dev.spar.api.Result;
 import dev.spar.api.SparException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +21,17 @@ public final class Job implements AutoCloseable {
     T run() throws E;
   }
 
+  private static final AtomicLong NUMBERS = new AtomicLong();
+
   private final Jobs jobs;
+  private final long number = NUMBERS.incrementAndGet();
+  private final long startMillis = System.currentTimeMillis();
   private final List<Call> calls = new ArrayList<>(1);
   private final List<Result> results = new ArrayList<>(1);
   private volatile @Nullable Failure stopped;
   private @Nullable Thread worker;
+  private @Nullable RequestContext request;
+  private String script = "";
   private boolean closed;
   private long spentNanos;
   private long since = System.nanoTime();
@@ -61,6 +69,8 @@ public final class Job implements AutoCloseable {
     long own = seconds <= 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(seconds);
     allowedNanos = Math.min(left, own);
     timeoutSeconds = own < left ? seconds : 0;
+    request = RequestContext.current();
+    named(script);
     jobs.enter(this, spentNanos == 0, allowedNanos != Long.MAX_VALUE || jobs.heap != null);
     since = System.nanoTime();
     worker = Thread.currentThread();
@@ -84,6 +94,30 @@ public final class Job implements AutoCloseable {
     if (closeNow) {
       close();
     }
+  }
+
+  /** Says which script file it runs, for the listing of jobs and the access log. */
+  public synchronized void named(String file) {
+    script = file;
+    if (request != null) {
+      request.setScript(file);
+    }
+  }
+
+  /** Null if it is none of the viewer's business. */
+  synchronized @Nullable JobStatus statusFor(Caller viewer) {
+    Caller owner = request == null ? null : request.caller();
+    if (request == null || owner == null || worker == null || !viewer.seesJobsOf(owner)) {
+      return null;
+    }
+    long millis = TimeUnit.NANOSECONDS.toMillis(spentNanos + System.nanoTime() - since);
+    return new JobStatus(
+        String.valueOf(number),
+        owner.name(),
+        script.isEmpty() ? null : script,
+        request.id(),
+        Instant.ofEpochMilli(startMillis),
+        millis / 1000.0);
   }
 
   /** Runs a call as part of a spell. Its result stays open until the job is closed. */
@@ -118,8 +152,12 @@ public final class Job implements AutoCloseable {
     }
   }
 
-  synchronized void checkDeadline(long now) {
-    if (worker != null && now - since > allowedNanos) {
+  /** Stops it if its time is up, or its caller has gone. */
+  synchronized void supervise(long now) {
+    Failure reason = worker == null || request == null ? null : request.reasonToStop();
+    if (reason != null) {
+      cancel(reason.code(), reason.text());
+    } else if (worker != null && now - since > allowedNanos) {
       cancel(
           "TIMEOUT",
           timeoutSeconds > 0

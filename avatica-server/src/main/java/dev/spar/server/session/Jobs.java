@@ -1,6 +1,10 @@
 package dev.spar.server.session;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -104,7 +108,7 @@ public final class Jobs {
   private void inspect() {
     try {
       long now = System.nanoTime();
-      watched.forEach(job -> job.checkDeadline(now));
+      watched.forEach(job -> job.supervise(now));
       if (heap != null) {
         heap.inspect();
       }
@@ -116,6 +120,34 @@ public final class Jobs {
   /** Whether it seems that a client is still reading a result, a fetch at a time. */
   public boolean hasReaders() {
     return open.get() > 0 && System.nanoTime() - lastLeft < READER_PAUSE_NANOS;
+  }
+
+  public int running() {
+    return running.get();
+  }
+
+  public int openStatements() {
+    return open.get();
+  }
+
+  /** The running jobs that a caller may know of, oldest first. */
+  public List<JobStatus> visibleTo(Caller viewer) {
+    List<JobStatus> visible = new ArrayList<>();
+    watched.forEach(job -> Optional.ofNullable(job.statusFor(viewer)).ifPresent(visible::add));
+    visible.sort(Comparator.comparing(JobStatus::started));
+    return visible;
+  }
+
+  /** False if the caller can see no such job. */
+  public boolean cancel(String id, Caller viewer) {
+    for (Job job : watched) {
+      JobStatus status = job.statusFor(viewer);
+      if (status != null && status.id().equals(id)) {
+        job.cancel("CANCELLED", "the job was cancelled by " + viewer.name());
+        return true;
+      }
+    }
+    return false;
   }
 
   public void refuseNew() {

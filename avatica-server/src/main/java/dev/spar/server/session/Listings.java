@@ -15,44 +15,68 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the data files and scripts under the home folder, for {@code DatabaseMetaData}. */
-final class Listings {
+public final class Listings {
   private static final int DEEPEST = 16;
 
+  private final Caller caller;
   private final Spar engine;
   private final Job job;
 
-  Listings(Spar engine, Job job) {
-    this.engine = engine;
+  public Listings(Caller caller, Job job) {
+    this.caller = caller;
+    engine = caller.engine();
     this.job = job;
   }
 
-  List<List<@Nullable Object>> list(Listing listing, @Nullable String pattern) {
-    boolean ofScripts = listing == Listing.SCRIPTS || listing == Listing.PARAMETERS;
-    Set<String> names = new TreeSet<>();
-    for (String file : files(ofScripts ? ScriptFinder.EXTENSIONS : engine.tableExtensions())) {
-      String name = file.substring(0, file.length() - ScriptFinder.extensionLength(file));
-      if (NamePattern.matches(pattern, name) && engine.mayRead(Path.of(file))) {
-        names.add(name);
-      }
-    }
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (String name : names) {
+  /**
+   * Each script that the caller may call, but for those that cannot be read, with its parameters.
+   */
+  public Map<String, List<ScriptParameter>> signatures(@Nullable String pattern) {
+    Map<String, List<ScriptParameter>> signatures = new LinkedHashMap<>();
+    for (String name : names(true, pattern)) {
       try {
-        switch (listing) {
-          case TABLES, SCRIPTS -> rows.add(row(name));
-          case FIELDS -> addFields(name, rows);
-          case PARAMETERS -> addParameters(name, rows);
+        Script script = caller.scripts().find(name);
+        if (script != null) {
+          signatures.put(name, script.signature());
         }
       } catch (SparException unreadable) {
         job.check(); // One file that is not what its name says must not hide the others.
       }
+    }
+    return signatures;
+  }
+
+  private Set<String> names(boolean ofScripts, @Nullable String pattern) {
+    Set<String> names = new TreeSet<>();
+    for (String file : files(ofScripts ? ScriptFinder.EXTENSIONS : engine.tableExtensions())) {
+      String name = file.substring(0, file.length() - ScriptFinder.extensionLength(file));
+      if (NamePattern.matches(pattern, name)
+          && (ofScripts
+              ? caller.scripts().offers(Path.of(file))
+              : caller.sendsCode() && engine.mayRead(Path.of(file)))) {
+        names.add(name);
+      }
+    }
+    return names;
+  }
+
+  List<List<@Nullable Object>> list(Listing listing, @Nullable String pattern) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    switch (listing) {
+      case TABLES, SCRIPTS ->
+          names(listing == Listing.SCRIPTS, pattern).forEach(name -> rows.add(row(name)));
+      case FIELDS -> names(false, pattern).forEach(name -> addFields(name, rows));
+      case PARAMETERS ->
+          signatures(pattern).forEach((name, parameters) -> addParameters(name, parameters, rows));
     }
     return rows;
   }
@@ -71,12 +95,13 @@ final class Listings {
       for (int i = 0; i < headings.size(); i++) {
         rows.add(row(file, headings.get(i).name(), i + 1, headings.get(i).kind().name()));
       }
+    } catch (SparException unreadable) {
+      job.check(); // As for scripts, the others are still listed.
     }
   }
 
-  private void addParameters(String name, List<List<@Nullable Object>> rows) {
-    Script script = new ScriptFinder(engine, null).find(name);
-    List<ScriptParameter> parameters = script == null ? List.of() : script.signature();
+  private static void addParameters(
+      String name, List<ScriptParameter> parameters, List<List<@Nullable Object>> rows) {
     for (int i = 0; i < parameters.size(); i++) {
       ScriptParameter parameter = parameters.get(i);
       Object usual = parameter.defaultValue();

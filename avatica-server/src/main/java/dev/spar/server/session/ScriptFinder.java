@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,14 +22,37 @@ public final class ScriptFinder {
 
   private final Spar engine;
   private final @Nullable ClassLoader resources;
+  private final Predicate<Path> offered;
 
   /** Searching many jars is slow, and what they hold does not change. */
   private final Map<String, Boolean> onClassPath = new ConcurrentHashMap<>();
 
   /** With a class loader, it also looks on the class path and in the current folder. */
   public ScriptFinder(Spar engine, @Nullable ClassLoader resources) {
+    this(engine, resources, file -> true);
+  }
+
+  private ScriptFinder(Spar engine, @Nullable ClassLoader resources, Predicate<Path> offered) {
     this.engine = engine;
     this.resources = resources;
+    this.offered = offered;
+  }
+
+  /** Finds only the scripts at these places: folders, or files with or without their extension. */
+  public static ScriptFinder limitedTo(Spar engine, List<Path> places) {
+    return new ScriptFinder(
+        engine,
+        null,
+        file -> {
+          String name = file.toString();
+          return places.contains(Path.of(name.substring(0, name.length() - extensionLength(name))))
+              || places.stream().anyMatch(file::startsWith);
+        });
+  }
+
+  /** Whether a file is one that it would give. */
+  boolean offers(Path file) {
+    return engine.mayRead(file) && offered.test(engine.home().resolve(file).normalize());
   }
 
   /** The length of the script extension that a name ends in, or 0. */
@@ -73,7 +97,7 @@ public final class ScriptFinder {
         return engine.load(name, resources);
       }
     }
-    Optional<Path> file = engine.find(name);
+    Optional<Path> file = engine.find(name).filter(offered);
     if (file.isEmpty() && resources != null && Files.isRegularFile(Path.of(name))) {
       return engine.load(Path.of(name));
     }

@@ -12,7 +12,7 @@ public final class Variable {
 
   private static final Object STORED_NULL = new Object();
 
-  private record GlobalLookup(int version, @Nullable Box box) {}
+  private record GlobalLookup(long version, @Nullable Box box) {}
 
   private final String name;
   private final int slot;
@@ -75,7 +75,7 @@ public final class Variable {
     if (local(scope) != null) {
       scope.setVariable(slot, null);
     } else if (!scope.job().variables().remove(name)) {
-      SharedVariables.GLOBAL.remove(name);
+      scope.job().namespace().variables().remove(name);
     }
   }
 
@@ -90,9 +90,10 @@ public final class Variable {
       return box;
     }
     GlobalLookup known = global;
-    int version = SharedVariables.GLOBAL.version();
+    SharedVariables globals = scope.job().namespace().variables();
+    long version = globals.version();
     if (known.version != version) {
-      known = new GlobalLookup(version, SharedVariables.GLOBAL.find(name));
+      known = new GlobalLookup(version, globals.find(name));
       global = known;
     }
     return known.box;

@@ -15,9 +15,16 @@ import org.jspecify.annotations.Nullable;
  * What a script may reach. All file, network and process access asks here first.
  *
  * @param root the folder to which files are confined, links resolved; null for none
- * @param withheld files under the root that hold secrets, and so count as outside it
+ * @param withheld files and folders under the root that hold secrets, and so count as outside it
+ * @param folders the parts of the root that may be used; null for all of it
+ * @param readsOnly whether databases may only be read. Files go by {@link Permission#WRITE}
  */
-public record AccessPolicy(@Nullable Path root, Set<Permission> permissions, List<Path> withheld) {
+public record AccessPolicy(
+    @Nullable Path root,
+    Set<Permission> permissions,
+    List<Path> withheld,
+    @Nullable List<Path> folders,
+    boolean readsOnly) {
   public static final AccessPolicy UNRESTRICTED =
       new AccessPolicy(null, EnumSet.allOf(Permission.class));
 
@@ -26,7 +33,8 @@ public record AccessPolicy(@Nullable Path root, Set<Permission> permissions, Lis
     PROCESSES("start processes"),
     JAVA("call Java methods"),
     NETWORK("make network requests"),
-    JDBC_URLS("connect to a database by URL");
+    JDBC_URLS("connect to a database by URL"),
+    OBJECT_STORAGE("use object storage such as S3");
 
     private final String action;
 
@@ -36,7 +44,7 @@ public record AccessPolicy(@Nullable Path root, Set<Permission> permissions, Lis
   }
 
   public AccessPolicy(@Nullable Path root, Set<Permission> permissions) {
-    this(root, permissions, List.of());
+    this(root, permissions, List.of(), null, false);
   }
 
   public void require(Permission permission) {
@@ -61,14 +69,41 @@ public record AccessPolicy(@Nullable Path root, Set<Permission> permissions, Lis
       existing = existing.getParent();
     }
     try {
+      if (existing == null) {
+        return false;
+      }
+      Path real = existing.toRealPath().resolve(existing.relativize(path));
       for (Path secret : withheld) {
-        if (existing != null && Files.exists(secret) && Files.isSameFile(existing, secret)) {
+        if (Files.isRegularFile(secret)
+            ? Files.isSameFile(existing, secret)
+            : isWithin(real, secret)) {
           return false;
         }
       }
-      return existing != null && existing.toRealPath().startsWith(root.toRealPath());
+      return real.startsWith(root.toRealPath())
+          && (folders == null || folders.stream().anyMatch(folder -> isWithin(real, folder)));
     } catch (IOException danglingLink) {
       return false;
+    }
+  }
+
+  /** Whether moving or deleting a folder would take something withheld with it. */
+  public boolean holdsSecret(Path folder) {
+    return withheld.stream().anyMatch(secret -> isWithin(resolved(secret), folder));
+  }
+
+  private static boolean isWithin(Path real, Path place) {
+    return real.startsWith(resolved(place));
+  }
+
+  /** With its links followed as far as it exists. */
+  private static Path resolved(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException absent) {
+      Path absolute = path.toAbsolutePath().normalize();
+      Path parent = absolute.getParent();
+      return parent == null ? absolute : resolved(parent).resolve(absolute.getFileName());
     }
   }
 }

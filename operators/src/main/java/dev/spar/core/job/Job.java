@@ -44,6 +44,7 @@ public final class Job implements AutoCloseable {
   private final Consumer<String> output;
   private final Map<Class<?>, Object> services;
   private final Memory memory;
+  private final Namespace namespace;
   private final SharedVariables variables = new SharedVariables();
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private final List<Thread> helpers = new ArrayList<>(0);
@@ -76,6 +77,7 @@ public final class Job implements AutoCloseable {
     this.access = access;
     this.output = output;
     this.services = services;
+    namespace = (Namespace) services.getOrDefault(Namespace.class, Namespace.OF_PROCESS);
     memory = new Memory(this, settings);
     Headroom.keep();
   }
@@ -100,6 +102,10 @@ public final class Job implements AutoCloseable {
 
   public Memory memory() {
     return memory;
+  }
+
+  public Namespace namespace() {
+    return namespace;
   }
 
   public SharedVariables variables() {

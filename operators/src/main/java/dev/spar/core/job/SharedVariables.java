@@ -3,11 +3,12 @@ package dev.spar.core.job;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Variables that several threads may reach: those of a job, or of the whole process. */
+/** Variables that several threads may reach: those of a job, or of a {@link Namespace}. */
 public final class SharedVariables {
-  public static final SharedVariables GLOBAL = new SharedVariables();
+  private static final AtomicLong VERSIONS = new AtomicLong();
 
   /** Holds one variable's value. */
   public static final class Box {
@@ -15,7 +16,7 @@ public final class SharedVariables {
   }
 
   private final Map<String, Box> boxes = new ConcurrentHashMap<>(2);
-  private volatile int version;
+  private volatile long version;
 
   public @Nullable Box find(String name) {
     return boxes.get(name);
@@ -27,13 +28,13 @@ public final class SharedVariables {
     box.value = value;
     if (known == null) {
       boxes.put(name, box);
-      version++;
+      version = VERSIONS.incrementAndGet();
     }
   }
 
   public synchronized boolean remove(String name) {
     boolean existed = boxes.remove(name) != null;
-    version++;
+    version = VERSIONS.incrementAndGet();
     return existed;
   }
 
@@ -41,8 +42,11 @@ public final class SharedVariables {
     return boxes.keySet();
   }
 
-  /** Changes whenever a variable is made or removed, so that lookups can be cached. */
-  public int version() {
+  /**
+   * Changes whenever a variable is made or removed, so that lookups can be cached. No two sets of
+   * variables have the same one, but for the 0 of those that never held any.
+   */
+  public long version() {
     return version;
   }
 

@@ -8,7 +8,6 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.function.Call;
 import dev.spar.core.function.Effects;
 import dev.spar.core.function.MemberCall;
-import dev.spar.core.job.SharedVariables;
 import dev.spar.parser.Cell;
 import dev.spar.rel.liveness.ExprFlow;
 import dev.spar.rel.liveness.LiveFields;
@@ -101,7 +100,7 @@ final class ScriptFlow extends ExprFlow {
   /** Other scripts can read a variable of the job or the process, which a call may yet make. */
   private boolean mayBeShared(String name) {
     return reach.context().job().variables().has(name)
-        || SharedVariables.GLOBAL.has(name)
+        || reach.context().job().namespace().variables().has(name)
         || reach.isPassedAsName(name);
   }
 }

@@ -23,13 +23,16 @@ final class PropertiesConfig {
     Map<String, String> settings = new HashMap<>();
     Map<String, Map<String, String>> attributes = new TreeMap<>();
     for (String key : entries.stringPropertyNames()) {
+      if (key.startsWith("token.")) {
+        continue; // The server reads these itself, whenever the file changes.
+      }
       String value = entries.getProperty(key).strip();
       String[] parts = key.split("\\.", 3);
       if (key.startsWith("spl.")) {
         settings.put(key, value);
       } else if (parts.length < 3 || !parts[0].equals("datasource")) {
         throw SplException.badArgument(key + " means nothing")
-            .hint("An entry starts with spl. or with datasource.NAME.");
+            .hint("An entry starts with spl., with datasource.NAME or with token.NAME.");
       } else if (parts[2].equals("password")) {
         throw SplException.badArgument("the data source " + parts[1] + " has a password")
             .hint("Put it in an environment variable, and name that in " + key + "Env.");

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -38,7 +39,9 @@ public final class Scripts {
   private static final int MOST_KEPT = 256;
   private static final int LARGEST_FILE = 64 << 20;
   private static final List<String> EXTENSIONS = List.of(".splx", ".spl", ".dfx");
-  private static final Map<String, String> REGISTERED = new ConcurrentHashMap<>();
+
+  /** Of all namespaces, since a cell is bound once for all the jobs that run it. */
+  private static final Set<String> REGISTERED_NAMES = ConcurrentHashMap.newKeySet();
 
   /** The content is a script's text, or a file's bytes. */
   private record Key(String name, Object content) {
@@ -208,12 +211,13 @@ public final class Scripts {
     }
   }
 
-  /** Makes a script callable by name in the whole process; with null, no longer. */
-  public static void register(String name, @Nullable String script) {
-    REGISTERED.compute(name, (same, old) -> script);
+  /** Makes a script callable by name in a job's namespace; with null, no longer. */
+  public static void register(String name, @Nullable String script, Job job) {
+    REGISTERED_NAMES.add(name);
+    job.namespace().scripts().compute(name, (same, old) -> script);
   }
 
-  static @Nullable String registered(String name) {
-    return REGISTERED.get(name);
+  static boolean mayBeRegistered(String name) {
+    return REGISTERED_NAMES.contains(name);
   }
 }

@@ -51,7 +51,7 @@ public final class SubroutineCall extends Expr {
   /** Whether anything of that name exists, or the script could make it exist. */
   public boolean isResolvable() {
     return own != null
-        || Scripts.registered(target) != null
+        || Scripts.mayBeRegistered(target)
         || program.mentions("register")
         || program.mentions("call@f");
   }
@@ -67,7 +67,7 @@ public final class SubroutineCall extends Expr {
       if (imported != null) {
         return callByName(imported.subroutine(), imported.home(), context);
       }
-      String script = direct ? Scripts.registered(target) : null;
+      String script = direct ? context.job().namespace().scripts().get(target) : null;
       if (script == null) {
         throw unknown();
       }

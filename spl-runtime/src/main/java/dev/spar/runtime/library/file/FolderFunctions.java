@@ -3,6 +3,7 @@ package dev.spar.runtime.library.file;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.data.Seq;
+import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
@@ -248,6 +249,9 @@ public final class FolderFunctions {
     Path path = job.writable(name);
     if (job.settings().home().startsWith(path)) {
       throw SplException.badArgument("the main path cannot be moved or deleted");
+    } else if (job.access().holdsSecret(path)) {
+      throw new SplException(
+          ErrorCode.ACCESS_DENIED, name + " holds a file that scripts may not use");
     }
     return path;
   }

@@ -2,6 +2,7 @@ package dev.spar.runtime.library.language;
 
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.Job;
+import dev.spar.core.job.Namespace;
 import dev.spar.core.value.ValueKey;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,13 +13,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Locks of the whole process, by key. Waiting for one can be cancelled, and none outlives its job.
+ * Locks of a job's namespace, by key. Waiting for one can be cancelled, and none outlives its job.
  */
 final class Locks {
   private static final long LONGEST_NAP_NANOS = 2_000_000;
-  private static final Map<ValueKey, Hold> HELD = new ConcurrentHashMap<>();
+  private static final Map<LockKey, Hold> HELD = new ConcurrentHashMap<>();
 
-  private record Hold(ValueKey key, Job job, Thread thread) implements AutoCloseable {
+  private record LockKey(Namespace namespace, ValueKey value) {}
+
+  private record Hold(LockKey key, Job job, Thread thread) implements AutoCloseable {
     @Override
     public void close() {
       HELD.remove(key, this);
@@ -76,6 +79,9 @@ final class Locks {
   }
 
   private static Hold hold(Object key, Context context) {
-    return new Hold(new ValueKey(key), context.job(), Thread.currentThread());
+    return new Hold(
+        new LockKey(context.job().namespace(), new ValueKey(key)),
+        context.job(),
+        Thread.currentThread());
   }
 }

@@ -92,7 +92,9 @@ public final class ScriptFunctions {
       gives = "2.5")
   public static String register(String name, @Nullable Object script, Context context) {
     Scripts.register(
-        name, script == null ? null : context.job().readable(nameOf(script)).toString());
+        name,
+        script == null ? null : context.job().readable(nameOf(script)).toString(),
+        context.job());
     return name;
   }
 

@@ -31,7 +31,8 @@ public final class SharingFunctions {
       Expr value,
       @Option(letter = 'j', doc = "Set a variable of this job.") boolean ofJob,
       Context context) {
-    SharedVariables variables = ofJob ? context.job().variables() : SharedVariables.GLOBAL;
+    SharedVariables variables =
+        ofJob ? context.job().variables() : context.job().namespace().variables();
     return Locks.holding(
         List.of(variables, name.name()),
         context,
