@@ -212,6 +212,17 @@ return A1""");
   }
 
   @Test
+  void aLateValueOfAnotherTypeFailsOneQuery(@TempDir Path folder) throws Exception {
+    Files.writeString(
+        folder.resolve("late.spl"), "=to(1200000).cursor().new(if(~<1200000,1,0.5):n)");
+    try (Connection connection = DriverManager.getConnection(urlOf(folder))) {
+      assertThatThrownBy(() -> rows(connection, "select sum(n) from late"))
+          .hasStackTraceContaining("Prepare it again");
+      assertThat(rows(connection, "select sum(n) from late")).containsExactly("1199999.5");
+    }
+  }
+
+  @Test
   void seesThatWhatAScriptReadsHasChanged(@TempDir Path folder) throws Exception {
     Files.writeString(folder.resolve("t.csv"), "n\n1\n");
     Files.writeString(folder.resolve("view.spl"), "=T(\"t.csv\")");

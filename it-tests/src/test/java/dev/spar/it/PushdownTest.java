@@ -331,6 +331,84 @@ class PushdownTest {
     all.assertAll();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "H2", "SQLITE"})
+  void joinsOnOneConnectionGiveTheSameRowsInTheSameOrder(Backend backend) throws SQLException {
+    DataFolder folder = sample(backend);
+    SoftAssertions all = new SoftAssertions();
+    String first = "db.query(\"select * from t where id>?\",150)";
+    String second = "db.query(\"select * from t where id<? order by x desc,id\",40).select(m!=3)";
+    String sides = "=" + first + "\n=" + second + "\n";
+    for (String join :
+        List.of(
+            "join(A2:a,n;A3:b,m)",
+            "join@1(" + first + ":a,s,n;" + second + ":b,u,m)",
+            "join(A2:a,id%50;A3:b,id)")) {
+      for (String steps :
+          List.of(
+              "len()",
+              "groups(b.s;count(1),sum(a.x),max(b.id))",
+              "groups@u(a.m,b.n;count(b.id))",
+              "select(a.m<b.n || b.s==null).new(a.id,b.id:other,b.s,a.price,b.d,b.at,b.ok)",
+              "select(a.id<0).new(a.id)",
+              "select(a.id<0).groups(;count(1))",
+              "select(b.x>1).new(a.s:k,b.n:v).groups(k;sum(v))",
+              "select(a.id<0).sum(b.n)")) {
+        String script = (join.contains("A2") ? sides : "") + "=" + join + "." + steps;
+        check(all, folder, script, false);
+        boolean showsOrder = steps.contains("@u") || !steps.matches(".*(len|groups|sum)\\(.*");
+        all.assertThat(explain(folder, ">floor=2\n" + script).contains(" JOIN "))
+            .as(script)
+            .isEqualTo(backend == Backend.POSTGRESQL && !showsOrder);
+      }
+    }
+    for (String leftAlone :
+        List.of(
+            "join(A2:a,n;A3:b,m).select(a.m>3).new(a.id,b).icount(b)",
+            "join@f(A2:a,id;A3:b,n).len()",
+            "join(A2:a,s;A3:b,id).len()",
+            "join(A2:a,x;A3:b,n).len()",
+            "join(A2:a,n;A3:b,m).select(a.m>3 && len(b.s)==1).len()",
+            "join(A2:a,d;A3:b,d).len()",
+            "join(A2:a,n;A3:b,m).select(a.m>3).derive(b.id).(b.s)")) {
+      check(all, folder, sides + "=" + leftAlone, false);
+    }
+    check(
+        all,
+        folder,
+        "=join(db.query(\"select * from t\"):a,id;db.query@x(\"select * from t\"):b,n).len()",
+        false);
+    for (String between :
+        List.of(">db.execute(\"update t set n=n\")", ">db.close()", "=db.query@x(\"select 1\")")) {
+      check(all, folder, sides + between + "\n=join(A2:a,n;A3:b,m).len()", false);
+    }
+    all.assertAll();
+  }
+
+  @Test
+  void aJoinWhoseOrderMayChangeIsPushedWithItsFilters() throws SQLException {
+    DataFolder folder = sample(Backend.POSTGRESQL);
+    DataFolder unordered = folder.with("spl.pushdown", "unordered");
+    for (String filter : List.of("a.id<4", "a.id<0")) {
+      String join =
+          "=join@1(db.query(\"select * from t\"):a,id;db.query(\"select * from t\"):b,n).select("
+              + filter
+              + ").new(a.id,b.id:other,b.s,a.price,b.d,b.at,b.ok).sort(id,other)";
+      assertThat(explain(unordered, join)).contains(" LEFT JOIN ");
+      assertThat(unordered.run(join)).isEqualTo(folder.with("spl.pushdown", "off").run(join));
+    }
+  }
+
+  @Test
+  void aChainMaySpanCellsUntilTheDatabaseChanges() throws SQLException {
+    DataFolder folder = sample(Backend.H2);
+    String query = "=db.query(\"select * from t\")\n";
+    assertThat(explain(folder, query + "=A1.groups(s;sum(n))")).contains("GROUP BY");
+    assertThat(
+            folder.run(query + "=db.query(\"select * from old table (delete from t)\")\n=A1.len()"))
+        .isEqualTo("200");
+  }
+
   @Test
   void sqliteColumnsOfMixedTypesAreLeftAlone() throws SQLException {
     DataFolder folder = Backend.SQLITE.open(home, "mixed");

@@ -113,6 +113,11 @@ public record QuerySource(
   }
 
   @Override
+  public boolean maySample() {
+    return false;
+  }
+
+  @Override
   public boolean isRepeatable() {
     return query.isRepeatable();
   }

@@ -1,6 +1,7 @@
 package dev.spar.core.function;
 
 import dev.spar.core.expr.Comma;
+import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.source.Source;
 import java.util.Set;
@@ -11,7 +12,33 @@ public final class Effects {
   /** The functions that give their receiver's members or new records, and never a field's value. */
   private static final Set<String> KEEPING = Set.of("select", "sort", "derive", "new", "join");
 
+  /** The options of a call that sends SQL. */
+  public interface QueryOptions {
+    /** Whether the connection and its transaction stay as they were. */
+    boolean leaveConnection();
+  }
+
   private Effects() {}
+
+  /**
+   * Whether it sends a select that is written out and holds no SPL in braces. Should that have
+   * effects after all, the database sends the queries before it first.
+   */
+  public static boolean isPlainQuery(Expr expr) {
+    return expr instanceof MemberCall call
+        && call.forms().stream()
+            .anyMatch(
+                form ->
+                    form.arguments().stream()
+                            .anyMatch(
+                                argument ->
+                                    argument instanceof Argument.Fixed given
+                                        && given.fixed() instanceof QueryOptions options
+                                        && options.leaveConnection())
+                        && form.operands().get(0) instanceof Constant sql
+                        && sql.value() instanceof String text
+                        && text.matches("(?is)(?!.*\\binto\\b)\\s*(select|with)\\b[^{]*"));
+  }
 
   /** Whether evaluating it changes nothing that a script could have held before. */
   public static boolean changesNothing(Expr expr) {
@@ -28,6 +55,7 @@ public final class Effects {
     if (expr instanceof MemberCall call) {
       Invocation form = call.formOnSequence();
       return call.forms().stream().allMatch(Effects::onlyReads)
+          || isPlainQuery(call)
           || (form != null
               && form.declaration().changesOnlyReceiver()
               && originOf(call.receiver()) == null);

@@ -73,6 +73,11 @@ public interface Source {
     return List.of();
   }
 
+  /** Whether its first rows come cheaply, unlike those of a query that must run first. */
+  default boolean maySample() {
+    return true;
+  }
+
   /** Whether it may be scanned more than once. */
   default boolean isRepeatable() {
     return true;

@@ -5,6 +5,7 @@ import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Call;
+import dev.spar.core.function.Effects;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.SplFunction;
@@ -106,6 +107,7 @@ public final class Outline {
     // A subroutine's cells are analysed where they stand.
     return !expr.traits().has(Traits.Flag.OPAQUE)
         || expr instanceof SubroutineCall
+        || Effects.isPlainQuery(expr)
         || (opaqueParts && formsOf(expr).stream().noneMatch(Outline::isOpaque));
   }
 

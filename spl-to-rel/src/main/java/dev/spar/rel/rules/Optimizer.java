@@ -28,6 +28,7 @@ public final class Optimizer {
           .addRuleCollection(
               List.of(
                   new AbsorbIntoSourceRule(),
+                  new JoinInDatabaseRule(),
                   new PrefilterRule(),
                   new SortToTopRule(),
                   new FlattenValuesRule(),

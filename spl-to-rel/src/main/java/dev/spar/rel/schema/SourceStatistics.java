@@ -71,7 +71,10 @@ public final class SourceStatistics {
       run.readInTurn();
       if (plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource held) {
         sample = thinned(held.members().snapshot().column());
-      } else if (plan instanceof Plan.Scan scan && plan.isPure() && scan.source().isRepeatable()) {
+      } else if (plan instanceof Plan.Scan scan
+          && plan.isPure()
+          && scan.source().isRepeatable()
+          && scan.source().maySample()) {
         try (Pull<Batch> batches = run.read(scan.source().scan(run))) {
           Batch first = batches.next();
           sample = first == null ? sample : thinned(first.column());

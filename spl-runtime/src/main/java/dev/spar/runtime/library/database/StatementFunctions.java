@@ -17,6 +17,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.function.Effects;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -26,7 +27,7 @@ import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.source.Source;
 import dev.spar.core.stream.Cursor;
-import dev.spar.rel.pushdown.DatabaseSource;
+import dev.spar.rel.jdbc.DatabaseSource;
 import dev.spar.runtime.interpret.Activation;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,13 @@ public final class StatementFunctions {
           boolean firstRow,
       @Option(letter = 'i', doc = "A single column as a sequence.") boolean unwraps,
       @Option(letter = 'x', doc = "Close the connection afterwards.") boolean closes,
-      @Option(letter = 'k', doc = "Leave the transaction open.") boolean keeps) {}
+      @Option(letter = 'k', doc = "Leave the transaction open.") boolean keeps)
+      implements Effects.QueryOptions {
+    @Override
+    public boolean leaveConnection() {
+      return !closes && !keeps;
+    }
+  }
 
   @SplFunction(
       form = "db.query(sql, argument, ...)",

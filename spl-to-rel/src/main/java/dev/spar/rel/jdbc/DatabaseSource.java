@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.adapters.jdbc.Command;
 import dev.spar.adapters.jdbc.Product;
@@ -127,6 +127,29 @@ public final class DatabaseSource implements Source {
     return finishing == null
         ? null
         : asking(rows.dialect(), null, aggregation.request(), all, finishing);
+  }
+
+  /**
+   * Its rows, if they are the query's own records, SQL can tell just which, and it is not too late
+   * to ask.
+   */
+  @Nullable Selection records() {
+    if (query.wasSent()
+        || plain.only() != null
+        || query.columns().isEmpty()
+        || !steps.stream().allMatch(Select.class::isInstance)) {
+      return null;
+    }
+    Selection rows = pushed == null ? Selection.of(query) : pushed.rows();
+    return rows != null && rows.isExact() ? rows : null;
+  }
+
+  Query query() {
+    return query;
+  }
+
+  boolean allowsAnyOrder() {
+    return anyOrder;
   }
 
   private Request rowsOf(Selection rows, List<Step> all, List<Request.Key> order, int limit) {
@@ -275,7 +298,7 @@ public final class DatabaseSource implements Source {
     };
   }
 
-  private static Operator open(Source rows, List<Step> after, Execution run) {
+  static Operator open(Source rows, List<Step> after, Execution run) {
     Operator operator = rows.scan(run);
     for (Step step : after) {
       step.expressions().forEach(expression -> expression.start(run));
@@ -295,6 +318,11 @@ public final class DatabaseSource implements Source {
   @Override
   public long estimatedRows() {
     return plain.estimatedRows();
+  }
+
+  @Override
+  public boolean maySample() {
+    return false;
   }
 
   @Override

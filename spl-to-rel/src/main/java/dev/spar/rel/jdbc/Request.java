@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.adapters.jdbc.QuerySource;
 import dev.spar.core.data.Type;

@@ -1,8 +1,9 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.adapters.jdbc.Query;
 import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Field;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.step.Project;
@@ -28,6 +29,11 @@ record Selection(
 
   interface Value {
     @Nullable Term get();
+
+    /** A field of it, where it is a record, as each side of a join is. */
+    default @Nullable Term part(Field field) {
+      return null;
+    }
   }
 
   static Selection of(Query query) {

@@ -1,11 +1,11 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.value.Values;
-import dev.spar.rel.pushdown.Term.Op;
+import dev.spar.rel.jdbc.Term.Op;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.adapters.jdbc.Command;
 import dev.spar.adapters.jdbc.Product;
@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What one query's database does as SPL does, and how to ask for it. */
-final class Dialect {
+class Dialect {
   /** The script's SQL goes by this name. */
   static final String QUERY = "spl_query";
 
@@ -78,10 +78,12 @@ final class Dialect {
    * @param fenced whether the database must run it just as if it stood alone
    */
   String naming(boolean fenced) {
+    return "WITH " + commonTable(QUERY, names, query.text().unterminated() + mark, fenced);
+  }
+
+  final String commonTable(String name, List<String> fields, String sql, boolean fenced) {
     String fence = product == Product.H2 ? "" : fenced ? "MATERIALIZED " : "NOT MATERIALIZED ";
-    String listed = "(\"" + String.join("\", \"", names) + "\")";
-    String text = query.text().unterminated() + mark;
-    return "WITH \"" + QUERY + "\" " + listed + " AS " + fence + "(" + text + "\n)";
+    return "\"%s\" (\"%s\") AS %s(%s\n)".formatted(name, String.join("\", \"", fields), fence, sql);
   }
 
   /** A column, as SPL sees its values. */

@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.group.Groups;

@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.adapters.jdbc.Product;
 import dev.spar.core.data.Rec;
@@ -134,8 +134,12 @@ final class Translator {
   @Nullable Term value(Expr given) {
     Expr expr = meaning(given);
     int field = whole.with(expr).fieldIn(rows.shape());
+    int holder =
+        expr instanceof Dot dot ? whole.with(meaning(dot.receiver())).fieldIn(rows.shape()) : -1;
     if (field >= 0) {
       return rows.field(field);
+    } else if (holder >= 0) {
+      return rows.terms().get(holder).part(((Dot) expr).field());
     } else if (isFixed(expr)) {
       return fixed(expr, rows.dialect()::bound);
     } else if (expr instanceof Operation operation) {

@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import com.google.common.collect.ImmutableSet;
 import dev.spar.adapters.jdbc.Command;

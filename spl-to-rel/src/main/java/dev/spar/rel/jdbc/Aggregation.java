@@ -1,4 +1,4 @@
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
@@ -28,9 +28,9 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
-import dev.spar.rel.pushdown.Request.Function;
-import dev.spar.rel.pushdown.Request.Measure;
-import dev.spar.rel.pushdown.Request.Output;
+import dev.spar.rel.jdbc.Request.Function;
+import dev.spar.rel.jdbc.Request.Measure;
+import dev.spar.rel.jdbc.Request.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -9,6 +9,6 @@
  * <p>Invariant: only {@link SqlPrinter} knows Calcite.
  */
 @NullMarked
-package dev.spar.rel.pushdown;
+package dev.spar.rel.jdbc;
 
 import org.jspecify.annotations.NullMarked;
