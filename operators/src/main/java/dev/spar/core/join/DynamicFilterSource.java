@@ -1,8 +1,6 @@
 package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Seq;
-import dev.spar.core.data.Store;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
@@ -135,20 +133,11 @@ public final class DynamicFilterSource implements Step {
     }
 
     private Part partOf(Batch batch) {
-      Store store = batch.members().column().store();
-      boolean sparse = !batch.whole() && store != null && batch.size() < store.size() / 2;
-      Batch kept = sparse ? Batch.of(compacted(batch)) : batch;
-      long rowBytes =
-          store == null || batch.whole() ? 0 : store.bytes() / Math.max(1, store.size());
+      Batch kept = Rows.compacted(batch, run);
       return new Part(
           kept,
-          (rowBytes + Long.BYTES * (long) keys.size()) * batch.size(),
+          Rows.bytesOf(kept) + (long) Long.BYTES * keys.size() * kept.size(),
           Loops.values(kept, keys));
-    }
-
-    private Seq compacted(Batch batch) {
-      Column members = run.keep(batch.column());
-      return batch.members().isTable() ? Seq.table(members.store(), members) : new Seq(members);
     }
 
     private @Nullable Keys summary(List<Column[]> all, int key) {

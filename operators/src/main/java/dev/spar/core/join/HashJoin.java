@@ -13,6 +13,7 @@ import dev.spar.core.join.MergeJoin.Kind;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Combination;
+import dev.spar.core.step.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -135,6 +136,11 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
 
   private Keep keep() {
     return Keep.of(kind == Kind.INNER || kind == Kind.MATCHED, kind == Kind.UNMATCHED);
+  }
+
+  @Override
+  public Step.Origin origin() {
+    return kind.filters() ? Step.Origin.INPUT : Step.Origin.NEW;
   }
 
   @Override

@@ -210,17 +210,20 @@ final class KeyIndex {
   KeyIndex requireUnique(Supplier<Column[]> keys) {
     for (int id = 0; !isUnique() && id < size(); id++) {
       if (count(id) > 1) {
-        int row = row(id, 0);
-        String key =
-            Arrays.stream(keys.get())
-                .map(column -> Values.describe(column.get(row)))
-                .collect(Collectors.joining(" and "));
-        throw new SplException(
-                ErrorCode.DUPLICATE_KEY, "duplicate key in the table that is looked up: " + key)
-            .hint("Each key may occur once there. For several matches, use join(A,x;B,y).");
+        throw duplicate(keys.get(), row(id, 0));
       }
     }
     return this;
+  }
+
+  static SplException duplicate(Column[] keys, int row) {
+    String key =
+        Arrays.stream(keys)
+            .map(column -> Values.describe(column.get(row)))
+            .collect(Collectors.joining(" and "));
+    return new SplException(
+            ErrorCode.DUPLICATE_KEY, "duplicate key in the table that is looked up: " + key)
+        .hint("Each key may occur once there. For several matches, use join(A,x;B,y).");
   }
 
   /**

@@ -74,12 +74,9 @@ public record LookupJoin(Step step) implements Combination {
   }
 
   private Operator start(List<Operator> inputs, Execution run) {
-    List<TableDimension> filled = new ArrayList<>();
+    List<Seq> dimensions = new ArrayList<>();
     try {
-      for (TableDimension dimension : dimensionsOf(step)) {
-        Seq members = Rows.held(inputs.get(filled.size() + 1), run);
-        filled.add(new TableDimension(members, dimension.keys(), dimension.caller()));
-      }
+      inputs.subList(1, inputs.size()).forEach(input -> dimensions.add(Rows.held(input, run)));
     } catch (SplException failure) {
       // A call on null does not evaluate its arguments.
       if (failure instanceof Retyped || !isNull(inputs.get(0), run)) {
@@ -87,7 +84,7 @@ public record LookupJoin(Step step) implements Combination {
       }
       return Operators.scan(null, 1);
     }
-    return with(filled.iterator()).open(inputs.get(0), run);
+    return with(dimensions).open(inputs.get(0), run);
   }
 
   private static boolean isNull(Operator stream, Execution run) {
@@ -96,7 +93,14 @@ public record LookupJoin(Step step) implements Combination {
     }
   }
 
-  private Step with(Iterator<TableDimension> dimensions) {
+  /** The step with these members in its dimensions. */
+  Step with(List<Seq> members) {
+    Iterator<Seq> next = members.iterator();
+    Iterator<TableDimension> dimensions =
+        dimensionsOf(step).stream()
+            .map(empty -> new TableDimension(next.next(), empty.keys(), empty.caller()))
+            .toList()
+            .iterator();
     if (step instanceof Switch switching) {
       List<Switch.Link> links = new ArrayList<>();
       for (Switch.Link link : switching.links()) {

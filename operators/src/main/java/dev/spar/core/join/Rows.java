@@ -5,6 +5,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Settler;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Batch;
@@ -149,5 +150,24 @@ final class Rows {
         batches.close();
       }
     };
+  }
+
+  /** The batch without the rows of its morsel that a filter has dropped, if those are the most. */
+  static Batch compacted(Batch batch, Execution run) {
+    Store store = batch.members().column().store();
+    if (batch.whole() || store == null || batch.size() >= store.size() / 2) {
+      return batch;
+    }
+    Column members = run.keep(batch.column());
+    return Batch.of(
+        batch.members().isTable() ? Seq.table(members.store(), members) : new Seq(members));
+  }
+
+  /** Roughly what holding its records costs; nothing for a table that is in memory anyway. */
+  static long bytesOf(Batch batch) {
+    Store store = batch.members().column().store();
+    return store == null || batch.whole()
+        ? 0
+        : store.bytes() / Math.max(1, store.size()) * batch.size();
   }
 }

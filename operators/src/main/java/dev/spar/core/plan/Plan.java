@@ -136,10 +136,15 @@ public sealed interface Plan {
     return rows;
   }
 
+  /** Whether it only scans a sequence that a script holds. */
+  default boolean isInMemory() {
+    return this instanceof Scan scan && scan.source() instanceof SequenceSource;
+  }
+
   /** Whether each of its members is a record that no script can hold yet, and comes just once. */
   default boolean yieldsTemporaries() {
     if (this instanceof Scan scan) {
-      return scan.source().isRepeatable() && !(scan.source() instanceof SequenceSource);
+      return scan.source().isRepeatable() && !isInMemory();
     }
     Step.Origin origin =
         this instanceof Apply apply

@@ -38,6 +38,11 @@ public final class Thresholds {
 
   /** SQL merges two ordered inputs if each is expected to have more rows. */
   public static final int MERGE_JOIN_ROWS = of(1_000_000, 4);
+  /** The most tables whose every join order is tried. Each one more takes three times as long. */
+  public static final int SEARCHED_JOIN_TABLES = of(9, 3);
+
+  /** The rows from which a field's statistics are estimated. */
+  public static final int STATISTICS_SAMPLE_ROWS = of(2000, 3);
 
   /** The rows after which a join's filter is given up if it has dropped too few. */
   public static final int FILTER_TRIAL_ROWS = of(200_000, 8);

@@ -15,6 +15,7 @@ import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Lookup;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.join.MergeJoin;
+import dev.spar.core.join.SpillingJoin;
 import dev.spar.core.join.Switch;
 import dev.spar.core.join.TableJoin;
 import dev.spar.core.plan.Plan;
@@ -75,7 +76,13 @@ public enum NodeKind {
     TOP.covers(Contenders.class, TopN.class, Top.class);
     LIMIT.covers(Take.class, Skip.class);
     ALIGN.covers(Align.class);
-    HASH_JOIN.covers(Switch.class, Lookup.class, LookupJoin.class, HashJoin.class, TableJoin.class);
+    HASH_JOIN.covers(
+        Switch.class,
+        Lookup.class,
+        LookupJoin.class,
+        HashJoin.class,
+        SpillingJoin.class,
+        TableJoin.class);
     MERGE_JOIN.covers(MergeJoin.class);
     UNION.covers(Concatenation.class, Merge.class);
     UNNEST.covers(Unnest.class, Flatten.class);

@@ -6,9 +6,11 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.group.Groups;
 import dev.spar.core.group.SpillingGroups;
 import dev.spar.core.join.DynamicFilter;
+import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Lookup;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.join.MergeJoin;
+import dev.spar.core.join.SpillingJoin;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
@@ -24,9 +26,11 @@ import dev.spar.core.step.ProjectEach;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 public final class FieldPruning {
   /** The node that consumes a stream, as its input of that number, and what consumes that. */
   private record Above(Plan node, int input, @Nullable Above next) {}
+
+  /** Few rows are wider than this, with their share of an index. */
+  private static final int WIDE_ROW_BYTES = 1000;
 
   private final Plan root;
   private final Context context;
@@ -75,7 +82,7 @@ public final class FieldPruning {
       // Records that meet in one stream must keep one structure.
       return PlanFields.mixes(combine.combination()) && !PlanFields.areAlike(inputs)
           ? plan
-          : node.withInputs(inputs);
+          : spilling((Plan.Combine) node.withInputs(inputs), (Plan.Combine) node, above);
     }
     Plan.Scan scan = (Plan.Scan) plan;
     Source source = scan.source();
@@ -112,6 +119,56 @@ public final class FieldPruning {
       }
     }
     return new MergeJoin(join.sides(), join.kind(), true);
+  }
+
+  /**
+   * Lets the largest held input of a join go to disk, if it might have to and no one could tell its
+   * records, or those of the stream, from copies.
+   *
+   * @param written the join before its inputs were pruned
+   */
+  private Plan spilling(Plan.Combine node, Plan.Combine written, @Nullable Above above) {
+    boolean shapes =
+        node.combination() instanceof LookupJoin
+            || (node.combination() instanceof HashJoin join
+                && node.inputs().size() == 2
+                && join.kind() != MergeJoin.Kind.FULL
+                && join.keys().get(0).size() == join.keys().get(1).size());
+    int input =
+        IntStream.range(1, node.inputs().size())
+            .boxed()
+            .filter(each -> !node.inputs().get(each).isInMemory())
+            .max(Comparator.comparingLong(each -> node.inputs().get(each).sourceRows()))
+            .orElse(0);
+    if (!shapes
+        || input == 0
+        || node.inputs().get(input).sourceRows()
+            < context.job().memory().limit() / WIDE_ROW_BYTES) {
+      return node;
+    }
+    List<JoinKey> keys = JoinKey.of(written).stream().filter(key -> key.input() == input).toList();
+    for (int side : new int[] {0, input}) {
+      Plan rows = written.inputs().get(side);
+      List<String> fields = PlanFields.of(rows);
+      // A lookup gives each member of its stream at most once.
+      boolean alone = side == 0 && node.combination() instanceof LookupJoin;
+      if (keys.isEmpty()
+          || !keys.get(0).dropsHeld()
+          || fields.isEmpty()
+          || Set.copyOf(fields).size() < fields.size()
+          || !rows.yieldsTemporaries()
+          || !(alone
+              || LiveFields.areOnlyRead(
+                  fields, context, reach -> follow(reach, new Above(written, side, above))))) {
+        return node;
+      }
+    }
+    return node.withCombination(
+        new SpillingJoin(
+            node.combination(),
+            input,
+            keys.stream().map(JoinKey::streamed).toList(),
+            keys.stream().map(JoinKey::held).toList()));
   }
 
   /** A scan that runs a filter before it decodes the other fields; null if there is none. */
@@ -232,11 +289,12 @@ public final class FieldPruning {
     StepFlow flow = new ExprFlow(reach).steps();
     for (Above above = first; above != null; above = above.next) {
       if (above.node instanceof Plan.Combine combine) {
+        if (combine.combination() instanceof LookupJoin && above.input > 0) {
+          // The stream's fields are in reach beside a dimension's, and are no misspelt names.
+          defineFieldsOf(root, reach);
+        }
         if (!flow.follow(combine.combination(), above.input)) {
           return;
-        } else if (combine.combination() instanceof LookupJoin && above.input > 0) {
-          // The stream's records now count as marked, and theirs are no misspelt names.
-          defineFieldsOf(root, reach);
         }
       } else if (!flow.follow(((Plan.Apply) above.node).step(), LoopNest.NONE)) {
         return;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * name alone, so the answer may be too large, but never too small.
  */
 public final class LiveFields {
+  private final List<String> fields;
   private final Context context;
   private final Set<String> mentioned = new HashSet<>();
 
@@ -31,7 +32,8 @@ public final class LiveFields {
   private boolean mixed;
   private boolean keySet;
 
-  private LiveFields(Context context, boolean seesIdentity) {
+  private LiveFields(List<String> fields, Context context, boolean seesIdentity) {
+    this.fields = fields;
     this.seesIdentity = seesIdentity;
     this.context = context;
   }
@@ -53,7 +55,7 @@ public final class LiveFields {
 
   private static @Nullable Set<String> among(
       List<String> fields, Context context, boolean seesIdentity, Consumer<LiveFields> code) {
-    LiveFields reach = new LiveFields(context, seesIdentity);
+    LiveFields reach = new LiveFields(fields, context, seesIdentity);
     for (int known = -1; known < reach.facts() && !reach.everything; ) {
       known = reach.facts();
       code.accept(reach);
@@ -88,6 +90,10 @@ public final class LiveFields {
   /** Notes that other records now hold marked ones, so a name in a loop may be a field of those. */
   void mix() {
     mixed = true;
+  }
+
+  boolean isOwnField(String name) {
+    return fields.contains(name);
   }
 
   boolean isMixed() {

@@ -10,6 +10,7 @@ import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Lookup;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.join.MergeJoin;
+import dev.spar.core.join.SpillingJoin;
 import dev.spar.core.join.Switch;
 import dev.spar.core.join.TableJoin;
 import dev.spar.core.loop.NamedExpr;
@@ -103,7 +104,9 @@ public final class PlanFields {
   }
 
   private static List<String> of(Combination combination, List<Plan> inputs) {
-    if (combination instanceof LookupJoin join) {
+    if (combination instanceof SpillingJoin spilling) {
+      return of(spilling.join(), inputs);
+    } else if (combination instanceof LookupJoin join) {
       return of(join.step(), inputs.get(0));
     } else if (combination instanceof TableJoin join) {
       return Stream.concat(join.streamed().names().stream(), join.indexed().names().stream())

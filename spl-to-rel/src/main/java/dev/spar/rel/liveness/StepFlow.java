@@ -167,6 +167,9 @@ final class StepFlow {
       return false;
     } else if (combination instanceof HashJoin join) {
       compare(join.keys().get(input), nest);
+if (join.origin() == Step.Origin.INPUT) {
+return input == 0;
+}
       join.names().forEach(name -> reach.define(name, false));
       reach.define(join.names().get(input), true);
     } else if (combination instanceof MergeJoin join) {
@@ -183,12 +186,21 @@ final class StepFlow {
   }
 
   private boolean dimension(LookupJoin join, int input, LoopNest nest) {
-    compare(join.keysOf(input), nest);
+    List<MemberExpr> keys = join.keysOf(input);
     if (join.step() instanceof Switch switching) {
       FieldName field = switching.links().get(input - 1).field();
+      // A key often has the name of the field that is switched, but is not that field.
+      if (keys.size() == 1
+          && reach.isOwnField(field.name())
+          && Calls.fieldOf(keys.get(0), List.of(field.name())) != null) {
+        reach.read(field.name(), true);
+      } else {
+        compare(keys, nest);
+      }
       reach.expose(field.number() > 0);
       return reach.define(field.name(), true);
     }
+    compare(keys, nest);
     List<Lookup.Section> sections = ((Lookup) join.step()).sections();
     boolean marked = define(sections.get(input - 1).fields(), nest);
     reach.expose(marked && input < sections.size());

@@ -15,7 +15,6 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
-import dev.spar.core.source.SequenceSource;
 import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
@@ -24,6 +23,7 @@ import dev.spar.core.stream.Concatenation;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.rel.algebra.NodeKind;
 import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.JoinKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +82,7 @@ public final class DynamicFilters {
           if (keys.get(0).dropsHeld()
               && streamIsSmall
               && Plans.isRepeatable(plan)
-              && !isInMemory(held)) {
+              && !held.isInMemory()) {
             reversed.add(keys);
           } else if (keys.get(0).dropsStreamed()
               && (rows(held) < Thresholds.PLANNED_ROWS || isSelective(held))) {
@@ -144,11 +144,6 @@ public final class DynamicFilters {
       return plan.estimate();
     }
     return plan.inputs().isEmpty() ? (double) plan.sourceRows() : rows(plan.inputs().get(0));
-  }
-
-  /** Such a table keeps its index from one join to the next. */
-  private static boolean isInMemory(Plan plan) {
-    return plan instanceof Plan.Scan scan && scan.source() instanceof SequenceSource;
   }
 
   /** Whether it may lack many of the keys that its tables have. */

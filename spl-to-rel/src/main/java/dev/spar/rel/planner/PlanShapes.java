@@ -7,7 +7,6 @@ import dev.spar.core.group.Grouping;
 import dev.spar.core.join.Keep;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.plan.Plan;
-import dev.spar.core.source.SequenceSource;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
@@ -36,10 +35,7 @@ final class PlanShapes {
 
   /** Whether a join holds an input that is not yet in memory, which its stream might thin out. */
   static boolean holdsFile(Plan join) {
-    return join.inputs().stream()
-        .skip(1)
-        .anyMatch(
-            input -> !(input instanceof Plan.Scan scan && scan.source() instanceof SequenceSource));
+    return join.inputs().stream().skip(1).anyMatch(input -> !input.isInMemory());
   }
 
   private static boolean mayRewrite(Plan.Apply top, Context context, boolean variablesAreFixed) {

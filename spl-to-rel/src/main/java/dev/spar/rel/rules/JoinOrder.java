@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * pairs.
  */
 final class JoinOrder {
-  /** The search takes three times as long for each one more. */
-  private static final int MOST_SEARCHED = 9;
 
   /** What a row costs to hold and index, where one that streams past costs 1. */
   private static final int COST_OF_HOLDING = 4;
@@ -111,7 +109,7 @@ final class JoinOrder {
               null));
     }
     boolean small = trees.stream().allMatch(tree -> tree.rows <= Thresholds.JOIN_SWAP_ROWS);
-    while (trees.size() > (small ? 1 : MOST_SEARCHED)) {
+    while (trees.size() > (small ? 1 : Thresholds.SEARCHED_JOIN_TABLES)) {
       joinOnePair(trees, small);
     }
     List<Integer> columns = new ArrayList<>();

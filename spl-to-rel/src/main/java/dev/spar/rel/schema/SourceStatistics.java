@@ -13,6 +13,7 @@ import dev.spar.core.key.KeyTable;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.SequenceSource;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
 import java.util.Arrays;
 import java.util.Map;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The statistics of a source's fields: those that it stores, or else those of a sample. */
 public final class SourceStatistics {
-  private static final int MOST_SAMPLED = 2000;
 
   private final Plan plan;
   private final Context context;
@@ -88,7 +88,7 @@ public final class SourceStatistics {
 
   /** A few of the members, evenly spread. */
   static Column thinned(Column members) {
-    int[] rows = new int[Math.min(MOST_SAMPLED, members.size())];
+    int[] rows = new int[Math.min(Thresholds.STATISTICS_SAMPLE_ROWS, members.size())];
     Arrays.setAll(rows, i -> (int) ((long) i * members.size() / rows.length));
     return members.gather(rows);
   }

@@ -1,4 +1,4 @@
-package dev.spar.rel.physical;
+package dev.spar.rel.liveness;
 
 import dev.spar.core.data.Shape;
 import dev.spar.core.expr.Context;
@@ -15,8 +15,6 @@ import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.source.SequenceSource;
-import dev.spar.rel.liveness.Calls;
-import dev.spar.rel.liveness.PlanFields;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropsStreamed whether a streamed row that matches nothing gives nothing
  * @param dropsHeld likewise for a held row
  */
-record JoinKey(
+public record JoinKey(
     MemberExpr streamed,
     @Nullable String streamedField,
     int input,
@@ -40,7 +38,7 @@ record JoinKey(
     boolean dropsStreamed,
     boolean dropsHeld) {
   /** Those of a node whose keys depend on nothing but their own rows. */
-  static List<JoinKey> of(Plan.Combine node) {
+  public static List<JoinKey> of(Plan.Combine node) {
     List<JoinKey> keys = new ArrayList<>();
     Plan first =
         node.inputs().isEmpty() || !Calls.areMovable(node.expressions())
@@ -127,7 +125,7 @@ record JoinKey(
   }
 
   /** The field of a plan's members that an expression merely reads, or null. */
-  static @Nullable String fieldOf(MemberExpr value, Plan input) {
+  public static @Nullable String fieldOf(MemberExpr value, Plan input) {
     // SQL's expressions name a field outright. A bare name may mean that of an outer loop.
     return value.traits().has(Traits.Flag.NUMBERED_FIELD)
         ? null
