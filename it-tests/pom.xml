@@ -88,6 +88,7 @@
                 <include>TextRoundTripTest</include>
                 <include>Sql*Test</include>
                 <include>BinaryRoundTripTest</include>
+                <include>RepeatedSearchTest</include>
                 <include>TestModeTest</include>
               </includes>
               <systemPropertyVariables>

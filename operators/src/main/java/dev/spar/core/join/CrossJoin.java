@@ -64,6 +64,11 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
   }
 
   @Override
+  public long work(long soFar, long more) {
+    return (long) Math.min(Integer.MAX_VALUE, (double) Math.max(1, soFar) * (double) more);
+  }
+
+  @Override
   public List<MemberExpr> expressions() {
     return operands.stream().map(Operand::condition).filter(Objects::nonNull).toList();
   }

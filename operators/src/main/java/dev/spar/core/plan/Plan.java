@@ -131,7 +131,10 @@ public sealed interface Plan {
   default long sourceRows() {
     long rows = this instanceof Scan scan ? scan.source().estimatedRows() : 0;
     for (Plan input : inputs()) {
-      rows += input.sourceRows();
+      rows =
+          this instanceof Combine combine
+              ? combine.combination().work(rows, input.sourceRows())
+              : input.sourceRows();
     }
     return rows;
   }

@@ -12,6 +12,11 @@ public interface Combination {
   /** Every loop expression that it evaluates. */
   List<MemberExpr> expressions();
 
+  /** Roughly how many rows it goes through, given so many and then those of one more input. */
+  default long work(long soFar, long more) {
+    return soFar + more;
+  }
+
   /** Where the members of its output come from. */
   default Step.Origin origin() {
     return Step.Origin.UNKNOWN;

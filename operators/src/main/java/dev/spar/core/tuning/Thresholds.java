@@ -38,6 +38,7 @@ public final class Thresholds {
 
   /** SQL merges two ordered inputs if each is expected to have more rows. */
   public static final int MERGE_JOIN_ROWS = of(1_000_000, 4);
+
   /** The most tables whose every join order is tried. Each one more takes three times as long. */
   public static final int SEARCHED_JOIN_TABLES = of(9, 3);
 

@@ -167,9 +167,9 @@ final class StepFlow {
       return false;
     } else if (combination instanceof HashJoin join) {
       compare(join.keys().get(input), nest);
-if (join.origin() == Step.Origin.INPUT) {
-return input == 0;
-}
+      if (join.origin() == Step.Origin.INPUT) {
+        return input == 0;
+      }
       join.names().forEach(name -> reach.define(name, false));
       reach.define(join.names().get(input), true);
     } else if (combination instanceof MergeJoin join) {

@@ -4,6 +4,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Name;
 import dev.spar.core.group.GroupTable;
 import dev.spar.core.group.Grouping;
+import dev.spar.core.join.CrossJoin;
 import dev.spar.core.join.Keep;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.plan.Plan;
@@ -67,6 +68,9 @@ final class PlanShapes {
 
   /** Whether a term of a filter mentions nothing that the node below it computes. */
   private static boolean couldPass(Select filter, Plan node) {
+    if (node instanceof Plan.Combine product && product.combination() instanceof CrossJoin) {
+      return true;
+    }
     List<String> computed = new ArrayList<>();
     if (node instanceof Plan.Apply apply && apply.step() instanceof Project project) {
       project.fields().stream()

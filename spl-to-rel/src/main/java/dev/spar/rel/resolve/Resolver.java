@@ -43,6 +43,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -78,6 +79,14 @@ public final class Resolver {
   /** The node of one more step. */
   public ScriptRel then(ScriptRel input, Step step, Location location) {
     return node(input.toPlan().then(step, location), List.of(input), true);
+  }
+
+  /** The node of another operation on a node's inputs. */
+  public ScriptRel over(ScriptRel node, Plan operation) {
+    return node(
+        operation,
+        IntStream.range(0, node.getInputs().size()).mapToObj(node::input).toList(),
+        true);
   }
 
   private ScriptRel resolve(Plan plan, boolean seesEmptiness) {

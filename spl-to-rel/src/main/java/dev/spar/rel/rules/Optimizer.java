@@ -29,6 +29,7 @@ public final class Optimizer {
               List.of(
                   new AbsorbIntoSourceRule(),
                   new JoinInDatabaseRule(),
+                  new FilterIntoCrossJoinRule(),
                   new PrefilterRule(),
                   new SortToTopRule(),
                   new FlattenValuesRule(),

@@ -16,6 +16,8 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Field;
+import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Variable;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -25,6 +27,7 @@ import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
 import dev.spar.core.group.Layout;
 import dev.spar.core.group.Total;
+import dev.spar.core.join.CrossJoin;
 import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.Keep;
 import dev.spar.core.join.Lookup;
@@ -102,6 +105,16 @@ class ScriptRulesTest {
   @Test
   void filterStaysOutOfTheSideThatALeftJoinPads() {
     assertThat(plan(join(MergeJoin.Kind.LEFT), onName())).doesNotContain("early");
+  }
+
+  @Test
+  void equalityAfterACrossJoinIsRepeatedInIt() {
+    assertThat(plan(product(false), onBoth())).contains("n where");
+  }
+
+  @Test
+  void equalityStaysOutOfACrossJoinThatKeepsMisses() {
+    assertThat(plan(product(true), onBoth())).doesNotContain("where");
   }
 
   @Test
@@ -258,6 +271,21 @@ class ScriptRulesTest {
         List.of(List.of(fixture.field("m50")), List.of(fixture.field("id")));
     return new Plan.Combine(
         List.of(facts, names), new HashJoin(List.of("f", "n"), keys, kind), NOWHERE);
+  }
+
+  private Plan product(boolean keepsUnmatched) {
+    List<CrossJoin.Operand> operands =
+        List.of(new CrossJoin.Operand("f", null), new CrossJoin.Operand("n", null));
+    return new Plan.Combine(
+        List.of(facts, names), new CrossJoin(operands, keepsUnmatched), NOWHERE);
+  }
+
+  private Select onBoth() {
+    Expr own = new Dot(text("n.id"), new Name(text("n"), new Variable("n", 0)), Field.named("id"));
+    Expr other =
+        new Dot(text("f.m7"), new Name(text("f"), new Variable("f", 1)), Field.named("m7"));
+    return new Select(
+        fixture.loop(new Comparison(text("n.id==f.m7"), Comparison.Kind.EQUAL, own, other)));
   }
 
   private Plan lookup(Keep keep) {

@@ -1,0 +1,108 @@
+package dev.spar.rel.rules;
+
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Dot;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Logic;
+import dev.spar.core.expr.Name;
+import dev.spar.core.join.CrossJoin;
+import dev.spar.core.loop.LoopSite;
+import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.plan.Plan;
+import dev.spar.core.step.Select;
+import dev.spar.rel.algebra.FilterRel;
+import dev.spar.rel.algebra.OpaqueRel;
+import dev.spar.rel.algebra.ScriptRel;
+import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.resolve.Resolver;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Repeats in an {@code xjoin} the comparisons between its operands that a {@code select} on it
+ * makes, so that an index can find the pairs. Safe because the {@code select} stays and the pairs
+ * keep their order. An equality never fails; any other comparison is moved only if every pair would
+ * have met it.
+ */
+final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
+  /** A field of an operand's member, written {@code name.field}. */
+  private record OperandField(int operand, String field) {}
+
+  FilterIntoCrossJoinRule() {
+    super(
+        FilterIntoCrossJoinRule::new, "FilterIntoCrossJoinRule", FilterRel.class, OpaqueRel.class);
+  }
+
+  @Override
+  @Nullable ScriptRel rewrite(FilterRel top, OpaqueRel input, Resolver resolver) {
+    if (!(top.step() instanceof Select select
+            && input.written() instanceof Plan.Combine node
+            && node.combination() instanceof CrossJoin join)
+        || join.keepsUnmatched()
+        || !join.expressions().isEmpty()
+        || !Calls.isMovable(select.condition())
+        || !resolver.variablesAreFixed()) {
+      return null;
+    }
+    MemberExpr site = select.condition();
+    List<String> names = join.operands().stream().map(CrossJoin.Operand::name).toList();
+    Map<Integer, List<Expr>> moved = new TreeMap<>();
+    boolean leading = names.size() == 2;
+    for (Expr term : Calls.conjuncts(site.expr())) {
+      Comparison test =
+          term instanceof Comparison each && (leading || each.kind() == Comparison.Kind.EQUAL)
+              ? each
+              : null;
+      OperandField left = test == null ? null : operandField(test.left(), site, names, input);
+      OperandField right = test == null ? null : operandField(test.right(), site, names, input);
+      if (test == null || left == null || right == null || left.operand == right.operand) {
+        leading = false;
+        continue;
+      }
+      OperandField later = left.operand > right.operand ? left : right;
+      Expr own = MemberExpr.field(later.field, site.caller()).expr();
+      moved
+          .computeIfAbsent(later.operand, absent -> new ArrayList<>())
+          .add(
+              new Comparison(
+                  test.location(),
+                  test.kind(),
+                  later == left ? own : test.left(),
+                  later == left ? test.right() : own));
+    }
+    List<CrossJoin.Operand> operands = new ArrayList<>(join.operands());
+    moved.forEach(
+        (operand, terms) ->
+            operands.set(
+                operand,
+                new CrossJoin.Operand(
+                    names.get(operand),
+                    new LoopSite(Logic.all(site.expr().location(), terms)).in(site.caller()))));
+    return moved.isEmpty()
+        ? null
+        : top.withInput(
+            0, resolver.over(input, node.withCombination(new CrossJoin(operands, false))));
+  }
+
+  /** Null unless the operand is known to have the field, and no field hides an operand's name. */
+  private static @Nullable OperandField operandField(
+      Expr expr, MemberExpr site, List<String> names, ScriptRel join) {
+    String name =
+        expr instanceof Dot dot && dot.receiver() instanceof Name
+            ? Calls.fieldOf(site.with(dot.receiver()), names)
+            : null;
+    int operand =
+        name == null || Set.copyOf(names).size() < names.size() ? -1 : names.indexOf(name);
+    List<String> fields = operand < 0 ? List.of() : join.input(operand).fields();
+    return expr instanceof Dot dot
+            && fields.contains(dot.field().name())
+            && Collections.disjoint(fields, names)
+        ? new OperandField(operand, dot.field().name())
+        : null;
+  }
+}
