@@ -20,10 +20,11 @@ enum SqlType {
       "'a'  'b'  'pear'  'B'  'é'",
       "{upper|lower}(<T>)  (<T> || <T>)  substring(<T>, 1, 1)  cast(<I> as varchar)"),
   DATE("date", "date '2024-02-29'  date '2024-01-31'  date '2024-03-01'", "cast(<W> as date)"),
+  /** Always of three places, for DuckDB rounds where a sum meets a longer fraction. */
   MONEY(
       "decimal(18,3)",
-      "cast(19.99 as decimal(9,2))  cast(0.07 as decimal(9,2))",
-      "(<M> {+|-} <M>)  (<M> * <I>)  abs(<M>)  (<M> + {0.01|1})  round(<M>, 1)"),
+      "cast(19.99 as decimal(9,3))  cast(0.07 as decimal(9,3))",
+      "(<M> {+|-} <M>)  (<M> * <I>)  abs(<M>)  (<M> + {0.01|1})  cast(round(<M>, 1) as decimal(18,3))"),
   WALL_CLOCK(
       "timestamp",
       "timestamp '2024-02-29 13:05:09.000001'  timestamp '2024-03-01 00:00:00'",

@@ -62,7 +62,14 @@ final class SqlWriter {
       return first;
     }
     String operator =
-        dice.of("union all", "union all", "union", "intersect", "except", "except all");
+        dice.of(
+            "union all",
+            "union all",
+            "union",
+            "intersect",
+            "intersect all",
+            "except",
+            "except all");
     String second = select(depth - 1, first.types).text;
     return new Select(first.text + " " + operator + " " + second, first.types);
   }
@@ -80,6 +87,9 @@ final class SqlWriter {
     int way = dice.below(10);
     if (way < 3) {
       return grouping(types, columns, tail);
+    }
+    if (way == 9 && !from.ids.isEmpty()) {
+      tail += " qualify " + window(SqlType.INT, from) + dice.of(" = 1", " <= 2");
     }
     Function<SqlType, String> item =
         type ->
@@ -112,7 +122,9 @@ final class SqlWriter {
             });
     String by = keys.stream().map(Value::text).collect(Collectors.joining(", "));
     String grouping =
-        keys.isEmpty() ? "" : " group by " + (dice.percent(12) ? "rollup(" + by + ")" : by);
+        keys.isEmpty()
+            ? ""
+            : " group by " + (dice.percent(12) ? dice.of("rollup(", "cube(") + by + ")" : by);
     String having =
         dice.percent(25)
             ? " having " + aggregate(SqlType.INT, columns, true) + dice.of(" > 1", " < 4")
@@ -141,6 +153,11 @@ final class SqlWriter {
       boolean ranks = type == SqlType.INT && dice.percent(50);
       function = ranks ? dice.of("rank()", "dense_rank()") : aggregate(type, columns, false);
       order = ranks || dice.percent(50) ? order : "";
+      List<Value> integers = ofType(columns, SqlType.INT);
+      if (!ranks && !integers.isEmpty() && dice.percent(30)) {
+        order = "order by " + dice.pick(integers).text + dice.of("", " desc");
+        frame = dice.expand(" range between {1|3} preceding and {current row|2 following}");
+      }
     } else {
       order += ", " + String.join(", ", from.ids);
       if (type == SqlType.INT && dice.percent(40)) {
@@ -254,7 +271,10 @@ final class SqlWriter {
       conditions.add(link(outer, from.columns));
     }
     if (dice.percent(40)) {
-      conditions.add(expression(SqlType.BOOL, from.columns, 1));
+      conditions.add("(" + condition(from.columns, dice.below(2)) + ")");
+    }
+    if (correlatedPercent == 100 && dice.percent(30)) {
+      conditions.add(expression(SqlType.BOOL, both(outer, from.columns), 1));
     }
     String where = conditions.isEmpty() ? "" : " where " + String.join(" and ", conditions);
     return "(select " + item.apply(from.columns) + " from " + from.text + where + ")";
