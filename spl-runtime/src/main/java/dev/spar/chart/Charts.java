@@ -41,7 +41,6 @@ public final class Charts {
   private static final int DENSE_ROWS = 2000;
   private static final int MOST_MARKED_ROWS = 40;
   private static final int MOST_BAR_LABELS = 20;
-  private static final int LEVEL_LABEL_CHARACTERS = 60;
   private static final int LONGEST_LABEL = 40;
 
   /** No font has these, and XML cannot hold them. */
@@ -121,16 +120,7 @@ public final class Charts {
     renderer.setBarPainter(new StandardBarPainter());
     renderer.setShadowVisible(false);
     renderer.setItemMargin(0);
-    CategoryAxis domain = styled(new CategoryAxis(printable(data.x().name())));
-    domain.setLowerMargin(0.02);
-    domain.setUpperMargin(0.02);
-    domain.setCategoryMargin(0.3);
-    int longest = Arrays.stream(labels).mapToInt(String::length).max().orElse(0);
-    if (rows * (longest + 1) > LEVEL_LABEL_CHARACTERS && rows > 3) {
-      domain.setCategoryLabelPositions(CategoryLabelPositions.UP_45);
-    } else {
-      domain.setMaximumCategoryLabelLines(2);
-    }
+    BarAxis domain = styled(new BarAxis(printable(data.x().name()), labels));
     for (int row = 0; row < rows; row++) {
       if (row % (1 + rows / MOST_BAR_LABELS) != 0) {
         domain.setTickLabelPaint(new Labelled(row, labels[row]), new Color(0, true));

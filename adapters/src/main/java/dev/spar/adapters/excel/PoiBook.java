@@ -54,7 +54,6 @@ final class PoiBook implements Book, AutoCloseable {
   private final Workbook workbook;
   private final Map<Integer, NumberStyle> numberStyles = new HashMap<>();
   private final Map<List<Object>, CellStyle> restyled = new HashMap<>();
-  private final Map<Boolean, CellStyle> titleStyles = new HashMap<>();
 
   private final Map<Sheet, List<SheetRow>> streamedTops = new HashMap<>();
 
@@ -267,19 +266,29 @@ final class PoiBook implements Book, AutoCloseable {
         });
   }
 
-  CellStyle titleStyle(boolean alignsRight) {
-    return titleStyles.computeIfAbsent(
-        alignsRight,
-        right -> {
+  CellStyle indentedStyle() {
+    return restyled.computeIfAbsent(List.of("text"), key -> aligned(false, true));
+  }
+
+  private CellStyle aligned(boolean right, boolean indented) {
+    CellStyle style = workbook.createCellStyle();
+    style.setAlignment(right ? HorizontalAlignment.RIGHT : HorizontalAlignment.LEFT);
+    style.setIndention((short) (indented ? 1 : 0));
+    return style;
+  }
+
+  CellStyle titleStyle(ColumnFormat column) {
+    return restyled.computeIfAbsent(
+        List.of("title", column.alignsRight(), column.indented()),
+        key -> {
           Font plain = workbook.getFontAt(0);
           Font bold = workbook.createFont();
           bold.setFontName(plain.getFontName());
           bold.setFontHeight(plain.getFontHeight());
           bold.setBold(true);
-          CellStyle style = workbook.createCellStyle();
+          CellStyle style = aligned(column.alignsRight(), column.indented());
           style.setFont(bold);
           style.setBorderBottom(BorderStyle.THIN);
-          style.setAlignment(right ? HorizontalAlignment.RIGHT : HorizontalAlignment.LEFT);
           return style;
         });
   }

@@ -199,9 +199,14 @@ final class PoiSheet extends SheetWriter {
   }
 
   @Override
+  void indent(int row, int column) {
+    sheet.getRow(row).getCell(column).setCellStyle(book.indentedStyle());
+  }
+
+  @Override
   void makeHeader(List<ColumnFormat> columns) {
     for (Cell cell : sheet.getRow(0)) {
-      cell.setCellStyle(book.titleStyle(columns.get(cell.getColumnIndex()).alignsRight()));
+      cell.setCellStyle(book.titleStyle(columns.get(cell.getColumnIndex())));
     }
     sheet.createFreezePane(0, 1);
   }

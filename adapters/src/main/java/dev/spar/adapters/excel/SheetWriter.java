@@ -75,6 +75,9 @@ abstract class SheetWriter {
             value instanceof Number ? format.styleOf(number) : NumberStyle.ofValue(value));
       } else {
         putText(row, column, textFor(value, row, column));
+        if (format.indented()) {
+          indent(row, column);
+        }
       }
     }
   }
@@ -161,6 +164,9 @@ abstract class SheetWriter {
 
   /** Makes the first row, which has just been put, bold and ruled, and keeps it in view. */
   abstract void makeHeader(List<ColumnFormat> columns);
+
+  /** Sets off the text that has just been put. */
+  abstract void indent(int row, int column);
 
   abstract void putBlank(int row, int column);
 

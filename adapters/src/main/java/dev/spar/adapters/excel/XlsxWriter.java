@@ -1,5 +1,6 @@
 package dev.spar.adapters.excel;
 
+import org.dhatim.fastexcel.StyleSetter;
 import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,6 +15,9 @@ import org.dhatim.fastexcel.Worksheet;
 /** Streams a new {@code .xlsx} file of one sheet, whose rows must come in order. */
 final class XlsxWriter extends SheetWriter {
   private static final int FAST_COMPRESSION = 2;
+
+  /** Stands for the format of a run of indented text. */
+  private static final String INDENTED = "";
 
   private final Workbook workbook;
   private final Worksheet sheet;
@@ -66,16 +70,24 @@ final class XlsxWriter extends SheetWriter {
   @Override
   void putNumber(int row, int column, double number, NumberStyle style) {
     at(row).value(row, column, number);
-    if (style.isGeneral()) {
-      return;
+    if (!style.isGeneral()) {
+      addToRun(row, column, style.format());
     }
+  }
+
+  @Override
+  void indent(int row, int column) {
+    addToRun(row, column, INDENTED);
+  }
+
+  private void addToRun(int row, int column, String format) {
     while (runs.size() <= column) {
       runs.add(new Run());
     }
     Run run = runs.get(column);
-    if (run.end != row || !run.format.equals(style.format())) {
+    if (run.end != row || !run.format.equals(format)) {
       endRun(column);
-      run.format = style.format();
+      run.format = format;
       run.first = row;
     }
     run.end = row + 1;
@@ -84,7 +96,12 @@ final class XlsxWriter extends SheetWriter {
   private void endRun(int column) {
     Run run = runs.get(column);
     if (run.first < run.end) {
-      sheet.range(run.first, column, run.end - 1, column).style().format(run.format).set();
+      StyleSetter style = sheet.range(run.first, column, run.end - 1, column).style();
+      if (run.format.equals(INDENTED)) {
+        style.horizontalAlignment("left").indent(1).set();
+      } else {
+        style.format(run.format).set();
+      }
       run.first = run.end;
     }
   }
@@ -108,6 +125,7 @@ final class XlsxWriter extends SheetWriter {
           .bold()
           .borderStyle(BorderSide.BOTTOM, BorderStyle.THIN)
           .horizontalAlignment(columns.get(column).alignsRight() ? "right" : "left")
+          .indent(columns.get(column).indented() ? 1 : 0)
           .set();
     }
     sheet.freezePane(0, 1);

@@ -68,6 +68,7 @@ class WorkbookLookTest {
       assertThat(shown(sheet.getRow(2099))).contains("2,100,049.50", "2029-09-30");
       assertThat(shown(sheet.getRow(2100))).contains("0.0004", "700.0000");
       assertThat(sheet.getRow(1).getCell(1).getCellType()).isEqualTo(CellType.STRING);
+      assertThat((int) sheet.getRow(2100).getCell(1).getCellStyle().getIndention()).isEqualTo(1);
       assertThat(isBold(sheet.getRow(0).getCell(5))).isTrue();
       assertThat(isBold(sheet.getRow(1).getCell(5))).isFalse();
       assertThat(sheet.getPaneInformation().isFreezePane()).isTrue();
