@@ -32,6 +32,15 @@ class ExamplesTest {
   }
 
   @Test
+  void theMonthEndCloseWritesTwoSheetsAndAChart(@TempDir Path folder) {
+    spl("run", HOME, "examples/month-end-close.spl", "report=" + folder.resolve("r.xlsx"));
+    String facts =
+        "(x=file(\"r.xlsx\").xlsopen(),x.(stname/nrows)|left(base64(x.xlscell@g(\"A10\",1)),5)"
+            + "|round(T(\"r.xlsx\").sum(actual),2))";
+    spl("eval", "--home=" + folder, facts).prints("March8\nEntries14\niVBOR\n1140.35\n");
+  }
+
+  @Test
   void theExcelExampleWritesItsReport(@TempDir Path folder) {
     Outcome run =
         spl("run", HOME, "examples/budget-excel.spl", "report=" + folder.resolve("r.xlsx"));
