@@ -50,6 +50,14 @@ class CheckTest {
   }
 
   @Test
+  void warnsOfACellThatReadsItself() {
+    finds("=[1]\n=A2.sum()", "WARNING A2 A2");
+    finds("for 3\t=B1+1\n=A2+B1", "WARNING A2 A2");
+    finds(">A2=1\n=A2+1");
+    finds("=A1+1\nif A1<3\tgoto A1");
+  }
+
+  @Test
   void warnsOnceOfAHiddenField() {
     finds(
         "=create(id,amount)\n>amount=5\n=A1.select(amount>1)\n=A1.sum(amount)",

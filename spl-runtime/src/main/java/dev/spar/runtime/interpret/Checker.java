@@ -1,5 +1,6 @@
 package dev.spar.runtime.interpret;
 
+import dev.spar.core.expr.CellRef;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -203,6 +204,15 @@ public final class Checker {
               index.position() instanceof Comparison || index.position() instanceof Logic;
           report(use.cell, member.asFunction(), condition);
         }
+      } else if (use.expr instanceof CellRef read) {
+        if (isNullSelfReference(read, use.cell)) {
+          report(
+              use.cell,
+              SplException.badArgument("this cell reads itself, and has no value yet")
+                  .hint("Did you mean another cell?")
+                  .at(read.location()),
+              false);
+        }
       } else if (use.expr instanceof Name name) {
         if (hidesField(use, name.variable().name()) && hiding.add(name.variable().name())) {
           String reason = Notices.hiddenFieldReason(name.variable().name());
@@ -223,6 +233,26 @@ public final class Checker {
     } else if (call instanceof SubroutineCall named && !named.isResolvable()) {
       report(cell, named.unknown(), !mayBeField);
     }
+  }
+
+  /** A cell has a value to read if it runs more than once, or if something assigns to it. */
+  private boolean isNullSelfReference(CellRef read, int cell) {
+    if (read.isInBlock() || read.slot() != cell || program.cell(cell).kind() != Kind.CALCULATION) {
+      return false;
+    }
+    for (int index = 0; index < program.size(); index++) {
+      Kind kind = program.cell(index).kind();
+      if (kind == Kind.GOTO
+          || (kind == Kind.FOR && index < cell && cell < program.endOfBlock(index))) {
+        return false;
+      }
+    }
+    return uses.stream()
+        .noneMatch(
+            use ->
+                use.expr instanceof Assignment set
+                    && set.target() instanceof CellRef target
+                    && target.slot() == cell);
   }
 
   /** A cell that also writes {@code x.name} tells the two apart on purpose. */
