@@ -3,6 +3,7 @@ package dev.spar.api;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.jdbc.DataSource;
 import dev.spar.adapters.jdbc.DataSources;
+import dev.spar.adapters.jdbc.TableNames;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy;
@@ -176,6 +177,11 @@ public final class Spar {
   /** The names of the data sources that scripts can {@code connect} to. */
   public List<String> dataSources() {
     return sources.names();
+  }
+
+  /** The tables and views of a data source's own schema, each as a query would spell it. */
+  public List<String> tables(String dataSource) {
+    return SparException.guard(() -> TableNames.of(sources.named(dataSource)));
   }
 
   /** Connects to a data source and disconnects. Gives the database's product name and version. */

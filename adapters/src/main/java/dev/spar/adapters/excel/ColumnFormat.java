@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param numbers the format of its numbers
  * @param smallest the least size that this format does not show as zero
  */
-record ColumnFormat(int width, boolean alignsRight, boolean indented, NumberStyle numbers, double smallest) {
+record ColumnFormat(
+    int width, boolean alignsRight, boolean indented, NumberStyle numbers, double smallest) {
   static final ColumnFormat NONE = showing(NumberStyle.PLAIN);
 
   private static final int NARROWEST = 8;
@@ -46,14 +47,17 @@ record ColumnFormat(int width, boolean alignsRight, boolean indented, NumberStyl
    * Fractions get a separator of thousands and one count of places. Integers get neither, since
    * they are as often years and codes as amounts.
    */
-  static ColumnFormat fitting(@Nullable Object title, List<@Nullable Object> sample, ColumnFormat left) {
+  static ColumnFormat fitting(
+      @Nullable Object title, List<@Nullable Object> sample, ColumnFormat left) {
     List<Object> values =
         sample.stream().filter(value -> value != null).map(ColumnFormat::stored).toList();
     int needed = values.stream().mapToInt(ColumnFormat::places).max().orElse(0);
     int places = needed > MOST_PLACES ? PLACES_OF_A_RATIO : needed;
     int longest = values.stream().mapToInt(value -> length(value, places)).max().orElse(0);
     int width = Math.max(longest, title == null ? 0 : length(title, 0)) + PADDING;
-    boolean right = !values.isEmpty() && values.stream().allMatch(v -> v instanceof Number || Type.of(v).isTemporal());
+    boolean right =
+        !values.isEmpty()
+            && values.stream().allMatch(v -> v instanceof Number || Type.of(v).isTemporal());
     return new ColumnFormat(
         Math.max(NARROWEST, Math.min(WIDEST, width)),
         right,

@@ -62,7 +62,9 @@ final class RowFormatter {
         values.add(column < cells.size() ? cells.get(column) : null);
       }
       Object title = titled ? values.remove(0) : null;
-      fitted.add(ColumnFormat.fitting(title, values, column == 0 ? ColumnFormat.NONE : fitted.get(column - 1)));
+      fitted.add(
+          ColumnFormat.fitting(
+              title, values, column == 0 ? ColumnFormat.NONE : fitted.get(column - 1)));
       writer.setWidth(column, fitted.get(column).width());
     }
     for (Seq cells : held) {

@@ -1,6 +1,5 @@
 package dev.spar.adapters.excel;
 
-import org.dhatim.fastexcel.StyleSetter;
 import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.dhatim.fastexcel.BorderSide;
 import org.dhatim.fastexcel.BorderStyle;
+import org.dhatim.fastexcel.StyleSetter;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 

@@ -5,6 +5,8 @@ import dev.spar.parser.Address;
 import dev.spar.parser.Cell;
 import dev.spar.parser.Lexer;
 import dev.spar.parser.Token;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,13 +18,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** What could be typed at the caret: functions, their options, fields and variables. */
+/** What could be typed at the caret: functions, their options, fields, variables and paths. */
 public final class Completion {
   public enum Kind {
     FIELD,
     VARIABLE,
     FUNCTION,
-    OPTION
+    OPTION,
+    PATH
   }
 
   /** Accepting it replaces the text from {@code start} to the caret. */
@@ -31,13 +34,17 @@ public final class Completion {
 
   /** The names that running the script has shown to exist. */
   public interface Known {
-    /** The fields of the value in a cell or variable. */
-    List<String> fields(String holder);
+    /** The fields of the value in a cell or variable, or of what a path of its fields refers to. */
+    List<String> fields(String holder, List<String> path);
+
+    /** Where relative paths start. */
+    Path home();
 
     Collection<String> variables();
   }
 
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
+  private static final Pattern TAKES_A_PATH = Pattern.compile("(T|file|call|directory)(@\\w*)?");
 
   private final Reference reference;
   private final Sheet sheet;
@@ -70,10 +77,38 @@ public final class Completion {
 
   /** Whether enough is typed that proposals would help without being asked for. */
   public boolean isInviting() {
-    return prefix().length() > 1 || textAt(tokens.size() - 1 - prefix().length()).equals(".");
+    return isInPath()
+        || prefix().length() > 1
+        || textAt(tokens.size() - 1 - prefix().length()).equals(".");
+  }
+
+  /** Whether the caret is in the string that a function of files takes first. */
+  private boolean isInPath() {
+    int last = tokens.size() - 1;
+    return is(last, Token.Kind.UNCLOSED)
+        && textAt(last).startsWith("\"")
+        && textAt(last - 1).equals("(")
+        && TAKES_A_PATH.matcher(textAt(last - 2)).matches();
+  }
+
+  private List<Proposal> paths(Path home) {
+    String typed = textAt(tokens.size() - 1).substring(1);
+    String folder = typed.substring(0, typed.lastIndexOf('/') + 1);
+    String prefix = typed.substring(folder.length());
+    int start = caret - prefix.length();
+    try {
+      return Folders.names(home.resolve(folder), prefix).stream()
+          .map(name -> new Proposal(Kind.PATH, name, start, Folders.escaped(name), "", List.of()))
+          .toList();
+    } catch (InvalidPathException e) {
+      return List.of();
+    }
   }
 
   public List<Proposal> proposals(Known known) {
+    if (isInPath()) {
+      return paths(known.home());
+    }
     String prefix = prefix();
     int before = tokens.size() - (prefix.isEmpty() ? 1 : 2);
     if (!inCode || is(before, Token.Kind.UNCLOSED) || is(before, Token.Kind.NUMBER)) {
@@ -83,10 +118,14 @@ public final class Completion {
       return options(prefix);
     }
     boolean afterDot = is(before, Token.Kind.DOT);
-    Set<String> fields = new LinkedHashSet<>(afterDot ? fieldsOfChain(before, known) : List.of());
+    Set<String> fields =
+        new LinkedHashSet<>(afterDot ? fieldsOfReference(before, known) : List.of());
+    if (afterDot && fields.isEmpty()) {
+      fields.addAll(known.fields(holderOfChain(before), List.of()));
+    }
     Set<String> variables = new TreeSet<>();
     if (!afterDot || textAt(before - 1).equals("~")) {
-      openCalls().forEach(open -> fields.addAll(fieldsOfChain(open, known)));
+      openCalls().forEach(open -> fields.addAll(known.fields(holderOfChain(open), List.of())));
     }
     if (!afterDot) {
       variables.addAll(known.variables());
@@ -171,9 +210,38 @@ public final class Completion {
   }
 
   /**
-   * The fields of the cell or variable that starts the chain of calls which ends before a token.
+   * The fields of the record that the names before a dot refer to, as in {@code customer.region.}
+   * after a {@code switch}: one that has run, or one earlier in this cell.
    */
-  private List<String> fieldsOfChain(int end, Known known) {
+  private List<String> fieldsOfReference(int dot, Known known) {
+    List<String> path = new ArrayList<>();
+    for (int i = dot; is(i, Token.Kind.DOT) && is(i - 1, Token.Kind.WORD); i -= 2) {
+      path.add(0, textAt(i - 1));
+    }
+    if (!path.isEmpty()
+        && (path.get(0).equals("~") || !known.fields(path.get(0), List.of()).isEmpty())) {
+      path.remove(0);
+    }
+    if (path.isEmpty()) {
+      return List.of();
+    }
+    for (int i = dot - 1; i >= 0; i--) {
+      boolean startsSection = textAt(i - 1).equals(";") || textAt(i - 2).matches("switch(@\\w*)?");
+      if (startsSection && textAt(i).equals(path.get(0)) && textAt(i + 1).equals(",")) {
+        return known.fields(textAt(i + 2), path.subList(1, path.size()));
+      }
+    }
+    List<String> holders = new ArrayList<>(List.of(holderOfChain(dot)));
+    openCalls().forEach(open -> holders.add(holderOfChain(open)));
+    return holders.stream()
+        .map(holder -> known.fields(holder, path))
+        .filter(fields -> !fields.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  /** The cell or variable that starts the chain of calls which ends before a token. */
+  private String holderOfChain(int end) {
     int depth = 0;
     int first = end;
     for (int i = end - 1; i >= 0; i--) {
@@ -184,6 +252,6 @@ public final class Completion {
       depth += is(i, Token.Kind.CLOSE) ? 1 : is(i, Token.Kind.OPEN) ? -1 : 0;
       first = i;
     }
-    return known.fields(textAt(first));
+    return textAt(first);
   }
 }

@@ -27,6 +27,15 @@ public final class Preferences {
     change(entries -> entries.setProperty("theme", dark ? "dark" : "light"));
   }
 
+  /** Whether the tree of files and data sources is in view. */
+  public boolean showsData() {
+    return !SafeFiles.load(file).getProperty("data", "").equals("hidden");
+  }
+
+  public void setShowsData(boolean shown) {
+    change(entries -> entries.setProperty("data", shown ? "shown" : "hidden"));
+  }
+
   /** The latest first; only those that still exist. */
   public List<Path> recentFiles() {
     Properties entries = SafeFiles.load(file);

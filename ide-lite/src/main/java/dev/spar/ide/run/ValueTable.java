@@ -3,11 +3,13 @@ package dev.spar.ide.run;
 import dev.spar.api.Fields;
 import dev.spar.api.Members;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sequence or record as rows and columns. It copies nothing: a cell is read when it is shown. */
@@ -28,7 +30,15 @@ public final class ValueTable {
 
   private final Layout layout;
 
+  /** The positions of the members that are shown, or null for all in their order. */
+  private final int @Nullable [] shown;
+
   private ValueTable(List<?> members, List<String> columns, Layout layout) {
+    this(members, columns, layout, null);
+  }
+
+  private ValueTable(List<?> members, List<String> columns, Layout layout, int @Nullable [] shown) {
+    this.shown = shown;
     this.members = members;
     this.columns = columns;
     this.layout = layout;
@@ -100,8 +110,54 @@ public final class ValueTable {
     return inner == null ? List.of() : names(inner);
   }
 
+  /** The fields of what a path of fields leads to, as after {@code switch}. */
+  public static List<String> fieldsOf(@Nullable Object value, List<String> path) {
+    if (path.isEmpty()) {
+      return fieldsOf(value);
+    }
+    return records(value, 2)
+        .limit(SAMPLE)
+        .<@Nullable Object>map(record -> record.get(path.get(0)))
+        .filter(ValueText::isNested)
+        .findFirst()
+        .map(inner -> fieldsOf(inner, path.subList(1, path.size())))
+        .orElse(List.of());
+  }
+
+  private static Stream<Map<?, ?>> records(@Nullable Object value, int depth) {
+    if (value instanceof List<?> members && depth > 0) {
+      return members.stream().limit(SAMPLE).flatMap(member -> records(member, depth - 1));
+    }
+    return value instanceof Map<?, ?> record ? Stream.of(record) : Stream.empty();
+  }
+
+  /** These rows, in this order. */
+  ValueTable only(int[] rows) {
+    return new ValueTable(
+        members, columns, layout, Arrays.stream(rows).map(this::position).toArray());
+  }
+
+  /** Where a row's member stands in the value, from 0. */
+  public int position(int row) {
+    return shown == null || row >= shown.length ? row : shown[row];
+  }
+
   public int rows() {
-    return members.size();
+    return shown == null ? members.size() : shown.length;
+  }
+
+  /** The type of a column's first rows, nulls aside. */
+  public String type(int column) {
+    List<Object> values =
+        IntStream.range(0, Math.min(rows(), SAMPLE))
+            .mapToObj(row -> at(row, column))
+            .filter(value -> value != null && !(layout == Layout.POSITIONS && value.equals("")))
+            .toList();
+    List<String> types = values.stream().map(ValueText::type).distinct().toList();
+    if (types.size() < 2) {
+      return types.isEmpty() ? "null" : types.get(0);
+    }
+    return values.stream().allMatch(Number.class::isInstance) ? "number" : "mixed";
   }
 
   public List<String> columns() {
@@ -110,7 +166,7 @@ public final class ValueTable {
 
   /** A member unlike the sampled ones shows whole in the first column, not under wrong names. */
   public @Nullable Object at(int row, int column) {
-    Object member = row < members.size() ? members.get(row) : null;
+    Object member = position(row) < members.size() ? members.get(position(row)) : null;
     if (layout == Layout.WHOLE_MEMBER || member == null) {
       return member;
     } else if (layout == Layout.POSITIONS
@@ -139,6 +195,6 @@ public final class ValueTable {
     if (layout == Layout.NAME_AND_VALUE) {
       return String.valueOf(at(row, 0));
     }
-    return (row + 1) + (layout == Layout.WHOLE_MEMBER ? "" : " · " + columns.get(column));
+    return (position(row) + 1) + (layout == Layout.WHOLE_MEMBER ? "" : " · " + columns.get(column));
   }
 }

@@ -76,6 +76,16 @@ public final class ValueText {
     } else if (value instanceof Map<?, ?> fields) {
       return "record, " + count(fields.size(), "field");
     }
+    return type(value);
+  }
+
+  /** The name of its type. */
+  static String type(@Nullable Object value) {
+    if (value instanceof List<?>) {
+      return value instanceof Members view && view.isTable() ? "table" : "sequence";
+    } else if (value instanceof Map<?, ?>) {
+      return "record";
+    }
     return switch (value == null ? "" : value.getClass().getSimpleName()) {
       case "Integer" -> "int";
       case "Long" -> "long";
@@ -85,7 +95,7 @@ public final class ValueText {
       case "Boolean" -> "boolean";
       case "LocalDate" -> "date";
       case "LocalTime" -> "time";
-      case "LocalDateTime" -> "datetime";
+      case "LocalDateTime", "ZonedDateTime" -> "datetime";
       case "byte[]" -> "blob";
       case "Rows" -> "cursor";
       default -> "";

@@ -213,6 +213,7 @@ final class Commands {
             tab -> {
               SourcesDialog.edit(tab.panel.getRootPane(), engines);
               listTargets();
+              window.data.reload();
             });
     menu(
         "Run",
@@ -246,7 +247,16 @@ final class Commands {
   private void addViewMenu() {
     JCheckBoxMenuItem dark = new JCheckBoxMenuItem("Dark theme", preferences.isDark());
     dark.addActionListener(event -> window.setDark(dark.isSelected()));
-    menu("View", group(command("Functions", "F1", tab -> window.showFunctions()))).add(dark);
+    JCheckBoxMenuItem data =
+        new JCheckBoxMenuItem("Files and data sources", preferences.showsData());
+    data.addActionListener(
+        event -> {
+          preferences.setShowsData(data.isSelected());
+          window.showData(data.isSelected());
+        });
+    JMenu view = menu("View", group(command("Functions", "F1", tab -> window.showFunctions())));
+    view.add(data);
+    view.add(dark);
   }
 
   private JButton tool(Action action, @Nullable Glyph glyph) {

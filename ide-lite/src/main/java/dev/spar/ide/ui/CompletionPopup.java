@@ -156,7 +156,9 @@ final class CompletionPopup {
     }
     field.select(chosen.start(), field.getCaretPosition());
     field.replaceSelection(chosen.text());
-    EventQueue.invokeLater(this::hide);
+    if (!chosen.text().endsWith("/")) { // After a folder, what it holds is proposed.
+      EventQueue.invokeLater(this::hide);
+    }
     return true;
   }
 

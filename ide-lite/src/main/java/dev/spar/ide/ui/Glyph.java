@@ -19,7 +19,12 @@ enum Glyph implements Icon {
   STEP(Theme.ACCENT),
   PAUSE(Theme.WARNING),
   STOP(Theme.ERROR),
-  BREAKPOINT(Theme.ERROR);
+  BREAKPOINT(Theme.ERROR),
+  FOLDER(Theme.FAINT),
+  FILE(Theme.FAINT),
+  SCRIPT(Theme.KEYWORD),
+  TABLE(Theme.GO),
+  DATABASE(Theme.ACCENT);
 
   private final Theme ink;
 
@@ -47,7 +52,9 @@ enum Glyph implements Icon {
     g.translate(x, y);
     UIScale.scaleGraphics(g);
     g.setColor(owner.isEnabled() ? ink.color() : ColorFunctions.fade(Theme.FAINT.color(), 0.45f));
-    g.setStroke(new BasicStroke(1.6f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+    g.setStroke(
+        new BasicStroke(
+            compareTo(FOLDER) < 0 ? 1.6f : 1.1f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
     switch (this) {
       case RUN -> g.fill(FlatUIUtils.createPath(3.5, 2, 14, 8, 3.5, 14));
       case RUN_TO -> {
@@ -69,6 +76,24 @@ enum Glyph implements Icon {
       }
       case STOP -> g.fillRoundRect(3, 3, 10, 10, 3, 3);
       case BREAKPOINT -> g.fillOval(4, 4, 9, 9);
+      case FOLDER -> g.draw(FlatUIUtils.createPath(1, 3, 6, 3, 8, 5, 14, 5, 14, 13, 1, 13));
+      case FILE -> g.draw(FlatUIUtils.createPath(3, 2, 9, 2, 12, 5, 12, 14, 3, 14));
+      case SCRIPT -> {
+        g.drawRoundRect(2, 2, 11, 11, 3, 3);
+        g.drawLine(5, 6, 10, 6);
+        g.drawLine(5, 9, 10, 9);
+      }
+      case TABLE -> {
+        g.drawRoundRect(2, 2, 11, 11, 3, 3);
+        g.drawLine(2, 6, 13, 6);
+        g.drawLine(6, 2, 6, 13);
+      }
+      case DATABASE -> {
+        g.drawOval(2, 2, 11, 4);
+        g.drawArc(2, 10, 11, 4, 180, 180);
+        g.drawLine(2, 4, 2, 12);
+        g.drawLine(13, 4, 13, 12);
+      }
     }
     g.dispose();
   }

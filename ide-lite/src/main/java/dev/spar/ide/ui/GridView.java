@@ -63,12 +63,16 @@ final class GridView {
           setIntercellSpacing(new Dimension(0, 1));
         }
       };
-  final JScrollPane pane = RowHeader.around(table);
+  final JScrollPane pane = RowHeader.around(table, row -> row, table::getRowCount);
 
   /** The columns whose width the user has chosen. */
   private final Set<Integer> sized = new HashSet<>();
 
   GridView(Document document, CellPainter painter) {
+    Widgets.onClick(
+        table.getTableHeader(),
+        1,
+        point -> RowHeader.selectColumn(table, table.columnAtPoint(point)));
     this.document = document;
     table.setName("grid");
     table.getAccessibleContext().setAccessibleName("Script");

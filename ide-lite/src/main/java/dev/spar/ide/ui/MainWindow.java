@@ -41,9 +41,11 @@ import javax.swing.JFileChooser;
 import javax.swing.JFrame;
 import javax.swing.JLabel;
 import javax.swing.JProgressBar;
+import javax.swing.JSplitPane;
 import javax.swing.JTabbedPane;
 import javax.swing.SwingUtilities;
 import javax.swing.Timer;
+import javax.swing.UIManager;
 import javax.swing.WindowConstants;
 import javax.swing.filechooser.FileNameExtensionFilter;
 import org.jspecify.annotations.Nullable;
@@ -51,15 +53,18 @@ import org.jspecify.annotations.Nullable;
 /** The console's window: a tab for each script, and the opening and closing of them. */
 public final class MainWindow {
   private static final int TICK_MILLIS = 120;
+  private static final int DATA_WIDTH = 200;
 
   final JFrame frame;
   final Saving saving;
+  final DataTree data;
   private final Engines engines;
   private final Preferences preferences;
   private final Path folder;
   private final List<ScriptTab> scripts = new CopyOnWriteArrayList<>();
   private final List<Debugger> closing = new CopyOnWriteArrayList<>();
   private final JTabbedPane tabs;
+  private final JSplitPane sides;
   private final JLabel status;
   private final JButton place;
   private final JProgressBar progress;
@@ -83,6 +88,8 @@ public final class MainWindow {
     status = Widgets.plain(new JLabel());
     place = Widgets.button("", this::chooseHome);
     progress = new JProgressBar();
+    data = new DataTree(engines, this::open, formula -> tab().add(formula));
+    sides = Widgets.split(JSplitPane.HORIZONTAL_SPLIT, data.panel, tabs, 0);
     commands = new Commands(this, engines, preferences);
     layOut();
   }
@@ -105,7 +112,8 @@ public final class MainWindow {
         FlatClientProperties.STYLE, "foreground: $Label.disabledForeground; margin: 1,6,1,6");
     progress.setMaximumSize(new Dimension(px(90), px(4)));
     frame.add(commands.toolbar, BorderLayout.NORTH);
-    frame.add(tabs);
+    frame.add(sides);
+    showData(preferences.showsData());
     frame.add(
         Widgets.padded(
             Widgets.toolbar(
@@ -131,7 +139,7 @@ public final class MainWindow {
       Desktop.getDesktop().setQuitStrategy(QuitStrategy.CLOSE_ALL_WINDOWS);
     }
     Rectangle screen = GraphicsEnvironment.getLocalGraphicsEnvironment().getMaximumWindowBounds();
-    frame.setSize(Math.min(px(1360), screen.width), Math.min(px(780), screen.height));
+    frame.setSize(Math.min(px(1520), screen.width), Math.min(px(780), screen.height));
     frame.setLocationRelativeTo(null);
   }
 
@@ -257,6 +265,7 @@ public final class MainWindow {
     chooser.setDialogTitle("Where relative paths start");
     if (chooser.showDialog(frame, "Choose") == JFileChooser.APPROVE_OPTION) {
       engines.setHome(chooser.getSelectedFile().toPath());
+      data.reload();
       refresh();
     }
   }
@@ -342,6 +351,12 @@ public final class MainWindow {
     Theme.install(dark);
     SwingUtilities.updateComponentTreeUI(commands.gridMenu());
     scripts.forEach(ScriptTab::themeChanged);
+  }
+
+  void showData(boolean shown) {
+    data.panel.setVisible(shown);
+    sides.setDividerSize(shown ? px(UIManager.getInt("SplitPane.dividerSize")) : 0);
+    sides.setDividerLocation(shown ? px(DATA_WIDTH) : 0);
   }
 
   void showFunctions() {

@@ -11,6 +11,8 @@ import java.awt.event.ComponentEvent;
 import java.awt.event.MouseAdapter;
 import java.awt.event.MouseEvent;
 import java.util.Map;
+import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
 import javax.swing.JPanel;
 import javax.swing.JScrollPane;
 import javax.swing.JTable;
@@ -21,8 +23,12 @@ import javax.swing.ScrollPaneConstants;
 @SuppressWarnings("serial")
 final class RowHeader extends JPanel {
   private final JTable table;
+  private final IntUnaryOperator positions;
+  private final IntSupplier highest;
 
-  private RowHeader(JTable table) {
+  private RowHeader(JTable table, IntUnaryOperator positions, IntSupplier highest) {
+    this.positions = positions;
+    this.highest = highest;
     this.table = table;
     MouseAdapter selector =
         new MouseAdapter() {
@@ -54,8 +60,13 @@ final class RowHeader extends JPanel {
         });
   }
 
-  /** A table of separately selectable cells, with its headers. */
-  static JScrollPane around(JTable table) {
+  /**
+   * A table of separately selectable cells, with its headers.
+   *
+   * @param positions gives the position, from 0, by which a row is numbered
+   * @param highest gives the highest number that a row can have
+   */
+  static JScrollPane around(JTable table, IntUnaryOperator positions, IntSupplier highest) {
     table.setAutoResizeMode(JTable.AUTO_RESIZE_OFF);
     table.setCellSelectionEnabled(true);
     table.setFillsViewportHeight(true);
@@ -71,20 +82,17 @@ final class RowHeader extends JPanel {
             "selectLastColumn")
         .forEach((key, action) -> table.getInputMap().put(KeyStroke.getKeyStroke(key), action));
     JScrollPane pane = Widgets.scrolled(table);
-    pane.setRowHeaderView(new RowHeader(table));
-    Widgets.onClick(
-        table.getTableHeader(),
-        1,
-        point -> {
-          int column = table.columnAtPoint(point);
-          if (column >= 0 && table.getRowCount() > 0) {
-            table.setColumnSelectionInterval(column, column);
-            table.setRowSelectionInterval(table.getRowCount() - 1, 0);
-            table.requestFocusInWindow();
-          }
-        });
+    pane.setRowHeaderView(new RowHeader(table, positions, highest));
     pane.setCorner(ScrollPaneConstants.UPPER_LEFT_CORNER, new JPanel());
     return pane;
+  }
+
+  static void selectColumn(JTable table, int column) {
+    if (column >= 0 && table.getRowCount() > 0) {
+      table.setColumnSelectionInterval(column, column);
+      table.setRowSelectionInterval(table.getRowCount() - 1, 0);
+      table.requestFocusInWindow();
+    }
   }
 
   private void select(MouseEvent event, boolean extend) {
@@ -99,7 +107,8 @@ final class RowHeader extends JPanel {
 
   @Override
   public Dimension getPreferredSize() {
-    int digits = Math.max(2, String.valueOf(table.getRowCount()).length());
+    int last = highest.getAsInt();
+    int digits = Math.max(2, String.valueOf(last).length());
     int width = digits * getFontMetrics(table.getFont()).charWidth('0') + Widgets.px(18);
     return new Dimension(width, table.getHeight());
   }
@@ -114,7 +123,7 @@ final class RowHeader extends JPanel {
     for (int row = clip.y / height;
         row < table.getRowCount() && row * height < clip.y + clip.height;
         row++) {
-      String number = String.valueOf(row + 1);
+      String number = String.valueOf(positions.applyAsInt(row) + 1);
       g.setColor((table.isRowSelected(row) ? Theme.ACCENT : Theme.FAINT).color());
       FlatUIUtils.drawString(
           this,

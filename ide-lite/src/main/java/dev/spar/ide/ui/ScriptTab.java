@@ -23,6 +23,7 @@ import dev.spar.parser.Cell;
 import dev.spar.parser.ScriptFormatException;
 import java.awt.BorderLayout;
 import java.awt.EventQueue;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -56,6 +57,10 @@ final class ScriptTab implements Debugger.Listener {
   private final ValuePane value;
   private @Nullable Address shownCell;
   private @Nullable CellId shownId;
+
+  /** The cell whose value a run put in the pane, until the user turns to another. */
+  private @Nullable CellId reached;
+
   private String outcome = "";
   private long startedAt;
   private long ranUntilPause;
@@ -94,10 +99,11 @@ final class ScriptTab implements Debugger.Listener {
             JSplitPane.HORIZONTAL_SPLIT,
             Widgets.split(JSplitPane.VERTICAL_SPLIT, editor, messages, 0.77),
             value.panel,
-            0.6);
+            0.56);
 
     document.onChange(this::edited);
     grid.onSelection(this::selected);
+    Widgets.onClick(grid.table, 1, point -> selected());
     showValue();
   }
 
@@ -110,14 +116,36 @@ final class ScriptTab implements Debugger.Listener {
   private void edited() {
     grid.refresh();
     formula.refresh();
-    if (!Objects.equals(shownId, document.sheet().id(grid.cell()))) {
+    if (!Objects.equals(shownId, document.sheet().id(inspected()))) {
       showValue();
     }
 
     changed.run();
   }
 
+  private Address inspected() {
+    return Objects.requireNonNullElse(document.sheet().address(reached), grid.cell());
+  }
+
+  /** Shows a cell and its value. The selection stays, since it is where the user will type next. */
+  private void point(@Nullable CellId cell) {
+    reached = cell;
+    grid.reveal(document.sheet().address(cell));
+  }
+
+  /** Puts a formula into the selected cell if that is blank, and else below the script. */
+  void add(String text) {
+    formula.commit();
+    Sheet sheet = document.sheet();
+    int lastRow = sheet.filled().stream().mapToInt(Address::row).max().orElse(0);
+    Address cell = sheet.text(grid.cell()).isEmpty() ? grid.cell() : new Address(lastRow + 1, 1);
+    document.edit(cell, old -> old.with(cell, text));
+    grid.select(cell);
+    grid.table.requestFocusInWindow();
+  }
+
   private void selected() {
+    reached = null;
     formula.refresh();
     // The row and the column change one after the other, and the cell between is not wanted.
     EventQueue.invokeLater(
@@ -130,6 +158,7 @@ final class ScriptTab implements Debugger.Listener {
 
   private void goTo(Sheet.CellId cell) {
     grid.select(document.sheet().address(cell));
+    selected();
     grid.table.requestFocusInWindow();
   }
 
@@ -145,7 +174,7 @@ final class ScriptTab implements Debugger.Listener {
   }
 
   private void showValue() {
-    Address cell = grid.cell();
+    Address cell = inspected();
     Sheet sheet = document.sheet();
     Cell.Kind kind = sheet.kind(cell);
     shownCell = cell;
@@ -188,6 +217,7 @@ final class ScriptTab implements Debugger.Listener {
       output.clear();
     }
     marks.clearFailure();
+    reached = null;
     startedAt =
         System.nanoTime() - (fromStart && debugger.state() == State.PAUSED ? ranUntilPause : 0);
     command.accept(document.sheet());
@@ -197,10 +227,7 @@ final class ScriptTab implements Debugger.Listener {
   public void stateChanged() {
     if (debugger.state() == State.PAUSED) {
       ranUntilPause = System.nanoTime() - startedAt;
-      grid.select(
-          document
-              .sheet()
-              .address(debugger.finished() != null ? debugger.finished() : debugger.current()));
+      point(debugger.finished() != null ? debugger.finished() : debugger.current());
       grid.reveal(document.sheet().address(debugger.current()));
     }
     refreshRun();
@@ -225,7 +252,7 @@ final class ScriptTab implements Debugger.Listener {
       }
       showFailure(String.valueOf(failure.getMessage()), cell == null ? null : ran.id(cell));
     } else if (!stopped) {
-      grid.select(document.sheet().address(debugger.resultCell()));
+      point(debugger.resultCell());
     }
     refreshRun();
   }
@@ -233,7 +260,7 @@ final class ScriptTab implements Debugger.Listener {
   private void showFailure(String message, @Nullable CellId cell) {
     output.add(message, Theme.ERROR, cell);
     messages.setSelectedComponent(output.pane);
-    grid.select(document.sheet().address(cell));
+    point(cell);
   }
 
   private void refreshRun() {
@@ -364,13 +391,18 @@ final class ScriptTab implements Debugger.Listener {
 
   private final class KnownNames implements Completion.Known {
     @Override
-    public List<String> fields(String holder) {
+    public List<String> fields(String holder, List<String> path) {
       Address cell = Address.parse(holder);
       Object held =
           cell == null
               ? debugger.variables().get(holder)
               : debugger.value(document.sheet().id(cell));
-      return held instanceof Rows ? value.previewedFields(holder) : ValueTable.fieldsOf(held);
+      return ValueTable.fieldsOf(held instanceof Rows ? value.previewed(holder) : held, path);
+    }
+
+    @Override
+    public Path home() {
+      return engines.home();
     }
 
     @Override

@@ -48,7 +48,7 @@ final class ValuePane {
   private final ButtonGroup group = new ButtonGroup();
   private final ValueGrid grid = new ValueGrid(this::open);
   private final List<Level> levels = new ArrayList<>();
-  private final Map<Object, List<String>> previewedFields = new HashMap<>();
+  private final Map<String, List<?>> previewed = new HashMap<>();
   private final Debugger debugger;
   private final Supplier<Path> home;
   private final Consumer<String> exported;
@@ -95,9 +95,9 @@ final class ValuePane {
     setBody(note(note));
   }
 
-  /** The fields of a cursor that was previewed under this name. */
-  List<String> previewedFields(String name) {
-    return previewedFields.getOrDefault(name, List.of());
+  /** The first rows of a cursor that was previewed under this name. */
+  List<?> previewed(String name) {
+    return previewed.getOrDefault(name, List.of());
   }
 
   private void open(String name, @Nullable Object value) {
@@ -164,7 +164,7 @@ final class ValuePane {
         cursor,
         PREVIEW_ROWS,
         first -> {
-          previewedFields.put(name, first.fields());
+          previewed.put(name, first);
           if (request == shown && first.isEmpty()) {
             setBody(note("The cursor is at its end."));
           } else if (request == shown) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.spar.api.Spar;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ValueTableTest {
@@ -42,6 +44,55 @@ class ValueTableTest {
   void largeFloatsAreWrittenOut() {
     assertThat(ValueText.flat(12345678.25)).isEqualTo("12345678.25");
     assertThat(ValueText.flat(2e10)).isEqualTo("20000000000.0");
+  }
+
+  private static List<Integer> positions(Arrangement arrangement, ValueTable table) {
+    ValueTable shown = arrangement.apply(table);
+    return IntStream.range(0, shown.rows()).mapToObj(shown::position).toList();
+  }
+
+  @Test
+  void rowsAreSortedWhateverTheyHold() {
+    ValueTable table = table("=[10,\"a\",null,9.5,10,9007199254740993,9007199254740992]");
+    Arrangement up = Arrangement.AS_IT_IS.toggled(0);
+    assertThat(positions(up, table)).containsExactly(2, 3, 0, 4, 6, 5, 1);
+    assertThat(positions(up.toggled(0), table)).containsExactly(1, 5, 6, 0, 4, 3, 2);
+    assertThat(positions(up.toggled(0).toggled(0), table)).isSorted();
+    assertThat(up.apply(table).pathTo(1, 0)).isEqualTo("4");
+    assertThat(table.type(0)).isEqualTo("mixed");
+  }
+
+  @Test
+  void rowsAreFilteredByTextOrByAComparison() {
+    ValueTable table =
+        table("=to(4).new(if(~>1,~*5):n,[\"Oak\",\"cloak\",\"7\",\"a>b\"](~):s,date(2024,1,~):d)");
+    Map.of(
+            "OAK", List.of(0, 1),
+            "n>=15", List.of(2, 3),
+            "n < 15", List.of(1),
+            "n=null", List.of(0),
+            "s==7", List.of(2),
+            "s!=\"Oak\"", List.of(1, 2, 3),
+            "d>2024-01-03", List.of(3),
+            "a>b", List.of(3))
+        .forEach(
+            (filter, rows) ->
+                assertThat(positions(Arrangement.AS_IT_IS.filtered(filter), table))
+                    .as(filter)
+                    .isEqualTo(rows));
+    assertThat(IntStream.range(0, 3).mapToObj(table::type))
+        .containsExactly("long", "string", "date");
+  }
+
+  @Test
+  void aSwitchedFieldLeadsToTheFieldsOfItsRecords() {
+    Object orders =
+        Spar.open()
+            .compile("=create(#id,city).record([2,\"x\"])\n=to(2).new(~:client).switch(client,A1)")
+            .call()
+            .value();
+    assertThat(ValueTable.fieldsOf(orders, List.of("client"))).containsExactly("id", "city");
+    assertThat(ValueTable.fieldsOf(orders, List.of("client", "city"))).isEmpty();
   }
 
   @Test

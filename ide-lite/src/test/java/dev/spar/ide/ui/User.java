@@ -32,7 +32,11 @@ import javax.swing.AbstractButton;
 import javax.swing.JLabel;
 import javax.swing.JTable;
 import javax.swing.JTextArea;
+import javax.swing.JTree;
 import javax.swing.KeyStroke;
+import javax.swing.text.Position;
+import javax.swing.tree.TreePath;
+import org.jspecify.annotations.Nullable;
 
 /** Works the real window with the mouse and the keyboard, and reads what it shows. */
 final class User implements AutoCloseable {
@@ -116,6 +120,13 @@ final class User implements AutoCloseable {
         read(() -> view.getCellRect(at(cell).row() - 1, at(cell).column() - 1, false)),
         clicks);
     until(table + " has the focus", () -> clicks > 1 || view.isFocusOwner());
+  }
+
+  void openInTree(String name) {
+    JTree tree = find(JTree.class, "data");
+    Supplier<@Nullable TreePath> path = () -> tree.getNextMatch(name, 0, Position.Bias.Forward);
+    until("the tree shows " + name, () -> path.get() != null);
+    click(tree, read(() -> tree.getPathBounds(path.get())), 2);
   }
 
   void click(Component part, Rectangle box, int clicks) {

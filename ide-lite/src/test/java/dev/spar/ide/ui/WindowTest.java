@@ -113,6 +113,41 @@ class WindowTest {
   }
 
   @Test
+  void runningLeavesTheSelectionWhereTheNextFormulaGoes() throws Exception {
+    try (User user = user(script)) {
+      user.clickCell("grid", "A4", 1);
+      user.press("F9");
+      user.sees("status", "Finished");
+      assertThat(user.text("text")).isEqualTo("3");
+      user.type("=A4+1");
+      user.press("ENTER");
+      assertThat(user.shown("grid", "A3")).isEqualTo("=A2.max(~.len())");
+      user.press("UP");
+      user.sees("hint", "reads itself");
+    }
+  }
+
+  @Test
+  void aFileFromTheTreeIsReadSortedAndFiltered() throws Exception {
+    try (User user = user()) {
+      user.openInTree("prices.csv");
+      assertThat(user.shown("grid", "A1")).isEqualTo("=T(\"prices.csv\")");
+      user.press("F9");
+      JTable values = user.find(JTable.class, "values");
+      user.click(
+          values.getTableHeader(), User.read(() -> values.getTableHeader().getHeaderRect(1)), 1);
+      user.until(
+          "the cheapest is first", () -> "3".equals(String.valueOf(values.getValueAt(0, 1))));
+      user.click("filter");
+      user.type("price>5");
+      user.sees("matches", "2 of 5");
+      assertThat(user.shown("values", "A2")).isEqualTo("2020-01-03");
+      user.openInTree("rise.spl");
+      user.until("it is open", () -> user.window.frame.getTitle().startsWith("rise.spl"));
+    }
+  }
+
+  @Test
   void parametersAndTheClipboardAreUndoableEdits() throws Exception {
     try (User user = user(script)) {
       user.click("Parameters…");
@@ -170,7 +205,7 @@ class WindowTest {
     try (User user = user(script)) {
       user.click("Data sources…");
       user.click("url");
-      user.type("jdbc:h2:mem:");
+      user.type("jdbc:h2:mem:;INIT=create table \"Unit list\" as select 5 n");
       user.click("Test connection");
       JTextArea verdict = user.find(JTextArea.class, "verdict");
       user.until("it connects", () -> verdict.getText().startsWith("Connected to H2"));
@@ -179,6 +214,11 @@ class WindowTest {
       user.press("F9");
       user.sees("status", "Finished");
       assertThat(user.text("text")).isEqualTo("42");
+      user.openInTree("db1");
+      user.openInTree("\"Unit list\"");
+      user.press("F9");
+      user.sees("summary", "cursor, 1 row");
+      assertThat(user.shown("values", "A1")).isEqualTo("5");
     }
   }
 

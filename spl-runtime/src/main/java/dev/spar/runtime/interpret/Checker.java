@@ -1,10 +1,10 @@
 package dev.spar.runtime.interpret;
 
-import dev.spar.core.expr.CellRef;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Assignment;
+import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
