@@ -7,7 +7,7 @@ select n, price::decimal(9,3)::int, price::decimal(9,3)::decimal(5,1), qty::text
 select n, ts::date::text, date_trunc('second', ts)::time::text, coalesce(qty, 0)::bool, case when qty > 1 then 1 else 0 end::text, abs(qty)::text, t.qty::text from tick.csv t
 select sum(qty)::text, count(*) filter (where qty > 1)::text, max(n)::double from tick.csv
 select n, row_number() over (order by n)::text from tick.csv
-select try_cast(sym as date), try_cast('2024-03-05' as date)::text, try_cast(sym as int) from tick.csv
+select try_cast(sym as date), try_cast('2024-03-05' as date)::text, try_cast(sym as int), try_cast(price + 0.1 as int), try_cast(price * 1e30 as int) from tick.csv
 -- Microseconds and instants
 select timestamp '2024-02-29 13:05:09.000001', '2024-02-29T13:05:09.000001'::timestamp, timestamp '2024-02-29', (time '10:11:12.000013')::text
 select timestamptz '2024-02-29 13:05:09.000001+05:30', timestamp with time zone '2024-07-01 00:00:00', '2024-07-01 00:00:00Z'::timestamptz
@@ -23,6 +23,7 @@ select n, (ts - timestamp '2024-03-29 00:00:00')::text from tick.csv where extra
 select now() > timestamptz '2020-01-01', now() = current_timestamp, current_date = today(), now()::date = current_date
 select min(moment), max(ts), count(distinct moment) from (select ts, moment from tick.csv except all select ts, moment from tick.csv where qty > 2)
 -- Dates
+select n, ts + '90 minutes'::interval, ts + interval '1 month 2 days', ts - interval '1 year 1 day 3 hours', dayname(ts), monthname(ts) from tick.csv where n < 9
 select id, day - date '2020-01-01', (day + 45)::text, (day - 1)::text, (1 + day)::text, day + interval '90' minute from emp.csv
 select day - date '2020-01-01', count(*) from emp.csv group by day - date '2020-01-01'
 select n, date_trunc('hour', ts), date_trunc('day', moment), date_trunc('week', ts), date_trunc('quarter', ts), date_trunc('month', moment), date_trunc('second', ts) from tick.csv
@@ -77,6 +78,14 @@ select l['sku']::text, sum(l['n']::int) from post.json, unnest(lines) u(l) group
 select id, upper(tag), cardinality(tags) from post.json, unnest(tags) u(tag) ==> select id, upper(tag), len(tags) from post.json, unnest(tags) u(tag)
 select id, x from post.json p, lateral (select tag || '!' as x from unnest(p.tags) u(tag) where tag > 'a') s
 select unnest(array[1, 2, 3]), unnest(array['a', 'b'])
+select id from post.json p where exists (select 1 from unnest(p.tags) u(tag) where tag = 'a')
+select id, (select count(*) from unnest(p.tags) u(tag)) from post.json p
+select id, (select sum(l['n']::int) from unnest(p.lines) u(l)) from post.json p where 'a' in (select tag from unnest(p.tags) u(tag))
+-- Nested values as keys
+select id, (select count(*) from emp.csv e where e.id <= p.lines[1]['n']::int) from post.json p
+select count(*) from (select lines from post.json union select lines from post.json)
+select count(*) from (select lines[1] from post.json except select lines[1] from post.json where id > 5)
+select l['sku']::text, n from (select l, count(*) n from (select unnest(lines) l from post.json union all select lines[1] from post.json) group by rollup (l))
 -- Grouping sets and set operations
 select sym, qty, grouping(sym, qty), count(*), count(distinct price), sum(price), median(price), max(sym) from tick.csv group by cube (sym, qty)
 select sym, count(*), grouping(sym) from tick.csv where n > 999 group by rollup (sym)
@@ -97,12 +106,16 @@ select sym, string_agg(n::text, '-' order by price desc, n), string_agg(distinct
 select sym, arg_max(qty, n), min_by(price, n), bit_and(n), bit_or(qty), bit_xor(n), bool_or(qty > 5), arg_min(n, n) filter (where price > 10) from tick.csv group by sym
 select mode() within group (order by sym), mode(sym) from tick.csv
 select string_agg(sym, ','), array_agg(n)[1], corr(n, qty), sum(distinct n), quantile_cont(n, 0.5), bit_or(n) from tick.csv where n > 999
+select sym, first(qty), last(qty), first(n) filter (where qty > 4), last(n) filter (where qty > 4) from tick.csv group by sym order by sym nulls first
+select json_arrayagg(qty), json_objectagg(n::text: sym) from tick.csv where n < 4 ==> select to_json(list(qty) filter (where qty is not null))::text, json_group_object(n, sym)::text from tick.csv where n < 4
 -- Windows
+select n, sum(qty) filter (where qty > 1) over (order by n), count(*) filter (where sym = 'A') over (partition by qty), median(price) filter (where n > 9) over (), first(sym) over (order by n rows 2 preceding) from tick.csv
 select n, median(price) over (partition by sym), median(qty) over (order by n), quantile_cont(price, 0.25) over (order by n rows between 3 preceding and 1 following), quantile_disc(qty, 0.9) over (order by n rows between 2 following and 4 following) from tick.csv
 select n, count_if(qty > 1) over (partition by sym order by n), string_agg(sym, '') over (order by n rows 2 preceding), bit_or(n) over (partition by sym), arg_max(n, n) over (partition by sym) from tick.csv ==> select n, count(*) filter (where qty > 1) over (partition by sym order by n), string_agg(sym, '') over (order by n rows 2 preceding), bit_or(n) over (partition by sym), arg_max(n, n) over (partition by sym) from tick.csv
 select n, corr(n, price) over (partition by sym), covar_pop(n, price) over (partition by sym), stddev(price) over (partition by sym), avg(qty) over (order by n rows 1 preceding), count(distinct qty) over (order by n rows between 3 preceding and 1 preceding) from tick.csv
 select n, count(*) over (order by ts range between interval '6 hours' preceding and current row), sum(qty) over (order by moment range interval '1' day preceding) from tick.csv
 -- Text
+select trim('  ' || name || ' '), ltrim(' ' || name || ' '), rtrim(' ' || name || ' '), trim(both 'Aam' from name), trim(leading 'B' from dept) from emp.csv
 select name, levenshtein(name, 'Cara'), jaro_winkler_similarity(name, 'Adam'), regexp_replace(name, '[aeiou]', '_', 'gi'), regexp_replace(name || name, '[aeiou]', '_', 'i') from emp.csv where id < 7
 select dept, upper(dept), substring(dept from 2 for 2), substr(dept, 4), left(dept, 2), right(dept, 9), replace(dept, 'a', 'aa'), position('a' in dept), strpos(dept, 'l'), starts_with(dept, 'L'), ends_with(dept, 's'), length(dept), dept || '!', concat(dept, id) from emp.csv
 -- Inputs that ascend by their keys, which are merged where they count as large

@@ -75,6 +75,8 @@ class SqlOnFilesTest {
           $select a.id from t.csv a join mixed.csv m on a.id=m.code => [{id=1}]
           $select isoweek(day) as w, WORKDAY(day,1) as d from t.csv => [{w=1, d=2024-01-08}, {w=5, d=2024-02-02}, {w=null, d=null}]
           $select x from unnest(json('[4,5]')) as x => [{x=4}, {x=5}]
+          $select try_cast('1.25' as decimal) as d, try_cast('x' as decimal) as e => [{d=1.25, e=null}]
+          $select fusion(c) f, intersection(c) i from (select collect(id) c from t.csv union all select collect(id) from t.csv where id>2) => [{f=[1, 2, 3, 3], i=[3]}]
           """)
   void gives(String script, String expected) {
     assertThat(run(script)).isEqualTo(expected);
@@ -126,7 +128,8 @@ class SqlOnFilesTest {
     int rows = Thresholds.TEXT_MORSEL_BYTES / 2;
     Files.writeString(
         folder.resolve("late.csv"), "n,code,rare\n" + "1,1,\n".repeat(rows) + "0.25,x,3\n");
-    assertThat(run("$select sum(abs(n)) as n, max(code) as code, sum(rare) as rare from late.csv"))
+    assertThat(
+            run("$select sum(abs(n)) as n, max(code||'') as code, sum(rare) as rare from late.csv"))
         .isEqualTo("[{n=" + rows + ".25, code=x, rare=3}]");
     assertThat(run("$select n from late.csv where cast(n as bigint)=0")).isEqualTo("[{n=0.25}]");
   }

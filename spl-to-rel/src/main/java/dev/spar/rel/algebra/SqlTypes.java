@@ -204,6 +204,11 @@ public final class SqlTypes {
       return isMonths(type)
           ? span.longValue()
           : Math.multiplyExact(span.longValue(), Temporals.MILLISECOND);
+    } else if (isAnyDecimal(type)
+        && value instanceof BigDecimal padded
+        && padded.scale() == DECIMAL_SCALE) {
+      BigDecimal digits = padded.stripTrailingZeros();
+      return digits.setScale(Math.max(0, digits.scale()));
     } else if (value instanceof Number number) {
       return switch (type.getSqlTypeName()) {
         case DATE -> Temporals.date(number.longValue() * Temporals.DAY);
@@ -243,11 +248,6 @@ public final class SqlTypes {
           String.valueOf(literal.getValueAs(TimestampString.class)).replace(' ', 'T'));
     } else if (literal.getTypeName() == SqlTypeName.TIME) {
       return LocalTime.parse(String.valueOf(literal.getValueAs(TimeString.class)));
-    } else if (isAnyDecimal(type)
-        && literal.getValue() instanceof BigDecimal padded
-        && padded.scale() == DECIMAL_SCALE) {
-      BigDecimal digits = padded.stripTrailingZeros();
-      return digits.setScale(Math.max(0, digits.scale()));
     }
     Class<?> held =
         switch (type.getSqlTypeName()) {

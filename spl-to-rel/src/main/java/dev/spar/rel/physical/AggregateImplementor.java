@@ -7,6 +7,7 @@ import dev.spar.core.aggregate.First;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Constant;
@@ -37,7 +38,9 @@ import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -61,7 +64,7 @@ final class AggregateImplementor {
     rex = implementor.environment.rex;
   }
 
-  static Step groups(List<NamedExpr> keys, List<NamedAggregate> values) {
+  private static Step groups(List<NamedExpr> keys, List<NamedAggregate> values) {
     Groups groups =
         new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
     return keys.isEmpty() ? groups : new SpillingGroups(groups);
@@ -90,7 +93,7 @@ final class AggregateImplementor {
       List<NamedExpr> keys = new ArrayList<>();
       List<RexNode> columns = new ArrayList<>();
       for (int key : aggregate.getGroupSet()) {
-        keys.add(new NamedExpr(translator.column(key), FieldName.of(names.get(keys.size()))));
+        addKey(translator, column(key), names.get(keys.size()), keys, values);
         columns.add(column(key));
       }
       plan =
@@ -127,6 +130,7 @@ final class AggregateImplementor {
       String field =
           SqlValidatorUtil.uniquify(
               "key " + (keys.size() + 1), taken, SqlValidatorUtil.EXPR_SUGGESTER);
+      RelDataType type = SqlTypes.of(Type.LONG.bit(), rex.getTypeFactory());
       if (column < aggregate.getGroupCount()) {
         int key = aggregate.getGroupSet().nth(column);
         added.add(
@@ -134,6 +138,7 @@ final class AggregateImplementor {
                 field,
                 input.fields().get(key),
                 sets.stream().<Object>map(set -> set.get(key)).toList()));
+        type = column(key).getType();
       } else if (column == names.size()) {
         // The number of the set tells a key that it lacks from one that is null.
         added.add(
@@ -155,12 +160,31 @@ final class AggregateImplementor {
               ? names.get(column)
               : SqlValidatorUtil.uniquify(
                   "grouping set", new HashSet<>(names), SqlValidatorUtil.EXPR_SUGGESTER);
-      keys.add(
-          new NamedExpr(implementor.environment.inLoop(Exprs.field(field)), FieldName.of(name)));
+      addKey(
+          new RexTranslator(implementor.environment, List.of(field)),
+          new RexInputRef(0, type),
+          name,
+          keys,
+          values);
     }
     return implementor.then(
         implementor.then(input.plan(), new Expand(Shape.of(read), added, sets.size())),
         groups(keys, values));
+  }
+
+  /** A nested value is grouped by its contents, and the first of each group stands for it. */
+  private void addKey(
+      RexTranslator translator,
+      RexNode value,
+      String name,
+      List<NamedExpr> keys,
+      List<NamedAggregate> values) {
+    boolean nested = RexTranslator.mayBeNested(value.getType());
+    keys.add(
+        new NamedExpr(translator.key(value), FieldName.of(nested ? "contents of " + name : name)));
+    if (nested) {
+      values.add(new NamedAggregate(bare(new First(translator.member(value))), FieldName.of(name)));
+    }
   }
 
   private static boolean isGrouping(AggregateCall call) {

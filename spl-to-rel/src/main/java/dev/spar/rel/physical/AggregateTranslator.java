@@ -15,7 +15,9 @@ import dev.spar.core.aggregate.Percentile;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.aggregate.Top;
 import dev.spar.core.aggregate.Variance;
+import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.loop.MemberExpr;
@@ -23,12 +25,16 @@ import dev.spar.core.sort.SortKey;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import dev.spar.core.window.WindowCall.Summary;
+import dev.spar.rel.algebra.SqlTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -36,10 +42,12 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.runtime.JsonFunctions;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -111,6 +119,37 @@ final class AggregateTranslator {
               AS_IS);
       case "ARRAY_AGG", "COLLECT" ->
           new Summary(values(order, ignoresNulls || kind == SqlKind.COLLECT), AS_IS);
+      case "$FIRST", "$LAST" -> {
+        MemberExpr any = translator.member(rex.makeLiteral(true));
+        Top one =
+            new Top(
+                name.equals("$FIRST") ? 1 : -1,
+                List.of(any),
+                translator.member(arguments.get(0)),
+                Top.Ties.CUT,
+                true,
+                false);
+        yield new Summary(
+            filter == null && order.isEmpty()
+                ? one
+                : new Arranged(
+                    one, filter == null ? null : translator.condition(filter), List.of(), order),
+            AS_IS);
+      }
+      case "FUSION", "INTERSECTION" ->
+          finished(
+              values(List.of(), true),
+              sets ->
+                  sets.stream()
+                      .map(Seq.class::cast)
+                      .reduce(kind == SqlKind.FUSION ? Multisets::concat : Multisets::common)
+                      .orElseThrow());
+      case "JSON_ARRAYAGG" ->
+          finished(
+              values(order, function.getName().contains("ABSENT")),
+              items ->
+                  JsonFunctions.jsonize(items.stream().map(AggregateTranslator::forJson).toList()));
+      case "JSON_OBJECTAGG" -> jsonObject(function.getName().contains("ABSENT"));
       case "LISTAGG", "STRING_AGG" -> joined(order);
       case "BIT_AND" -> bits((a, b) -> a & b);
       case "BIT_OR" -> bits((a, b) -> a | b);
@@ -161,7 +200,8 @@ final class AggregateTranslator {
 
   private Summary count() {
     if (distinct && arguments.size() == 1) {
-      return new Summary(new CountDistinct(value(), false, true), AS_IS);
+      return new Summary(
+          new CountDistinct(translator.key(where(filter, arguments.get(0))), false, true), AS_IS);
     }
     // SPL's count passes over false.
     boolean direct = arguments.size() == 1 && !SqlTypeUtil.isBoolean(arguments.get(0).getType());
@@ -173,8 +213,7 @@ final class AggregateTranslator {
                     where(present(arguments.size()), rex.makeExactLiteral(BigDecimal.ONE))));
     return distinct
         ? new Summary(
-            new Arranged(
-                count, null, arguments.stream().map(translator::member).toList(), List.of()),
+            new Arranged(count, null, arguments.stream().map(translator::key).toList(), List.of()),
             AggregateTranslator::orZero)
         : new Summary(count, AS_IS);
   }
@@ -196,35 +235,73 @@ final class AggregateTranslator {
     return new Arranged(
         new AllValues(value),
         wanted.isAlwaysTrue() ? null : translator.condition(wanted),
-        distinct ? List.of(value) : List.of(),
+        distinct ? List.of(translator.key(arguments.get(0))) : List.of(),
         order);
   }
 
   private Summary joined(List<SortKey> order) {
     String separator =
         arguments.size() < 2 ? "," : Objects.toString(constant(1, "the separator"), "");
-    return new Summary(
+    return finished(
         values(order, true),
+        texts -> texts.stream().map(Texts::exact).collect(Collectors.joining(separator)));
+  }
+
+  /**
+   * An aggregate that gives a sequence, and what makes the result of its members, if it has any.
+   */
+  private static Summary finished(Aggregate values, Function<List<Object>, Object> result) {
+    return new Summary(
+        values,
         all ->
-            all instanceof Seq texts
-                ? Arrays.stream(texts.column().toArray())
-                    .map(text -> Texts.exact(Objects.requireNonNull(text)))
-                    .collect(Collectors.joining(separator))
+            all instanceof Seq members
+                ? result.apply(Arrays.asList(members.column().toArray()))
                 : null);
   }
 
+  private Summary jsonObject(boolean withoutNulls) {
+    RelDataType any = SqlTypes.of(Type.OTHER.bit(), rex.getTypeFactory());
+    RexNode pair =
+        rex.makeCall(
+            rex.getTypeFactory().createArrayType(any, -1),
+            SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR,
+            arguments);
+    return finished(
+        new Arranged(
+            new AllValues(translator.member(pair)),
+            translator.condition(present(0)),
+            List.of(),
+            List.of()),
+        pairs -> {
+          Map<String, @Nullable Object> object = new LinkedHashMap<>();
+          for (Object each : pairs) {
+            Object key = ((Seq) each).get(0);
+            Object value = ((Seq) each).get(1);
+            if (key == null) {
+              throw SplException.badArgument("a key of a JSON object cannot be null");
+            } else if (value != null || !withoutNulls) {
+              object.put(Texts.exact(key), forJson(value));
+            }
+          }
+          return JsonFunctions.jsonize(object);
+        });
+  }
+
+  private static @Nullable Object forJson(@Nullable Object value) {
+    return value == null || value instanceof Number || value instanceof Boolean
+        ? value
+        : Texts.exact(value);
+  }
+
   private Summary bits(LongBinaryOperator operator) {
-    return new Summary(
+    return finished(
         values(List.of(), true),
-        all ->
-            all instanceof Seq numbers
-                ? Values.narrow(
-                    Arrays.stream(numbers.column().toArray())
-                        .mapToLong(
-                            bits -> SqlScalars.number(Objects.requireNonNull(bits)).longValue())
-                        .reduce(operator)
-                        .orElseThrow())
-                : null);
+        numbers ->
+            Values.narrow(
+                numbers.stream()
+                    .mapToLong(bits -> SqlScalars.number(bits).longValue())
+                    .reduce(operator)
+                    .orElseThrow()));
   }
 
   private @Nullable Object constant(int argument, String what) {

@@ -96,6 +96,13 @@ final class DateTranslator {
               List.of(name.equals("TO_CHAR")),
               value(call, 0),
               value(call, 1));
+      case "DAYNAME", "MONTHNAME" ->
+          SqlScalars.call(
+              SqlDateFormats.class,
+              "formatDate",
+              List.of(false),
+              value(call, 0),
+              constant(name.equals("DAYNAME") ? "%A" : "%B"));
       case "STRPTIME", "TRY_STRPTIME" -> parsed(call, false, name.startsWith("TRY"));
       case "TO_DATE" -> environment.library("date", parsed(call, true, false));
       case "TO_TIMESTAMP" ->

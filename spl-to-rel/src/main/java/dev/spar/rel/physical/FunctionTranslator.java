@@ -18,11 +18,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +82,17 @@ final class FunctionTranslator {
           text && isAtLeast(call, 1, 0)
               ? environment.library(name.toLowerCase(Locale.ROOT), values(call))
               : null;
+      case "TRIM" -> {
+        SqlTrimFunction.Flag ends =
+            Objects.requireNonNull(
+                ((RexLiteral) operands.get(0)).getValueAs(SqlTrimFunction.Flag.class));
+        yield SqlScalars.call(
+            SqlScalars.class,
+            "strip",
+            List.of(ends.getLeft() > 0, ends.getRight() > 0),
+            translator.value(operands.get(1)),
+            translator.value(operands.get(2)));
+      }
       case "REPLACE" ->
           isFilled(operands.get(1)) ? environment.library("replace", values(call)) : null;
       case "POSITION" ->
@@ -187,6 +202,12 @@ final class FunctionTranslator {
         call.getOperands(), choice(List.of(new Choice.Branch(isNegative, down)), up));
   }
 
+  private static boolean isRounded(RexNode node) {
+    return node instanceof RexCall call
+        && call.getOperator().equals(SqlStdOperatorTable.ROUND)
+        && call.operandCount() == 1;
+  }
+
   private @Nullable Expr cast(RexNode operand, RelDataType target, boolean tries) {
     RelDataType source = operand.getType();
     if (SqlTypeUtil.equalSansNullability(environment.rex.getTypeFactory(), source, target)
@@ -226,7 +247,15 @@ final class FunctionTranslator {
               SqlTypes.of(Type.STRING.bit(), environment.rex.getTypeFactory()), operand, false);
       return translator.value(environment.rex.makeAbstractCast(target, text, tries));
     } else if (tries) {
-      return null;
+      // Calcite would cut off a fraction.
+      return SqlTypeUtil.isIntType(target)
+              && SqlTypeUtil.isNumeric(source)
+              && !SqlTypeUtil.isIntType(source)
+              && !isRounded(operand)
+          ? translator.value(
+              environment.rex.makeAbstractCast(
+                  target, environment.rex.makeCall(SqlStdOperatorTable.ROUND, operand), true))
+          : null;
     } else if (type == Type.DECIMAL && (isText || SqlTypeUtil.isNumeric(source))) {
       Expr exact =
           SqlTypeUtil.isDecimal(source) && SqlTypes.isAnyDecimal(target)

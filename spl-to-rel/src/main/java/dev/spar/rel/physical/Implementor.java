@@ -9,7 +9,6 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.loop.FieldName;
-import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Recursion;
@@ -309,23 +308,19 @@ public final class Implementor {
   }
 
   private Relation union(Union union, ColumnUse[] uses) {
-    ColumnUse[] inputUses = union.all ? uses : ColumnUse.all(union, ColumnUse.INSPECTED);
+    if (!union.all) {
+      RelNode all = union.copy(union.getTraitSet(), union.getInputs(), true);
+      return lower(
+          LogicalAggregate.create(
+              all, List.of(), ImmutableBitSet.range(uses.length), null, List.of()),
+          uses);
+    }
     List<String> names = namesOf(union);
     List<Plan> inputs = new ArrayList<>();
     for (RelNode input : union.getInputs()) {
-      inputs.add(renamed(lower(input, inputUses), inputUses, names));
+      inputs.add(renamed(lower(input, uses), uses, names));
     }
-    Plan all = new Plan.Combine(inputs, new Concatenation(), environment.location);
-    if (union.all) {
-      return new Relation(all, names);
-    }
-    List<NamedExpr> keys =
-        names.stream()
-            .map(
-                name ->
-                    new NamedExpr(MemberExpr.field(name, environment.context), FieldName.of(name)))
-            .toList();
-    return new Relation(then(all, AggregateImplementor.groups(keys, List.of())), names);
+    return new Relation(new Plan.Combine(inputs, new Concatenation(), environment.location), names);
   }
 
   /** Counts how often each input has each row, and gives the row as often as those counts say. */

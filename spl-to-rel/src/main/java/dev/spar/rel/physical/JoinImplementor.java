@@ -88,11 +88,11 @@ final class JoinImplementor {
     RexTranslator overInputs = new RexTranslator(implementor.environment, inputs);
     List<TableJoin.Key> keys = new ArrayList<>();
     for (RexCall equality : equalities) {
-      List<Expr> sides = overInputs.comparands(equality);
+      List<MemberExpr> sides = equality.getOperands().stream().map(overInputs::key).toList();
       keys.add(
           new TableJoin.Key(
-              implementor.environment.inLoop(sides.get(swaps ? 1 : 0)),
-              implementor.environment.inLoop(sides.get(swaps ? 0 : 1)),
+              sides.get(swaps ? 1 : 0),
+              sides.get(swaps ? 0 : 1),
               equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
     }
     MemberExpr condition =

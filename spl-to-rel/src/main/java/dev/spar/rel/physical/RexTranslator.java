@@ -34,6 +34,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
@@ -103,6 +104,14 @@ final class RexTranslator {
 
   MemberExpr column(int index) {
     return environment.inLoop(field(fields.get(index)));
+  }
+
+  /** A value as a key by which rows are grouped or joined. */
+  MemberExpr key(RexNode node) {
+    return environment.inLoop(
+        mayBeNested(node.getType())
+            ? SqlScalars.call(SqlScalars.class, "byValue", List.of(), value(node))
+            : value(widened(node)));
   }
 
   List<SortKey> sortKeys(RelCollation order) {
@@ -297,6 +306,12 @@ final class RexTranslator {
             || (SqlTypeUtil.isDate(operand.getType())
                 && node.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP);
     return needless ? operand : node;
+  }
+
+  static boolean mayBeNested(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.ANY
+        || SqlTypeUtil.isCollection(type)
+        || type.isStruct();
   }
 
   List<Expr> comparands(RexCall call) {

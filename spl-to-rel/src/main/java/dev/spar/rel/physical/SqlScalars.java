@@ -13,6 +13,7 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.key.KeyTable;
+import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -82,6 +83,29 @@ public final class SqlScalars {
             "cannot add " + Values.describe(left) + " and " + Values.describe(right))
         .hint(
             "To join text, write a || b or concat(a, b). To add numbers that are text, cast them.");
+  }
+
+  @SplFunction(
+      form = "strip(start, end, characters, text)",
+      doc = "Text without any of some characters at its start, its end or both.")
+  public static String strip(boolean start, boolean end, String characters, String text) {
+    int from = 0;
+    int to = text.length();
+    while (start && from < to && characters.indexOf(text.codePointAt(from)) >= 0) {
+      from = text.offsetByCodePoints(from, 1);
+    }
+    while (end && from < to && characters.indexOf(text.codePointBefore(to)) >= 0) {
+      to = text.offsetByCodePoints(to, -1);
+    }
+    return text.substring(from, to);
+  }
+
+  @SplFunction(
+      form = "byValue(value)",
+      doc =
+          "A key that is equal for nested values with equal contents. In SPL a record equals only itself.")
+  public static Object byValue(Object value) {
+    return value instanceof Rec || value instanceof Seq ? '\0' + Texts.exact(value) : value;
   }
 
   @SplFunction(form = "array(value, ...)", doc = "A sequence of values.")

@@ -88,8 +88,7 @@ final class WindowImplementor {
     }
     Plan plan = input.plan();
     for (Map.Entry<Sorting, List<WindowCall>> entry : bySorting.entrySet()) {
-      List<MemberExpr> partition =
-          entry.getKey().partition.stream().map(translator::member).toList();
+      List<MemberExpr> partition = entry.getKey().partition.stream().map(translator::key).toList();
       List<SortKey> order =
           entry.getKey().order.stream().map(key -> sortKey(key, translator)).toList();
       plan =

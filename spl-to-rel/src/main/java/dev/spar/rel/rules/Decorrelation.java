@@ -23,7 +23,9 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.type.RelDataType;
@@ -242,6 +244,8 @@ final class Decorrelation {
           .build();
     } else if (rel instanceof Join join) {
       return join(join, builder);
+    } else if (rel instanceof Uncollect && rel.getInput(0) instanceof LogicalProject lists) {
+      return unnest(rel, lists, builder);
     } else if (rel instanceof SetOp set) {
       return set.copy(set.getTraitSet(), set.getInputs().stream().map(this::forEach).toList());
     }
@@ -269,7 +273,7 @@ final class Decorrelation {
     }
     throw new SplException(
         ErrorCode.UNSUPPORTED,
-        "a subquery that refers to outer rows cannot use rollup, unnest or recursion");
+        "a subquery that refers to outer rows cannot use rollup or recursion");
   }
 
   /**
@@ -356,6 +360,31 @@ final class Decorrelation {
                 window.getExclude());
           }
         });
+  }
+
+  /** The items of each row of the domain, whose values the lists are now made from. */
+  private RelNode unnest(RelNode rel, LogicalProject lists, RelBuilder builder) {
+    RelNode domain = domain();
+    CorrelationId id = rel.getCluster().createCorrel();
+    RexNode row = rex.makeCorrel(domain.getRowType(), id);
+    List<RexNode> keys =
+        IntStream.range(0, size()).mapToObj(key -> rex.makeFieldAccess(row, key)).toList();
+    RelNode items =
+        rel.copy(
+            rel.getTraitSet(),
+            List.of(
+                lists.copy(
+                    lists.getTraitSet(),
+                    lists.getInput(),
+                    lists.getProjects().stream().map(list -> local(list, keys)).toList(),
+                    lists.getRowType())));
+    List<RexNode> fields =
+        builder
+            .push(
+                LogicalCorrelate.create(
+                    domain, items, List.of(), id, ImmutableBitSet.range(size()), JoinRelType.INNER))
+            .fields();
+    return finish(rel, builder, fields.subList(size(), fields.size()), fields.subList(0, size()));
   }
 
   private RelNode join(Join join, RelBuilder builder) {

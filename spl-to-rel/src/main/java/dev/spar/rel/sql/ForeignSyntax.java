@@ -148,7 +148,8 @@ final class ForeignSyntax {
     return text;
   }
 
-  private @Nullable SqlToken interval(SqlToken word, SqlToken amount) {
+  /** Null if it is spelled in some other way, which Calcite may know. */
+  @Nullable SqlToken interval(SqlToken word, SqlToken amount) {
     SqlToken unit = lexer.after(amount);
     boolean hasUnit = unit.kind() == Kind.WORD && SPAN.matcher("1" + unit.text()).matches();
     if (hasUnit && lexer.after(unit).is("to", "(")) {
@@ -166,9 +167,18 @@ final class ForeignSyntax {
               ? "INTERVAL '" + span.group(3) + "' HOUR TO SECOND"
               : term(span.group(1), span.group(2).toUpperCase(Locale.ROOT)));
     }
+    // Months and days make no one interval in Calcite, but can be added to a date in turn.
+    SqlToken sign = tokens.get(tokens.size() - 1);
+    boolean inTurn =
+        sign.is("+", "-")
+            && !tokens.get(tokens.size() - 2).is("(", ",", "*", "select")
+            && spelled.matches("(?i).*(year|quarter|month).*")
+            && !unit.is("*", "/", "::");
     tokens.add(
         word.reading(
-            terms.size() == 1 ? terms.get(0) + " " : "(" + String.join(" + ", terms) + ")"));
+            terms.size() == 1 || inTurn
+                ? String.join(" " + sign.text() + " ", terms) + " "
+                : "(" + String.join(" + ", terms) + ")"));
     return hasUnit ? unit : amount;
   }
 

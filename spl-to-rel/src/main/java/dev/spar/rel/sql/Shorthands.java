@@ -89,10 +89,10 @@ final class Shorthands {
               at, SqlLiteral.createCharString(name, at), call.operand(1))
           : call;
     } else if (calls(call, "count_if") && call.operandCount() == 1) {
-      return SqlStdOperatorTable.COUNT.createCall(
-          at,
-          SqlCase.createSwitched(
-              at, null, SqlNodeList.of(call.operand(0)), SqlNodeList.of(number(1, at)), null));
+      return SqlStdOperatorTable.COUNT.createCall(at, where(call.operand(0), number(1, at)));
+    } else if (call.getKind() == SqlKind.OVER && call.operand(0).getKind() == SqlKind.FILTER) {
+      SqlCall filtered = call.operand(0);
+      call.setOperand(0, withoutFilter(filtered.operand(0), filtered.operand(1)));
     } else if (call.getKind() == SqlKind.WITHIN_GROUP
         && call.operand(1) instanceof SqlNodeList order
         && order.size() == 1) {
@@ -117,6 +117,25 @@ final class Shorthands {
       return SqlOperators.LONG.createCall(at, call.clone(at.withQuoting(true)));
     }
     return call;
+  }
+
+  private static SqlNode where(SqlNode condition, SqlNode value) {
+    return SqlCase.createSwitched(
+        value.getParserPosition(), null, SqlNodeList.of(condition), SqlNodeList.of(value), null);
+  }
+
+  /** Calcite has no filter in a window, but most aggregates pass over a null. */
+  private static SqlNode withoutFilter(SqlCall aggregate, SqlNode condition) {
+    if (aggregate.operandCount() == 0
+        || aggregate.getKind() == SqlKind.WITHIN_GROUP
+        || aggregate.getOperator().getName().matches("(?i)array_agg|json.*|\\$.*")) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED, "filter is not supported for this aggregate in a window");
+    }
+    List<SqlNode> operands = new ArrayList<>(aggregate.getOperandList());
+    SqlParserPos at = aggregate.getParserPosition();
+    operands.set(0, where(condition, isStar(operands.get(0)) ? number(1, at) : operands.get(0)));
+    return aggregate.getOperator().createCall(aggregate.getFunctionQuantifier(), at, operands);
   }
 
   private static SqlNode withinGroup(SqlCall whole, SqlCall aggregate, SqlNode key) {

@@ -82,8 +82,11 @@ public final class SqlErrors {
                 : ErrorCode.SYNTAX;
     SplException error = new SplException(code, plain(message)).at(place);
     return message.matches("Cannot apply '[-+]' .*<(DATE|TIMESTAMP).*")
-        ? error.hint("For dates, write d + interval '1' day, or timestampdiff(day, a, b).")
-        : error;
+        ? error.hint(
+            "Add an interval to a timestamp, as in t + interval '1 day', and write a date as date '2024-03-05'.")
+        : message.matches("Cannot apply '(SUM|AVG)' .*<INTERVAL.*")
+            ? error.hint("Take its seconds first, with extract(epoch from b - a).")
+            : error;
   }
 
   /** For a query that is valid, but that Calcite fails to convert or compile. */

@@ -18,9 +18,11 @@ import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.fun.SqlBasicAggFunction;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.OperandTypes;
@@ -60,6 +62,10 @@ final class SqlOperators {
           SqlAggregates.MEDIAN,
           SqlAggregates.QUANTILE_CONT,
           SqlAggregates.QUANTILE_DISC,
+          SqlBasicAggFunction.create(
+              "$FIRST", SqlKind.OTHER_FUNCTION, ReturnTypes.ARG0_FORCE_NULLABLE, OperandTypes.ANY),
+          SqlBasicAggFunction.create(
+              "$LAST", SqlKind.OTHER_FUNCTION, ReturnTypes.ARG0_FORCE_NULLABLE, OperandTypes.ANY),
           SqlAggregates.ofPairs("CORR"),
           SqlAggregates.ofPairs("REGR_SLOPE"),
           SqlAggregates.ofPairs("REGR_INTERCEPT"),
@@ -72,6 +78,8 @@ final class SqlOperators {
               ReturnTypes.DOUBLE_NULLABLE,
               OperandTypes.family(CHARACTER, CHARACTER)),
           function("DATE_DIFF", SqlTypeName.BIGINT, CHARACTER, DATETIME, DATETIME),
+          function("DAYNAME", SqlTypeName.VARCHAR, DATETIME),
+          function("MONTHNAME", SqlTypeName.VARCHAR, DATETIME),
           function("EPOCH", SqlTypeName.DOUBLE, ANY),
           function("MAKE_DATE", SqlTypeName.DATE, INTEGER, INTEGER, INTEGER),
           function("NOW", SqlTypeName.TIMESTAMP),

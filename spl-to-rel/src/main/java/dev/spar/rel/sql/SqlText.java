@@ -83,7 +83,10 @@ public final class SqlText {
               "SQL on files must be a query, which starts with select or with",
               token.start(),
               token.end())
-          .hint("For a database, write $(db) before the SQL.");
+          .hint(
+              token.is("pivot", "unpivot")
+                  ? "Write select * from t pivot (sum(x) for k in ('a', 'b'))."
+                  : "For a database, write $(db) before the SQL.");
     }
     while (token.kind() != Kind.END) {
       token = lexer.after(wantsTable ? table(token) : other(token));
@@ -256,7 +259,16 @@ public final class SqlText {
                   token.start(),
                   token.end())
               .hint("For a value, write ? and give it as an argument.");
-      default -> tokens.add(token);
+      default -> {
+        SqlToken type =
+            token.kind() == Kind.STRING && lexer.after(token).is("::")
+                ? lexer.after(lexer.after(token))
+                : token;
+        if (type.is("interval") && foreign.interval(token, token) != null) {
+          return type;
+        }
+        tokens.add(token);
+      }
     }
     return token;
   }
@@ -396,6 +408,8 @@ public final class SqlText {
     String called =
         switch (name.lowerCase()) {
           case "day" -> "dayofmonth";
+          case "first", "last" -> last(1).is("fetch", "nulls") ? name.text() : "$" + name.text();
+          case "regexp_matches" -> "regexp_like";
           case "list" -> "array_agg";
           case "datediff" -> "date_diff";
           case "datepart" -> "date_part";
@@ -432,15 +446,19 @@ public final class SqlText {
                 SqlToken.added(")")));
         return next;
       }
+    } else if (word.is("replace")
+        && last(1).is("*")
+        && last(2).is("select", "distinct", ",", ".")) {
+      throw unsupported(word, "* replace").hint("Write * exclude (x), and then the new x.");
+    } else if (word.is("tablesample") && level.inFrom) {
+      throw unsupported(word, "tablesample").hint("Write where rand() < 0.1.");
     } else if (word.is("asof")
         && level.inFrom
         && next.is("join", "left", "inner", "right", "full")) {
       level.inAsofJoin = true;
     } else if (word.is("on", "using") && level.inAsofJoin) {
       if (word.is("using")) {
-        throw new SplException(ErrorCode.UNSUPPORTED, "asof join with using is not supported")
-            .hint("Write on, with one inequality.")
-            .at(location.narrowedTo(word.start(), word.end()));
+        throw unsupported(word, "asof join with using").hint("Write on, with one inequality.");
       }
       level.inAsofJoin = false;
       tokens.add(word.reading("on \"$ASOF\"() and "));
@@ -458,6 +476,11 @@ public final class SqlText {
       return foreign.literal(word, next);
     }
     return word;
+  }
+
+  private SplException unsupported(SqlToken word, String form) {
+    return new SplException(ErrorCode.UNSUPPORTED, form + " is not supported")
+        .at(location.narrowedTo(word.start(), word.end()));
   }
 
   /** Makes a call of {@code timezone(zone, x)} around the operand before the word. */
