@@ -24,7 +24,11 @@ record Piece(
     boolean spansLines,
     @Nullable Flaw flaw) {
 
-  /** The first column whose dates could be read in two ways, or -1. */
+  Piece begunWith(List<Evidence> known) {
+    return new Piece(start, end, rows, columns, known, after, decisive, spansLines, flaw);
+  }
+
+  /** The first column whose dates or numbers could be read in two ways, or -1. */
   int ambiguousColumn() {
     for (int column = 0; column < after.size(); column++) {
       if (after.get(column).isAmbiguous()) {

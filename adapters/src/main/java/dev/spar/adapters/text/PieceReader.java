@@ -41,10 +41,7 @@ final class PieceReader {
     this.columns = columns;
     nullWords = NullWords.of(text.file.job().settings());
     longestRecord = longestRecord(text);
-    wanted = new int[columns.size()];
-    for (int i = 0; i < wanted.length; i++) {
-      wanted[i] = Math.max(0, columns.get(i).position());
-    }
+    wanted = columns.stream().mapToInt(TextColumn::position).filter(at -> at >= 0).toArray();
   }
 
   static int longestRecord(TextBytes text) {
@@ -72,9 +69,9 @@ final class PieceReader {
     int start = how == Start.EXACT ? 0 : guessStart(record, window, how);
     RowIndex index = new RowIndex(window, record, layout, options, wanted, scratch);
     long rowsEnd = layout.rowsEndNear(limit);
-    int end =
-        index.scan(
-            start, (int) Math.max(0, Math.min(rowsEnd - origin, Math.min(length, window.length))));
+    int stop = (int) Math.max(0, Math.min(rowsEnd - origin, Math.min(length, window.length)));
+    RowSkimmer skimmer = surveys && !options.sequences() ? RowSkimmer.of(layout, columns, known) : null;
+    int end = index.scan(skimmer == null ? start : skimmer.skim(window, start, stop), stop);
     scratch.keep(window.bytes, index.spans);
 
     List<Column> values = new ArrayList<>();
@@ -82,14 +79,19 @@ final class PieceReader {
     List<Long> decisive = new ArrayList<>();
     BitSet misfits = new BitSet(0);
     Flaw flaw = index.flaw;
-    for (int i = 0; i < columns.size(); i++) {
-      Cells cells = index.cells(i);
+    for (int i = 0, found = 0; i < columns.size(); i++) {
+      if (columns.get(i).position() < 0) {
+        values.add(Column.nulls(surveys ? 0 : index.rows));
+        after.add(known.get(i));
+        decisive.add(-1L);
+        continue;
+      }
+      Cells cells = index.cells(found++);
       ColumnReader reader = reader(i, cells, known.get(i));
-      boolean present = columns.get(i).position() >= 0;
-      if (!surveys) {
-        values.add(present ? reader.read() : Column.nulls(cells.count));
-      } else if (present) {
+      if (surveys) {
         reader.survey();
+      } else {
+        values.add(reader.read());
       }
       after.add(reader.evidence);
       decisive.add(reader.decisiveRow < 0 ? -1 : cells.position(reader.decisiveRow));

@@ -16,12 +16,18 @@ final class RowIndex {
   private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
   private static final long CONTROLS = (0x80 - '\r' - 1) * Swar.ONES;
 
-  private final Window window;
+  private static final boolean[] NO_SUSPECTS = new boolean[256];
+
+ private final Window window;
   private final RecordSplitter record;
   private final Dialect dialect;
   private final TextOptions options;
   private final @Nullable TextBody body;
-  private final int width;
+  
+/** See {@link TextBody#suspects}. */
+ private final boolean[] suspects;
+
+ private final int width;
   private final int[] wanted;
   private final byte separator;
   private final Scratch scratch;
@@ -62,6 +68,7 @@ final class RowIndex {
     this.scratch = scratch;
     dialect = layout.dialect();
     body = layout.body();
+ suspects = body == null ? NO_SUSPECTS : body.suspects();
     width = layout.names().size();
     fields = new int[2 * width];
     separator = (byte) (dialect.separator().isEmpty() ? '\n' : dialect.separator().charAt(0));
@@ -132,17 +139,21 @@ final class RowIndex {
   private static long bitsOf(byte[] bytes, int at, long separators, long quotes) {
     long bits = 0;
     for (int i = 0; i < 64; i += 8) {
-      long word = Swar.word(bytes, at + i);
+      long found = marksOf(Swar.word(bytes, at + i), separators, quotes);
+      bits |= ((found * GATHER_HIGH_BITS) >>> 56) << i;
+    }
+    return bits;
+  }
+
+  /** The high bit of each byte that is a separator, a quote or a control character. */
+  static long marksOf(long word, long separators, long quotes) {
       long low = word & Swar.LOW_BITS;
       long others =
           ((low ^ separators) + Swar.LOW_BITS)
               & ((low ^ quotes) + Swar.LOW_BITS)
               & (low + CONTROLS);
-      long found = ~(others | word) & Swar.HIGH_BITS;
-      bits |= ((found * GATHER_HIGH_BITS) >>> 56) << i;
-    }
-    return bits;
-  }
+ return ~(others | word) & Swar.HIGH_BITS;
+}
 
   /**
    * Writes in fours, past the last mark, which is cheaper than a branch that cannot be foreseen.
@@ -186,7 +197,7 @@ final class RowIndex {
   }
 
   private boolean mayDrop(int start, int end) {
-    return body != null && body.mayDrop(window.bytes, start, end, separator);
+    return suspects[window.bytes[start] & 0xFF] && body != null && body.mayDrop(window.bytes, start, end, separator);
   }
 
   /** Takes a row whose quotes hold nothing that needs rewriting, or declines it. */

@@ -10,11 +10,20 @@ final class Scratch {
   byte[] text = {};
   int[] marks = {};
   int[] spans = {};
+ private long[] words = {};
 
   private Scratch() {}
 
   static Scratch ofThisThread() {
     return OF_THREAD.get();
+  }
+
+  /** Room for values that nobody will read. */
+  long[] words(int count) {
+    if (words.length < count) {
+      words = new long[count + count / 8];
+    }
+    return words;
   }
 
   /** Keeps arrays for the next morsel, unless an unusual one made them huge. */

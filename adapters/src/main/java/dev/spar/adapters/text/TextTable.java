@@ -1,5 +1,7 @@
 package dev.spar.adapters.text;
 
+import java.util.function.IntPredicate;
+
 import dev.spar.adapters.text.PieceReader.Start;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
@@ -43,6 +45,7 @@ final class TextTable {
 
   private @Nullable TypeSurvey findings;
   private volatile boolean misled;
+ private volatile boolean defersText;
 
   TextTable(TextBytes text, Layout layout, List<TextColumn> columns, TextAccess access) {
     this.text = text;
@@ -105,36 +108,44 @@ final class TextTable {
     return findings;
   }
 
-  /** What all the values of each column show. */
+  /**
+   * Enough of what all the values of each column show to start reading. Strings among text stay
+   * strings whatever follows, so a column of them is surveyed only once it yields another value.
+   */
   List<Evidence> survey() {
-    if (text.isClosed()) {
-      try (TextBytes again = TextBytes.open(text.file)) {
-        return surveyIn(again);
-      }
-    }
-    return surveyIn(text);
+    defersText = true;
+    return survey(column -> !sampled.get(column).hasOnlyText(), false);
   }
 
-  private List<Evidence> surveyIn(TextBytes open) {
-    if (needsSurvey()) {
-      synchronized (findings()) {
-        if (needsSurvey()) {
-          List<TextColumn> surveyed = new ArrayList<>();
-          for (int i = 0; i < columns.size(); i++) {
-            boolean unknown = isOpen(i) && findings().of(columns.get(i)) == null;
-            surveyed.add(unknown ? columns.get(i) : new TextColumn("", -1, null, null));
+  /** What all the values of each column show. */
+  List<Evidence> surveyAll() {
+    return survey(column -> true, false);
+  }
+
+  /**
+   * @param inTurn whether to do without other threads, which may be waiting for this one
+   */
+  private List<Evidence> survey(IntPredicate wanted, boolean inTurn) {
+    IntPredicate isUnknown =
+        column -> isOpen(column) && wanted.test(column) && findings().of(columns.get(column)) == null;
+    if (IntStream.range(0, columns.size()).anyMatch(isUnknown)) {
+      synchronized (inTurn ? this : findings()) {
+        List<TextColumn> surveyed = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+          surveyed.add(isUnknown.test(i) ? columns.get(i) : new TextColumn("", -1, null, null));
+        }
+        if (surveyed.stream().anyMatch(column -> column.position() >= 0)) {
+          try (TextBytes again = text.isClosed() ? TextBytes.open(text.file) : null) {
+            TextTable pass = new TextTable(this, again == null ? text : again, surveyed);
+            remember(surveyed, MorselScan.survey(pass, inTurn));
           }
-          remember(surveyed, MorselScan.survey(new TextTable(this, open, surveyed)));
         }
       }
     }
     List<Evidence> all = new ArrayList<>(sampled);
     for (int i = 0; i < all.size(); i++) {
-      all.set(
-          i,
-          isOpen(i)
-              ? all.get(i).and(Objects.requireNonNull(findings().of(columns.get(i))))
-              : all.get(i));
+      Evidence found = isOpen(i) ? findings().of(columns.get(i)) : null;
+      all.set(i, found == null ? all.get(i) : all.get(i).and(found));
     }
     return all;
   }
@@ -154,9 +165,11 @@ final class TextTable {
 
   /**
    * For a scan that went by the sample and did not reach the end: fails if the sample misled it.
-   */
-  void verifySample() {
-    List<Evidence> all = misled ? sampled : survey();
+ *
+ * @param seen what the rows that it read have shown
+ */
+ void verifySample(List<Evidence> seen) {
+    List<Evidence> all = misled ? sampled : survey(column -> !seen.get(column).hasOnlyText(), false);
     if (!all.equals(sampled)) {
       access.learn(columns, all);
       misled = true;
@@ -209,13 +222,27 @@ final class TextTable {
   }
 
   Piece readFrom(long rowStart, long limit, List<Evidence> known) {
-    return reader.read(rowStart, Start.EXACT, limit, known);
+    return read(rowStart, Start.EXACT, limit, known);
   }
 
   /** Reads from what looks like the first row at or after a position. */
   Piece readNear(long position, long limit, List<Evidence> known) {
     Start how = sample.spansLines() ? Start.NEXT_WHOLE_ROW : Start.NEXT_LINE;
-    return reader.read(position, how, limit, known);
+    return read(position, how, limit, known);
+  }
+
+  private Piece read(long from, Start how, long limit, List<Evidence> known) {
+    Piece piece = reader.read(from, how, limit, known);
+    IntPredicate isDue =
+        column -> sampled.get(column).hasOnlyText() && !piece.after().get(column).hasOnlyText();
+    if (!defersText || IntStream.range(0, columns.size()).noneMatch(isDue)) {
+      return piece;
+    }
+    List<Evidence> all = survey(isDue, true);
+    for (int i = 0; i < all.size(); i++) {
+      all.set(i, known.get(i).and(all.get(i)));
+    }
+    return all.equals(known) ? piece : reader.read(from, how, limit, all).begunWith(known);
   }
 
   /** Fails if a piece is flawed, or shows that the rows before it were given the wrong types. */

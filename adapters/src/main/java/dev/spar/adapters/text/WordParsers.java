@@ -26,7 +26,9 @@ final class WordParsers {
 
   private static final long DATE_DASHES = 0xFF0000FF00000000L;
   static final long TIME_ZEROS = 0x30303A30303A3030L;
-  private static final long TIME_COLONS = 0x0000FF0000FF0000L;
+
+  /** Sets the high bit of each byte that is above its place in {@code 29:59:59}. */
+  private static final long ABOVE_A_TIME = Swar.LOW_BITS - 0x0905000905000902L;
 
   static {
     TENS[0] = 1;
@@ -185,6 +187,17 @@ final class WordParsers {
     return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
   }
 
+  /** How many digits start here, up to 16. */
+  static int leadingDigits(byte[] bytes, int start) {
+    int count = leadingDigits(Swar.word(bytes, start));
+    return count < 8 ? count : 8 + leadingDigits(Swar.word(bytes, start + 8));
+  }
+
+  private static int leadingDigits(long word) {
+    long values = word ^ ZEROS;
+    return Swar.first(((values + ABOVE_NINE) | values) & Swar.HIGH_BITS);
+  }
+
   private static boolean areDigits(long values) {
     return (((values + ABOVE_NINE) | values) & Swar.HIGH_BITS) == 0;
   }
@@ -205,12 +218,22 @@ final class WordParsers {
   /** {@code yyyy-MM-dd HH:mm:ss}, perhaps with a fraction. */
   static int datetimes(Cells cells, int from, long[] into) {
     byte[] bytes = cells.bytes;
+    long month = 0;
+    int day = 0;
+    long midnight = NO_DATE;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
       if (start < 0 || cells.end(row) - start < 19 || bytes[start + 10] != ' ') {
         return row;
       }
-      long midnight = date(bytes, start);
+      // A log stays on one day for many rows.
+      long nextMonth = Swar.word(bytes, start);
+      int nextDay = (short) Swar.word(bytes, start + 8);
+      if (((nextMonth ^ month) | (nextDay ^ day)) != 0) {
+        month = nextMonth;
+        day = nextDay;
+        midnight = date(bytes, start);
+      }
       long time = time(bytes, start + 11, cells.end(row));
       if (midnight == NO_DATE || time < 0) {
         return row;
@@ -234,7 +257,7 @@ final class WordParsers {
     return cells.count;
   }
 
-  private static long date(byte[] bytes, int start) {
+  static long date(byte[] bytes, int start) {
     long digits = Swar.word(bytes, start) ^ DATE_ZEROS;
     long dayDigits = (Swar.word(bytes, start + 8) ^ ZEROS) & 0xFFFF;
     if (!areDigits(digits) || !areDigits(dayDigits) || (digits & DATE_DASHES) != 0) {
@@ -259,11 +282,14 @@ final class WordParsers {
   private static long wholeSeconds(byte[] bytes, int start) {
     long digits = Swar.word(bytes, start) ^ TIME_ZEROS;
     long pairs = digits * 10 + (digits >>> 8);
-    int hour = (int) (pairs & 0xFF);
-    int minute = (int) (pairs >>> 24 & 0xFF);
-    int second = (int) (pairs >>> 48 & 0xFF);
-    boolean valid =
-        areDigits(digits) && (digits & TIME_COLONS) == 0 && hour < 24 && minute < 60 && second < 60;
-    return valid ? ((hour * 60 + minute) * 60 + second) * Temporals.SECOND : -1;
+    long seconds = ((pairs & 0xFF) * 60 + (pairs >>> 24 & 0xFF)) * 60 + (pairs >>> 48 & 0xFF);
+    return isTime(bytes, start) ? seconds * Temporals.SECOND : -1;
+  }
+
+  /** Whether a real {@code HH:mm:ss} starts here. */
+  static boolean isTime(byte[] bytes, int start) {
+    long digits = Swar.word(bytes, start) ^ TIME_ZEROS;
+    return (((digits + ABOVE_A_TIME) | digits) & Swar.HIGH_BITS) == 0
+        && (digits & 0xFF) * 10 + (digits >>> 8 & 0xFF) < 24;
   }
 }
