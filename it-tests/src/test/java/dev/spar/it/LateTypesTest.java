@@ -56,6 +56,14 @@ class LateTypesTest {
           , | 1/2/2020 | 13/2/2020  | date"2020-02-01"
           , | ""       | 5          | null
           ; | 1.250    | 10.5       | 1.25
+          , | 1.10     | 01.5       | "1.10"
+          , | 1.250    | "1.000,5"  | 1250.0
+          , | 07       | -          | 7
+          , | 07       | 7-7        | "07"
+          , | true     | truer      | true
+          , | TRUE     | truer      | "TRUE"
+          , | 2020-01-02 | 007      | "2020-01-02"
+          , | 2020-01-02 03:04:05.10 | 2020-01-02 24:04:05 | "2020-01-02 03:04:05.10"
           """)
   void everyReadingAgrees(String separator, String usual, String last, String first)
       throws IOException {

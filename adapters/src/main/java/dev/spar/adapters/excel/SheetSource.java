@@ -10,6 +10,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -185,6 +186,7 @@ public final class SheetSource implements Source, Reported {
     private SheetTable table = table(book, List.of());
     private CellColumn[] typers = {};
     private @Nullable Pull<SheetRow> records;
+    private boolean hasGaps;
     private boolean begun;
 
     Scan(Execution run) {
@@ -195,10 +197,12 @@ public final class SheetSource implements Source, Reported {
       if (columns.length == 0) {
         return;
       }
-      boolean fillsMerges = titles && table.tidies();
+      boolean fillsMerges = titles && file.rules().tidies();
       boolean isKept = (cleans || fillsMerges) && survey();
+      // A range without an empty cell need not be read past its end to look for merges.
+      boolean mayHaveMerges = fillsMerges && (cleans || hasGaps);
       List<VerticalMerge> merges =
-          fillsMerges ? book.merges(book.require(region.sheet())) : List.of();
+          mayHaveMerges ? book.merges(book.require(region.sheet())) : List.of();
       if (!merges.isEmpty()) {
         table = table(book, merges);
         isKept = survey();
@@ -216,6 +220,7 @@ public final class SheetSource implements Source, Reported {
         for (CellColumn.Part[] parts = read(rows); parts != null; parts = read(rows)) {
           for (int field = 0; field < parts.length; field++) {
             room -= parts[field].bytes();
+            hasGaps |= parts[field].built().mayHold(Type.NULL);
             typers[field].survey(parts[field]);
           }
           kept.add(parts);

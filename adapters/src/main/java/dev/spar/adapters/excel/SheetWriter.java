@@ -9,6 +9,7 @@ import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Texts;
+import dev.spar.core.value.Typing;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -74,7 +75,9 @@ abstract class SheetWriter {
             number,
             value instanceof Number ? format.styleOf(number) : NumberStyle.ofValue(value));
       } else {
-        putText(row, column, textFor(value, row, column));
+        // The bare word NaN would read back as null.
+        boolean isNaN = value instanceof Double real && real.isNaN();
+        putText(row, column, isNaN ? Typing.SIGNED_NAN : textFor(value, row, column));
         if (format.indented()) {
           indent(row, column);
         }

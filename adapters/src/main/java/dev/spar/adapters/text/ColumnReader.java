@@ -93,8 +93,8 @@ abstract sealed class ColumnReader implements TextPool.Filter
   /** Adds to the evidence what the values show, and makes no column of them. */
   final void survey() {
     surveys = true;
- words = Scratch.ofThisThread().words(cells.count);
- readAll();
+    words = Scratch.ofThisThread().words(cells.count);
+    readAll();
   }
 
   final Column read() {

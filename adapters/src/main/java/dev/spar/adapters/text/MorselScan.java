@@ -64,10 +64,10 @@ final class MorselScan implements Operator {
 
   /** What the sample and all the rows after it show, as far as they can be read. */
   static List<Evidence> survey(TextTable table, boolean inTurn) {
- Execution run = new Execution(table.text.file.job());
- if (inTurn) {
- run.readInTurn();
- }
+    Execution run = new Execution(table.text.file.job());
+    if (inTurn) {
+      run.readInTurn();
+    }
     Range rest = new Range(table.sample.end(), Long.MAX_VALUE);
     MorselScan scan = new MorselScan(table, table.sampled, List.of(rest), false, run);
     scan.surveys = true;
@@ -83,7 +83,7 @@ final class MorselScan implements Operator {
     if (exhausted && (latest == null || latest.isSound(table.text.isClosed()))) {
       table.remember(evidence);
     } else {
-      table.verifySample(evidence);
+      table.verifySample();
     }
   }
 

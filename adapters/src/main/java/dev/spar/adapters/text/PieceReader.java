@@ -70,7 +70,8 @@ final class PieceReader {
     RowIndex index = new RowIndex(window, record, layout, options, wanted, scratch);
     long rowsEnd = layout.rowsEndNear(limit);
     int stop = (int) Math.max(0, Math.min(rowsEnd - origin, Math.min(length, window.length)));
-    RowSkimmer skimmer = surveys && !options.sequences() ? RowSkimmer.of(layout, columns, known) : null;
+    RowSkimmer skimmer =
+        surveys && !options.sequences() ? RowSkimmer.of(layout, columns, known) : null;
     int end = index.scan(skimmer == null ? start : skimmer.skim(window, start, stop), stop);
     scratch.keep(window.bytes, index.spans);
 

@@ -18,16 +18,16 @@ final class RowIndex {
 
   private static final boolean[] NO_SUSPECTS = new boolean[256];
 
- private final Window window;
+  private final Window window;
   private final RecordSplitter record;
   private final Dialect dialect;
   private final TextOptions options;
   private final @Nullable TextBody body;
-  
-/** See {@link TextBody#suspects}. */
- private final boolean[] suspects;
 
- private final int width;
+  /** See {@link TextBody#suspects}. */
+  private final boolean[] suspects;
+
+  private final int width;
   private final int[] wanted;
   private final byte separator;
   private final Scratch scratch;
@@ -68,7 +68,7 @@ final class RowIndex {
     this.scratch = scratch;
     dialect = layout.dialect();
     body = layout.body();
- suspects = body == null ? NO_SUSPECTS : body.suspects();
+    suspects = body == null ? NO_SUSPECTS : body.suspects();
     width = layout.names().size();
     fields = new int[2 * width];
     separator = (byte) (dialect.separator().isEmpty() ? '\n' : dialect.separator().charAt(0));
@@ -147,13 +147,11 @@ final class RowIndex {
 
   /** The high bit of each byte that is a separator, a quote or a control character. */
   static long marksOf(long word, long separators, long quotes) {
-      long low = word & Swar.LOW_BITS;
-      long others =
-          ((low ^ separators) + Swar.LOW_BITS)
-              & ((low ^ quotes) + Swar.LOW_BITS)
-              & (low + CONTROLS);
- return ~(others | word) & Swar.HIGH_BITS;
-}
+    long low = word & Swar.LOW_BITS;
+    long others =
+        ((low ^ separators) + Swar.LOW_BITS) & ((low ^ quotes) + Swar.LOW_BITS) & (low + CONTROLS);
+    return ~(others | word) & Swar.HIGH_BITS;
+  }
 
   /**
    * Writes in fours, past the last mark, which is cheaper than a branch that cannot be foreseen.
@@ -197,7 +195,9 @@ final class RowIndex {
   }
 
   private boolean mayDrop(int start, int end) {
-    return suspects[window.bytes[start] & 0xFF] && body != null && body.mayDrop(window.bytes, start, end, separator);
+    return suspects[window.bytes[start] & 0xFF]
+        && body != null
+        && body.mayDrop(window.bytes, start, end, separator);
   }
 
   /** Takes a row whose quotes hold nothing that needs rewriting, or declines it. */

@@ -1,11 +1,11 @@
 package dev.spar.adapters.text;
-import dev.spar.adapters.table.SpelledDate;
 
+import dev.spar.adapters.table.SpelledDate;
+import dev.spar.core.data.Swar;
+import dev.spar.core.data.Type;
 import dev.spar.core.value.Formats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.spar.core.data.Swar;
-import dev.spar.core.data.Type;
 
 /**
  * Passes over the rows that can add nothing to what is known of their columns, such as an integer
@@ -29,7 +29,7 @@ final class RowSkimmer {
   private static final int DATE_BYTES = "yyyy-MM-dd".length();
   private static final int DATETIME_BYTES = "yyyy-MM-dd HH:mm:ss".length();
   private static final long QUOTES = '"' * Swar.ONES;
- private static final long TRUE = 0x65757274L;
+  private static final long TRUE = 0x65757274L;
   private static final long FALSE = 0x65736C6166L;
 
   private final byte[] classes;
@@ -50,7 +50,9 @@ final class RowSkimmer {
   /** Null if the dialect or a column's values are not regular enough. */
   static @Nullable RowSkimmer of(Layout layout, List<TextColumn> columns, List<Evidence> known) {
     Dialect dialect = layout.dialect();
-    if (!dialect.isSimple() || dialect.separator().isEmpty() || !",;\t|".contains(dialect.separator())) {
+    if (!dialect.isSimple()
+        || dialect.separator().isEmpty()
+        || !",;\t|".contains(dialect.separator())) {
       return null;
     }
     byte[] classes = new byte[layout.names().size()];
@@ -78,7 +80,9 @@ final class RowSkimmer {
     return known.includes(Evidence.of(Type.DATE)) && Formats.areDefault() ? MOMENTS : ANY;
   }
 
-  /** The start of the first row, from one on, that it is not sure of or that starts at the limit. */
+  /**
+   * The start of the first row, from one on, that it is not sure of or that starts at the limit.
+   */
   int skim(Window window, int start, int limit) {
     int at = start;
     while (at < limit) {
@@ -105,7 +109,9 @@ final class RowSkimmer {
       if (at == UNSURE || at + 1 >= length) {
         return UNSURE;
       } else if (column == last) {
-        return bytes[at] == '\n' ? at + 1 : bytes[at] == '\r' && bytes[at + 1] == '\n' ? at + 2 : UNSURE;
+        return bytes[at] == '\n'
+            ? at + 1
+            : bytes[at] == '\r' && bytes[at + 1] == '\n' ? at + 2 : UNSURE;
       } else if (bytes[at] != separator) {
         return UNSURE;
       }
@@ -122,7 +128,8 @@ final class RowSkimmer {
     for (int at = start; at < length; at += 2 * Long.BYTES) {
       // Two words at a time, since a branch on which of them ends the field cannot be foreseen.
       int first = Swar.first(RowIndex.marksOf(Swar.word(bytes, at), separators, QUOTES));
-      int second = Swar.first(RowIndex.marksOf(Swar.word(bytes, at + Long.BYTES), separators, QUOTES));
+      int second =
+          Swar.first(RowIndex.marksOf(Swar.word(bytes, at + Long.BYTES), separators, QUOTES));
       int passed = first + (second & -(first >>> 3));
       if (passed < 2 * Long.BYTES) {
         return at + passed;
@@ -136,7 +143,8 @@ final class RowSkimmer {
     int digits = WordParsers.leadingDigits(bytes, start);
     if (digits == 0) {
       return from;
-    } else if ((bytes[start] == '0' && digits > 1) || digits > (expected == LONG_INTEGERS ? MOST_DIGITS : INT_DIGITS)) {
+    } else if ((bytes[start] == '0' && digits > 1)
+        || digits > (expected == LONG_INTEGERS ? MOST_DIGITS : INT_DIGITS)) {
       return UNSURE;
     } else if (expected != FRACTIONS || bytes[start + digits] != '.') {
       return start + digits;
@@ -155,12 +163,16 @@ final class RowSkimmer {
       month = nextMonth;
       day = nextDay;
     }
-    boolean hasTime = bytes[start + DATE_BYTES] == ' ' && WordParsers.isTime(bytes, start + DATE_BYTES + 1);
+    boolean hasTime =
+        bytes[start + DATE_BYTES] == ' ' && WordParsers.isTime(bytes, start + DATE_BYTES + 1);
     return start + (hasTime ? DATETIME_BYTES : DATE_BYTES);
   }
 
   private static int afterFlag(byte[] bytes, int start) {
     long word = Swar.word(bytes, start);
-    return start + ((int) word == TRUE ? "true".length() : (word & 0xFFFFFFFFFFL) == FALSE ? "false".length() : 0);
+    return start
+        + ((int) word == TRUE
+            ? "true".length()
+            : (word & 0xFFFFFFFFFFL) == FALSE ? "false".length() : 0);
   }
 }

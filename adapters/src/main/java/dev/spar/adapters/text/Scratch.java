@@ -10,7 +10,7 @@ final class Scratch {
   byte[] text = {};
   int[] marks = {};
   int[] spans = {};
- private long[] words = {};
+  private long[] words = {};
 
   private Scratch() {}
 

@@ -1,17 +1,16 @@
 package dev.spar.adapters.text;
-import java.util.NoSuchElementException;
-import dev.spar.adapters.table.TableEnd;
+
 import dev.spar.adapters.table.RawRow;
 import dev.spar.adapters.table.Skipped;
+import dev.spar.adapters.table.TableEnd;
 import dev.spar.adapters.table.TableHeader;
-
-import java.util.Arrays;
-
 import dev.spar.core.data.Swar;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.value.Spaces;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,7 @@ final class TextBody {
 
   private final boolean[] suspects = new boolean[256];
 
- private @Nullable List<Skipped> tail;
+  private @Nullable List<Skipped> tail;
   private long rowsEnd = Long.MAX_VALUE;
 
   /**
@@ -68,12 +67,15 @@ final class TextBody {
         Swar.word(new Window(text, header.row().place(), Long.BYTES, new byte[0]).bytes, 0)
             & headerMask;
     Arrays.fill(suspects, 0, ' ' + 1, true);
-    for (long first : new long[] {headerWord, BYTE_ORDER_MARK, '"', dialect.separator().charAt(0), 0xC2, 0xE2}) {
+    for (long first :
+        new long[] {headerWord, BYTE_ORDER_MARK, '"', dialect.separator().charAt(0), 0xC2, 0xE2}) {
       suspects[(int) first & 0xFF] = true;
     }
   }
 
-  /** For each byte, whether a line that starts with it may be no record. Most lines need no more. */
+  /**
+   * For each byte, whether a line that starts with it may be no record. Most lines need no more.
+   */
   boolean[] suspects() {
     return suspects;
   }

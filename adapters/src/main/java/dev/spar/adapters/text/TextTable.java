@@ -1,7 +1,5 @@
 package dev.spar.adapters.text;
 
-import java.util.function.IntPredicate;
-
 import dev.spar.adapters.text.PieceReader.Start;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
@@ -15,7 +13,9 @@ import dev.spar.core.source.Retyped;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,14 @@ final class TextTable {
 
   private @Nullable TypeSurvey findings;
   private volatile boolean misled;
- private volatile boolean defersText;
+  private volatile boolean defersText;
+
+  /**
+   * The columns that had only text in the sample, and have since yielded another value. A reader
+   * adds to it before it tests {@link #defersText}, so either it or {@link #survey} sees to the
+   * column.
+   */
+  private final Set<Integer> beyondText = ConcurrentHashMap.newKeySet();
 
   TextTable(TextBytes text, Layout layout, List<TextColumn> columns, TextAccess access) {
     this.text = text;
@@ -114,7 +121,8 @@ final class TextTable {
    */
   List<Evidence> survey() {
     defersText = true;
-    return survey(column -> !sampled.get(column).hasOnlyText(), false);
+    return survey(
+        column -> !sampled.get(column).hasOnlyText() || beyondText.contains(column), false);
   }
 
   /** What all the values of each column show. */
@@ -127,7 +135,8 @@ final class TextTable {
    */
   private List<Evidence> survey(IntPredicate wanted, boolean inTurn) {
     IntPredicate isUnknown =
-        column -> isOpen(column) && wanted.test(column) && findings().of(columns.get(column)) == null;
+        column ->
+            isOpen(column) && wanted.test(column) && findings().of(columns.get(column)) == null;
     if (IntStream.range(0, columns.size()).anyMatch(isUnknown)) {
       synchronized (inTurn ? this : findings()) {
         List<TextColumn> surveyed = new ArrayList<>();
@@ -165,11 +174,10 @@ final class TextTable {
 
   /**
    * For a scan that went by the sample and did not reach the end: fails if the sample misled it.
- *
- * @param seen what the rows that it read have shown
- */
- void verifySample(List<Evidence> seen) {
-    List<Evidence> all = misled ? sampled : survey(column -> !seen.get(column).hasOnlyText(), false);
+   * The scan may go on afterwards.
+   */
+  void verifySample() {
+    List<Evidence> all = misled ? sampled : survey();
     if (!all.equals(sampled)) {
       access.learn(columns, all);
       misled = true;
@@ -233,12 +241,15 @@ final class TextTable {
 
   private Piece read(long from, Start how, long limit, List<Evidence> known) {
     Piece piece = reader.read(from, how, limit, known);
-    IntPredicate isDue =
-        column -> sampled.get(column).hasOnlyText() && !piece.after().get(column).hasOnlyText();
-    if (!defersText || IntStream.range(0, columns.size()).noneMatch(isDue)) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (sampled.get(i).hasOnlyText() && !piece.after().get(i).hasOnlyText()) {
+        beyondText.add(i);
+      }
+    }
+    if (!defersText || beyondText.isEmpty()) {
       return piece;
     }
-    List<Evidence> all = survey(isDue, true);
+    List<Evidence> all = survey(beyondText::contains, true);
     for (int i = 0; i < all.size(); i++) {
       all.set(i, known.get(i).and(all.get(i)));
     }

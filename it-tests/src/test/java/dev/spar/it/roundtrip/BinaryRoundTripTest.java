@@ -46,11 +46,15 @@ class BinaryRoundTripTest {
 
   /** Writes all at once, from a file's own columns, and in two parts. */
   private void assertRoundTrips(String file, String append, Table table, Table expected) {
-    expected.assertReadBack(run(">T(f:rows)\n=T(f)", file, table));
-    expected.assertReadBack(run(">T(f:T@c(f))\n=T@c(f).fetch()", file, table));
+    // T would trim and type the text cells of a sheet.
+    boolean isSheet = append.startsWith("xls");
+    String whole = isSheet ? "file(f).xlsimport@t()" : "T(f)";
+    String cursor = isSheet ? "file(f).xlsimport@tc()" : "T@c(f)";
+    expected.assertReadBack(run(">T(f:rows)\n=" + whole, file, table));
+    expected.assertReadBack(run(">T(f:" + cursor + ")\n=" + cursor + ".fetch()", file, table));
     String reversed = "rows.to(14,).new(${rows.fname().rvs().concat@c()})";
     expected.assertReadBack(
-        run(">T(f:rows.to(13)),file(f)." + append + "(" + reversed + ")\n=T(f)", file, table));
+        run(">T(f:rows.to(13)),file(f)." + append + "(" + reversed + ")\n=" + whole, file, table));
   }
 
   @ParameterizedTest
@@ -139,7 +143,7 @@ class BinaryRoundTripTest {
     } else if (value instanceof LocalDate day && day.getYear() < 1900) {
       return day.toString();
     } else if (value instanceof Double real) {
-      return Double.isFinite(real) ? real : real.toString();
+      return Double.isFinite(real) ? real : real.isNaN() ? "+NaN" : real.toString();
     } else if (value instanceof Number number) {
       BigDecimal exact = new BigDecimal(number.toString());
       boolean tooLong =
