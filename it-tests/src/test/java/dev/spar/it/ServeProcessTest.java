@@ -130,7 +130,7 @@ class ServeProcessTest {
             "=to(2000000000)",
             "=[]\nfor\t>A1.insert(0,fill(\"x\",10000)/#A2)",
             "=100000.(fill(\"x\",10000)/~)",
-            "=100000.(1000.(\"a\"/~))",
+            "=100000.(to(~,~+999).(\"a\"/~))",
             "fork 1,2\t=[]\n\tfor\t>B1.insert(0,fill(\"x\",10000)/#B2)",
             "func\t=fill(\"x\",10000)/rand()\n\treturn func(A1)+len(B1)\n=func(A1)")) {
       CompletableFuture<String> reply = run(runaway);
