@@ -14,7 +14,7 @@ import org.dhatim.fastexcel.Worksheet;
 
 /** Streams a new {@code .xlsx} file of one sheet, whose rows must come in order. */
 final class XlsxWriter extends SheetWriter {
-  private static final int FAST_COMPRESSION = 2;
+  private static final int FAST_COMPRESSION = 1;
 
   /** Stands for the format of a run of indented text. */
   private static final String INDENTED = "";
@@ -69,7 +69,11 @@ final class XlsxWriter extends SheetWriter {
 
   @Override
   void putNumber(int row, int column, double number, NumberStyle style) {
-    at(row).value(row, column, number);
+    if (number == (int) number && number != 0) { // An integer is quicker to spell, and shorter.
+      at(row).value(row, column, (Number) (int) number);
+    } else {
+      at(row).value(row, column, number);
+    }
     if (!style.isGeneral()) {
       addToRun(row, column, style.format());
     }
