@@ -143,7 +143,12 @@ public final class ChartFunctions {
     for (int row = 0; row < members.size(); row++) {
       if (members.get(row) instanceof Rec record) {
         for (int field = 0; field < record.shape().size(); field++) {
-          column(columns, record.shape().name(field), members.size()).set(row, record.get(field));
+          String name = record.shape().name(field);
+          if (record.shape().indexOf(name) != field) {
+            throw SplException.badArgument("two of the chart's values are named " + name)
+                .hint("Give each its own name, as in x:name.");
+          }
+          column(columns, name, members.size()).set(row, record.get(field));
         }
       } else if (members.get(row) != null) {
         column(columns, "value", members.size()).set(row, members.get(row));

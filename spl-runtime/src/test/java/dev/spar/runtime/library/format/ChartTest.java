@@ -90,6 +90,7 @@ class ChartTest {
     scripts.fails("=file('a.svg').chart@b(to(101))").hasMessageContaining("at most 100 rows");
     scripts.fails("=file('a.svg').chart([1];;9:9)").hasMessageContaining("points wide");
     scripts.fails("=file('a.svg').chart@bs([1])").hasMessageContaining("not both");
+    scripts.fails("=file('a.svg').chart([1],~:v,2:v)").hasMessageContaining("are named v");
     assertThat(folder.resolve("a.svg")).hasContent("old");
   }
 }
