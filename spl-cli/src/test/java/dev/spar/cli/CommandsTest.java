@@ -31,6 +31,23 @@ class CommandsTest {
   }
 
   @Test
+  void describeShowsHowAFileIsReadAndItsColumns() throws IOException {
+    String file = write("pay.csv", "from,to\npay\n1.250\n");
+    spl("describe", file, "--header", "2", "--locale", "de", "--format", "csv")
+        .prints(
+            """
+            row,what,text
+            ,format,csv
+            ,separator,","
+            2,header,pay
+
+            column,type,values,nulls,distinct,least,greatest
+            pay,int,1,0,1,1250,1250
+            """);
+    spl("describe", file + ".gone.csv").fails(1, "no such file");
+  }
+
+  @Test
   void argumentsAreTypedLikeConstantCells() throws IOException {
     String script = write("pair.spl", PAIR);
     spl("run", script, "--format=json").prints("[1,\"two\"]\n");

@@ -30,6 +30,12 @@ class ReplTest {
   }
 
   @Test
+  void aFileIsDescribed(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("t.csv"), "n\n7\n");
+    piped(":describe " + file, "repl").prints(spl("describe", file.toString()).out());
+  }
+
+  @Test
   void aCursorIsShownAndKeepsItsMembers() {
     piped("to(12).cursor()\nA1.fetch().len()", "repl")
         .prints("1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n12\n");

@@ -29,6 +29,9 @@ public record SpelledNumber(
   private static final Pattern ADDRESS =
       Pattern.compile("(?:(?:[01]?\\d?\\d|2[0-4]\\d|25[0-5])(?:\\.|$)){4}");
 
+  /** The accounting format of spreadsheets shows zero so. */
+  private static final Pattern ZERO_AS_A_DASH = Pattern.compile("\\p{Sc}\\h*+-|-\\h++\\p{Sc}");
+
   /** Null if the trimmed text is no number. */
   public static @Nullable SpelledNumber of(String bare) {
     return Typing.fileNumber(bare) != null ? plain(bare) : amount(bare);
@@ -47,6 +50,8 @@ public record SpelledNumber(
     String text = percent.isEmpty() ? bare : Spaces.trim(bare.substring(0, bare.length() - 1));
     if (!Amount.mayBeAmount(text)) {
       return null;
+    } else if (text.contains("-") && ZERO_AS_A_DASH.matcher(text).matches()) {
+      text = text.replace('-', '0');
     }
     Amount byPoint = Amount.parse(text, '.');
     Amount byComma = Amount.parse(text, ',');
