@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +51,21 @@ class PipesTest {
     }
     assertThat(new String(reading.getInputStream().readAllBytes(), UTF_8))
         .isEqualTo("[%d, \"1\", %d]", ROWS, ROWS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json", "jsonl", "parquet", "xlsx"})
+  void theNameOfAHyphenIsStandardInputInAnyFormat(String extension) throws IOException {
+    DataFolder folder = new DataFolder(home);
+    folder.run(">T(\"stored.%s\":20.new(~:n,\"x\":s))".formatted(extension));
+    InputStream usual = System.in;
+    try (InputStream stored = Files.newInputStream(home.resolve("stored." + extension))) {
+      System.setIn(stored);
+      assertThat(folder.run("=T(\"-\")", "$select sum(n) as n from '-'", "=[A1.len(),A2.n]"))
+          .isEqualTo("[20, 210]");
+    } finally {
+      System.setIn(usual);
+    }
   }
 
   @ParameterizedTest

@@ -41,6 +41,17 @@ class ExamplesTest {
   }
 
   @Test
+  void theDailyFilesBecomePartitions(@TempDir Path folder) throws IOException {
+    spl("run", HOME, "examples/daily-to-parquet.spl", "lake=" + folder.resolve("sales"))
+        .prints(Files.readString(Path.of("src/test/resources/examples/daily-to-parquet.txt")));
+    spl(
+            "eval",
+            "--home=" + folder,
+            "T(\"sales/year=2024/month=1/*.parquet\").count(ifstring(store))")
+        .prints("10\n");
+  }
+
+  @Test
   void theExcelExampleWritesItsReport(@TempDir Path folder) {
     Outcome run =
         spl("run", HOME, "examples/budget-excel.spl", "report=" + folder.resolve("r.xlsx"));

@@ -1,12 +1,11 @@
 package dev.spar.adapters.binary;
 
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.Storage;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
-import dev.spar.core.job.Disk;
-import dev.spar.core.job.Transfers;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,17 +15,21 @@ import java.util.function.Function;
 /** An open file that many threads may read at any position. */
 public final class FileBytes implements AutoCloseable {
   private final DataFile file;
-  private final FileChannel channel;
+  private final Storage.Ranges ranges;
 
   /** Takes over the channel. */
   public FileBytes(DataFile file, FileChannel channel) {
+    this(file, Storage.Ranges.of(channel));
+  }
+
+  private FileBytes(DataFile file, Storage.Ranges ranges) {
     this.file = file;
-    this.channel = channel;
+    this.ranges = ranges;
   }
 
   public static FileBytes open(DataFile file) {
     try {
-      return new FileBytes(file, Disk.of(file.job()).open(file.seekable()));
+      return new FileBytes(file, file.ranges());
     } catch (IOException e) {
       throw file.cannotRead(e);
     }
@@ -43,7 +46,7 @@ public final class FileBytes implements AutoCloseable {
 
   public long size() {
     try {
-      return channel.size();
+      return ranges.size();
     } catch (IOException e) {
       throw file.cannotRead(e);
     }
@@ -62,7 +65,7 @@ public final class FileBytes implements AutoCloseable {
   /** Fills the rest of the buffer. */
   public void read(long position, ByteBuffer into) {
     try {
-      Transfers.read(channel, position, into);
+      ranges.read(position, into);
     } catch (EOFException e) {
       throw cutShort();
     } catch (IOException e) {
@@ -93,7 +96,7 @@ public final class FileBytes implements AutoCloseable {
   @Override
   public void close() {
     try {
-      channel.close();
+      ranges.close();
     } catch (IOException e) {
       throw file.cannotRead(e);
     }

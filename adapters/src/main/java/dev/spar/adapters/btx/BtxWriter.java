@@ -79,7 +79,7 @@ public final class BtxWriter implements AutoCloseable {
     file.job().own(writer);
     try {
       // A file must not be replaced while another writer extends it in place.
-      if (appends || Files.isRegularFile(file.writable())) {
+      if (appends || (file.isLocal() && Files.isRegularFile(file.writable()))) {
         writer.lock = WriterLock.acquire(file);
       }
       if (appends) {

@@ -64,7 +64,7 @@ public final class OpenWorkbook implements Opaque, Tabular {
 
   /** A new workbook, which {@link #close} saves as the file. */
   public static OpenWorkbook create(DataFile file, @Nullable String password) {
-    file.writable();
+    file.requireWritable();
     PoiBook book = PoiBook.create(SheetSink.isLegacy(file));
     file.job().own(book);
     return new OpenWorkbook(file, null, password, book, Mode.WRITING);

@@ -42,7 +42,10 @@ public final class AtomicWrite implements AutoCloseable {
 
   private final DataFile file;
   private final Disk disk;
-  private final Path target;
+
+  /** Null for a file in another storage, which takes the finished stage. */
+  private final @Nullable Path localTarget;
+
   private final boolean appends;
   private final ByteBuffer buffer = ByteBuffer.allocate(Thresholds.WRITE_BUFFER_BYTES);
   private final Map<Long, byte[]> patches = new TreeMap<>();
@@ -57,13 +60,23 @@ public final class AtomicWrite implements AutoCloseable {
     this.file = file;
     this.appends = appends;
     disk = Disk.of(file.job());
-    target = followLinks(file.writable());
+    file.requireWritable();
+    if (file.isRemote() && !appends) {
+      localTarget = null;
+      return;
+    }
+    Path target = followLinks(file.writable());
+    localTarget = target;
     if (Files.isDirectory(target)) {
       throw new FileSystemException(file.name(), null, "it is a folder");
     }
     if (Files.exists(target) && !Files.isWritable(target)) {
       throw new AccessDeniedException(file.name());
     }
+  }
+
+  private Path target() {
+    return Objects.requireNonNull(localTarget);
   }
 
   public static AtomicWrite replacing(DataFile file) throws IOException {
@@ -157,7 +170,8 @@ public final class AtomicWrite implements AutoCloseable {
 
   private FileChannel openStage() throws IOException {
     boolean renames =
-        !DataFile.isDevice(target)
+        localTarget != null
+            && !DataFile.isDevice(localTarget)
             && !file.job().isExplaining()
             && (!appends || Files.isWritable(folder()));
     Path path = renames ? besideTarget() : file.job().temporaryFile();
@@ -167,7 +181,7 @@ public final class AtomicWrite implements AutoCloseable {
     stage = open;
     file.job().own(this);
     if (renames) {
-      Ownership.copy(target, path);
+      Ownership.copy(target(), path);
     }
 
     return open;
@@ -179,7 +193,7 @@ public final class AtomicWrite implements AutoCloseable {
 
   /** The nearest one that exists, so that a write which fails has made none. */
   private Path folder() {
-    Path folder = Objects.requireNonNull(target.getParent());
+    Path folder = Objects.requireNonNull(target().getParent());
     while (!Files.exists(folder) && folder.getParent() != null) {
       folder = Objects.requireNonNull(folder.getParent());
     }
@@ -190,8 +204,8 @@ public final class AtomicWrite implements AutoCloseable {
     if (file.job().isExplaining()) {
       return;
     }
-    if (DataFile.isDevice(target)) {
-      try (OutputStream out = Files.newOutputStream(target)) {
+    if (localTarget != null && DataFile.isDevice(localTarget)) {
+      try (OutputStream out = Files.newOutputStream(localTarget)) {
         out.write(leadIfEmpty);
         Channels.newInputStream(channel().position(0)).transferTo(out);
       }
@@ -200,17 +214,20 @@ public final class AtomicWrite implements AutoCloseable {
     if (!appends) {
       channel().close();
     }
-    try (WriterLock turn = chosenStage == null ? WriterLock.acquireUnlessHeld(file) : null) {
+    try (WriterLock turn =
+        localTarget != null && chosenStage == null ? WriterLock.acquireUnlessHeld(file) : null) {
       if (appends) {
         commitAppend();
       } else {
-        disk.move(Objects.requireNonNull(stagePath), target);
+        Objects.requireNonNull(file.storage())
+            .commit(Objects.requireNonNull(stagePath), file.name());
       }
     }
   }
 
   /** The system itself puts the new bytes at the end, so another program's appends are kept too. */
   private void commitAppend() throws IOException {
+    Path target = target();
     boolean existed = Files.exists(target);
     try (FileChannel end = disk.open(target, CREATE, APPEND);
         FileChannel old = patches.isEmpty() ? null : disk.open(target, READ, WRITE)) {
@@ -249,7 +266,7 @@ public final class AtomicWrite implements AutoCloseable {
     if (stagedBeside && patches.isEmpty()) {
       writeFully(staged.position(length), AppendJournal.trailer(out.size(), lead.limit()));
 
-      Path journal = AppendJournal.of(target);
+      Path journal = AppendJournal.of(target());
       disk.move(Objects.requireNonNull(stagePath), journal);
       stagePath = journal;
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.AccessPolicy.Permission;
+import dev.spar.core.job.Disk;
 import dev.spar.core.job.Job;
 import dev.spar.core.value.Charsets;
 import dev.spar.core.value.Opaque;
@@ -23,7 +24,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Locale;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code file()} gives: a name and a charset. Making one opens nothing. */
@@ -49,29 +49,50 @@ public final class DataFile implements Opaque {
   private final Job job;
   private final String name;
   private final @Nullable Charset charset;
+  private final Storage storage;
   private final @Nullable Content content;
   private @Nullable PipeCopy pipe;
   private @Nullable ReadingRules stated;
 
-  private DataFile(Job job, String name, @Nullable String charset, @Nullable Content content) {
+  private DataFile(
+      Job job, String name, @Nullable Charset charset, Storage storage, @Nullable Content content) {
     this.job = job;
     this.name = name;
-    this.charset = charset == null || charset.isEmpty() ? null : Charsets.named(charset);
+    this.charset = charset;
+    this.storage = storage;
     this.content = content;
   }
 
+  private static @Nullable Charset charsetNamed(@Nullable String name) {
+    return name == null || name.isEmpty() ? null : Charsets.named(name);
+  }
+
+  /** What a script means by a name: standard input, a file in another storage, or a local one. */
+  public static DataFile named(Job job, String name, @Nullable String charset) {
+    return name.equals(StandardInput.NAME)
+        ? readOnly(job, name, charset, StandardInput.of(job))
+        : new DataFile(job, name, charsetNamed(charset), Storage.of(job, name), null);
+  }
+
+  /** Another file of the same storage, charset and rules. */
+  public DataFile sibling(String otherName) {
+    DataFile other = new DataFile(job, otherName, charset, storage, null);
+    other.stated = stated;
+    return other;
+  }
+
   public static DataFile local(Job job, String name, @Nullable String charset) {
-    return new DataFile(job, name, charset, null);
+    return new DataFile(job, name, charsetNamed(charset), new LocalStorage(job), null);
   }
 
   /** The name appears in plans and messages, so it must hold no secret. */
   public static DataFile readOnly(Job job, String name, @Nullable String charset, Content content) {
-    return new DataFile(job, name, charset, content);
+    return new DataFile(job, name, charsetNamed(charset), new LocalStorage(job), content);
   }
 
   /** The same file, to be read by other rules. */
   public DataFile readBy(ReadingRules rules) {
-    DataFile same = new DataFile(job, name, charset == null ? null : charset.name(), content);
+    DataFile same = new DataFile(job, name, charset, storage, content);
     same.pipe = pipe;
     same.stated = rules;
     return same;
@@ -101,7 +122,26 @@ public final class DataFile implements Opaque {
   }
 
   public boolean isLocal() {
-    return content == null;
+    return content == null && !isRemote();
+  }
+
+  /** Whether it lies in a storage other than the local disk. */
+  public boolean isRemote() {
+    return !(storage instanceof LocalStorage);
+  }
+
+  /** Null if it is only a stream of bytes. */
+  public @Nullable Storage storage() {
+    return content == null ? storage : null;
+  }
+
+  /** Null if it is missing, or only a stream of bytes. */
+  public Storage.@Nullable Entry stat() {
+    try {
+      return content == null ? storage.stat(name) : null;
+    } catch (IOException e) {
+      throw cannotRead(e);
+    }
   }
 
   /** Whether its name ends in {@code .gz}. Only text is compressed and expanded on that account. */
@@ -111,6 +151,13 @@ public final class DataFile implements Opaque {
 
   /** In lower case and without the dot, passing over {@code .gz}; empty if there is none. */
   public String extension() {
+    if (content instanceof StandardInput input) {
+      try {
+        return input.extension();
+      } catch (IOException e) {
+        throw cannotRead(e);
+      }
+    }
     String plain = name.substring(0, name.length() - (isCompressed() ? 3 : 0));
     int dot = plain.lastIndexOf('.');
     boolean inFolder = dot < plain.lastIndexOf('/') || dot < plain.lastIndexOf('\\');
@@ -137,8 +184,21 @@ public final class DataFile implements Opaque {
     return job.writable(name);
   }
 
+  /** Fails unless the script may replace it. */
+  public void requireWritable() {
+    if (isRemote()) {
+      job.access().require(Permission.WRITE);
+    } else {
+      writable();
+    }
+  }
+
   private void requireLocal() {
-    if (content != null) {
+    if (isRemote()) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED,
+          name + " is not a local file: it can be read and replaced, but not changed in place");
+    } else if (content != null) {
       throw new SplException(
           ErrorCode.UNSUPPORTED, name + " is not a local file: it can only be read");
     }
@@ -159,18 +219,8 @@ public final class DataFile implements Opaque {
       if (content != null) {
         return content.open();
       }
-      Path path = readable();
-      if (isDevice(path)) {
-        return pipe(path).open();
-      } else if (!Files.exists(AppendJournal.of(AtomicWrite.followLinks(path)))) {
-        return Files.newInputStream(path);
-      }
-      try (FileChannel unfinished = FileChannel.open(path)) {
-        return BoundedInputStream.builder()
-            .setMaxCount(wholeLength(unfinished))
-            .setPath(path)
-            .get();
-      }
+      Path path = isLocal() ? readable() : null;
+      return path != null && isDevice(path) ? pipe(path).open() : storage.stream(name);
     } catch (IOException e) {
       throw cannotRead(e);
     }
@@ -188,9 +238,16 @@ public final class DataFile implements Opaque {
     return AppendJournal.wholeLength(AtomicWrite.followLinks(job.readable(name)), open);
   }
 
+  /** Its bytes for random access, in a copy if it is only a stream. */
+  public Storage.Ranges ranges() throws IOException {
+    return isRemote() || (isLocal() && !isDevice(readable()))
+        ? storage.open(name)
+        : Storage.Ranges.of(Disk.of(job).open(temporaryCopy()));
+  }
+
   /** A path for random access: its own, or that of a fresh copy which lasts until the job ends. */
   public Path seekable() {
-    Path path = content == null ? readable() : null;
+    Path path = isLocal() ? readable() : null;
     return path == null || isDevice(path) ? temporaryCopy() : path;
   }
 
@@ -211,7 +268,7 @@ public final class DataFile implements Opaque {
    * changed so lately that another change might get the same time.
    */
   public @Nullable Object version() {
-    if (content != null) {
+    if (!isLocal()) {
       return null;
     }
     Path path = job.readable(name);
@@ -227,9 +284,13 @@ public final class DataFile implements Opaque {
     }
   }
 
-  /** For estimates: its length in bytes, or 0 if it is missing or not local. */
+  /** For estimates: its length in bytes, or 0 if it is missing or only a stream. */
   public long estimatedBytes() {
-    return content == null ? readable().toFile().length() : 0;
+    if (isLocal()) {
+      return readable().toFile().length();
+    }
+    Storage.Entry entry = stat();
+    return entry == null ? 0 : entry.bytes();
   }
 
   public SplException cannotRead(IOException cause) {

@@ -33,25 +33,25 @@ final class PipeCopy implements DataFile.Content {
     final Map<Object, PipeCopy> copies = new HashMap<>();
   }
 
-  private PipeCopy(Path path, Job job) throws IOException {
+  PipeCopy(InputStream pipe, Job job) throws IOException {
     this.job = job;
+    this.pipe = pipe;
+    job.own(pipe);
     copy = Disk.of(job).open(job.temporaryFile(), READ, WRITE);
     job.own(copy);
-    pipe = Files.newInputStream(path);
-    job.own(pipe);
   }
 
   /** A named pipe may be filled again, so it is opened anew; an unnamed one is filled only once. */
   static PipeCopy of(Path path, Job job) throws IOException {
     if (!Files.isSymbolicLink(path)) {
-      return new PipeCopy(path, job);
+      return new PipeCopy(Files.newInputStream(path), job);
     }
     Object key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     Map<Object, PipeCopy> copies = job.service(Unnamed.class, Unnamed::new).copies;
     synchronized (copies) {
       PipeCopy known = copies.get(Objects.requireNonNullElse(key, path));
       if (known == null) {
-        known = new PipeCopy(path, job);
+        known = new PipeCopy(Files.newInputStream(path), job);
         copies.put(Objects.requireNonNullElse(key, path), known);
       }
       return known;

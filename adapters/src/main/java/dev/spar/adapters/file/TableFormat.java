@@ -29,6 +29,11 @@ public interface TableFormat {
     return false;
   }
 
+  /** Whether its files store a type for each column, which their sources' statistics give. */
+  default boolean typesColumns() {
+    return false;
+  }
+
   /**
    * Whether {@code f.export@a} uses it on this file though it does not replace text.
    *

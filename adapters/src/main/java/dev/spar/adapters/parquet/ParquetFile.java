@@ -30,18 +30,22 @@ final class ParquetFile {
     return table;
   }
 
-  ParquetTable table() {
+  /** For planning. A footer that had to be fetched is not fetched again. */
+  synchronized ParquetTable table() {
+    if (table != null && !file.isLocal()) {
+      return table;
+    }
     try (FileBytes open = FileBytes.open(file)) {
       return table(open);
     }
   }
 
   /**
-   * For estimates: null if it would have to be fetched, or cannot be read, which a scan will say.
+   * For estimates: null if it would have to be copied, or cannot be read, which a scan will say.
    */
   @Nullable ParquetTable tableAtHand() {
     try {
-      return file.estimatedBytes() > 0 ? table() : null;
+      return file.isRemote() || file.estimatedBytes() > 0 ? table() : null;
     } catch (SplException unreadable) {
       return null;
     }

@@ -25,6 +25,11 @@ public final class ParquetFormat implements TableFormat {
   }
 
   @Override
+  public boolean typesColumns() {
+    return true;
+  }
+
+  @Override
   public Source source(DataFile file, Read read) {
     return new ParquetSource(
         new ParquetFile(file),

@@ -78,6 +78,11 @@ final class MorselScan implements Operator {
     return scan.evidence;
   }
 
+  /** What the rows that have been read show. */
+  List<Evidence> evidence() {
+    return evidence;
+  }
+
   /** For a scan of the whole text by its sample: fails if any row has a type that it should not. */
   void verify() {
     if (exhausted && (latest == null || latest.isSound(table.text.isClosed()))) {

@@ -46,6 +46,11 @@ final class TextAccess {
 
   void learn(List<TextColumn> columns, List<Evidence> found) {
     request.file().job().service(Misses.class, Misses::new).count.incrementAndGet();
+    assume(columns, found);
+  }
+
+  /** Gives the next scan what other files have shown. */
+  void assume(List<TextColumn> columns, List<Evidence> found) {
     for (int i = 0; i < columns.size(); i++) {
       learned.merge(columns.get(i), found.get(i), Evidence::and);
     }

@@ -37,7 +37,11 @@ public record TextRequest(
   }
 
   long estimatedRows() {
-    long bytes = file.estimatedBytes() * (file.isCompressed() ? TYPICAL_COMPRESSION : 1);
+    return estimatedRows(file.estimatedBytes());
+  }
+
+  long estimatedRows(long storedBytes) {
+    long bytes = storedBytes * (file.isCompressed() ? TYPICAL_COMPRESSION : 1);
     return (bytes + TYPICAL_ROW_BYTES - 1) / TYPICAL_ROW_BYTES;
   }
 }

@@ -50,7 +50,7 @@ public final class TextSink {
 
   private void write(Opening start, DataFile file, boolean appends, Execution run)
       throws IOException {
-    file.writable();
+    file.requireWritable();
     LineFormat format =
         appends
             ? LineFormat.toExtend(file, style, separator, start.shape)

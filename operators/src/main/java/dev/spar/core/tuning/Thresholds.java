@@ -344,6 +344,14 @@ public final class Thresholds {
   /** More keys than this are sought in a composite table as so many ranges. */
   public static final int LOOKUP_RANGES = of(256, 2);
 
+  /** The files of a dataset that one task reads: at most so many, with so many bytes in all. */
+  public static final int FILES_A_MORSEL = of(64, 2);
+
+  public static final int SMALL_FILES_BYTES = of(1 << 20, 64);
+
+  /** The text files whose first rows give a guess at the types of a dataset. */
+  public static final int SAMPLED_FILES = of(8, 1);
+
   /** Less waste than this in a composite table is not worth a copy. */
   public static final int TOLERATED_WASTE_BYTES = of(1 << 20, 64);
 

@@ -1,6 +1,9 @@
 package dev.spar.runtime.interpret;
 
+import dev.spar.adapters.dataset.DatasetSource;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.Glob;
+import dev.spar.adapters.file.Storage;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.jdbc.NativeSql;
 import dev.spar.core.data.Rec;
@@ -110,7 +113,12 @@ public final class SqlCell extends Expr {
       List<Plan> tables = new ArrayList<>();
       for (TableName table : text.tables()) {
         try {
-          tables.add(rowsOf(valueOf(table, context), table.location(), context));
+          tables.add(
+              rowsOf(
+                  valueOf(table, context),
+                  text.mentions(DatasetSource.FILE_NAME),
+                  table.location(),
+                  context));
         } catch (SplException e) {
           throw e.at(table.location());
         }
@@ -135,6 +143,11 @@ public final class SqlCell extends Expr {
 
   /** The rows of a sequence, a cursor, a record, a file or a file's name. */
   public static Plan rowsOf(@Nullable Object value, Location place, Context context) {
+    return rowsOf(value, false, place, context);
+  }
+
+  private static Plan rowsOf(
+      @Nullable Object value, boolean withFileName, Location place, Context context) {
     if (value instanceof String name && isScript(name, context)) {
       return resultOf(
           Activation.oneValue(Scripts.activate(Activation.of(context), name, List.of()).run()),
@@ -150,13 +163,19 @@ public final class SqlCell extends Expr {
       return Plan.of(object.asTable());
     }
     DataFile file = file(value, context);
-    if (file.extension().isEmpty()) {
+    if (file.extension().isEmpty() && !Glob.isPattern(file.name()) && !isFolder(file)) {
       throw new SplException(ErrorCode.UNKNOWN_NAME, "no table named " + file.name())
           .hint(
               "A table is a file with its extension, such as orders.csv, a script, or SPL in braces, such as {A1}.");
     }
     return new Plan.Scan(
-        TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null)), place);
+        TableFileFunctions.source(file, new TableFormat.Read(true, List.of(), null), withFileName),
+        place);
+  }
+
+  private static boolean isFolder(DataFile file) {
+    Storage.Entry entry = file.stat();
+    return entry != null && entry.isFolder();
   }
 
   /** The rows of a script's result. Plain values make one column. */
@@ -179,7 +198,7 @@ public final class SqlCell extends Expr {
 
   private static DataFile file(@Nullable Object value, Context context) {
     if (value instanceof String name) {
-      return DataFile.local(context.job(), name, null);
+      return DataFile.named(context.job(), name, null);
     } else if (value instanceof DataFile file) {
       return file;
     }

@@ -5,6 +5,7 @@ import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
@@ -14,8 +15,10 @@ import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.NodeKind;
 import dev.spar.rel.liveness.Calls;
 import dev.spar.rel.liveness.PlanFields;
+import dev.spar.rel.schema.TypedColumns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,19 @@ public final class KeyRanges {
     if (plan instanceof Plan.Scan scan) {
       return conditions.isEmpty() || scan.source() instanceof SequenceSource
           ? plan
-          : narrowed(scan, conditions, variablesAreFixed);
+          : narrowed(scan, PlanFields.of(scan), conditions, variablesAreFixed);
+    } else if (!conditions.isEmpty()
+        && plan instanceof Plan.Apply typing
+        && typing.step() instanceof TypedColumns
+        && plan.inputs().get(0) instanceof Plan.Scan scan) {
+      // Typing leaves alone the values of a field for whose type the source vouches.
+      Map<String, FieldStatistics> stored = scan.source().statistics();
+      List<String> unchanged =
+          PlanFields.of(scan).stream()
+              .filter(
+                  field -> stored.getOrDefault(field, FieldStatistics.UNKNOWN).type().isScalar())
+              .toList();
+      return plan.withInputs(List.of(narrowed(scan, unchanged, conditions, variablesAreFixed)));
     }
     List<MemberExpr> below = new ArrayList<>();
     Step step = plan instanceof Plan.Apply apply ? apply.step() : null;
@@ -55,8 +70,7 @@ public final class KeyRanges {
   }
 
   private static Plan narrowed(
-      Plan.Scan scan, List<MemberExpr> conditions, boolean variablesAreFixed) {
-    List<String> fields = PlanFields.of(scan);
+      Plan.Scan scan, List<String> fields, List<MemberExpr> conditions, boolean variablesAreFixed) {
     Source source = scan.source();
     for (MemberExpr condition : conditions) {
       for (Expr term : Calls.conjuncts(condition.expr())) {

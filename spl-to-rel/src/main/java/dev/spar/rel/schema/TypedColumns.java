@@ -27,7 +27,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
  * @param blank further fields, which are left null
  * @param exact whether a fraction among integers matters. Steps take any mixture of numbers
  */
-record TypedColumns(List<String> fields, List<Wanted> wanted, List<String> blank, boolean exact)
+public record TypedColumns(
+    List<String> fields, List<Wanted> wanted, List<String> blank, boolean exact)
     implements BatchStep {
   /**
    * @param types the {@link Type#bit}s from which it was typed; -1 if any value will do

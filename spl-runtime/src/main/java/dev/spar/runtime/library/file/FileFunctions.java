@@ -2,6 +2,7 @@ package dev.spar.runtime.library.file;
 
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.Storage;
 import dev.spar.adapters.text.WholeText;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
@@ -41,10 +42,11 @@ public final class FileFunctions {
       @Nullable String charset,
       @Option(letter = 's', doc = "Look on the class path too.") boolean searches,
       Context context) {
-    DataFile file = DataFile.local(context.job(), name, charset);
+    DataFile file = DataFile.named(context.job(), name, charset);
     ClassLoader loader = FileFunctions.class.getClassLoader();
     boolean isResource =
         searches
+            && file.isLocal()
             && context.job().access().root() == null
             && !Files.exists(file.readable())
             && loader.getResource(name) != null;
@@ -64,7 +66,7 @@ public final class FileFunctions {
   public static DataFile fileTemporary(
       @Nullable String name, @Nullable String charset, Context context) throws IOException {
     Job job = context.job();
-    DataFile named = DataFile.local(job, name == null ? "" : name, charset);
+    DataFile named = DataFile.named(job, name == null ? "" : name, charset);
     Path model = named.writable();
     Path folder = Files.isDirectory(model) ? model : Objects.requireNonNull(model.getParent());
     String ending = named.extension().isEmpty() ? "" : "." + named.extension();
@@ -100,6 +102,9 @@ public final class FileFunctions {
   public static boolean exists(DataFile file) {
     if (file.isLocal()) {
       return Files.exists(file.readable()) && !Files.isDirectory(file.readable());
+    } else if (file.isRemote()) {
+      Storage.Entry entry = file.stat();
+      return entry != null && !entry.isFolder();
     }
     try {
       file.open().close();
@@ -112,7 +117,7 @@ public final class FileFunctions {
   @SplFunction(form = "f.size()", doc = "The file's bytes; 0 if it is missing.", pure = false)
   @Example(spl = "(file(\"a.txt\").write(\"abc\"),file(\"a.txt\").size())", gives = "3")
   public static long size(DataFile file) {
-    return file.seekable().toFile().length();
+    return file.isRemote() ? file.estimatedBytes() : file.seekable().toFile().length();
   }
 
   @SplFunction(
@@ -121,7 +126,11 @@ public final class FileFunctions {
       pure = false)
   @Example(spl = "file(\"none.txt\").date()", gives = "null")
   public static @Nullable ZonedDateTime dateOfFile(DataFile file) {
-    long millis = file.readable().toFile().lastModified();
+    Storage.Entry remote = file.isRemote() ? file.stat() : null;
+    long millis =
+        !file.isRemote()
+            ? file.readable().toFile().lastModified()
+            : remote == null ? 0 : remote.modifiedMillis();
     return millis == 0 ? null : Instant.ofEpochMilli(millis).atZone(file.job().zone());
   }
 

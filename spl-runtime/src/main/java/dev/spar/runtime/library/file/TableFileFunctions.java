@@ -1,8 +1,15 @@
 package dev.spar.runtime.library.file;
 
+import dev.spar.adapters.dataset.DatasetSource;
+import dev.spar.adapters.dataset.FileSet;
+import dev.spar.adapters.dataset.FileSetReader;
+import dev.spar.adapters.dataset.FormatFileSet;
+import dev.spar.adapters.dataset.PartitionedSink;
 import dev.spar.adapters.file.DataFile;
+import dev.spar.adapters.file.Glob;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.text.TextField;
+import dev.spar.adapters.text.TextFileSet;
 import dev.spar.adapters.text.TextOptions;
 import dev.spar.adapters.text.TextRequest;
 import dev.spar.adapters.text.TextSink;
@@ -27,6 +34,7 @@ import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code T}, which reads and writes a table in the format that its file's extension names. */
@@ -37,7 +45,8 @@ public final class TableFileFunctions {
 
   @SplFunction(
       form = "T(name; part)",
-      doc = "The whole table in a file, read by its extension; part is the separator or the sheet.",
+      doc =
+          "The whole table in a file, pattern or folder, read by its extension; part is the separator or the sheet.",
       pure = false,
       loads = true)
   @Example(spl = "(T(\"a.csv\",[{id:1,n:2}]),T(\"a.csv\"))", gives = "[{id:1, n:2}]")
@@ -46,9 +55,11 @@ public final class TableFileFunctions {
       @Nullable Object part,
       @Option(letter = 'b', doc = "There are no titles.") boolean untitled,
       @Option(letter = 'c', doc = "Give a cursor.") boolean asCursor,
+      @Option(letter = 'f', doc = "Add the field filename, with each row's file.")
+          boolean withFileName,
       Location location,
       Context context) {
-    return tableOfFile(name, List.of(), part, untitled, asCursor, location, context);
+    return tableOfFile(name, List.of(), part, untitled, asCursor, withFileName, location, context);
   }
 
   @SplFunction(
@@ -64,6 +75,8 @@ public final class TableFileFunctions {
       @Nullable Object part,
       @Option(letter = 'b', doc = "There are no titles.") boolean untitled,
       @Option(letter = 'c', doc = "Give a cursor.") boolean asCursor,
+      @Option(letter = 'f', doc = "Add the field filename, with each row's file.")
+          boolean withFileName,
       Location location,
       Context context) {
     DataFile file = fileNamed(name, context);
@@ -74,8 +87,12 @@ public final class TableFileFunctions {
     Object data = fields.isEmpty() ? null : dataIn(fields.get(0), context);
     if (data == null || (fields.get(0) instanceof Name && hasField(file, names.get(0), part))) {
       TableFormat.Read read = new TableFormat.Read(!untitled, names, part);
-      TableFormat format = TableFormat.of(file);
-      Source rows = format != null ? format.source(file, read) : source(file, read);
+      FileSet set = filesOf(file, withFileName);
+      TableFormat format = set == null ? TableFormat.of(file) : null;
+      Source rows =
+          set != null
+              ? dataset(set, read, withFileName)
+              : format != null ? format.source(file, read) : single(file, read);
       return asCursor ? new Cursor(rows, location, context) : rows;
     }
     List<NamedExpr> written = new ArrayList<>();
@@ -87,7 +104,8 @@ public final class TableFileFunctions {
 
   @SplFunction(
       form = "T(target:data, value:name, ...; part)",
-      doc = "Writes a sequence or cursor to a file, in the format that its extension names.",
+      doc =
+          "Writes a sequence or cursor to a file or a pattern of partitions, in the format that its extension names.",
       pure = false)
   @Example(spl = "(T(\"a.txt\":[{id:1,n:2}],n),file(\"a.txt\").read())", gives = "\"n\\n2\"")
   public static @Nullable Object tableToFile(
@@ -104,8 +122,52 @@ public final class TableFileFunctions {
     return null;
   }
 
-  /** The rows of a file, in the format that its extension names, with all its fields known. */
+  /** The rows of a file, pattern or folder, by the extension, with all their fields known. */
   public static Source source(DataFile file, TableFormat.Read read) {
+    return source(file, read, false);
+  }
+
+  /** Likewise; a pattern or folder may have the field {@link DatasetSource#FILE_NAME} too. */
+  public static Source source(DataFile file, TableFormat.Read read, boolean withFileName) {
+    FileSet set = filesOf(file, false);
+    return set == null ? single(file, read) : dataset(set, read, withFileName);
+  }
+
+  /**
+   * The files of a pattern or folder.
+   *
+   * @param evenOne whether a single file is a set too; if not, it gives null
+   */
+  static @Nullable FileSet filesOf(DataFile file, boolean evenOne) {
+    FileSet set =
+        FileSet.of(
+            file, one -> TEXT_EXTENSIONS.contains(one.extension()) || TableFormat.of(one) != null);
+    return set == null && evenOne
+        ? new FileSet(file, List.of(file), new long[] {file.estimatedBytes()})
+        : set;
+  }
+
+  private static Source dataset(FileSet set, TableFormat.Read read, boolean withFileName) {
+    DataFile first = set.files().get(0);
+    TableFormat format = TableFormat.of(first);
+    if (format != null || read.part() == null) {
+      set.requireAlike(file -> Objects.requireNonNullElse(TableFormat.of(file), file.extension()));
+    } else {
+      set.requireAlike(file -> TableFormat.of(file) == null);
+    }
+    FileSetReader reader =
+        format != null
+            ? new FormatFileSet(set, format, read.titles(), read.part())
+            : new TextFileSet(
+                set, textOptions(first, read), List.of(), separator(first, read.part()), true);
+    return DatasetSource.of(set, reader, read, withFileName);
+  }
+
+  private static TextOptions textOptions(DataFile file, TableFormat.Read read) {
+    return TextOptions.basic(read.titles(), isCsv(file), false, false, false);
+  }
+
+  private static Source single(DataFile file, TableFormat.Read read) {
     TableFormat format = TableFormat.of(file);
     if (format != null) {
       return format.table(file, read);
@@ -114,14 +176,18 @@ public final class TableFileFunctions {
     for (FieldName name : read.fields()) {
       fields.add(new TextField(name, null, null));
     }
-    TextOptions options = TextOptions.basic(read.titles(), isCsv(file), false, false, false);
+    TextOptions options = textOptions(file, read);
     TextRequest request =
         new TextRequest(file, options, fields, separator(file, read.part()), true);
     return new TextSource(request, read.segment(), read.segments());
   }
 
-  /** Replaces a file, in the format that its extension names. */
-  public static Sink sink(DataFile file, boolean titles, @Nullable Object part) {
+  /** Replaces a file, or those of a pattern, in the format that the extension names. */
+  public static Sink sink(DataFile target, boolean titles, @Nullable Object part) {
+    return PartitionedSink.orSingle(target, false, file -> singleSink(file, titles, part));
+  }
+
+  private static Sink singleSink(DataFile file, boolean titles, @Nullable Object part) {
     TableFormat format = TableFormat.of(file);
     return format != null
         ? format.sink(file, new TableFormat.Write(titles, part, false))
@@ -145,7 +211,7 @@ public final class TableFileFunctions {
 
   public static DataFile fileNamed(Object name, Context context) {
     if (name instanceof String text) {
-      return DataFile.local(context.job(), text, null);
+      return DataFile.named(context.job(), text, null);
     } else if (name instanceof DataFile file) {
       return file;
     }
@@ -181,8 +247,8 @@ public final class TableFileFunctions {
   /** A variable that happens to be named like a field must not make a read overwrite the file. */
   private static boolean hasField(DataFile file, FieldName name, @Nullable Object part) {
     try {
-      return file.estimatedBytes() > 0
-          && source(file, new TableFormat.Read(true, List.of(), part))
+      return (Glob.isPattern(file.name()) || file.stat() != null)
+          && source(file, new TableFormat.Read(true, List.of(), part), true)
               .fields()
               .contains(name.name());
     } catch (SplException unreadable) {

@@ -2,11 +2,17 @@ package dev.spar.runtime.library.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.adapters.dataset.DatasetSource;
+import dev.spar.adapters.dataset.FileSet;
+import dev.spar.adapters.dataset.FileSetReader;
+import dev.spar.adapters.dataset.FormatFileSet;
+import dev.spar.adapters.dataset.PartitionedSink;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.file.WantedKeys;
 import dev.spar.adapters.text.OrderedTextSource;
 import dev.spar.adapters.text.TextField;
+import dev.spar.adapters.text.TextFileSet;
 import dev.spar.adapters.text.TextOptions;
 import dev.spar.adapters.text.TextRequest;
 import dev.spar.adapters.text.TextSink;
@@ -32,6 +38,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reading and writing text tables. */
@@ -71,20 +79,35 @@ public final class TextFunctions {
       throw SplException.badArgument("a segment is written k:n, with k from 1 to n")
           .hint("A separator comes after a comma, as in import(;,\"|\").");
     }
-    TableFormat format = options.wholeLines() ? null : replacingText(file);
-    if (format == null) {
+    FileSet set = TableFileFunctions.filesOf(file, false);
+    TableFormat format =
+        options.wholeLines() ? null : replacingText(set == null ? file : set.files().get(0));
+    if (format == null && set == null) {
       return new TextSource(new TextRequest(file, options, typed(fields), separator), which, count);
     }
     List<FieldName> names = new ArrayList<>();
     for (Declared field : fields) {
-      if (field.type != null) {
+      if (field.type != null && format != null) {
         throw SplException.badArgument(
             file.name() + " has types of its own, so none may be declared");
       }
       names.add(field.name);
     }
-    Source records =
-        format.source(file, new TableFormat.Read(true, names, separator, which, count));
+    TableFormat.Read read = new TableFormat.Read(true, names, separator, which, count);
+    Source records;
+    if (set == null) {
+      records = Objects.requireNonNull(format).source(file, read);
+    } else {
+      set.requireAlike(one -> Objects.requireNonNullElse(TableFormat.of(one), "text"));
+      FileSetReader reader =
+          format == null
+              ? new TextFileSet(set, options, typed(fields), separator, false)
+              : new FormatFileSet(set, format, true, separator);
+      records = DatasetSource.of(set, reader, read, false);
+    }
+    if (format == null && options.sequences()) {
+      return new ValuesSource(records.withFields(List.of("_1")));
+    }
     return options.values() ? new ValuesSource(records) : records;
   }
 
@@ -132,6 +155,9 @@ public final class TextFunctions {
     boolean countsPaths = multiple && segments == null;
     Source rows =
         importFile(file, fields, countsPaths ? null : segment, segments, separator, options);
+    if (deletes && TableFileFunctions.filesOf(file, false) != null) {
+      throw SplException.badArgument("cursor@x deletes one file, but " + file + " stands for many");
+    }
     Cursor cursor = new Cursor(deletes ? new DeletingSource(rows, file) : rows, location, context);
     return countsPaths ? cursor.withPaths(CursorFunctions.pathCount(segment, context)) : cursor;
   }
@@ -215,12 +241,14 @@ public final class TextFunctions {
     TableFormat format = TableFormat.of(file);
     boolean plain = data instanceof Seq members && members.shape() == null;
     boolean asksForText = separator != null || style.titles() || style.comma() || style.quotes();
-    Sink sink =
-        format != null
-                && ((format.replacesText() && (!plain || format.storesPlainValues()))
-                    || (appends && format.takesAppend(file, !plain, asksForText)))
-            ? format.sink(file, new TableFormat.Write(true, separator, appends))
-            : new TextSink(style, separator).to(file, appends);
+    Function<DataFile, Sink> single =
+        one ->
+            format != null
+                    && ((format.replacesText() && (!plain || format.storesPlainValues()))
+                        || (appends && format.takesAppend(one, !plain, asksForText)))
+                ? format.sink(one, new TableFormat.Write(true, separator, appends))
+                : new TextSink(style, separator).to(one, appends);
+    Sink sink = PartitionedSink.orSingle(file, appends, single);
     Object rows = data instanceof Seq members && fields.isEmpty() ? evened(members) : data;
     Exports.write(rows == null ? Seq.empty() : rows, fields, sink, location, context);
     return null;
