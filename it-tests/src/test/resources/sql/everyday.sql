@@ -8,6 +8,11 @@ select n, ts::date::text, date_trunc('second', ts)::time::text, coalesce(qty, 0)
 select sum(qty)::text, count(*) filter (where qty > 1)::text, max(n)::double from tick.csv
 select n, row_number() over (order by n)::text from tick.csv
 select try_cast(sym as date), try_cast('2024-03-05' as date)::text, try_cast(sym as int), try_cast(price + 0.1 as int), try_cast(price * 1e30 as int) from tick.csv
+select n from tick.csv where price::decimal(9,3) in (0.5, 19.99, 1, 2, 4, 5, 6, 7.125, 8, 9, 100.1) and price::decimal(9,3) not in (0.5, 3)
+select a.n, b.n from (select n, price::decimal(9,3) p from tick.csv) a join tick.csv b on a.p = b.price where a.n < 4
+select qty::bigint, price::decimal(9,3) * 2.5, count(*) from tick.csv group by qty::bigint, price::decimal(9,3) * 2.5 order by qty::bigint, 2
+select coalesce(nullif(price::decimal(9,3), 0.5), 0.25), greatest(price::decimal(9,3), 1.5), price::decimal(9,3) % 0.5, -price::decimal(9,3) from tick.csv
+select last.a, list.b from (values (1)) as last(a), (values (2)) list(b)
 -- Microseconds and instants
 select timestamp '2024-02-29 13:05:09.000001', '2024-02-29T13:05:09.000001'::timestamp, timestamp '2024-02-29', (time '10:11:12.000013')::text
 select timestamptz '2024-02-29 13:05:09.000001+05:30', timestamp with time zone '2024-07-01 00:00:00', '2024-07-01 00:00:00Z'::timestamptz
@@ -22,6 +27,9 @@ select n, extract(epoch from moment - lag(moment) over (order by n)), ts - lag(t
 select n, (ts - timestamp '2024-03-29 00:00:00')::text from tick.csv where extract(microsecond from ts) = 0
 select now() > timestamptz '2020-01-01', now() = current_timestamp, current_date = today(), now()::date = current_date
 select min(moment), max(ts), count(distinct moment) from (select ts, moment from tick.csv except all select ts, moment from tick.csv where qty > 2)
+select n from tick.csv where ts in (select ts from quote.csv) and ts between timestamp '2024-03-30' and timestamp '2024-04-02 00:00:00.5'
+select * from (values (timestamp '2024-01-01 00:00:00.000001'), (null), ('2024-01-02'::timestamp)) v(t)
+select n, ts::timestamp(0) <= ts + interval '1' second, case when qty > 1 then ts else date '2020-01-01' end, moment > ts, greatest(ts, timestamp '2024-03-31') from tick.csv
 -- Dates
 select n, ts + '90 minutes'::interval, ts + interval '1 month 2 days', ts - interval '1 year 1 day 3 hours', dayname(ts), monthname(ts) from tick.csv where n < 9
 select id, day - date '2020-01-01', (day + 45)::text, (day - 1)::text, (1 + day)::text, day + interval '90' minute from emp.csv
@@ -42,7 +50,13 @@ select {ts '2024-03-01 10:00:00.000001'}, {fn TIMESTAMPDIFF(SQL_TSI_DAY, {d '202
 select e.id, c.code from emp.csv e join (values ('1'), ('02'), ('A3'), ('4')) c(code) on e.id = c.code ==> values (1, '1'), (4, '4')
 select name from emp.csv join (values ('1'), ('02'), ('A3')) c(id) using (id) ==> values ('Ada')
 select id from emp.csv where id in (select code from (values ('1'), ('02'), ('A3')) c(code)) or id = '04' ==> values (1), (4)
+select id from dept.csv d left join (values ('1'), ('A3')) c(floor) using (floor) join emp.csv using (dept) where c.floor is not null ==> select id from emp.csv where dept in (select dept from dept.csv where floor = 1)
 -- Shorthands
+select distinct on (t.sym) t.sym, q.bid from tick.csv t join quote.csv q on t.sym = q.sym order by t.sym, t.n desc, q.bid
+select sym, (select max(n) from tick.csv) m, sum(qty) from tick.csv group by all
+select sym, sum(qty) + 1, rank() over (order by sum(qty), sym) from tick.csv group by all ==> select sym, sum(qty) + 1, rank() over (order by sum(qty), sym) from tick.csv group by sym
+select count(*) from (select * exclude (n, ts, moment) from tick.csv union select * exclude (n, ts, moment) from tick.csv)
+select t.n, q.bid, d.floor from tick.csv t asof left join quote.csv q on t.sym = q.sym and t.ts - interval '1 hour' >= q.ts left join dept.csv d on d.floor = t.qty
 select sym, qty > 1 as many, count(*), sum(price), 7 from tick.csv group by all
 select count_if(qty > 1), percentile_cont(0.5) within group (order by price), 'x' from tick.csv group by all
 select sym, qty from tick.csv group by all order by all desc

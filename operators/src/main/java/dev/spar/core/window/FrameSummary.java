@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * that a percentile keeps its values sorted as the frame moves.
  */
 final class FrameSummary {
-  private final WindowCall.Summary summary;
+  private final WindowCall.FinishedAggregate summary;
   private final SortedRows rows;
   private final int input;
   private final Execution run;
@@ -34,7 +34,7 @@ final class FrameSummary {
   private int end = -1;
   private @Nullable Object result;
 
-  FrameSummary(WindowCall.Summary summary, SortedRows rows, int input, Execution run) {
+  FrameSummary(WindowCall.FinishedAggregate summary, SortedRows rows, int input, Execution run) {
     this.summary = summary;
     this.rows = rows;
     this.input = input;

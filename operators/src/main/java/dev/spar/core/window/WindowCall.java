@@ -22,11 +22,11 @@ public record WindowCall(
     boolean ignoresNulls,
     Frame frame,
     String name,
-    @Nullable Summary summary) {
+    @Nullable FinishedAggregate summary) {
   /**
    * Any aggregate, whose inputs are the call's arguments, and what makes the result of its value.
    */
-  public record Summary(Aggregate aggregate, UnaryOperator<@Nullable Object> finish) {}
+  public record FinishedAggregate(Aggregate aggregate, UnaryOperator<@Nullable Object> finish) {}
 
   public WindowCall(
       Kind kind,
@@ -38,7 +38,7 @@ public record WindowCall(
     this(kind, arguments, distinct, ignoresNulls, frame, name, null);
   }
 
-  public WindowCall(Summary summary, Frame frame, String name) {
+  public WindowCall(FinishedAggregate summary, Frame frame, String name) {
     this(Kind.SUMMARY, summary.aggregate.inputs(), false, false, frame, name, summary);
   }
 
@@ -60,7 +60,7 @@ public record WindowCall(
     SUM0,
     MIN,
     MAX,
-    /** That of its {@link Summary}. */
+    /** That of its {@link FinishedAggregate}. */
     SUMMARY
   }
 

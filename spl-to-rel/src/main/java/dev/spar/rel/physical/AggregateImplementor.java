@@ -23,7 +23,7 @@ import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.step.OrElse;
 import dev.spar.core.step.Step;
-import dev.spar.core.window.WindowCall.Summary;
+import dev.spar.core.window.WindowCall.FinishedAggregate;
 import dev.spar.rel.algebra.SqlTypes;
 import dev.spar.rel.metadata.Metadata;
 import dev.spar.rel.schema.ColumnUse;
@@ -228,7 +228,7 @@ final class AggregateImplementor {
           List.of(new First(value), new Count(implementor.environment.inLoop(Exprs.constant(1)))),
           parts -> SqlScalars.call("single", "single(" + value + ")", List.of(), parts));
     }
-    Summary summary =
+    FinishedAggregate summary =
         new AggregateTranslator(
                 translator,
                 aggregate.getInput(),

@@ -24,7 +24,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Values;
-import dev.spar.core.window.WindowCall.Summary;
+import dev.spar.core.window.WindowCall.FinishedAggregate;
 import dev.spar.rel.algebra.SqlTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -83,16 +83,17 @@ final class AggregateTranslator {
     rex = input.getCluster().getRexBuilder();
   }
 
-  Summary translate(SqlAggFunction function, List<SortKey> order, boolean ignoresNulls) {
+  FinishedAggregate translate(SqlAggFunction function, List<SortKey> order, boolean ignoresNulls) {
     SqlKind kind = function.getKind();
     String name = kind == SqlKind.OTHER_FUNCTION ? function.getName() : kind.name();
     return switch (name) {
       case "COUNT", "REGR_COUNT" -> count();
       case "SUM" -> once(new Sum(number(0)));
-      case "SUM0" -> new Summary(once(new Sum(number(0))).aggregate(), AggregateTranslator::orZero);
+      case "SUM0" ->
+          new FinishedAggregate(once(new Sum(number(0))).aggregate(), AggregateTranslator::orZero);
       case "AVG" -> once(new Avg(number(0)));
-      case "MIN" -> new Summary(new Min(value(), false), AS_IS);
-      case "MAX", "ANY_VALUE", "LITERAL_AGG" -> new Summary(new Max(value()), AS_IS);
+      case "MIN" -> new FinishedAggregate(new Min(value(), false), AS_IS);
+      case "MAX", "ANY_VALUE", "LITERAL_AGG" -> new FinishedAggregate(new Max(value()), AS_IS);
       case "STDDEV_POP", "STDDEV_SAMP", "VAR_POP", "VAR_SAMP" ->
           once(new Variance(number(0), name.endsWith("SAMP"), name.startsWith("STDDEV")));
       case "MODE" -> once(new Mode(value()));
@@ -108,7 +109,7 @@ final class AggregateTranslator {
           "REGR_R2" ->
           once(new Covariance(Covariance.Kind.valueOf(name), number(0), number(1)));
       case "ARG_MIN", "ARG_MAX" ->
-          new Summary(
+          new FinishedAggregate(
               new Top(
                   kind == SqlKind.ARG_MIN ? 1 : -1,
                   List.of(translator.member(where(present(1), arguments.get(1)))),
@@ -118,7 +119,7 @@ final class AggregateTranslator {
                   false),
               AS_IS);
       case "ARRAY_AGG", "COLLECT" ->
-          new Summary(values(order, ignoresNulls || kind == SqlKind.COLLECT), AS_IS);
+          new FinishedAggregate(values(order, ignoresNulls || kind == SqlKind.COLLECT), AS_IS);
       case "$FIRST", "$LAST" -> {
         MemberExpr any = translator.member(rex.makeLiteral(true));
         Top one =
@@ -129,7 +130,7 @@ final class AggregateTranslator {
                 Top.Ties.CUT,
                 true,
                 false);
-        yield new Summary(
+        yield new FinishedAggregate(
             filter == null && order.isEmpty()
                 ? one
                 : new Arranged(
@@ -193,14 +194,14 @@ final class AggregateTranslator {
   }
 
   /** Of each value once, if the call says so. */
-  private Summary once(Aggregate aggregate) {
-    return new Summary(
+  private FinishedAggregate once(Aggregate aggregate) {
+    return new FinishedAggregate(
         distinct ? new Arranged(aggregate, null, aggregate.inputs(), List.of()) : aggregate, AS_IS);
   }
 
-  private Summary count() {
+  private FinishedAggregate count() {
     if (distinct && arguments.size() == 1) {
-      return new Summary(
+      return new FinishedAggregate(
           new CountDistinct(translator.key(where(filter, arguments.get(0))), false, true), AS_IS);
     }
     // SPL's count passes over false.
@@ -212,13 +213,13 @@ final class AggregateTranslator {
                 : translator.member(
                     where(present(arguments.size()), rex.makeExactLiteral(BigDecimal.ONE))));
     return distinct
-        ? new Summary(
+        ? new FinishedAggregate(
             new Arranged(count, null, arguments.stream().map(translator::key).toList(), List.of()),
             AggregateTranslator::orZero)
-        : new Summary(count, AS_IS);
+        : new FinishedAggregate(count, AS_IS);
   }
 
-  private Summary percentile(boolean discrete) {
+  private FinishedAggregate percentile(boolean discrete) {
     if (!(constant(1, "the fraction of a percentile") instanceof Number fraction)) {
       throw SplException.badArgument("a percentile needs a fraction from 0 to 1");
     }
@@ -239,7 +240,7 @@ final class AggregateTranslator {
         order);
   }
 
-  private Summary joined(List<SortKey> order) {
+  private FinishedAggregate joined(List<SortKey> order) {
     String separator =
         arguments.size() < 2 ? "," : Objects.toString(constant(1, "the separator"), "");
     return finished(
@@ -250,8 +251,9 @@ final class AggregateTranslator {
   /**
    * An aggregate that gives a sequence, and what makes the result of its members, if it has any.
    */
-  private static Summary finished(Aggregate values, Function<List<Object>, Object> result) {
-    return new Summary(
+  private static FinishedAggregate finished(
+      Aggregate values, Function<List<Object>, Object> result) {
+    return new FinishedAggregate(
         values,
         all ->
             all instanceof Seq members
@@ -259,7 +261,7 @@ final class AggregateTranslator {
                 : null);
   }
 
-  private Summary jsonObject(boolean withoutNulls) {
+  private FinishedAggregate jsonObject(boolean withoutNulls) {
     RelDataType any = SqlTypes.of(Type.OTHER.bit(), rex.getTypeFactory());
     RexNode pair =
         rex.makeCall(
@@ -293,7 +295,7 @@ final class AggregateTranslator {
         : Texts.exact(value);
   }
 
-  private Summary bits(LongBinaryOperator operator) {
+  private FinishedAggregate bits(LongBinaryOperator operator) {
     return finished(
         values(List.of(), true),
         numbers ->

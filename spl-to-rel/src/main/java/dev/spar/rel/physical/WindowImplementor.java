@@ -12,7 +12,7 @@ import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.window.Frame;
 import dev.spar.core.window.WindowCall;
-import dev.spar.core.window.WindowCall.Summary;
+import dev.spar.core.window.WindowCall.FinishedAggregate;
 import dev.spar.core.window.Windowed;
 import dev.spar.rel.schema.ColumnUse;
 import java.util.ArrayList;
@@ -136,14 +136,16 @@ final class WindowImplementor {
           frame,
           name);
     }
-    Summary summary =
+    FinishedAggregate summary =
         new AggregateTranslator(
                 translator, project.getInput(), over.getOperands(), null, over.isDistinct())
             .translate(over.getAggOperator(), List.of(), over.ignoreNulls());
     if (summary.aggregate() instanceof Median median) {
-      summary = new Summary(new Percentile(median.value(), 0.5, false, false), summary.finish());
+      summary =
+          new FinishedAggregate(
+              new Percentile(median.value(), 0.5, false, false), summary.finish());
     } else if (over.isA(SqlKind.COUNT) || over.isA(SqlKind.REGR_COUNT)) {
-      summary = new Summary(summary.aggregate(), AggregateTranslator::orZero);
+      summary = new FinishedAggregate(summary.aggregate(), AggregateTranslator::orZero);
     }
     return new WindowCall(summary, frame, name);
   }

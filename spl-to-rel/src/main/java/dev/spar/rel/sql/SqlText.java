@@ -400,7 +400,10 @@ public final class SqlText {
           level.inFrom = false;
       default -> {}
     }
-    tokens.add(next.is("(") && !last(2).is("interval") ? function(token) : token);
+    tokens.add(
+        next.is("(") && !last(2).is("interval") && !last(1).is("as", ")")
+            ? function(token)
+            : token);
     return token;
   }
 
