@@ -2,6 +2,7 @@ package dev.spar.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.spar.api.Script;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
 import dev.spar.core.tuning.TestMode;
@@ -272,6 +273,18 @@ class RepeatedSearchTest {
     String table = ">N=long(%d),A=N.new(~:id,N+1-~:v,~%%(N\\2):k,~%%2:odd,0:w)\n";
     String script = table.formatted(TestMode.ON ? 40 : 100_000) + "return " + draft + "-" + answer;
     assertThat(((Number) USUAL.compile(script).call().value()).doubleValue()).isZero();
+  }
+
+  /** Later runs start on the loop that an earlier one compiled. */
+  @Test
+  void compiledLoopKeepsItsShortcutsInLaterRuns() {
+    int rows = TestMode.ON ? 40 : 200_000;
+    Script script =
+        USUAL.compile(
+            ">A=%d.new(~:v),t=0\nfor A\t>t+=if(A2.v>A.avg(v),1,0)\nreturn t".formatted(rows));
+    for (int run = 0; run < 7; run++) {
+      assertThat(((Number) script.call().value()).intValue()).isEqualTo(rows / 2);
+    }
   }
 
   @Test

@@ -172,12 +172,28 @@ public final class RepeatedCall implements Shortcut {
     return known.value(context, RecordUse.ofReceiver(call, use), effort);
   }
 
+  @Override
+  public boolean beatsCompiling(Context context) {
+    return search != null
+        || ((remembers || makesReceiver()) && mentionsLarge(call.receiver(), context));
+  }
+
+  private static boolean mentionsLarge(Expr expr, Context context) {
+    return (held(expr, context) instanceof Seq members && members.size() >= Thresholds.MEMO_MEMBERS)
+        || (!(expr instanceof Index || expr instanceof Dot)
+            && expr.operands().stream().anyMatch(operand -> mentionsLarge(operand, context)));
+  }
+
+  /** The value of a cell or variable; null for any other expression. */
+  private static @Nullable Object held(Expr expr, Context context) {
+    return expr instanceof Name name
+        ? name.variable().find(context.scope())
+        : expr instanceof CellRef ? expr.eval(context) : null;
+  }
+
   /** Whether the chain starts from a large sequence, or has been seen to make one. */
   private boolean isLarge(Context context) {
-    Object start =
-        root instanceof Name name
-            ? name.variable().find(context.scope())
-            : root instanceof CellRef ? root.eval(context) : null;
+    Object start = held(root, context);
     if (start instanceof Seq members && members.size() >= Thresholds.MEMO_MEMBERS) {
       return true;
     }

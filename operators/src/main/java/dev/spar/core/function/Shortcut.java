@@ -23,6 +23,9 @@ public interface Shortcut {
    */
   @Nullable List<Expr> sharedParts();
 
+  /** Whether it is likely to save more than compiling the call would, as the script stands now. */
+  boolean beatsCompiling(Context context);
+
   /**
    * The call's value for each member in a range of a loop, or null if they must be computed one by
    * one.

@@ -61,6 +61,9 @@ final class CallCompiler {
 
   /** Whether it is written for the receivers that loops mostly have: sequences, or else strings. */
   boolean takes(MemberCall call) {
+    if (call.shortcut() != null && call.shortcut().beatsCompiling(loop.context())) {
+      return false;
+    }
     Invocation form = call.formOnSequence();
     if (form == null) {
       Invocation onText = call.formFor("");

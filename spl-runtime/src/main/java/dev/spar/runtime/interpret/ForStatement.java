@@ -85,6 +85,7 @@ final class ForStatement implements Statement {
     while (true) {
       int signal;
       if (compiled != null && compiled.fits(activation.context)) {
+        activation.expectRepeats();
         signal = compiled.run(frame(compiled, activation), rounds);
         if (signal >= 0) {
           return signal;
