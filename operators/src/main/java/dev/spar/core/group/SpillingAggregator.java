@@ -17,6 +17,8 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Iterative;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.key.KeyHashes;
 import dev.spar.core.key.KeyKinds;
@@ -81,8 +83,8 @@ final class SpillingAggregator implements Operator {
   }
 
   /**
-   * Not if members, or the groups' records, must be evaluated in their own places or in their own
-   * order.
+   * Whether rows may be summarised in another order than they came in. They may not if an
+   * expression depends on where its member, or its group's record, stands among the others.
    */
   private boolean mayMove(boolean asked) {
     List<MemberExpr> moved = new ArrayList<>();
@@ -99,7 +101,14 @@ final class SpillingAggregator implements Operator {
     return traits.isPure()
         && !traits.readsNeighbours()
         && !traits.has(Traits.Flag.POSITION)
-        && !traits.has(Traits.Flag.OUTER_LOOP);
+        && !traits.has(Traits.Flag.OUTER_LOOP)
+        && moved.stream().noneMatch(each -> hasRunningFunction(each.expr()));
+  }
+
+  /** Unlike {@code ~~}, a function such as {@code cum} carries its state across the groups. */
+  private static boolean hasRunningFunction(Expr expr) {
+    return expr instanceof Iterative
+        || expr.operands().stream().anyMatch(SpillingAggregator::hasRunningFunction);
   }
 
   @Override
