@@ -125,11 +125,6 @@ final class TextTable {
         column -> !sampled.get(column).hasOnlyText() || beyondText.contains(column), false);
   }
 
-  /** What all the values of each column show. */
-  List<Evidence> surveyAll() {
-    return survey(column -> true, false);
-  }
-
   /**
    * @param inTurn whether to do without other threads, which may be waiting for this one
    */
