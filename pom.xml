@@ -40,7 +40,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
 
     <avatica.version>1.28.0</avatica.version>
-    <fastexcel.version>0.20.2</fastexcel.version>
+    <opczip.version>1.2.0</opczip.version>
     <janino.version>3.1.12</janino.version>
     <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -154,9 +154,9 @@
         <version>6.0.0</version>
       </dependency>
       <dependency>
-        <groupId>org.dhatim</groupId>
-        <artifactId>fastexcel</artifactId>
-        <version>${fastexcel.version}</version>
+        <groupId>com.github.rzymek</groupId>
+        <artifactId>opczip</artifactId>
+        <version>${opczip.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>

@@ -30,8 +30,8 @@
       <artifactId>poi-ooxml</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel</artifactId>
+      <groupId>com.github.rzymek</groupId>
+      <artifactId>opczip</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

@@ -23,6 +23,14 @@ final class CellText {
     return text;
   }
 
+  /** Text as it stands between tags, or in double quotes. */
+  static String xml(String text) {
+    return text.replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;");
+  }
+
   static String unescape(String text) {
     return !text.contains("_x")
         ? text

@@ -199,14 +199,10 @@ final class PoiSheet extends SheetWriter {
   }
 
   @Override
-  void indent(int row, int column) {
-    sheet.getRow(row).getCell(column).setCellStyle(book.indentedStyle());
-  }
-
-  @Override
-  void makeHeader(List<ColumnFormat> columns) {
-    for (Cell cell : sheet.getRow(0)) {
-      cell.setCellStyle(book.titleStyle(columns.get(cell.getColumnIndex())));
+  void setHeader(List<ColumnFormat> columns) {
+    Row titles = sheet.createRow(0);
+    for (int column = 0; column < columns.size(); column++) {
+      titles.createCell(column).setCellStyle(book.titleStyle(columns.get(column)));
     }
     sheet.createFreezePane(0, 1);
   }
@@ -296,7 +292,11 @@ final class PoiSheet extends SheetWriter {
   }
 
   @Override
-  void putText(int row, int column, String text) {
-    emptied(row, column).setCellValue(book.isLegacy() ? text : CellText.escape(text));
+  void putText(int row, int column, String text, boolean indented) {
+    Cell cell = emptied(row, column);
+    cell.setCellValue(book.isLegacy() ? text : CellText.escape(text));
+    if (indented && cell.getCellStyle().getIndention() == 0) {
+      cell.setCellStyle(book.indentedStyle());
+    }
   }
 }

@@ -67,12 +67,10 @@ final class RowFormatter {
               title, values, column == 0 ? ColumnFormat.NONE : fitted.get(column - 1)));
       writer.setWidth(column, fitted.get(column).width());
     }
-    for (Seq cells : held) {
-      put(cells, fitted);
-      if (titled && row == 1) {
-        writer.makeHeader(fitted.subList(0, cells.size()));
-      }
+    if (titled) {
+      writer.setHeader(fitted.subList(0, held.get(0).size()));
     }
+    held.forEach(cells -> put(cells, fitted));
     held.clear();
     columns = fitted;
   }

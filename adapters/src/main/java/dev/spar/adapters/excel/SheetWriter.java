@@ -25,7 +25,7 @@ abstract class SheetWriter {
   private static final int LONGEST_TEXT = 32_767;
   private static final int LONGEST_SHEET_NAME = 31;
   private static final Pattern NOT_IN_A_SHEET_NAME =
-      Pattern.compile("[\\[\\]:*?/\\\\\\p{Cntrl}]|^'|'$");
+      Pattern.compile("[\\[\\]:*?/\\\\\\p{Cntrl}]|[\\p{Cs}\\uFFFE\\uFFFF]|^'|'$");
 
   private static final int MOST_DIGITS = 15;
   private static final long TOO_MANY_DIGITS = 1_000_000_000_000_000L;
@@ -77,10 +77,11 @@ abstract class SheetWriter {
       } else {
         // The bare word NaN would read back as null.
         boolean isNaN = value instanceof Double real && real.isNaN();
-        putText(row, column, isNaN ? Typing.SIGNED_NAN : textFor(value, row, column));
-        if (format.indented()) {
-          indent(row, column);
-        }
+        putText(
+            row,
+            column,
+            isNaN ? Typing.SIGNED_NAN : textFor(value, row, column),
+            format.indented());
       }
     }
   }
@@ -165,11 +166,8 @@ abstract class SheetWriter {
 
   abstract void setWidth(int column, int characters);
 
-  /** Makes the first row, which has just been put, bold and ruled, and keeps it in view. */
-  abstract void makeHeader(List<ColumnFormat> columns);
-
-  /** Sets off the text that has just been put. */
-  abstract void indent(int row, int column);
+  /** Makes the first row, which is yet to be put, bold and ruled, and keeps it in view. */
+  abstract void setHeader(List<ColumnFormat> columns);
 
   abstract void putBlank(int row, int column);
 
@@ -177,5 +175,5 @@ abstract class SheetWriter {
 
   abstract void putNumber(int row, int column, double number, NumberStyle style);
 
-  abstract void putText(int row, int column, String text);
+  abstract void putText(int row, int column, String text, boolean indented);
 }

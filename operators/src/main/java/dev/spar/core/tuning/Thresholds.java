@@ -355,8 +355,8 @@ public final class Thresholds {
   /** Less waste than this in a composite table is not worth a copy. */
   public static final int TOLERATED_WASTE_BYTES = of(1 << 20, 64);
 
-  /** The rows of a sheet that are held before they are written. */
-  public static final int SHEET_HELD_ROWS = of(1000, 2);
+  /** The XML of a sheet that is gathered before it is compressed. */
+  public static final int SHEET_HELD_CHARACTERS = of(1 << 16, 64);
 
   // Databases
 
