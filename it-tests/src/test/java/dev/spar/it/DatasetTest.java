@@ -185,6 +185,7 @@ class DatasetTest {
     fails("nope", "=T(`d/*.csv`,nope)");
     fails("stands for many", "=file(`d/*.csv`).cursor@tcx()");
     fails("no connector for gs://", "=T(`gs://bucket/a.csv`)");
+    fails("a local file is needed", "=directory(`s3://bucket/*.csv`)");
     gives("null", "=T(`f/*.csv`)");
     gives("[7]", "=T(`what?.csv`).(n)");
   }

@@ -93,11 +93,10 @@ public interface Storage {
 
   /** The storage that a name belongs to. */
   static Storage of(Job job, String name) {
-    int end = name.indexOf("://");
-    if (end < 2 || !name.substring(0, end).chars().allMatch(Character::isLetterOrDigit)) {
+    if (!Job.isUrl(name)) {
       return new LocalStorage(job);
     }
-    String scheme = name.substring(0, end);
+    String scheme = name.substring(0, name.indexOf(':'));
     for (Provider provider : ServiceLoader.load(Provider.class, Storage.class.getClassLoader())) {
       if (provider.scheme().equals(scheme)) {
         return provider.of(job, name);

@@ -150,6 +150,11 @@ public final class Job implements AutoCloseable {
 
   /** The path that a script means by a file name, if it may read there. */
   public Path readable(String name) {
+    if (isUrl(name)) {
+      throw new SplException(
+          ErrorCode.UNSUPPORTED,
+          "a local file is needed here, not one in " + name.substring(0, name.indexOf(':')));
+    }
     Path path;
     try {
       path = settings.home().resolve(name).normalize();
@@ -165,6 +170,12 @@ public final class Job implements AutoCloseable {
       log.add(path);
     }
     return path;
+  }
+
+  /** Whether a name starts with a scheme, as {@code s3://bucket/key} does. */
+  public static boolean isUrl(String name) {
+    int end = name.indexOf("://");
+    return end > 1 && name.substring(0, end).chars().allMatch(Character::isLetterOrDigit);
   }
 
   public Path writable(String name) {
