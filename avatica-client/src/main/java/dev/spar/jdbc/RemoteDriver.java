@@ -53,7 +53,7 @@ public final class RemoteDriver extends SparDriver {
   }
 
   @Override
-  protected Session open(String url, Map<String, String> options) throws SQLException {
+  protected ConnectionTarget open(String url, Map<String, String> options) throws SQLException {
     String server = url.substring(PREFIX.length()).split(";", 2)[0].replaceAll("/$", "");
     String token = options.getOrDefault("password", "");
     if (!token.chars().allMatch(letter -> letter > ' ' && letter <= '~')) {

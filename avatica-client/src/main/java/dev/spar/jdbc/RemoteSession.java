@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A session on a server. Executions and fetches have serial numbers, so that the server can refuse
  * one that Java or a proxy sends again.
  */
-final class RemoteSession implements Session {
+final class RemoteSession implements ConnectionTarget {
   private static final int CONNECT_MILLIS = 15_000;
   private static final int BRIEF_MILLIS = 30_000;
 

@@ -1,6 +1,6 @@
 package dev.spar.jdbc;
 
-import dev.spar.jdbc.Session.Listing;
+import dev.spar.jdbc.ConnectionTarget.Listing;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,15 +24,16 @@ import org.jspecify.annotations.Nullable;
  * own take their rows from the session as columns, for which Avatica's frames have no form.
  */
 public class SessionMeta extends MetaImpl {
-  private final Function<ConnectionHandle, Session> sessions;
+  private final Function<ConnectionHandle, ConnectionTarget> sessions;
   private final AtomicInteger statements;
 
-  public SessionMeta(Function<ConnectionHandle, Session> sessions) {
+  public SessionMeta(Function<ConnectionHandle, ConnectionTarget> sessions) {
     this(sessions, new AtomicInteger());
   }
 
   /** The counter numbers statements, which must differ among all that serve one connection. */
-  protected SessionMeta(Function<ConnectionHandle, Session> sessions, AtomicInteger statements) {
+  protected SessionMeta(
+      Function<ConnectionHandle, ConnectionTarget> sessions, AtomicInteger statements) {
     super(null);
     this.statements = statements;
     this.sessions = sessions;

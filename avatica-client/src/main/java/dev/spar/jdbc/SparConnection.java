@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class SparConnection extends AvaticaConnection {
   private static final String OPTION_CHANGED = "01S02";
 
-  final Session session;
+  final ConnectionTarget session;
   final int fetchSize;
   final AtomicInteger executions = new AtomicInteger();
   private final Properties clientInfo = new Properties();
@@ -34,7 +34,7 @@ final class SparConnection extends AvaticaConnection {
       AvaticaFactory factory,
       String url,
       Properties info,
-      Session session,
+      ConnectionTarget session,
       int fetchSize) {
     super(driver, factory, url, info);
     this.session = session;

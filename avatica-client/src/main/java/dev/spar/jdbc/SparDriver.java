@@ -24,10 +24,11 @@ import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.jspecify.annotations.Nullable;
 
-/** What the drivers have in common. Each says only how a URL becomes a {@link Session}. */
+/** What the drivers have in common. Each says only how a URL becomes a {@link ConnectionTarget}. */
 public abstract class SparDriver extends UnregisteredDriver {
   /** Opens a session, with the connection's properties. The map ignores the case of their names. */
-  protected abstract Session open(String url, Map<String, String> options) throws SQLException;
+  protected abstract ConnectionTarget open(String url, Map<String, String> options)
+      throws SQLException;
 
   /** The options that a URL holds; they win over the caller's properties. */
   protected abstract Properties optionsIn(String url) throws SQLException;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that may give several results, and that another thread may cancel. */
 class SparStatement extends AvaticaStatement {
-  final Session session;
+  final ConnectionTarget session;
   private final List<String> batch = new ArrayList<>();
   private List<Outcome> outcomes = List.of();
   private int current;

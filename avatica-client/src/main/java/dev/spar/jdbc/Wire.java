@@ -10,7 +10,7 @@ public final class Wire {
   public static final String MEDIA_TYPE = "application/x-spar-jdbc";
   public static final int VERSION = 2;
 
-  /** What a request asks for: to open a {@link Session}, or one of its methods. */
+  /** What a request asks for: to open a {@link ConnectionTarget}, or one of its methods. */
   public enum Verb {
     OPEN,
     CLOSE,

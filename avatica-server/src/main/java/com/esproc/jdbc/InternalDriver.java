@@ -1,7 +1,7 @@
 package com.esproc.jdbc;
 
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Failures;
-import dev.spar.jdbc.Session;
 import dev.spar.server.EmbeddedDriver;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +56,7 @@ public final class InternalDriver extends EmbeddedDriver {
   }
 
   @Override
-  protected Session open(String url, Map<String, String> options) throws SQLException {
+  protected ConnectionTarget open(String url, Map<String, String> options) throws SQLException {
     if (Boolean.parseBoolean(options.get("onlyserver"))) {
       throw Failures.of(
           Failures.UNSUPPORTED,

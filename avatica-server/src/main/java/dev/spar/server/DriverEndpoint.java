@@ -1,7 +1,7 @@
 package dev.spar.server;
 
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Placeholder;
-import dev.spar.jdbc.Session;
 import dev.spar.jdbc.Wire;
 import dev.spar.jdbc.Wire.Verb;
 import dev.spar.jdbc.WireReader;
@@ -53,7 +53,7 @@ final class DriverEndpoint implements Endpoint {
     if (verb == Verb.EXECUTE || verb == Verb.FETCH) {
       client.expect(serial);
     }
-    Session session = client.session;
+    ConnectionTarget session = client.session;
     switch (verb) {
       case EXECUTE -> out.outcomes(session.execute(statement, in.request()));
       case FETCH -> out.block(session.fetch(statement, in.number(), in.number()));
@@ -67,7 +67,7 @@ final class DriverEndpoint implements Endpoint {
       case LIST ->
           out.value(
               session.list(
-                  Session.Listing.valueOf(in.text()),
+                  ConnectionTarget.Listing.valueOf(in.text()),
                   in.value() instanceof String pattern ? pattern : null));
       case OPEN, CLOSE, PING -> {}
     }

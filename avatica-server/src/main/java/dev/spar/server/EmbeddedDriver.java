@@ -1,9 +1,9 @@
 package dev.spar.server;
 
 import dev.spar.api.Spar;
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Failures;
 import dev.spar.jdbc.RemoteDriver;
-import dev.spar.jdbc.Session;
 import dev.spar.jdbc.SparDriver;
 import dev.spar.server.session.Caller;
 import dev.spar.server.session.EngineSession;
@@ -63,7 +63,7 @@ public class EmbeddedDriver extends SparDriver {
   }
 
   @Override
-  protected Session open(String url, Map<String, String> options) throws SQLException {
+  protected ConnectionTarget open(String url, Map<String, String> options) throws SQLException {
     Map<String, String> settings = new HashMap<>();
     options.forEach(
         (name, value) -> {

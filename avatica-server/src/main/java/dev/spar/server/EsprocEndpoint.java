@@ -6,10 +6,10 @@ import dev.spar.api.Script;
 import dev.spar.api.Spar;
 import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
-import dev.spar.server.session.Job;
 import dev.spar.server.session.Jobs;
 import dev.spar.server.session.Scanning;
 import dev.spar.server.session.ScriptFinder;
+import dev.spar.server.session.ServerJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,14 +68,14 @@ final class EsprocEndpoint implements Endpoint {
       Files.copy(file, exchange.reply(200, image, () -> {}));
     } else {
       exchange.body();
-      try (Job job = new Job(jobs)) {
+      try (ServerJob job = new ServerJob(jobs)) {
         job.perform(
             0, () -> replies.send(run(path, exchange, caller.scripts(), job), exchange, job));
       }
     }
   }
 
-  private Result run(String path, Exchange exchange, ScriptFinder scripts, Job job)
+  private Result run(String path, Exchange exchange, ScriptFinder scripts, ServerJob job)
       throws IOException {
     int open = path.indexOf('(');
     Script first = open < 0 ? null : scripts.find(path.substring(0, open));
@@ -97,7 +97,8 @@ final class EsprocEndpoint implements Endpoint {
   }
 
   /** The first segment that is no folder ends the script's name, and the rest are its arguments. */
-  private Call callBySegments(Exchange exchange, ScriptFinder scripts, Job job) throws IOException {
+  private Call callBySegments(Exchange exchange, ScriptFinder scripts, ServerJob job)
+      throws IOException {
     List<String> segments = exchange.segments();
     int used = 1;
     while (used < Math.min(segments.size(), MOST_FOLDERS)

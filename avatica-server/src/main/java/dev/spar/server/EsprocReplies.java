@@ -11,7 +11,7 @@ import dev.spar.api.Rows;
 import dev.spar.api.Script;
 import dev.spar.api.Spar;
 import dev.spar.server.session.Failure;
-import dev.spar.server.session.Job;
+import dev.spar.server.session.ServerJob;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,7 +43,7 @@ final class EsprocReplies {
     this.engine = engine;
   }
 
-  Result send(Result result, Exchange exchange, Job job) throws IOException {
+  Result send(Result result, Exchange exchange, ServerJob job) throws IOException {
     List<@Nullable Object> values = result.values();
     // A value may hold a user's text, which must not run as part of the page unless the script says
     // so.

@@ -3,10 +3,10 @@ package dev.spar.server;
 import dev.spar.api.ScriptParameter;
 import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
-import dev.spar.server.session.Job;
 import dev.spar.server.session.JobStatus;
 import dev.spar.server.session.Jobs;
 import dev.spar.server.session.Listings;
+import dev.spar.server.session.ServerJob;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +53,7 @@ final class OperationsEndpoint implements Endpoint {
           Exchange.JSON,
           Json.text(jobs.visibleTo(caller).stream().map(OperationsEndpoint::fieldsOf).toList()));
     } else {
-      try (Job job = new Job(jobs)) {
+      try (ServerJob job = new ServerJob(jobs)) {
         Map<String, List<ScriptParameter>> scripts =
             job.perform(0, () -> new Listings(caller, job).signatures(null));
         exchange.send(200, Exchange.JSON, Json.text(OpenApi.of(scripts, caller.sendsCode())));

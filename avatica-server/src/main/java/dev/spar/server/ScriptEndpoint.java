@@ -9,9 +9,9 @@ import dev.spar.api.Script;
 import dev.spar.api.Spar;
 import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
-import dev.spar.server.session.Job;
 import dev.spar.server.session.Jobs;
 import dev.spar.server.session.ScriptFinder;
+import dev.spar.server.session.ServerJob;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ final class ScriptEndpoint implements Endpoint {
     String body = exchange.text();
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
     Map<String, String> query = exchange.query();
-    try (Job job = new Job(jobs)) {
+    try (ServerJob job = new ServerJob(jobs)) {
       job.perform(
           0,
           () -> {

@@ -1,7 +1,7 @@
 package dev.spar.server;
 
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Placeholder;
-import dev.spar.jdbc.Session;
 import dev.spar.jdbc.SessionMeta;
 import dev.spar.server.session.Caller;
 import dev.spar.server.session.Failure;
@@ -74,7 +74,7 @@ final class ServerMeta extends SessionMeta implements ProtobufMeta {
   }
 
   /** The client drops the message of a failure to prepare, so bad text fails when it is run. */
-  private static List<Placeholder> placeholders(Session session, String text) {
+  private static List<Placeholder> placeholders(ConnectionTarget session, String text) {
     try {
       return session.placeholders(text);
     } catch (SQLException reportedLater) {

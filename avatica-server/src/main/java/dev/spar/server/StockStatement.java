@@ -1,11 +1,11 @@
 package dev.spar.server;
 
 import dev.spar.jdbc.Block;
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Heading;
 import dev.spar.jdbc.Kind;
 import dev.spar.jdbc.Outcome;
 import dev.spar.jdbc.Request;
-import dev.spar.jdbc.Session;
 import dev.spar.jdbc.Vector;
 import dev.spar.jdbc.WallClock;
 import dev.spar.server.session.Failure;
@@ -34,7 +34,7 @@ final class StockStatement {
   /** The protocol counts in milliseconds. */
   private static final int SECOND_PLACES = 3;
 
-  private final Session session;
+  private final ConnectionTarget session;
   private final Meta.StatementHandle handle;
   private final String preparedText;
   private final long preparedMaxRows;
@@ -43,7 +43,11 @@ final class StockStatement {
   private long rowsSent;
 
   StockStatement(
-      Session session, Meta.StatementHandle handle, String text, long maxRows, boolean json) {
+      ConnectionTarget session,
+      Meta.StatementHandle handle,
+      String text,
+      long maxRows,
+      boolean json) {
     this.session = session;
     this.handle = handle;
     this.preparedText = text;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.spar.api.Spar;
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Request;
-import dev.spar.jdbc.Session;
 import dev.spar.server.session.Caller;
 import dev.spar.server.session.EngineSession;
 import dev.spar.server.session.Jobs;
@@ -117,7 +117,7 @@ class EmbeddedDriverTest extends WholeJdbcSuite {
 
   @Test
   void aCancelThatOvertakesItsStatementStopsIt() throws SQLException {
-    Session session =
+    ConnectionTarget session =
         new EngineSession(
             new Caller("", Spar.open(), new ScriptFinder(Spar.open(), null), true, false),
             Jobs.UNLIMITED);

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -92,6 +93,15 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.spar.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(PRODUCT)
+        .filteredOn(type -> type.isTopLevelClass() && !type.getName().endsWith("package-info"))
+        .filteredOn(type -> type.getPackageName().startsWith("dev.spar"))
+        .extracting(JavaClass::getSimpleName)
+        .doesNotHaveDuplicates();
   }
 
   @Test

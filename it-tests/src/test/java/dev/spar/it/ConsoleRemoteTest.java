@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.spar.api.Spar;
+import dev.spar.ide.run.NamedConnection;
 import dev.spar.ide.run.RemoteRun;
-import dev.spar.ide.run.Source;
 import dev.spar.parser.Address;
 import dev.spar.parser.SplText;
 import dev.spar.server.Server;
@@ -40,8 +40,9 @@ class ConsoleRemoteTest {
     server.close();
   }
 
-  private Source source(String token) {
-    return new Source("remote", Map.of("url", "jdbc:spl:" + server.url(), "password", token));
+  private NamedConnection source(String token) {
+    return new NamedConnection(
+        "remote", Map.of("url", "jdbc:spl:" + server.url(), "password", token));
   }
 
   private RemoteRun run(String script) {

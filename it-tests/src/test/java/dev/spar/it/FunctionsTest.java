@@ -14,7 +14,7 @@ import dev.spar.core.loop.FieldName;
 import dev.spar.runtime.catalog.Catalog;
 import dev.spar.runtime.catalog.Declaration;
 import dev.spar.runtime.catalog.Form;
-import dev.spar.runtime.catalog.Slot;
+import dev.spar.runtime.catalog.ParameterSlot;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -101,22 +101,22 @@ class FunctionsTest {
   }
 
   /** The form names only parameters that exist, and all that a call cannot do without. */
-  private static void match(Form form, List<Slot> slots) {
-    List<Slot> left = new ArrayList<>(slots);
+  private static void match(Form form, List<ParameterSlot> slots) {
+    List<ParameterSlot> left = new ArrayList<>(slots);
     takeNamed(form, left);
-    assertThat(left.stream().filter(FunctionsTest::needsArgument).map(Slot::name))
+    assertThat(left.stream().filter(FunctionsTest::needsArgument).map(ParameterSlot::name))
         .as("parameters that the form lacks")
         .isEmpty();
   }
 
-  private static void takeNamed(Form form, List<Slot> left) {
+  private static void takeNamed(Form form, List<ParameterSlot> left) {
     if (!form.name().isEmpty()) {
       take(left, form.name(), slot -> slot.name().equals(form.name()) && slot.type() != List.class);
     }
     for (int i = 0; i < form.children().size(); i++) {
       Form child = form.children().get(i);
       if (form.repeats() && i == form.children().size() - 1) {
-        Slot element =
+        ParameterSlot element =
             take(left, "List for " + child.firstName(), slot -> slot.type() == List.class)
                 .element(child.firstName());
         Class<?> type = element.type();
@@ -132,8 +132,9 @@ class FunctionsTest {
     }
   }
 
-  private static Slot take(List<Slot> left, String what, Predicate<Slot> fits) {
-    Slot slot =
+  private static ParameterSlot take(
+      List<ParameterSlot> left, String what, Predicate<ParameterSlot> fits) {
+    ParameterSlot slot =
         left.stream()
             .filter(fits)
             .findFirst()
@@ -142,7 +143,7 @@ class FunctionsTest {
     return slot;
   }
 
-  private static boolean needsArgument(Slot slot) {
+  private static boolean needsArgument(ParameterSlot slot) {
     return !slot.isNullable()
         && slot.options().isEmpty()
         && !List.of(List.class, Context.class, Location.class, Written.class).contains(slot.type());

@@ -118,7 +118,7 @@ public final class Grid {
   /** The classified cell; a blank one outside the grid. */
   public Cell cell(Address address) {
     if (!isStored(address)) {
-      return Cells.classify(address, "");
+      return CellClassifier.classify(address, "");
     }
     Cell cell = cells[address.row() - 1][address.column() - 1];
     if (cell == null) {
@@ -130,7 +130,7 @@ public final class Grid {
 
   /** The cell without its continuation, and with the names of other cells still in it. */
   public Cell alone(Address address) {
-    return Cells.classify(address, CellNames.strip(text(address)));
+    return CellClassifier.classify(address, CellNames.strip(text(address)));
   }
 
   String withAddressesForNames(String code) {

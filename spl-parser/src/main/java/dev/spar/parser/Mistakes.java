@@ -59,7 +59,9 @@ final class Mistakes {
           token.span(),
           "It only separates the parameters of a function or a statement.");
     }
-    if (Cells.keyword(token.text()) != null && spacesBefore(index) > 0 && isOutermost(index)) {
+    if (CellClassifier.keyword(token.text()) != null
+        && spacesBefore(index) > 0
+        && isOutermost(index)) {
       return spacesForTab(index);
     }
     String hint =

@@ -1,7 +1,7 @@
 package dev.spar.adapters.btx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Column;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -17,7 +17,7 @@ final class BlockScan implements Operator {
 
   private final FileBytes file;
   private final Header header;
-  private final Fields fields;
+  private final ScannedFields fields;
   private final Execution run;
   private final int morselBytes;
   private final long end;
@@ -31,7 +31,7 @@ final class BlockScan implements Operator {
   private final AtomicLong records = new AtomicLong();
 
   /** Reads the named fields from the blocks {@code from} up to {@code to}. */
-  BlockScan(FileBytes file, Header header, Fields fields, int from, int to, Execution run) {
+  BlockScan(FileBytes file, Header header, ScannedFields fields, int from, int to, Execution run) {
     this.file = file;
     this.header = header;
     this.fields = fields;
@@ -70,7 +70,8 @@ final class BlockScan implements Operator {
   }
 
   /** A table of the first record from a block on, of which there must be one. */
-  static Batch firstRecord(FileBytes file, Header header, Fields fields, int block, Execution run) {
+  static Batch firstRecord(
+      FileBytes file, Header header, ScannedFields fields, int block, Execution run) {
     byte[] bytes = wholeRecords(file, header, header.startOf(block), header.end(), 1);
     return decode(file, bytes, header, fields.positions(), 1).toBatch(fields.shape(), run);
   }
@@ -100,7 +101,7 @@ final class BlockScan implements Operator {
   private Batch decode(byte[] bytes) {
     long perRecord = Math.max(1, (header.end() - header.start()) / Math.max(1, header.records()));
     long expected = Math.min(bytes.length / perRecord, bytes.length / header.shape().size());
-    Rows rows = decode(file, bytes, header, fields.positions(), (int) expected + 8);
+    ColumnarRows rows = decode(file, bytes, header, fields.positions(), (int) expected + 8);
     records.addAndGet(rows.size());
     if (bytesLeft.addAndGet(-bytes.length) == 0 && records.get() < header.records()) {
       throw file.damaged(
@@ -109,7 +110,7 @@ final class BlockScan implements Operator {
     return rows.toBatch(fields.shape(), run);
   }
 
-  private static Rows decode(
+  private static ColumnarRows decode(
       FileBytes file, byte[] bytes, Header header, int[] fields, int capacity) {
     ValueReader values = new ValueReader(file, bytes);
     @Nullable ColumnFiller[] fillers = new ColumnFiller[header.shape().size()];
@@ -134,6 +135,6 @@ final class BlockScan implements Operator {
       ColumnFiller filler = fields[i] < 0 ? null : fillers[fields[i]];
       columns[i] = filler == null ? Column.nulls(rows) : filler.build();
     }
-    return new Rows(columns, rows);
+    return new ColumnarRows(columns, rows);
   }
 }

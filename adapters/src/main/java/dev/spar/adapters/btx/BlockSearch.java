@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds by bisection, on the first record of each block, the blocks that can hold wanted keys. */
 record BlockSearch(MemberExpr key, WantedKeys wanted) implements BtxSource.Reading {
   @Override
-  public Operator open(FileBytes file, Header header, Fields fields, Execution run) {
-    Fields ofKey =
-        Fields.listed(List.of(), false, header.shape()).only(name -> KeySearch.reads(key, name));
-    Fields read = ofKey.and(fields);
+  public Operator open(FileBytes file, Header header, ScannedFields fields, Execution run) {
+    ScannedFields ofKey =
+        ScannedFields.listed(List.of(), false, header.shape())
+            .only(name -> KeySearch.reads(key, name));
+    ScannedFields read = ofKey.and(fields);
     KeySearch search = new KeySearch(file.file(), key, wanted, run);
     BitSet blocks = new BitSet();
     new Bisection(

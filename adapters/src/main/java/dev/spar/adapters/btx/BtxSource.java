@@ -18,7 +18,7 @@ public final class BtxSource implements Source {
 
   /** Which records are read, once the file is open. */
   interface Reading {
-    Operator open(FileBytes file, Header header, Fields fields, Execution run);
+    Operator open(FileBytes file, Header header, ScannedFields fields, Execution run);
 
     /** For plans. */
     String describe();
@@ -27,7 +27,7 @@ public final class BtxSource implements Source {
   /** Whole blocks; the last segments take the spare ones. */
   private record Segment(int segment, int segments) implements Reading {
     @Override
-    public Operator open(FileBytes file, Header header, Fields fields, Execution run) {
+    public Operator open(FileBytes file, Header header, ScannedFields fields, Execution run) {
       int blocks = header.index().blocks();
       return new BlockScan(
           file, header, fields, before(segment - 1, blocks), before(segment, blocks), run);
@@ -90,8 +90,8 @@ public final class BtxSource implements Source {
         });
   }
 
-  private Fields fieldsOf(Header header) {
-    Fields all = Fields.listed(listed, allowsMissing, header.shape());
+  private ScannedFields fieldsOf(Header header) {
+    ScannedFields all = ScannedFields.listed(listed, allowsMissing, header.shape());
     return kept == null ? all : all.only(kept::contains);
   }
 

@@ -3,8 +3,8 @@ package dev.spar.adapters.btx;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.spar.adapters.binary.ByteOutput;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.btx.Header.Layout;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
@@ -156,7 +156,7 @@ public final class BtxWriter implements AutoCloseable {
   }
 
   public void add(Batch batch) {
-    Shape given = Rows.shapeOf(batch);
+    Shape given = ColumnarRows.shapeOf(batch);
     if (given != null) {
       Shape stored =
           blocks == Blocks.BY_GROUP ? Shape.of(given.names().subList(0, given.size() - 1)) : given;
@@ -164,7 +164,7 @@ public final class BtxWriter implements AutoCloseable {
         throw SplException.badArgument("records without fields cannot be stored");
       }
       shape = shape == null ? stored : shape;
-      Rows.requireAmong(stored, shape);
+      ColumnarRows.requireAmong(stored, shape);
       add(encode(batch));
     }
   }
@@ -181,7 +181,7 @@ public final class BtxWriter implements AutoCloseable {
     if (blocks == Blocks.BY_GROUP) {
       names.add(BtxSink.GROUP_FIELD);
     }
-    Rows rows = Rows.under(batch.column(), Shape.of(names));
+    ColumnarRows rows = ColumnarRows.under(batch.column(), Shape.of(names));
     ByteOutput bytes = new ByteOutput(4 * Math.min(1 << 20, rows.size() * width));
     Ints ends = new Ints(rows.size());
     ValueWriter values = new ValueWriter(bytes, file.job().zone());

@@ -1,7 +1,7 @@
 package dev.spar.adapters.btx;
 
 import dev.spar.adapters.binary.ByteOutput;
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
@@ -44,7 +44,7 @@ final class ValueWriter {
     return instantFields;
   }
 
-  void write(Rows rows, int row, int position) {
+  void write(ColumnarRows rows, int row, int position) {
     field = position;
     Column column = rows.column(position);
     if (column instanceof WordColumn words) {

@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FieldChoice;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.FieldUnion;
 import dev.spar.adapters.file.TableFormat;
@@ -40,7 +40,7 @@ public final class CtxFormat implements TableFormat {
   @Override
   public Sink sink(DataFile file, Write write) {
     if (write.appends()) {
-      return new Changes(CompositeTable.of(file), null).appending(false);
+      return new TableChanges(CompositeTable.of(file), null).appending(false);
     }
     return new FieldUnion(
         (rows, run) -> {
@@ -52,19 +52,20 @@ public final class CtxFormat implements TableFormat {
 
   private static Table fill(Pull<Batch> batches, Output out) {
     for (Batch first = batches.next(); first != null; first = batches.next()) {
-      Shape shape = Rows.shapeOf(first);
+      Shape shape = ColumnarRows.shapeOf(first);
       if (shape != null) {
         Table empty = Table.empty("", 0, shape);
-        Supplier<@Nullable Rows> head = Merge.once(Rows.of(first.column(), shape));
-        Supplier<@Nullable Rows> tail = Changes.ascending(batches, empty);
-        Supplier<@Nullable Rows> all =
+        Supplier<@Nullable ColumnarRows> head =
+            ChangeMerge.once(ColumnarRows.of(first.column(), shape));
+        Supplier<@Nullable ColumnarRows> tail = TableChanges.ascending(batches, empty);
+        Supplier<@Nullable ColumnarRows> all =
             () -> {
-              Rows rows = head.get();
+              ColumnarRows rows = head.get();
               return rows != null ? rows : tail.get();
             };
-        return new Merge(empty, Merge.Mode.APPEND, 0, all, out).run(0);
+        return new ChangeMerge(empty, ChangeMerge.Mode.APPEND, 0, all, out).run(0);
       }
     }
-    return Table.empty("", 0, Rows.PLAIN_VALUES);
+    return Table.empty("", 0, ColumnarRows.PLAIN_VALUES);
   }
 }

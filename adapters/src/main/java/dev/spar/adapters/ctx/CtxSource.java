@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.parquet.Narrowing;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
@@ -9,7 +9,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
-import dev.spar.core.source.Sieve;
+import dev.spar.core.source.ScanFilter;
 import dev.spar.core.source.Source;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +40,7 @@ record CtxSource(CompositeTable table, Shape shape, Narrowing narrowing, @Nullab
     return Operators.map(
         rows,
         batch ->
-            Inheritance.complete(Rows.of(batch), read, shape.names(), line, file)
+            Inheritance.complete(ColumnarRows.of(batch), read, shape.names(), line, file)
                 .toBatch(shape, run));
   }
 
@@ -96,15 +96,15 @@ record CtxSource(CompositeTable table, Shape shape, Narrowing narrowing, @Nullab
   }
 
   @Override
-  public boolean canSift() {
+  public boolean canFilter() {
     return index == null
-        && narrowing.sieve() == null
+        && narrowing.scanFilter() == null
         && table.current().shape().names().containsAll(shape.names());
   }
 
   @Override
-  public Source sifted(Sieve sieve) {
-    return new CtxSource(table, shape, narrowing.sifted(sieve), index);
+  public Source withFilter(ScanFilter scanFilter) {
+    return new CtxSource(table, shape, narrowing.withFilter(scanFilter), index);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.parquet.ColumnType;
 import dev.spar.adapters.parquet.Output;
 import dev.spar.adapters.parquet.TableWriter;
@@ -14,9 +14,9 @@ import dev.spar.core.exec.Batch;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.Loops;
@@ -93,7 +93,7 @@ final class Cuboids {
       Batch batch = Batch.whole(Objects.requireNonNull(cells));
       TableWriter writer =
           Part.writer(out, ColumnType.unknown(Objects.requireNonNull(cells.shape())));
-      writer.add(Rows.of(batch));
+      writer.add(ColumnarRows.of(batch));
       runs.add(new Derived.Run(Part.finish(writer), sources));
     }
     return cuboid.withRuns(runs);
@@ -118,7 +118,7 @@ final class Cuboids {
               FieldName.of(Measures.name(part))));
     }
     Groups groups =
-        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
+        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, GroupLayout.USUAL);
     Set<String> read = new HashSet<>(by);
     read.addAll(groups.traits().names());
     Shape fields = Shape.of(rows.shape().names().stream().filter(read::contains).toList());

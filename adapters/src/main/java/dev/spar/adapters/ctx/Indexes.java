@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.parquet.ColumnType;
 import dev.spar.adapters.parquet.Narrowing;
 import dev.spar.adapters.parquet.Output;
@@ -55,7 +55,7 @@ final class Indexes {
 
   private static Part sorted(Table table, List<Long> sources, List<String> by, Output out) {
     Part part = table.groupsWith(sources);
-    Rows rows = part.load(out.written());
+    ColumnarRows rows = part.load(out.written());
     long[] places = new long[rows.size()];
     int from = 0;
     for (int place = 0; place < sources.size(); place++) {
@@ -63,11 +63,11 @@ final class Indexes {
       Arrays.fill(places, from, to, place);
       from = to;
     }
-    Rows marked =
-        rows.beside(new Rows(new Column[] {new WordColumn(Type.INT, places)}, rows.size()));
+    ColumnarRows marked =
+        rows.beside(new ColumnarRows(new Column[] {new WordColumn(Type.INT, places)}, rows.size()));
     int[] order =
         Ordering.ascending(
-            Keys.of(rows.pick(part.positions(by)), by.size()), rows.size(), out.job());
+            LeadingKeys.of(rows.pick(part.positions(by)), by.size()), rows.size(), out.job());
     TableWriter writer = Part.writer(out, ColumnType.unknown(withSource(part.shape())));
     for (int at = 0; at < order.length; at += Thresholds.PAGE_ROWS) {
       int end = Math.min(order.length, at + Thresholds.PAGE_ROWS);
@@ -97,14 +97,15 @@ final class Indexes {
         List<Boolean> current = part.sources().stream().map(live::contains).toList();
         Operator marked = part.rows().scan(file, withSource(fields), narrowing, run);
         scans.add(
-            Operators.map(marked, batch -> current(Rows.of(batch), current).toBatch(fields, run)));
+            Operators.map(
+                marked, batch -> current(ColumnarRows.of(batch), current).toBatch(fields, run)));
       }
     }
     scans.add(table.groupsWith(index.uncovered(table)).scan(file, fields, narrowing, run));
     return new Concatenation().open(scans, run);
   }
 
-  private static Rows current(Rows marked, List<Boolean> currentSources) {
+  private static ColumnarRows current(ColumnarRows marked, List<Boolean> currentSources) {
     int last = marked.width() - 1;
     Column places = marked.column(last);
     int[] kept =

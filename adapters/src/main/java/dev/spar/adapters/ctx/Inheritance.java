@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Shape;
 import java.util.ArrayList;
@@ -24,17 +24,17 @@ final class Inheritance {
   /**
    * The wanted fields, in order; each that was not read comes from the nearest table that has it.
    */
-  static Rows complete(
-      Rows own, Shape read, List<String> wanted, List<Table> line, FileBytes file) {
-    Rows rows = own;
+  static ColumnarRows complete(
+      ColumnarRows own, Shape read, List<String> wanted, List<Table> line, FileBytes file) {
+    ColumnarRows rows = own;
     List<String> names = new ArrayList<>(read.names());
     for (int level = line.size() - 2; level >= 0; level--) {
       Table above = line.get(level);
       List<String> fields = new ArrayList<>(above.shape().names());
       fields.removeIf(name -> names.contains(name) || !wanted.contains(name));
       if (!fields.isEmpty()) {
-        Rows keys = own.pick(Ints.range(0, above.keys()));
-        rows = rows.beside(new Lookup(file, above, keys, fields).forEachKey());
+        ColumnarRows keys = own.pick(Ints.range(0, above.keys()));
+        rows = rows.beside(new KeyLookup(file, above, keys, fields).forEachKey());
         names.addAll(fields);
       }
     }

@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.parquet.ColumnType;
 import dev.spar.adapters.parquet.Compression;
 import dev.spar.adapters.parquet.Narrowing;
@@ -51,7 +51,7 @@ record Part(ColumnType type, ParquetTable data) {
     return data.scan(file, positions(fields.names()), fields, narrowing, run);
   }
 
-  Rows load(FileBytes file) {
+  ColumnarRows load(FileBytes file) {
     return data.load(file, Ints.range(0, shape().size()), Narrowing.NONE, file.file().job());
   }
 

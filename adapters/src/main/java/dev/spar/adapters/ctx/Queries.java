@@ -1,7 +1,7 @@
 package dev.spar.adapters.ctx;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.parquet.Narrowing;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -107,7 +107,7 @@ public final class Queries {
           new NamedExpr(MemberExpr.field(stored.get(i), context), FieldName.of(result.name(i))));
     }
     plan = plan.then(new Project(fields, false, false), location);
-    return result.hasKey() ? plan.then(new Keyed(result), location) : plan;
+    return result.hasKey() ? plan.then(new PrimaryKeys(result), location) : plan;
   }
 
   private List<String> storedNames(List<Choice> columns) {
@@ -150,13 +150,14 @@ public final class Queries {
     try (FileBytes file = FileBytes.open(target.file())) {
       List<Table> line = target.line(file);
       Shape read = Inheritance.ownFields(line, stored);
-      Lookup lookup = new Lookup(file, line.get(line.size() - 1), keyFields(keys), read.names());
+      KeyLookup lookup =
+          new KeyLookup(file, line.get(line.size() - 1), keyFields(keys), read.names());
       return Inheritance.complete(lookup.inKeyOrder(), read, stored, line, file)
           .toTable(resultShape(columns, stored));
     }
   }
 
-  private Rows keyFields(Seq keys) {
+  private ColumnarRows keyFields(Seq keys) {
     int width = !keys.isEmpty() && keys.get(0) instanceof Seq first ? first.size() : 1;
     ColumnBuilder[] fields = new ColumnBuilder[width];
     Arrays.setAll(fields, field -> new ColumnBuilder(keys.size()));
@@ -170,7 +171,7 @@ public final class Queries {
         fields[field].add(parts.get(field));
       }
     }
-    return new Rows(
+    return new ColumnarRows(
         Arrays.stream(fields).map(ColumnBuilder::build).toArray(Column[]::new), keys.size());
   }
 
@@ -179,7 +180,7 @@ public final class Queries {
     target.requireKey(table, "new");
     Traits traits = Loops.traitsOf(NamedExpr.values(fields));
     List<String> read = fieldsRead(fields.isEmpty() ? table.shape().names() : List.of(), traits);
-    Plan both = rows.then(new KeyJoin(target, read), location);
+    Plan both = rows.then(new TableKeyJoin(target, read), location);
     return fields.isEmpty() ? both : both.then(new Project(fields, false, false), location);
   }
 

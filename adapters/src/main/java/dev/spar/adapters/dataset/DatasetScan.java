@@ -1,6 +1,6 @@
 package dev.spar.adapters.dataset;
 
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Shape;
@@ -80,7 +80,7 @@ final class DatasetScan {
     Queue<Task> only = new ArrayDeque<>();
     only.add(
         () -> {
-          List<Rows> parts = new ArrayList<>();
+          List<ColumnarRows> parts = new ArrayList<>();
           for (int file : files) {
             Execution own = new Execution(run.job());
             own.readInTurn();
@@ -92,7 +92,7 @@ final class DatasetScan {
               }
             }
           }
-          return parts.isEmpty() ? null : batchOf(Rows.concat(parts));
+          return parts.isEmpty() ? null : batchOf(ColumnarRows.concat(parts));
         });
     return Operators.of(only::poll, only::clear);
   }
@@ -108,7 +108,7 @@ final class DatasetScan {
     return reader.open(file, own, execution);
   }
 
-  private Rows rowsOf(int file, Column records) {
+  private ColumnarRows rowsOf(int file, Column records) {
     Column[] columns = Columns.fields(records, shape);
     for (int i = 0; i < columns.length; i++) {
       String field = shape.name(i);
@@ -123,10 +123,10 @@ final class DatasetScan {
         columns[i] = Column.nulls(known.type(), records.size());
       }
     }
-    return new Rows(columns, records.size());
+    return new ColumnarRows(columns, records.size());
   }
 
-  private Batch batchOf(Rows rows) {
+  private Batch batchOf(ColumnarRows rows) {
     return rows.toBatch(shape, run);
   }
 }

@@ -1,6 +1,6 @@
 package dev.spar.adapters.dataset;
 
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.FieldUnion;
 import dev.spar.adapters.file.TableFormat;
@@ -57,7 +57,8 @@ public final class FormatFileSet implements FileSetReader {
             && batch.size() > 0) {
           throw SplException.typeMismatch(file.name() + " holds values that are not records");
         }
-        for (Shape shape : Rows.shapesOf(batch.column().gather(Columns.present(batch.column())))) {
+        for (Shape shape :
+            ColumnarRows.shapesOf(batch.column().gather(Columns.present(batch.column())))) {
           all = FieldUnion.of(all, shape);
         }
       }

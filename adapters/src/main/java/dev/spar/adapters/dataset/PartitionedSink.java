@@ -1,6 +1,6 @@
 package dev.spar.adapters.dataset;
 
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.FieldUnion;
 import dev.spar.adapters.file.Glob;
@@ -165,11 +165,11 @@ public final class PartitionedSink implements Sink {
     }
 
     void add(Batch batch) {
-      Shape all = Rows.shapeOf(batch);
+      Shape all = ColumnarRows.shapeOf(batch);
       if (all == null) {
         return;
       }
-      Rows rows = Rows.of(batch.column(), all);
+      ColumnarRows rows = ColumnarRows.of(batch.column(), all);
       Column[] values =
           keys.stream().map(key -> rows.column(all.require(key))).toArray(Column[]::new);
       Column[] others = Columns.fields(batch.column(), fields == null ? begin(all) : fields);
@@ -207,7 +207,7 @@ public final class PartitionedSink implements Sink {
         members[ids[row]][--left[ids[row]]] = row;
       }
       long bytes = (long) COLUMN_OVERHEAD_BYTES * others.length * members.length;
-      boolean fits = memory.tryGrow(bytes + new Rows(others, size).bytes());
+      boolean fits = memory.tryGrow(bytes + new ColumnarRows(others, size).bytes());
       for (int[] rows : members) {
         Column[] piece = Columns.gather(others, rows);
         pieces
@@ -250,7 +250,7 @@ public final class PartitionedSink implements Sink {
         tasks.add(
             () -> {
               Column[] columns = piece.get();
-              return new Rows(columns, columns[0].size()).toBatch(shape, run);
+              return new ColumnarRows(columns, columns[0].size()).toBatch(shape, run);
             });
       }
       return Operators.of(tasks::poll, tasks::clear);

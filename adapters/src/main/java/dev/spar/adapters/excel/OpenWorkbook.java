@@ -162,7 +162,7 @@ public final class OpenWorkbook implements Opaque, Tabular {
       cells.insertRows(first.row(), height);
     }
     for (int i = 0; i < height; i++) {
-      Seq row = Grids.cells(grid.get(i));
+      Seq row = CellGrids.cells(grid.get(i));
       for (int j = 0; j < Math.min(width, row.size()); j++) {
         if (!inserts || row.get(j) != null) { // A null leaves a new row's formula in place.
           int index = first.row() + (inserts ? 1 : 0) + i;

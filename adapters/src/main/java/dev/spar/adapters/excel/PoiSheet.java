@@ -294,7 +294,7 @@ final class PoiSheet extends SheetWriter {
   @Override
   void putText(int row, int column, String text, boolean indented) {
     Cell cell = emptied(row, column);
-    cell.setCellValue(book.isLegacy() ? text : CellText.escape(text));
+    cell.setCellValue(book.isLegacy() ? text : XlsxEscapes.escape(text));
     if (indented && cell.getCellStyle().getIndention() == 0) {
       cell.setCellStyle(book.indentedStyle());
     }

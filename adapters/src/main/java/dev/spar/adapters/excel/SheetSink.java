@@ -1,6 +1,6 @@
 package dev.spar.adapters.excel;
 
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.FieldUnion;
@@ -71,7 +71,7 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
   private void stream(Operator rows, Execution run, OutputStream out) throws IOException {
     try {
       XlsxWriter writer = new XlsxWriter(out, SheetWriter.newName(sheet, 0));
-      write(rows, run, RowFormatter.fitting(writer, titles && !grid), null);
+      write(rows, run, SheetRowFormatter.fitting(writer, titles && !grid), null);
       writer.finish();
     } catch (UncheckedIOException e) {
       throw e.getCause();
@@ -85,15 +85,16 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
         appends,
         writer -> {
           Shape header = titles && !grid ? book.header(writer) : null;
-          RowFormatter lines =
+          SheetRowFormatter lines =
               isNew
-                  ? RowFormatter.fitting(writer, titles && !grid)
-                  : RowFormatter.continuing(writer);
+                  ? SheetRowFormatter.fitting(writer, titles && !grid)
+                  : SheetRowFormatter.continuing(writer);
           write(rows, run, lines, header);
         });
   }
 
-  private void write(Operator rows, Execution run, RowFormatter lines, @Nullable Shape header) {
+  private void write(
+      Operator rows, Execution run, SheetRowFormatter lines, @Nullable Shape header) {
     boolean owesTitles = titles && !grid && header == null;
     int leadingNulls = 0;
     Shape shape = header;
@@ -119,8 +120,9 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
     lines.flush();
   }
 
-  private static void putTitles(RowFormatter lines, @Nullable Shape shape, int blankRowsBelow) {
-    lines.add(Seq.copyOf((shape == null ? Rows.PLAIN_VALUES : shape).names()));
+  private static void putTitles(
+      SheetRowFormatter lines, @Nullable Shape shape, int blankRowsBelow) {
+    lines.add(Seq.copyOf((shape == null ? ColumnarRows.PLAIN_VALUES : shape).names()));
     for (int below = 1; below <= blankRowsBelow; below++) {
       lines.add(Seq.of((Object) null));
     }
@@ -128,11 +130,11 @@ public record SheetSink(@Nullable Object sheet, boolean titles, boolean appends,
 
   private Seq cells(@Nullable Object member, @Nullable Shape shape) {
     if (grid || shape == null || !(member instanceof Rec record)) {
-      return grid ? Grids.cells(member) : Seq.of(member);
+      return grid ? CellGrids.cells(member) : Seq.of(member);
     } else if (record.shape().hasSameNames(shape)) {
-      return Grids.cells(record);
+      return CellGrids.cells(record);
     }
-    Rows.requireAmong(record.shape(), shape);
+    ColumnarRows.requireAmong(record.shape(), shape);
     @Nullable Object[] values = new Object[shape.size()];
     for (int field = 0; field < record.shape().size(); field++) {
       values[shape.indexOf(record.shape().name(field))] = record.get(field);

@@ -167,7 +167,7 @@ final class TagScanner implements Closeable {
               .matcher(text)
               .replaceAll(found -> Matcher.quoteReplacement(plain(found.group(1), found.group(2))));
     }
-    return CellText.unescape(text);
+    return XlsxEscapes.unescape(text);
   }
 
   private static String plain(@Nullable String entity, @Nullable String verbatim) {

@@ -34,7 +34,7 @@ final class XlsxStyles {
     StringBuilder codes = new StringBuilder();
     for (int i = 1; i < formats.size(); i++) {
       codes.append("<numFmt numFmtId=\"" + (FIRST_OWN_FORMAT + i) + "\" formatCode=\"");
-      codes.append(CellText.xml(formats.get(i))).append("\"/>");
+      codes.append(XlsxEscapes.xml(formats.get(i))).append("\"/>");
     }
     StringBuilder looks = new StringBuilder();
     for (CellLook look : numbers.keySet()) {

@@ -151,7 +151,7 @@ final class XlsxWriter extends SheetWriter {
     startCell(row, column, indented ? indentedStyle : 0)
         .append(" t=\"inlineStr\"><is>")
         .append(text.equals(text.trim()) ? "<t>" : "<t xml:space=\"preserve\">")
-        .append(CellText.xml(CellText.escape(text)))
+        .append(XlsxEscapes.xml(XlsxEscapes.escape(text)))
         .append("</t></is></c>");
   }
 
@@ -166,7 +166,7 @@ final class XlsxWriter extends SheetWriter {
         """
         <workbook%s xmlns:r="%s"><bookViews><workbookView/></bookViews>\
         <sheets><sheet name="%s" sheetId="1" r:id="rId1"/></sheets></workbook>"""
-            .formatted(MAIN, RELATIONS, CellText.xml(sheetName)));
+            .formatted(MAIN, RELATIONS, XlsxEscapes.xml(sheetName)));
     writeRelations(
         "xl/_rels/workbook.xml.rels",
         relation(1, "worksheet", "worksheets/sheet1.xml") + relation(2, "styles", "styles.xml"));

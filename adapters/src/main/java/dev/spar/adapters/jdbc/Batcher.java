@@ -18,7 +18,7 @@ final class Batcher implements AutoCloseable {
   }
 
   /** How many rows each command changed; negative where the driver does not say. */
-  int[] run(List<Command> commands) throws SQLException {
+  int[] run(List<BoundStatement> commands) throws SQLException {
     int[] counts = new int[commands.size()];
     int batchSize = database.batchSize();
     for (int from = 0, to = 0; from < commands.size(); from = to) {
@@ -38,13 +38,13 @@ final class Batcher implements AutoCloseable {
   }
 
   /** How many rows one command changed, which every driver says. */
-  int runAlone(Command command) throws SQLException {
+  int runAlone(BoundStatement command) throws SQLException {
     PreparedStatement prepared = prepared(command);
     new Parameters(prepared, command.sql(), database).bind(command.values());
     return prepared.executeUpdate();
   }
 
-  private PreparedStatement prepared(Command command) throws SQLException {
+  private PreparedStatement prepared(BoundStatement command) throws SQLException {
     PreparedStatement statement = statements.get(command.sql());
     if (statement == null) {
       if (statements.size() == MOST_STATEMENTS) {

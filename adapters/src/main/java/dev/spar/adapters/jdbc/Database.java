@@ -50,9 +50,9 @@ public final class Database implements Opaque, Job.Interruptible {
   private static final int MOST_COUNTED = 1000;
   private static final int MOST_SCANNED = 64;
 
-  final Turn turn = new Turn();
+  final ConnectionLock turn = new ConnectionLock();
   final SessionSettings session = new SessionSettings(this);
-  final Lookups lookups = new Lookups(this);
+  final QueryCache lookups = new QueryCache(this);
 
   private final DataSource source;
   private final Job job;
@@ -98,14 +98,14 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Connects now, unless it already has. */
   public Product product() {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       connection();
       return product;
     }
   }
 
   Connection connection() {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       if (closed) {
         throw new SplException(ErrorCode.DATABASE, "the connection to " + source + " is closed");
       }
@@ -142,7 +142,7 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   NativeSql scan(String sql) {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       NativeSql known = scanned.get(sql);
       if (known == null) {
         known = new NativeSql(sql, session.syntaxOf(sql));
@@ -157,7 +157,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Whether a query may change something, by its own words or in a routine that it calls. */
   boolean mayHaveEffects(NativeSql query) {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       return query.mayChangeData() || routines.mayHaveEffects(query);
     }
   }
@@ -193,7 +193,7 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   /** The caller closes it. */
-  PreparedStatement prepare(Command command) throws SQLException {
+  PreparedStatement prepare(BoundStatement command) throws SQLException {
     if (product() == Product.SQLITE
         && command.sql().indexOf(';') >= 0
         && scan(command.sql()).hasSeveralStatements()) {
@@ -275,7 +275,10 @@ public final class Database implements Opaque, Job.Interruptible {
    * @param mostRows 0 for all
    */
   OpenResult open(
-      Command command, int mostRows, @Nullable Set<String> only, List<QuerySource.Named> named)
+      BoundStatement command,
+      int mostRows,
+      @Nullable Set<String> only,
+      List<QuerySource.Named> named)
       throws SQLException {
     PreparedStatement statement = prepare(command);
     try {
@@ -309,7 +312,7 @@ public final class Database implements Opaque, Job.Interruptible {
    * @param keepsEarlierWork whether to undo only this work, rather than the whole transaction
    */
   <T> @Nullable T attempt(boolean keepsEarlierWork, Work<T> work) {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       Connection open = connection();
       Savepoint before = null;
       calls++;
@@ -370,7 +373,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Asks something that the script did not ask, so that a failure must not disturb it. */
   boolean probe(Work<Boolean> question) {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       return !closed && Objects.requireNonNull(attempt(true, question));
     } catch (Failure refused) {
       return false;
@@ -378,7 +381,7 @@ public final class Database implements Opaque, Job.Interruptible {
   }
 
   boolean isClosed() {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       return closed;
     }
   }
@@ -396,7 +399,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** Ends a transaction that nothing needs, so that it holds no lock and no old snapshot. */
   void endReads() {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       if (!closed
           && inTransaction
           && calls == 0
@@ -429,7 +432,7 @@ public final class Database implements Opaque, Job.Interruptible {
    * @param keeps whether the transaction stays open after it
    */
   <T> @Nullable T read(Context context, boolean keeps, Work<T> work) {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       T value = attempt(survivesFailure(context), work);
       uncommitted |= keeps;
       endReads();
@@ -464,7 +467,7 @@ public final class Database implements Opaque, Job.Interruptible {
       return null;
     }
     Query.sendWaiting(job);
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       detachResults();
       if (sql != null && (sql.hasSeveralStatements() || sql.isMaintenance())) {
         routines.forget();
@@ -557,7 +560,7 @@ public final class Database implements Opaque, Job.Interruptible {
   /** Undoes the transaction, or its part after a savepoint. False if there is no such savepoint. */
   public boolean rollback(@Nullable String name) {
     Query.sendWaiting(job);
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       detachResults();
       return obtain(() -> rollbackTo(name));
     }
@@ -616,7 +619,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   /** The last recorded failure's message, or its code, which is 0 for none. Clears it. */
   public @Nullable Object takeError(boolean asMessage) {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       connection();
       Failure failure = lastFailure;
       lastFailure = null;
@@ -644,7 +647,7 @@ public final class Database implements Opaque, Job.Interruptible {
 
   @Override
   public void close() {
-    try (Turn held = turn.take()) {
+    try (ConnectionLock held = turn.take()) {
       Connection open = connection;
       try {
         abandonResults();

@@ -40,7 +40,7 @@ final class OpenResult {
 
   /** Null at the end. The last rows may be none. */
   @Nullable Chunk next() {
-    try (Turn turn = database.turn.take()) {
+    try (ConnectionLock turn = database.turn.take()) {
       Chunk chunk = held;
       held = null;
       if (chunk == null && spilled != null && nextSpilled < spilledSizes.size()) {
@@ -99,7 +99,7 @@ final class OpenResult {
   }
 
   void close() {
-    try (Turn turn = database.turn.take()) {
+    try (ConnectionLock turn = database.turn.take()) {
       abandon();
       held = null;
       if (spilled != null) {

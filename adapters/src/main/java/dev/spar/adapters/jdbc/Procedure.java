@@ -94,7 +94,7 @@ public final class Procedure {
       if (parameters.get(i).isOutput()) {
         Object value =
             outputs != null
-                ? new ColumnReader(outputs.getMetaData(), i + 1, Type.OTHER, database)
+                ? new ResultColumnReader(outputs.getMetaData(), i + 1, Type.OTHER, database)
                     .value(outputs)
                 : SqlValues.toSpl(call.getObject(i + 1), database);
         if (value instanceof Seq table && table.isTable()) {

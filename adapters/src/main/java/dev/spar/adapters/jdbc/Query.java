@@ -34,20 +34,20 @@ public final class Query {
   public record Described(String field, String typeName, boolean hasScale) {}
 
   private final Database database;
-  private final Command command;
+  private final BoundStatement command;
   private final boolean plain;
   private final boolean closesConnection;
   private final Location location;
   private @Nullable OpenResult sent;
 
   /** What the database has said while the query is planned, for a planner asks repeatedly. */
-  private final Map<Command, List<Described>> descriptions = new HashMap<>();
+  private final Map<BoundStatement, List<Described>> descriptions = new HashMap<>();
 
-  private final Map<Command, List<String>> answers = new HashMap<>();
+  private final Map<BoundStatement, List<String>> answers = new HashMap<>();
 
   private Query(
       Database database,
-      Command command,
+      BoundStatement command,
       boolean plain,
       boolean closesConnection,
       Location location) {
@@ -76,7 +76,7 @@ public final class Query {
       Context context) {
     NativeSql text = database.scan(sql);
     // PostgreSQL would take a comment after the last semicolon for a second query.
-    Command command = Command.of(text.unterminated(), arguments, database);
+    BoundStatement command = BoundStatement.of(text.unterminated(), arguments, database);
     boolean hasEffects = database.mayHaveEffects(text);
     boolean plain = text.isPlainQuery() && !hasEffects;
     Query query = new Query(database, command, plain, use.closesConnection(), location);
@@ -110,7 +110,7 @@ public final class Query {
   }
 
   private void send() {
-    try (Turn held = database.turn.take()) {
+    try (ConnectionLock held = database.turn.take()) {
       if (waiting().remove(this) && !database.isClosed()) {
         sent = database.attempt(true, () -> database.open(command, 0, null, List.of()));
       }
@@ -121,14 +121,15 @@ public final class Query {
 
   /** Whether it is too late to send other SQL in its place. */
   public boolean wasSent() {
-    try (Turn held = database.turn.take()) {
+    try (ConnectionLock held = database.turn.take()) {
       return sent != null;
     }
   }
 
   /** Sends this SQL for it, unless it was sent already. */
-  OpenResult open(Command actual, @Nullable Set<String> only, List<QuerySource.Named> named) {
-    try (Turn held = database.turn.take()) {
+  OpenResult open(
+      BoundStatement actual, @Nullable Set<String> only, List<QuerySource.Named> named) {
+    try (ConnectionLock held = database.turn.take()) {
       waiting().remove(this);
       descriptions.clear();
       answers.clear();
@@ -142,7 +143,7 @@ public final class Query {
 
   /** Ends its use of the connection. */
   void release() {
-    try (Turn held = database.turn.take()) {
+    try (ConnectionLock held = database.turn.take()) {
       waiting().remove(this);
       if (sent != null) {
         sent.close();
@@ -160,7 +161,7 @@ public final class Query {
     return !closesConnection && plain;
   }
 
-  public Command command() {
+  public BoundStatement command() {
     return command;
   }
 
@@ -174,7 +175,7 @@ public final class Query {
 
   /** Its columns, found without running it; none if the database cannot say. */
   public List<Described> columns() {
-    try (Turn held = database.turn.take()) {
+    try (ConnectionLock held = database.turn.take()) {
       if (sent != null) {
         return sent.shape().names().stream().map(name -> new Described(name, "", false)).toList();
       }
@@ -183,13 +184,13 @@ public final class Query {
   }
 
   /** The columns that any SQL would give on its connection; none if the database refuses it. */
-  public List<Described> describe(Command other) {
-    try (Turn held = database.turn.take()) {
+  public List<Described> describe(BoundStatement other) {
+    try (ConnectionLock held = database.turn.take()) {
       return descriptions.computeIfAbsent(other, this::findColumns);
     }
   }
 
-  private List<Described> findColumns(Command other) {
+  private List<Described> findColumns(BoundStatement other) {
     List<Described> found = new ArrayList<>();
     boolean accepted =
         database.probe(
@@ -210,13 +211,13 @@ public final class Query {
   }
 
   /** The texts in the first row that any SQL gives on its connection; none if that fails. */
-  public List<String> ask(Command other) {
-    try (Turn held = database.turn.take()) {
+  public List<String> ask(BoundStatement other) {
+    try (ConnectionLock held = database.turn.take()) {
       return answers.computeIfAbsent(other, this::findAnswer);
     }
   }
 
-  private List<String> findAnswer(Command other) {
+  private List<String> findAnswer(BoundStatement other) {
     List<String> texts = new ArrayList<>();
     boolean answered =
         database.probe(

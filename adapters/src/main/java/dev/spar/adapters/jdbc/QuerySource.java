@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  * @param unwraps whether a result of one column yields values, not records
  */
 public record QuerySource(
-    Query query, Command command, @Nullable Set<String> only, List<Named> named, boolean unwraps)
+    Query query,
+    BoundStatement command,
+    @Nullable Set<String> only,
+    List<Named> named,
+    boolean unwraps)
     implements Source {
   /** A column's field, and the type to read it as; {@code OTHER} leaves that to the database. */
   public record Named(String field, Type type) {}

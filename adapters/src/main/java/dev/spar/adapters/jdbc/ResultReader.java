@@ -21,7 +21,7 @@ final class ResultReader {
   private final ResultSet rows;
   private final Shape shape;
   private final int[] places;
-  private final ColumnReader[] readers;
+  private final ResultColumnReader[] readers;
   private boolean ended;
 
   /**
@@ -42,10 +42,10 @@ final class ResultReader {
             .filter(i -> only == null || only.contains(names.get(i)))
             .toArray();
     shape = Shape.of(Arrays.stream(places).mapToObj(names::get).toList());
-    readers = new ColumnReader[places.length];
+    readers = new ResultColumnReader[places.length];
     for (int i = 0; i < places.length; i++) {
       Type type = named.isEmpty() ? Type.OTHER : named.get(places[i]).type();
-      readers[i] = new ColumnReader(about, places[i] + 1, type, database);
+      readers[i] = new ResultColumnReader(about, places[i] + 1, type, database);
     }
   }
 

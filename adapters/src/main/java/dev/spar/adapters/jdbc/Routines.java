@@ -59,7 +59,7 @@ final class Routines {
       forget();
     }
     if (!known.containsAll(names)) {
-      Command question = question(names);
+      BoundStatement question = question(names);
       if (question != null && !database.probe(() -> lookUp(question))) {
         return true;
       }
@@ -74,16 +74,17 @@ final class Routines {
     effectful.clear();
   }
 
-  private @Nullable Command question(Set<String> names) {
+  private @Nullable BoundStatement question(Set<String> names) {
     return switch (database.product()) {
-      case POSTGRESQL -> new Command(IN_POSTGRES, List.of(Seq.copyOf(names), Seq.copyOf(names)));
-      case H2 -> known.isEmpty() ? new Command(IN_H2, List.of()) : null;
-      case MYSQL -> known.isEmpty() ? new Command(IN_MYSQL, List.of()) : null;
+      case POSTGRESQL ->
+          new BoundStatement(IN_POSTGRES, List.of(Seq.copyOf(names), Seq.copyOf(names)));
+      case H2 -> known.isEmpty() ? new BoundStatement(IN_H2, List.of()) : null;
+      case MYSQL -> known.isEmpty() ? new BoundStatement(IN_MYSQL, List.of()) : null;
       case SQLITE, OTHER -> null;
     };
   }
 
-  private boolean lookUp(Command question) throws SQLException {
+  private boolean lookUp(BoundStatement question) throws SQLException {
     try (PreparedStatement statement = database.prepare(question);
         ResultSet rows = statement.executeQuery()) {
       while (rows.next()) {

@@ -58,7 +58,7 @@ final class SessionSettings {
   private String setting(String sql) {
     return database.obtain(
         () -> {
-          try (PreparedStatement statement = database.prepare(new Command(sql, List.of()));
+          try (PreparedStatement statement = database.prepare(new BoundStatement(sql, List.of()));
               ResultSet row = statement.executeQuery()) {
             return row.next() ? row.getString(1) : "";
           }

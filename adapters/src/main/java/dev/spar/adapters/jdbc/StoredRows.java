@@ -85,17 +85,17 @@ final class StoredRows {
     }
   }
 
-  private Command queryFor(List<List<@Nullable Object>> records) {
-    Set<Command> conditions = new LinkedHashSet<>();
+  private BoundStatement queryFor(List<List<@Nullable Object>> records) {
+    Set<BoundStatement> conditions = new LinkedHashSet<>();
     for (List<@Nullable Object> record : records) {
       List<@Nullable Object> bound = new ArrayList<>();
       List<String> parts = new ArrayList<>();
       key.forEach(i -> parts.add(columns.get(i).mayReadAs(record.get(i), bound)));
-      conditions.add(new Command(String.join(" AND ", parts), bound));
+      conditions.add(new BoundStatement(String.join(" AND ", parts), bound));
     }
     List<@Nullable Object> bound = new ArrayList<>();
     conditions.forEach(condition -> bound.addAll(condition.values()));
-    return new Command(
+    return new BoundStatement(
         "SELECT %s FROM %s WHERE %s"
             .formatted(
                 read.stream().map(i -> columns.get(i).sql()).collect(Collectors.joining(", ")),
@@ -105,18 +105,18 @@ final class StoredRows {
   }
 
   /** A database plans a list faster than as many alternatives. */
-  private String anyOf(Set<Command> conditions) {
+  private String anyOf(Set<BoundStatement> conditions) {
     String column = columns.get(key.get(0)).sql();
     String equality = column + " = ?";
-    return conditions.stream().map(Command::sql).allMatch(equality::equals)
+    return conditions.stream().map(BoundStatement::sql).allMatch(equality::equals)
         ? column + " IN (" + String.join(", ", Collections.nCopies(conditions.size(), "?")) + ")"
-        : conditions.stream().map(Command::sql).collect(Collectors.joining(" OR "));
+        : conditions.stream().map(BoundStatement::sql).collect(Collectors.joining(" OR "));
   }
 
   private void collect(ResultSet rows, Map<ValueKey, List<Row>> found) throws SQLException {
-    List<ColumnReader> readers = new ArrayList<>();
+    List<ResultColumnReader> readers = new ArrayList<>();
     for (int i = 0; i < read.size(); i++) {
-      readers.add(new ColumnReader(rows.getMetaData(), i + 1, Type.OTHER, database));
+      readers.add(new ResultColumnReader(rows.getMetaData(), i + 1, Type.OTHER, database));
     }
     while (rows.next()) {
       Row row =

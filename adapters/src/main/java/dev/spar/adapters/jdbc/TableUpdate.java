@@ -89,7 +89,7 @@ public final class TableUpdate {
           try (Batcher updates = new Batcher(database);
               Batcher others = new Batcher(database)) {
             if (options.empties()) {
-              others.runAlone(new Command("DELETE FROM " + table, List.of()));
+              others.runAlone(new BoundStatement("DELETE FROM " + table, List.of()));
             }
             if (shape == null && fields.isEmpty()) {
               return requireNoMembers(rows);
@@ -197,9 +197,9 @@ public final class TableUpdate {
       List<List<@Nullable Object>> rows, StoredRows stored, Batcher updates, Batcher inserts)
       throws SQLException {
     stored.load(rows);
-    List<Command> commands = rows.stream().map(row -> update(row, stored)).toList();
+    List<BoundStatement> commands = rows.stream().map(row -> update(row, stored)).toList();
     int[] counts = updates.run(commands);
-    List<Command> missing = new ArrayList<>();
+    List<BoundStatement> missing = new ArrayList<>();
     for (int i = 0; i < counts.length; i++) {
       int count = counts[i] < 0 ? updates.runAlone(commands.get(i)) : counts[i];
       changed += count;
@@ -220,7 +220,7 @@ public final class TableUpdate {
     }
     Map<ValueKey, List<@Nullable Object>> gone = new LinkedHashMap<>(before);
     List<List<@Nullable Object>> differing = new ArrayList<>();
-    List<Command> added = new ArrayList<>();
+    List<BoundStatement> added = new ArrayList<>();
     for (List<List<@Nullable Object>> batch : rows.batches(values, database)) {
       for (List<@Nullable Object> row : batch) {
         List<@Nullable Object> earlier = before.get(stored.keyOf(row));
@@ -249,14 +249,14 @@ public final class TableUpdate {
     }
   }
 
-  private Command insert(List<@Nullable Object> row) {
+  private BoundStatement insert(List<@Nullable Object> row) {
     List<@Nullable Object> bound = new ArrayList<>(inserted.size());
     inserted.forEach(position -> bound.add(columns.get(position).bindable(row.get(position))));
-    return new Command(insertSql, bound);
+    return new BoundStatement(insertSql, bound);
   }
 
   /** A column that stays is set to itself, or else MySQL might set it to the current time. */
-  private Command update(List<@Nullable Object> row, StoredRows stored) {
+  private BoundStatement update(List<@Nullable Object> row, StoredRows stored) {
     List<@Nullable Object> bound = new ArrayList<>(row.size());
     StringJoiner assignments = new StringJoiner(", ", "UPDATE " + table + " SET ", "");
     for (int position : changing) {
@@ -270,16 +270,16 @@ public final class TableUpdate {
     return byKey(assignments.toString(), bound, row, stored);
   }
 
-  private Command delete(List<@Nullable Object> row, StoredRows stored) {
+  private BoundStatement delete(List<@Nullable Object> row, StoredRows stored) {
     return byKey("DELETE FROM " + table, new ArrayList<>(), row, stored);
   }
 
-  private Command byKey(
+  private BoundStatement byKey(
       String start, List<@Nullable Object> bound, List<@Nullable Object> row, StoredRows stored) {
     StringJoiner conditions = new StringJoiner(" AND ", start + " WHERE ", "");
     key.forEach(
         position ->
             conditions.add(columns.get(position).holds(stored.keyPart(row, position), bound)));
-    return new Command(conditions.toString(), bound);
+    return new BoundStatement(conditions.toString(), bound);
   }
 }

@@ -44,7 +44,8 @@ final class TargetTable {
   }
 
   private boolean readColumns(List<String> parts) throws SQLException {
-    Command nothing = new Command("SELECT * FROM " + quoted(parts) + " WHERE 1 = 0", List.of());
+    BoundStatement nothing =
+        new BoundStatement("SELECT * FROM " + quoted(parts) + " WHERE 1 = 0", List.of());
     try (PreparedStatement statement = database.prepare(nothing);
         ResultSet none = statement.executeQuery()) {
       ResultSetMetaData found = none.getMetaData();
@@ -85,20 +86,21 @@ final class TargetTable {
   List<String> primaryKey() throws SQLException {
     String table = path.get(path.size() - 1);
     String owner = path.size() > 1 ? path.get(path.size() - 2) : null;
-    Command question =
+    BoundStatement question =
         switch (database.product()) {
           case POSTGRESQL ->
-              new Command(
+              new BoundStatement(
                   "SELECT attname AS column_name FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid"
                       + " AND attnum = ANY(conkey) WHERE contype = 'p' AND conrelid = ?::text::regclass",
                   List.of(sql()));
           case SQLITE ->
-              new Command(
+              new BoundStatement(
                   "SELECT name AS column_name FROM pragma_table_info(?%s) WHERE pk > 0"
                       .formatted(owner == null ? "" : ", ?"),
                   owner == null ? List.of(table) : List.of(table, owner));
           case MYSQL ->
-              new Command("SHOW KEYS FROM " + sql() + " WHERE Key_name = 'PRIMARY'", List.of());
+              new BoundStatement(
+                  "SHOW KEYS FROM " + sql() + " WHERE Key_name = 'PRIMARY'", List.of());
           case H2, OTHER -> null;
         };
     List<String> key = new ArrayList<>();

@@ -33,12 +33,12 @@ import java.util.stream.Stream;
 record Assembly(boolean unites, Job job) {
 
   /** The values of the slots, end to end. */
-  Column column(List<Slot> slots) {
+  Column column(List<PathValues> slots) {
     List<Column> parts = new ArrayList<>();
     int scalars = 0;
     int objects = 0;
     int arrays = 0;
-    for (Slot slot : slots) {
+    for (PathValues slot : slots) {
       scalars += slot.scalars.size();
       objects += slot.objectPlaces.size();
       arrays += slot.arrayPlaces.size();
@@ -56,10 +56,11 @@ record Assembly(boolean unites, Job job) {
   }
 
   /** The one array whose items are in the slots. */
-  Seq array(List<Slot> items) {
+  Seq array(List<PathValues> items) {
     if (unites && holdOnlyObjects(items) && !names(items).isEmpty()) {
       Shape shape = Shape.of(names(items));
-      return Seq.table(shape, fields(items, shape), items.stream().mapToInt(Slot::size).sum());
+      return Seq.table(
+          shape, fields(items, shape), items.stream().mapToInt(PathValues::size).sum());
     }
     Column members = column(items);
     Store store = members.store();
@@ -67,21 +68,21 @@ record Assembly(boolean unites, Job job) {
   }
 
   /** Whether each value is an object or null. */
-  private static boolean holdOnlyObjects(List<Slot> slots) {
+  private static boolean holdOnlyObjects(List<PathValues> slots) {
     return slots.stream()
         .allMatch(slot -> slot.arrayPlaces.size() == 0 && slot.scalars.isAllNull());
   }
 
   /** The names of all the objects' members, in order of appearance. */
-  static List<String> names(List<Slot> slots) {
+  static List<String> names(List<PathValues> slots) {
     Set<String> names = new LinkedHashSet<>();
     slots.forEach(slot -> names.addAll(slot.members.keySet()));
     return List.copyOf(names);
   }
 
   /** A column for each field, with a row for each value of the slots and nulls in the gaps. */
-  Column[] fields(List<Slot> slots, Shape shape) {
-    int size = slots.stream().mapToInt(Slot::size).sum();
+  Column[] fields(List<PathValues> slots, Shape shape) {
+    int size = slots.stream().mapToInt(PathValues::size).sum();
     Column[] fields = columns(slots, shape.names(), size);
     for (int field = 0; field < fields.length; field++) {
       String name = shape.name(field);
@@ -90,7 +91,7 @@ record Assembly(boolean unites, Job job) {
       Arrays.fill(rows, -1);
       int base = 0;
       int used = 0;
-      for (Slot slot : slots) {
+      for (PathValues slot : slots) {
         int[] uses = slot.layouts.stream().mapToInt(layout -> layout.timesNamed(name)).toArray();
         for (int i = 0; i < slot.objectPlaces.size(); i++) {
           int count = uses[slot.objectLayouts.get(i)];
@@ -106,7 +107,7 @@ record Assembly(boolean unites, Job job) {
   }
 
   /** For each name, its values in all the objects, of which there are so many. */
-  private Column[] columns(List<Slot> slots, List<String> names, int objects) {
+  private Column[] columns(List<PathValues> slots, List<String> names, int objects) {
     Column[] columns = new Column[names.size()];
     IntConsumer assemble = i -> columns[i] = column(membersNamed(slots, names.get(i)));
     if (objects >= Thresholds.PARALLEL_JSON_OBJECTS) {
@@ -119,10 +120,10 @@ record Assembly(boolean unites, Job job) {
     return columns;
   }
 
-  private static List<Slot> membersNamed(List<Slot> slots, String name) {
-    List<Slot> members = new ArrayList<>(slots.size());
-    for (Slot slot : slots) {
-      Slot member = slot.members.get(name);
+  private static List<PathValues> membersNamed(List<PathValues> slots, String name) {
+    List<PathValues> members = new ArrayList<>(slots.size());
+    for (PathValues slot : slots) {
+      PathValues member = slot.members.get(name);
       if (member != null) {
         members.add(member);
       }
@@ -131,13 +132,13 @@ record Assembly(boolean unites, Job job) {
   }
 
   /** For each value, its index among the scalars, then the objects, then the arrays. */
-  private static int[] documentOrder(List<Slot> slots, int scalars, int objects, int size) {
+  private static int[] documentOrder(List<PathValues> slots, int scalars, int objects, int size) {
     int[] order = new int[size];
     Arrays.fill(order, -1);
     int object = scalars;
     int array = scalars + objects;
     int base = 0;
-    for (Slot slot : slots) {
+    for (PathValues slot : slots) {
       for (int i = 0; i < slot.objectPlaces.size(); i++) {
         order[base + slot.objectPlaces.get(i)] = object++;
       }
@@ -189,7 +190,7 @@ record Assembly(boolean unites, Job job) {
     }
   }
 
-  private Column records(List<Slot> slots, int count) {
+  private Column records(List<PathValues> slots, int count) {
     Map<String, Member> members = new LinkedHashMap<>();
     List<String> all = names(slots);
     Column[] values = columns(slots, all, count);
@@ -204,9 +205,9 @@ record Assembly(boolean unites, Job job) {
     Set<String> optional = Set.copyOf(all); // A key that some objects have is null in the others.
     Map<List<String>, Kind> kinds = new HashMap<>();
     ColumnBuilder records = new ColumnBuilder(count);
-    for (Slot slot : slots) {
+    for (PathValues slot : slots) {
       List<Kind> byLayout = new ArrayList<>();
-      for (Slot.Layout layout : slot.layouts) {
+      for (PathValues.Layout layout : slot.layouts) {
         byLayout.add(
             kinds.computeIfAbsent(layout.names(), names -> new Kind(names, members, optional)));
       }
@@ -218,11 +219,11 @@ record Assembly(boolean unites, Job job) {
     return records.build();
   }
 
-  private Column arrays(List<Slot> slots, int count) {
-    List<Slot> itemSlots = new ArrayList<>(slots.size());
+  private Column arrays(List<PathValues> slots, int count) {
+    List<PathValues> itemSlots = new ArrayList<>(slots.size());
     int[] offsets = new int[count + 1];
     int array = 0;
-    for (Slot slot : slots) {
+    for (PathValues slot : slots) {
       int base = offsets[array];
       for (int i = 0; i < slot.arrayEnds.size(); i++) {
         offsets[++array] = base + slot.arrayEnds.get(i);

@@ -93,7 +93,7 @@ public final class JsonFormat implements TableFormat {
     private Seq parse() {
       Job job = file.job();
       Object value =
-          JsonReader.read(WholeText.read(file), file.name(), Dialect.typed(true, job), job);
+          JsonReader.read(WholeText.read(file), file.name(), JsonDialect.typed(true, job), job);
       if (value != null && !(value instanceof Seq) && !(value instanceof Rec)) {
         throw new SplException(
             ErrorCode.BAD_DATA, file.name() + " holds neither a JSON array nor an object");

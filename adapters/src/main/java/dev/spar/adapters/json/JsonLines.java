@@ -63,7 +63,7 @@ final class JsonLines {
           .inParallel(
               found.size(),
               i -> {
-                Slot objects = parse(text, ends.get(i), ends.get(i + 1), Set.of());
+                PathValues objects = parse(text, ends.get(i), ends.get(i + 1), Set.of());
                 found.set(i, Assembly.names(List.of(objects)));
               });
       complete |= start == 0 && text.clamp(end + 1) == end;
@@ -105,15 +105,15 @@ final class JsonLines {
   }
 
   /** The objects of whole lines. Members that are not wanted are named, but have no values. */
-  Slot parse(TextBytes text, long from, long to, @Nullable Set<String> wanted) {
+  PathValues parse(TextBytes text, long from, long to, @Nullable Set<String> wanted) {
     byte[] bytes = new byte[(int) (to - from)];
     text.read(from, bytes, 0, bytes.length);
     if (Encodings.decode(bytes, 0, bytes.length, UTF_8) == null) {
       int bad = Encodings.firstUndecodable(bytes, 0, bytes.length, UTF_8);
       throw file.undecodable(text.place(from + bad), null);
     }
-    Slot objects = new Slot();
-    JsonScanner scanner = new JsonScanner(bytes, 0, 0, Dialect.typed(false, file.job()));
+    PathValues objects = new PathValues();
+    JsonScanner scanner = new JsonScanner(bytes, 0, 0, JsonDialect.typed(false, file.job()));
     for (int start = 0; start < bytes.length; ) {
       int end = lineEnd(bytes, start, bytes.length);
       scanner.moveTo(start, end);

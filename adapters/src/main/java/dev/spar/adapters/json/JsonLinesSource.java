@@ -112,7 +112,7 @@ record JsonLinesSource(JsonLines lines, TableFormat.Read read, @Nullable List<St
     }
 
     private Batch table(long from, long to) {
-      Slot objects = lines.parse(text, from, to, takesAll ? null : names);
+      PathValues objects = lines.parse(text, from, to, takesAll ? null : names);
       for (String name : objects.members.keySet()) {
         if (takesAll && !names.contains(name)) {
           lines.allNames();

@@ -27,10 +27,10 @@ public final class JsonReader {
   private static final Pattern NOT_A_SCALAR = Pattern.compile("[\\[{\r\n]");
 
   private final byte[] text;
-  private final Dialect dialect;
+  private final JsonDialect dialect;
   private final Job job;
 
-  private JsonReader(byte[] text, Dialect dialect, Job job) {
+  private JsonReader(byte[] text, JsonDialect dialect, Job job) {
     this.text = text;
     this.dialect = dialect;
     this.job = job;
@@ -38,7 +38,7 @@ public final class JsonReader {
 
   /** The value of the text, which came from the named file unless that is null. */
   public static @Nullable Object read(
-      String json, @Nullable String file, Dialect dialect, Job job) {
+      String json, @Nullable String file, JsonDialect dialect, Job job) {
     byte[] text = (json.startsWith("\uFEFF") ? json.substring(1) : json).getBytes(UTF_8);
     try {
       return new JsonReader(text, dialect, job).document();
@@ -48,11 +48,11 @@ public final class JsonReader {
   }
 
   /** The objects that a column's strings hold, one each; null if any holds something else. */
-  public static @Nullable Column objects(Column texts, Dialect dialect, Job job) {
+  public static @Nullable Column objects(Column texts, JsonDialect dialect, Job job) {
     if (texts.types() != Type.STRING.bit()) {
       return null;
     }
-    Slot objects = new Slot();
+    PathValues objects = new PathValues();
     for (int row = 0; row < texts.size(); row++) {
       Utf8 text =
           texts instanceof CodedColumn coded
@@ -85,12 +85,12 @@ public final class JsonReader {
       return bare.isEmpty() ? null : dialect.bareValues().apply(bare);
     }
     if (first == '[' && text.length > 2 * Thresholds.JSON_MORSEL_BYTES && !dialect.expressions()) {
-      List<Slot> pieces = inPieces(scanner.position() + 1);
+      List<PathValues> pieces = inPieces(scanner.position() + 1);
       if (pieces != null) {
         return assembly.array(pieces);
       }
     }
-    Slot root = new Slot();
+    PathValues root = new PathValues();
     scanner.value(root);
     scanner.requireEnd();
     return assembly.column(List.of(root)).get(0);
@@ -101,9 +101,9 @@ public final class JsonReader {
    * certain, and a piece that ends with a comma exactly at the next proves that one. Null if a
    * guess was wrong or the text is malformed, which a plain read then tells apart.
    */
-  private @Nullable List<Slot> inPieces(int from) {
+  private @Nullable List<PathValues> inPieces(int from) {
     Ints starts = likelyStarts(from);
-    List<Slot> pieces = Stream.generate(Slot::new).limit(starts.size()).toList();
+    List<PathValues> pieces = Stream.generate(PathValues::new).limit(starts.size()).toList();
     AtomicBoolean failed = new AtomicBoolean();
     job.inParallel(
         starts.size(),
@@ -116,7 +116,7 @@ public final class JsonReader {
     return failed.get() ? null : pieces;
   }
 
-  private boolean readPiece(int from, int to, Slot items) {
+  private boolean readPiece(int from, int to, PathValues items) {
     JsonScanner scanner = new JsonScanner(text, from, to, dialect);
     boolean last = to == text.length;
     try {

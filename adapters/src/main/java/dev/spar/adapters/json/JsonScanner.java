@@ -16,8 +16,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads UTF-8 text into {@link Slot}s. Besides JSON it takes SPL's additions, which JSON libraries
- * refuse: names without quotes, single quotes, and bare values such as {@code 2024-01-05}.
+ * Reads UTF-8 text into {@link PathValues}s. Besides JSON it takes SPL's additions, which JSON
+ * libraries refuse: names without quotes, single quotes, and bare values such as {@code
+ * 2024-01-05}.
  */
 final class JsonScanner {
   static final int MAX_DEPTH = JsonWriter.MAX_DEPTH;
@@ -37,7 +38,7 @@ final class JsonScanner {
   private static final int END = -1;
 
   private final byte[] text;
-  private final Dialect dialect;
+  private final JsonDialect dialect;
   private int at;
   private int end;
   private int depth;
@@ -73,7 +74,7 @@ final class JsonScanner {
     }
   }
 
-  JsonScanner(byte[] text, int from, int to, Dialect dialect) {
+  JsonScanner(byte[] text, int from, int to, JsonDialect dialect) {
     this.text = text;
     this.at = from;
     this.end = to;
@@ -117,7 +118,7 @@ final class JsonScanner {
     return new Malformed(at, (peek() == END ? "the text ends, but " : "") + what + " is expected");
   }
 
-  void value(Slot slot) {
+  void value(PathValues slot) {
     int first = peek();
     if (first == '"' || first == '\'') {
       string(slot.scalars);
@@ -131,9 +132,9 @@ final class JsonScanner {
   }
 
   /** Reads the object that comes next, keeping only the wanted members unless that is null. */
-  void object(Slot slot, @Nullable Set<String> wanted) {
+  void object(PathValues slot, @Nullable Set<String> wanted) {
     descend();
-    Slot.Layout layout = slot.noMembers;
+    PathValues.Layout layout = slot.noMembers;
     while (peek() != '}') {
       layout = name(slot, layout);
       if (!take(':')) {
@@ -157,9 +158,9 @@ final class JsonScanner {
     }
   }
 
-  private void array(Slot slot) {
+  private void array(PathValues slot) {
     descend();
-    Slot items = slot.items();
+    PathValues items = slot.items();
     if (peek() != ']') {
       do {
         value(items);
@@ -180,8 +181,8 @@ final class JsonScanner {
     }
   }
 
-  private Slot.Layout name(Slot slot, Slot.Layout layout) {
-    Slot.Layout expected = layout.expected;
+  private PathValues.Layout name(PathValues slot, PathValues.Layout layout) {
+    PathValues.Layout expected = layout.expected;
     if (expected != null && skip(layout.expectedSpelling)) {
       return expected;
     }
@@ -189,7 +190,7 @@ final class JsonScanner {
     int start = at;
     if (first == '"' || first == '\'') {
       skipString();
-      Slot.Layout next = slot.extend(layout, unescape(start + 1, at - 1));
+      PathValues.Layout next = slot.extend(layout, unescape(start + 1, at - 1));
       layout.expected = next;
       layout.expectedSpelling = Arrays.copyOfRange(text, start, at);
       return next;

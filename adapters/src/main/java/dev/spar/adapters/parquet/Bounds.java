@@ -34,8 +34,8 @@ final class Bounds {
     boolean counted = statistics.isSetNull_count();
     mayHoldNull = leaf.defined() > 0 && (!counted || statistics.getNull_count() != 0);
     onlyNull = counted && statistics.getNull_count() == count;
-    Meaning meaning = Meaning.of(leaf.element());
-    text = meaning.kind() == Meaning.Kind.TEXT;
+    LogicalMapping meaning = LogicalMapping.of(leaf.element());
+    text = meaning.kind() == LogicalMapping.Kind.TEXT;
     if (!statistics.isSetMin_value() || !statistics.isSetMax_value()) {
       return;
     }
@@ -54,11 +54,11 @@ final class Bounds {
     }
   }
 
-  private static boolean keepsItsOrder(SchemaElement element, Meaning meaning) {
+  private static boolean keepsItsOrder(SchemaElement element, LogicalMapping meaning) {
     return switch (element.getType()) {
       case INT96, BYTE_ARRAY -> false;
       case FIXED_LEN_BYTE_ARRAY ->
-          meaning.kind() == Meaning.Kind.DECIMAL && element.getType_length() > 0;
+          meaning.kind() == LogicalMapping.Kind.DECIMAL && element.getType_length() > 0;
       default -> true;
     };
   }

@@ -33,7 +33,7 @@ final class Chunk {
   record Piece(Page page, int from, int to) {}
 
   private final FileBytes file;
-  private final Scratch scratch;
+  private final PageBuffers scratch;
   private final Node.Leaf leaf;
   private final boolean wholeField;
   private final ColumnMetaData meta;
@@ -45,7 +45,7 @@ final class Chunk {
   private int entry;
   private long row;
 
-  Chunk(FileBytes file, Scratch scratch, Node.Leaf leaf, boolean wholeField, RowGroup group) {
+  Chunk(FileBytes file, PageBuffers scratch, Node.Leaf leaf, boolean wholeField, RowGroup group) {
     this.file = file;
     this.scratch = scratch;
     this.leaf = leaf;
@@ -70,7 +70,7 @@ final class Chunk {
     return file;
   }
 
-  Scratch scratch() {
+  PageBuffers scratch() {
     return scratch;
   }
 

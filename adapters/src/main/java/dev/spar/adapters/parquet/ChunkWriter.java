@@ -3,7 +3,7 @@ package dev.spar.adapters.parquet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.spar.adapters.binary.ByteOutput;
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.tuning.Thresholds;
@@ -45,7 +45,7 @@ final class ChunkWriter {
     count = present.size();
     values = PlainValues.of(count == 0 ? Column.empty() : present, shred.type());
     codec = values instanceof PlainValues.Binaries ? compression.ofText() : compression.ofNumbers();
-    long bytesEach = 1 + Rows.bytes(present) / Math.max(1, count);
+    long bytesEach = 1 + ColumnarRows.bytes(present) / Math.max(1, count);
     int fitting = Integer.highestOneBit((int) Math.max(1, 2L * PAGE_BYTES / bytesEach));
     pageRows = Math.min(Thresholds.PAGE_ROWS, fitting);
   }
@@ -107,7 +107,7 @@ final class ChunkWriter {
       values.write(first, page);
     }
     codes = ids;
-    codeWidth = Math.max(1, Hybrid.width(distinct.size() - 1));
+    codeWidth = Math.max(1, RleBitPacked.width(distinct.size() - 1));
     DictionaryPageHeader dictionary = new DictionaryPageHeader(distinct.size(), Encoding.PLAIN);
     write(
         new PageHeader(PageType.DICTIONARY_PAGE, 0, 0).setDictionary_page_header(dictionary), page);
@@ -127,7 +127,7 @@ final class ChunkWriter {
       values.write(firstValue, end, page);
     } else {
       page.write(codeWidth);
-      Hybrid.encode(codes, firstValue, end, codeWidth, page);
+      RleBitPacked.encode(codes, firstValue, end, codeWidth, page);
     }
     Encoding encoding = codes == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
     DataPageHeader data = new DataPageHeader(to - from, encoding, Encoding.RLE, Encoding.RLE);
@@ -139,7 +139,7 @@ final class ChunkWriter {
   private static void writeLevels(int[] levels, int from, int to, int highest, ByteOutput page) {
     if (highest > 0) {
       int lengthAt = page.extend(4);
-      Hybrid.encode(levels, from, to, Hybrid.width(highest), page);
+      RleBitPacked.encode(levels, from, to, RleBitPacked.width(highest), page);
       ByteBuffer.wrap(page.array())
           .order(LITTLE_ENDIAN)
           .putInt(lengthAt, page.size() - lengthAt - 4);

@@ -62,7 +62,7 @@ final class Codecs {
   }
 
   /** The rest of the buffer, expanded to exactly {@code size} bytes in the scratch space. */
-  static ByteBuffer expand(CompressionCodec codec, ByteBuffer in, int size, Scratch scratch)
+  static ByteBuffer expand(CompressionCodec codec, ByteBuffer in, int size, PageBuffers scratch)
       throws IOException {
     if (codec == CompressionCodec.UNCOMPRESSED || size == 0) {
       return in;

@@ -1,6 +1,6 @@
 package dev.spar.adapters.parquet;
 
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.file.FieldUnion;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
@@ -87,7 +87,7 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
   }
 
   /** Of a table: each field of no type takes the scalar type that its column was made for. */
-  ColumnType declaredBy(Rows rows) {
+  ColumnType declaredBy(ColumnarRows rows) {
     return withParts(
         i -> parts.get(i).type == Type.NULL ? declaredBy(rows.column(i)) : parts.get(i));
   }
@@ -122,7 +122,7 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
   }
 
   /** This type of records, widened to hold the rows too. */
-  ColumnType widened(Rows rows) {
+  ColumnType widened(ColumnarRows rows) {
     for (int field = 0; field < rows.width(); field++) {
       requireShallow(rows.column(field), 0, rows.size(), 1);
     }
@@ -149,7 +149,7 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
     }
   }
 
-  private ColumnType widened(Rows rows, String prefix) {
+  private ColumnType widened(ColumnarRows rows, String prefix) {
     List<ColumnType> fields = new ArrayList<>();
     for (int i = 0; i < rows.width(); i++) {
       fields.add(parts.get(i).widened(rows.column(i), prefix + shape.name(i)));
@@ -172,12 +172,12 @@ public record ColumnType(Type type, int digits, int scale, Shape shape, List<Col
         yield new ColumnType(common, 0, 0, shape, List.of(member.widened(members, name)));
       }
       case RECORD -> {
-        Shape all = Rows.shapesOf(present).stream().reduce(shape, FieldUnion::of);
+        Shape all = ColumnarRows.shapesOf(present).stream().reduce(shape, FieldUnion::of);
         requireNames(all);
         List<ColumnType> fields = new ArrayList<>(parts);
         fields.addAll(Collections.nCopies(all.size() - parts.size(), UNKNOWN));
         yield record(all, fields)
-            .widened(new Rows(Columns.fields(present, all), present.size()), name + ".");
+            .widened(new ColumnarRows(Columns.fields(present, all), present.size()), name + ".");
       }
       default -> scalar(common);
     };

@@ -60,10 +60,10 @@ final class FooterStatistics {
 
   /** An unsigned long may be too large for a long. */
   private static Type typeOf(Node.Leaf leaf, ZoneId zone) {
-    Meaning meaning = Meaning.of(leaf.element());
+    LogicalMapping meaning = LogicalMapping.of(leaf.element());
     Type type = leaf.none(zone).declaredType();
     boolean mayOverflow =
-        meaning.kind() == Meaning.Kind.UNSIGNED && leaf.element().getType() == INT64;
+        meaning.kind() == LogicalMapping.Kind.UNSIGNED && leaf.element().getType() == INT64;
     return type == Type.NULL || mayOverflow ? Type.OTHER : type;
   }
 }

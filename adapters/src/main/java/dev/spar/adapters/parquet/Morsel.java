@@ -8,7 +8,7 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.source.RowTest;
-import dev.spar.core.source.Sieve;
+import dev.spar.core.source.ScanFilter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,10 +35,10 @@ record Morsel(
   }
 
   /** Each field is decoded once, and only for the rows that have passed the tests so far. */
-  Batch passing(Sieve sieve) {
+  Batch passing(ScanFilter scanFilter) {
     @Nullable Column[] decoded = new Column[shape.size()];
     int[] alive = null;
-    List<RowTest> tests = sieve.tests();
+    List<RowTest> tests = scanFilter.tests();
     for (int i = 0; i < tests.size() && (alive == null || alive.length > 0); i++) {
       Seq tested = table(shape.only(tests.get(i).fields()), alive, decoded);
       int[] passed = tests.get(i).passing(tested);
@@ -46,7 +46,7 @@ record Morsel(
         for (int field = 0; field < decoded.length; field++) {
           Column values = decoded[field];
           decoded[field] =
-              values != null && isReadAfter(i, sieve, field) ? values.gather(passed) : null;
+              values != null && isReadAfter(i, scanFilter, field) ? values.gather(passed) : null;
         }
         for (int row = 0; alive != null && row < passed.length; row++) {
           passed[row] = alive[passed[row]];
@@ -54,14 +54,16 @@ record Morsel(
         alive = passed;
       }
     }
-    return Batch.of(new Seq(table(shape.only(sieve.kept()), alive, decoded).column()));
+    return Batch.of(new Seq(table(shape.only(scanFilter.kept()), alive, decoded).column()));
   }
 
-  private boolean isReadAfter(int test, Sieve sieve, int field) {
+  private boolean isReadAfter(int test, ScanFilter scanFilter, int field) {
     String name = shape.name(field);
-    return sieve.kept() == null
-        || sieve.kept().contains(name)
-        || sieve.tests().stream().skip(test + 1L).anyMatch(later -> later.fields().contains(name));
+    return scanFilter.kept() == null
+        || scanFilter.kept().contains(name)
+        || scanFilter.tests().stream()
+            .skip(test + 1L)
+            .anyMatch(later -> later.fields().contains(name));
   }
 
   /**

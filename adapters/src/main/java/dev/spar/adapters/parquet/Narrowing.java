@@ -1,7 +1,7 @@
 package dev.spar.adapters.parquet;
 
 import dev.spar.core.source.KeyRange;
-import dev.spar.core.source.Sieve;
+import dev.spar.core.source.ScanFilter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param ranges rows may be left out unless, for each list, they lie in one of its ranges, which
  *     are all of one field
  * @param segment which of {@code segments} equal runs of rows, from 1
- * @param sieve a test that the rows must pass, if any
+ * @param scanFilter a test that the rows must pass, if any
  */
 public record Narrowing(
-    List<List<KeyRange>> ranges, int segment, int segments, @Nullable Sieve sieve) {
+    List<List<KeyRange>> ranges, int segment, int segments, @Nullable ScanFilter scanFilter) {
   public static final Narrowing NONE = toSegment(1, 1);
 
   public static Narrowing toSegment(int segment, int segments) {
@@ -25,10 +25,10 @@ public record Narrowing(
   public Narrowing within(List<KeyRange> alternatives) {
     List<List<KeyRange>> more = new ArrayList<>(ranges);
     more.add(alternatives);
-    return new Narrowing(more, segment, segments, sieve);
+    return new Narrowing(more, segment, segments, scanFilter);
   }
 
-  public Narrowing sifted(Sieve test) {
+  public Narrowing withFilter(ScanFilter test) {
     return new Narrowing(ranges, segment, segments, test);
   }
 
@@ -42,6 +42,6 @@ public record Narrowing(
     for (List<KeyRange> alternatives : ranges) {
       text.append(", skipping by ").append(alternatives.get(0).field());
     }
-    return sieve == null ? text.toString() : text + ", " + sieve;
+    return scanFilter == null ? text.toString() : text + ", " + scanFilter;
   }
 }

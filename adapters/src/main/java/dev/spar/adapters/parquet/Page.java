@@ -181,7 +181,7 @@ final class Page {
   private boolean isAllDefined(Body body) {
     int defined = chunk.leaf().defined();
     return defined == 0
-        || (chunk.isWholeField() && Hybrid.isRunOf(body.definitions, defined, size()));
+        || (chunk.isWholeField() && RleBitPacked.isRunOf(body.definitions, defined, size()));
   }
 
   private Entries assemble(Body body) throws IOException {
@@ -189,7 +189,7 @@ final class Page {
       return new Entries(values(body, size(), null).share(), Levels.NONE, Levels.NONE);
     }
     int defined = chunk.leaf().defined();
-    int[] levels = Hybrid.decode(body.definitions, Hybrid.width(defined), size());
+    int[] levels = RleBitPacked.decode(body.definitions, RleBitPacked.width(defined), size());
     int[] places = new int[levels.length];
     int present = 0;
     for (int i = 0; i < places.length; i++) {
@@ -203,7 +203,8 @@ final class Page {
         chunk.isWholeField() ? Levels.NONE : new Levels(levels),
         repeated == 0
             ? Levels.NONE
-            : new Levels(Hybrid.decode(body.repetitions, Hybrid.width(repeated), size())));
+            : new Levels(
+                RleBitPacked.decode(body.repetitions, RleBitPacked.width(repeated), size())));
   }
 
   /**
@@ -222,7 +223,7 @@ final class Page {
       case PLAIN_DICTIONARY, RLE_DICTIONARY -> lookUp(in, count, rows);
       case RLE ->
           new WordColumn(Type.BOOL, new long[] {0, 1})
-              .gather(Hybrid.decode(take(in, in.getInt()), 1, count));
+              .gather(RleBitPacked.decode(take(in, in.getInt()), 1, count));
       default ->
           plain.decode(
               RareEncodings.toPlain(encoding, in, count, plain.width(), chunk.file()), count, null);
@@ -258,8 +259,8 @@ final class Page {
   private static int[] codes(
       ByteBuffer in, int width, int count, int @Nullable [] rows, int[] into) {
     return rows == null
-        ? Hybrid.decode(in, width, count, into)
-        : Hybrid.decodeAt(in, width, rows, into);
+        ? RleBitPacked.decode(in, width, count, into)
+        : RleBitPacked.decodeAt(in, width, rows, into);
   }
 
   private static long[] wordsAt(long[] known, int[] codes, int count) {

@@ -1,7 +1,7 @@
 package dev.spar.adapters.parquet;
 
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.adapters.file.AtomicWrite;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.WriterLock;
@@ -32,7 +32,7 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
       }
       writer = copy(rows, writer, out, run);
       if (writer == null) {
-        writer = writer(Rows.PLAIN_VALUES, out);
+        writer = writer(ColumnarRows.PLAIN_VALUES, out);
       }
       byte[] footer = writer.finish().footer();
       out.write(footer);
@@ -53,7 +53,7 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
                 "cannot append to " + file.name() + ", which another program wrote")
             .hint("Export its rows and the new ones to another file.");
       }
-      if (table.rows() == 0 && table.shape().hasSameNames(Rows.PLAIN_VALUES)) {
+      if (table.rows() == 0 && table.shape().hasSameNames(ColumnarRows.PLAIN_VALUES)) {
         return null;
       }
       int[] all = Ints.range(0, table.shape().size());
@@ -69,10 +69,10 @@ record ParquetSink(DataFile file, boolean appends) implements Sink {
     TableWriter writer = begun;
     try (Pull<Batch> batches = run.read(rows)) {
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-        Shape shape = Rows.shapeOf(batch);
+        Shape shape = ColumnarRows.shapeOf(batch);
         if (shape != null) {
           writer = writer == null ? writer(shape, out) : writer;
-          Rows columns = Rows.under(batch.column(), writer.type().shape());
+          ColumnarRows columns = ColumnarRows.under(batch.column(), writer.type().shape());
           writer.declare(columns);
           writer.add(columns);
         }

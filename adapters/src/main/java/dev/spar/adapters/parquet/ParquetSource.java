@@ -8,7 +8,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
-import dev.spar.core.source.Sieve;
+import dev.spar.core.source.ScanFilter;
 import dev.spar.core.source.Source;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +64,12 @@ record ParquetSource(
   }
 
   @Override
-  public boolean canSift() {
-    return narrowing.sieve() == null;
+  public boolean canFilter() {
+    return narrowing.scanFilter() == null;
   }
 
   @Override
-  public Source sifted(Sieve sieve) {
-    return new ParquetSource(file, listed, kept, narrowing.sifted(sieve));
+  public Source withFilter(ScanFilter scanFilter) {
+    return new ParquetSource(file, listed, kept, narrowing.withFilter(scanFilter));
   }
 }

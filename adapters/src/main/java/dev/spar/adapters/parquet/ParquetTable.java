@@ -4,9 +4,9 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.spar.adapters.binary.ByteOutput;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.adapters.binary.FieldChoice;
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.binary.Rows;
 import dev.spar.core.data.Shape;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
@@ -196,24 +196,29 @@ public final class ParquetTable {
   }
 
   /** Some fields of all the rows that a scan would give, at once. */
-  public Rows load(FileBytes file, int[] fields, Narrowing narrowing, Job job) {
+  public ColumnarRows load(FileBytes file, int[] fields, Narrowing narrowing, Job job) {
     return load(file, fields, narrowing, job, UnaryOperator.identity());
   }
 
   /** Likewise, keeping what a filter leaves of each morsel. */
-  public Rows load(
-      FileBytes file, int[] fields, Narrowing narrowing, Job job, UnaryOperator<Rows> filter) {
+  public ColumnarRows load(
+      FileBytes file,
+      int[] fields,
+      Narrowing narrowing,
+      Job job,
+      UnaryOperator<ColumnarRows> filter) {
     Execution run = new Execution(job);
     Shape shape = Shape.of(FieldChoice.names(fields, shape()));
-    List<Rows> parts = new ArrayList<>();
-    try (Pull<Rows> morsels =
+    List<ColumnarRows> parts = new ArrayList<>();
+    try (Pull<ColumnarRows> morsels =
         run.read(
-            scan(file, fields, shape, narrowing, run), batch -> filter.apply(Rows.of(batch)))) {
-      for (Rows part = morsels.next(); part != null; part = morsels.next()) {
+            scan(file, fields, shape, narrowing, run),
+            batch -> filter.apply(ColumnarRows.of(batch)))) {
+      for (ColumnarRows part = morsels.next(); part != null; part = morsels.next()) {
         parts.add(part);
       }
     }
-    return Rows.concat(parts);
+    return ColumnarRows.concat(parts);
   }
 
   /** Whether by its statistics a row group may have rows in a range. */

@@ -4,7 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.binary.ShortestFloat;
-import dev.spar.adapters.parquet.Meaning.Kind;
+import dev.spar.adapters.parquet.LogicalMapping.Kind;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
@@ -44,7 +44,7 @@ final class PlainDecoder {
       "a date that is infinite or beyond the calendar";
 
   private final SchemaElement element;
-  private final Meaning meaning;
+  private final LogicalMapping meaning;
   private final ZoneId zone;
 
   /**
@@ -53,7 +53,7 @@ final class PlainDecoder {
   PlainDecoder(SchemaElement element, ZoneId zone) {
     this.element = element;
     this.zone = zone;
-    meaning = Meaning.of(element);
+    meaning = LogicalMapping.of(element);
   }
 
   /** Fails if the schema's numbers make no sense. */

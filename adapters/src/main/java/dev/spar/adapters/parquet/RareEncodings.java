@@ -70,9 +70,9 @@ final class RareEncodings {
   private static long[] deltas(ByteBuffer in, int count) throws IOException {
     // The library allocates whatever the header asks for, so that is checked first.
     ByteBuffer header = in.duplicate();
-    long block = Objects.checkIndex(Hybrid.readVarint(header), LARGEST_DELTA_BLOCK + 1L);
-    Objects.checkIndex(Hybrid.readVarint(header), block + 1);
-    Objects.checkIndex(Hybrid.readVarint(header), count + 1L);
+    long block = Objects.checkIndex(RleBitPacked.readVarint(header), LARGEST_DELTA_BLOCK + 1L);
+    Objects.checkIndex(RleBitPacked.readVarint(header), block + 1);
+    Objects.checkIndex(RleBitPacked.readVarint(header), count + 1L);
     ByteBufferInputStream stream = ByteBufferInputStream.wrap(in.slice());
     DeltaBinaryPackingValuesReader reader = new DeltaBinaryPackingValuesReader();
     reader.initFromPage(count, stream);

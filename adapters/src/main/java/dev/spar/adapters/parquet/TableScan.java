@@ -9,7 +9,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import dev.spar.core.source.KeyRange;
-import dev.spar.core.source.Sieve;
+import dev.spar.core.source.ScanFilter;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,9 +30,9 @@ final class TableScan implements Operator {
   private final ParquetTable table;
   private final List<Node> fields = new ArrayList<>();
   private final Shape shape;
-  private final @Nullable Sieve sieve;
+  private final @Nullable ScanFilter scanFilter;
   private final Execution run;
-  private final Scratch scratch = new Scratch();
+  private final PageBuffers scratch = new PageBuffers();
   private final Map<Node.Leaf, List<List<KeyRange>>> ranges = new LinkedHashMap<>();
   private final Iterator<RowGroup> groups;
   private final long firstRow;
@@ -56,7 +56,7 @@ final class TableScan implements Operator {
     this.file = file;
     this.table = table;
     this.shape = shape;
-    this.sieve = narrowing.sieve();
+    this.scanFilter = narrowing.scanFilter();
     this.run = run;
     for (int position : positions) {
       fields.add(table.field(position));
@@ -95,13 +95,16 @@ final class TableScan implements Operator {
     if (morsels++ > 0) {
       return null;
     }
-    Shape kept = sieve == null ? shape : shape.only(sieve.kept());
+    Shape kept = scanFilter == null ? shape : shape.only(scanFilter.kept());
     Column[] columns = new Column[kept.size()];
     Arrays.setAll(
         columns,
-        i -> fields.get(sieve == null ? i : shape.indexOf(kept.name(i))).none(run.job().zone()));
+        i ->
+            fields
+                .get(scanFilter == null ? i : shape.indexOf(kept.name(i)))
+                .none(run.job().zone()));
     Seq none = run.table(kept, columns, 0);
-    return Batch.of(sieve == null ? none : new Seq(none.column()));
+    return Batch.of(scanFilter == null ? none : new Seq(none.column()));
   }
 
   private boolean nextGroup() {
@@ -162,7 +165,7 @@ final class TableScan implements Operator {
       }
     }
     Morsel morsel = new Morsel(file, shape, fields, pieces, (int) (to - from), morsels++, run);
-    return sieve == null ? morsel::all : () -> morsel.passing(sieve);
+    return scanFilter == null ? morsel::all : () -> morsel.passing(scanFilter);
   }
 
   private List<Chunk.Piece> take(

@@ -1,6 +1,6 @@
 package dev.spar.adapters.parquet;
 
-import dev.spar.adapters.binary.Rows;
+import dev.spar.adapters.binary.ColumnarRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.tuning.Thresholds;
@@ -27,7 +27,7 @@ public final class TableWriter {
   private final Compression compression;
   private final long groupBytes;
   private final List<Written> written = new ArrayList<>();
-  private final List<Rows> pending = new ArrayList<>();
+  private final List<ColumnarRows> pending = new ArrayList<>();
   private final ColumnType stored;
   private ColumnType settled;
   private ColumnType declared;
@@ -51,7 +51,7 @@ public final class TableWriter {
   }
 
   /** Notes the types that columns were made for, which count if a field has nothing but nulls. */
-  void declare(Rows rows) {
+  void declare(ColumnarRows rows) {
     declared = declared.declaredBy(rows);
   }
 
@@ -61,13 +61,13 @@ public final class TableWriter {
     settled = type;
   }
 
-  public void add(Rows rows) {
+  public void add(ColumnarRows rows) {
     for (int from = 0; from < rows.size(); ) {
       int to =
           Math.min(
               rows.size(),
               from + Math.min(Thresholds.PAGE_ROWS, Thresholds.ROW_GROUP_ROWS - pendingRows));
-      Rows part = rows.slice(from, to);
+      ColumnarRows part = rows.slice(from, to);
       pending.add(part);
       pendingRows += part.size();
       pendingBytes += part.bytes();
@@ -87,7 +87,7 @@ public final class TableWriter {
   /** Ends the row group that is being filled, and returns how many there are. */
   public int endGroup() {
     if (pendingRows > 0) {
-      Rows rows = Rows.concat(pending);
+      ColumnarRows rows = ColumnarRows.concat(pending);
       pending.clear();
       pendingRows = 0;
       pendingBytes = 0;
@@ -107,7 +107,7 @@ public final class TableWriter {
   }
 
   /** The chunks of each field, given the fields' places in the table. */
-  private List<List<ColumnChunk>> encode(Rows rows, int[] fields) {
+  private List<List<ColumnChunk>> encode(ColumnarRows rows, int[] fields) {
     List<List<ChunkWriter>> writers = new ArrayList<>();
     for (int i = 0; i < fields.length; i++) {
       writers.add(new ArrayList<>());
@@ -141,7 +141,7 @@ public final class TableWriter {
     if (stale.length == 0) {
       return old.group;
     }
-    Rows rows =
+    ColumnarRows rows =
         ParquetTable.of(old.type, List.of(old.group))
             .load(out.written(), stale, Narrowing.NONE, out.job());
     List<List<ColumnChunk>> fresh = encode(rows, stale);

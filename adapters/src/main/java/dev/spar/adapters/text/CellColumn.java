@@ -2,7 +2,7 @@ package dev.spar.adapters.text;
 
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.table.SpelledDate;
-import dev.spar.adapters.text.Evidence.Kind;
+import dev.spar.adapters.text.TypeEvidence.Kind;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Ints;
@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CellColumn {
   private final String name;
-  private final Dialect dialect;
+  private final TextDialect dialect;
   private final NullWords nullWords;
   private final ZoneId zone;
-  private Evidence ofTexts = Evidence.NONE;
-  private Evidence ofValues = Evidence.NONE;
+  private TypeEvidence ofTexts = TypeEvidence.NONE;
+  private TypeEvidence ofValues = TypeEvidence.NONE;
 
   public CellColumn(String name, DataFile file) {
     this.name = name;
-    dialect = Dialect.ofCells(file.rules());
+    dialect = TextDialect.ofCells(file.rules());
     nullWords = NullWords.of(file.job().settings());
     zone = file.job().zone();
   }
@@ -72,8 +72,8 @@ public final class CellColumn {
       return built;
     }
 
-    private Cells texts() {
-      return new Cells(bytes, 0, spans.toArray(), 0, 2, rows.size());
+    private FieldRanges texts() {
+      return new FieldRanges(bytes, 0, spans.toArray(), 0, 2, rows.size());
     }
   }
 
@@ -84,12 +84,12 @@ public final class CellColumn {
         ofValues =
             ofValues.and(
                 type.isTemporal() && type != Type.TIME
-                    ? Evidence.ofDate(SpelledDate.ALL_WAYS, true)
-                    : Evidence.of(type.isNumber() ? Type.INT : type));
+                    ? TypeEvidence.ofDate(SpelledDate.ALL_WAYS, true)
+                    : TypeEvidence.of(type.isNumber() ? Type.INT : type));
       }
     }
     if (!ofTexts.hasText()) {
-      ColumnReader reader =
+      TextColumnReader reader =
           new InferringReader(part.texts(), dialect, nullWords, zone, ofTexts, true);
       reader.survey();
       ofTexts = reader.evidence;
@@ -103,7 +103,7 @@ public final class CellColumn {
     if (part.rows.size() == 0) {
       return part.built();
     }
-    Evidence all = ofTexts.and(ofValues);
+    TypeEvidence all = ofTexts.and(ofValues);
     Kind kind = all.kind();
     boolean isTyped =
         kind == Kind.DATES
@@ -122,12 +122,12 @@ public final class CellColumn {
                   + name
                   + ",\"M/d/yyyy\").");
     }
-    ColumnReader reader =
+    TextColumnReader reader =
         isTyped
             ? new InferringReader(part.texts(), dialect, nullWords, zone, all, true)
             : new LineReader(part.texts(), dialect);
     Column texts = reader.read();
-    Flaw flaw = reader.flaw;
+    ParseFault flaw = reader.flaw;
     if (flaw != null) {
       throw new SplException(
               ErrorCode.BAD_DATA,

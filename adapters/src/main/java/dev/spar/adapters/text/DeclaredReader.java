@@ -24,7 +24,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column whose type the script has declared. */
-final class DeclaredReader extends ColumnReader {
+final class DeclaredReader extends TextColumnReader {
   private static final int ANY_PADDING = Integer.MAX_VALUE;
 
   private final String name;
@@ -33,11 +33,11 @@ final class DeclaredReader extends ColumnReader {
   private final boolean dropsMisfits;
 
   DeclaredReader(
-      Cells cells,
-      Dialect dialect,
+      FieldRanges cells,
+      TextDialect dialect,
       NullWords nullWords,
       ZoneId zone,
-      Evidence known,
+      TypeEvidence known,
       TextColumn column,
       boolean dropsMisfits) {
     super(cells, dialect, nullWords, zone, known);
@@ -106,9 +106,9 @@ final class DeclaredReader extends ColumnReader {
       putFitting(row, bare, null);
       return;
     }
-    Evidence shown = Evidence.of(number, dialect);
+    TypeEvidence shown = TypeEvidence.of(number, dialect);
     observe(row, shown);
-    boolean isOneStyle = evidence.kind() == Evidence.Kind.NUMBERS;
+    boolean isOneStyle = evidence.kind() == TypeEvidence.Kind.NUMBERS;
     boolean isOpen =
         isOneStyle
             ? evidence.hasAmbiguousMark()
@@ -199,13 +199,13 @@ final class DeclaredReader extends ColumnReader {
     if (configured != null && !(configured instanceof LocalTime)) {
       // A configured 1/2/2020 rules out the other order for the rest of the column.
       if (ways != 0 && !Formats.areDefault() && Integer.bitCount(ways) == 1) {
-        observe(row, Evidence.ofDate(ways, true));
+        observe(row, TypeEvidence.ofDate(ways, true));
       }
       micros = Temporals.micros(configured);
     } else if (ways == 0) {
       return null;
     } else {
-      observe(row, Evidence.ofDate(ways, false));
+      observe(row, TypeEvidence.ofDate(ways, false));
       micros = spelled.word(ways);
       if (spelled.type() == Type.INSTANT) {
         if (type == Type.DATETIME) {

@@ -15,7 +15,7 @@ public final class DelimitedWriter {
 
   private final OutputStream out;
   private final String separator;
-  private @Nullable RowFormatter formatter;
+  private @Nullable LineFormatter formatter;
 
   public DelimitedWriter(OutputStream out, String separator) {
     this.out = out;
@@ -29,7 +29,7 @@ public final class DelimitedWriter {
       TextStyle style = TextStyle.plain(true, false, false);
       LineFormat format = LineFormat.of(style, separator, shape);
       formatter =
-          new RowFormatter(new FieldText(style, format, FieldText.Use.RESULT, NullWords.DEFAULT));
+          new LineFormatter(new FieldText(style, format, FieldText.Use.RESULT, NullWords.DEFAULT));
 
       if (shape != null) {
         write(formatter.titles(shape.names()));

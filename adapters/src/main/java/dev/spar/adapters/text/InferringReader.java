@@ -3,7 +3,7 @@ package dev.spar.adapters.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.adapters.table.SpelledNumber;
-import dev.spar.adapters.text.Evidence.Kind;
+import dev.spar.adapters.text.TypeEvidence.Kind;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
@@ -14,8 +14,10 @@ import dev.spar.core.value.Typing;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column that has no declared type, by the rule that its {@link Evidence} calls for. */
-final class InferringReader extends ColumnReader {
+/**
+ * Reads a column that has no declared type, by the rule that its {@link TypeEvidence} calls for.
+ */
+final class InferringReader extends TextColumnReader {
   private static final long EXACT_IN_A_FLOAT = 1L << 53;
 
   private final boolean byColumn;
@@ -25,20 +27,20 @@ final class InferringReader extends ColumnReader {
    * @param byColumn false to type each value on its own, whatever the others are
    */
   InferringReader(
-      Cells cells,
-      Dialect dialect,
+      FieldRanges cells,
+      TextDialect dialect,
       NullWords nullWords,
       ZoneId zone,
-      Evidence known,
+      TypeEvidence known,
       boolean byColumn) {
-    super(cells, dialect, nullWords, zone, byColumn ? known : Evidence.TEXT);
+    super(cells, dialect, nullWords, zone, byColumn ? known : TypeEvidence.TEXT);
     this.byColumn = byColumn;
     tidies = dialect.rules().tidies();
   }
 
   @Override
   boolean tryReadQuoted(int row, String text) {
-    observe(row, text.isEmpty() ? Evidence.BLANK : Evidence.TEXT);
+    observe(row, text.isEmpty() ? TypeEvidence.BLANK : TypeEvidence.TEXT);
     put(row, text.isEmpty() && evidence.takesEmptyQuotesForNull() ? null : text);
     return true;
   }
@@ -85,7 +87,7 @@ final class InferringReader extends ColumnReader {
       next = keepsSpelling && type != Type.DATE ? row : readTemporals(row, type);
     }
     if (next > row) {
-      observe(row, Evidence.of(type));
+      observe(row, TypeEvidence.of(type));
     }
     return next;
   }
@@ -135,13 +137,13 @@ final class InferringReader extends ColumnReader {
     if (literal || bare.isEmpty() || evidence.isCodes()) {
       put(row, bare);
     } else if (isCode(bare)) {
-      observe(row, byColumn ? Evidence.CODE : Evidence.TEXT);
+      observe(row, byColumn ? TypeEvidence.CODE : TypeEvidence.TEXT);
       put(row, bare);
     } else if (tidies && nullWords.meansMissing(bare)) {
-      observe(row, Evidence.MISSING);
+      observe(row, TypeEvidence.MISSING);
       put(row, evidence.kind() == Kind.TEXT ? bare : null);
     } else if (tidies && isCapitalFlag(bare)) {
-      observe(row, Evidence.CAPITAL_FLAG);
+      observe(row, TypeEvidence.CAPITAL_FLAG);
       put(row, evidence.kind() == Kind.FLAGS ? (Object) Boolean.parseBoolean(bare) : bare);
     } else {
       Object value = Typing.fileValue(bare, nullWords);
@@ -165,7 +167,7 @@ final class InferringReader extends ColumnReader {
   }
 
   private void readNumber(int row, String bare, SpelledNumber number, @Nullable Object alone) {
-    Evidence shown = Evidence.of(number, dialect);
+    TypeEvidence shown = TypeEvidence.of(number, dialect);
     observe(row, shown);
     boolean isNumbers = evidence.kind() == Kind.NUMBERS;
     if (number.hasTwoReadings() && (isNumbers || tidies ? evidence : shown).hasAmbiguousMark()) {
@@ -186,11 +188,13 @@ final class InferringReader extends ColumnReader {
       byte[] trimmed = bare.getBytes(UTF_8);
       ways = spelled.read(trimmed, 0, trimmed.length);
     }
-    observe(row, configured || ways != 0 ? Evidence.ofDate(ways, configured) : Evidence.of(type));
+    observe(
+        row,
+        configured || ways != 0 ? TypeEvidence.ofDate(ways, configured) : TypeEvidence.of(type));
     if (evidence.dateWays() != 0) {
       putWord(row, spelled.type(), spelled.word(evidence.dateWays()));
     } else {
-      observe(row, type == Type.STRING ? Evidence.TEXT : Evidence.NONE);
+      observe(row, type == Type.STRING ? TypeEvidence.TEXT : TypeEvidence.NONE);
       putAlone(row, bare, value);
     }
   }

@@ -37,20 +37,23 @@ final class LayoutFinder {
     longestRecord = PieceReader.longestRecord(text);
   }
 
-  Layout find() {
+  TextLayout find() {
     TextOptions options = request.options();
-    Dialect dialect = Dialect.of(options, request.separator(), rules);
+    TextDialect dialect = TextDialect.of(options, request.separator(), rules);
     Window top = windowAt(0);
     String head = new String(top.bytes, 0, Math.min(6, top.length), ISO_8859_1);
     if (head.isEmpty()) {
-      return new Layout(dialect, List.of(), 0);
+      return new TextLayout(dialect, List.of(), 0);
     } else if (head.lastIndexOf('\0', 1) >= 0) {
-      throw Flaw.undecodable(0).in(text); // UTF-16 without its mark passes for UTF-8 full of zeros.
+      throw ParseFault.undecodable(0)
+          .in(text); // UTF-16 without its mark passes for UTF-8 full of zeros.
     }
     boolean isStated = options.titles() && rules.headerRow() > 0;
     long start = isStated ? lineStart(rules.headerRow()) : 0;
     if (options.wholeLines()) {
-      return options.titles() ? named(dialect, start, null) : new Layout(dialect, List.of("_1"), 0);
+      return options.titles()
+          ? named(dialect, start, null)
+          : new TextLayout(dialect, List.of("_1"), 0);
     }
     TableHeader header = null;
     if (dialect.csv() && head.length() > 4 && namesSeparator(head)) {
@@ -67,7 +70,7 @@ final class LayoutFinder {
     }
     header = header != null ? header : header(dialect, start);
     if (header == null) {
-      return new Layout(dialect, List.of(), 0);
+      return new TextLayout(dialect, List.of(), 0);
     } else if (header.row().extent() == 1 || !(options.dropsMisfits() || options.dropsShort())) {
       header.requireSure(text.file.name(), "line", text::line);
     }
@@ -79,7 +82,7 @@ final class LayoutFinder {
   }
 
   private long lineStart(int number) {
-    RawRows lines = new RawRows(text, Dialect.unsplit(false), 0);
+    RawRows lines = new RawRows(text, TextDialect.unsplit(false), 0);
     for (int line = 1; line < number && lines.next() != null; ) {
       line++;
     }
@@ -89,7 +92,7 @@ final class LayoutFinder {
     return lines.position();
   }
 
-  private String lineEndOfRecord(Dialect dialect, long start) {
+  private String lineEndOfRecord(TextDialect dialect, long start) {
     Window window = windowAt(start);
     int next = split(new RecordSplitter(dialect, window, longestRecord));
     if (next > 0 && window.bytes[next - 1] == '\r') {
@@ -108,7 +111,7 @@ final class LayoutFinder {
   }
 
   /** The top of a CSV file as one separator splits it. */
-  private record Reading(Dialect dialect, @Nullable TableHeader header) {
+  private record Reading(TextDialect dialect, @Nullable TableHeader header) {
     /** How many more rows have the header's width than do not; the least if it makes no table. */
     int fit() {
       boolean isDoubtful = header != null && header.rival() != null;
@@ -133,7 +136,7 @@ final class LayoutFinder {
     }
   }
 
-  private Reading bestReading(Dialect commas, long start) {
+  private Reading bestReading(TextDialect commas, long start) {
     Reading best = new Reading(commas, header(commas, start));
     if (best.header == null) {
       return best;
@@ -151,7 +154,7 @@ final class LayoutFinder {
             new byte[0]);
     for (char separator : (rules.tidies() ? ";\t|" : ";\t").toCharArray()) {
       if (Swar.indexOf(window.bytes, 0, window.length, separator) < window.length) {
-        Dialect dialect = commas.separatedBy(String.valueOf(separator));
+        TextDialect dialect = commas.separatedBy(String.valueOf(separator));
         Reading other = new Reading(dialect, header(dialect, start));
         int gain = Integer.compare(other.fit(), best.fit());
         boolean isBetter =
@@ -163,7 +166,7 @@ final class LayoutFinder {
     return best;
   }
 
-  private Layout untitled(Dialect dialect, long start) {
+  private TextLayout untitled(TextDialect dialect, long start) {
     RawRows rows = new RawRows(text, dialect, start);
     RawRow first = rows.next();
     while (first != null
@@ -174,12 +177,12 @@ final class LayoutFinder {
     }
     requireSound(rows);
     int width = first != null ? first.size() : rows.position() > start ? 1 : 0;
-    return new Layout(
+    return new TextLayout(
         dialect, IntStream.rangeClosed(1, width).mapToObj(i -> "_" + i).toList(), start);
   }
 
   /** Null if there are only blank rows, or a flaw comes before any other. */
-  private @Nullable TableHeader header(Dialect dialect, long start) {
+  private @Nullable TableHeader header(TextDialect dialect, long start) {
     List<RawRow> top = new ArrayList<>();
     RawRows rows = new RawRows(text, dialect, start);
     long first = -1;
@@ -194,7 +197,7 @@ final class LayoutFinder {
           || (judged >= FEWEST_JUDGED_ROWS && row.place() - first > JUDGED_BYTES)) {
         break;
       } else if (first < 0 && row.place() - start > longestRecord) {
-        throw new Flaw(
+        throw new ParseFault(
                 row.place(),
                 ErrorCode.LIMIT,
                 "there is no header in the first " + longestRecord + " bytes",
@@ -205,7 +208,7 @@ final class LayoutFinder {
     if (first < 0
         && dialect
             .separator()
-            .equals(Dialect.separator(request.separator(), request.options().comma()))) {
+            .equals(TextDialect.separator(request.separator(), request.options().comma()))) {
       requireSound(rows);
     }
     return rules.headerRow() > 0 && !top.isEmpty()
@@ -214,13 +217,13 @@ final class LayoutFinder {
   }
 
   private void requireSound(RawRows rows) {
-    Flaw flaw = rows.flaw();
+    ParseFault flaw = rows.flaw();
     if (flaw != null) {
       throw flaw.in(text);
     }
   }
 
-  private Layout named(Dialect dialect, long start, @Nullable TableHeader header) {
+  private TextLayout named(TextDialect dialect, long start, @Nullable TableHeader header) {
     Window window = windowAt(start);
     RecordSplitter record = new RecordSplitter(dialect, window, longestRecord);
     int length = split(record);
@@ -233,7 +236,7 @@ final class LayoutFinder {
       int from = record.start(field) & ~RecordSplitter.LITERAL;
       String name = Encodings.decode(window.bytes, from, record.end(field), UTF_8);
       if (name == null) {
-        throw Flaw.undecodable(start + from).in(text);
+        throw ParseFault.undecodable(start + from).in(text);
       }
       name = dialect.trims() && record.start(field) >= 0 ? Spaces.trim(name) : name;
       name = name.isEmpty() && header != null ? header.nameAbove(field) : name;
@@ -248,7 +251,7 @@ final class LayoutFinder {
       }
     }
     if (header == null || !rules.tidies() || request.options().sequences()) {
-      return new Layout(dialect, titles, titles, rowsStart, header, null);
+      return new TextLayout(dialect, titles, titles, rowsStart, header, null);
     } else if (header.units() != null) {
       rowsStart = header.below().get(1).place();
     }
@@ -260,7 +263,7 @@ final class LayoutFinder {
             length,
             rowsStart,
             request.dropsEmptyRows() && titles.size() > 1);
-    return new Layout(dialect, titles, TableHeader.numbered(titles), rowsStart, header, body);
+    return new TextLayout(dialect, titles, TableHeader.numbered(titles), rowsStart, header, body);
   }
 
   private int split(RecordSplitter record) {

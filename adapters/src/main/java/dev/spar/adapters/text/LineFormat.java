@@ -30,7 +30,7 @@ record LineFormat(
   private static final int SNIFFED_BYTES = 512;
 
   static LineFormat of(TextStyle style, @Nullable String given, @Nullable Shape shape) {
-    String separator = Dialect.separator(given, style.comma());
+    String separator = TextDialect.separator(given, style.comma());
     return new LineFormat(separator, style.lineEnd(), separator.equals(","), null, shape, true);
   }
 
@@ -43,14 +43,14 @@ record LineFormat(
     }
     try (TextBytes text = TextBytes.open(file)) {
       requireTable(text, shape != null);
-      Layout layout = layoutOf(text, style, separator, shape);
+      TextLayout layout = layoutOf(text, style, separator, shape);
       if (layout == null || layout.names().isEmpty()) {
         return asked;
       }
       List<String> names = shape == null ? List.of() : trimmed(shape);
       List<String> header = layout.titles();
       boolean byName = shape != null && (style.titles() || isReordering(header, names));
-      Dialect dialect = layout.dialect();
+      TextDialect dialect = layout.dialect();
       boolean fits = byName || style.titles() || shape == null || header.size() == names.size();
       String found = fits ? dialect.separator() : asked.separator;
       DecimalMarks marks = fits ? dialect.marks() : null;
@@ -78,9 +78,9 @@ record LineFormat(
   }
 
   /** With titles, the reading under which the header has the most of the fields. */
-  private static @Nullable Layout layoutOf(
+  private static @Nullable TextLayout layoutOf(
       TextBytes text, TextStyle style, @Nullable String separator, @Nullable Shape shape) {
-    Layout best;
+    TextLayout best;
     try {
       best = read(text, style, style.comma(), separator);
     } catch (SplException e) {
@@ -94,7 +94,7 @@ record LineFormat(
       List<String> names = trimmed(shape);
       for (String other : List.of("", "|")) {
         if (shared(best, names) < names.size()) {
-          Layout layout = read(text, style, true, other);
+          TextLayout layout = read(text, style, true, other);
           boolean wider =
               !style.titles() && best.names().size() == 1 && layout.names().size() == names.size();
           best = wider || shared(layout, names) > shared(best, names) ? layout : best;
@@ -104,7 +104,7 @@ record LineFormat(
     return best;
   }
 
-  private static Layout read(
+  private static TextLayout read(
       TextBytes text, TextStyle style, boolean comma, @Nullable String separator) {
     TextOptions options =
         TextOptions.basic(
@@ -112,7 +112,7 @@ record LineFormat(
     return new TextRequest(text.file, options, List.of(), separator).layoutOf(text);
   }
 
-  private static long shared(Layout layout, List<String> names) {
+  private static long shared(TextLayout layout, List<String> names) {
     return names.stream().filter(Set.copyOf(layout.names())::contains).count();
   }
 

@@ -4,9 +4,9 @@ import dev.spar.core.value.NullWords;
 import java.time.ZoneOffset;
 
 /** Reads whole lines as strings, empty ones too. */
-final class LineReader extends ColumnReader {
-  LineReader(Cells cells, Dialect dialect) {
-    super(cells, dialect, NullWords.NONE, ZoneOffset.UTC, Evidence.NONE);
+final class LineReader extends TextColumnReader {
+  LineReader(FieldRanges cells, TextDialect dialect) {
+    super(cells, dialect, NullWords.NONE, ZoneOffset.UTC, TypeEvidence.NONE);
   }
 
   @Override

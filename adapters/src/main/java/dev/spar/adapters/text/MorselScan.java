@@ -40,14 +40,14 @@ final class MorselScan implements Operator {
   /** Whether every morsel has been handed out. */
   private volatile boolean exhausted;
 
-  private volatile List<Evidence> evidence;
+  private volatile List<TypeEvidence> evidence;
 
   /**
    * @param known what the columns are known to show
    * @param bare whether to yield the values of the one column rather than records
    */
   MorselScan(
-      TextTable table, List<Evidence> known, List<Range> ranges, boolean bare, Execution run) {
+      TextTable table, List<TypeEvidence> known, List<Range> ranges, boolean bare, Execution run) {
     this.table = table;
     this.run = run;
     this.bare = bare;
@@ -63,7 +63,7 @@ final class MorselScan implements Operator {
   }
 
   /** What the sample and all the rows after it show, as far as they can be read. */
-  static List<Evidence> survey(TextTable table, boolean inTurn) {
+  static List<TypeEvidence> survey(TextTable table, boolean inTurn) {
     Execution run = new Execution(table.text.file.job());
     if (inTurn) {
       run.readInTurn();
@@ -79,7 +79,7 @@ final class MorselScan implements Operator {
   }
 
   /** What the rows that have been read show. */
-  List<Evidence> evidence() {
+  List<TypeEvidence> evidence() {
     return evidence;
   }
 

@@ -65,7 +65,7 @@ public final class OrderedTextSource implements Source {
   private final class Search {
     private final Execution run;
     private final TextTable table;
-    private final List<Evidence> evidence;
+    private final List<TypeEvidence> evidence;
     private final Shape output;
 
     /** For each field of the output, its place among the columns that are read. */
@@ -74,7 +74,7 @@ public final class OrderedTextSource implements Source {
     private final List<Range> ranges = new ArrayList<>();
     private final KeySearch search;
 
-    Search(TextBytes text, Layout layout, List<TextColumn> listed, Execution run) {
+    Search(TextBytes text, TextLayout layout, List<TextColumn> listed, Execution run) {
       this.run = run;
       search = new KeySearch(access.request.file(), key, wanted, run);
       List<TextColumn> shown = TextAccess.narrow(listed, kept);
@@ -92,7 +92,7 @@ public final class OrderedTextSource implements Source {
     }
 
     /** The columns that the key may read, with their declared types, in the file's order. */
-    private List<TextColumn> keyColumns(Layout layout, List<TextColumn> listed) {
+    private List<TextColumn> keyColumns(TextLayout layout, List<TextColumn> listed) {
 
       List<TextColumn> columns = new ArrayList<>();
       for (TextColumn column :

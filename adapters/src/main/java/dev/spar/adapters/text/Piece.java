@@ -18,13 +18,13 @@ record Piece(
     long end,
     int rows,
     List<Column> columns,
-    List<Evidence> before,
-    List<Evidence> after,
+    List<TypeEvidence> before,
+    List<TypeEvidence> after,
     List<Long> decisive,
     boolean spansLines,
-    @Nullable Flaw flaw) {
+    @Nullable ParseFault flaw) {
 
-  Piece begunWith(List<Evidence> known) {
+  Piece begunWith(List<TypeEvidence> known) {
     return new Piece(start, end, rows, columns, known, after, decisive, spansLines, flaw);
   }
 

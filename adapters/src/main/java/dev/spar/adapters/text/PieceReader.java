@@ -17,7 +17,7 @@ final class PieceReader {
   private static final int MOST_GUESSES = 100;
 
   private final TextBytes text;
-  private final Layout layout;
+  private final TextLayout layout;
   private final TextOptions options;
   private final List<TextColumn> columns;
   private final NullWords nullWords;
@@ -30,7 +30,7 @@ final class PieceReader {
    */
   PieceReader(
       TextBytes text,
-      Layout layout,
+      TextLayout layout,
       TextOptions options,
       List<TextColumn> columns,
       boolean surveys) {
@@ -60,8 +60,8 @@ final class PieceReader {
   }
 
   /** Reads the rows that start from one position up to another. */
-  Piece read(long from, Start how, long limit, List<Evidence> known) {
-    Scratch scratch = Scratch.ofThisThread();
+  Piece read(long from, Start how, long limit, List<TypeEvidence> known) {
+    MorselBuffers scratch = MorselBuffers.ofThisThread();
     long origin = how == Start.EXACT ? from : from - 1;
     int length = (int) Math.max(0, limit - origin);
     Window window = new Window(text, origin, length + Thresholds.TEXT_OVERLAP_BYTES, scratch.text);
@@ -76,10 +76,10 @@ final class PieceReader {
     scratch.keep(window.bytes, index.spans);
 
     List<Column> values = new ArrayList<>();
-    List<Evidence> after = new ArrayList<>();
+    List<TypeEvidence> after = new ArrayList<>();
     List<Long> decisive = new ArrayList<>();
     BitSet misfits = new BitSet(0);
-    Flaw flaw = index.flaw;
+    ParseFault flaw = index.flaw;
     for (int i = 0, found = 0; i < columns.size(); i++) {
       if (columns.get(i).position() < 0) {
         values.add(Column.nulls(surveys ? 0 : index.rows));
@@ -87,8 +87,8 @@ final class PieceReader {
         decisive.add(-1L);
         continue;
       }
-      Cells cells = index.cells(found++);
-      ColumnReader reader = reader(i, cells, known.get(i));
+      FieldRanges cells = index.cells(found++);
+      TextColumnReader reader = reader(i, cells, known.get(i));
       if (surveys) {
         reader.survey();
       } else {
@@ -97,7 +97,7 @@ final class PieceReader {
       after.add(reader.evidence);
       decisive.add(reader.decisiveRow < 0 ? -1 : cells.position(reader.decisiveRow));
       misfits.or(reader.misfits);
-      flaw = Flaw.earlier(flaw, reader.flaw);
+      flaw = ParseFault.earlier(flaw, reader.flaw);
     }
     int rows = surveys ? 0 : drop(misfits, values, index.rows);
     if (options.sequences() && !columns.isEmpty()) {
@@ -122,9 +122,9 @@ final class PieceReader {
     return first;
   }
 
-  private ColumnReader reader(int column, Cells cells, Evidence known) {
+  private TextColumnReader reader(int column, FieldRanges cells, TypeEvidence known) {
     TextColumn declared = columns.get(column);
-    Dialect dialect = layout.dialect();
+    TextDialect dialect = layout.dialect();
     if (options.wholeLines()) {
       return new LineReader(cells, dialect);
     }

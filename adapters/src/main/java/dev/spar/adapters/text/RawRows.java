@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class RawRows implements Pull<RawRow> {
   private final TextBytes text;
-  private final Dialect dialect;
+  private final TextDialect dialect;
   private final int longestRecord;
   private Window window;
   private RecordSplitter record;
   private long position;
-  private @Nullable Flaw flaw;
+  private @Nullable ParseFault flaw;
 
-  RawRows(TextBytes text, Dialect dialect, long start) {
+  RawRows(TextBytes text, TextDialect dialect, long start) {
     this.text = text;
     this.dialect = dialect;
     longestRecord = PieceReader.longestRecord(text);
@@ -33,7 +33,7 @@ final class RawRows implements Pull<RawRow> {
     return position;
   }
 
-  @Nullable Flaw flaw() {
+  @Nullable ParseFault flaw() {
     return flaw;
   }
 

@@ -2,7 +2,7 @@ package dev.spar.adapters.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.adapters.text.Dialect.Quoting;
+import dev.spar.adapters.text.TextDialect.Quoting;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.value.Spaces;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ final class RecordSplitter {
   /** What it takes to note a field, even an empty one. */
   private static final int BYTES_A_FIELD = 16;
 
-  private final Dialect dialect;
+  private final TextDialect dialect;
   private final Window window;
   private final int longestRecord;
   private final int mostFields;
@@ -39,9 +39,9 @@ final class RecordSplitter {
 
   private int count;
   private boolean spannedLines;
-  private @Nullable Flaw flaw;
+  private @Nullable ParseFault flaw;
 
-  RecordSplitter(Dialect dialect, Window window, int longestRecord) {
+  RecordSplitter(TextDialect dialect, Window window, int longestRecord) {
     this.dialect = dialect;
     this.window = window;
     this.longestRecord = longestRecord;
@@ -65,7 +65,7 @@ final class RecordSplitter {
 
   private int tooLong(int start, String limit) {
     flaw =
-        new Flaw(
+        new ParseFault(
             window.origin + start,
             ErrorCode.LIMIT,
             "a line, or a quote that opens in it, goes on for more than " + limit,
@@ -92,7 +92,7 @@ final class RecordSplitter {
     return count;
   }
 
-  Flaw flaw() {
+  ParseFault flaw() {
     return Objects.requireNonNull(flaw);
   }
 
@@ -244,7 +244,7 @@ final class RecordSplitter {
       return window.atEnd ? NOT_QUOTED : INCOMPLETE;
     }
     flaw =
-        Flaw.badData(
+        ParseFault.badData(
             window.origin + open,
             "a quote opens here and is never closed",
             "Close it, or name the separator as an argument, which makes quotes plain text.");

@@ -20,7 +20,7 @@ final class RowIndex {
 
   private final Window window;
   private final RecordSplitter record;
-  private final Dialect dialect;
+  private final TextDialect dialect;
   private final TextOptions options;
   private final @Nullable TextBody body;
 
@@ -30,7 +30,7 @@ final class RowIndex {
   private final int width;
   private final int[] wanted;
   private final byte separator;
-  private final Scratch scratch;
+  private final MorselBuffers scratch;
 
   /** The start and end of each field of a row with quotes. */
   private final int[] fields;
@@ -44,7 +44,7 @@ final class RowIndex {
   int[] spans;
 
   int rows;
-  @Nullable Flaw flaw;
+  @Nullable ParseFault flaw;
 
   /** For lines read as sequences: where each starts among the rows, which are then their values. */
   int[] lineStarts = {0};
@@ -57,10 +57,10 @@ final class RowIndex {
   RowIndex(
       Window window,
       RecordSplitter record,
-      Layout layout,
+      TextLayout layout,
       TextOptions options,
       int[] wanted,
-      Scratch scratch) {
+      MorselBuffers scratch) {
     this.window = window;
     this.record = record;
     this.options = options;
@@ -97,7 +97,7 @@ final class RowIndex {
     int[] marks = scratch.marks;
     int at = takeRegularRows(marks, limit);
     while (at < limit) {
-      if (dialect.doubleQuotes() == Dialect.Quoting.CSV && takeQuotedRow(marks)) {
+      if (dialect.doubleQuotes() == TextDialect.Quoting.CSV && takeQuotedRow(marks)) {
         at = takeRegularRows(marks, limit);
         continue;
       }
@@ -122,7 +122,7 @@ final class RowIndex {
     int[] marks = scratch.marks;
     byte[] bytes = window.bytes;
     long separators = separator * Swar.ONES;
-    long quotes = dialect.doubleQuotes() == Dialect.Quoting.NONE ? separators : '"' * Swar.ONES;
+    long quotes = dialect.doubleQuotes() == TextDialect.Quoting.NONE ? separators : '"' * Swar.ONES;
     marks[0] = from - 1;
     int count = 1;
     for (int at = from; at < to; at += 64) {
@@ -265,7 +265,7 @@ final class RowIndex {
   private int takeRecord(int start) {
     int next = record.split(start);
     if (next == RecordSplitter.FAILED) {
-      flaw = Flaw.earlier(flaw, record.flaw());
+      flaw = ParseFault.earlier(flaw, record.flaw());
     } else if (options.sequences()) {
       addSequence();
     } else if ((body == null || !body.drops(record, window, start, next))
@@ -307,7 +307,7 @@ final class RowIndex {
   private void reject(int start, int count, String hint) {
     if (flaw == null) {
       String reason = "the row has " + count + " fields, but the table has " + width;
-      flaw = Flaw.badData(window.origin + start, reason, hint);
+      flaw = ParseFault.badData(window.origin + start, reason, hint);
     }
   }
 
@@ -335,7 +335,7 @@ final class RowIndex {
   }
 
   /** One of the wanted columns, by its place among them. */
-  Cells cells(int column) {
-    return new Cells(window.bytes, window.origin, spans, 2 * column, 2 * wanted.length, rows);
+  FieldRanges cells(int column) {
+    return new FieldRanges(window.bytes, window.origin, spans, 2 * column, 2 * wanted.length, rows);
   }
 }

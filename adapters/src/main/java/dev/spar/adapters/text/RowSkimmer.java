@@ -41,15 +41,16 @@ final class RowSkimmer {
 
   private int day;
 
-  private RowSkimmer(byte[] classes, Dialect dialect) {
+  private RowSkimmer(byte[] classes, TextDialect dialect) {
     this.classes = classes;
     separator = (byte) dialect.separator().charAt(0);
-    hasCsvQuotes = dialect.doubleQuotes() == Dialect.Quoting.CSV;
+    hasCsvQuotes = dialect.doubleQuotes() == TextDialect.Quoting.CSV;
   }
 
   /** Null if the dialect or a column's values are not regular enough. */
-  static @Nullable RowSkimmer of(Layout layout, List<TextColumn> columns, List<Evidence> known) {
-    Dialect dialect = layout.dialect();
+  static @Nullable RowSkimmer of(
+      TextLayout layout, List<TextColumn> columns, List<TypeEvidence> known) {
+    TextDialect dialect = layout.dialect();
     if (!dialect.isSimple()
         || dialect.separator().isEmpty()
         || !",;\t|".contains(dialect.separator())) {
@@ -69,15 +70,15 @@ final class RowSkimmer {
   }
 
   /** {@link #ANY} if no class of values is sure to add nothing. */
-  private static byte classOf(Evidence known) {
-    if (known.includes(Evidence.of(Type.FLOAT)) && known.includes(Evidence.DECIMAL_POINT)) {
+  private static byte classOf(TypeEvidence known) {
+    if (known.includes(TypeEvidence.of(Type.FLOAT)) && known.includes(TypeEvidence.DECIMAL_POINT)) {
       return FRACTIONS;
-    } else if (known.includes(Evidence.of(Type.INT))) {
-      return known.includes(Evidence.of(Type.LONG)) ? LONG_INTEGERS : INTEGERS;
-    } else if (known.includes(Evidence.of(Type.BOOL))) {
+    } else if (known.includes(TypeEvidence.of(Type.INT))) {
+      return known.includes(TypeEvidence.of(Type.LONG)) ? LONG_INTEGERS : INTEGERS;
+    } else if (known.includes(TypeEvidence.of(Type.BOOL))) {
       return FLAGS;
     }
-    return known.includes(Evidence.of(Type.DATE)) && Formats.areDefault() ? MOMENTS : ANY;
+    return known.includes(TypeEvidence.of(Type.DATE)) && Formats.areDefault() ? MOMENTS : ANY;
   }
 
   /**

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class TextAccess {
   /** Makes the stream of an open text that has rows or a header. */
   interface Scanner {
-    Operator scan(TextBytes text, Layout layout, List<TextColumn> listed);
+    Operator scan(TextBytes text, TextLayout layout, List<TextColumn> listed);
   }
 
   private static final int MOST_MISSES = 3;
@@ -23,7 +23,7 @@ final class TextAccess {
   final TextRequest request;
 
   /** What scans found out too late about the types of columns, for the next scan. */
-  private final Map<TextColumn, Evidence> learned = new ConcurrentHashMap<>(2);
+  private final Map<TextColumn, TypeEvidence> learned = new ConcurrentHashMap<>(2);
 
   /**
    * A text that was opened for its header, and that would be costly or impossible to open again.
@@ -44,23 +44,24 @@ final class TextAccess {
     return request.file().job().service(Misses.class, Misses::new).count.get() < MOST_MISSES;
   }
 
-  void learn(List<TextColumn> columns, List<Evidence> found) {
+  void learn(List<TextColumn> columns, List<TypeEvidence> found) {
     request.file().job().service(Misses.class, Misses::new).count.incrementAndGet();
     assume(columns, found);
   }
 
   /** Gives the next scan what other files have shown. */
-  void assume(List<TextColumn> columns, List<Evidence> found) {
+  void assume(List<TextColumn> columns, List<TypeEvidence> found) {
     for (int i = 0; i < columns.size(); i++) {
-      learned.merge(columns.get(i), found.get(i), Evidence::and);
+      learned.merge(columns.get(i), found.get(i), TypeEvidence::and);
     }
   }
 
   /** It serves one scan only, since the file may be rewritten before a later one. */
-  List<Evidence> takeLearned(List<TextColumn> columns) {
-    List<Evidence> known = new ArrayList<>(columns.size());
+  List<TypeEvidence> takeLearned(List<TextColumn> columns) {
+    List<TypeEvidence> known = new ArrayList<>(columns.size());
     for (TextColumn column : columns) {
-      known.add(learned.isEmpty() ? Evidence.NONE : learned.getOrDefault(column, Evidence.NONE));
+      known.add(
+          learned.isEmpty() ? TypeEvidence.NONE : learned.getOrDefault(column, TypeEvidence.NONE));
     }
     learned.clear();
     return known;
@@ -87,7 +88,7 @@ final class TextAccess {
     return Operators.holding(
         this::open,
         text -> {
-          Layout layout = request.layoutOf(text);
+          TextLayout layout = request.layoutOf(text);
           List<TextColumn> listed = request.columnsIn(layout);
           return listed.isEmpty() ? Operators.scan(null, 1) : scanner.scan(text, layout, listed);
         },

@@ -27,7 +27,7 @@ final class TextBody {
   private static final long BYTE_ORDER_MARK = 0xBFBBEF;
 
   private final TextBytes text;
-  private final Dialect dialect;
+  private final TextDialect dialect;
   private final TableHeader header;
   private final long rowsStart;
   private final boolean dropsEmpty;
@@ -50,7 +50,7 @@ final class TextBody {
    */
   TextBody(
       TextBytes text,
-      Dialect dialect,
+      TextDialect dialect,
       TableHeader header,
       int headerLength,
       long rowsStart,

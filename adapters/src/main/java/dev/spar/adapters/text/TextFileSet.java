@@ -42,7 +42,7 @@ public final class TextFileSet implements FileSetReader {
   private final boolean dropsEmptyRows;
 
   /** What all the values of a column show, once that is known. */
-  private final Map<String, Evidence> settled = new ConcurrentHashMap<>();
+  private final Map<String, TypeEvidence> settled = new ConcurrentHashMap<>();
 
   private volatile boolean misled;
 
@@ -99,9 +99,11 @@ public final class TextFileSet implements FileSetReader {
 
   /** A file's text, and those of a scan's columns that it has. */
   private record OpenFile(
-      TextBytes text, Layout layout, List<TextColumn> columns, TextRequest request) {
-    List<Evidence> evidenceIn(Map<String, Evidence> byName) {
-      return columns.stream().map(own -> byName.getOrDefault(own.name(), Evidence.NONE)).toList();
+      TextBytes text, TextLayout layout, List<TextColumn> columns, TextRequest request) {
+    List<TypeEvidence> evidenceIn(Map<String, TypeEvidence> byName) {
+      return columns.stream()
+          .map(own -> byName.getOrDefault(own.name(), TypeEvidence.NONE))
+          .toList();
     }
   }
 
@@ -110,10 +112,10 @@ public final class TextFileSet implements FileSetReader {
     private final boolean guesses;
 
     /** What the scan of each file starts from. */
-    private final Map<String, Evidence> assumed = new ConcurrentHashMap<>();
+    private final Map<String, TypeEvidence> assumed = new ConcurrentHashMap<>();
 
     /** For each column, the evidence by which the files that were read to their ends typed it. */
-    private final Map<String, Set<Evidence>> used = new ConcurrentHashMap<>();
+    private final Map<String, Set<TypeEvidence>> used = new ConcurrentHashMap<>();
 
     private final Set<Integer> begun = ConcurrentHashMap.newKeySet();
     private final Set<Integer> finished = ConcurrentHashMap.newKeySet();
@@ -149,7 +151,7 @@ public final class TextFileSet implements FileSetReader {
     }
 
     private OpenFile inspect(int file, TextBytes text) {
-      Layout layout = request(file, List.of()).layoutOf(text);
+      TextLayout layout = request(file, List.of()).layoutOf(text);
       List<TextField> present =
           fields.stream().filter(field -> layout.names().contains(field.name().name())).toList();
       TextRequest request = request(file, present);
@@ -160,7 +162,7 @@ public final class TextFileSet implements FileSetReader {
     /**
      * Adds what a file's first morsels show. What cannot be read is left for its scan to report.
      */
-    private void survey(int file, long morsels, Map<String, Evidence> found) {
+    private void survey(int file, long morsels, Map<String, TypeEvidence> found) {
       Job job = set.whole().job();
       try (TextBytes text = TextBytes.open(set.files().get(file))) {
         OpenFile open = inspect(file, text);
@@ -175,7 +177,7 @@ public final class TextFileSet implements FileSetReader {
               reader.read(
                   at, Start.EXACT, at + Thresholds.TEXT_MORSEL_BYTES, open.evidenceIn(found));
           for (int i = 0; i < open.columns.size(); i++) {
-            found.merge(open.columns.get(i).name(), piece.after().get(i), Evidence::and);
+            found.merge(open.columns.get(i).name(), piece.after().get(i), TypeEvidence::and);
           }
           at = piece.end();
         }
@@ -185,7 +187,7 @@ public final class TextFileSet implements FileSetReader {
     }
 
     /** Completes the evidence with that of the files which have not been read to their ends. */
-    private void settle(Map<String, Evidence> found) {
+    private void settle(Map<String, TypeEvidence> found) {
       set.inParallel(
           file -> {
             if (!finished.contains(file)) {
@@ -194,18 +196,18 @@ public final class TextFileSet implements FileSetReader {
           });
       for (TextField field : fields) {
         String name = field.name().name();
-        settled.merge(name, found.getOrDefault(name, Evidence.NONE), Evidence::and);
+        settled.merge(name, found.getOrDefault(name, TypeEvidence.NONE), TypeEvidence::and);
       }
     }
 
     private void verify() {
-      Map<String, Evidence> found = new ConcurrentHashMap<>(assumed);
-      used.forEach((name, all) -> all.forEach(one -> found.merge(name, one, Evidence::and)));
+      Map<String, TypeEvidence> found = new ConcurrentHashMap<>(assumed);
+      used.forEach((name, all) -> all.forEach(one -> found.merge(name, one, TypeEvidence::and)));
       settle(found);
       found.forEach(
           (name, all) -> {
             boolean holds =
-                all.equals(assumed.getOrDefault(name, Evidence.NONE))
+                all.equals(assumed.getOrDefault(name, TypeEvidence.NONE))
                     || (finished.containsAll(begun)
                         && used.getOrDefault(name, Set.of()).stream()
                             .allMatch(one -> one.survives(all) && !all.isAmbiguous()));
@@ -261,7 +263,7 @@ public final class TextFileSet implements FileSetReader {
           scan::close);
     }
 
-    private void record(int file, List<TextColumn> columns, List<Evidence> evidence) {
+    private void record(int file, List<TextColumn> columns, List<TypeEvidence> evidence) {
       for (int i = 0; i < columns.size(); i++) {
         used.computeIfAbsent(columns.get(i).name(), name -> ConcurrentHashMap.newKeySet())
             .add(evidence.get(i));

@@ -20,7 +20,7 @@ final class TextPool {
     boolean isString(byte[] bytes, int start, int end);
   }
 
-  private final Cells cells;
+  private final FieldRanges cells;
   private final int[] codes;
   private final StringsBuilder strings;
   private boolean interning = true;
@@ -33,7 +33,7 @@ final class TextPool {
 
   private final int[] recentCodes;
 
-  TextPool(Cells cells) {
+  TextPool(FieldRanges cells) {
     this.cells = cells;
     codes = new int[cells.count];
     strings = new StringsBuilder();

@@ -25,12 +25,12 @@ public record TextRequest(
     this(file, options, fields, separator, false);
   }
 
-  Layout layoutOf(TextBytes text) {
+  TextLayout layoutOf(TextBytes text) {
     return new LayoutFinder(text, this).find();
   }
 
   /** The columns that are asked for; none if the file is empty. */
-  List<TextColumn> columnsIn(Layout layout) {
+  List<TextColumn> columnsIn(TextLayout layout) {
     return layout.names().isEmpty()
         ? List.of()
         : TextColumn.resolve(fields, layout.names(), options);

@@ -55,7 +55,7 @@ public final class TextSink {
         appends
             ? LineFormat.toExtend(file, style, separator, start.shape)
             : LineFormat.of(style, separator, start.shape);
-    RowFormatter formatter = formatter(format, FieldText.Use.FILE, run);
+    LineFormatter formatter = formatter(format, FieldText.Use.FILE, run);
     int ending = format.lineEnd().length();
     try (TextOutput output = new TextOutput(file, appends, format.lineEnd());
         Pull<Lines> pieces =
@@ -101,7 +101,7 @@ public final class TextSink {
         (rows, run) -> {
           text.setLength(0);
           Opening start = Opening.of(rows, run);
-          RowFormatter formatter =
+          LineFormatter formatter =
               formatter(LineFormat.of(style, separator, start.shape), FieldText.Use.STRING, run);
           if (style.titles() && !start.titles().isEmpty()) {
             text.append(formatter.titles(start.titles()));
@@ -116,8 +116,8 @@ public final class TextSink {
         });
   }
 
-  private RowFormatter formatter(LineFormat format, FieldText.Use use, Execution run) {
-    return new RowFormatter(new FieldText(style, format, use, NullWords.of(run.job().settings())));
+  private LineFormatter formatter(LineFormat format, FieldText.Use use, Execution run) {
+    return new LineFormatter(new FieldText(style, format, use, NullWords.of(run.job().settings())));
   }
 
   /** A stream that has been read as far as its first member, which decides the titles. */

@@ -57,7 +57,7 @@ public final class TextSource implements Source, Reported {
   @Override
   public List<Remark> remarks() {
     try (TextBytes text = TextBytes.open(access.request.file())) {
-      Layout layout = access.request.layoutOf(text);
+      TextLayout layout = access.request.layoutOf(text);
       String separator = layout.dialect().separator();
       List<Remark> remarks = new ArrayList<>();
       remarks.add(new Remark(null, "separator", separator.equals("\t") ? "tab" : separator));

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class TextTable {
 
   final TextBytes text;
-  final Layout layout;
+  final TextLayout layout;
   private final TextOptions options;
   private final List<TextColumn> columns;
   private final Shape shape;
@@ -38,7 +38,7 @@ final class TextTable {
   final Piece sample;
 
   /** What the sample showed, and as much more as it took to settle its dates and decimal marks. */
-  final List<Evidence> sampled;
+  final List<TypeEvidence> sampled;
 
   /** Whether there are rows beyond the sample. */
   private final boolean goesOn;
@@ -54,7 +54,7 @@ final class TextTable {
    */
   private final Set<Integer> beyondText = ConcurrentHashMap.newKeySet();
 
-  TextTable(TextBytes text, Layout layout, List<TextColumn> columns, TextAccess access) {
+  TextTable(TextBytes text, TextLayout layout, List<TextColumn> columns, TextAccess access) {
     this.text = text;
     this.layout = layout;
     this.columns = columns;
@@ -81,7 +81,7 @@ final class TextTable {
     goesOn = model.goesOn;
   }
 
-  private Piece sampleFrom(long start, List<Evidence> known) {
+  private Piece sampleFrom(long start, List<TypeEvidence> known) {
     return reader.read(start, Start.EXACT, start + Thresholds.TEXT_MORSEL_BYTES, known);
   }
 
@@ -119,7 +119,7 @@ final class TextTable {
    * Enough of what all the values of each column show to start reading. Strings among text stay
    * strings whatever follows, so a column of them is surveyed only once it yields another value.
    */
-  List<Evidence> survey() {
+  List<TypeEvidence> survey() {
     defersText = true;
     return survey(
         column -> !sampled.get(column).hasOnlyText() || beyondText.contains(column), false);
@@ -128,7 +128,7 @@ final class TextTable {
   /**
    * @param inTurn whether to do without other threads, which may be waiting for this one
    */
-  private List<Evidence> survey(IntPredicate wanted, boolean inTurn) {
+  private List<TypeEvidence> survey(IntPredicate wanted, boolean inTurn) {
     IntPredicate isUnknown =
         column ->
             isOpen(column) && wanted.test(column) && findings().of(columns.get(column)) == null;
@@ -146,20 +146,20 @@ final class TextTable {
         }
       }
     }
-    List<Evidence> all = new ArrayList<>(sampled);
+    List<TypeEvidence> all = new ArrayList<>(sampled);
     for (int i = 0; i < all.size(); i++) {
-      Evidence found = isOpen(i) ? findings().of(columns.get(i)) : null;
+      TypeEvidence found = isOpen(i) ? findings().of(columns.get(i)) : null;
       all.set(i, found == null ? all.get(i) : all.get(i).and(found));
     }
     return all;
   }
 
   /** Keeps what a pass over the whole text has found. */
-  void remember(List<Evidence> all) {
+  void remember(List<TypeEvidence> all) {
     remember(columns, all);
   }
 
-  private void remember(List<TextColumn> read, List<Evidence> all) {
+  private void remember(List<TextColumn> read, List<TypeEvidence> all) {
     for (int i = 0; i < read.size(); i++) {
       if (read.get(i).position() >= 0) {
         findings().add(read.get(i), all.get(i));
@@ -172,7 +172,7 @@ final class TextTable {
    * The scan may go on afterwards.
    */
   void verifySample() {
-    List<Evidence> all = misled ? sampled : survey();
+    List<TypeEvidence> all = misled ? sampled : survey();
     if (!all.equals(sampled)) {
       access.learn(columns, all);
       misled = true;
@@ -182,7 +182,7 @@ final class TextTable {
     }
   }
 
-  private List<Evidence> settleAmbiguities() {
+  private List<TypeEvidence> settleAmbiguities() {
     Piece last = sample;
     while (last.ambiguousColumn() >= 0 && hasRowAt(last.end())) {
       text.file.job().checkCancelled();
@@ -199,7 +199,7 @@ final class TextTable {
   }
 
   /** Fails at a column's first number that has two readings, if nothing chooses between them. */
-  private void requireSureMark(List<Evidence> all, int column) {
+  private void requireSureMark(List<TypeEvidence> all, int column) {
     for (long at = layout.rowsStart(); all.get(column).hasAmbiguousMark() && hasRowAt(at); ) {
       Piece piece = sampleFrom(at, all);
       checkFlaw(piece);
@@ -224,17 +224,17 @@ final class TextTable {
     return position < Long.MAX_VALUE && text.clamp(position + 1) > position;
   }
 
-  Piece readFrom(long rowStart, long limit, List<Evidence> known) {
+  Piece readFrom(long rowStart, long limit, List<TypeEvidence> known) {
     return read(rowStart, Start.EXACT, limit, known);
   }
 
   /** Reads from what looks like the first row at or after a position. */
-  Piece readNear(long position, long limit, List<Evidence> known) {
+  Piece readNear(long position, long limit, List<TypeEvidence> known) {
     Start how = sample.spansLines() ? Start.NEXT_WHOLE_ROW : Start.NEXT_LINE;
     return read(position, how, limit, known);
   }
 
-  private Piece read(long from, Start how, long limit, List<Evidence> known) {
+  private Piece read(long from, Start how, long limit, List<TypeEvidence> known) {
     Piece piece = reader.read(from, how, limit, known);
     for (int i = 0; i < columns.size(); i++) {
       if (sampled.get(i).hasOnlyText() && !piece.after().get(i).hasOnlyText()) {
@@ -244,7 +244,7 @@ final class TextTable {
     if (!defersText || beyondText.isEmpty()) {
       return piece;
     }
-    List<Evidence> all = survey(beyondText::contains, true);
+    List<TypeEvidence> all = survey(beyondText::contains, true);
     for (int i = 0; i < all.size(); i++) {
       all.set(i, known.get(i).and(all.get(i)));
     }
@@ -254,8 +254,8 @@ final class TextTable {
   /** Fails if a piece is flawed, or shows that the rows before it were given the wrong types. */
   void check(Piece piece) {
     for (int column = 0; column < columns.size(); column++) {
-      Evidence after = piece.after().get(column);
-      Evidence before = piece.before().get(column);
+      TypeEvidence after = piece.after().get(column);
+      TypeEvidence before = piece.before().get(column);
       Type declared = columns.get(column).type();
       boolean survives =
           (declared != null && declared.isNumber())
@@ -274,13 +274,13 @@ final class TextTable {
   }
 
   void checkFlaw(Piece piece) {
-    Flaw flaw = piece.flaw();
+    ParseFault flaw = piece.flaw();
     if (flaw != null) {
       throw flaw.in(text);
     }
   }
 
-  private SplException retyped(int column, Evidence evidence, long position) {
+  private SplException retyped(int column, TypeEvidence evidence, long position) {
     if (evidence.isAmbiguous() && !evidence.hasAmbiguousMark()) {
       return new Retyped(ambiguity(column, position)).hint(dateDeclarations(column));
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TypeSurvey {
 
-  private final Map<TextColumn, Evidence> columns = new ConcurrentHashMap<>();
+  private final Map<TextColumn, TypeEvidence> columns = new ConcurrentHashMap<>();
 
   private static final class OfJob {
     final Memo<List<Object>, TypeSurvey> files = new Memo<>(key -> new TypeSurvey());
@@ -22,7 +22,7 @@ final class TypeSurvey {
   private TypeSurvey() {}
 
   /** A new one, unless the text is a file that is known to be unchanged. */
-  static TypeSurvey of(TextBytes text, Layout layout, TextOptions options) {
+  static TypeSurvey of(TextBytes text, TextLayout layout, TextOptions options) {
     Object version = text.version;
     if (version == null) {
       return new TypeSurvey();
@@ -42,11 +42,11 @@ final class TypeSurvey {
                 List.of(Formats.date(), Formats.time(), Formats.datetime())));
   }
 
-  @Nullable Evidence of(TextColumn column) {
+  @Nullable TypeEvidence of(TextColumn column) {
     return columns.get(column);
   }
 
-  void add(TextColumn column, Evidence all) {
+  void add(TextColumn column, TypeEvidence all) {
     columns.put(column, all);
   }
 }

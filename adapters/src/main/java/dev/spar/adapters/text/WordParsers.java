@@ -44,7 +44,7 @@ final class WordParsers {
    *
    * @param longestPadded how many digits may start with a zero; none after a minus if that is 0
    */
-  static int integers(Cells cells, int from, long[] into, long most, int longestPadded) {
+  static int integers(FieldRanges cells, int from, long[] into, long most, int longestPadded) {
     byte[] bytes = cells.bytes;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
@@ -73,7 +73,7 @@ final class WordParsers {
    * @param paddedToo whether to take those like {@code 004.6}
    */
   static int floats(
-      Cells cells,
+      FieldRanges cells,
       int from,
       long[] into,
       char mark,
@@ -113,7 +113,8 @@ final class WordParsers {
   }
 
   /** Decimals of up to 18 digits, as their digits and their scales. */
-  static int decimals(Cells cells, int from, long[] into, byte[] scales, boolean thousandsToo) {
+  static int decimals(
+      FieldRanges cells, int from, long[] into, byte[] scales, boolean thousandsToo) {
     byte[] bytes = cells.bytes;
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
@@ -203,7 +204,7 @@ final class WordParsers {
   }
 
   /** {@code yyyy-MM-dd} */
-  static int dates(Cells cells, int from, long[] into) {
+  static int dates(FieldRanges cells, int from, long[] into) {
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
       long midnight = cells.end(row) - start == 10 ? date(cells.bytes, start) : NO_DATE;
@@ -216,7 +217,7 @@ final class WordParsers {
   }
 
   /** {@code yyyy-MM-dd HH:mm:ss}, perhaps with a fraction. */
-  static int datetimes(Cells cells, int from, long[] into) {
+  static int datetimes(FieldRanges cells, int from, long[] into) {
     byte[] bytes = cells.bytes;
     long month = 0;
     int day = 0;
@@ -244,7 +245,7 @@ final class WordParsers {
   }
 
   /** {@code HH:mm:ss}, perhaps with a fraction. */
-  static int times(Cells cells, int from, long[] into) {
+  static int times(FieldRanges cells, int from, long[] into) {
     for (int row = from; row < cells.count; row++) {
       int start = cells.markedStart(row);
       long time =

@@ -20,7 +20,7 @@ import dev.spar.core.job.Settings;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
 import dev.spar.core.source.RowTest;
-import dev.spar.core.source.Sieve;
+import dev.spar.core.source.ScanFilter;
 import dev.spar.core.source.Source;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Texts;
@@ -210,7 +210,9 @@ class ParquetSourceTest {
   private String expanded(ByteBuffer stored, int size) throws IOException {
     Codecs.requireKnown(CompressionCodec.LZ4, file);
     ByteBuffer page = stored.order(LITTLE_ENDIAN);
-    return UTF_8.decode(Codecs.expand(CompressionCodec.LZ4, page, size, new Scratch())).toString();
+    return UTF_8
+        .decode(Codecs.expand(CompressionCodec.LZ4, page, size, new PageBuffers()))
+        .toString();
   }
 
   @Test
@@ -260,7 +262,8 @@ class ParquetSourceTest {
     Seq kept =
         read(
             source()
-                .sifted(new Sieve(List.of(new Multiples(7, new AtomicInteger()), second), null)));
+                .withFilter(
+                    new ScanFilter(List.of(new Multiples(7, new AtomicInteger()), second), null)));
 
     assertThat(second.seen()).hasValue(5000);
     Seq expected = read(source()).gather(IntStream.range(0, 1000).map(i -> 35 * i).toArray());
@@ -276,10 +279,10 @@ class ParquetSourceTest {
         codes[i] = i / 70 % 2 == 1 ? codes[i - 1] : (int) random.nextLong(1L << width);
       }
       ByteOutput out = new ByteOutput(0);
-      Hybrid.encode(codes, 0, codes.length, width, out);
+      RleBitPacked.encode(codes, 0, codes.length, width, out);
       int[] places = IntStream.range(0, codes.length).filter(i -> random.nextBoolean()).toArray();
       assertThat(
-              Hybrid.decodeAt(
+              RleBitPacked.decodeAt(
                   ByteBuffer.wrap(out.toArray()), width, places, new int[places.length]))
           .isEqualTo(Arrays.stream(places).map(i -> codes[i]).toArray());
     }

@@ -5,10 +5,10 @@ import dev.spar.api.Result;
 import dev.spar.api.SparException;
 import dev.spar.api.Variables;
 import dev.spar.jdbc.Block;
+import dev.spar.jdbc.ConnectionTarget;
 import dev.spar.jdbc.Outcome;
 import dev.spar.jdbc.Placeholder;
 import dev.spar.jdbc.Request;
-import dev.spar.jdbc.Session;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One JDBC connection's side of the engine: its variables, and its statements that have rows left.
  */
-public final class EngineSession implements Session {
+public final class EngineSession implements ConnectionTarget {
   private static final int MOST_COMMANDS = 128;
   private static final int MOST_EARLY_CANCELS = 64;
   private static final String CANCELLED = "the statement was cancelled";
 
-  private record Open(Job job, int timeoutSeconds, Map<Integer, RowReader> readers) {}
+  private record Open(ServerJob job, int timeoutSeconds, Map<Integer, RowReader> readers) {}
 
   private final Caller caller;
   private final Jobs jobs;
@@ -48,7 +48,7 @@ public final class EngineSession implements Session {
         () -> {
           drop(statement);
           jobs.openStatement();
-          Open open = new Open(new Job(jobs), request.timeoutSeconds(), new HashMap<>(2));
+          Open open = new Open(new ServerJob(jobs), request.timeoutSeconds(), new HashMap<>(2));
           if (statements.putIfAbsent(statement, open) != null) {
             jobs.closeStatement();
             throw new Failure("BUSY", "the statement is already running");
@@ -74,7 +74,7 @@ public final class EngineSession implements Session {
   }
 
   /** Does some of a statement's work, and forgets the statement if that fails or leaves no rows. */
-  private <T> T advance(int statement, Open open, Job.Spell<T, RuntimeException> work) {
+  private <T> T advance(int statement, Open open, ServerJob.Spell<T, RuntimeException> work) {
     boolean keep = false;
     try {
       T done = open.job.perform(open.timeoutSeconds, work);
@@ -104,7 +104,7 @@ public final class EngineSession implements Session {
 
   private List<Outcome> start(Request request, Open open) {
     Command command = command(request.text());
-    Call call = Calls.of(command, request, caller.scripts(), variables, open.job);
+    Call call = ArgumentBinding.of(command, request, caller.scripts(), variables, open.job);
     Result result = open.job.run(call.collectResults());
     List<@Nullable Object> values = result.values();
     if (result.value() == null
@@ -182,7 +182,7 @@ public final class EngineSession implements Session {
 
   @Override
   public List<Placeholder> placeholders(String text) throws SQLException {
-    return guard(() -> Calls.placeholders(command(text), caller.scripts()));
+    return guard(() -> ArgumentBinding.placeholders(command(text), caller.scripts()));
   }
 
   @Override
@@ -190,7 +190,7 @@ public final class EngineSession implements Session {
       throws SQLException {
     return guard(
         () -> {
-          try (Job job = new Job(jobs)) {
+          try (ServerJob job = new ServerJob(jobs)) {
             return job.perform(0, () -> new Listings(caller, job).list(listing, pattern));
           }
         });

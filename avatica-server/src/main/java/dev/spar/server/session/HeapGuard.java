@@ -35,13 +35,13 @@ public final class HeapGuard {
 
   /** What a job has allocated, summed from one look to the next. */
   private final class Account {
-    final Job job;
+    final ServerJob job;
     private Map<Thread, Long> readings =
         Map.of(Thread.currentThread(), threads.getCurrentThreadAllocatedBytes());
     private long bytes;
     private double growth;
 
-    Account(Job job) {
+    Account(ServerJob job) {
       this.job = job;
     }
 
@@ -61,7 +61,7 @@ public final class HeapGuard {
 
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private final HeapLevel level = new HeapLevel();
-  private final Map<Job, Account> accounts = new ConcurrentHashMap<>();
+  private final Map<ServerJob, Account> accounts = new ConcurrentHashMap<>();
   private final AtomicLong looks = new AtomicLong();
 
   private final long jobBytes;
@@ -75,11 +75,11 @@ public final class HeapGuard {
   }
 
   /** Called on the job's own thread, as a spell of its work begins. */
-  void enter(Job job) {
+  void enter(ServerJob job) {
     accounts.put(job, new Account(job));
   }
 
-  void leave(Job job) {
+  void leave(ServerJob job) {
     accounts.remove(job);
   }
 
@@ -87,7 +87,7 @@ public final class HeapGuard {
    * Called on a job's thread. While room is short it waits for the next look now and then, so that
    * it cannot fill the heap between two, however late they come.
    */
-  void keepPace(Job job) {
+  void keepPace(ServerJob job) {
     long[] lastWait = ALLOCATED_AT_LAST_WAIT.get();
     long own = threads.getCurrentThreadAllocatedBytes();
     if (level.share(own - lastWait[0]) > UNWATCHED_SHARE) {
@@ -107,7 +107,7 @@ public final class HeapGuard {
     if (level.estimate() < SUSPECT_SHARE) {
       looks.incrementAndGet();
       return;
-    } else if (accounts.keySet().stream().anyMatch(Job::isCancelled)) {
+    } else if (accounts.keySet().stream().anyMatch(ServerJob::isCancelled)) {
       return; // The others wait for the room that it is about to free.
     }
     List<Account> suspects = suspects();

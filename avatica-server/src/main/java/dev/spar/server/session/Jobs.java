@@ -29,7 +29,7 @@ public final class Jobs {
   private final int mostOpen;
   private final AtomicInteger running = new AtomicInteger();
   private final AtomicInteger open = new AtomicInteger();
-  private final Set<Job> watched = ConcurrentHashMap.newKeySet();
+  private final Set<ServerJob> watched = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean watching = new AtomicBoolean();
   private volatile boolean closing;
   private volatile long lastLeft = System.nanoTime();
@@ -45,7 +45,7 @@ public final class Jobs {
     this.heap = heap;
   }
 
-  void enter(Job job, boolean isNew, boolean watch) {
+  void enter(ServerJob job, boolean isNew, boolean watch) {
     if (closing && isNew) {
       throw new Failure("SHUTTING_DOWN", "the server is shutting down");
     }
@@ -59,7 +59,7 @@ public final class Jobs {
     }
   }
 
-  void leave(Job job) {
+  void leave(ServerJob job) {
     if (heap != null) {
       heap.leave(job);
     }
@@ -140,7 +140,7 @@ public final class Jobs {
 
   /** False if the caller can see no such job. */
   public boolean cancel(String id, Caller viewer) {
-    for (Job job : watched) {
+    for (ServerJob job : watched) {
       JobStatus status = job.statusFor(viewer);
       if (status != null && status.id().equals(id)) {
         job.cancel("CANCELLED", "the job was cancelled by " + viewer.name());

@@ -8,9 +8,9 @@ import dev.spar.api.ScriptParameter;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
 import dev.spar.api.Tabulation;
+import dev.spar.jdbc.ConnectionTarget.Listing;
 import dev.spar.jdbc.Heading;
 import dev.spar.jdbc.NamePattern;
-import dev.spar.jdbc.Session.Listing;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,9 +29,9 @@ public final class Listings {
 
   private final Caller caller;
   private final Spar engine;
-  private final Job job;
+  private final ServerJob job;
 
-  public Listings(Caller caller, Job job) {
+  public Listings(Caller caller, ServerJob job) {
     this.caller = caller;
     engine = caller.engine();
     this.job = job;
@@ -110,7 +110,7 @@ public final class Listings {
               name,
               parameter.name(),
               i + 1,
-              Calls.placeholderFor(parameter).kind().name(),
+              ArgumentBinding.placeholderFor(parameter).kind().name(),
               parameter.required(),
               parameter.description(),
               usual == null

@@ -23,7 +23,7 @@ public final class Engines {
   private final Path file;
   private final Spar plain;
   private volatile Path home;
-  private volatile List<Source> sources;
+  private volatile List<NamedConnection> sources;
 
   /** The file keeps the data sources, in the form of a configuration file. */
   public Engines(Spar plain, Path file) {
@@ -42,7 +42,7 @@ public final class Engines {
     }
     sources =
         named.entrySet().stream()
-            .map(entry -> new Source(entry.getKey(), entry.getValue()))
+            .map(entry -> new NamedConnection(entry.getKey(), entry.getValue()))
             .toList();
   }
 
@@ -68,21 +68,21 @@ public final class Engines {
   /** An engine for running scripts. */
   public Spar open(Consumer<String> output, Consumer<String> notices) {
     Spar engine = plain.withListeners(output, notices).with(Map.of("spl.home", home.toString()));
-    for (Source source : sources) {
+    for (NamedConnection source : sources) {
       engine = engine.withDataSource(source.name(), source.attributes());
     }
     return engine;
   }
 
-  public List<Source> sources() {
+  public List<NamedConnection> sources() {
     return sources;
   }
 
   /** Passwords are not written down: they last until the console is closed. */
-  public void setSources(List<Source> changed) throws IOException {
+  public void setSources(List<NamedConnection> changed) throws IOException {
     sources = List.copyOf(changed);
     Properties entries = new Properties();
-    for (Source source : changed) {
+    for (NamedConnection source : changed) {
       source
           .attributes()
           .forEach((key, value) -> entries.setProperty(PREFIX + source.name() + "." + key, value));

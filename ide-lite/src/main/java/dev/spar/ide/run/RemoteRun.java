@@ -33,7 +33,7 @@ public final class RemoteRun {
 
   private static final Pattern FAILED_CELL = Pattern.compile("^cell ([A-Z]+[0-9]+):");
 
-  private final Source server;
+  private final NamedConnection server;
   private final Grid script;
   private volatile @Nullable Statement running;
   private volatile boolean cancelled;
@@ -43,7 +43,7 @@ public final class RemoteRun {
    */
   public record Outcome(List<List<Map<String, @Nullable Object>>> tables, boolean cut) {}
 
-  public RemoteRun(Source server, Grid script) {
+  public RemoteRun(NamedConnection server, Grid script) {
     this.server = server;
     this.script = script;
   }

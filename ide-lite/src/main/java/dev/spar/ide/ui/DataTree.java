@@ -5,7 +5,7 @@ import dev.spar.api.SparException;
 import dev.spar.ide.edit.Background;
 import dev.spar.ide.edit.Folders;
 import dev.spar.ide.run.Engines;
-import dev.spar.ide.run.Source;
+import dev.spar.ide.run.NamedConnection;
 import java.awt.BorderLayout;
 import java.awt.EventQueue;
 import java.nio.file.Path;
@@ -118,7 +118,10 @@ final class DataTree {
     List<Entry> top = new ArrayList<>();
     top.add(new Entry(title, Glyph.FOLDER, () -> files(home, ""), null));
     List<String> servers =
-        engines.sources().stream().filter(Source::isServer).map(Source::name).toList();
+        engines.sources().stream()
+            .filter(NamedConnection::isServer)
+            .map(NamedConnection::name)
+            .toList();
     for (String name : engine.dataSources()) {
       if (!servers.contains(name)) {
         top.add(new Entry(name, Glyph.DATABASE, () -> tables(engine, name), null));

@@ -2,7 +2,7 @@ package dev.spar.ide.ui;
 
 import com.formdev.flatlaf.FlatClientProperties;
 import dev.spar.ide.edit.Document;
-import dev.spar.ide.edit.Search;
+import dev.spar.ide.edit.TextSearch;
 import dev.spar.ide.run.ValueText;
 import dev.spar.parser.Address;
 import java.util.List;
@@ -64,8 +64,8 @@ final class FindBar {
     panel.setVisible(false);
   }
 
-  private Search search() {
-    return new Search(wanted.getText(), matchCase.isSelected());
+  private TextSearch search() {
+    return new TextSearch(wanted.getText(), matchCase.isSelected());
   }
 
   private List<Address> count() {

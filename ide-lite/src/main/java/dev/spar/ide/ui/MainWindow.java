@@ -68,7 +68,7 @@ public final class MainWindow {
   private final JLabel status;
   private final JButton place;
   private final JProgressBar progress;
-  private final Commands commands;
+  private final MenuCommands commands;
   private final Timer ticker = new Timer(TICK_MILLIS, event -> refresh());
   private final CompletableFuture<Reference> reference;
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -90,7 +90,7 @@ public final class MainWindow {
     progress = new JProgressBar();
     data = new DataTree(engines, this::open, formula -> tab().add(formula));
     sides = Widgets.split(JSplitPane.HORIZONTAL_SPLIT, data.panel, tabs, 0);
-    commands = new Commands(this, engines, preferences);
+    commands = new MenuCommands(this, engines, preferences);
     layOut();
   }
 

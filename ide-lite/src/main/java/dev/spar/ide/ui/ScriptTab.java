@@ -13,9 +13,9 @@ import dev.spar.ide.edit.Sheet.CellId;
 import dev.spar.ide.run.Debugger;
 import dev.spar.ide.run.Debugger.State;
 import dev.spar.ide.run.Engines;
+import dev.spar.ide.run.NamedConnection;
 import dev.spar.ide.run.PlanRun;
 import dev.spar.ide.run.RemoteRun;
-import dev.spar.ide.run.Source;
 import dev.spar.ide.run.ValueTable;
 import dev.spar.ide.run.ValueText;
 import dev.spar.parser.Address;
@@ -274,7 +274,7 @@ final class ScriptTab implements Debugger.Listener {
     return ValueText.duration(System.nanoTime() - startedAt);
   }
 
-  void runOn(Source server) {
+  void runOn(NamedConnection server) {
     formula.commit();
     Sheet sheet = document.sheet();
     RemoteRun run = new RemoteRun(server, sheet.grid());
@@ -299,7 +299,7 @@ final class ScriptTab implements Debugger.Listener {
         });
   }
 
-  private void showRemote(Source server, RemoteRun.Outcome results) {
+  private void showRemote(NamedConnection server, RemoteRun.Outcome results) {
     outcome = "Finished on " + server.name() + " in " + elapsed();
     if (results.cut()) {
       output.add(

@@ -7,7 +7,7 @@ import dev.spar.api.SparException;
 import dev.spar.ide.edit.Background;
 import dev.spar.ide.edit.SafeFiles;
 import dev.spar.ide.run.Engines;
-import dev.spar.ide.run.Source;
+import dev.spar.ide.run.NamedConnection;
 import java.awt.BorderLayout;
 import java.awt.Component;
 import java.awt.Dimension;
@@ -41,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 /** Names databases and Spar servers, and tests the connection to them. */
 final class SourcesDialog {
   private final Engines engines;
-  private final DefaultListModel<Source> sources = new DefaultListModel<>();
-  private final JList<Source> list = new JList<>(sources);
+  private final DefaultListModel<NamedConnection> sources = new DefaultListModel<>();
+  private final JList<NamedConnection> list = new JList<>(sources);
   private final Map<String, JTextField> fields = new LinkedHashMap<>();
   private final JPanel form = new JPanel(new GridBagLayout());
   private final JTextArea verdict = new JTextArea(3, 0);
@@ -59,7 +59,8 @@ final class SourcesDialog {
     engines
         .plain()
         .dataSources()
-        .forEach(name -> sources.addElement(new Source(name, Map.of("configured", "true"))));
+        .forEach(
+            name -> sources.addElement(new NamedConnection(name, Map.of("configured", "true"))));
     sources.addAll(engines.sources());
     field("name", "Name", new JTextField(), "For connect(\"name\")");
     field(
@@ -147,12 +148,12 @@ final class SourcesDialog {
     form.add(right, place);
   }
 
-  private static boolean isConfigured(Source source) {
+  private static boolean isConfigured(NamedConnection source) {
     return !source.get("configured").isEmpty();
   }
 
   private void add() {
-    sources.addElement(new Source("db" + (sources.size() + 1), Map.of()));
+    sources.addElement(new NamedConnection("db" + (sources.size() + 1), Map.of()));
     list.setSelectedIndex(sources.size() - 1);
   }
 
@@ -162,7 +163,7 @@ final class SourcesDialog {
   }
 
   private void load() {
-    Source source = list.getSelectedValue();
+    NamedConnection source = list.getSelectedValue();
     boolean editable = source != null && !isConfigured(source);
     loading = true;
     fields.forEach(
@@ -192,12 +193,12 @@ final class SourcesDialog {
                   attribute.equals("password") ? field.getText() : field.getText().strip()));
       sources.set(
           list.getSelectedIndex(),
-          new Source(Objects.requireNonNull(attributes.remove("name")), attributes));
+          new NamedConnection(Objects.requireNonNull(attributes.remove("name")), attributes));
     }
   }
 
   private void test() {
-    Source source = list.getSelectedValue();
+    NamedConnection source = list.getSelectedValue();
     int question = ++asked;
     String flaw = isConfigured(source) ? null : source.flaw();
     say(question, flaw == null ? "Connecting…" : flaw, flaw == null ? Theme.FAINT : Theme.ERROR);
@@ -226,7 +227,7 @@ final class SourcesDialog {
   }
 
   /** An entry with nothing filled in is dropped. */
-  private List<Source> edited() {
+  private List<NamedConnection> edited() {
     return Collections.list(sources.elements()).stream()
         .filter(source -> !isConfigured(source) && !source.attributes().isEmpty())
         .toList();
@@ -234,7 +235,7 @@ final class SourcesDialog {
 
   private @Nullable String flaw() {
     Set<String> names = new HashSet<>(engines.plain().dataSources());
-    for (Source source : edited()) {
+    for (NamedConnection source : edited()) {
       String flaw =
           names.add(source.name()) ? source.flaw() : "Two are named " + source.name() + ".";
       if (flaw != null) {

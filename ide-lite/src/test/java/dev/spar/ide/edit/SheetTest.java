@@ -93,7 +93,7 @@ class SheetTest {
   @Test
   void searchWrapsAndReplacesLiterally() {
     Sheet sheet = sheet("=a.b\tx\n=A.B\taxb");
-    Search search = new Search("a.b", false);
+    TextSearch search = new TextSearch("a.b", false);
     assertThat(search.next(sheet, at("A2"), true)).isEqualTo(at("A1"));
     assertThat(search.next(sheet, at("A1"), false)).isEqualTo(at("A2"));
     assertThat(text(search.replace(sheet, search.matches(sheet), "$1")))

@@ -20,7 +20,7 @@ class EnginesTest {
     Engines engines = new Engines(Spar.open(), file);
     engines.setSources(
         List.of(
-            new Source(
+            new NamedConnection(
                 "shop", Map.of("url", "jdbc:none:shop", "user", "me", "password", "sesame"))));
     assertThat(engines.open(text -> {}, text -> {}).dataSources()).containsExactly("shop");
     assertThat(Files.readString(file)).doesNotContain("sesame");

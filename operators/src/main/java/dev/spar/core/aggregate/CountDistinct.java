@@ -51,12 +51,12 @@ public record CountDistinct(MemberExpr value, boolean adjacent, boolean countsFa
 
   private final class Changes implements Accumulator {
     private final Counts counts = new Counts();
-    private @Nullable Object[] last = Room.NO_OBJECTS;
+    private @Nullable Object[] last = ArrayGrowth.NO_OBJECTS;
 
     @Override
     public void add(Column[] inputs, GroupedRows rows) {
       long[] tally = counts.forGroups(rows.groupCount());
-      last = Room.of(last, rows.groupCount());
+      last = ArrayGrowth.of(last, rows.groupCount());
       for (int i = 0; i < rows.size(); i++) {
         Object next = inputs[0].get(i);
         int group = rows.groups()[i];

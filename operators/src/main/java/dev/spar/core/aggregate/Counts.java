@@ -8,7 +8,7 @@ import dev.spar.core.value.Values;
 
 /** Counts true values or, given no input, members. */
 final class Counts implements Accumulator.Mergeable {
-  private long[] counts = Room.NO_LONGS;
+  private long[] counts = ArrayGrowth.NO_LONGS;
   private int size;
 
   @Override
@@ -36,7 +36,7 @@ final class Counts implements Accumulator.Mergeable {
   /** The counts, to be added to. */
   long[] forGroups(int groupCount) {
     size = groupCount;
-    counts = Room.of(counts, groupCount);
+    counts = ArrayGrowth.of(counts, groupCount);
     return counts;
   }
 

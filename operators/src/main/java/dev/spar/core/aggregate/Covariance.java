@@ -53,7 +53,7 @@ public record Covariance(Kind kind, MemberExpr y, MemberExpr x) implements Aggre
     private static final int XY = 5;
     private static final int WIDTH = 6;
 
-    private double[] states = Room.NO_DOUBLES;
+    private double[] states = ArrayGrowth.NO_DOUBLES;
     private int size;
 
     @Override
@@ -96,7 +96,7 @@ public record Covariance(Kind kind, MemberExpr y, MemberExpr x) implements Aggre
 
     private void grow(int groupCount) {
       size = groupCount;
-      states = Room.of(states, Math.multiplyExact(size, WIDTH));
+      states = ArrayGrowth.of(states, Math.multiplyExact(size, WIDTH));
     }
 
     @Override

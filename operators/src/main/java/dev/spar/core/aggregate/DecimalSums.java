@@ -14,11 +14,11 @@ final class DecimalSums {
   /** Added to a scale in {@link #places}, so that 0 can stand for no value. */
   private static final int BIAS = 1 - DecimalColumn.INT;
 
-  private long[] sums = Room.NO_LONGS;
-  private @Nullable Object[] carried = Room.NO_OBJECTS;
+  private long[] sums = ArrayGrowth.NO_LONGS;
+  private @Nullable Object[] carried = ArrayGrowth.NO_OBJECTS;
 
   /** The greatest scale of its own among each group's values. */
-  private byte[] places = Room.NO_BYTES;
+  private byte[] places = ArrayGrowth.NO_BYTES;
 
   /** Whether each group has had a value that shows all the places of the scale. */
   private boolean uniform = true;
@@ -28,8 +28,8 @@ final class DecimalSums {
 
   /** The groups from {@code known} on are new in this batch. */
   void add(DecimalColumn values, int[] groups, int known, int groupCount) {
-    sums = Room.of(sums, groupCount);
-    places = Room.of(places, groupCount);
+    sums = ArrayGrowth.of(sums, groupCount);
+    places = ArrayGrowth.of(places, groupCount);
     if (values.scale() > scale) {
       raiseScale(values.scale());
     }
@@ -90,7 +90,7 @@ final class DecimalSums {
   }
 
   private void carry(int group, @Nullable Object number) {
-    carried = Room.of(carried, size);
+    carried = ArrayGrowth.of(carried, size);
     carried[group] =
         number == null
             ? carried[group]

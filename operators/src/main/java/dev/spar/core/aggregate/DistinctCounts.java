@@ -28,7 +28,7 @@ final class DistinctCounts implements Spillable {
   private final Counts counts = new Counts();
 
   /** A word for each value with a bit for each group, or the other way round. */
-  private long[] seen = Room.NO_LONGS;
+  private long[] seen = ArrayGrowth.NO_LONGS;
 
   private boolean bitsAreGroups;
   private int groupsSoFar;
@@ -68,7 +68,7 @@ final class DistinctCounts implements Spillable {
       bitsAreGroups = groupCount <= Long.SIZE;
     }
     if (pairs == null && (bitsAreGroups ? groupCount : values.size()) <= Long.SIZE) {
-      long[] words = Room.of(seen, bitsAreGroups ? values.size() : groupCount);
+      long[] words = ArrayGrowth.of(seen, bitsAreGroups ? values.size() : groupCount);
       seen = words;
       int[] word = bitsAreGroups ? ids : groups;
       int[] bit = bitsAreGroups ? groups : ids;
@@ -126,7 +126,7 @@ final class DistinctCounts implements Spillable {
   private void countOverflow(int groupCount, long[] tally) {
     values = new KeyTable(parts);
     pairs = null;
-    seen = Room.NO_LONGS;
+    seen = ArrayGrowth.NO_LONGS;
     for (int partition = 0; overflow != null && partition < HashPartitions.COUNT; partition++) {
       try (DistinctCounts part =
           new DistinctCounts(parts, countsFalse, matchesCodes, depth + 1, run)) {
@@ -163,7 +163,7 @@ final class DistinctCounts implements Spillable {
         packed.addWord(Type.LONG, bitsAreGroups ? pack(bit, word) : pack(word, bit));
       }
     }
-    seen = Room.NO_LONGS;
+    seen = ArrayGrowth.NO_LONGS;
     KeyTable known = new KeyTable(1);
     known.add(packed.build());
     pairs = known;

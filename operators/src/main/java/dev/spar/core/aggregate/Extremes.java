@@ -28,10 +28,10 @@ final class Extremes implements Accumulator.Mergeable {
   private final long flip;
 
   private Type family = Type.NULL;
-  private long[] ranks = Room.NO_LONGS;
-  private byte[] tags = Room.NO_BYTES;
-  private @Nullable Object[] boxed = Room.NO_OBJECTS;
-  private byte[] hadNull = Room.NO_BYTES;
+  private long[] ranks = ArrayGrowth.NO_LONGS;
+  private byte[] tags = ArrayGrowth.NO_BYTES;
+  private @Nullable Object[] boxed = ArrayGrowth.NO_OBJECTS;
+  private byte[] hadNull = ArrayGrowth.NO_BYTES;
   private int size;
 
   /**
@@ -134,7 +134,7 @@ final class Extremes implements Accumulator.Mergeable {
     }
     size = groupCount;
     if (nullWins) {
-      hadNull = Room.of(hadNull, size);
+      hadNull = ArrayGrowth.of(hadNull, size);
       for (int i = 0; i < values.size(); i++) {
         hadNull[groups[i]] |= (byte) (values.isNull(i) ? 1 : 0);
       }
@@ -148,8 +148,8 @@ final class Extremes implements Accumulator.Mergeable {
   }
 
   private void addLogical(LogicalColumn values, int[] groups, int groupCount) {
-    ranks = Room.of(ranks, groupCount);
-    tags = Room.of(tags, groupCount);
+    ranks = ArrayGrowth.of(ranks, groupCount);
+    tags = ArrayGrowth.of(tags, groupCount);
     long[] words = values.physical().words();
     for (int i = 0; i < values.size(); i++) {
       int group = groups[i];
@@ -177,8 +177,8 @@ final class Extremes implements Accumulator.Mergeable {
   }
 
   private void addWords(WordColumn values, int[] groups, int groupCount) {
-    ranks = Room.of(ranks, groupCount);
-    tags = Room.of(tags, groupCount);
+    ranks = ArrayGrowth.of(ranks, groupCount);
+    tags = ArrayGrowth.of(tags, groupCount);
     Arrays.fill(ranks, size, groupCount, Long.MIN_VALUE);
     Type type = values.type();
     boolean isFloat = family == Type.FLOAT;
@@ -226,7 +226,7 @@ final class Extremes implements Accumulator.Mergeable {
   }
 
   private void addBoxed(Column values, int[] groups, int groupCount) {
-    boxed = Room.of(boxed, groupCount);
+    boxed = ArrayGrowth.of(boxed, groupCount);
     for (int i = 0; i < values.size(); i++) {
       if (beats(values, i, boxed[groups[i]], greatest)) {
         boxed[groups[i]] = values.get(i);

@@ -27,7 +27,7 @@ public record Mode(MemberExpr value) implements Aggregate {
   /** Holds each value once for each group that has it, so a pair's id is its row. */
   private static final class Frequencies extends Collected {
     private final KeyTable seen = new KeyTable(2);
-    private long[] counts = Room.NO_LONGS;
+    private long[] counts = ArrayGrowth.NO_LONGS;
 
     Frequencies(Execution run) {
       super(run);
@@ -37,7 +37,7 @@ public record Mode(MemberExpr value) implements Aggregate {
     int[] wanted(Column arriving, GroupedRows rows) {
       int before = seen.size();
       int[] ids = seen.add(pairs(arriving, rows), rows.size());
-      counts = Room.of(counts, seen.size());
+      counts = ArrayGrowth.of(counts, seen.size());
       for (int i = 0; i < ids.length; i++) {
         counts[ids[i]] += arriving.isNull(i) ? 0 : 1;
       }

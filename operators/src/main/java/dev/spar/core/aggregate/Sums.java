@@ -25,14 +25,14 @@ final class Sums implements Accumulator.Mergeable {
     KIND_OF_TYPE[Type.FLOAT.tag()] = FLOAT;
   }
 
-  private long[] integers = Room.NO_LONGS;
-  private double[] floats = Room.NO_DOUBLES;
-  private @Nullable Object[] decimals = Room.NO_OBJECTS;
+  private long[] integers = ArrayGrowth.NO_LONGS;
+  private double[] floats = ArrayGrowth.NO_DOUBLES;
+  private @Nullable Object[] decimals = ArrayGrowth.NO_OBJECTS;
 
   /**
    * The kinds of number that each group has had; empty while all have had just {@link #onlyKind}.
    */
-  private byte[] kinds = Room.NO_BYTES;
+  private byte[] kinds = ArrayGrowth.NO_BYTES;
 
   private @Nullable DecimalSums scaled;
   private byte onlyKind;
@@ -80,7 +80,7 @@ final class Sums implements Accumulator.Mergeable {
 
   private void trackKinds(int groupCount) {
     boolean tracking = kinds.length > 0;
-    kinds = Room.of(kinds, groupCount);
+    kinds = ArrayGrowth.of(kinds, groupCount);
     if (!tracking) {
       Arrays.fill(kinds, 0, size, onlyKind);
     }
@@ -88,7 +88,7 @@ final class Sums implements Accumulator.Mergeable {
   }
 
   private void addIntegers(long[] words, int[] groups, int count) {
-    long[] sums = Room.of(integers, size);
+    long[] sums = ArrayGrowth.of(integers, size);
     integers = sums;
     if (size == 1) {
       sums[0] = ofIntegers(sums[0], words, count);
@@ -100,7 +100,7 @@ final class Sums implements Accumulator.Mergeable {
   }
 
   private void addFloats(long[] words, int[] groups, int count) {
-    double[] sums = Room.of(floats, size);
+    double[] sums = ArrayGrowth.of(floats, size);
     floats = sums;
     if (size == 1) {
       sums[0] = ofFloats(sums[0], words, count);
@@ -128,8 +128,8 @@ final class Sums implements Accumulator.Mergeable {
   }
 
   private void addMixture(Column values, int[] groups) {
-    integers = Room.of(integers, size);
-    floats = Room.of(floats, size);
+    integers = ArrayGrowth.of(integers, size);
+    floats = ArrayGrowth.of(floats, size);
     if (values instanceof WordColumn words) {
       addWords(words, groups);
       return;
@@ -137,7 +137,7 @@ final class Sums implements Accumulator.Mergeable {
     for (int i = 0; i < values.size(); i++) {
       Number number = addend(values.get(i));
       if (number instanceof BigDecimal || (kinds[groups[i]] & DECIMAL) != 0) {
-        decimals = Room.of(decimals, size);
+        decimals = ArrayGrowth.of(decimals, size);
         decimals[groups[i]] = Arithmetic.add(decimals[groups[i]], number);
         kinds[groups[i]] |= DECIMAL;
       } else {

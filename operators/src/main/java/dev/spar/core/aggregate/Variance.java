@@ -37,9 +37,9 @@ public record Variance(MemberExpr value, boolean ofSample, boolean root) impleme
 
   /** Sums squared distances from a running mean, which stays exact where sums of squares do not. */
   private final class Moments implements Accumulator.Mergeable {
-    private double[] counts = Room.NO_DOUBLES;
-    private double[] means = Room.NO_DOUBLES;
-    private double[] squares = Room.NO_DOUBLES;
+    private double[] counts = ArrayGrowth.NO_DOUBLES;
+    private double[] means = ArrayGrowth.NO_DOUBLES;
+    private double[] squares = ArrayGrowth.NO_DOUBLES;
     private int size;
 
     @Override
@@ -80,9 +80,9 @@ public record Variance(MemberExpr value, boolean ofSample, boolean root) impleme
 
     private void grow(int groupCount) {
       size = groupCount;
-      counts = Room.of(counts, size);
-      means = Room.of(means, size);
-      squares = Room.of(squares, size);
+      counts = ArrayGrowth.of(counts, size);
+      means = ArrayGrowth.of(means, size);
+      squares = ArrayGrowth.of(squares, size);
     }
 
     @Override

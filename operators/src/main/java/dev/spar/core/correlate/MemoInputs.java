@@ -19,7 +19,7 @@ import dev.spar.core.expr.RecordOf;
 import dev.spar.core.expr.Running;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Variable;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.search.DataVersion;
@@ -152,7 +152,7 @@ final class MemoInputs {
 
   private static boolean isFunctionOf(Expr expr, Expr operand) {
     boolean givesScalar =
-        expr instanceof Call call
+        expr instanceof FunctionCall call
             ? call.loopOperands().isEmpty() && givesScalar(call.invocation())
             : expr instanceof Hideable hideable
                 ? hideable.call() == operand

@@ -16,8 +16,8 @@ import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Traits;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Chainable;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -114,7 +114,7 @@ public final class RepeatedCall implements Shortcut {
     Expr receiver =
         call.receiver() instanceof Hideable hideable ? hideable.call() : call.receiver();
     return receiver instanceof Operation
-        || receiver instanceof Call
+        || receiver instanceof FunctionCall
         || receiver instanceof SequenceOf;
   }
 

@@ -2,8 +2,8 @@ package dev.spar.core.correlate;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
-import dev.spar.core.aggregate.Best;
 import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.ExtremeMember;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Sum;
@@ -28,10 +28,10 @@ import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.IndexedSearch;
 import dev.spar.core.search.RangeSummary;
 import dev.spar.core.search.Search;
-import dev.spar.core.search.Stretch;
 import dev.spar.core.step.FirstMatch;
 import dev.spar.core.step.Segments;
 import dev.spar.core.step.Select;
@@ -209,7 +209,7 @@ final class SearchChain {
     MemberExpr condition = query.conditions.get(0);
     if (query.ending == Ending.FIRST && selects.isEmpty()) {
       // Its scan may stop early, and so must count its own cost.
-      return member(table, new Search(table, Stretch.of(table), condition).matches(false, 1));
+      return member(table, new Search(table, IndexRange.of(table), condition).matches(false, 1));
     }
     IndexedSearch search = IndexedSearch.of(condition.enter(table), query.conditions);
     if (search == null) {
@@ -218,7 +218,7 @@ final class SearchChain {
       search.charge(table.size());
       return Shortcut.NONE;
     }
-    Stretch found = search.found();
+    IndexRange found = search.found();
     int count = found.to() - found.from();
     if (search.isExact() && query.ending == Ending.COUNT) {
       return count;
@@ -231,7 +231,7 @@ final class SearchChain {
         return result != null && givesMember(query) ? table.get((Integer) result) : result;
       }
     }
-    Stretch run = query.ending == Ending.ALL ? search.asRun() : null;
+    IndexRange run = query.ending == Ending.ALL ? search.asRun() : null;
     if (run != null) {
       return table.slice(run.from(), run.to());
     }
@@ -275,7 +275,7 @@ final class SearchChain {
 
   private static boolean givesMember(Query query) {
     return query.ending != Ending.TOTAL
-        || Objects.requireNonNull(query.total).aggregate() instanceof Best;
+        || Objects.requireNonNull(query.total).aggregate() instanceof ExtremeMember;
   }
 
   /**
@@ -293,7 +293,7 @@ final class SearchChain {
       kind = aggregate instanceof Sum ? RangeSummary.Kind.SUM : RangeSummary.Kind.MEAN;
     } else if (aggregate instanceof Max || (aggregate instanceof Min min && !min.nullWins())) {
       kind = aggregate instanceof Max ? RangeSummary.Kind.GREATEST : RangeSummary.Kind.LEAST;
-    } else if (aggregate instanceof Best best
+    } else if (aggregate instanceof ExtremeMember best
         && !(best.all() || best.backwards() || best.nullWins())) {
       kind = best.greatest() ? RangeSummary.Kind.FIRST_GREATEST : RangeSummary.Kind.FIRST_LEAST;
     } else {

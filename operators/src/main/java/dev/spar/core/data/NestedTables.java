@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds the temporary stores that a {@link Settler} must leave where they are. A nested table keeps
- * its store, so a copy of any record that it can reach would be a second record.
+ * Finds the temporary stores that a {@link Materializer} must leave where they are. A nested table
+ * keeps its store, so a copy of any record that it can reach would be a second record.
  */
 final class NestedTables {
   private record Visit(Column column, boolean insideTable) {}
@@ -45,7 +45,7 @@ final class NestedTables {
     if (store != null) {
       enter(store, visit.insideTable);
     } else if (lists != null) {
-      if (Settler.holdsTemporaries(lists.items(), run) && isNew(lists, visit.insideTable)) {
+      if (Materializer.holdsTemporaries(lists.items(), run) && isNew(lists, visit.insideTable)) {
         offer(lists.items(), visit.insideTable || lists.holdsTables());
       }
     } else {
@@ -54,7 +54,7 @@ final class NestedTables {
         if (value instanceof Rec record) {
           enter(record.store(), visit.insideTable);
         } else if (value instanceof Seq inner
-            && Settler.holdsTemporaries(inner.column(), run)
+            && Materializer.holdsTemporaries(inner.column(), run)
             && isNew(inner, visit.insideTable)) {
           offer(inner.column(), visit.insideTable || inner.isTable());
         }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a temporary record one record when several holders each copy it, as {@code maxp} and {@code
  * minp} do in one {@code groups}. Rows get a number that their copies inherit, by which a {@link
- * Settler} knows them again. With one holder, which is usual, nothing is numbered.
+ * Materializer} knows them again. With one holder, which is usual, nothing is numbered.
  */
 public final class Origins {
   /** Of a row that has not been numbered. */
@@ -29,14 +29,14 @@ public final class Origins {
   /** Replaces columns that were kept apart by ones in which each row has one copy. */
   public static void reunite(Column[] columns, Object run) {
     if (haveSeveralHolders(columns, run)) {
-      Settler.copyTogether(columns, run);
+      Materializer.copyTogether(columns, run);
     }
   }
 
   private static boolean haveSeveralHolders(Column[] columns, Object run) {
     int holders = 0;
     for (Column column : columns) {
-      holders += Settler.holdsTemporaries(column, run) ? 1 : 0;
+      holders += Materializer.holdsTemporaries(column, run) ? 1 : 0;
     }
     return holders > 1;
   }
@@ -46,9 +46,9 @@ public final class Origins {
       mark(lists.items(), run);
     } else if (column.store() != null) {
       mark(column.store(), run);
-    } else if (Settler.holdsTemporaries(column, run)) {
+    } else if (Materializer.holdsTemporaries(column, run)) {
       for (int i = 0; i < column.size; i++) {
-        mark(Settler.storeOf(column.get(i)), run);
+        mark(Materializer.storeOf(column.get(i)), run);
       }
     }
   }

@@ -54,7 +54,7 @@ public final class Store implements Pool {
 
   /**
    * Marks the rows as temporaries of one run of a plan. No script can hold them yet, so that run's
-   * {@link Settler} may copy the rows that it keeps and let the rest go.
+   * {@link Materializer} may copy the rows that it keeps and let the rest go.
    */
   public Store ownedBy(@Nullable Object run) {
     owner = run;

@@ -3,8 +3,8 @@ package dev.spar.core.exec;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.LogicalColumn;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class Collector {
   }
 
   private Column held(Column members) {
-    Column kept = Settler.isWasteful(members, run) ? run.keep(members) : members;
+    Column kept = Materializer.isWasteful(members, run) ? run.keep(members) : members;
     Store store = kept.store();
     int fields = store != null && store.owner() == run ? store.shape().size() : 1;
     bytes += LEAST_BYTES_A_VALUE * fields * kept.size();
@@ -79,7 +79,7 @@ public final class Collector {
           ? null
           : home == null ? noMembers() : Seq.table(withoutRows(home).ownedBy(heir));
     }
-    Column members = Settler.settle(parts, run, heir);
+    Column members = Materializer.materialize(parts, run, heir);
     Store store = members.store();
     return Seq.table(allTables ? (store != null ? store : home) : null, members);
   }

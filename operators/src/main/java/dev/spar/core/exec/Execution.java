@@ -1,11 +1,11 @@
 package dev.spar.core.exec;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Materializer;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
-import dev.spar.core.data.Workforce;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.job.Job;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One run of a plan. It owns the temporary stores that its operators make, and their read-ahead.
  */
-public final class Execution implements Workforce {
+public final class Execution implements ParallelOwner {
   private final Job job;
   private @Nullable List<ReadAhead<?>> readers;
   private boolean sparing;
@@ -59,7 +59,7 @@ public final class Execution implements Workforce {
 
   /** Joins parts of this run's stream into one column, copying out the temporary rows they keep. */
   public Column join(List<Column> parts) {
-    return Settler.settle(parts, this, this);
+    return Materializer.materialize(parts, this, this);
   }
 
   /** The same members, without the rest of their batch: for an operator that holds on to them. */

@@ -1,7 +1,7 @@
 package dev.spar.core.exec;
 
 import dev.spar.core.error.SplException;
-import dev.spar.core.job.Errand;
+import dev.spar.core.job.ClaimableTask;
 import dev.spar.core.job.Settings;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayDeque;
@@ -18,7 +18,7 @@ final class ReadAhead<T> implements Pull<T> {
   private final Execution run;
   private final Operator input;
   private final @Nullable Function<Batch, @Nullable T> work;
-  private @Nullable ArrayDeque<Errand<T>> started;
+  private @Nullable ArrayDeque<ClaimableTask<T>> started;
   private int taken;
   private boolean exhausted;
   private boolean closed;
@@ -63,12 +63,12 @@ final class ReadAhead<T> implements Pull<T> {
         && (work == null || (batch.whole() && batch.to() == batch.members().size()));
   }
 
-  private @Nullable T takeStarted(ArrayDeque<Errand<T>> queue) {
+  private @Nullable T takeStarted(ArrayDeque<ClaimableTask<T>> queue) {
     startMore();
     run.job().expect(queue);
-    Errand<T> head = queue.remove();
+    ClaimableTask<T> head = queue.remove();
     head.tryRun();
-    for (Errand<T> later : queue) {
+    for (ClaimableTask<T> later : queue) {
       if (head.isDone()) {
         break;
       }
@@ -92,12 +92,12 @@ final class ReadAhead<T> implements Pull<T> {
         Task task = input.next();
         exhausted = task == null;
         if (task != null) {
-          start(new Errand<>(() -> perform(task)));
+          start(new ClaimableTask<>(() -> perform(task)));
         }
       } catch (SplException failure) { // It counts only if the reader gets that far.
         exhausted = true;
         start(
-            new Errand<>(
+            new ClaimableTask<>(
                 () -> {
                   throw failure;
                 }));
@@ -105,13 +105,13 @@ final class ReadAhead<T> implements Pull<T> {
     }
   }
 
-  private void start(Errand<T> errand) {
+  private void start(ClaimableTask<T> task) {
     if (started == null) {
       started = new ArrayDeque<>();
       run.register(this);
     }
-    started.add(errand);
-    run.job().offer(errand);
+    started.add(task);
+    run.job().offer(task);
   }
 
   @SuppressWarnings("unchecked") // T is Batch where there is no work.
@@ -122,8 +122,8 @@ final class ReadAhead<T> implements Pull<T> {
 
   void finishStarted() {
     if (started != null) {
-      started.forEach(Errand::tryRun);
-      started.forEach(Errand::finish);
+      started.forEach(ClaimableTask::tryRun);
+      started.forEach(ClaimableTask::finish);
     }
   }
 
@@ -135,7 +135,7 @@ final class ReadAhead<T> implements Pull<T> {
     closed = true;
     exhausted = true;
     if (started != null) {
-      started.forEach(Errand::abandon);
+      started.forEach(ClaimableTask::abandon);
       started = null;
       run.unregister(this);
     }

@@ -138,7 +138,7 @@ public final class Current extends Expr implements Assignable, LoopValue {
     if (loop == null || position) {
       throw SplException.badArgument("cannot assign to " + this);
     }
-    Members.write(loop, loop.index, field, value);
+    MemberAccess.write(loop, loop.index, field, value);
   }
 
   @Override

@@ -31,7 +31,7 @@ public final class Index extends Expr implements Assignable {
       return null;
     }
     try {
-      return Members.at(
+      return MemberAccess.at(
           members instanceof Tabular object ? object.asTable() : members, position.eval(context));
     } catch (SplException e) {
       throw located(e);
@@ -40,7 +40,7 @@ public final class Index extends Expr implements Assignable {
 
   @Override
   public void assign(Context context, @Nullable Object value) {
-    Members.assign(target.eval(context), position.eval(context), value);
+    MemberAccess.assign(target.eval(context), position.eval(context), value);
   }
 
   @Override

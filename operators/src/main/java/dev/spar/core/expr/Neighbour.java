@@ -54,7 +54,7 @@ public final class Neighbour extends Expr implements Assignable {
   /** The members of a loop from one index up to another, or one field of each. */
   public record Window(Seq members, int from, int to, @Nullable Field field) {
     public Seq values() {
-      return from >= to ? Seq.empty() : Members.window(members, from, to, field);
+      return from >= to ? Seq.empty() : MemberAccess.window(members, from, to, field);
     }
   }
 
@@ -108,7 +108,7 @@ public final class Neighbour extends Expr implements Assignable {
     Context loop = source.loop(context);
     long index = loop == null ? -1 : loop.index + offset(first, context);
     if (loop != null && index >= 0 && index < loop.members.size()) {
-      Members.write(loop, (int) index, source.field(), value);
+      MemberAccess.write(loop, (int) index, source.field(), value);
     }
   }
 

@@ -60,7 +60,7 @@ public final class Effects {
               && form.declaration().changesOnlyReceiver()
               && originOf(call.receiver()) == null);
     }
-    return expr instanceof Call call
+    return expr instanceof FunctionCall call
         ? onlyReads(call.invocation())
         : expr instanceof Hideable || expr instanceof Comma;
   }
@@ -86,6 +86,6 @@ public final class Effects {
           ? originOf(call.receiver())
           : expr;
     }
-    return expr instanceof Call call && loads(call.invocation()) ? null : expr;
+    return expr instanceof FunctionCall call && loads(call.invocation()) ? null : expr;
   }
 }

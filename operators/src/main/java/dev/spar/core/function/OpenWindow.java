@@ -179,7 +179,7 @@ public final class OpenWindow {
             || expr instanceof Logic
             || expr instanceof Choice
             || expr instanceof Coalesce
-            || expr instanceof Call
+            || expr instanceof FunctionCall
             || (expr instanceof Hideable call && call.isBuiltIn() && names.add(call));
     return plain
         && expr.loopOperands().isEmpty()

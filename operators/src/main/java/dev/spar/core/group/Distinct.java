@@ -75,7 +75,7 @@ public record Distinct(Grouping by) implements Segmented {
   private Column sortedOnce(List<Column> parts, Execution run) {
     Column[] all = {Columns.concat(parts)};
     Column sorted = all[0].gather(Ordering.ascending(by.sortable(all), all[0].size(), run.job()));
-    return Runs.ofEqual(new Column[] {PackedTexts.of(sorted, run.job())}, sorted.size(), by)
+    return RunStarts.ofEqual(new Column[] {PackedTexts.of(sorted, run.job())}, sorted.size(), by)
         .keys()[0];
   }
 

@@ -69,7 +69,7 @@ final class GroupRecords implements Operator {
     if (values == null || shape == null) {
       return null;
     }
-    Layout layout = step.layout();
+    GroupLayout layout = step.layout();
     return Batch.ofNullable(
         wasEmpty
             ? layout.empty(shape, run)

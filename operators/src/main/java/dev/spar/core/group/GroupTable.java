@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param streams as for {@link Group}
  */
-public record GroupTable(Grouping by, List<NamedExpr> values, Layout layout, boolean streams)
+public record GroupTable(Grouping by, List<NamedExpr> values, GroupLayout layout, boolean streams)
     implements Step {
   @Override
   public Operator open(Operator input, Execution run) {

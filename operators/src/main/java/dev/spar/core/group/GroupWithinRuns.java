@@ -51,7 +51,7 @@ public record GroupWithinRuns(
         };
     return values == null
         ? Passes.spread(groups, some -> yields.of(some.buckets(), some.members(), false), run)
-        : new GroupRecords(new GroupTable(allKeys(), values, Layout.USUAL, true), groups, run);
+        : new GroupRecords(new GroupTable(allKeys(), values, GroupLayout.USUAL, true), groups, run);
   }
 
   private Subsets within(Subsets runs, Execution run) {
@@ -66,13 +66,13 @@ public record GroupWithinRuns(
             runs.size(),
             run.job());
     Column[] numbered =
-        Layout.sideBySide(
+        GroupLayout.sideBySide(
             new Column[] {WordColumn.ofInts(owners, 0)}, Columns.gather(innerKeys, order));
-    int[] starts = Runs.ofEqual(numbered, order.length, allKeys()).starts();
+    int[] starts = RunStarts.ofEqual(numbered, order.length, allKeys()).starts();
     int[] ends = Arrays.copyOf(starts, starts.length + 1);
     ends[starts.length] = order.length;
     Buckets buckets = new Buckets(order, ends);
-    Column[] keys = Layout.sideBySide(Columns.gather(runs.keys(), owners), innerKeys);
+    Column[] keys = GroupLayout.sideBySide(Columns.gather(runs.keys(), owners), innerKeys);
     return new Subsets(members, buckets, Columns.gather(keys, buckets.firstRows()));
   }
 

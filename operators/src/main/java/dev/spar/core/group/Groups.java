@@ -23,7 +23,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code A.groups} and {@code cs.groups}: a record of aggregates for each group, in one pass. */
-public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) implements Segmented {
+public record Groups(Grouping by, List<NamedAggregate> values, GroupLayout layout)
+    implements Segmented {
 
   @Override
   public Operator open(Operator input, Execution run) {
@@ -115,7 +116,7 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
       Column[] results = Columns.gather(results(keys, parts, summary.size(), source), order);
       return table(numbers, results, order.length, source, run);
     }
-    Column[] ordered = inOrder(Layout.sideBySide(keys, parts), order, run);
+    Column[] ordered = inOrder(GroupLayout.sideBySide(keys, parts), order, run);
     keys = Arrays.copyOf(ordered, keys.length);
     Column[] results =
         results(
@@ -148,8 +149,9 @@ public record Groups(Grouping by, List<NamedAggregate> values, Layout layout) im
       } else {
         Column[] own = Arrays.copyOfRange(parts, next, next + value.names().size());
         next += own.length;
-        Shape shape = Layout.USUAL.shape(by, source, value.names());
-        results[i] = value.result().values(Seq.table(shape, Layout.sideBySide(keys, own), size));
+        Shape shape = GroupLayout.USUAL.shape(by, source, value.names());
+        results[i] =
+            value.result().values(Seq.table(shape, GroupLayout.sideBySide(keys, own), size));
       }
     }
     return results;

@@ -65,7 +65,7 @@ record GroupsWithin(int @Nullable [] order, int[] starts, Column[] keys) {
     }
     Column[] withOwner = Arrays.copyOf(keys, keys.length + 1);
     withOwner[keys.length] = WordColumn.ofInts(groups.owners(), 0);
-    return new GroupsWithin(order, Runs.ofEqual(withOwner, size, by).starts(), keys);
+    return new GroupsWithin(order, RunStarts.ofEqual(withOwner, size, by).starts(), keys);
   }
 
   /**

@@ -40,7 +40,7 @@ public record Pivot(List<NamedExpr> keys, MemberExpr label, NamedAggregate cell,
     List<NamedExpr> all = new ArrayList<>(keys);
     all.add(new NamedExpr(label, null));
     return new Groups(
-        new Grouping(all, Grouping.Kind.FIRST_SEEN, false), List.of(cell), Layout.USUAL);
+        new Grouping(all, Grouping.Kind.FIRST_SEEN, false), List.of(cell), GroupLayout.USUAL);
   }
 
   @Override
@@ -90,7 +90,7 @@ public record Pivot(List<NamedExpr> keys, MemberExpr label, NamedAggregate cell,
       names.add(nameOf(wanted.get(i), names.size()));
       requireOneValue(values[i], rows.keys(), names.get(names.size() - 1));
     }
-    return run.table(Shape.of(names), Layout.sideBySide(rows.keys(), values), rows.size());
+    return run.table(Shape.of(names), GroupLayout.sideBySide(rows.keys(), values), rows.size());
   }
 
   private static void requireOneValue(Column cells, Column[] keys, String field) {

@@ -31,7 +31,7 @@ public final class Reshaping {
       labelOf[i] = i % values.length;
     }
     Column[] added = {labels.gather(labelOf), interleaved(List.of(values), rows)};
-    return Layout.sideBySide(Columns.gather(keys, rowOf), added);
+    return GroupLayout.sideBySide(Columns.gather(keys, rowOf), added);
   }
 
   /**
@@ -79,7 +79,8 @@ public final class Reshaping {
       }
     }
     int[] sources = Arrays.stream(kept.toArray()).map(row -> row / runs).toArray();
-    return Layout.sideBySide(Columns.gather(keys, sources), Columns.gather(fields, kept.toArray()));
+    return GroupLayout.sideBySide(
+        Columns.gather(keys, sources), Columns.gather(fields, kept.toArray()));
   }
 
   /**
@@ -133,7 +134,7 @@ public final class Reshaping {
     int[][] offsets = new int[values.length][];
     int[] outer = {0};
     for (int level = 0; level < fields.length; level++) {
-      Runs runs = Runs.ofEqual(Arrays.copyOf(values, level + 1), members.size(), by);
+      RunStarts runs = RunStarts.ofEqual(Arrays.copyOf(values, level + 1), members.size(), by);
       offsets[level] = placesAmong(outer, runs.starts());
       outer = runs.starts();
       fields[level] = runs.keys()[level];

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Summarises runs of neighbours as they pass, holding only the state of the last. */
 final class RunAggregator implements Pull<Summary> {
-  record Morsel(Evaluated values, @Nullable Runs runs) {}
+  record Morsel(Evaluated values, @Nullable RunStarts runs) {}
 
   private final Grouping by;
   private final List<Aggregate> aggregates;
   private final Execution run;
   private final Pull<Morsel> morsels;
   private GroupStates open;
-  private @Nullable Runs previous;
+  private @Nullable RunStarts previous;
   private @Nullable Shape source;
   private boolean sawBatch;
 
@@ -47,7 +47,7 @@ final class RunAggregator implements Pull<Summary> {
   private static Morsel morsel(
       Batch batch, Grouping by, List<Aggregate> aggregates, Execution run) {
     if (by.kind() == Grouping.Kind.MARKED) {
-      Runs runs = batch.size() == 0 ? null : Runs.in(batch, by, true);
+      RunStarts runs = batch.size() == 0 ? null : RunStarts.in(batch, by, true);
       return new Morsel(Evaluated.of(batch, List.of(), aggregates, run), runs);
     }
     return morsel(Evaluated.of(batch, by.keys(), aggregates, run), by);
@@ -55,7 +55,7 @@ final class RunAggregator implements Pull<Summary> {
 
   static Morsel morsel(Evaluated values, Grouping by) {
     int size = values.batch().size();
-    return new Morsel(values, size == 0 ? null : Runs.ofEqual(values.keys(), size, by));
+    return new Morsel(values, size == 0 ? null : RunStarts.ofEqual(values.keys(), size, by));
   }
 
   /** Some more complete groups, at least one. */
@@ -72,7 +72,7 @@ final class RunAggregator implements Pull<Summary> {
     return finishOpen();
   }
 
-  private @Nullable Summary add(Evaluated values, Runs runs) {
+  private @Nullable Summary add(Evaluated values, RunStarts runs) {
     int continued = runs.continues(previous, by) ? 1 : 0;
     previous = runs;
     int last = runs.starts().length - 1;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs of a stream as they pass. Only a run that spans batches is copied. */
 final class RunReader implements Pull<Subsets> {
-  private record Morsel(Batch batch, Runs runs) {}
+  private record Morsel(Batch batch, RunStarts runs) {}
 
   private final Grouping by;
   private final Execution run;
@@ -25,7 +25,7 @@ final class RunReader implements Pull<Subsets> {
   private final Deque<Subsets> ready = new ArrayDeque<>();
   private @Nullable Collector open;
   private Column[] openKeys = {};
-  private @Nullable Runs previous;
+  private @Nullable RunStarts previous;
 
   RunReader(Operator input, Grouping by, boolean wantsKeys, Execution run) {
     this.by = by;
@@ -35,7 +35,8 @@ final class RunReader implements Pull<Subsets> {
             input,
             run,
             by.traitsWith(List.of()),
-            batch -> batch.size() == 0 ? null : new Morsel(batch, Runs.in(batch, by, wantsKeys)));
+            batch ->
+                batch.size() == 0 ? null : new Morsel(batch, RunStarts.in(batch, by, wantsKeys)));
   }
 
   @Override
@@ -51,7 +52,7 @@ final class RunReader implements Pull<Subsets> {
     return ready.poll();
   }
 
-  private void add(Batch batch, Runs runs) {
+  private void add(Batch batch, RunStarts runs) {
     int[] starts = runs.starts();
     int last = starts.length - 1;
     int first = 0;

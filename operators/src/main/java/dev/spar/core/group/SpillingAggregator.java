@@ -5,9 +5,9 @@ import dev.spar.core.aggregate.Min;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Origins;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
@@ -26,7 +26,7 @@ import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.ExternalSort;
-import dev.spar.core.sort.Keyed;
+import dev.spar.core.sort.KeyedRange;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.spill.SpillFile;
 import java.util.ArrayDeque;
@@ -130,7 +130,7 @@ final class SpillingAggregator implements Operator {
   }
 
   private void readInput() {
-    Deque<Keyed> tried = new ArrayDeque<>();
+    Deque<KeyedRange> tried = new ArrayDeque<>();
     long triedBytes = 0;
     boolean full = false;
     try (Pull<HashAggregator.Morsel> morsels = table.morsels(input)) {
@@ -163,7 +163,7 @@ final class SpillingAggregator implements Operator {
     return by.kind() == Grouping.Kind.SORTED;
   }
 
-  private void putAside(Keyed rows) {
+  private void putAside(KeyedRange rows) {
     if (rows.size() > 0) {
       if (overflow == null) {
         KeyKinds codes = !by.matchesCodes() ? null : isSorted() ? table.kinds() : new KeyKinds();
@@ -195,22 +195,24 @@ final class SpillingAggregator implements Operator {
    * Unsorted groups also need the rows' numbers. Their keys need not be comparable, so a hash
    * leads.
    */
-  private Keyed packed(Evaluated rows) {
+  private KeyedRange packed(Evaluated rows) {
     if (isSorted()) {
-      return Keyed.ofFields(columnsOf(rows), rows.keys(), run);
+      return KeyedRange.ofFields(columnsOf(rows), rows.keys(), run);
     }
     int size = rows.batch().size();
     Arrays.stream(rows.keys())
-        .forEach(key -> Settler.handOver(key, run, null)); // A copy would hash differently.
+        .forEach(key -> Materializer.handOver(key, run, null)); // A copy would hash differently.
     Column[] hashes = {new WordColumn(Type.LONG, KeyHashes.of(rows.keys(), size, 0))};
     Column[] numbers = {Seq.counting(overflowRows, size, 1).column()};
     overflowRows += size;
-    return Keyed.ofFields(
-        Layout.sideBySide(columnsOf(rows), numbers), Layout.sideBySide(hashes, rows.keys()), run);
+    return KeyedRange.ofFields(
+        GroupLayout.sideBySide(columnsOf(rows), numbers),
+        GroupLayout.sideBySide(hashes, rows.keys()),
+        run);
   }
 
   private RunAggregator.Morsel unpacked(Batch batch) {
-    Column[] columns = Keyed.fieldsOf(batch.column());
+    Column[] columns = KeyedRange.fieldsOf(batch.column());
     int members = columns.length - (isSorted() ? 1 : 2);
     Column[][] inputs = new Column[aggregates.size() + (isSorted() ? 0 : 1)][];
     int next = by.fields().size();
@@ -234,15 +236,15 @@ final class SpillingAggregator implements Operator {
     Seq all = table.sawBatch() ? groups.table(table, run) : null;
     table.close();
     if (all != null && all.size() > run.batchRows()) {
-      Settler.pinReferences(all.column(), run); // Or each batch that is kept would copy them.
+      Materializer.pinReferences(all.column(), run); // Or each batch that is kept would copy them.
     }
     return Operators.scan(all, run.batchRows());
   }
 
   private Operator afterSpilling(ExternalSort rows) {
     Summary held = table.finish();
-    Arrays.stream(Layout.sideBySide(held.keys(), held.values()))
-        .forEach(column -> Settler.pinShared(column, run));
+    Arrays.stream(GroupLayout.sideBySide(held.keys(), held.values()))
+        .forEach(column -> Materializer.pinShared(column, run));
     table.close();
     List<Aggregate> all = new ArrayList<>(aggregates);
     if (!isSorted()) {
@@ -262,15 +264,15 @@ final class SpillingAggregator implements Operator {
     overflow = sort;
     try (runs) {
       for (Summary some = runs.next(); some != null; some = runs.next()) {
-        Column[] fields = Layout.sideBySide(some.keys(), some.values());
-        sort.add(Keyed.ofFields(fields, new Column[] {fields[fields.length - 1]}, run));
+        Column[] fields = GroupLayout.sideBySide(some.keys(), some.values());
+        sort.add(KeyedRange.ofFields(fields, new Column[] {fields[fields.length - 1]}, run));
       }
     }
     int keyCount = by.fields().size();
     return run.read(
         sort,
         batch -> {
-          Column[] fields = Keyed.fieldsOf(batch.column());
+          Column[] fields = KeyedRange.fieldsOf(batch.column());
           return new Summary(
               Arrays.copyOf(fields, keyCount),
               Arrays.copyOfRange(fields, keyCount, fields.length - 1),

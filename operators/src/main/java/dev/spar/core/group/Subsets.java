@@ -109,12 +109,12 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
     int keyCount = wantsKeys || by.dropsNull() ? by.fields().size() : 0;
     GroupStates found = new GroupStates(keyCount, List.of(), run);
     Ints offsets = new Ints();
-    @Nullable Runs[] previous = {null};
+    @Nullable RunStarts[] previous = {null};
     Passes.inOrder(
         members,
         by.traitsWith(List.of()),
         run,
-        batch -> Runs.in(batch, by, wantsKeys),
+        batch -> RunStarts.in(batch, by, wantsKeys),
         (batch, runs) -> {
           int[] starts = runs.starts();
           int continued = runs.continues(previous[0], by) ? 1 : 0;

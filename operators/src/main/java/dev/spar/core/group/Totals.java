@@ -14,7 +14,7 @@ import java.util.Objects;
 /** {@code cs.total}: the value of one expression over aggregates, or the sequence of several. */
 public record Totals(List<NamedAggregate> values) implements Step {
   private Groups asOneGroup() {
-    return new Groups(Grouping.NONE, values, Layout.USUAL);
+    return new Groups(Grouping.NONE, values, GroupLayout.USUAL);
   }
 
   @Override

@@ -48,7 +48,7 @@ public final class Job implements AutoCloseable {
   private final SharedVariables variables = new SharedVariables();
   private final Set<AutoCloseable> resources = new LinkedHashSet<>();
   private final List<Thread> helpers = new ArrayList<>(0);
-  private @Nullable Crew crew;
+  private @Nullable WorkerPool workers;
   private @Nullable ZoneId zone;
   private @Nullable Runnable pacer;
   private int checks;
@@ -283,20 +283,20 @@ public final class Job implements AutoCloseable {
     }
   }
 
-  /** Lets another of the job's threads run the errand, if one gets to it first. */
-  public void offer(Errand<?> errand) {
+  /** Lets another of the job's threads run the task, if one gets to it first. */
+  public void offer(ClaimableTask<?> task) {
     if (settings.threads() > 1 && !TestMode.ON) {
-      crew().offer(errand);
+      workers().offer(task);
     }
   }
 
   /**
-   * Says that the caller is about to wait for errands that it has offered. In the test mode, this
-   * is when they start, out of order.
+   * Says that the caller is about to wait for tasks that it has offered. In the test mode, this is
+   * when they start, out of order.
    */
-  public void expect(Collection<? extends Errand<?>> errands) {
+  public void expect(Collection<? extends ClaimableTask<?>> tasks) {
     if (TestMode.ON && settings.threads() > 1) {
-      crew().shuffle(errands);
+      workers().shuffle(tasks);
     }
   }
 
@@ -305,12 +305,12 @@ public final class Job implements AutoCloseable {
    * later parts that have not begun by then are left out.
    */
   public void inParallel(int count, IntConsumer work) {
-    List<Errand<Object>> errands = new ArrayList<>(count);
+    List<ClaimableTask<Object>> tasks = new ArrayList<>(count);
     AtomicInteger failed = new AtomicInteger(count);
     for (int i = 0; i < count; i++) {
       int part = i;
-      errands.add(
-          new Errand<>(
+      tasks.add(
+          new ClaimableTask<>(
               () -> {
                 checkCancelled();
                 try {
@@ -325,19 +325,19 @@ public final class Job implements AutoCloseable {
               }));
     }
     for (int i = 1; i < count; i++) {
-      offer(errands.get(i));
+      offer(tasks.get(i));
     }
-    expect(errands);
-    errands.forEach(Errand::tryRun);
-    errands.forEach(Errand::finish);
-    errands.forEach(Errand::result);
+    expect(tasks);
+    tasks.forEach(ClaimableTask::tryRun);
+    tasks.forEach(ClaimableTask::finish);
+    tasks.forEach(ClaimableTask::result);
   }
 
-  private synchronized Crew crew() {
-    Crew known = crew;
+  private synchronized WorkerPool workers() {
+    WorkerPool known = workers;
     if (known == null) {
-      known = new Crew(this, settings.threads() - 1);
-      crew = known;
+      known = new WorkerPool(this, settings.threads() - 1);
+      workers = known;
     }
     return known;
   }

@@ -4,8 +4,8 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -48,7 +48,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
   @Override
   public Operator open(List<Operator> inputs, Execution run) {
     MemberExpr condition = operands.get(0).condition;
-    Operator first = Rows.orEmpty(inputs.get(0));
+    Operator first = RowNumbers.orEmpty(inputs.get(0));
     Operator rows =
         Operators.map(
             condition == null ? first : new Select(condition).open(first, run),
@@ -126,7 +126,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
       if (rows == null) {
         return null;
       }
-      Seq held = members != null ? members : Rows.held(operand, run);
+      Seq held = members != null ? members : RowNumbers.held(operand, run);
       members = held;
       if (passing == null && rows.size() > 0 && !dependsOnRow()) {
         passing =
@@ -160,7 +160,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
     /** A member that several batches refer to must not be copied for each. */
     private void handOverIfShared(Batch rows) {
       if (rest != null || shape.size() < operands.size()) {
-        Settler.handOver(Columns.field(rows.column(), 0), run, null);
+        Materializer.handOver(Columns.field(rows.column(), 0), run, null);
       }
     }
 
@@ -273,7 +273,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
         search.charge(held.size());
       }
       Context loop = test.enterFrom(outer, Batch.whole(held));
-      return Rows.whereTrue(test.values(loop, 0, held.size()));
+      return RowNumbers.whereTrue(test.values(loop, 0, held.size()));
     }
 
     @Override

@@ -28,11 +28,11 @@ public sealed interface Dimension permits TableDimension, FileDimension {
   record Matches(Seq members, int[] rows) {
     /** The matching members, and nulls. */
     Column column() {
-      return Rows.members(members.column(), rows);
+      return RowNumbers.members(members.column(), rows);
     }
 
     Matches at(int[] places) {
-      return new Matches(members, Rows.at(rows, places));
+      return new Matches(members, RowNumbers.at(rows, places));
     }
   }
 }

@@ -133,10 +133,10 @@ public final class DynamicFilterSource implements Step {
     }
 
     private Part partOf(Batch batch) {
-      Batch kept = Rows.compacted(batch, run);
+      Batch kept = RowNumbers.compacted(batch, run);
       return new Part(
           kept,
-          Rows.bytesOf(kept) + (long) Long.BYTES * keys.size() * kept.size(),
+          RowNumbers.bytesOf(kept) + (long) Long.BYTES * keys.size() * kept.size(),
           Loops.values(kept, keys));
     }
 

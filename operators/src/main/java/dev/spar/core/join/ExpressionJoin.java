@@ -87,8 +87,9 @@ public record ExpressionJoin(List<Section> sections, boolean dropsMisses) implem
       Column found =
           section.finder.values(loop(section.finder, rows, batch.members()), 0, rows.size());
       if (dropsMisses) {
-        int[] kept = Rows.whereTrue(found);
-        copies = new Store(shape, Rows.gather(Columns.fields(rows, shape), kept), kept.length);
+        int[] kept = RowNumbers.whereTrue(found);
+        copies =
+            new Store(shape, RowNumbers.gather(Columns.fields(rows, shape), kept), kept.length);
         rows = CodedColumn.allOf(copies.ownedBy(owner));
         found = found.gather(kept);
       }

@@ -2,8 +2,8 @@ package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
@@ -117,7 +117,8 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
   }
 
   private static Part joined(List<Part> parts, int keyCount, Execution scan) {
-    Column members = Settler.settle(parts.stream().map(Part::members).toList(), scan, null);
+    Column members =
+        Materializer.materialize(parts.stream().map(Part::members).toList(), scan, null);
     Column[] keys = new Column[keyCount];
     Arrays.setAll(keys, i -> Columns.concat(parts.stream().map(part -> part.keys[i]).toList()));
     return new Part(members, keys);
@@ -160,7 +161,7 @@ public record FileDimension(Source source, List<MemberExpr> keys, Traits uses, C
       return null;
     }
     Column[] columns = keysOf(batch, keyCount);
-    int[] rows = Rows.where(wanted.find(columns, batch.size()), true);
+    int[] rows = RowNumbers.where(wanted.find(columns, batch.size()), true);
     if (rows.length == 0) {
       return null;
     }

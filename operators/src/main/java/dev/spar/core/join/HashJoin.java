@@ -50,16 +50,16 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
   private Operator start(List<Operator> inputs, Execution run) {
     List<Side> sides = new ArrayList<>();
     for (int i = 1; i < inputs.size(); i++) {
-      Seq members = Rows.held(inputs.get(i), run);
+      Seq members = RowNumbers.held(inputs.get(i), run);
       KeyIndex index = KeyIndex.of(members, keys.get(i));
       sides.add(new Side(members, index, kind == Kind.FULL ? new boolean[index.size()] : null));
     }
-    Operator first = Rows.orEmpty(inputs.get(0));
+    Operator first = RowNumbers.orEmpty(inputs.get(0));
     Traits traits = Loops.traitsOf(keys.get(0));
     Function<Batch, @Nullable Batch> probe =
         batch -> probe(0, batch.column(), Loops.values(batch, keys.get(0)), sides, run);
     return kind == Kind.FULL
-        ? Rows.followedBy(Loops.each(first, run, traits, probe), () -> unmet(sides, run))
+        ? RowNumbers.followedBy(Loops.each(first, run, traits, probe), () -> unmet(sides, run))
         : Loops.map(first, run, traits, probe);
   }
 
@@ -83,7 +83,7 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
             probe(
                 operand,
                 side.members.column().gather(rows),
-                Rows.gather(values, rows),
+                RowNumbers.gather(values, rows),
                 sides,
                 run));
       }
@@ -100,12 +100,12 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
     for (int later = operand + 1; later < rows.length; later++) {
       Side side = sides.get(later - 1);
       int[] ids = side.index.find(values, count);
-      ids = places == null ? ids : Rows.at(ids, places);
-      Rows.mark(side.met, ids);
+      ids = places == null ? ids : RowNumbers.at(ids, places);
+      RowNumbers.mark(side.met, ids);
       int[] repeats;
       if (side.index.isUnique() || kind.filters()) {
         repeats = keep().among(ids);
-        rows[later] = repeats == null ? ids : Rows.at(ids, repeats);
+        rows[later] = repeats == null ? ids : RowNumbers.at(ids, repeats);
       } else {
         Pairs pairs =
             side.index.pairs(
@@ -114,9 +114,9 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
         rows[later] = pairs.rows();
       }
       if (repeats != null) {
-        places = places == null ? repeats : Rows.at(places, repeats);
+        places = places == null ? repeats : RowNumbers.at(places, repeats);
         for (int earlier = operand + 1; earlier < later; earlier++) {
-          rows[earlier] = Rows.at(rows[earlier], repeats);
+          rows[earlier] = RowNumbers.at(rows[earlier], repeats);
         }
       }
     }
@@ -129,7 +129,7 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
       columns[i] =
           i < operand
               ? Column.nulls(own.size())
-              : i == operand ? own : Rows.members(sides.get(i - 1).members.column(), rows[i]);
+              : i == operand ? own : RowNumbers.members(sides.get(i - 1).members.column(), rows[i]);
     }
     return Batch.of(run.table(Shape.of(names), columns, own.size()));
   }

@@ -91,7 +91,7 @@ final class JoinTable {
   Batch records(Column streamed, int[] rows) {
     Shape fields = join.streamed().fields();
     Column[] columns = Arrays.copyOf(Columns.fields(streamed, fields), shape.size());
-    Column[] others = Columns.fields(Rows.members(members, rows), join.indexed().fields());
+    Column[] others = Columns.fields(RowNumbers.members(members, rows), join.indexed().fields());
     System.arraycopy(others, 0, columns, fields.size(), others.length);
     return Batch.of(run.table(shape, columns, rows.length));
   }
@@ -195,7 +195,7 @@ final class JoinTable {
       if (condition != null && pairs.rows().length > 0) {
         pairs = pairs.at(condition.matches(recordsOf(pairs)));
       }
-      Rows.mark(met, pairs.rows());
+      RowNumbers.mark(met, pairs.rows());
       return pairs;
     }
 
@@ -205,12 +205,12 @@ final class JoinTable {
      */
     int[] anyMatch() {
       if (join.condition() == null && ordered == null) {
-        Rows.mark(met, ids);
+        RowNumbers.mark(met, ids);
         return index.isUnique()
             ? ids
             : Arrays.stream(ids).map(id -> id < 0 ? -1 : index.row(id, 0)).toArray();
       }
-      int[] found = Rows.unmatched(ids.length);
+      int[] found = RowNumbers.unmatched(ids.length);
       int[] open = ids.clone();
       // Most rows that have a match have one among their first few candidates.
       for (int most : new int[] {Thresholds.FIRST_CANDIDATES, ALL}) {
@@ -242,8 +242,8 @@ final class JoinTable {
       return records(
           kept,
           kind.filters()
-              ? Rows.unmatched(kept.size())
-              : places == null ? rows : Rows.at(rows, places));
+              ? RowNumbers.unmatched(kept.size())
+              : places == null ? rows : RowNumbers.at(rows, places));
     }
 
     /** A piece's result, in any other join. */

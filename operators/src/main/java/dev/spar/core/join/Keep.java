@@ -26,10 +26,10 @@ public enum Keep {
 
   /** The places to keep among some matches, or null for all of them. */
   int @Nullable [] among(int[] matches) {
-    if (this == ALL || (this == MATCHED && Rows.allMatched(matches))) {
+    if (this == ALL || (this == MATCHED && RowNumbers.allMatched(matches))) {
       return null;
     }
-    int[] places = Rows.where(matches, this == MATCHED);
+    int[] places = RowNumbers.where(matches, this == MATCHED);
     return places.length == matches.length ? null : places;
   }
 

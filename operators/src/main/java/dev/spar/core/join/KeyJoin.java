@@ -70,7 +70,7 @@ public record KeyJoin(
               source.compareAndSet(null, batch.members().shape());
               return join(batch, loaded, run);
             });
-    return Rows.followedBy(joined, () -> unmet(source.get(), loaded, run));
+    return RowNumbers.followedBy(joined, () -> unmet(source.get(), loaded, run));
   }
 
   private Loaded load(Side side) {
@@ -111,14 +111,14 @@ public record KeyJoin(
     for (int i = 0; i < sides.size(); i++) {
       Loaded side = loaded.get(i);
       int count = key[0].size();
-      int[] rows = i < firstSide ? Rows.unmatched(count) : side.index.find(key, count);
+      int[] rows = i < firstSide ? RowNumbers.unmatched(count) : side.index.find(key, count);
       int[] kept = full ? null : sides.get(i).keep().among(rows);
       if (kept != null) {
-        rows = Rows.at(rows, kept);
-        key = Rows.gather(key, kept);
+        rows = RowNumbers.at(rows, kept);
+        key = RowNumbers.gather(key, kept);
         columns.replaceAll(column -> column.gather(kept));
       }
-      Rows.mark(full ? side.met : null, rows);
+      RowNumbers.mark(full ? side.met : null, rows);
       for (int field = keys.size(); field < side.columns.length; field++) {
         columns.add(side.columns[field].gather(rows));
       }
@@ -141,7 +141,7 @@ public record KeyJoin(
     for (int i = 0; i < loaded.size(); i++) {
       Loaded side = loaded.get(i);
       int[] rows = IntStream.range(0, side.met.length).filter(row -> !side.met[row]).toArray();
-      Column[] key = Rows.gather(Arrays.copyOf(side.columns, keys.size()), rows);
+      Column[] key = RowNumbers.gather(Arrays.copyOf(side.columns, keys.size()), rows);
       List<Column> columns = new ArrayList<>();
       for (int field = 0; field < leftNames(source).size(); field++) {
         int part = keyPartIn(field, source);

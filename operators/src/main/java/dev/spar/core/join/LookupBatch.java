@@ -55,7 +55,7 @@ final class LookupBatch {
       Dimension.Matches matches = finders.get(i).find(keys, size());
       int[] places = step.keep().among(matches.rows());
       if (places != null) {
-        kept = kept == null ? places : Rows.at(kept, places);
+        kept = kept == null ? places : RowNumbers.at(kept, places);
         added.replaceAll(column -> column.gather(places));
         matches = matches.at(places);
       }
@@ -153,12 +153,12 @@ final class LookupBatch {
     if (store == null || !readsOnly(store.shape(), value)) {
       return valuesByMember(value, matches);
     }
-    int[] places = Rows.where(matches.rows(), true);
+    int[] places = RowNumbers.where(matches.rows(), true);
     Column values = value.values(Batch.of(new Seq(matches.at(places).column())));
     if (places.length == size()) {
       return values;
     }
-    int[] spread = Rows.unmatched(size());
+    int[] spread = RowNumbers.unmatched(size());
     for (int i = 0; i < places.length; i++) {
       spread[places[i]] = i;
     }

@@ -76,7 +76,9 @@ public record LookupJoin(Step step) implements Combination {
   private Operator start(List<Operator> inputs, Execution run) {
     List<Seq> dimensions = new ArrayList<>();
     try {
-      inputs.subList(1, inputs.size()).forEach(input -> dimensions.add(Rows.held(input, run)));
+      inputs
+          .subList(1, inputs.size())
+          .forEach(input -> dimensions.add(RowNumbers.held(input, run)));
     } catch (SplException failure) {
       // A call on null does not evaluate its arguments.
       if (failure instanceof Retyped || !isNull(inputs.get(0), run)) {

@@ -2,8 +2,8 @@ package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
@@ -12,10 +12,10 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Task;
 import dev.spar.core.sort.Direction;
-import dev.spar.core.sort.Keyed;
+import dev.spar.core.sort.KeyedRange;
+import dev.spar.core.sort.MergeRounds;
 import dev.spar.core.sort.OrderedInputs;
 import dev.spar.core.sort.Ordering;
-import dev.spar.core.sort.Rounds;
 import dev.spar.core.sort.SortKey;
 import dev.spar.core.sort.SortKeys;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class MergeJoiner implements Operator {
   private final Shape shape;
   private final Execution run;
   private final OrderedInputs inputs;
-  private final Rounds rounds;
+  private final MergeRounds rounds;
 
   /** How many leading keys all the sides have. */
   private final int width;
@@ -78,7 +78,7 @@ final class MergeJoiner implements Operator {
         if (!copies && current.isWithinKey()) {
           // The next batch refers to some of the same members, which must not be copied for each.
           Arrays.stream(current.sides())
-              .forEach(side -> Settler.handOver(side.members(), run, null));
+              .forEach(side -> Materializer.handOver(side.members(), run, null));
         }
         return () -> batch(current.sides(), rows);
       }
@@ -97,23 +97,23 @@ final class MergeJoiner implements Operator {
         return null;
       }
     }
-    List<List<Keyed>> round = rounds.nextWholeKeys(width);
+    List<List<KeyedRange>> round = rounds.nextWholeKeys(width);
     if (round == null) {
       return null;
     }
-    Keyed[] sides = new Keyed[round.size()];
+    KeyedRange[] sides = new KeyedRange[round.size()];
     for (int input = 0; input < sides.length; input++) {
-      List<Keyed> parts = round.get(input);
+      List<KeyedRange> parts = round.get(input);
       if (parts.isEmpty()) {
-        sides[input] = new Keyed(Column.empty(), new Column[0]);
+        sides[input] = new KeyedRange(Column.empty(), new Column[0]);
       } else {
-        sides[input] = parts.size() == 1 ? parts.get(0) : Keyed.join(parts, run);
+        sides[input] = parts.size() == 1 ? parts.get(0) : KeyedRange.join(parts, run);
       }
     }
     return new MergeMatcher(sides, inputs.ordering(), kind, run.batchRows());
   }
 
-  private Batch batch(Keyed[] sides, int[][] rows) {
+  private Batch batch(KeyedRange[] sides, int[][] rows) {
     Column[] fields = new Column[rows.length];
     for (int input = 0; input < fields.length; input++) {
       fields[input] = sides[input].members().gather(rows[input]);

@@ -4,7 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
-import dev.spar.core.sort.Keyed;
+import dev.spar.core.sort.KeyedRange;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Matches the rows of one round of a {@link MergeJoin}, key by key. */
 final class MergeMatcher {
 
-  private final Keyed[] sides;
+  private final KeyedRange[] sides;
   private final Ordering ordering;
   private final MergeJoin.Kind kind;
   private final int batchRows;
@@ -38,7 +38,7 @@ final class MergeMatcher {
   private int[][] rows = {};
   private int count;
 
-  MergeMatcher(Keyed[] sides, Ordering ordering, MergeJoin.Kind kind, int batchRows) {
+  MergeMatcher(KeyedRange[] sides, Ordering ordering, MergeJoin.Kind kind, int batchRows) {
     this.sides = sides;
     this.ordering = ordering;
     this.kind = kind;
@@ -51,7 +51,7 @@ final class MergeMatcher {
     matched = new boolean[sides.length];
   }
 
-  private static long @Nullable [][] wordsOf(Keyed[] sides) {
+  private static long @Nullable [][] wordsOf(KeyedRange[] sides) {
     long[][] words = new long[sides.length][0];
     boolean integers = true;
     boolean temporals = true;
@@ -77,7 +77,7 @@ final class MergeMatcher {
     return (model == null ? integers || temporals : logical) ? words : null;
   }
 
-  Keyed[] sides() {
+  KeyedRange[] sides() {
     return sides;
   }
 

@@ -11,7 +11,7 @@ import dev.spar.core.data.Ints;
 record Pairs(int[] places, int[] rows) {
   /** Some of them. */
   Pairs at(int[] picked) {
-    return new Pairs(Rows.at(places, picked), Rows.at(rows, picked));
+    return new Pairs(RowNumbers.at(places, picked), RowNumbers.at(rows, picked));
   }
 
   /** With a pair of no indexed row for each place in a range that has no other. */

@@ -4,7 +4,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Type;
 import dev.spar.core.job.Job;
-import dev.spar.core.search.Stretch;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.sort.Ordering;
 import java.util.Arrays;
 import java.util.function.Predicate;
@@ -57,7 +57,7 @@ final class RangeIndex {
     }
     int[] grouped = byKey.toArray();
     rows =
-        Rows.at(
+        RowNumbers.at(
             grouped,
             Ordering.ASCENDING.sortEach(
                 new Column[] {values.gather(grouped)}, starts, index.size(), job));
@@ -69,7 +69,7 @@ final class RangeIndex {
   private static int[] tree(Second second) {
     int size = second.values.size();
     int leaves = Integer.highestOneBit(Math.max(1, 2 * size - 1));
-    int[] best = Rows.unmatched(2 * leaves);
+    int[] best = RowNumbers.unmatched(2 * leaves);
     System.arraycopy(Ints.range(0, size), 0, best, leaves, size);
     for (int node = leaves - 1; node > 0; node--) {
       int left = best[2 * node];
@@ -98,8 +98,8 @@ final class RangeIndex {
    * The places of an id's rows whose values lie between the limits at an index. A null column is an
    * open end.
    */
-  Stretch within(int id, @Nullable Column lows, @Nullable Column highs, int index) {
-    Stretch all = new Stretch(starts[id], starts[id + 1]);
+  IndexRange within(int id, @Nullable Column lows, @Nullable Column highs, int index) {
+    IndexRange all = new IndexRange(starts[id], starts[id + 1]);
     int from =
         lows == null
             ? all.from()
@@ -107,9 +107,9 @@ final class RangeIndex {
     int to =
         highs == null
             ? all.to()
-            : new Stretch(from, all.to())
+            : new IndexRange(from, all.to())
                 .firstWhere(place -> Ordering.compareValues(sorted, place, highs, index) > 0);
-    return new Stretch(from, to);
+    return new IndexRange(from, to);
   }
 
   /**
@@ -117,7 +117,7 @@ final class RangeIndex {
    * none.
    */
   int latest(int id, @Nullable Column limits, int index) {
-    Stretch found = within(id, null, limits, index);
+    IndexRange found = within(id, null, limits, index);
     return found.isEmpty() ? -1 : rows[within(id, sorted, null, found.to() - 1).from()];
   }
 
@@ -126,7 +126,7 @@ final class RangeIndex {
    *
    * @param limits null to ignore the second value
    */
-  void collect(Stretch places, @Nullable Column limits, int index, int most, Ints found) {
+  void collect(IndexRange places, @Nullable Column limits, int index, int most, Ints found) {
     if (second == null || limits == null) {
       for (int place = places.from(); place < places.to() && found.size() < most; place++) {
         found.add(rows[place]);

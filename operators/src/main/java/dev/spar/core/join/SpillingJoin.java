@@ -56,14 +56,14 @@ public record SpillingJoin(
   }
 
   private Operator start(List<Operator> inputs, MemoryShare memory, Execution run) {
-    Pull<Batch> batches = run.read(inputs.get(input), batch -> Rows.compacted(batch, run));
+    Pull<Batch> batches = run.read(inputs.get(input), batch -> RowNumbers.compacted(batch, run));
     Deque<Batch> read = new ArrayDeque<>();
     boolean fits = true;
     try {
       long bytes = 0;
       for (Batch batch; fits && (batch = batches.next()) != null; ) {
         read.add(batch);
-        bytes += 2 * Rows.bytesOf(batch) + (long) INDEX_BYTES_A_ROW * batch.size();
+        bytes += 2 * RowNumbers.bytesOf(batch) + (long) INDEX_BYTES_A_ROW * batch.size();
         fits = memory.fits(bytes);
       }
     } catch (SplException failure) {
@@ -154,7 +154,7 @@ public record SpillingJoin(
                   run);
       if (join instanceof HashJoin plain) {
         // An inner join of which nothing is left still has its fields.
-        return Operators.map(Rows.orEmpty(pairs), batch -> joined(plain, batch));
+        return Operators.map(RowNumbers.orEmpty(pairs), batch -> joined(plain, batch));
       }
       return lookedUp((LookupJoin) join, pairs, inputs);
     }
@@ -211,7 +211,7 @@ public record SpillingJoin(
       Column numbers = heldNumbers(pairs);
       int[] rows =
           IntStream.range(0, pairs.size()).map(row -> numbers.isNull(row) ? -1 : row).toArray();
-      Column matches = Rows.members(records(pairs, held, streamed.size() + 1).column(), rows);
+      Column matches = RowNumbers.members(records(pairs, held, streamed.size() + 1).column(), rows);
       return Batch.of(
           run.table(Shape.of(plain.names()), new Column[] {own, matches}, pairs.size()));
     }
@@ -220,7 +220,7 @@ public record SpillingJoin(
     private Operator lookedUp(LookupJoin lookup, Operator pairs, List<Operator> inputs) {
       List<Seq> dimensions = new ArrayList<>();
       for (int each = 1; each < inputs.size(); each++) {
-        dimensions.add(each == input ? Seq.empty() : Rows.held(inputs.get(each), run));
+        dimensions.add(each == input ? Seq.empty() : RowNumbers.held(inputs.get(each), run));
       }
       Pull<Batch> batches = run.read(pairs, batch -> batch.size() == 0 ? null : batch);
       long[] next = {0};

@@ -204,19 +204,19 @@ public record Switch(List<Link> links, Keep keep, boolean invents, boolean copie
     if (rows.size() < storeSize) {
       return null;
     }
-    int[] places = Rows.unmatched(storeSize);
+    int[] places = RowNumbers.unmatched(storeSize);
     for (int i = 0; i < rows.size(); i++) {
       if (!rows.isNull(i)) {
         places[rows.code(i)] = i;
       }
     }
-    return Rows.allMatched(places) ? places : null;
+    return RowNumbers.allMatched(places) ? places : null;
   }
 
   /** The matches, with a new record that holds just the value wherever there is none. */
   private static Column completed(
       Dimension.Matches matches, Column values, TableDimension dimension) {
-    int[] missing = Rows.where(matches.rows(), false);
+    int[] missing = RowNumbers.where(matches.rows(), false);
     if (missing.length == 0 || dimension.isByPosition()) {
       return matches.column();
     }

@@ -50,7 +50,7 @@ public record TableDimension(Seq members, List<MemberExpr> keys, Context caller)
   private RowFinder rowFinder() {
     int size = members.size();
     if (size == 0) {
-      return (values, count) -> Rows.unmatched(count);
+      return (values, count) -> RowNumbers.unmatched(count);
     }
     if (isByPosition()) {
       return (values, count) -> positions(fitted(values, 1)[0], size);
@@ -83,7 +83,7 @@ public record TableDimension(Seq members, List<MemberExpr> keys, Context caller)
     }
     ColumnBuilder[] parts = new ColumnBuilder[index.keyCount()];
     Arrays.setAll(parts, part -> new ColumnBuilder(count));
-    int[] places = Rows.unmatched(count);
+    int[] places = RowNumbers.unmatched(count);
     for (int i = 0; i < count; i++) {
       if (values[0].get(i) instanceof Seq key && key.size() == parts.length) {
         places[i] = parts[0].size();
@@ -93,7 +93,7 @@ public record TableDimension(Seq members, List<MemberExpr> keys, Context caller)
       }
     }
     Column[] spread = Arrays.stream(parts).map(ColumnBuilder::build).toArray(Column[]::new);
-    return Rows.at(index.find(spread, spread[0].size()), places);
+    return RowNumbers.at(index.find(spread, spread[0].size()), places);
   }
 
   private static Column[] fitted(Column[] values, int keyCount) {

@@ -2,8 +2,8 @@ package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.exec.Batch;
@@ -15,7 +15,7 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.ExternalSort;
-import dev.spar.core.sort.Keyed;
+import dev.spar.core.sort.KeyedRange;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.spill.ColumnBuffer;
 import dev.spar.core.spill.HashPartitions;
@@ -147,7 +147,7 @@ final class TableJoiner implements AutoCloseable {
   private @Nullable JoinTable load() {
     Seq whole = indexed.source.whole();
     if (whole != null && memory.fits((long) INDEX_BYTES_A_ROW * whole.size())) {
-      Settler.handOver(whole.column(), run, null);
+      Materializer.handOver(whole.column(), run, null);
       boolean usual =
           join.ranges().isEmpty() && join.keys().stream().allMatch(TableJoin.Key::codesMatch);
       return usual
@@ -193,7 +193,7 @@ final class TableJoiner implements AutoCloseable {
     if (!join.kind().keepsUnmatchedIndexed()) {
       return pairs;
     }
-    return Rows.followedBy(
+    return RowNumbers.followedBy(
         run.read(pairs),
         () -> {
           int[] rows = table.unmatched();
@@ -285,7 +285,7 @@ final class TableJoiner implements AutoCloseable {
     Column numbers = block[streamed.width()];
     JoinTable.Probe probe = table.probe(streamed.membersOf(block, numbers.size()), block);
     if (join.kind().filters()) {
-      Arrays.stream(Rows.where(probe.anyMatch(), true)).forEach(matched::set);
+      Arrays.stream(RowNumbers.where(probe.anyMatch(), true)).forEach(matched::set);
     }
     for (int from = 0; !join.kind().filters() && from < probe.size(); ) {
       JoinTable.Piece piece = probe.piece(from);
@@ -299,14 +299,14 @@ final class TableJoiner implements AutoCloseable {
       int[] places =
           IntStream.range(0, probe.size()).filter(place -> matched.get(place) == semi).toArray();
       give(
-          probe.recordsOf(new Pairs(places, Rows.unmatched(places.length))),
+          probe.recordsOf(new Pairs(places, RowNumbers.unmatched(places.length))),
           numbers.gather(places),
           sort);
     }
   }
 
   private static void give(Batch records, Column numbers, ExternalSort sort) {
-    sort.add(new Keyed(records.column(), new Column[] {numbers}));
+    sort.add(new KeyedRange(records.column(), new Column[] {numbers}));
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
-import dev.spar.core.aggregate.Best;
 import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.ExtremeMember;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Sum;
@@ -40,7 +40,7 @@ final class AggregateCode {
       return total(value, aggregate instanceof Avg, view, outer);
     } else if (aggregate instanceof Max || (aggregate instanceof Min min && !min.nullWins())) {
       return extreme(value, aggregate instanceof Max, false, view, outer);
-    } else if (aggregate instanceof Best best
+    } else if (aggregate instanceof ExtremeMember best
         && !best.all()
         && !best.backwards()
         && !best.nullWins()) {
@@ -149,7 +149,7 @@ final class AggregateCode {
     String found = code.let("boolean", "false");
     StringBuilder declaration = code.hole();
     String best = code.name();
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     groups.forEach(
         view,
         outer,

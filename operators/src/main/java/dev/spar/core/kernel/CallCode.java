@@ -86,7 +86,7 @@ final class CallCode {
     if (form == null || form.receiverType() == null) {
       throw new Unsupported("runs a loop of its own for each member");
     }
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     code.line("if (!" + code.let("boolean", receiver.isNull()) + ") {");
     String target = code.let("Object", receiver.boxed());
     if (example == null) {
@@ -134,7 +134,7 @@ final class CallCode {
         passesNull = Val.either(passesNull, actual.value.isNull());
       }
     }
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     code.line(
         "if (!"
             + code.let("boolean", givesNull)

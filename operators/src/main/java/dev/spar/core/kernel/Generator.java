@@ -26,7 +26,7 @@ import dev.spar.core.expr.Running;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.OpenWindow;
@@ -344,13 +344,13 @@ final class Generator {
       return node(meaning(hideable), level);
     }
     OpenWindow window =
-        expr instanceof Call call
+        expr instanceof FunctionCall call
             ? call.openWindow()
             : expr instanceof MemberCall call ? call.openWindow(sample) : null;
     if (window != null && window.isPromising(sample)) {
       leaveLongLoops(level);
     }
-    if (expr instanceof Call call) {
+    if (expr instanceof FunctionCall call) {
       Val inBulk =
           request.readsAll()
               ? beforeLoop(
@@ -442,7 +442,7 @@ final class Generator {
 
   private Val choice(Choice choice, Level level) {
     Val subject = choice.subject() == null ? null : operand(choice.subject(), level);
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     for (Choice.Branch branch : choice.branches()) {
       Val test = operand(branch.test(), level);
       code.line(
@@ -465,7 +465,7 @@ final class Generator {
   }
 
   private Val coalesce(Coalesce coalesce, Level level) {
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     boolean mayBeUnset = true;
     for (Expr operand : coalesce.operands()) {
       Val candidate = value(operand, level);

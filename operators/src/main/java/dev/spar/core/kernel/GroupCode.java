@@ -165,7 +165,7 @@ final class GroupCode {
         || !number.type().isInteger()) {
       return new Boxed(
           Type.OTHER,
-          code.let("Object", "Members.at(" + target.boxed() + ", " + position.boxed() + ")"));
+          code.let("Object", "MemberAccess.at(" + target.boxed() + ", " + position.boxed() + ")"));
     }
     String absent = Val.either(view.isNull(), number.isNull());
     code.line(
@@ -265,7 +265,7 @@ final class GroupCode {
   }
 
   private Val first(View view, Level outer) {
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     forEach(
         view,
         outer,

@@ -12,7 +12,7 @@ import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Running;
 import dev.spar.core.expr.Traits;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.Val.Boxed;
@@ -127,7 +127,7 @@ final class Invariants {
     boolean combines =
         start instanceof Operation operation
             ? operation.kind().onNumbers() == null
-            : start != expr && maker instanceof Call;
+            : start != expr && maker instanceof FunctionCall;
     if (!(combines || (start != expr && isInvariant(start, level, false)))
         || expr.traits().isSequential()
         || readsAssigned(expr)) {

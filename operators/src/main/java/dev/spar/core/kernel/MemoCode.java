@@ -7,7 +7,7 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.Val.Boxed;
@@ -140,7 +140,7 @@ final class MemoCode {
   }
 
   private static boolean hasCall(Expr expr) {
-    return expr instanceof Call
+    return expr instanceof FunctionCall
         || expr instanceof MemberCall
         || expr.operands().stream().anyMatch(MemoCode::hasCall);
   }

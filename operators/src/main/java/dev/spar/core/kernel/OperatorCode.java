@@ -158,7 +158,7 @@ final class OperatorCode {
         || !(wallClock(left) instanceof Word a && wallClock(right) instanceof Word b)) {
       return null;
     }
-    Merge result = new Merge(code);
+    PhiValue result = new PhiValue(code);
     String eitherNull = Val.either(a.isNull(), b.isNull());
     code.line("if (!" + code.let("boolean", eitherNull) + ") {");
     result.set(
@@ -274,7 +274,7 @@ final class OperatorCode {
   Val extreme(boolean greatest, List<Val> values) {
     Val best = values.get(0);
     for (Val next : values.subList(1, values.size())) {
-      Merge result = new Merge(code);
+      PhiValue result = new PhiValue(code);
       String beats =
           comparison(greatest ? Comparison.Kind.GREATER : Comparison.Kind.LESS, next, best).truth();
       code.line(

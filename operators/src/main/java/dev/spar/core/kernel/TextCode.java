@@ -4,7 +4,7 @@ import dev.spar.core.data.Strings;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Operation;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.JoinsTexts;
 import dev.spar.core.kernel.Val.Boxed;
@@ -78,7 +78,7 @@ final class TextCode {
   /** None if it joins nothing. */
   private static List<Part> partsOf(Expr expr) {
     List<Part> parts = new ArrayList<>();
-    if (expr instanceof Call call
+    if (expr instanceof FunctionCall call
         && call.invocation().method().isAnnotationPresent(JoinsTexts.class)) {
       call.operands().forEach(operand -> parts.add(new Part(operand, true)));
     }

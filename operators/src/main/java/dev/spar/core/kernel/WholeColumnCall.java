@@ -7,8 +7,8 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Conversion;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.loop.LoopSite;
@@ -39,7 +39,7 @@ final class WholeColumnCall implements ColumnCall {
   }
 
   /** Null if the call is not such. */
-  static @Nullable WholeColumnCall of(Call call, Predicate<Expr> isInvariant) {
+  static @Nullable WholeColumnCall of(FunctionCall call, Predicate<Expr> isInvariant) {
     return call.traits().has(Traits.Flag.STATE)
         ? null
         : of(call.invocation(), call.invocation().arguments(), isInvariant);

@@ -2,8 +2,8 @@ package dev.spar.core.loop;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Collector;
 import dev.spar.core.exec.Execution;
@@ -59,7 +59,7 @@ public final class Loops {
             run.quiesce();
           }
           if (traits.has(Traits.Flag.CAPTURES)) {
-            Settler.handOver(batch.members().column(), run, null);
+            Materializer.handOver(batch.members().column(), run, null);
           }
           T result = work.apply(batch);
           if (result != null) {

@@ -1,8 +1,8 @@
 package dev.spar.core.loop;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Collector;
 import dev.spar.core.exec.Execution;
@@ -91,9 +91,9 @@ final class Windows implements Operator {
   /** Batches are copied apart, so a record that two of them can pass on must not be a temporary. */
   private void pin(Column members) {
     if (traits.has(Traits.Flag.NEIGHBOUR_MEMBER)) {
-      Settler.handOver(members, run, null);
+      Materializer.handOver(members, run, null);
     } else {
-      Settler.pinReferences(members, run);
+      Materializer.pinReferences(members, run);
     }
   }
 

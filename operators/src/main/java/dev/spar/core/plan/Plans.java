@@ -1,8 +1,8 @@
 package dev.spar.core.plan;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
@@ -186,7 +186,7 @@ public final class Plans {
   }
 
   private static Seq settled(Seq output, Execution run, Context context) {
-    Column members = Settler.settle(List.of(output.column()), run, context.owner());
+    Column members = Materializer.materialize(List.of(output.column()), run, context.owner());
     if (members == output.column()) {
       return output.live();
     }

@@ -169,7 +169,7 @@ final class ConditionIndex {
   }
 
   /** Where in {@link #rows} one search's rows lie; null if only a scan can compare the values. */
-  @Nullable Stretch find(SearchCondition condition, @Nullable Object[] probes, Job job) {
+  @Nullable IndexRange find(SearchCondition condition, @Nullable Object[] probes, Job job) {
     @Nullable Object[] values = probes.clone();
     for (int i = 0; i < values.length; i++) {
       int types = typesFor(condition, i);
@@ -185,7 +185,7 @@ final class ConditionIndex {
       }
     }
     int id = keyTypes.length == 0 ? ids.size() - 1 : ids.findRow(values);
-    Stretch found = id < 0 ? new Stretch(0, 0) : new Stretch(offsets[id], offsets[id + 1]);
+    IndexRange found = id < 0 ? new IndexRange(0, 0) : new IndexRange(offsets[id], offsets[id + 1]);
     for (int i = keyTypes.length; i < values.length && !found.isEmpty(); i++) {
       found = narrow(found, columnFor(condition, i), boundFor(condition, i), values[i]);
     }
@@ -280,8 +280,8 @@ final class ConditionIndex {
         && Math.abs(number.doubleValue()) >= 0x1p53;
   }
 
-  private static Stretch narrow(
-      Stretch within, Column sorted, Bound bound, @Nullable Object limit) {
+  private static IndexRange narrow(
+      IndexRange within, Column sorted, Bound bound, @Nullable Object limit) {
     int least = leastOrderPast(bound);
     Type type = Type.of(limit);
     int cut =
@@ -289,7 +289,7 @@ final class ConditionIndex {
             ? cut(
                 ((WordColumn) sorted).words(), within.from(), within.to(), type.word(limit), least)
             : within.firstWhere(i -> Values.compare(sorted.get(i), limit) >= least);
-    return bound.upper() ? new Stretch(within.from(), cut) : new Stretch(cut, within.to());
+    return bound.upper() ? new IndexRange(within.from(), cut) : new IndexRange(cut, within.to());
   }
 
   private static void narrowAll(
@@ -306,7 +306,8 @@ final class ConditionIndex {
       return;
     }
     for (int row = 0; row < starts.length; row++) {
-      Stretch found = narrow(new Stretch(starts[row], ends[row]), sorted, bound, limits.get(row));
+      IndexRange found =
+          narrow(new IndexRange(starts[row], ends[row]), sorted, bound, limits.get(row));
       starts[row] = found.from();
       ends[row] = found.to();
     }

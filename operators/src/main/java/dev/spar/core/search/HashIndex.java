@@ -103,9 +103,12 @@ class HashIndex {
     }
     Column added = members.column().slice(from, size);
     Set<Store> read = new HashSet<>();
-    Column[] keys = keyParts == 0 ? new Column[] {added} : Keys.columns(added, keyParts, read);
+    Column[] keys =
+        keyParts == 0 ? new Column[] {added} : RecordFinder.columns(added, keyParts, read);
     if (watch(read) && members.live() != members) {
-      keys = Keys.columns(added, keyParts, read); // Another thread may have just written a key.
+      keys =
+          RecordFinder.columns(
+              added, keyParts, read); // Another thread may have just written a key.
     }
     for (Column key : keys) {
       unindexable |= key.mayHold(Type.SEQUENCE);

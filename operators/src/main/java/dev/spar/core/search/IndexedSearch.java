@@ -38,7 +38,7 @@ public final class IndexedSearch {
   private @Nullable ConditionIndex index;
 
   private int[] rows = {};
-  private Stretch found = new Stretch(0, 0);
+  private IndexRange found = new IndexRange(0, 0);
 
   private IndexedSearch(List<MemberExpr> conditions, SearchLoops loops, SearchCondition condition) {
     this.conditions = conditions;
@@ -141,7 +141,7 @@ public final class IndexedSearch {
     int covered = GrowingIndex.covered(parts);
     boolean isWhole = parts.length == 1 && covered == size;
     if (isWhole && !condition.firstKeyIsInList) {
-      Stretch stretch = parts[0].find(condition, values, loops.outer().job());
+      IndexRange stretch = parts[0].find(condition, values, loops.outer().job());
       if (stretch != null) {
         index = parts[0];
         rows = parts[0].rows;
@@ -186,7 +186,7 @@ public final class IndexedSearch {
 
   private boolean find(ConditionIndex[] parts, @Nullable Object[] values, Ints all) {
     for (ConditionIndex part : parts) {
-      Stretch stretch = part.find(condition, values, loops.outer().job());
+      IndexRange stretch = part.find(condition, values, loops.outer().job());
       if (stretch == null || !add(part.rows, stretch, all)) {
         return false;
       }
@@ -194,7 +194,7 @@ public final class IndexedSearch {
     return true;
   }
 
-  private boolean add(int[] some, Stretch stretch, Ints all) {
+  private boolean add(int[] some, IndexRange stretch, Ints all) {
     if (isTooMany(all.size() + stretch.to() - stretch.from())) {
       return false;
     }
@@ -219,7 +219,7 @@ public final class IndexedSearch {
         rows[distinct++] = rows[i];
       }
     }
-    found = new Stretch(0, distinct);
+    found = new IndexRange(0, distinct);
     return true;
   }
 
@@ -249,17 +249,17 @@ public final class IndexedSearch {
   }
 
   /** Drops the rows that were found outside a stretch of the table. */
-  void restrictTo(Stretch within) {
+  void restrictTo(IndexRange within) {
     if (within.to() - within.from() == loops.table().size()) {
       return;
     } else if (index != null && !index.ascending) {
       rows = Arrays.copyOfRange(rows, found.from(), found.to());
       Arrays.sort(rows);
-      found = new Stretch(0, rows.length);
+      found = new IndexRange(0, rows.length);
       index = null;
     }
     found =
-        new Stretch(
+        new IndexRange(
             found.firstWhere(i -> rows[i] >= within.from()),
             found.firstWhere(i -> rows[i] >= within.to()));
   }
@@ -270,17 +270,17 @@ public final class IndexedSearch {
   }
 
   /** The matches as a stretch of the table, if they are known to be neighbours there; else null. */
-  public @Nullable Stretch asRun() {
+  public @Nullable IndexRange asRun() {
     if (index == null || !index.ascending || !isExact() || found.isEmpty()) {
       return null;
     }
     int first = rows[found.from()];
     int end = rows[found.to() - 1] + 1;
-    return end - first == found.to() - found.from() ? new Stretch(first, end) : null;
+    return end - first == found.to() - found.from() ? new IndexRange(first, end) : null;
   }
 
   /** Where the rows that were found lie in the index. */
-  public Stretch found() {
+  public IndexRange found() {
     return found;
   }
 

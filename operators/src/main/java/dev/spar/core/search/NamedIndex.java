@@ -40,6 +40,6 @@ public final class NamedIndex {
       indexedFields = stored;
       keyed = Seq.table(fields, Columns.fields(table.column(), fields), table.size());
     }
-    return Keys.all(keyed, values.toArray());
+    return RecordFinder.all(keyed, values.toArray());
   }
 }

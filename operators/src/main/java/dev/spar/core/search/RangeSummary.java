@@ -99,7 +99,7 @@ public abstract class RangeSummary {
       }
       return last == from || !ties(last - 1, last)
           ? rows[last]
-          : rows[new Stretch(from, last).firstWhere(place -> ties(place, last))];
+          : rows[new IndexRange(from, last).firstWhere(place -> ties(place, last))];
     }
 
     private boolean ties(int one, int other) {

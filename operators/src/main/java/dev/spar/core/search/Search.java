@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param condition null if every member of the stretch matches
  */
-public record Search(Seq members, Stretch stretch, @Nullable MemberExpr condition) {
+public record Search(Seq members, IndexRange stretch, @Nullable MemberExpr condition) {
   public static final int ALL = Integer.MAX_VALUE;
 
   /** For members that ascend by these expressions, taken together. */
   public static Search ofSorted(
-      Seq members, Stretch within, List<MemberExpr> values, List<@Nullable Object> wanted) {
+      Seq members, IndexRange within, List<MemberExpr> values, List<@Nullable Object> wanted) {
     if (values.stream().anyMatch(value -> readsCodes(members, value))) {
       return new Search(members, within, Conditions.allEqual(values, wanted));
     }
-    Stretch found = within;
+    IndexRange found = within;
     for (int part = 0; part < values.size(); part++) {
       MemberExpr value = values.get(part);
       Object target = wanted.get(part);
@@ -66,13 +66,13 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
     return new Search(members, stretch.zeros(i -> Values.compare(test.valueAt(loop, i), 0)), null);
   }
 
-  private Stretch narrowedByComparisons(MemberExpr test) {
+  private IndexRange narrowedByComparisons(MemberExpr test) {
     List<Expr> terms =
         test.expr() instanceof Logic logic && logic.isConjunction()
             ? logic.operands()
             : List.of(test.expr());
     Context loop = test.enter(members);
-    Stretch found = stretch;
+    IndexRange found = stretch;
     String sorted = null;
     for (Expr term : terms) {
       if (!(term instanceof Comparison comparison)) {
@@ -91,14 +91,14 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
         break;
       }
       Object limit = bound.eval(loop);
-      Stretch equal = found.zeros(i -> Values.compare(field.eval(loop.moveTo(i)), limit));
+      IndexRange equal = found.zeros(i -> Values.compare(field.eval(loop.moveTo(i)), limit));
       found =
           switch (mirrored ? comparison.kind().mirrored() : comparison.kind()) {
             case EQUAL -> equal;
-            case LESS -> new Stretch(found.from(), equal.from());
-            case AT_MOST -> new Stretch(found.from(), equal.to());
-            case GREATER -> new Stretch(equal.to(), found.to());
-            case AT_LEAST -> new Stretch(equal.from(), found.to());
+            case LESS -> new IndexRange(found.from(), equal.from());
+            case AT_MOST -> new IndexRange(found.from(), equal.to());
+            case GREATER -> new IndexRange(equal.to(), found.to());
+            case AT_LEAST -> new IndexRange(equal.from(), found.to());
             case NOT_EQUAL -> found;
           };
     }
@@ -203,7 +203,8 @@ public record Search(Seq members, Stretch stretch, @Nullable MemberExpr conditio
     if (first.length == 0) {
       return first;
     }
-    Stretch rest = backwards ? new Stretch(0, first[0] + 1) : new Stretch(first[0], members.size());
+    IndexRange rest =
+        backwards ? new IndexRange(0, first[0] + 1) : new IndexRange(first[0], members.size());
     return rest.indexes(backwards, ALL);
   }
 

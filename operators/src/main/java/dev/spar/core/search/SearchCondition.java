@@ -6,7 +6,7 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.job.Settings;
@@ -143,7 +143,7 @@ final class SearchCondition {
       logic.operands().forEach(part -> addTerm(part, ofFirst, loops));
     } else if (term instanceof Comparison comparison) {
       addComparison(comparison, ofFirst, loops);
-    } else if (term instanceof Call call
+    } else if (term instanceof FunctionCall call
         && isBetween(call.invocation())
         && kindOf(call, ofFirst, loops) != Kind.OWN) {
       List<Expr> operands = call.operands();

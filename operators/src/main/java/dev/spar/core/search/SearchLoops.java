@@ -13,7 +13,7 @@ import dev.spar.core.expr.Field;
 import dev.spar.core.expr.LoopValue;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
@@ -101,7 +101,7 @@ final class SearchLoops {
 
   /** A function that is given a record may look at any of its fields. */
   private static boolean givesRecordsToCall(Expr expr, Seq some) {
-    if (expr instanceof Call || expr instanceof MemberCall) {
+    if (expr instanceof FunctionCall || expr instanceof MemberCall) {
       return !readsOnlyScalars(expr, some.column().store());
     }
     return expr.operands().stream().anyMatch(operand -> givesRecordsToCall(operand, some));

@@ -1,8 +1,8 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
@@ -36,7 +36,7 @@ public final class ExternalSort implements Operator {
   private final Execution run;
   private final MemoryShare memory;
   private final SortedRuns runs;
-  private final List<Keyed> held = new ArrayList<>();
+  private final List<KeyedRange> held = new ArrayList<>();
   private long heldRows;
   private long heldBytes;
   private long cutAt;
@@ -73,13 +73,13 @@ public final class ExternalSort implements Operator {
               }
             }),
         () -> {
-          try (Pull<Keyed> parts =
+          try (Pull<KeyedRange> parts =
               Loops.each(
                   input,
                   run,
                   Loops.traitsOf(keys.expressions()),
                   batch -> sort.keyed(batch, keys))) {
-            for (Keyed part = parts.next(); part != null; part = parts.next()) {
+            for (KeyedRange part = parts.next(); part != null; part = parts.next()) {
               sort.add(part);
             }
           } catch (RuntimeException failure) {
@@ -91,25 +91,26 @@ public final class ExternalSort implements Operator {
   }
 
   /** On any thread. */
-  private Keyed keyed(Batch batch, SortKeys keys) {
+  private KeyedRange keyed(Batch batch, SortKeys keys) {
     Column members = batch.column();
     if (members.size() > limit) {
-      return leaders(new Keyed(members, keys.values(batch)), keys.mayTurnToText(batch));
+      return leaders(new KeyedRange(members, keys.values(batch)), keys.mayTurnToText(batch));
     }
-    Settler.pinRepeated(members, run); // Two blocks of the file would each make a record of it.
-    if (!Settler.isWasteful(members, run)) {
-      return new Keyed(members, keys.values(batch));
+    Materializer.pinRepeated(
+        members, run); // Two blocks of the file would each make a record of it.
+    if (!Materializer.isWasteful(members, run)) {
+      return new KeyedRange(members, keys.values(batch));
     }
     Traits traits = Loops.traitsOf(keys.expressions());
     if (traits.isPositional() || !traits.isPure()) {
-      return Keyed.join(List.of(new Keyed(members, keys.values(batch))), run);
+      return KeyedRange.join(List.of(new KeyedRange(members, keys.values(batch))), run);
     }
     Column kept = run.keep(members);
-    return new Keyed(kept, keys.values(Batch.of(new Seq(kept))));
+    return new KeyedRange(kept, keys.values(Batch.of(new Seq(kept))));
   }
 
   /** Of more rows than the limit, those that may be within it. They keep their order. */
-  private Keyed leaders(Keyed rows, long mayTurnToText) {
+  private KeyedRange leaders(KeyedRange rows, long mayTurnToText) {
     if (codes != null) {
       codes.note(rows.keys());
     }
@@ -124,7 +125,7 @@ public final class ExternalSort implements Operator {
                 rows.size(),
                 limit,
                 run.job());
-    return Keyed.join(List.of(rows.gather(kept, run)), run);
+    return KeyedRange.join(List.of(rows.gather(kept, run)), run);
   }
 
   private long keysAsText() {
@@ -132,7 +133,7 @@ public final class ExternalSort implements Operator {
   }
 
   /** Takes more rows, which must be all those of their columns. */
-  public void add(Keyed part) {
+  public void add(KeyedRange part) {
     if (part.size() == 0 && !held.isEmpty()) {
       return;
     }
@@ -149,7 +150,7 @@ public final class ExternalSort implements Operator {
     }
   }
 
-  private void hold(Keyed part) {
+  private void hold(KeyedRange part) {
     held.add(part);
     heldRows += part.size();
     // Joining the parts needs room for a second copy of them.
@@ -188,18 +189,18 @@ public final class ExternalSort implements Operator {
     memory.close();
   }
 
-  private Keyed drain() {
+  private KeyedRange drain() {
     if (held.size() > 1) {
       held.removeIf(part -> part.size() == 0);
     }
-    Keyed all = Keyed.join(held, run);
+    KeyedRange all = KeyedRange.join(held, run);
     held.clear();
     heldRows = 0;
     heldBytes = 0;
     return all;
   }
 
-  private Operator inBatches(Keyed all) {
+  private Operator inBatches(KeyedRange all) {
     Column[] keys = Codes.asText(all.keys(), keysAsText());
     int[] order =
         limit < all.size()

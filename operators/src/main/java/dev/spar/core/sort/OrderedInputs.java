@@ -35,7 +35,7 @@ public final class OrderedInputs implements AutoCloseable {
   /**
    * @param inOrder whether its rows ascend with no key taken as text
    */
-  private record Part(Keyed rows, boolean inOrder, boolean last) {}
+  private record Part(KeyedRange rows, boolean inOrder, boolean last) {}
 
   /**
    * @param integerKey the bit of the key that descends, if that is between two integers; else 0
@@ -86,8 +86,8 @@ public final class OrderedInputs implements AutoCloseable {
     return ordering;
   }
 
-  public Rounds rounds() {
-    return new Rounds(inputs, ordering);
+  public MergeRounds rounds() {
+    return new MergeRounds(inputs, ordering);
   }
 
   @Override
@@ -129,14 +129,14 @@ public final class OrderedInputs implements AutoCloseable {
         .allMatch(key -> (keys >>> key & 1) == 0 || Integer.bitCount(lengths[key]) <= 1);
   }
 
-  private final class Input implements Rounds.Input {
+  private final class Input implements MergeRounds.Input {
     private final int number;
     private final @Nullable SortKeys keys;
     private final Pull<Part> parts;
     private final Deque<Part> ahead = new ArrayDeque<>();
     private final KeyKinds own = new KeyKinds();
-    private @Nullable Keyed previous;
-    private @Nullable Pull<Keyed> sorted;
+    private @Nullable KeyedRange previous;
+    private @Nullable Pull<KeyedRange> sorted;
     private boolean drained;
     private boolean ended;
 
@@ -154,7 +154,7 @@ public final class OrderedInputs implements AutoCloseable {
       Column members = batch.column();
       Column[] values = keys == null ? OwnKeys.of(members) : keys.values(batch);
       return new Part(
-          new Keyed(members, values),
+          new KeyedRange(members, values),
           firstDescent(values) < 0,
           batch.whole() && batch.to() == batch.members().size());
     }
@@ -200,7 +200,7 @@ public final class OrderedInputs implements AutoCloseable {
     }
 
     @Nullable Disorder disorderAhead(long texts) {
-      Keyed before = null;
+      KeyedRange before = null;
       for (Part part : ahead) {
         Disorder found = disorder(before, part, texts);
         if (found != null) {
@@ -214,7 +214,7 @@ public final class OrderedInputs implements AutoCloseable {
     /** Reads all of it, and checks that it ascends either as numbers or as text. */
     void sortAsText() {
       ExternalSort sort = new ExternalSort(ordering, null, run);
-      sorted = run.read(sort, batch -> Keyed.of(Keyed.fieldsOf(batch.column())));
+      sorted = run.read(sort, batch -> KeyedRange.of(KeyedRange.fieldsOf(batch.column())));
       Disorder asNumbers = null;
       Disorder asTexts = null;
       for (Part part = take(); part != null; part = take()) {
@@ -225,13 +225,14 @@ public final class OrderedInputs implements AutoCloseable {
           throw asNumbers.error;
         }
         previous = part.rows;
-        Keyed texts = new Keyed(previous.members(), Codes.asText(previous.keys(), asText));
-        sort.add(Keyed.ofFields(texts.columns(), texts.keys(), run));
+        KeyedRange texts =
+            new KeyedRange(previous.members(), Codes.asText(previous.keys(), asText));
+        sort.add(KeyedRange.ofFields(texts.columns(), texts.keys(), run));
       }
     }
 
     @Override
-    public @Nullable Keyed next() {
+    public @Nullable KeyedRange next() {
       if (!begun) {
         lookAhead();
         if (!ahead.isEmpty()) { // An empty input may leave the others unread.
@@ -239,12 +240,12 @@ public final class OrderedInputs implements AutoCloseable {
         }
       }
       if (sorted != null) {
-        Keyed rows = sorted.next();
+        KeyedRange rows = sorted.next();
         ended = rows == null;
         return rows;
       }
       Part part = take();
-      Keyed rows = part == null ? null : checked(part);
+      KeyedRange rows = part == null ? null : checked(part);
       ended = part == null || part.last;
       if (ended) {
         requireStrings();
@@ -252,7 +253,7 @@ public final class OrderedInputs implements AutoCloseable {
       return rows;
     }
 
-    private Keyed checked(Part part) {
+    private KeyedRange checked(Part part) {
       long mixed = kinds.mixed() & ~asText;
       if (mixed != 0 && !mayTurnToText(mixed)) {
         throw new SplException(
@@ -276,13 +277,13 @@ public final class OrderedInputs implements AutoCloseable {
         lengths[key] |= Integer.bitCount(lengths[key]) > 1 ? 0 : CodeOrder.lengths(values[key]);
       }
       previous = part.rows;
-      return new Keyed(part.rows.members(), Codes.asText(values, asText));
+      return new KeyedRange(part.rows.members(), Codes.asText(values, asText));
     }
 
     /**
      * The first place where a part fails to ascend, with these keys as text; null if there is none.
      */
-    private @Nullable Disorder disorder(@Nullable Keyed before, Part part, long texts) {
+    private @Nullable Disorder disorder(@Nullable KeyedRange before, Part part, long texts) {
       Column[] values = Codes.asText(part.rows.keys(), texts);
       if (before != null) {
         Column[] last =

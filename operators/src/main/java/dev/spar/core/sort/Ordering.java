@@ -91,7 +91,7 @@ public final class Ordering {
 
   /** The first {@code limit} rows of each range, or all of a shorter one, end to end. */
   public int[] firstOfEach(Column[] keys, int[] offsets, int ranges, int limit, Job job) {
-    return Selection.firstOfEach(this, keys, offsets, ranges, limit, job);
+    return HeapSelection.firstOfEach(this, keys, offsets, ranges, limit, job);
   }
 
   /**

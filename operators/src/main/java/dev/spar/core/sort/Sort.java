@@ -1,8 +1,8 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
@@ -34,7 +34,7 @@ public record Sort(SortKeys keys, boolean spills) implements Segmented {
       return null;
     }
     // Every batch of the output reaches all over these rows, so they are not worth copying again.
-    Settler.handOver(members.column(), run, null);
+    Materializer.handOver(members.column(), run, null);
     return applyWhole(members, run);
   }
 

@@ -40,27 +40,27 @@ final class SortedRuns implements AutoCloseable {
    *
    * @param asText a bit for each key that is known to be ordered as text
    */
-  void add(Keyed rows, long asText) {
+  void add(KeyedRange rows, long asText) {
     int fitting = Math.max(Thresholds.RUN_BLOCK_ROWS, rows.size() / BLOCKS_A_RUN);
     blockRows = Math.max(blockRows, Math.min(run.batchRows(), fitting));
     runs.add(sortAndWrite(rows, asText));
     keysAsText.add(asText);
   }
 
-  private int[] sortAndWrite(Keyed rows, long asText) {
-    Keyed sortable = new Keyed(rows.members(), Codes.asText(rows.keys(), asText));
+  private int[] sortAndWrite(KeyedRange rows, long asText) {
+    KeyedRange sortable = new KeyedRange(rows.members(), Codes.asText(rows.keys(), asText));
     SpillFile.pinShared(sortable.columns(), run);
     return write(file, sortable, ordering.sort(sortable.keys(), rows.size(), run.job()));
   }
 
   /** For a run that was written before a key turned out to be ordered as text. */
   private int[] sortAgain(int[] blocks, long asText) {
-    List<Keyed> parts =
-        Arrays.stream(blocks).mapToObj(block -> Keyed.of(file.read(block))).toList();
-    return sortAndWrite(Keyed.join(parts, run), asText);
+    List<KeyedRange> parts =
+        Arrays.stream(blocks).mapToObj(block -> KeyedRange.of(file.read(block))).toList();
+    return sortAndWrite(KeyedRange.join(parts, run), asText);
   }
 
-  private int[] write(SpillFile target, Keyed rows, int[] order) {
+  private int[] write(SpillFile target, KeyedRange rows, int[] order) {
     int[] blocks = new int[(order.length + blockRows - 1) / blockRows];
     run.job()
         .inParallel(
@@ -68,7 +68,7 @@ final class SortedRuns implements AutoCloseable {
             block -> {
               int from = block * blockRows;
               int to = from + Math.min(blockRows, order.length - from);
-              Keyed part = rows.gather(Arrays.copyOfRange(order, from, to), run);
+              KeyedRange part = rows.gather(Arrays.copyOfRange(order, from, to), run);
               blocks[block] = target.write(part.columns());
             });
     return blocks;
@@ -84,7 +84,7 @@ final class SortedRuns implements AutoCloseable {
     while (runs.size() > Thresholds.MERGED_RUNS) {
       mergeIntoFewer();
     }
-    Rounds rounds = rounds(runs);
+    MergeRounds rounds = rounds(runs);
     return Operators.of(() -> rounds.nextMerged(run), this::close);
   }
 
@@ -107,9 +107,9 @@ final class SortedRuns implements AutoCloseable {
 
   private int[] mergeInto(SpillFile target, List<int[]> sources) {
     Ints blocks = new Ints();
-    Rounds rounds = rounds(sources);
-    for (List<Keyed> parts = rounds.nextParts(); parts != null; parts = rounds.nextParts()) {
-      Keyed all = Keyed.join(parts, run);
+    MergeRounds rounds = rounds(sources);
+    for (List<KeyedRange> parts = rounds.nextParts(); parts != null; parts = rounds.nextParts()) {
+      KeyedRange all = KeyedRange.join(parts, run);
       for (int block : write(target, all, ordering.sort(all.keys(), all.size(), run.job()))) {
         blocks.add(block);
       }
@@ -117,12 +117,12 @@ final class SortedRuns implements AutoCloseable {
     return blocks.toArray();
   }
 
-  private Rounds rounds(List<int[]> sources) {
-    List<Rounds.Input> inputs = new ArrayList<>();
+  private MergeRounds rounds(List<int[]> sources) {
+    List<MergeRounds.Input> inputs = new ArrayList<>();
     for (int[] blocks : sources) {
       inputs.add(new Run(blocks));
     }
-    return new Rounds(inputs, ordering);
+    return new MergeRounds(inputs, ordering);
   }
 
   @Override
@@ -130,7 +130,7 @@ final class SortedRuns implements AutoCloseable {
     file.close();
   }
 
-  private final class Run implements Rounds.Input {
+  private final class Run implements MergeRounds.Input {
     private final int[] blocks;
     private int next;
 
@@ -139,8 +139,8 @@ final class SortedRuns implements AutoCloseable {
     }
 
     @Override
-    public @Nullable Keyed next() {
-      return hasEnded() ? null : Keyed.of(file.read(blocks[next++]));
+    public @Nullable KeyedRange next() {
+      return hasEnded() ? null : KeyedRange.of(file.read(blocks[next++]));
     }
 
     @Override

@@ -61,32 +61,32 @@ public record Top(SortKeys keys, int count, Gives gives, Ties ties, boolean keep
     return Operators.deferred(
         input,
         () -> {
-          Keyed best =
-              Shortlist.of(
+          KeyedRange best =
+              TopNBuffer.of(
                   input,
                   traits,
                   this::keyed,
                   (values, rows) -> choose(values, rows, run.job()),
                   run);
-          return Shortlist.stream(
+          return TopNBuffer.stream(
               best == null || best.size() == 0 ? null : new Seq(best.members()), run);
         });
   }
 
   @Override
   public @Nullable Seq applyWhole(Seq members, Execution run) {
-    Keyed all = keyed(Batch.whole(members));
+    KeyedRange all = keyed(Batch.whole(members));
     int[] rows = choose(all.keys(), all.size(), run.job());
     return rows.length == 0 ? null : new Seq(all.members().gather(rows));
   }
 
-  private Keyed keyed(Batch batch) {
+  private KeyedRange keyed(Batch batch) {
     Column members = gives == Gives.MEMBERS ? batch.column() : null;
     Column[] values = keys.values(batch);
     if (gives == Gives.POSITIONS) {
       members = Seq.counting(batch.before() + batch.from() + 1, batch.size(), 1).column();
     }
-    return new Keyed(members == null ? values[0] : members, values);
+    return new KeyedRange(members == null ? values[0] : members, values);
   }
 
   private int[] choose(Column[] values, int rows, Job job) {

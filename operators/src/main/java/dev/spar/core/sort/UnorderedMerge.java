@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * {@code merge@o}: members pair off as in a {@link Merge}, but the inputs may be in any order, and
- * those that are kept stay in it, input after input.
+ * {@code merge@o}: members pair off as in a {@link OrderedMerge}, but the inputs may be in any
+ * order, and those that are kept stay in it, input after input.
  *
  * @param keys none for the members' {@linkplain OwnKeys own keys}
  */
@@ -26,22 +26,22 @@ public record UnorderedMerge(List<MemberExpr> keys, Pairing pairing) implements 
   @Override
   public Operator open(List<Operator> inputs, Execution run) {
     Operator all = Operators.of(() -> null, () -> inputs.forEach(Operator::close));
-    return Operators.deferred(all, () -> Shortlist.stream(new Seq(kept(inputs, run)), run));
+    return Operators.deferred(all, () -> TopNBuffer.stream(new Seq(kept(inputs, run)), run));
   }
 
   private Column kept(List<Operator> inputs, Execution run) {
-    List<Keyed> parts = new ArrayList<>();
+    List<KeyedRange> parts = new ArrayList<>();
     int[] ends = new int[inputs.size()];
     int count = 0;
     for (int input = 0; input < ends.length; input++) {
       Seq members = run.collect(inputs.get(input));
       if (members != null && !members.isEmpty()) {
-        parts.add(new Keyed(members.column().share(), keysOf(members)));
+        parts.add(new KeyedRange(members.column().share(), keysOf(members)));
         count += members.size();
       }
       ends[input] = count;
     }
-    Keyed all = Keyed.join(parts, run);
+    KeyedRange all = KeyedRange.join(parts, run);
     if (pairing == Pairing.ALL || count == 0) {
       return all.members();
     }

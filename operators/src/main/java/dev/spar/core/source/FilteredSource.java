@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A source with the filters that follow it, which are handed to it only when its scan starts: a
  * join's filter is not known earlier.
  *
- * @param source one that {@linkplain Source#canSift can sift}
+ * @param source one that {@linkplain Source#canFilter can filter}
  * @param kept the fields that are read afterwards, or null for all
  * @param givesTable false if one of the filters is a {@code select}, whose result is no table
  */
@@ -45,7 +45,7 @@ public record FilteredSource(
               }
               return (tests.isEmpty()
                       ? narrowed.withFields(fields())
-                      : narrowed.sifted(new Sieve(tests, kept)))
+                      : narrowed.withFilter(new ScanFilter(tests, kept)))
                   .scan(run);
             });
     return !givesTable

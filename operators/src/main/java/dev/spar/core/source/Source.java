@@ -55,8 +55,8 @@ public interface Source {
     return null;
   }
 
-  /** Whether it has {@link #sifted}, which pays where fields are stored apart. */
-  default boolean canSift() {
+  /** Whether it has {@link #withFilter}, which pays where fields are stored apart. */
+  default boolean canFilter() {
     return false;
   }
 
@@ -64,7 +64,7 @@ public interface Source {
    * A source that yields a selection of the rows which pass, with just the kept fields. It is the
    * last thing that the planner asks of a source.
    */
-  default Source sifted(Sieve sieve) {
+  default Source withFilter(ScanFilter scanFilter) {
     throw new UnsupportedOperationException();
   }
 

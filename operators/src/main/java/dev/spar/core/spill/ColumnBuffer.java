@@ -4,7 +4,7 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
-import dev.spar.core.data.Settler;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
 import java.util.ArrayList;
@@ -34,10 +34,10 @@ public final class ColumnBuffer {
     for (int i = 0; i < width; i++) {
       int first = firstPlace(columns, i);
       if (first == i) {
-        Settler.handOver(columns[i], run, null);
+        Materializer.handOver(columns[i], run, null);
         kept[i] =
             columns[i] instanceof CodedColumn
-                ? Settler.copy(List.of(columns[i]), run, null)
+                ? Materializer.copy(List.of(columns[i]), run, null)
                 : columns[i];
         bytes += bytesOf(kept[i]);
       } else {

@@ -26,7 +26,7 @@ import java.util.List;
 
 /** Reads back what {@link ColumnEncoder} wrote. */
 final class ColumnDecoder {
-  private static final Layout[] LAYOUTS = Layout.values();
+  private static final BlockLayout[] LAYOUTS = BlockLayout.values();
 
   private final Execution run;
   private final ByteBuffer in;
@@ -52,7 +52,7 @@ final class ColumnDecoder {
   }
 
   private Column column() {
-    Layout layout = LAYOUTS[in.get()];
+    BlockLayout layout = LAYOUTS[in.get()];
     int size = in.getInt();
     Column column =
         switch (layout) {
@@ -64,7 +64,7 @@ final class ColumnDecoder {
           case CODES -> coded((Pool) reference(), ints(size));
           case BOXED -> boxed(size);
         };
-    if (layout != Layout.REPEATED) {
+    if (layout != BlockLayout.REPEATED) {
       read.add(column);
     }
     return column;
@@ -94,18 +94,18 @@ final class ColumnDecoder {
     return new WordColumn(type, words, size, tags);
   }
 
-  private Column pooled(Layout layout, int size) {
+  private Column pooled(BlockLayout layout, int size) {
     int used = in.getInt();
     int[] codes = used < size ? ints(size) : null;
     Pool pool;
-    if (layout == Layout.ROWS) {
+    if (layout == BlockLayout.ROWS) {
       Shape shape = (Shape) reference();
       pool = new Store(shape, columns(shape.size()), used).ownedBy(run);
     } else {
       boolean flag = in.get() != 0;
       int[] offsets = ints(used + 1);
       pool =
-          layout == Layout.TEXT
+          layout == BlockLayout.TEXT
               ? new Strings(bytes(offsets[used]), offsets, used, flag)
               : new Lists(column(), offsets, used, flag);
     }

@@ -9,8 +9,8 @@ import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Instants;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Rec;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
@@ -85,11 +85,11 @@ final class ColumnEncoder {
     if (lists != null) {
       pinCommon(lists.items(), holder, firstHolders, run);
     } else if (store == null) {
-      Settler.pinTables(column, run);
+      Materializer.pinTables(column, run);
     } else if (store.owner() == run) {
       Column first = firstHolders.putIfAbsent(store, holder);
       if (first != null && first != holder) {
-        Settler.handOver(column, run, null);
+        Materializer.handOver(column, run, null);
       }
       for (int field = 0; first == null && field < store.shape().size(); field++) {
         pinCommon(store.column(field), store.column(field), firstHolders, run);
@@ -100,16 +100,16 @@ final class ColumnEncoder {
   private void put(Column column, int depth) {
     Integer earlier = written.get(column);
     if (earlier != null) {
-      begin(Layout.REPEATED, earlier);
+      begin(BlockLayout.REPEATED, earlier);
       return;
     }
     if (column instanceof WordColumn words) {
-      begin(Layout.WORDS, column.size());
+      begin(BlockLayout.WORDS, column.size());
       putWords(words);
     } else if (column instanceof DecimalColumn decimals) {
       putDecimals(decimals);
     } else if (column instanceof InstantColumn instants) {
-      begin(Layout.INSTANTS, column.size());
+      begin(BlockLayout.INSTANTS, column.size());
       putZone(instants.zone());
       putWords(instants.physical());
     } else if (column instanceof CodedColumn coded) {
@@ -142,7 +142,7 @@ final class ColumnEncoder {
 
   private void putDecimals(DecimalColumn column) {
     byte[] ownScales = column.ownScales();
-    begin(Layout.DECIMALS, column.size());
+    begin(BlockLayout.DECIMALS, column.size());
     room(2L + column.size()).put((byte) column.scale()).put((byte) (ownScales == null ? 0 : 1));
     if (ownScales != null) {
       out.put(ownScales, 0, column.size());
@@ -159,11 +159,11 @@ final class ColumnEncoder {
     if (column.pool() instanceof Strings strings) {
       putText(column, strings);
     } else if (depth == DEEPEST || !isTemporary(column)) {
-      begin(Layout.CODES, column.size());
+      begin(BlockLayout.CODES, column.size());
       putReference(column.pool());
       putInts(column.codes(), column.size());
     } else if (lists != null) {
-      begin(Layout.LISTS, column.size());
+      begin(BlockLayout.LISTS, column.size());
       int[] used = putCodes(column, true);
       Lists picked = lists.pick(new CodedColumn(lists, used, used.length, false), 0, used.length);
       room(1).put((byte) (lists.holdsTables() ? 1 : 0));
@@ -171,7 +171,7 @@ final class ColumnEncoder {
       put(picked.items(), depth + 1);
     } else {
       Store store = (Store) column.pool();
-      begin(Layout.ROWS, column.size());
+      begin(BlockLayout.ROWS, column.size());
       int[] used = putCodes(column, true);
       putReference(store.shape());
       // A column that is two fields stays one, and so do its records.
@@ -192,7 +192,7 @@ final class ColumnEncoder {
   }
 
   private void putText(CodedColumn column, Strings strings) {
-    begin(Layout.TEXT, column.size());
+    begin(BlockLayout.TEXT, column.size());
     boolean dictionary = strings.isDictionary() && strings.size() <= column.size();
     int[] used = putCodes(column, dictionary);
     int[] offsets = new int[used.length + 1];
@@ -242,7 +242,7 @@ final class ColumnEncoder {
   }
 
   private void putBoxed(Column column) {
-    begin(Layout.BOXED, column.size());
+    begin(BlockLayout.BOXED, column.size());
     for (int i = 0; i < column.size(); i++) {
       Object value = column.get(i);
       Type type = Type.of(value);
@@ -271,7 +271,7 @@ final class ColumnEncoder {
     }
   }
 
-  private void begin(Layout layout, int number) {
+  private void begin(BlockLayout layout, int number) {
     room(1 + Integer.BYTES).put((byte) layout.ordinal()).putInt(number);
   }
 

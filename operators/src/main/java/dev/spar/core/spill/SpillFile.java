@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Settler;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
@@ -49,7 +49,7 @@ public final class SpillFile implements AutoCloseable {
   public static void pinShared(Column[] columns, Execution run) {
     ColumnEncoder.pinCommon(columns, run);
     for (Column column : columns) {
-      Settler.pinShared(column, run);
+      Materializer.pinShared(column, run);
     }
   }
 

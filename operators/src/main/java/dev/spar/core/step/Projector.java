@@ -4,8 +4,8 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
@@ -136,7 +136,7 @@ final class Projector {
     }
     int behind = Math.min(store.size(), Loops.traitsOf(step.expressions()).behind());
     if (behind > 0 && !(batch.whole() && batch.to() == batch.members().size())) {
-      Settler.pinReferences(rows, run); // The next batch may pass on what these refer to.
+      Materializer.pinReferences(rows, run); // The next batch may pass on what these refer to.
       earlier = run.keep(CodedColumn.range(store, store.size() - behind, store.size()));
     }
     return history == 0 ? all : Seq.table(store, rows);

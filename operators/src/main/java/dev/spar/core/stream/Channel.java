@@ -1,8 +1,8 @@
 package dev.spar.core.stream;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
@@ -199,7 +199,7 @@ public final class Channel implements Flow, Outlet {
         return null;
       }
       Column own =
-          Settler.copy(List.of(given.column().share()), Objects.requireNonNull(source), run);
+          Materializer.copy(List.of(given.column().share()), Objects.requireNonNull(source), run);
       return Batch.of(
           Seq.table(given.isTable() && own.store() != null ? own.store() : given.home(), own));
     }

@@ -1,7 +1,7 @@
 package dev.spar.core.stream;
 
+import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
-import dev.spar.core.data.Settler;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -53,7 +53,7 @@ public final class Cursor implements Flow, AutoCloseable {
   private Traits surroundings = Traits.NONE;
 
   /** What the last search for a run learnt of the members after it. */
-  @Nullable Runs runs;
+  @Nullable RunEnds runs;
 
   public Cursor(Plan plan, Context context) {
     this.context = context.frozen();
@@ -381,7 +381,7 @@ public final class Cursor implements Flow, AutoCloseable {
         ready.poll();
         if (end < batch.to()) {
           if (batch.members() != lastSplit) {
-            Settler.pinShared(batch.members().column(), run);
+            Materializer.pinShared(batch.members().column(), run);
             lastSplit = batch.members();
           }
           ready.addFirst(batch.range(end, batch.to()));

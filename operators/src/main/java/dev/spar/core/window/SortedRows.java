@@ -8,10 +8,10 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
-import dev.spar.core.key.Changes;
 import dev.spar.core.key.Codes;
+import dev.spar.core.key.KeyChanges;
 import dev.spar.core.key.KeyTable;
-import dev.spar.core.search.Stretch;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.spill.SpillFile;
 import java.util.ArrayList;
@@ -173,7 +173,7 @@ final class SortedRows implements AutoCloseable {
     for (int key = keyCount - 1; key >= 0; key--) {
       int kind = key < partitionKeys ? PARTITION : PEERS;
       byte[] differs = new byte[count];
-      Changes.mark(columns[key], true, differs);
+      KeyChanges.mark(columns[key], true, differs);
       differs[0] =
           (byte) (size > 0 && !Codes.match(lastKeys[key].get(0), columns[key].get(0)) ? 1 : 0);
       for (int row = 0; row < count; row++) {
@@ -278,7 +278,8 @@ final class SortedRows implements AutoCloseable {
     if (cached.size() == CACHED_PAGES) {
       cached.remove(Collections.min(cached, Comparator.comparingLong(page -> page.lastUse)));
     }
-    int number = new Stretch(0, extents.size()).firstWhere(each -> extents.get(each).to > position);
+    int number =
+        new IndexRange(0, extents.size()).firstWhere(each -> extents.get(each).to > position);
     Column[] block = file.read(number);
     Page page =
         new Page(extents.get(number), block, ((WordColumn) block[block.length - 1]).words());
@@ -344,7 +345,7 @@ final class SortedRows implements AutoCloseable {
   /** The position with a value in a column that so many others with one precede. */
   int positionOfValue(int column, int before) {
     int number =
-        new Stretch(0, extents.size())
+        new IndexRange(0, extents.size())
                 .firstWhere(each -> extents.get(each).valuesBefore[column] > before)
             - 1;
     Extent extent = extents.get(number);

@@ -20,7 +20,7 @@ public record WindowCall(
     List<MemberExpr> arguments,
     boolean distinct,
     boolean ignoresNulls,
-    Frame frame,
+    WindowFrame frame,
     String name,
     @Nullable FinishedAggregate summary) {
   /**
@@ -33,12 +33,12 @@ public record WindowCall(
       List<MemberExpr> arguments,
       boolean distinct,
       boolean ignoresNulls,
-      Frame frame,
+      WindowFrame frame,
       String name) {
     this(kind, arguments, distinct, ignoresNulls, frame, name, null);
   }
 
-  public WindowCall(FinishedAggregate summary, Frame frame, String name) {
+  public WindowCall(FinishedAggregate summary, WindowFrame frame, String name) {
     this(Kind.SUMMARY, summary.aggregate.inputs(), false, false, frame, name, summary);
   }
 

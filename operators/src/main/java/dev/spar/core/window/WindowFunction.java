@@ -38,7 +38,7 @@ final class WindowFunction {
     this.rows = rows;
     this.input = input;
     this.run = run;
-    Frame frame = call.frame();
+    WindowFrame frame = call.frame();
     int limits = input + call.arguments().size();
     starts = new Edge(frame.from(), limits, false);
     ends = new Edge(frame.to(), limits + (frame.from().key() == null ? 0 : 1), true);
@@ -58,12 +58,12 @@ final class WindowFunction {
 
   /** Where each row's frame starts, or else the position after its end. */
   private final class Edge {
-    private final Frame.Bound bound;
+    private final WindowFrame.Bound bound;
     private final int limits;
     private final boolean isEnd;
     private int last;
 
-    Edge(Frame.Bound bound, int limits, boolean isEnd) {
+    Edge(WindowFrame.Bound bound, int limits, boolean isEnd) {
       this.bound = bound;
       this.limits = limits;
       this.isEnd = isEnd;

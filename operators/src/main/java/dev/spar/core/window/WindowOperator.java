@@ -19,7 +19,7 @@ import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.ExternalSort;
-import dev.spar.core.sort.Keyed;
+import dev.spar.core.sort.KeyedRange;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.spill.ColumnBuffer;
 import dev.spar.core.spill.MemoryShare;
@@ -174,13 +174,13 @@ final class WindowOperator implements AutoCloseable {
     numbered[width] = Seq.counting(spilledRows, size, 1).column();
     spilledRows += size;
     Column hashes = new WordColumn(Type.LONG, KeyHashes.of(Arrays.copyOf(columns, parts), size, 0));
-    byKeys.add(Keyed.ofFields(numbered, keys(hashes, columns, 0, keyCount), run));
+    byKeys.add(KeyedRange.ofFields(numbered, keys(hashes, columns, 0, keyCount), run));
   }
 
   private Operator fromFile(ExternalSort rows) {
     ColumnBuffer page = new ColumnBuffer(width + 1, run);
     long pageBytes = run.job().memory().limit() / (4 * SortedRows.CACHED_PAGES);
-    try (Pull<Column[]> blocks = run.read(rows, batch -> Keyed.fieldsOf(batch.column()))) {
+    try (Pull<Column[]> blocks = run.read(rows, batch -> KeyedRange.fieldsOf(batch.column()))) {
       for (Column[] block = blocks.next(); block != null; block = blocks.next()) {
         page.add(block, block[0].size());
         if (page.rows() >= run.batchRows() || page.bytes() > pageBytes) {
@@ -202,7 +202,8 @@ final class WindowOperator implements AutoCloseable {
         values[call] = functions.get(call).next(from, to);
       }
       results.add(
-          new Keyed(records(columns, values, to - from).column(), new Column[] {columns[width]}));
+          new KeyedRange(
+              records(columns, values, to - from).column(), new Column[] {columns[width]}));
     }
     sorted.close();
     return results;

@@ -87,7 +87,7 @@ class MergingTest {
   void mergePairsOffEqualKeys(Pairing pairing) {
     for (int trial = 0; trial < 200; trial++) {
       int[][] inputs = inputs();
-      Merge merge = new Merge(SortKeys.of(key, false, false), false, pairing);
+      OrderedMerge merge = new OrderedMerge(SortKeys.of(key, false, false), false, pairing);
       Seq merged = run.collect(merge.open(streams(inputs, false), run));
 
       List<Object> expected = new ArrayList<>();
@@ -123,7 +123,7 @@ class MergingTest {
   @Test
   void disorderIsFoundWithinAndBetweenBatches() {
     for (int[] keys : new int[][] {{1, 5, 2}, {1, 2, 3, 5, 2}}) {
-      Merge merge = new Merge(SortKeys.of(key, false, false), false, Pairing.ALL);
+      OrderedMerge merge = new OrderedMerge(SortKeys.of(key, false, false), false, Pairing.ALL);
       Operator merged = merge.open(streams(new int[][] {{1}, keys}, false), run);
 
       assertThatThrownBy(() -> run.collect(merged))

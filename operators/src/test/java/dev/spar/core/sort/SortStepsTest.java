@@ -119,10 +119,10 @@ class SortStepsTest {
   }
 
   @Test
-  void contendersDropOnlyWhatEarlierMembersBeat() {
+  void groupTopNFilterDropsOnlyWhatEarlierMembersBeat() {
     Execution run = run("1g", 20);
     SortKeys down = SortKeys.of(List.of(MemberExpr.member(Jobs.context(run.job()))), true, true);
-    Seq kept = new Contenders(List.of(), down, 2).applyWhole(Seq.of(1, 5, 3, 2, 3, 9, 4), run);
+    Seq kept = new GroupTopNFilter(List.of(), down, 2).applyWhole(Seq.of(1, 5, 3, 2, 3, 9, 4), run);
     assertThat(kept).containsExactly(1, 5, 3, 3, 9);
   }
 }

@@ -26,7 +26,7 @@ public final class FittedTable extends TablePrinter {
   @Override
   void printRows(List<String> fields, Iterator<? extends @Nullable Object> members, Object whole)
       throws IOException {
-    Page page = new Page(fields, take(members, MOST_ROWS), columns);
+    TextPage page = new TextPage(fields, take(members, MOST_ROWS), columns);
     int fieldsShown = printPage(page);
     int shown = page.rows().size();
     long all = whole instanceof Members list ? list.size() : shown;
@@ -44,13 +44,13 @@ public final class FittedTable extends TablePrinter {
 
   /** Prints members that a cursor starts with. */
   public void printStart(Members first) throws IOException {
-    Page page = new Page(first.fields(), first, columns);
+    TextPage page = new TextPage(first.fields(), first, columns);
     printFooter(
         first.isEmpty() ? "a cursor at its end" : "the start of a cursor", printPage(page), page);
   }
 
   /** Gives the number of columns that fit. */
-  private int printPage(Page page) throws IOException {
+  private int printPage(TextPage page) throws IOException {
     int[] room = fit(page);
     write(page.heading(room));
     for (String[] row : page.rows()) {
@@ -60,7 +60,7 @@ public final class FittedTable extends TablePrinter {
     return room.length;
   }
 
-  private void printFooter(String rows, int fieldsShown, Page page) throws IOException {
+  private void printFooter(String rows, int fieldsShown, TextPage page) throws IOException {
     int fields = page.names().size();
     write(
         "("
@@ -71,7 +71,7 @@ public final class FittedTable extends TablePrinter {
   }
 
   /** Takes the columns that fit at their narrowest, then shares out the room that is left. */
-  private int[] fit(Page page) {
+  private int[] fit(TextPage page) {
     int[] needed = page.widths();
     int[] room = new int[needed.length];
     int free = columns + GAP;

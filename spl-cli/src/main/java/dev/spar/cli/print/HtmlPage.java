@@ -43,14 +43,14 @@ final class HtmlPage extends WholeTable {
   }
 
   @Override
-  String heading(Page page, int[] widths) {
+  String heading(TextPage page, int[] widths) {
     String titles =
         page.names().isEmpty() ? "" : "<thead>" + row(page, page.titles(), "th") + "</thead>\n";
     return "<table>\n" + titles + "<tbody>\n";
   }
 
   @Override
-  String line(Page page, String[] row, int[] widths) {
+  String line(TextPage page, String[] row, int[] widths) {
     return row(page, row, "td");
   }
 
@@ -59,7 +59,7 @@ final class HtmlPage extends WholeTable {
     return "</tbody>\n</table>\n";
   }
 
-  private static String row(Page page, String[] cells, String tag) {
+  private static String row(TextPage page, String[] cells, String tag) {
     StringBuilder row = new StringBuilder("<tr>");
     for (int column = 0; column < cells.length; column++) {
       row.append('<').append(tag).append(page.isNumeric(column) ? " class=\"number\">" : ">");

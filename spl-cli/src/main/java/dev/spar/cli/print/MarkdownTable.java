@@ -11,7 +11,7 @@ final class MarkdownTable extends WholeTable {
   }
 
   @Override
-  String heading(Page page, int[] widths) {
+  String heading(TextPage page, int[] widths) {
     StringBuilder rule = new StringBuilder("|");
     for (int column = 0; column < widths.length; column++) {
       rule.append(page.isNumeric(column) ? " ---: |" : " --- |");
@@ -21,7 +21,7 @@ final class MarkdownTable extends WholeTable {
   }
 
   @Override
-  String line(Page page, String[] row, int[] widths) {
+  String line(TextPage page, String[] row, int[] widths) {
     StringBuilder line = new StringBuilder("|");
     for (String cell : row) {
       line.append(' ');

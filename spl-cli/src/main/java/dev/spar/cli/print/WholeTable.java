@@ -24,8 +24,8 @@ class WholeTable extends TablePrinter {
     List<String> names = null;
     int[] widths = {};
     do {
-      Page page =
-          new Page(names == null ? fields : names, take(members, PAGE_ROWS), Integer.MAX_VALUE);
+      TextPage page =
+          new TextPage(names == null ? fields : names, take(members, PAGE_ROWS), Integer.MAX_VALUE);
       int[] needed = page.widths();
       if (page.names().equals(names)) {
         for (int column = 0; column < widths.length; column++) {
@@ -50,11 +50,11 @@ class WholeTable extends TablePrinter {
     return "";
   }
 
-  String heading(Page page, int[] widths) {
+  String heading(TextPage page, int[] widths) {
     return page.heading(widths);
   }
 
-  String line(Page page, String[] row, int[] widths) {
+  String line(TextPage page, String[] row, int[] widths) {
     return page.line(row, widths);
   }
 }

@@ -10,7 +10,7 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -89,12 +89,12 @@ final class CallBinder {
       if (position == null) {
         throw misfit;
       }
-      return new Failure(site.location, misfit, List.of(site.value(position)));
+      return new UnboundCall(site.location, misfit, List.of(site.value(position)));
     }
     Invocation form = forms.get(0);
     return Expr.class.isAssignableFrom(form.method().getReturnType())
         ? built(form, site.location)
-        : new Call(site.location, form);
+        : new FunctionCall(site.location, form);
   }
 
   @SuppressWarnings("NullAway") // A builder takes no evaluated argument, so it needs no context.

@@ -17,7 +17,7 @@ import dev.spar.parser.Cascade;
 import dev.spar.parser.Syntax;
 import dev.spar.runtime.catalog.Declaration;
 import dev.spar.runtime.catalog.Form;
-import dev.spar.runtime.catalog.Slot;
+import dev.spar.runtime.catalog.ParameterSlot;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +83,8 @@ final class FormMatcher {
             bound);
   }
 
-  private @Nullable List<Argument> fill(Form form, @Nullable Object given, List<Slot> slots) {
+  private @Nullable List<Argument> fill(
+      Form form, @Nullable Object given, List<ParameterSlot> slots) {
     @Nullable Argument[] filled = new Argument[slots.size()];
     if (!fill(form, given, slots, filled)) {
       return null;
@@ -97,7 +98,7 @@ final class FormMatcher {
   }
 
   private boolean fill(
-      Form form, @Nullable Object given, List<Slot> slots, @Nullable Argument[] filled) {
+      Form form, @Nullable Object given, List<ParameterSlot> slots, @Nullable Argument[] filled) {
     if (given instanceof Syntax || (form.children().isEmpty() && given == null)) {
       if (form.name().isEmpty()) {
         return isEmpty(given);
@@ -122,9 +123,9 @@ final class FormMatcher {
     return filled[slot] != null;
   }
 
-  private @Nullable Argument repeated(Form form, List<?> given, Slot list) {
+  private @Nullable Argument repeated(Form form, List<?> given, ParameterSlot list) {
     List<Argument> elements = new ArrayList<>();
-    Slot element = list.element(form.firstName());
+    ParameterSlot element = list.element(form.firstName());
     boolean compound =
         element.type().isRecord()
             && element.type() != FieldName.class
@@ -147,7 +148,7 @@ final class FormMatcher {
   }
 
   /** Null if the parameter is needed and was left out. */
-  private @Nullable Argument argument(Slot slot, @Nullable Syntax syntax) {
+  private @Nullable Argument argument(ParameterSlot slot, @Nullable Syntax syntax) {
     Class<?> type = slot.type();
     if (syntax == null) {
       if (type == MemberExpr.class && !slot.isNullable()) {
@@ -173,7 +174,7 @@ final class FormMatcher {
   }
 
   /** The argument for a Java parameter that the form does not name. */
-  private Argument unnamed(Slot slot) {
+  private Argument unnamed(ParameterSlot slot) {
     Option option = slot.option();
     if (option != null) {
       return new Argument.Fixed(options.indexOf(option.letter()) >= 0);
@@ -190,8 +191,8 @@ final class FormMatcher {
     return NOTHING;
   }
 
-  private static Constructor<?> constructor(Slot record) {
-    List<Slot> components = record.components();
+  private static Constructor<?> constructor(ParameterSlot record) {
+    List<ParameterSlot> components = record.components();
     Class<?>[] types = new Class<?>[components.size()];
     for (int i = 0; i < types.length; i++) {
       types[i] = components.get(i).type();
@@ -203,7 +204,7 @@ final class FormMatcher {
     }
   }
 
-  private int named(List<Slot> slots, String name) {
+  private int named(List<ParameterSlot> slots, String name) {
     for (int i = 0; i < slots.size(); i++) {
       if (slots.get(i).name().equals(name) && slots.get(i).type() != List.class) {
         return i;
@@ -212,7 +213,7 @@ final class FormMatcher {
     throw new IllegalStateException(declaration.method() + " has no parameter " + name);
   }
 
-  private int nextList(List<Slot> slots, @Nullable Argument[] filled) {
+  private int nextList(List<ParameterSlot> slots, @Nullable Argument[] filled) {
     for (int i = 0; i < slots.size(); i++) {
       if (filled[i] == null && slots.get(i).type() == List.class) {
         return i;

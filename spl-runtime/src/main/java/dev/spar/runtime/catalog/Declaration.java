@@ -22,7 +22,7 @@ public record Declaration(
     SplFunction declared,
     Form form,
     @Nullable Class<?> receiverType,
-    List<Slot> slots)
+    List<ParameterSlot> slots)
     implements Comparable<Declaration> {
   /** How it is called. */
   public enum Kind {
@@ -44,7 +44,7 @@ public record Declaration(
         text.lastIndexOf('.', open) >= 0
             ? Kind.MEMBER
             : Aggregate.class.isAssignableFrom(result) ? Kind.AGGREGATE : Kind.GLOBAL;
-    List<Slot> slots = Slot.of(method);
+    List<ParameterSlot> slots = ParameterSlot.of(method);
     Class<?> receiverType =
         kind == Kind.MEMBER && !Step.class.isAssignableFrom(result) ? slots.remove(0).type() : null;
     Form form = Form.parse(text.substring(open + 1, text.lastIndexOf(')')));
@@ -53,7 +53,7 @@ public record Declaration(
 
   public List<Option> options() {
     List<Option> options = new ArrayList<>();
-    for (Slot slot : slots) {
+    for (ParameterSlot slot : slots) {
       options.addAll(slot.options());
     }
     return options;

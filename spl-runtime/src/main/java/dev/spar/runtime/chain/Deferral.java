@@ -14,7 +14,7 @@ import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.function.Effects;
 import dev.spar.core.function.MemberCall;
 import dev.spar.parser.Cell;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.liveness.JoinCalls;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -60,7 +60,8 @@ record Deferral(List<Expr> span) {
 
   /** Reading a cursor looks pure, but runs whatever is attached to it. */
   boolean holdsNow(Context context) {
-    return !span.isEmpty() && span.stream().noneMatch(expr -> Calls.mentionsCursor(expr, context));
+    return !span.isEmpty()
+        && span.stream().noneMatch(expr -> ExprAnalysis.mentionsCursor(expr, context));
   }
 
   /**
@@ -85,7 +86,7 @@ record Deferral(List<Expr> span) {
   /** Whether these, evaluated in turn, come harmlessly to one call on the cell. */
   private static boolean leadsTo(List<Expr> parts, Predicate<Expr> isRead, Set<String> names) {
     for (Expr part : parts) {
-      if (Calls.any(part, isRead)) {
+      if (ExprAnalysis.any(part, isRead)) {
         return (part instanceof MemberCall call && isRead.test(call.receiver()))
             || (JoinCalls.tablesOf(part).stream().anyMatch(isRead)
                 && part.operands().stream().allMatch(operand -> isHarmless(operand, names)))

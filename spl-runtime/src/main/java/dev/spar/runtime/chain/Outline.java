@@ -4,8 +4,8 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Traits;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Effects;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.SplFunction;
@@ -119,7 +119,7 @@ public final class Outline {
   static List<Invocation> formsOf(Expr expr) {
     return expr instanceof MemberCall call
         ? call.forms()
-        : expr instanceof Call call ? List.of(call.invocation()) : List.of();
+        : expr instanceof FunctionCall call ? List.of(call.invocation()) : List.of();
   }
 
   /** Whether all the code that can read the script's cells is here. */

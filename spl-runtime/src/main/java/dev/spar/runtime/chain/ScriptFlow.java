@@ -5,8 +5,8 @@ import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Effects;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.MemberCall;
 import dev.spar.parser.Cell;
 import dev.spar.rel.liveness.ExprFlow;
@@ -75,7 +75,7 @@ final class ScriptFlow extends ExprFlow {
     boolean isOrigin =
         expr instanceof MemberCall call
             ? call.call().equals(origin)
-            : expr instanceof Call && expr.location().equals(origin);
+            : expr instanceof FunctionCall && expr.location().equals(origin);
     foundOrigin |= isOrigin;
     return marked || isOrigin;
   }

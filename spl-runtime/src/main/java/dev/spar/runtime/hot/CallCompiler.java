@@ -7,8 +7,8 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Aggregates;
 import dev.spar.core.function.Appends;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Chainable;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MeasuresText;
 import dev.spar.core.function.MemberCall;
@@ -33,7 +33,7 @@ final class CallCompiler {
   }
 
   /** False, with nothing written, if the row evaluator must make the call. */
-  boolean call(Call call, String result) {
+  boolean call(FunctionCall call, String result) {
     Invocation form = call.invocation();
     Aggregates aggregate = form.method().getAnnotation(Aggregates.class);
     boolean greatest = aggregate != null && aggregate.value() == Aggregates.By.GREATEST;
@@ -219,7 +219,7 @@ final class CallCompiler {
   private static String passed(Invocation form, int parameter, String value) {
     Class<?> type = form.method().getParameterTypes()[parameter];
     boolean still = type.isAssignableFrom(Seq.class) && form.takesSnapshotOf(parameter);
-    return "(" + nameOf(type) + ") " + (still ? "Frame.still(" + value + ")" : value);
+    return "(" + nameOf(type) + ") " + (still ? "RegisterFrame.still(" + value + ")" : value);
   }
 
   private static String taking(Class<?> type, String value) {

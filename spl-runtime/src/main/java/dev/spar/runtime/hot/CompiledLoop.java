@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class CompiledLoop {
   /** The superclass of the generated code. */
   public abstract static class Code {
-    public abstract int run(Frame f, Rounds rounds, @Nullable Object[] k);
+    public abstract int run(RegisterFrame f, LoopRounds rounds, @Nullable Object[] k);
   }
 
   private final Code code;
@@ -64,17 +64,18 @@ public final class CompiledLoop {
   }
 
   /** A frame for {@link #run}, which one activation may use again and again. */
-  public Frame frame(Context context, IntUnaryOperator interpreter, long[] roundNumbers, int loop) {
+  public RegisterFrame frame(
+      Context context, IntUnaryOperator interpreter, long[] roundNumbers, int loop) {
     Register[] registers = new Register[registerCount];
     for (int i = 0; i < registers.length; i++) {
       registers[i] = new Register();
     }
     literals.forEach((register, value) -> registers[register].load(value));
-    return new Frame(registers, places, context, interpreter, roundNumbers, loop);
+    return new RegisterFrame(registers, places, context, interpreter, roundNumbers, loop);
   }
 
   /** Runs rounds until there are no more, giving 0, or an interpreted cell gives a signal. */
-  public int run(Frame frame, Rounds rounds) {
+  public int run(RegisterFrame frame, LoopRounds rounds) {
     frame.load();
     try {
       return code.run(frame, rounds, constants);

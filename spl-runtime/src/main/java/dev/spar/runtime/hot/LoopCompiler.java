@@ -16,7 +16,7 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Operation;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.SequenceOf;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.kernel.JavaCompiler;
@@ -166,7 +166,7 @@ public final class LoopCompiler {
       calls.memberCall(call, result);
       return true;
     }
-    return expr instanceof Call call && calls.call(call, result);
+    return expr instanceof FunctionCall call && calls.call(call, result);
   }
 
   /** Whether none of it is left to the row evaluator. */
@@ -398,7 +398,7 @@ public final class LoopCompiler {
         new StringBuilder(
             "import dev.spar.core.data.*; import dev.spar.core.expr.*; import dev.spar.core.function.*; import dev.spar.runtime.hot.*;\n");
     source.append("public final class Generated extends CompiledLoop.Code {\n");
-    source.append("public int run(Frame f, Rounds rounds, Object[] k) {\n");
+    source.append("public int run(RegisterFrame f, LoopRounds rounds, Object[] k) {\n");
     int next = 0;
     Map<Integer, @Nullable Object> loaded = new HashMap<>();
     for (int i = 0; i < places.size(); i++) {

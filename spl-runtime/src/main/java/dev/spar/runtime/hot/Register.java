@@ -12,7 +12,7 @@ import dev.spar.core.data.WordColumn;
 import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Field;
-import dev.spar.core.expr.Members;
+import dev.spar.core.expr.MemberAccess;
 import dev.spar.core.expr.Operation.Kind;
 import dev.spar.core.expr.Tabular;
 import dev.spar.core.function.Conversion;
@@ -254,7 +254,8 @@ public final class Register implements Unboxed {
       loadMember(members, (int) position.bits - 1);
     } else {
       load(
-          Members.at(target instanceof Tabular table ? table.asTable() : target, position.boxed()));
+          MemberAccess.at(
+              target instanceof Tabular table ? table.asTable() : target, position.boxed()));
     }
   }
 
@@ -269,7 +270,7 @@ public final class Register implements Unboxed {
         members.set((int) position.bits - 1, boxed());
       }
     } else {
-      Members.assign(sequence.boxed(), position.boxed(), boxed());
+      MemberAccess.assign(sequence.boxed(), position.boxed(), boxed());
     }
   }
 

@@ -13,7 +13,7 @@ import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
-import dev.spar.core.job.Errand;
+import dev.spar.core.job.ClaimableTask;
 import dev.spar.core.job.FieldAdvice;
 import dev.spar.core.job.Job;
 import dev.spar.core.kernel.KernelSite;
@@ -24,7 +24,7 @@ import dev.spar.parser.Address;
 import dev.spar.parser.Parameter;
 import dev.spar.runtime.catalog.Declaration;
 import dev.spar.runtime.hot.CompiledLoop;
-import dev.spar.runtime.hot.Frame;
+import dev.spar.runtime.hot.RegisterFrame;
 import dev.spar.runtime.parameter.DeclaredParameter;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ public final class Activation extends Scope {
   boolean givesPlan;
 
   /** The registers of the compiled loops that it has run. */
-  @Nullable Map<CompiledLoop, Frame> frames;
+  @Nullable Map<CompiledLoop, RegisterFrame> frames;
 
   /** Takes each returned value while the run goes on, as for a program cursor. */
   @Nullable Consumer<@Nullable Object> yielded;
@@ -284,9 +284,9 @@ public final class Activation extends Scope {
   }
 
   private int executeOnDeepStack(int start, int end) {
-    Errand<Integer> errand = new Errand<>(() -> execute(start, end));
+    ClaimableTask<Integer> task = new ClaimableTask<>(() -> execute(start, end));
     Thread thread =
-        new Thread(null, job().helping(errand::tryRun), "spar-deep-calls", DEEP_STACK_BYTES);
+        new Thread(null, job().helping(task::tryRun), "spar-deep-calls", DEEP_STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
     try {
@@ -295,7 +295,7 @@ public final class Activation extends Scope {
       job().cancel("the thread was interrupted");
       Thread.currentThread().interrupt();
     }
-    return Objects.requireNonNull(errand.result());
+    return Objects.requireNonNull(task.result());
   }
 
   /** Evaluates text as an expression, where a call stands, with values for its {@code ?}. */

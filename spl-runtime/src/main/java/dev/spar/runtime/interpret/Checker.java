@@ -21,8 +21,8 @@ import dev.spar.parser.Parameter;
 import dev.spar.parser.Parser;
 import dev.spar.parser.Syntax;
 import dev.spar.parser.SyntaxException;
-import dev.spar.runtime.bind.Failure;
 import dev.spar.runtime.bind.FieldMember;
+import dev.spar.runtime.bind.UnboundCall;
 import dev.spar.runtime.parameter.DeclaredParameter;
 import dev.spar.runtime.parameter.ScriptSignature;
 import java.time.ZoneOffset;
@@ -228,7 +228,7 @@ public final class Checker {
   }
 
   private void judgeCall(int cell, Expr call, boolean mayBeField) {
-    if (call instanceof Failure failure) {
+    if (call instanceof UnboundCall failure) {
       report(cell, failure.cause(), true);
     } else if (call instanceof SubroutineCall named && !named.isResolvable()) {
       report(cell, named.unknown(), !mayBeField);

@@ -12,13 +12,13 @@ import dev.spar.core.function.Conversion;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.stream.Cursor;
-import dev.spar.core.stream.Runs;
+import dev.spar.core.stream.RunEnds;
 import dev.spar.core.value.Values;
 import dev.spar.parser.Cascade;
 import dev.spar.runtime.hot.CompiledLoop;
-import dev.spar.runtime.hot.Frame;
+import dev.spar.runtime.hot.LoopRounds;
 import dev.spar.runtime.hot.Register;
-import dev.spar.runtime.hot.Rounds;
+import dev.spar.runtime.hot.RegisterFrame;
 import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,7 @@ final class ForStatement implements Statement {
   }
 
   /** Gives the signal that ended the rounds, if one did. */
-  private int repeat(Rounds rounds, Activation activation) {
+  private int repeat(LoopRounds rounds, Activation activation) {
     Register cell = new Register();
     CompiledLoop compiled = null;
     while (true) {
@@ -109,7 +109,7 @@ final class ForStatement implements Statement {
     }
   }
 
-  private Frame frame(CompiledLoop compiled, Activation activation) {
+  private RegisterFrame frame(CompiledLoop compiled, Activation activation) {
     if (activation.frames == null) {
       activation.frames = new HashMap<>(4);
     }
@@ -123,7 +123,7 @@ final class ForStatement implements Statement {
                 number));
   }
 
-  private Rounds rounds(Expr first, @Nullable Object value, Context context) {
+  private LoopRounds rounds(Expr first, @Nullable Object value, Context context) {
     if (value instanceof Boolean holds) {
       return new While(first, holds, context);
     } else if (value instanceof Number from) {
@@ -139,7 +139,7 @@ final class ForStatement implements Statement {
     throw SplException.typeMismatch("for cannot loop over " + Values.describe(value));
   }
 
-  private Rounds counting(int first, Context context) {
+  private LoopRounds counting(int first, Context context) {
     if (arguments.size() == 1) {
       return new Counting(1, first, 1);
     }
@@ -169,7 +169,7 @@ final class ForStatement implements Statement {
     throw SplException.typeMismatch("for needs a number here, not " + Values.describe(value));
   }
 
-  private static final class Counting implements Rounds {
+  private static final class Counting implements LoopRounds {
     private final long last;
     private final int step;
     private long value;
@@ -189,7 +189,7 @@ final class ForStatement implements Statement {
   }
 
   /** Reads the length and the member afresh each round. */
-  private static final class Members implements Rounds {
+  private static final class Members implements LoopRounds {
     private final Seq members;
     private int next;
 
@@ -208,7 +208,7 @@ final class ForStatement implements Statement {
     }
   }
 
-  private static final class While implements Rounds {
+  private static final class While implements LoopRounds {
     private final Expr condition;
     private final Context context;
     private @Nullable Boolean initially;
@@ -236,10 +236,11 @@ final class ForStatement implements Statement {
     }
   }
 
-  private record Fetching(Cursor cursor, int count, @Nullable MemberExpr key) implements Rounds {
+  private record Fetching(Cursor cursor, int count, @Nullable MemberExpr key)
+      implements LoopRounds {
     @Override
     public boolean next(Register cell) {
-      cell.load(key == null ? cursor.fetch(count) : Runs.next(cursor, key));
+      cell.load(key == null ? cursor.fetch(count) : RunEnds.next(cursor, key));
       return !cell.isNull();
     }
 

@@ -3,7 +3,7 @@ package dev.spar.rel.algebra;
 import dev.spar.core.join.Keep;
 import dev.spar.core.join.LookupJoin;
 import dev.spar.core.plan.Plan;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 
 /**
@@ -22,11 +22,11 @@ public abstract class DimensionJoinRel extends ScriptRel {
   /** A dimension may lose members only if those that matched them are then dropped. */
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
-    return Calls.areMovable(written().expressions())
+    return ExprAnalysis.areMovable(written().expressions())
         && (input == 0
             || (join().keep() == Keep.MATCHED
                 && !join().keysOf(input).isEmpty()
-                && Calls.areMovable(join().keysOf(input))));
+                && ExprAnalysis.areMovable(join().keysOf(input))));
   }
 
   @Override

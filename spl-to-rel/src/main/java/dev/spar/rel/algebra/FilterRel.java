@@ -2,7 +2,7 @@ package dev.spar.rel.algebra;
 
 import dev.spar.core.loop.Loops;
 import dev.spar.core.step.FirstMatch;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rel.RelNode;
@@ -56,7 +56,7 @@ public final class FilterRel extends ScriptRel {
 
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
-    return !(step() instanceof FirstMatch) && Calls.areMovable(written().expressions());
+    return !(step() instanceof FirstMatch) && ExprAnalysis.areMovable(written().expressions());
   }
 
   @Override

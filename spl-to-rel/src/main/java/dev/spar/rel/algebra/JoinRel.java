@@ -3,7 +3,7 @@ package dev.spar.rel.algebra;
 import dev.spar.core.join.HashJoin;
 import dev.spar.core.join.MergeJoin;
 import dev.spar.core.plan.Plan;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import java.util.Objects;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ public final class JoinRel extends ScriptRel {
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
     return (kind() == MergeJoin.Kind.INNER || (input == 0 && kind() != MergeJoin.Kind.FULL))
-        && Calls.areMovable(written().expressions());
+        && ExprAnalysis.areMovable(written().expressions());
   }
 
   @Override

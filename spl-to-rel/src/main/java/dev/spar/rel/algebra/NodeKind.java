@@ -19,8 +19,8 @@ import dev.spar.core.join.SpillingJoin;
 import dev.spar.core.join.Switch;
 import dev.spar.core.join.TableJoin;
 import dev.spar.core.plan.Plan;
-import dev.spar.core.sort.Contenders;
-import dev.spar.core.sort.Merge;
+import dev.spar.core.sort.GroupTopNFilter;
+import dev.spar.core.sort.OrderedMerge;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.Top;
 import dev.spar.core.sort.TopN;
@@ -73,7 +73,7 @@ public enum NodeKind {
     WINDOW.covers(Windowed.class);
     AGGREGATE.covers(Total.class, Totals.class, Length.class, SpillingGroups.class, Distinct.class);
     SORT.covers(Sort.class);
-    TOP.covers(Contenders.class, TopN.class, Top.class);
+    TOP.covers(GroupTopNFilter.class, TopN.class, Top.class);
     LIMIT.covers(Take.class, Skip.class);
     ALIGN.covers(Align.class);
     HASH_JOIN.covers(
@@ -84,7 +84,7 @@ public enum NodeKind {
         SpillingJoin.class,
         TableJoin.class);
     MERGE_JOIN.covers(MergeJoin.class);
-    UNION.covers(Concatenation.class, Merge.class);
+    UNION.covers(Concatenation.class, OrderedMerge.class);
     UNNEST.covers(Unnest.class, Flatten.class);
   }
 

@@ -1,7 +1,7 @@
 package dev.spar.rel.algebra;
 
 import dev.spar.core.step.Project;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import org.apache.calcite.rex.RexInputRef;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +39,6 @@ public final class ProjectRel extends ScriptRel {
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
     return step() instanceof Project project
         && !(seesEmptiness && (project.derives() || project.dropsNulls()))
-        && Calls.areMovable(project.expressions());
+        && ExprAnalysis.areMovable(project.expressions());
   }
 }

@@ -4,7 +4,7 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.SortKey;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +27,7 @@ public final class SortRel extends ScriptRel {
 
   @Override
   public boolean letsFilterPass(int input, boolean seesEmptiness) {
-    return Calls.areMovable(written().expressions());
+    return ExprAnalysis.areMovable(written().expressions());
   }
 
   public Sort sort() {

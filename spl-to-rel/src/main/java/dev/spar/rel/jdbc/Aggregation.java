@@ -28,9 +28,9 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
-import dev.spar.rel.jdbc.Request.Function;
-import dev.spar.rel.jdbc.Request.Measure;
-import dev.spar.rel.jdbc.Request.Output;
+import dev.spar.rel.jdbc.PushedQuery.Function;
+import dev.spar.rel.jdbc.PushedQuery.Measure;
+import dev.spar.rel.jdbc.PushedQuery.Output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -43,22 +43,22 @@ import org.jspecify.annotations.Nullable;
 final class Aggregation {
   private static final Term ONE = Term.template("1", Type.INT);
 
-  private final Selection rows;
+  private final PushedRows rows;
   private final Context context;
   private final boolean variablesAreFixed;
   private final List<Output> keys = new ArrayList<>();
   private final List<Measure> measures = new ArrayList<>();
   private boolean keepsOrder;
 
-  Aggregation(Selection rows, Context context, boolean variablesAreFixed) {
+  Aggregation(PushedRows rows, Context context, boolean variablesAreFixed) {
     this.rows = rows;
     this.context = context;
     this.variablesAreFixed = variablesAreFixed;
   }
 
   /** What to ask, once {@link #split} has succeeded. */
-  Request request() {
-    return new Request(rows.condition(), keys, measures, List.of(), keepsOrder, -1);
+  PushedQuery request() {
+    return new PushedQuery(rows.condition(), keys, measures, List.of(), keepsOrder, -1);
   }
 
   /** The steps that finish the work; null if the database cannot do its part. */

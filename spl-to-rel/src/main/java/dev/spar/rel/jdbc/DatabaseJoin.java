@@ -1,6 +1,6 @@
 package dev.spar.rel.jdbc;
 
-import dev.spar.adapters.jdbc.Command;
+import dev.spar.adapters.jdbc.BoundStatement;
 import dev.spar.adapters.jdbc.Database;
 import dev.spar.adapters.jdbc.Product;
 import dev.spar.adapters.jdbc.QuerySource;
@@ -77,7 +77,7 @@ public record DatabaseJoin(
       return null;
     }
     Step last = steps.removeLast();
-    Selection rows = dialect.rows(join.names());
+    PushedRows rows = dialect.rows(join.names());
     for (Step step : steps) {
       rows =
           rows == null || step instanceof Prefilter
@@ -93,7 +93,7 @@ public record DatabaseJoin(
     }
     Aggregation aggregation = new Aggregation(rows, context, variablesAreFixed);
     List<Step> finishing = aggregation.split(last);
-    Request request =
+    PushedQuery request =
         finishing != null
             ? aggregation.request()
             : last instanceof Project project && !rows.condition().equals(Term.TRUE)
@@ -104,7 +104,8 @@ public record DatabaseJoin(
         || (request.keepsOrder() && (!first.allowsAnyOrder() || dialect.queryHasOrder()))) {
       return null;
     }
-    Command command = SqlPrinter.print(request, dialect, dialect.values(), first.allowsAnyOrder());
+    BoundStatement command =
+        SqlPrinter.print(request, dialect, dialect.values(), first.allowsAnyOrder());
     QuerySource answer = new QuerySource(first.query(), command, null, request.columns(), false);
     return first.query().describe(command).isEmpty()
         ? null
@@ -133,8 +134,8 @@ public record DatabaseJoin(
             && (join.kind() == MergeJoin.Kind.INNER || join.kind() == MergeJoin.Kind.LEFT)
             && !keys.isEmpty()
             && keys.size() == join.keys().get(1).size();
-    Selection left = possible ? first.records() : null;
-    Selection right = possible ? second.records() : null;
+    PushedRows left = possible ? first.records() : null;
+    PushedRows right = possible ? second.records() : null;
     if (left == null || right == null) {
       return null;
     }
@@ -147,22 +148,22 @@ public record DatabaseJoin(
         : null;
   }
 
-  private static @Nullable Request newRecords(@Nullable Selection rows) {
+  private static @Nullable PushedQuery newRecords(@Nullable PushedRows rows) {
     if (rows == null
         || rows.mayVanish()
         || Set.copyOf(rows.shape().names()).size() < rows.shape().size()) {
       return null;
     }
-    List<Request.Output> outputs = new ArrayList<>();
+    List<PushedQuery.Output> outputs = new ArrayList<>();
     for (String field : rows.shape().names()) {
       Term term = rows.field(outputs.size());
       if (term == null || term.op() != Term.Op.COLUMN) {
         return null;
       }
       outputs.add(
-          new Request.Output(field, Term.column(String.valueOf(term.detail()), Type.OTHER)));
+          new PushedQuery.Output(field, Term.column(String.valueOf(term.detail()), Type.OTHER)));
     }
-    return new Request(rows.condition(), outputs, null, List.of(), true, -1);
+    return new PushedQuery(rows.condition(), outputs, null, List.of(), true, -1);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.spar.rel.jdbc;
 
-import dev.spar.adapters.jdbc.Command;
+import dev.spar.adapters.jdbc.BoundStatement;
 import dev.spar.adapters.jdbc.Product;
 import dev.spar.adapters.jdbc.Query;
 import dev.spar.adapters.jdbc.QuerySource;
@@ -55,9 +55,9 @@ public final class DatabaseSource implements Source {
    * @param finishing the steps to run on the database's answer
    */
   private record Pushed(
-      Dialect dialect,
-      @Nullable Selection rows,
-      Request request,
+      PushdownDialect dialect,
+      @Nullable PushedRows rows,
+      PushedQuery request,
       QuerySource answer,
       List<Step> finishing) {}
 
@@ -80,7 +80,7 @@ public final class DatabaseSource implements Source {
     boolean possible =
         !rows.unwraps()
             && !query.wasSent()
-            && Dialect.PRODUCTS.contains(query.database().product());
+            && PushdownDialect.PRODUCTS.contains(query.database().product());
     return possible && !mode.equals("off") && !isLookup(query)
         ? new DatabaseSource(mode.equals("unordered"), rows, List.of(), null)
         : rows;
@@ -88,7 +88,7 @@ public final class DatabaseSource implements Source {
 
   /** SQL that runs again and again with values gives few rows, and planning would cost more. */
   private static boolean isLookup(Query query) {
-    Command command = query.command();
+    BoundStatement command = query.command();
     return !command.values().isEmpty()
         && query.database().countUse(command.sql()) > USES_OF_A_LOOKUP;
   }
@@ -101,14 +101,14 @@ public final class DatabaseSource implements Source {
         || query.columns().isEmpty()) {
       return null;
     }
-    Selection rows = pushed == null ? Selection.of(query) : pushed.rows();
+    PushedRows rows = pushed == null ? PushedRows.of(query) : pushed.rows();
     if (rows == null) {
       return null;
     }
     List<Step> all = new ArrayList<>(steps);
     all.add(step);
     if (step instanceof Select || step instanceof Project) {
-      Selection next =
+      PushedRows next =
           step instanceof Project project
               ? rows.projected(project, variablesAreFixed)
               : rows.filtered(((Select) step).condition(), variablesAreFixed);
@@ -118,7 +118,7 @@ public final class DatabaseSource implements Source {
     } else if (!rows.isExact()) {
       return null;
     }
-    Shortlist best = Shortlist.of(step, rows, variablesAreFixed);
+    PushedTopN best = PushedTopN.of(step, rows, variablesAreFixed);
     if (best != null) {
       return asking(rows.dialect(), null, rowsOf(rows, all, best.order(), best.count()), all, all);
     }
@@ -133,14 +133,14 @@ public final class DatabaseSource implements Source {
    * Its rows, if they are the query's own records, SQL can tell just which, and it is not too late
    * to ask.
    */
-  @Nullable Selection records() {
+  @Nullable PushedRows records() {
     if (query.wasSent()
         || plain.only() != null
         || query.columns().isEmpty()
         || !steps.stream().allMatch(Select.class::isInstance)) {
       return null;
     }
-    Selection rows = pushed == null ? Selection.of(query) : pushed.rows();
+    PushedRows rows = pushed == null ? PushedRows.of(query) : pushed.rows();
     return rows != null && rows.isExact() ? rows : null;
   }
 
@@ -152,18 +152,20 @@ public final class DatabaseSource implements Source {
     return anyOrder;
   }
 
-  private Request rowsOf(Selection rows, List<Step> all, List<Request.Key> order, int limit) {
+  private PushedQuery rowsOf(
+      PushedRows rows, List<Step> all, List<PushedQuery.Key> order, int limit) {
     Set<String> read = fieldsRead(all, null);
-    return new Request(rows.condition(), outputs(rows.dialect(), read), null, order, true, limit);
+    return new PushedQuery(
+        rows.condition(), outputs(rows.dialect(), read), null, order, true, limit);
   }
 
-  private List<Request.Output> outputs(Dialect dialect, @Nullable Set<String> wanted) {
-    List<Request.Output> outputs = new ArrayList<>();
+  private List<PushedQuery.Output> outputs(PushdownDialect dialect, @Nullable Set<String> wanted) {
+    List<PushedQuery.Output> outputs = new ArrayList<>();
     List<Query.Described> columns = query.columns();
     for (int i = 0; i < columns.size(); i++) {
       String field = columns.get(i).field();
       if (wanted == null || wanted.contains(field)) {
-        outputs.add(new Request.Output(field, Term.column(dialect.names().get(i), Type.OTHER)));
+        outputs.add(new PushedQuery.Output(field, Term.column(dialect.names().get(i), Type.OTHER)));
       }
     }
     return outputs;
@@ -202,9 +204,9 @@ public final class DatabaseSource implements Source {
 
   /** Null if the database refuses the SQL, as it may for a query that cannot be a subquery. */
   private @Nullable DatabaseSource asking(
-      Dialect dialect,
-      @Nullable Selection rows,
-      Request request,
+      PushdownDialect dialect,
+      @Nullable PushedRows rows,
+      PushedQuery request,
       List<Step> all,
       List<Step> finishing) {
     boolean savesNothing =
@@ -214,9 +216,9 @@ public final class DatabaseSource implements Source {
         && (dialect.product() != Product.POSTGRESQL
             || request.outputs().size() == dialect.names().size())) {
       // An embedded database sends nothing, so the unread columns cost little.
-      answer = plain.withFields(request.outputs().stream().map(Request.Output::field).toList());
+      answer = plain.withFields(request.outputs().stream().map(PushedQuery.Output::field).toList());
     } else {
-      Command command = SqlPrinter.print(request, dialect, query.command(), anyOrder);
+      BoundStatement command = SqlPrinter.print(request, dialect, query.command(), anyOrder);
       if (query.describe(command).isEmpty()) {
         return null;
       }
@@ -239,13 +241,14 @@ public final class DatabaseSource implements Source {
     if (query.wasSent()) {
       return narrowed;
     }
-    Dialect dialect = pushed == null ? new Dialect(query) : pushed.dialect();
-    Request old =
+    PushdownDialect dialect = pushed == null ? new PushdownDialect(query) : pushed.dialect();
+    PushedQuery old =
         pushed == null
-            ? new Request(Term.TRUE, List.of(), null, List.of(), true, -1)
+            ? new PushedQuery(Term.TRUE, List.of(), null, List.of(), true, -1)
             : pushed.request();
-    Request request =
-        new Request(old.condition(), outputs(dialect, read), null, old.order(), true, old.limit());
+    PushedQuery request =
+        new PushedQuery(
+            old.condition(), outputs(dialect, read), null, old.order(), true, old.limit());
     return Objects.requireNonNullElse(
         narrowed.asking(dialect, null, request, steps, steps), narrowed);
   }

@@ -1,6 +1,6 @@
 package dev.spar.rel.jdbc;
 
-import dev.spar.adapters.jdbc.Command;
+import dev.spar.adapters.jdbc.BoundStatement;
 import dev.spar.adapters.jdbc.Query;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Type;
@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
  * The join of two queries on one connection, as the query that further SQL builds on. Its rows have
  * no order.
  */
-final class JoinDialect extends Dialect {
+final class JoinDialect extends PushdownDialect {
   /** The types of key that PostgreSQL matches as SPL does, each with a value to stand for null. */
   private static final Map<Type, String> KEYS =
       Map.of(Type.INT, "0", Type.LONG, "0", Type.STRING, "''", Type.DATE, "DATE '2000-01-01'");
 
   /** One operand. It gives the join just the terms that are asked of it. */
-  final class Side implements Selection.Value {
+  final class Side implements PushedRows.Value {
     private final String name;
     private final Query query;
-    private final Selection rows;
+    private final PushedRows rows;
     private final List<Term> given = new ArrayList<>();
 
-    private Side(String name, Query query, Selection rows) {
+    private Side(String name, Query query, PushedRows rows) {
       this.name = name;
       this.query = query;
       this.rows = rows;
@@ -63,11 +63,11 @@ final class JoinDialect extends Dialect {
       return IntStream.range(0, given.size()).mapToObj(i -> name + i).toList();
     }
 
-    private Command command() {
-      List<Request.Output> outputs =
-          given.stream().map(term -> new Request.Output("", term)).toList();
+    private BoundStatement command() {
+      List<PushedQuery.Output> outputs =
+          given.stream().map(term -> new PushedQuery.Output("", term)).toList();
       return SqlPrinter.print(
-          new Request(rows.condition(), outputs, null, List.of(), false, -1),
+          new PushedQuery(rows.condition(), outputs, null, List.of(), false, -1),
           rows.dialect(),
           query.command(),
           true);
@@ -85,9 +85,9 @@ final class JoinDialect extends Dialect {
 
   JoinDialect(
       Query first,
-      Selection firstRows,
+      PushedRows firstRows,
       Query second,
-      Selection secondRows,
+      PushedRows secondRows,
       boolean keepsUnmatched) {
     super(first);
     left = new Side("spl_left", first, firstRows);
@@ -112,15 +112,15 @@ final class JoinDialect extends Dialect {
   }
 
   /** The joined rows, with a field of these names for each side. */
-  Selection rows(List<String> fields) {
-    return new Selection(this, Shape.of(fields), List.of(left, right), Term.TRUE, true, false);
+  PushedRows rows(List<String> fields) {
+    return new PushedRows(this, Shape.of(fields), List.of(left, right), Term.TRUE, true, false);
   }
 
   /** The values that the two sides bind, which come before any others. */
-  Command values() {
+  BoundStatement values() {
     List<@Nullable Object> values = new ArrayList<>(left.command().values());
     values.addAll(right.command().values());
-    return new Command("", values);
+    return new BoundStatement("", values);
   }
 
   @Override

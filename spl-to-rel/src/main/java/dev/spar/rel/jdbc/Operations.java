@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** SPL's operators, spelt out in SQL. Each gives null where SQL might give another answer. */
 final class Operations {
-  private final Dialect dialect;
+  private final PushdownDialect dialect;
 
-  Operations(Dialect dialect) {
+  Operations(PushdownDialect dialect) {
     this.dialect = dialect;
   }
 

@@ -1,7 +1,7 @@
 package dev.spar.rel.jdbc;
 
 import com.google.common.collect.ImmutableSet;
-import dev.spar.adapters.jdbc.Command;
+import dev.spar.adapters.jdbc.BoundStatement;
 import dev.spar.adapters.jdbc.Product;
 import dev.spar.core.data.Type;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class SqlPrinter {
   private static final String COMPUTED = "spl_terms";
   private static final String POSITION = "spl_row";
 
-  private final Dialect dialect;
+  private final PushdownDialect dialect;
   private final SqlDialect target;
   private final RelDataTypeFactory types = new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT);
   private final RexBuilder rex = new RexBuilder(types);
@@ -66,7 +66,7 @@ final class SqlPrinter {
   /** In the order of the text's {@code ?}. */
   private final List<@Nullable Object> values;
 
-  private SqlPrinter(Dialect dialect, Command original) {
+  private SqlPrinter(PushdownDialect dialect, BoundStatement original) {
     this.dialect = dialect;
     values = new ArrayList<>(original.values());
     target =
@@ -80,29 +80,30 @@ final class SqlPrinter {
   /**
    * @param anyOrder whether a query that names no order may give its rows in any
    */
-  static Command print(Request request, Dialect dialect, Command original, boolean anyOrder) {
+  static BoundStatement print(
+      PushedQuery request, PushdownDialect dialect, BoundStatement original, boolean anyOrder) {
     SqlPrinter printer = new SqlPrinter(dialect, original);
     boolean ordered = request.keepsOrder() && (!anyOrder || dialect.queryHasOrder());
-    return new Command(printer.statement(request, ordered), printer.values);
+    return new BoundStatement(printer.statement(request, ordered), printer.values);
   }
 
   /**
    * A condition that reached the script's query could make the database use an index, and so give
    * rows in another order. Materialising the query prevents that; in H2, numbering its rows does.
    */
-  private String statement(Request request, boolean ordered) {
+  private String statement(PushedQuery request, boolean ordered) {
     String sql = dialect.naming(ordered || dialect.queryHasOrder());
-    List<Request.Measure> measures = request.measures();
+    List<PushedQuery.Measure> measures = request.measures();
     boolean reorders = measures != null || !request.order().isEmpty();
     boolean numbered = ordered && (reorders || dialect.product() == Product.H2);
     List<String> columns = new ArrayList<>(dialect.names());
     if (numbered) {
       sql +=
           ", \"%s\" AS (SELECT \"%s\".*, ROW_NUMBER() OVER () AS \"%s\" FROM \"%2$s\")"
-              .formatted(NUMBERED, Dialect.QUERY, POSITION);
+              .formatted(NUMBERED, PushdownDialect.QUERY, POSITION);
       columns.add(POSITION);
     }
-    RelNode rows = scan(numbered ? NUMBERED : Dialect.QUERY, columns);
+    RelNode rows = scan(numbered ? NUMBERED : PushdownDialect.QUERY, columns);
     if (!request.condition().equals(Term.TRUE)) {
       rows =
           new LogicalFilter(
@@ -130,9 +131,9 @@ final class SqlPrinter {
   }
 
   /** What it sorts by follows the outputs, where the reader ignores it. */
-  private RelNode selected(RelNode rows, List<Term> terms, Request request, boolean numbered) {
+  private RelNode selected(RelNode rows, List<Term> terms, PushedQuery request, boolean numbered) {
     List<RelFieldCollation> order = new ArrayList<>();
-    for (Request.Key key : request.order()) {
+    for (PushedQuery.Key key : request.order()) {
       // Where nulls go by default is a setting, so a flag places them.
       order.add(sorted(terms.size(), !key.nullsLast()));
       terms.add(key.term().isNull());
@@ -150,15 +151,15 @@ final class SqlPrinter {
   }
 
   private RelNode grouped(
-      RelNode input, int keys, List<Request.Measure> measures, boolean numbered) {
+      RelNode input, int keys, List<PushedQuery.Measure> measures, boolean numbered) {
     List<AggregateCall> calls = new ArrayList<>();
-    for (Request.Measure measure : measures) {
+    for (PushedQuery.Measure measure : measures) {
       calls.add(call(measure.function(), input, keys, keys + calls.size()));
     }
     List<RelFieldCollation> order = new ArrayList<>();
     if (numbered) {
       order.add(sorted(keys + calls.size(), false));
-      calls.add(call(Request.Function.MIN, input, keys, keys + calls.size()));
+      calls.add(call(PushedQuery.Function.MIN, input, keys, keys + calls.size()));
     }
     ImmutableBitSet group = ImmutableBitSet.range(keys);
     return sort(
@@ -168,7 +169,7 @@ final class SqlPrinter {
   }
 
   private static AggregateCall call(
-      Request.Function function, RelNode input, int keys, int argument) {
+      PushedQuery.Function function, RelNode input, int keys, int argument) {
     SqlAggFunction operator =
         switch (function) {
           case COUNT, COUNT_DISTINCT -> SqlStdOperatorTable.COUNT;
@@ -176,7 +177,7 @@ final class SqlPrinter {
           case MIN -> SqlStdOperatorTable.MIN;
           case MAX -> SqlStdOperatorTable.MAX;
         };
-    boolean distinct = function == Request.Function.COUNT_DISTINCT;
+    boolean distinct = function == PushedQuery.Function.COUNT_DISTINCT;
     return AggregateCall.create(
         operator,
         distinct,

@@ -17,7 +17,7 @@ import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Traits.Flag;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -35,12 +35,12 @@ final class Translator {
 
   private static final int MOST_TERMS = 100;
 
-  private final Selection rows;
+  private final PushedRows rows;
   private final Operations operations;
   private final MemberExpr whole;
   private final boolean variablesAreFixed;
 
-  Translator(Selection rows, MemberExpr whole, boolean variablesAreFixed) {
+  Translator(PushedRows rows, MemberExpr whole, boolean variablesAreFixed) {
     this.rows = rows;
     this.operations = new Operations(rows.dialect());
     this.whole = whole;
@@ -66,7 +66,8 @@ final class Translator {
     } else if (expr instanceof Comparison test) {
       return compare(negated ? opposite(test.kind()) : test.kind(), test.left(), test.right());
     }
-    List<Expr> range = expr instanceof Call call ? plain(call.invocation(), "between") : List.of();
+    List<Expr> range =
+        expr instanceof FunctionCall call ? plain(call.invocation(), "between") : List.of();
     if (range.size() == 3) {
       Comparison.Kind kind = negated ? Comparison.Kind.GREATER : Comparison.Kind.AT_MOST;
       Term low = compare(kind, range.get(1), range.get(0));
@@ -147,7 +148,7 @@ final class Translator {
       Term b = a == null ? null : value(operation.right());
       return a == null || b == null ? null : small(operations.apply(operation.kind(), a, b));
     }
-    return expr instanceof Call call ? datePart(call.invocation()) : null;
+    return expr instanceof FunctionCall call ? datePart(call.invocation()) : null;
   }
 
   private @Nullable Term datePart(Invocation call) {
@@ -201,7 +202,7 @@ final class Translator {
             || expr instanceof Operation
             || expr instanceof Comparison
             || expr instanceof SequenceOf
-            || expr instanceof Call;
+            || expr instanceof FunctionCall;
     return plain
         && expr.traits().isPure()
         && !expr.traits().isPositional()

@@ -20,8 +20,8 @@ import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Prefix;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Traits.Flag;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Effects;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
@@ -81,7 +81,8 @@ public class ExprFlow {
       return follow(index.target(), nest);
     } else if (expr instanceof MemberCall call) {
       return memberCall(call, nest);
-    } else if (expr instanceof Call call && !JoinCalls.operandsOf(call.invocation()).isEmpty()) {
+    } else if (expr instanceof FunctionCall call
+        && !JoinCalls.operandsOf(call.invocation()).isEmpty()) {
       return join(JoinCalls.operandsOf(call.invocation()), nest);
     } else if (expr instanceof Hideable hideable) {
       boolean member = reach.read(hideable.variable().name(), false);
@@ -99,8 +100,9 @@ public class ExprFlow {
       return false;
     }
     reach.expose(expr instanceof MemberValue && nest.member());
-    if (expr instanceof Call call) {
-      Calls.namesIn(call.invocation().arguments()).forEach(name -> reach.passAsName(name.name()));
+    if (expr instanceof FunctionCall call) {
+      ExprAnalysis.namesIn(call.invocation().arguments())
+          .forEach(name -> reach.passAsName(name.name()));
     }
     expr.operands().forEach(operand -> inspect(operand, nest));
     expr.loopOperands().forEach(body -> inspect(body, nest.enter(false)));
@@ -187,7 +189,7 @@ public class ExprFlow {
     reach.expose(forms.isEmpty());
     boolean marked = false;
     for (Invocation form : forms) {
-      Step step = Calls.stepOf(form, reach.context(), false);
+      Step step = ExprAnalysis.stepOf(form, reach.context(), false);
       marked |= step != null ? steps.follow(step, nest) : declared(form, nest);
     }
     return marked;
@@ -261,7 +263,7 @@ public class ExprFlow {
   /** A call on a marked receiver, of which only the declaration is known. */
   private boolean declared(Invocation form, LoopNest nest) {
     SplFunction.Records records = form.declaration().records();
-    List<FieldName> names = Calls.namesIn(form.arguments());
+    List<FieldName> names = ExprAnalysis.namesIn(form.arguments());
     if (form.name().equals("keys")) {
       reach.setKey();
     }

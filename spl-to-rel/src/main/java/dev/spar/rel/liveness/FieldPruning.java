@@ -68,8 +68,8 @@ public final class FieldPruning {
       }
       Plan.Apply node = apply.withStep(narrowed(apply, apply.step(), above));
       Plan input = pruned(apply.input(), new Above(node, 0, above));
-      Plan sifted = input instanceof Plan.Scan scan ? sifted(scan, node, above) : null;
-      return sifted != null ? sifted : node.withInputs(List.of(input));
+      Plan filtered = input instanceof Plan.Scan scan ? withFilter(scan, node, above) : null;
+      return filtered != null ? filtered : node.withInputs(List.of(input));
     } else if (plan instanceof Plan.Combine combine) {
       Plan node =
           combine.combination() instanceof LookupJoin join
@@ -172,13 +172,13 @@ public final class FieldPruning {
   }
 
   /** A scan that runs a filter before it decodes the other fields; null if there is none. */
-  private @Nullable Plan sifted(Plan.Scan scan, Plan.Apply node, @Nullable Above above) {
+  private @Nullable Plan withFilter(Plan.Scan scan, Plan.Apply node, @Nullable Above above) {
     FilteredSource earlier =
         scan.source() instanceof FilteredSource filtered
             ? filtered
             : new FilteredSource(scan.source(), List.of(), null, true);
     Plan.Scan whole = scan.withSource(earlier.source());
-    FilteredSource.Filter filter = earlier.source().canSift() ? asFilter(node, whole) : null;
+    FilteredSource.Filter filter = earlier.source().canFilter() ? asFilter(node, whole) : null;
     if (filter == null) {
       return null;
     }
@@ -274,7 +274,8 @@ public final class FieldPruning {
 
   private static boolean isNeeded(NamedExpr field, Set<String> needed) {
     MemberExpr value = field.value();
-    return needed.contains(field.nameIn(null, 0)) || (value != null && !Calls.isSkippable(value));
+    return needed.contains(field.nameIn(null, 0))
+        || (value != null && !ExprAnalysis.isSkippable(value));
   }
 
   /** Those of a node's fields that are read, or null if that is all of them or cannot be told. */

@@ -48,14 +48,14 @@ public final class InsideGroups {
     List<Step> steps = new ArrayList<>();
     Expr expr = value.expr();
     while (expr instanceof MemberCall call) {
-      Step step = Calls.stepOf(call.formOnSequence(), value.caller(), variablesAreFixed);
+      Step step = ExprAnalysis.stepOf(call.formOnSequence(), value.caller(), variablesAreFixed);
       if (step == null || step.traits().has(Traits.Flag.OUTER_LOOP)) {
         return List.of();
       }
       steps.add(0, step);
       expr = call.receiver();
     }
-    return expr instanceof Current && expr.isPartOfMember() && Calls.isSkippable(value)
+    return expr instanceof Current && expr.isPartOfMember() && ExprAnalysis.isSkippable(value)
         ? steps
         : List.of();
   }

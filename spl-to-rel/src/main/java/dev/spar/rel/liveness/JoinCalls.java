@@ -2,7 +2,7 @@ package dev.spar.rel.liveness;
 
 import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.SplFunction;
@@ -43,7 +43,7 @@ public final class JoinCalls {
     if (expr instanceof MemberCall call) {
       return sectionsOf(call).stream().map(Section::dimension).toList();
     }
-    return expr instanceof Call call
+    return expr instanceof FunctionCall call
         ? operandsOf(call.invocation()).stream().map(Operand::table).toList()
         : List.of();
   }
@@ -60,7 +60,7 @@ public final class JoinCalls {
       List<Expr> tables = new ArrayList<>();
       List<Expr> keys = new ArrayList<>();
       operand.collect(tables, keys);
-      List<FieldName> names = Calls.namesIn(operand);
+      List<FieldName> names = ExprAnalysis.namesIn(operand);
       for (Expr table : tables) {
         operands.add(
             new Operand(table, names.isEmpty() ? table.defaultName() : names.get(0).name(), keys));
@@ -84,7 +84,7 @@ public final class JoinCalls {
       if (parts.size() == 4 && parts.get(2) instanceof Argument.Unevaluated dimension) {
         sections.add(
             new Section(
-                Calls.namesIn(section),
+                ExprAnalysis.namesIn(section),
                 List.of(),
                 dimension.expr(),
                 loopsIn(parts.get(3)),
@@ -109,7 +109,7 @@ public final class JoinCalls {
     for (Argument field :
         fields instanceof Argument.Repeated list ? list.elements() : List.<Argument>of()) {
       List<Expr> values = loopsIn(field);
-      List<FieldName> names = Calls.namesIn(field);
+      List<FieldName> names = ExprAnalysis.namesIn(field);
       added.add(
           new Added(
               values.isEmpty() ? null : values.get(0), names.isEmpty() ? null : names.get(0)));

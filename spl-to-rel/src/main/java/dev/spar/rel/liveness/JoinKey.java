@@ -41,7 +41,7 @@ public record JoinKey(
   public static List<JoinKey> of(Plan.Combine node) {
     List<JoinKey> keys = new ArrayList<>();
     Plan first =
-        node.inputs().isEmpty() || !Calls.areMovable(node.expressions())
+        node.inputs().isEmpty() || !ExprAnalysis.areMovable(node.expressions())
             ? null
             : node.inputs().get(0);
     if (first != null && node.combination() instanceof TableJoin join) {
@@ -94,7 +94,7 @@ public record JoinKey(
               && !(join.step() instanceof Switch switching && switching.invents());
       boolean plain =
           streamed.size() == held.size()
-              && Calls.areMovable(held)
+              && ExprAnalysis.areMovable(held)
               && !join.step().traits().has(Traits.Flag.NUMBERED_FIELD)
               && Collections.disjoint(changed, Loops.traitsOf(streamed).names());
       for (int part = 0; plain && part < held.size(); part++) {
@@ -129,7 +129,7 @@ public record JoinKey(
     // SQL's expressions name a field outright. A bare name may mean that of an outer loop.
     return value.traits().has(Traits.Flag.NUMBERED_FIELD)
         ? null
-        : Calls.fieldOf(
+        : ExprAnalysis.fieldOf(
             value,
             value.expr() instanceof Current
                 ? List.copyOf(value.traits().names())

@@ -15,7 +15,7 @@ import dev.spar.core.join.Switch;
 import dev.spar.core.join.TableJoin;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
-import dev.spar.core.sort.Merge;
+import dev.spar.core.sort.OrderedMerge;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.TopN;
 import dev.spar.core.step.Combination;
@@ -127,7 +127,7 @@ public final class PlanFields {
 
   /** Whether the members of all its inputs come out in one stream. */
   static boolean mixes(Combination combination) {
-    return combination instanceof Concatenation || combination instanceof Merge;
+    return combination instanceof Concatenation || combination instanceof OrderedMerge;
   }
 
   static boolean areAlike(List<Plan> plans) {

@@ -35,8 +35,8 @@ import dev.spar.core.join.TableJoin;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
-import dev.spar.core.sort.Contenders;
-import dev.spar.core.sort.Merge;
+import dev.spar.core.sort.GroupTopNFilter;
+import dev.spar.core.sort.OrderedMerge;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.sort.Top;
 import dev.spar.core.sort.TopN;
@@ -111,7 +111,7 @@ final class StepFlow {
       return define(unnest.fields(), nest.enter(follow(unnest.items(), nest)));
     } else if (step instanceof Sort
         || step instanceof TopN
-        || step instanceof Contenders
+        || step instanceof GroupTopNFilter
         || step instanceof Align
         || step instanceof Group) {
       compare(step.expressions(), nest);
@@ -177,7 +177,7 @@ final class StepFlow {
       compare(join.sides().get(input).keys(), nest);
       join.sides().forEach(side -> reach.define(side.name(), false));
       reach.define(join.sides().get(input).name(), true);
-    } else if (combination instanceof Merge) {
+    } else if (combination instanceof OrderedMerge) {
       compare(combination.expressions(), nest);
     } else {
       reach.expose(!(combination instanceof Concatenation));
@@ -192,7 +192,7 @@ final class StepFlow {
       // A key often has the name of the field that is switched, but is not that field.
       if (keys.size() == 1
           && reach.isOwnField(field.name())
-          && Calls.fieldOf(keys.get(0), List.of(field.name())) != null) {
+          && ExprAnalysis.fieldOf(keys.get(0), List.of(field.name())) != null) {
         reach.read(field.name(), true);
       } else {
         compare(keys, nest);

@@ -12,9 +12,9 @@ import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.group.SpillingGroups;
 import dev.spar.core.loop.FieldName;
@@ -66,7 +66,7 @@ final class AggregateImplementor {
 
   private static Step groups(List<NamedExpr> keys, List<NamedAggregate> values) {
     Groups groups =
-        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
+        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, GroupLayout.USUAL);
     return keys.isEmpty() ? groups : new SpillingGroups(groups);
   }
 
@@ -101,7 +101,7 @@ final class AggregateImplementor {
               input.plan(),
               Metadata.ascendsBy(aggregate.getInput(), columns)
                   ? new Groups(
-                      new Grouping(keys, Grouping.Kind.ADJACENT, false), values, Layout.USUAL)
+                      new Grouping(keys, Grouping.Kind.ADJACENT, false), values, GroupLayout.USUAL)
                   : groups(keys, values));
     }
     Store ofNothing = new Store(Shape.of(names));

@@ -2,18 +2,18 @@ package dev.spar.rel.physical;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AllValues;
-import dev.spar.core.aggregate.Arranged;
 import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.CountDistinct;
 import dev.spar.core.aggregate.Covariance;
+import dev.spar.core.aggregate.FilteredAggregate;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Median;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Mode;
 import dev.spar.core.aggregate.Percentile;
 import dev.spar.core.aggregate.Sum;
-import dev.spar.core.aggregate.Top;
+import dev.spar.core.aggregate.TopAggregate;
 import dev.spar.core.aggregate.Variance;
 import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Seq;
@@ -110,11 +110,11 @@ final class AggregateTranslator {
           once(new Covariance(Covariance.Kind.valueOf(name), number(0), number(1)));
       case "ARG_MIN", "ARG_MAX" ->
           new FinishedAggregate(
-              new Top(
+              new TopAggregate(
                   kind == SqlKind.ARG_MIN ? 1 : -1,
                   List.of(translator.member(where(present(1), arguments.get(1)))),
                   translator.member(arguments.get(0)),
-                  Top.Ties.CUT,
+                  TopAggregate.Ties.CUT,
                   true,
                   false),
               AS_IS);
@@ -122,18 +122,18 @@ final class AggregateTranslator {
           new FinishedAggregate(values(order, ignoresNulls || kind == SqlKind.COLLECT), AS_IS);
       case "$FIRST", "$LAST" -> {
         MemberExpr any = translator.member(rex.makeLiteral(true));
-        Top one =
-            new Top(
+        TopAggregate one =
+            new TopAggregate(
                 name.equals("$FIRST") ? 1 : -1,
                 List.of(any),
                 translator.member(arguments.get(0)),
-                Top.Ties.CUT,
+                TopAggregate.Ties.CUT,
                 true,
                 false);
         yield new FinishedAggregate(
             filter == null && order.isEmpty()
                 ? one
-                : new Arranged(
+                : new FilteredAggregate(
                     one, filter == null ? null : translator.condition(filter), List.of(), order),
             AS_IS);
       }
@@ -196,7 +196,10 @@ final class AggregateTranslator {
   /** Of each value once, if the call says so. */
   private FinishedAggregate once(Aggregate aggregate) {
     return new FinishedAggregate(
-        distinct ? new Arranged(aggregate, null, aggregate.inputs(), List.of()) : aggregate, AS_IS);
+        distinct
+            ? new FilteredAggregate(aggregate, null, aggregate.inputs(), List.of())
+            : aggregate,
+        AS_IS);
   }
 
   private FinishedAggregate count() {
@@ -214,7 +217,8 @@ final class AggregateTranslator {
                     where(present(arguments.size()), rex.makeExactLiteral(BigDecimal.ONE))));
     return distinct
         ? new FinishedAggregate(
-            new Arranged(count, null, arguments.stream().map(translator::key).toList(), List.of()),
+            new FilteredAggregate(
+                count, null, arguments.stream().map(translator::key).toList(), List.of()),
             AggregateTranslator::orZero)
         : new FinishedAggregate(count, AS_IS);
   }
@@ -233,7 +237,7 @@ final class AggregateTranslator {
   private Aggregate values(List<SortKey> order, boolean withoutNulls) {
     MemberExpr value = translator.member(arguments.get(0));
     RexNode wanted = present(withoutNulls ? 1 : 0);
-    return new Arranged(
+    return new FilteredAggregate(
         new AllValues(value),
         wanted.isAlwaysTrue() ? null : translator.condition(wanted),
         distinct ? List.of(translator.key(arguments.get(0))) : List.of(),
@@ -269,7 +273,7 @@ final class AggregateTranslator {
             SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR,
             arguments);
     return finished(
-        new Arranged(
+        new FilteredAggregate(
             new AllValues(translator.member(pair)),
             translator.condition(present(0)),
             List.of(),

@@ -22,7 +22,7 @@ import dev.spar.core.step.Step;
 import dev.spar.core.stream.Concatenation;
 import dev.spar.core.tuning.Thresholds;
 import dev.spar.rel.algebra.NodeKind;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.liveness.JoinKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,8 +160,8 @@ public final class DynamicFilters {
     if (field == null) {
       return plan;
     }
-    Plan lower = Calls.areMovable(plan.expressions()) ? past(plan, field, filter) : plan;
-    boolean here = filter.pays || (plan instanceof Plan.Scan scan && scan.source().canSift());
+    Plan lower = ExprAnalysis.areMovable(plan.expressions()) ? past(plan, field, filter) : plan;
+    boolean here = filter.pays || (plan instanceof Plan.Scan scan && scan.source().canFilter());
     return lower != plan || !here
         ? lower
         : plan.then(

@@ -7,8 +7,8 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Conversion;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.Option;
 import dev.spar.core.loop.LoopSite;
@@ -99,7 +99,7 @@ public final class Environment {
                 : new Argument.Fixed(type == Location.class ? location : null));
       }
     }
-    return new Call(
+    return new FunctionCall(
         Exprs.text(Exprs.callText(function, List.of(operands))),
         new Invocation(name, form.method(), form.declared(), null, arguments));
   }

@@ -13,7 +13,7 @@ import dev.spar.core.step.FirstMatch;
 import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.NodeKind;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.liveness.PlanFields;
 import dev.spar.rel.schema.TypedColumns;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ public final class KeyRanges {
     Step step = plan instanceof Plan.Apply apply ? apply.step() : null;
     if (step != null
         && NodeKind.of(plan) == NodeKind.FILTER
-        && Calls.areMovable(step.expressions())) {
+        && ExprAnalysis.areMovable(step.expressions())) {
       below.addAll(step instanceof FirstMatch ? List.of() : conditions);
       if (!(step instanceof Prefilter early)
           || (early.views().isEmpty() && early.sortKeys().isEmpty())) {
@@ -73,19 +73,20 @@ public final class KeyRanges {
       Plan.Scan scan, List<String> fields, List<MemberExpr> conditions, boolean variablesAreFixed) {
     Source source = scan.source();
     for (MemberExpr condition : conditions) {
-      for (Expr term : Calls.conjuncts(condition.expr())) {
+      for (Expr term : ExprAnalysis.conjuncts(condition.expr())) {
         KeyRange range = null;
         if (term instanceof Comparison test) {
-          boolean mirrored = Calls.isFixed(test.left(), condition.caller(), variablesAreFixed);
+          boolean mirrored =
+              ExprAnalysis.isFixed(test.left(), condition.caller(), variablesAreFixed);
           Expr limit = mirrored ? test.left() : test.right();
           String field =
-              Calls.fieldOf(condition.with(mirrored ? test.right() : test.left()), fields);
+              ExprAnalysis.fieldOf(condition.with(mirrored ? test.right() : test.left()), fields);
           range =
-              field != null && Calls.isFixed(limit, condition.caller(), variablesAreFixed)
+              field != null && ExprAnalysis.isFixed(limit, condition.caller(), variablesAreFixed)
                   ? rangeOf(
                       field,
                       mirrored ? test.kind().mirrored() : test.kind(),
-                      Calls.valueOf(limit, condition.caller()))
+                      ExprAnalysis.valueOf(limit, condition.caller()))
                   : null;
         }
         source = range == null ? source : source.within(range);

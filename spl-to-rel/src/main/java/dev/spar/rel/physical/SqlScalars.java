@@ -8,8 +8,8 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.function.Argument;
-import dev.spar.core.function.Call;
 import dev.spar.core.function.Conversion;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.key.KeyTable;
@@ -64,7 +64,7 @@ public final class SqlScalars {
     for (Class<?> type : types.subList(arguments.size(), types.size())) {
       arguments.add(type == Context.class ? new Argument.Caller() : new Argument.Fixed(null));
     }
-    return new Call(
+    return new FunctionCall(
         Exprs.text(text),
         new Invocation(name, method, method.getAnnotation(SplFunction.class), null, arguments));
   }

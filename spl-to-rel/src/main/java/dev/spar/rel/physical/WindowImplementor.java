@@ -10,9 +10,9 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.sort.Direction;
 import dev.spar.core.sort.SortKey;
-import dev.spar.core.window.Frame;
 import dev.spar.core.window.WindowCall;
 import dev.spar.core.window.WindowCall.FinishedAggregate;
+import dev.spar.core.window.WindowFrame;
 import dev.spar.core.window.Windowed;
 import dev.spar.rel.schema.ColumnUse;
 import java.util.ArrayList;
@@ -116,8 +116,8 @@ final class WindowImplementor {
     if (window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
       throw new SplException(ErrorCode.UNSUPPORTED, "exclude is not supported in a window");
     }
-    Frame frame =
-        new Frame(
+    WindowFrame frame =
+        new WindowFrame(
             !window.isRows(),
             bound(window.getLowerBound(), window, translator),
             bound(window.getUpperBound(), window, translator));
@@ -150,18 +150,20 @@ final class WindowImplementor {
     return new WindowCall(summary, frame, name);
   }
 
-  private Frame.Bound bound(RexWindowBound bound, RexWindow window, RexTranslator translator) {
+  private WindowFrame.Bound bound(
+      RexWindowBound bound, RexWindow window, RexTranslator translator) {
     long sign = bound.isPreceding() ? -1 : 1;
     RexNode offset = bound.getOffset();
     if (offset == null) {
-      return new Frame.Bound(bound.isUnbounded() ? sign * Frame.UNBOUNDED : 0, null);
+      return new WindowFrame.Bound(bound.isUnbounded() ? sign * WindowFrame.UNBOUNDED : 0, null);
     }
     if (!(translator.constantOf(offset, "the bound of a frame") instanceof Number distance)
         || distance.doubleValue() < 0) {
       throw SplException.badArgument("the bound of a frame cannot be null or negative");
     }
     if (window.isRows()) {
-      return new Frame.Bound(sign * Math.min(distance.longValue(), Frame.UNBOUNDED), null);
+      return new WindowFrame.Bound(
+          sign * Math.min(distance.longValue(), WindowFrame.UNBOUNDED), null);
     }
     RexBuilder rex = implementor.environment.rex;
     RexFieldCollation key = window.orderKeys.get(0);
@@ -171,7 +173,7 @@ final class WindowImplementor {
             key.left.getType(),
             adds ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS,
             List.of(key.left, offset));
-    return new Frame.Bound(0, translator.member(limit));
+    return new WindowFrame.Bound(0, translator.member(limit));
   }
 
   private static SortKey sortKey(RexFieldCollation key, RexTranslator translator) {

@@ -12,7 +12,7 @@ import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.NodeKind;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.liveness.InsideGroups;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,7 +84,7 @@ final class PlanShapes {
     }
     return EnumSet.of(NodeKind.SORT, NodeKind.PROJECT, NodeKind.HASH_JOIN)
             .contains(NodeKind.of(node))
-        && Calls.conjuncts(filter.condition().expr()).stream()
+        && ExprAnalysis.conjuncts(filter.condition().expr()).stream()
             .anyMatch(term -> Collections.disjoint(term.traits().names(), computed));
   }
 }

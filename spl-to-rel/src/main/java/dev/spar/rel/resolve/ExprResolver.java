@@ -9,14 +9,14 @@ import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Logic;
 import dev.spar.core.expr.LoopValue;
 import dev.spar.core.expr.Prefix;
-import dev.spar.core.function.Call;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.rel.algebra.ScriptRel;
 import dev.spar.rel.algebra.SplOperator;
 import dev.spar.rel.algebra.SqlTypes;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rex.RexBuilder;
@@ -47,7 +47,7 @@ final class ExprResolver {
 
   /** The terms of a condition that must all hold. */
   List<RexNode> terms(MemberExpr condition) {
-    return Calls.conjuncts(condition.expr()).stream()
+    return ExprAnalysis.conjuncts(condition.expr()).stream()
         .map(term -> resolve(term, condition))
         .toList();
   }
@@ -57,8 +57,8 @@ final class ExprResolver {
     int column = expr instanceof LoopValue ? site.with(expr).fieldIn(shape) : -1;
     if (column >= 0) {
       return rex.makeInputRef(input, column);
-    } else if (Calls.isFixed(expr, site.caller(), variablesAreFixed)) {
-      Object value = Calls.valueOf(expr, site.caller());
+    } else if (ExprAnalysis.isFixed(expr, site.caller(), variablesAreFixed)) {
+      Object value = ExprAnalysis.valueOf(expr, site.caller());
       return call(SplOperator.parameter(expr.toString(), value), Type.of(value), List.of());
     } else if (expr.operands().isEmpty()
         || !expr.loopOperands().isEmpty()
@@ -89,7 +89,7 @@ final class ExprResolver {
       return SplOperator.field(dot.field().name());
     }
     String name =
-        expr instanceof Call call
+        expr instanceof FunctionCall call
             ? call.invocation().name()
             : expr instanceof MemberCall call ? call.forms().get(0).name() : "";
     return SplOperator.function(expr.toString(), TESTS.getOrDefault(name, SqlKind.OTHER_FUNCTION));

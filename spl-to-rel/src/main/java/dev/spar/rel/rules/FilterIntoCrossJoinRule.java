@@ -13,7 +13,7 @@ import dev.spar.core.step.Select;
 import dev.spar.rel.algebra.FilterRel;
 import dev.spar.rel.algebra.OpaqueRel;
 import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.resolve.Resolver;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +45,7 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
             && node.combination() instanceof CrossJoin join)
         || join.keepsUnmatched()
         || !join.expressions().isEmpty()
-        || !Calls.isMovable(select.condition())
+        || !ExprAnalysis.isMovable(select.condition())
         || !resolver.variablesAreFixed()) {
       return null;
     }
@@ -53,7 +53,7 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
     List<String> names = join.operands().stream().map(CrossJoin.Operand::name).toList();
     Map<Integer, List<Expr>> moved = new TreeMap<>();
     boolean leading = names.size() == 2;
-    for (Expr term : Calls.conjuncts(site.expr())) {
+    for (Expr term : ExprAnalysis.conjuncts(site.expr())) {
       Comparison test =
           term instanceof Comparison each && (leading || each.kind() == Comparison.Kind.EQUAL)
               ? each
@@ -94,7 +94,7 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
       Expr expr, MemberExpr site, List<String> names, ScriptRel join) {
     String name =
         expr instanceof Dot dot && dot.receiver() instanceof Name
-            ? Calls.fieldOf(site.with(dot.receiver()), names)
+            ? ExprAnalysis.fieldOf(site.with(dot.receiver()), names)
             : null;
     int operand =
         name == null || Set.copyOf(names).size() < names.size() ? -1 : names.indexOf(name);

@@ -8,10 +8,10 @@ import dev.spar.core.error.Location;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.group.Group;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.GroupTable;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.Length;
 import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.group.Total;
@@ -21,7 +21,7 @@ import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.step.Project;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.liveness.InsideGroups;
 import dev.spar.rel.resolve.Resolver;
 import java.util.ArrayList;
@@ -56,13 +56,21 @@ final class GroupToAggregateRule extends ScriptRule<ScriptRel, ScriptRel> {
           InsideGroups.readsResults(project, members.fields())
               ? null
               : summed(
-                  group.by(), project.fields(), new Layout(true, true), members.fields(), resolver);
+                  group.by(),
+                  project.fields(),
+                  new GroupLayout(true, true),
+                  members.fields(),
+                  resolver);
     }
     return summed == null ? null : resolver.then(members, summed, top.location());
   }
 
   private static @Nullable Step summed(
-      Grouping by, List<NamedExpr> values, Layout layout, List<String> fields, Resolver resolver) {
+      Grouping by,
+      List<NamedExpr> values,
+      GroupLayout layout,
+      List<String> fields,
+      Resolver resolver) {
     if (by.kind() == Grouping.Kind.NUMBERED
         || by.fields().isEmpty()
         || values.isEmpty()
@@ -84,7 +92,7 @@ final class GroupToAggregateRule extends ScriptRule<ScriptRel, ScriptRel> {
 
   private static @Nullable Aggregate aggregateOf(
       MemberExpr value, List<String> fields, Resolver resolver) {
-    if (Calls.fieldOf(value, fields) != null) {
+    if (ExprAnalysis.fieldOf(value, fields) != null) {
       return value.traits().has(Traits.Flag.NUMBERED_FIELD) ? null : new First(value);
     }
     List<Step> steps = InsideGroups.stepsOf(value, resolver.variablesAreFixed());
@@ -95,7 +103,7 @@ final class GroupToAggregateRule extends ScriptRule<ScriptRel, ScriptRel> {
     }
     return only instanceof Total total
             && !total.aggregate().readsMembers()
-            && Calls.areMovable(total.expressions())
+            && ExprAnalysis.areMovable(total.expressions())
         ? total.aggregate()
         : null;
   }

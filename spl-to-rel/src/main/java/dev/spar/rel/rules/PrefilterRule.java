@@ -10,7 +10,7 @@ import dev.spar.rel.algebra.JoinRel;
 import dev.spar.rel.algebra.ScriptRel;
 import dev.spar.rel.algebra.SortRel;
 import dev.spar.rel.algebra.SplOperator;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.resolve.Resolver;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -53,10 +53,10 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
   @Nullable ScriptRel rewrite(FilterRel top, ScriptRel input, Resolver resolver) {
     if (top.isSettled()
         || !(top.step() instanceof Select select)
-        || !Calls.isMovable(select.condition())) {
+        || !ExprAnalysis.isMovable(select.condition())) {
       return null;
     }
-    List<Expr> terms = Calls.conjuncts(select.condition().expr());
+    List<Expr> terms = ExprAnalysis.conjuncts(select.condition().expr());
     List<RexNode> staying = new ArrayList<>();
     ScriptRel filtered = input;
     for (int i = 0; i < terms.size(); i++) {
@@ -65,7 +65,8 @@ final class PrefilterRule extends ScriptRule<FilterRel, ScriptRel> {
       // A cursor reads ahead, and a variable may change between the two tests.
       boolean steady =
           resolver.variablesAreFixed()
-              || !Calls.any(terms.get(i), part -> Calls.isVariable(part, written.caller()));
+              || !ExprAnalysis.any(
+                  terms.get(i), part -> ExprAnalysis.isVariable(part, written.caller()));
       ScriptRel below =
           steady
               ? past(

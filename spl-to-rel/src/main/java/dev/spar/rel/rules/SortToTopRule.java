@@ -5,7 +5,7 @@ import dev.spar.core.step.Take;
 import dev.spar.rel.algebra.LimitRel;
 import dev.spar.rel.algebra.ScriptRel;
 import dev.spar.rel.algebra.SortRel;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.resolve.Resolver;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ final class SortToTopRule extends ScriptRule<LimitRel, SortRel> {
   @Nullable ScriptRel rewrite(LimitRel top, SortRel input, Resolver resolver) {
     return top.step() instanceof Take take
             && take.count() > 0
-            && Calls.areMovable(input.sort().expressions())
+            && ExprAnalysis.areMovable(input.sort().expressions())
         ? resolver.then(
             input.input(), new TopN(input.sort().keys(), take.count()), input.location())
         : null;

@@ -2,7 +2,7 @@ package dev.spar.rel.rules;
 
 import dev.spar.core.group.Group;
 import dev.spar.core.group.Grouping;
-import dev.spar.core.sort.Contenders;
+import dev.spar.core.sort.GroupTopNFilter;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Flatten;
@@ -10,7 +10,7 @@ import dev.spar.core.step.Step;
 import dev.spar.core.step.Take;
 import dev.spar.rel.algebra.NestedGroupRel;
 import dev.spar.rel.algebra.ScriptRel;
-import dev.spar.rel.liveness.Calls;
+import dev.spar.rel.liveness.ExprAnalysis;
 import dev.spar.rel.liveness.InsideGroups;
 import dev.spar.rel.resolve.Resolver;
 import java.util.List;
@@ -32,7 +32,7 @@ final class TopOfEachGroupRule extends ScriptRule<ScriptRel, NestedGroupRel> {
     if (!(step instanceof Flatten || step instanceof Evaluate)
         || group == null
         || group.by().kind() == Grouping.Kind.NUMBERED
-        || input.input().step() instanceof Contenders) {
+        || input.input().step() instanceof GroupTopNFilter) {
       return null;
     }
     List<Step> steps =
@@ -41,15 +41,15 @@ final class TopOfEachGroupRule extends ScriptRule<ScriptRel, NestedGroupRel> {
             && steps.get(0) instanceof Sort sort
             && steps.get(1) instanceof Take take)
         || take.count() < 1
-        || take.count() > Contenders.HIGHEST_LIMIT
-        || !Calls.areMovable(sort.expressions())
-        || !Calls.areMovable(group.expressions())) {
+        || take.count() > GroupTopNFilter.HIGHEST_LIMIT
+        || !ExprAnalysis.areMovable(sort.expressions())
+        || !ExprAnalysis.areMovable(group.expressions())) {
       return null;
     }
     ScriptRel thinned =
         resolver.then(
             input.input(),
-            new Contenders(group.expressions(), sort.keys(), take.count()),
+            new GroupTopNFilter(group.expressions(), sort.keys(), take.count()),
             top.location());
     return top.withInput(0, input.withInput(0, thinned.inPlaceOf(input.input())));
   }

@@ -23,9 +23,9 @@ import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Group;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.Total;
 import dev.spar.core.join.CrossJoin;
 import dev.spar.core.join.HashJoin;
@@ -290,7 +290,7 @@ class ScriptRulesTest {
 
   private Plan lookup(Keep keep) {
     return lookup(
-        facts.then(new Groups(by("m50"), List.of(), Layout.USUAL), NOWHERE),
+        facts.then(new Groups(by("m50"), List.of(), GroupLayout.USUAL), NOWHERE),
         names.then(below("m5", 1), NOWHERE),
         "m50",
         keep);

@@ -27,7 +27,7 @@ import dev.spar.core.stream.Extent;
 import dev.spar.core.stream.Iterate;
 import dev.spar.core.stream.Paths;
 import dev.spar.core.stream.Rename;
-import dev.spar.core.stream.Runs;
+import dev.spar.core.stream.RunEnds;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -196,7 +196,7 @@ public final class CursorFunctions {
 
   private static Extent extent(Cursor cursor, @Nullable Long count, @Nullable MemberExpr key) {
     return key != null
-        ? Runs.extent(cursor, key)
+        ? RunEnds.extent(cursor, key)
         : Extent.of(count == null ? Long.MAX_VALUE : count);
   }
 

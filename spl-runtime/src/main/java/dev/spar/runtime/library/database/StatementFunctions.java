@@ -2,12 +2,12 @@ package dev.spar.runtime.library.database;
 
 import static dev.spar.runtime.library.database.ConnectionFunctions.SAMPLE;
 
-import dev.spar.adapters.jdbc.Commands;
 import dev.spar.adapters.jdbc.Database;
 import dev.spar.adapters.jdbc.Procedure;
 import dev.spar.adapters.jdbc.Query;
 import dev.spar.adapters.jdbc.QuerySource;
 import dev.spar.adapters.jdbc.RowFeed;
+import dev.spar.adapters.jdbc.SqlCommands;
 import dev.spar.adapters.jdbc.TableUpdate;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
@@ -85,7 +85,7 @@ public final class StatementFunctions {
     }
     try {
       return sql instanceof String text
-          ? Commands.firstRow(database, text, once(arguments, context), reading.keeps(), context)
+          ? SqlCommands.firstRow(database, text, once(arguments, context), reading.keeps(), context)
           : queryEach(database, new RowFeed(sql), arguments, reading, context);
     } finally {
       if (reading.closes()) {
@@ -102,7 +102,7 @@ public final class StatementFunctions {
       Context context) {
     int mostRows = reading.firstRow() ? 1 : Integer.MAX_VALUE;
     Seq rows =
-        Commands.queryEach(
+        SqlCommands.queryEach(
             database,
             members,
             sqlIn(arguments, context),
@@ -153,9 +153,9 @@ public final class StatementFunctions {
       @Option(letter = 'k', doc = KEEP) boolean keeps,
       Context context) {
     if (sql instanceof String text) {
-      return Commands.execute(database, text, once(arguments, context), !keeps, context);
+      return SqlCommands.execute(database, text, once(arguments, context), !keeps, context);
     }
-    Commands.executeEach(
+    SqlCommands.executeEach(
         database,
         new RowFeed(sql),
         sqlIn(arguments, context),

@@ -1,6 +1,6 @@
 package dev.spar.runtime.library.format;
 
-import dev.spar.adapters.excel.Grids;
+import dev.spar.adapters.excel.CellGrids;
 import dev.spar.adapters.excel.OpenWorkbook;
 import dev.spar.adapters.excel.Region;
 import dev.spar.adapters.excel.SheetSink;
@@ -54,12 +54,12 @@ public final class ExcelFunctions {
     Object rows(Object data, Context context) {
       Object rows =
           grid && data instanceof String text
-              ? Grids.parse(text, NullWords.of(context.job().settings()))
+              ? CellGrids.parse(text, NullWords.of(context.job().settings()))
               : data;
       if (grid && transposed && !(rows instanceof Seq)) {
         throw SplException.typeMismatch("xlsexport@wp needs a sequence of columns");
       }
-      return grid && transposed ? Grids.transpose((Seq) rows) : rows;
+      return grid && transposed ? CellGrids.transpose((Seq) rows) : rows;
     }
   }
 
@@ -121,8 +121,8 @@ public final class ExcelFunctions {
           .hint("Leave out the fields, @t and @c.");
     }
     Seq grid =
-        options.grid() && options.transposed() ? Grids.transpose(sheet.grid()) : sheet.grid();
-    return options.grid() ? grid : Grids.text(grid);
+        options.grid() && options.transposed() ? CellGrids.transpose(sheet.grid()) : sheet.grid();
+    return options.grid() ? grid : CellGrids.text(grid);
   }
 
   @SplFunction(

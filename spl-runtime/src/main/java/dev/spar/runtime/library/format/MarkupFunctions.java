@@ -1,6 +1,6 @@
 package dev.spar.runtime.library.format;
 
-import dev.spar.adapters.json.Dialect;
+import dev.spar.adapters.json.JsonDialect;
 import dev.spar.adapters.json.JsonReader;
 import dev.spar.adapters.text.JsonWriter;
 import dev.spar.adapters.xml.XmlReader;
@@ -35,13 +35,13 @@ public final class MarkupFunctions {
       Object value,
       @Option(letter = 't', doc = "Make one table of unlike objects too.") boolean unites,
       Context context) {
-    return convert(value, Dialect.typed(unites, context.job()), context);
+    return convert(value, JsonDialect.typed(unites, context.job()), context);
   }
 
   public static @Nullable Column json(Column texts, boolean unites, Context context) {
     return unites
         ? null
-        : JsonReader.objects(texts, Dialect.typed(false, context.job()), context.job());
+        : JsonReader.objects(texts, JsonDialect.typed(false, context.job()), context.job());
   }
 
   @SplFunction(
@@ -56,12 +56,12 @@ public final class MarkupFunctions {
       @Option(letter = 't', doc = "Make one table of unlike objects too.") boolean unites,
       Location location,
       Context context) {
-    Dialect dialect =
-        new Dialect(unites, text -> Activation.eval(context, location, text, List.of()), true);
+    JsonDialect dialect =
+        new JsonDialect(unites, text -> Activation.eval(context, location, text, List.of()), true);
     return convert(value, dialect, context);
   }
 
-  private static @Nullable Object convert(Object value, Dialect dialect, Context context) {
+  private static @Nullable Object convert(Object value, JsonDialect dialect, Context context) {
     return value instanceof String text
         ? JsonReader.read(text, null, dialect, context.job())
         : JsonWriter.text(requireStructure(value));

@@ -1,7 +1,7 @@
 package dev.spar.runtime.library.format;
 
+import dev.spar.adapters.excel.CellGrids;
 import dev.spar.adapters.excel.CellName;
-import dev.spar.adapters.excel.Grids;
 import dev.spar.adapters.excel.OpenWorkbook;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.data.Seq;
@@ -84,7 +84,7 @@ public final class WorkbookFunctions {
       return workbook.picture(sheet, corner);
     }
     Seq grid = workbook.read(sheet, corner, last == null ? corner : CellName.parse(last), trims);
-    return !asGrid ? Grids.text(grid) : transposed ? Grids.transpose(grid) : grid;
+    return !asGrid ? CellGrids.text(grid) : transposed ? CellGrids.transpose(grid) : grid;
   }
 
   @SplFunction(
@@ -121,9 +121,9 @@ public final class WorkbookFunctions {
     } else {
       Seq grid =
           content instanceof String text
-              ? Grids.parse(text, NullWords.of(context.job().settings()))
+              ? CellGrids.parse(text, NullWords.of(context.job().settings()))
               : content instanceof Seq rows ? rows : Seq.of(content);
-      workbook.write(sheet, from, to, transposed ? Grids.transpose(grid) : grid, inserts);
+      workbook.write(sheet, from, to, transposed ? CellGrids.transpose(grid) : grid, inserts);
     }
     return null;
   }

@@ -5,18 +5,18 @@ import static dev.spar.core.function.SplFunction.Records.REDUCES;
 
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
-import dev.spar.core.aggregate.Best;
 import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.CountDistinct;
 import dev.spar.core.aggregate.DistinctText;
-import dev.spar.core.aggregate.Iterate;
+import dev.spar.core.aggregate.ExtremeMember;
+import dev.spar.core.aggregate.IterateAggregate;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Median;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Mode;
 import dev.spar.core.aggregate.Percentile;
 import dev.spar.core.aggregate.Sum;
-import dev.spar.core.aggregate.Top;
+import dev.spar.core.aggregate.TopAggregate;
 import dev.spar.core.aggregate.Variance;
 import dev.spar.core.arithmetic.Multisets;
 import dev.spar.core.data.Seq;
@@ -90,7 +90,7 @@ public final class AggregateFunctions {
       @Option(letter = 'z', doc = "Search from the last member.") boolean backwards,
       @Option(letter = '0', doc = "Count null as the least value.") boolean countsNull) {
     Aggregate best(MemberExpr value, boolean greatest) {
-      return new Best(value, greatest, all, backwards, countsNull && !greatest);
+      return new ExtremeMember(value, greatest, all, backwards, countsNull && !greatest);
     }
   }
 
@@ -120,13 +120,16 @@ public final class AggregateFunctions {
       @Option(letter = 'i', doc = "Likewise with dense ranks.") boolean byDenseRank) {
     Aggregate top(int count, List<MemberExpr> keys, @Nullable MemberExpr picked) {
       boolean one = Math.abs(count) == 1;
-      Top.Ties ties = byDenseRank ? Top.Ties.DENSE : byRank || one ? Top.Ties.RANK : Top.Ties.CUT;
-      boolean cuts = (single && one) || Top.areConstant(keys);
-      return new Top(
+      TopAggregate.Ties ties =
+          byDenseRank
+              ? TopAggregate.Ties.DENSE
+              : byRank || one ? TopAggregate.Ties.RANK : TopAggregate.Ties.CUT;
+      boolean cuts = (single && one) || TopAggregate.areConstant(keys);
+      return new TopAggregate(
           count,
           keys,
           picked,
-          cuts ? Top.Ties.CUT : ties,
+          cuts ? TopAggregate.Ties.CUT : ties,
           single && one,
           keepsNulls || keys.size() > 1);
     }
@@ -141,7 +144,7 @@ public final class AggregateFunctions {
   public static Aggregate top(
       int count, MemberExpr value, @Nullable MemberExpr picked, Cutting cutting) {
     // A constant orders nothing, so it is a way to ask for the first or the last members.
-    boolean members = picked == null && Top.areConstant(List.of(value));
+    boolean members = picked == null && TopAggregate.areConstant(List.of(value));
     return cutting.top(count, List.of(value), members ? MemberExpr.member(value.caller()) : picked);
   }
 
@@ -240,6 +243,6 @@ public final class AggregateFunctions {
       records = REDUCES)
   @Example(spl = "[2,3,4].groups(;iterate(~~*~,1):x)", gives = "[{x:24}]")
   public static Aggregate iterate(MemberExpr step, @Nullable MemberExpr start) {
-    return new Iterate(step, start);
+    return new IterateAggregate(step, start);
   }
 }

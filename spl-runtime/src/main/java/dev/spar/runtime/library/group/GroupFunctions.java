@@ -21,11 +21,11 @@ import dev.spar.core.group.Align;
 import dev.spar.core.group.Distinct;
 import dev.spar.core.group.FirstDistinct;
 import dev.spar.core.group.Group;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.GroupTable;
 import dev.spar.core.group.GroupWithinRuns;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.group.SpillingGroups;
 import dev.spar.core.group.Totals;
@@ -69,8 +69,8 @@ public final class GroupFunctions {
       @Option(letter = 'b', doc = "Leave out the key fields.") boolean omitsKeys,
       @Option(letter = 't', doc = "Give an empty table, not null, for empty input.")
           boolean keepsEmpty) {
-    Layout layout() {
-      return new Layout(omitsKeys, keepsEmpty);
+    GroupLayout layout() {
+      return new GroupLayout(omitsKeys, keepsEmpty);
     }
   }
 

@@ -25,8 +25,8 @@ import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.Search;
-import dev.spar.core.search.Stretch;
 import dev.spar.core.step.Step;
 import dev.spar.runtime.library.sequence.ArrangeFunctions;
 import org.jspecify.annotations.Nullable;
@@ -176,7 +176,7 @@ public final class TotalFunctions {
       records = REDUCES)
   @Example(spl = "[1,2].cor(~>1)", gives = "true")
   public static boolean cor(Seq members, MemberExpr value) {
-    return new Search(members, Stretch.of(members), value).matches(false, 1).length > 0;
+    return new Search(members, IndexRange.of(members), value).matches(false, 1).length > 0;
   }
 
   @SplFunction(form = "A.ifn(value)", doc = "The first value that is not null.", records = REDUCES)

@@ -81,9 +81,9 @@ public final class JoinFunctions {
     List<Seq> sequences = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (Operand operand : operands) {
-      Seq members = fuses ? Seq.empty() : Operands.sequence(operand.members, context);
+      Seq members = fuses ? Seq.empty() : JoinInputs.sequence(operand.members, context);
       sequences.add(members);
-      inputs.add(fuses ? Operands.plan(operand.members, context) : Plan.of(members));
+      inputs.add(fuses ? JoinInputs.plan(operand.members, context) : Plan.of(members));
       names.add(operand.name != null ? operand.name.name() : operand.members.toString());
     }
     Kind kind = kinds.kind();
@@ -130,7 +130,7 @@ public final class JoinFunctions {
 
   /** The join's result, with the fields of each operand that holds only records in its place. */
   private static Seq spread(Plan join, List<Seq> operands, List<String> names, Context context) {
-    Column rows = Operands.sequence(Plans.run(join, context)).column();
+    Column rows = JoinInputs.sequence(Plans.run(join, context)).column();
     List<String> fields = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
@@ -173,7 +173,7 @@ public final class JoinFunctions {
       List<Factor> factors,
       @Option(letter = '1', doc = "Keep a row that finds no member, with null.") boolean left,
       Location location) {
-    return product(factors, members -> Plan.of(Operands.sequence(members)), left, location);
+    return product(factors, members -> Plan.of(JoinInputs.sequence(members)), left, location);
   }
 
   @SplFunction(
@@ -195,7 +195,7 @@ public final class JoinFunctions {
               ? factor
               : new Factor(factor.members, factor.name, new LoopSite(condition.expr()).in(frozen)));
     }
-    return new Cursor(product(later, Operands::stream, left, location), frozen);
+    return new Cursor(product(later, JoinInputs::stream, left, location), frozen);
   }
 
   private static Plan product(

@@ -14,9 +14,9 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.join.BandJoin;
 import dev.spar.core.join.Dimension;
@@ -95,7 +95,7 @@ public final class LookupFunctions {
       @Option(letter = '1', doc = "Make a record for a value that has no match.") boolean invents,
       Context context) {
     return switching(
-        links, kept, invents, dimension -> Operands.sequence(dimension, context), context);
+        links, kept, invents, dimension -> JoinInputs.sequence(dimension, context), context);
   }
 
   /** Records that no script holds yet need not be changed in place, so they can stream. */
@@ -112,7 +112,7 @@ public final class LookupFunctions {
   /** Adds each dimension to a plan's inputs, and leaves an empty one in its place in the step. */
   private static Function<Expr, Seq> asInputs(List<Plan> inputs, Context context) {
     return dimension -> {
-      inputs.add(Operands.plan(dimension, context));
+      inputs.add(JoinInputs.plan(dimension, context));
       return Seq.empty();
     };
   }
@@ -187,7 +187,7 @@ public final class LookupFunctions {
 
   private static Dimension inMemory(Section section, Context context) {
     return new TableDimension(
-        Operands.sequence(section.dimension, context), section.matched, context);
+        JoinInputs.sequence(section.dimension, context), section.matched, context);
   }
 
   @SplFunction(
@@ -247,7 +247,7 @@ public final class LookupFunctions {
   private static Dimension inFile(Section section, Context context) {
     Object dimension = section.dimension.eval(context);
     if (!(dimension instanceof DataFile file)) {
-      return new TableDimension(Operands.sequence(dimension), section.matched, context);
+      return new TableDimension(JoinInputs.sequence(dimension), section.matched, context);
     }
     TableFormat format = Objects.requireNonNullElseGet(TableFormat.of(file), BtxFormat::new);
     Source source = format.source(file, new TableFormat.Read(true, List.of(), null));
@@ -304,7 +304,7 @@ public final class LookupFunctions {
       if (side.keys.size() != keys.size()) {
         throw SplException.badArgument("each key of pjoin needs the same number of parts");
       }
-      Plan table = Operands.stream(side.table.eval(context)).then(reduction(side), location);
+      Plan table = JoinInputs.stream(side.table.eval(context)).then(reduction(side), location);
       all.add(
           new KeyJoin.Side(
               table,
@@ -318,7 +318,7 @@ public final class LookupFunctions {
   private static Step reduction(Side side) {
     Grouping by = Grouping.by(side.keys, Grouping.Kind.FIRST_SEEN, false);
     if (side.fields.stream().anyMatch(field -> !field.aggregate().aggregates().isEmpty())) {
-      return new Groups(by, side.fields, Layout.USUAL);
+      return new Groups(by, side.fields, GroupLayout.USUAL);
     }
     List<NamedExpr> fields = new ArrayList<>(by.fields());
     side.fields.forEach(
@@ -358,7 +358,12 @@ public final class LookupFunctions {
     Number reach = below == null ? 0 : below;
     BandJoin join =
         new BandJoin(
-            key, Operands.sequence(others), otherKey, reach, above == null ? reach : above, reuses);
+            key,
+            JoinInputs.sequence(others),
+            otherKey,
+            reach,
+            above == null ? reach : above,
+            reuses);
     if (!groups) {
       return join.pairs(records, fields);
     }

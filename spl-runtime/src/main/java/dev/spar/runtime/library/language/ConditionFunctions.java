@@ -15,7 +15,7 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.function.Written;
 import dev.spar.core.value.Values;
-import dev.spar.runtime.bind.Failure;
+import dev.spar.runtime.bind.UnboundCall;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -167,7 +167,7 @@ public final class ConditionFunctions {
     SplException cause =
         SplException.badArgument("each alternative is written test:result")
             .hint("The value for all other cases follows a semicolon.");
-    return new Failure(test.location(), cause, List.of(test));
+    return new UnboundCall(test.location(), cause, List.of(test));
   }
 
   private static List<Expr> given(List<@Nullable Expr> values, Location call) {

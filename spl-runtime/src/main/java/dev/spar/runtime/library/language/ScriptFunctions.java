@@ -11,7 +11,7 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
-import dev.spar.core.job.Errand;
+import dev.spar.core.job.ClaimableTask;
 import dev.spar.core.value.Values;
 import dev.spar.parser.Parameter;
 import dev.spar.runtime.interpret.Activation;
@@ -53,7 +53,7 @@ public final class ScriptFunctions {
     Activation caller = Activation.of(context);
     Activation called = Scripts.activate(caller, nameOf(script), arguments);
     if (detached) {
-      Errand<List<@Nullable Object>> run = new Errand<>(called::run);
+      ClaimableTask<List<@Nullable Object>> run = new ClaimableTask<>(called::run);
       context.job().own(run::result);
       Thread thread = new Thread(context.job().helping(run::tryRun), "spar-call");
       thread.setDaemon(true);

@@ -40,11 +40,11 @@ public final class BitFunctions {
 
     @Nullable Number over(String function, List<@Nullable Object> values) {
       Number result = null;
-      for (Object value : Operands.listed(values)) {
+      for (Object value : NumericArguments.listed(values)) {
         if (value == null && this == AND) {
           return null;
         }
-        Number operand = value == null ? (Number) 0 : Operands.number(function, value);
+        Number operand = value == null ? (Number) 0 : NumericArguments.number(function, value);
         result = apply(result != null ? result : (Number) (this == AND ? -1 : 0), operand);
       }
       return result;
@@ -123,11 +123,11 @@ public final class BitFunctions {
     } else if (x instanceof Seq members) {
       int count = 0;
       for (Object member : members) {
-        count += member == null ? 0 : bit1(Operands.number("bit1", member));
+        count += member == null ? 0 : bit1(NumericArguments.number("bit1", member));
       }
       return count;
     }
-    return x == null ? 0 : Long.bitCount(Operands.number("bit1", x).longValue());
+    return x == null ? 0 : Long.bitCount(NumericArguments.number("bit1", x).longValue());
   }
 
   @SplFunction(
@@ -154,7 +154,9 @@ public final class BitFunctions {
     }
     return x == null || y == null
         ? bit1(x == null ? y : x)
-        : bit1(Operation.XOR.apply(Operands.number("bit1", x), Operands.number("bit1", y)));
+        : bit1(
+            Operation.XOR.apply(
+                NumericArguments.number("bit1", x), NumericArguments.number("bit1", y)));
   }
 
   private static BigInteger whole(Number number) {

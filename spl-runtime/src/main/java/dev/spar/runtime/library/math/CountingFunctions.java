@@ -52,7 +52,7 @@ public final class CountingFunctions {
   @Example(spl = "gcd(12,18)", gives = "6")
   public static long gcd(List<@Nullable Object> values) {
     long divisor = 0;
-    for (Number number : Operands.spread("gcd", values)) {
+    for (Number number : NumericArguments.spread("gcd", values)) {
       long value = whole(number);
       if (value < 0) {
         return 0;
@@ -69,7 +69,7 @@ public final class CountingFunctions {
   @Example(spl = "lcm(4,6)", gives = "12")
   public static long lcm(List<@Nullable Object> values) {
     long multiple = 1;
-    for (Number number : Operands.spread("lcm", values)) {
+    for (Number number : NumericArguments.spread("lcm", values)) {
       long value = whole(number);
       if (value <= 0) {
         return 0;
@@ -85,7 +85,7 @@ public final class CountingFunctions {
   @Example(spl = "product(2,[3,4])", gives = "24.0")
   public static double product(List<@Nullable Object> values) {
     double product = 1;
-    for (Number factor : Operands.spread("product", values)) {
+    for (Number factor : NumericArguments.spread("product", values)) {
       product *= factor.doubleValue();
     }
     return product;

@@ -59,7 +59,7 @@ public final class DigitFunctions {
     if (single instanceof String text) {
       text.chars().forEach(c -> digits.append(digit(Character.toString(c), spelling)));
     } else {
-      Operands.listed(values).forEach(value -> digits.append(digit(value, spelling)));
+      NumericArguments.listed(values).forEach(value -> digits.append(digit(value, spelling)));
     }
     if (spelling.text()) {
       return digits.toString();

@@ -40,7 +40,7 @@ final class Matrices {
   static double[] vector(String function, Seq members) {
     double[] numbers = new double[members.size()];
     for (int i = 0; i < numbers.length; i++) {
-      numbers[i] = Operands.number(function, members.get(i)).doubleValue();
+      numbers[i] = NumericArguments.number(function, members.get(i)).doubleValue();
     }
     return numbers;
   }

@@ -28,7 +28,7 @@ public final class StatisticFunctions {
     int count = 0;
     for (Object member : vector) {
       if (member != null) {
-        numbers[count++] = Operands.number("var", member).doubleValue();
+        numbers[count++] = NumericArguments.number("var", member).doubleValue();
       }
     }
     double variance = count == 0 ? 0 : varianceOf(Arrays.copyOf(numbers, count), sample);

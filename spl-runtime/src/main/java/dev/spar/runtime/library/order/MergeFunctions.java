@@ -14,7 +14,7 @@ import dev.spar.core.join.PositionJoin;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
-import dev.spar.core.sort.Merge;
+import dev.spar.core.sort.OrderedMerge;
 import dev.spar.core.sort.Pairing;
 import dev.spar.core.sort.SortKeys;
 import dev.spar.core.sort.UnorderedMerge;
@@ -44,8 +44,8 @@ public final class MergeFunctions {
       return difference ? Pairing.DIFFERENCE : unpaired ? Pairing.UNPAIRED : Pairing.ALL;
     }
 
-    Merge merge(List<MemberExpr> keys) {
-      return new Merge(
+    OrderedMerge merge(List<MemberExpr> keys) {
+      return new OrderedMerge(
           keys.isEmpty() ? null : SortKeys.of(keys, false, nullsLast), nullsLast, pairing());
     }
 

@@ -13,8 +13,8 @@ import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.Search;
-import dev.spar.core.search.Stretch;
 import dev.spar.core.value.Escapes;
 import dev.spar.core.value.Texts;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ public final class ArrangeFunctions {
   @SplFunction(form = "A.rvs()", doc = "The members in reverse order.", records = PASSES)
   @Example(spl = "[1,2,3].rvs()", gives = "[3, 2, 1]")
   public static Seq rvs(Seq members) {
-    return members.gather(Stretch.of(members).indexes(true, Search.ALL));
+    return members.gather(IndexRange.of(members).indexes(true, Search.ALL));
   }
 
   @SplFunction(
@@ -38,10 +38,10 @@ public final class ArrangeFunctions {
       records = PASSES)
   @Example(spl = "to(5).swap([1,2],[5])", gives = "[5, 3, 4, 1, 2]")
   public static Seq swap(Seq members, Seq first, Seq second) {
-    Stretch one = run(first, members);
-    Stretch other = run(second, members);
-    Stretch early = one.from() < other.from() ? one : other;
-    Stretch late = one.from() < other.from() ? other : one;
+    IndexRange one = run(first, members);
+    IndexRange other = run(second, members);
+    IndexRange early = one.from() < other.from() ? one : other;
+    IndexRange late = one.from() < other.from() ? other : one;
     if (early.to() > late.from()) {
       throw SplException.badArgument("swap needs runs that do not overlap");
     }
@@ -56,12 +56,12 @@ public final class ArrangeFunctions {
                 all.slice(late.to(), all.size()))));
   }
 
-  private static Stretch run(Seq positions, Seq members) {
+  private static IndexRange run(Seq positions, Seq members) {
     BitSet indexes = new BitSet();
     for (Object position : positions) {
       indexes.set(Positions.existing(Positions.number(position), members.size()));
     }
-    Stretch run = new Stretch(indexes.nextSetBit(0), indexes.length());
+    IndexRange run = new IndexRange(indexes.nextSetBit(0), indexes.length());
     if (indexes.isEmpty() || indexes.cardinality() != run.to() - run.from()) {
       throw SplException.badArgument("swap needs runs of consecutive positions");
     }

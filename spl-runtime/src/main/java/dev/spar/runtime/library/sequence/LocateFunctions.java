@@ -19,10 +19,10 @@ import dev.spar.core.key.Codes;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.search.Bands;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.Lookups;
 import dev.spar.core.search.Scans;
 import dev.spar.core.search.Search;
-import dev.spar.core.search.Stretch;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,27 +103,27 @@ public final class LocateFunctions {
         throw SplException.badArgument("pselect takes one condition, or pairs written x:v");
       }
     }
-    Stretch within = from(start, members, how.backwards);
+    IndexRange within = from(start, members, how.backwards);
     return how.answer(SelectFunctions.search(members, within, pairs, how.bisects(), context));
   }
 
   /** What a scan covers that begins at a position; nothing if that is past the end. */
-  private static Stretch from(@Nullable Integer start, Seq members, boolean backwards) {
+  private static IndexRange from(@Nullable Integer start, Seq members, boolean backwards) {
     int size = members.size();
     if (start == null) {
-      return new Stretch(0, size);
+      return new IndexRange(0, size);
     }
     if (start < 1) {
       throw SplException.outOfRange(start, size);
     }
     if (start > size) {
-      return new Stretch(size, size);
+      return new IndexRange(size, size);
     }
-    return backwards ? new Stretch(0, start) : new Stretch(start - 1, size);
+    return backwards ? new IndexRange(0, start) : new IndexRange(start - 1, size);
   }
 
   /** Likewise, but the position must exist. */
-  private static Stretch fromMember(@Nullable Integer start, Seq members, boolean backwards) {
+  private static IndexRange fromMember(@Nullable Integer start, Seq members, boolean backwards) {
     if (start != null && start > members.size()) {
       throw SplException.outOfRange(start, members.size());
     }
@@ -160,7 +160,7 @@ public final class LocateFunctions {
       return how.answer(
           how.backwards ? Lookups.last(members, value) : Lookups.first(members, value), members);
     }
-    Stretch within = fromMember(start, members, how.backwards);
+    IndexRange within = fromMember(start, members, how.backwards);
     if (how.bisects()) {
       return how.answer(new Search(members, within.holding(members, value), null));
     }
@@ -194,7 +194,7 @@ public final class LocateFunctions {
 
   private static int first(Seq members, @Nullable Object value, int from, boolean sorted) {
     if (sorted) {
-      Stretch found = new Stretch(from, members.size()).holding(members, value);
+      IndexRange found = new IndexRange(from, members.size()).holding(members, value);
       return found.isEmpty() ? -1 : found.from();
     }
     return from == 0
@@ -243,7 +243,7 @@ public final class LocateFunctions {
       Seq members,
       @Nullable Object value,
       @Option(letter = 'r', doc = "A bound belongs to the segment below it.") boolean below) {
-    return Stretch.of(members).firstWhere(i -> isPast(members.get(i), value, below));
+    return IndexRange.of(members).firstWhere(i -> isPast(members.get(i), value, below));
   }
 
   public static @Nullable Column pseg(Seq members, Column values, boolean below) {
@@ -261,7 +261,7 @@ public final class LocateFunctions {
       @Nullable Object value,
       @Option(letter = 'r', doc = "A bound belongs to the segment below it.") boolean below) {
     Context loop = bound.enter(members);
-    return Stretch.of(members).firstWhere(i -> isPast(bound.valueAt(loop, i), value, below));
+    return IndexRange.of(members).firstWhere(i -> isPast(bound.valueAt(loop, i), value, below));
   }
 
   private static boolean isPast(@Nullable Object bound, @Nullable Object value, boolean orEqual) {
@@ -350,7 +350,7 @@ public final class LocateFunctions {
 
   private static @Nullable Object extreme(
       Seq members, MemberExpr value, @Nullable Integer start, Ties ties, int sign) {
-    Stretch within = fromMember(start, members, ties.backwards);
+    IndexRange within = fromMember(start, members, ties.backwards);
     Column values =
         start == null
             ? value.values(members)

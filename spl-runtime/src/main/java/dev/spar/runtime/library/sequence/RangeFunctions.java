@@ -20,8 +20,8 @@ import dev.spar.core.function.PicksMember;
 import dev.spar.core.function.PicksRange;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.function.Written;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.Search;
-import dev.spar.core.search.Stretch;
 import dev.spar.core.step.Step;
 import dev.spar.core.step.Take;
 import java.util.ArrayList;
@@ -118,7 +118,7 @@ public final class RangeFunctions {
   private static Seq between(Seq members, int first, int last) {
     return first <= last
         ? members.slice(first, last + 1)
-        : members.gather(new Stretch(last, first + 1).indexes(true, Search.ALL));
+        : members.gather(new IndexRange(last, first + 1).indexes(true, Search.ALL));
   }
 
   @SplFunction(

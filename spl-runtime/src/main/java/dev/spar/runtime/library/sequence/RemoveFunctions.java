@@ -10,7 +10,7 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.search.Lookups;
-import dev.spar.core.table.Rows;
+import dev.spar.core.table.TableInserts;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +92,7 @@ public final class RemoveFunctions {
       records = PASSES)
   @Example(spl = "[1,2].reset()", gives = "[]")
   public static Seq reset(Seq members) {
-    Rows.clear(members);
+    TableInserts.clear(members);
     return members;
   }
 

@@ -16,8 +16,8 @@ import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.Conditions;
 import dev.spar.core.loop.LoopSite;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.Search;
-import dev.spar.core.search.Stretch;
 import dev.spar.core.step.FirstMatch;
 import dev.spar.core.step.FirstRun;
 import dev.spar.core.step.Select;
@@ -123,7 +123,7 @@ public final class SelectFunctions {
   @Example(spl = "[1,3,3,7].select@b(~:3)", gives = "[3, 3]")
   public static @Nullable Object selectEqualBy(
       Seq members, List<Pair> pairs, How how, Context context) {
-    Search search = search(members, Stretch.of(members), pairs, how.sorted, context);
+    Search search = search(members, IndexRange.of(members), pairs, how.sorted, context);
     return result(members, matches(search, how), how);
   }
 
@@ -148,17 +148,17 @@ public final class SelectFunctions {
   @Example(spl = "[5,2,8].select@o(~%2:0)", gives = "[2, 8]")
   public static Seq selectEqualInPlace(Seq members, List<Pair> pairs, How how, Context context) {
     Seq before = members.snapshot();
-    Search search = search(before, Stretch.of(before), pairs, how.sorted, context);
+    Search search = search(before, IndexRange.of(before), pairs, how.sorted, context);
     return keep(members, before, matches(search, how));
   }
 
   private static Search search(Seq members, @Nullable MemberExpr condition, How how) {
-    Search search = new Search(members, Stretch.of(members), condition);
+    Search search = new Search(members, IndexRange.of(members), condition);
     return how.sorted ? search.bisected() : search;
   }
 
   static Search search(
-      Seq members, Stretch within, List<Pair> pairs, boolean sorted, Context context) {
+      Seq members, IndexRange within, List<Pair> pairs, boolean sorted, Context context) {
     return sorted
         ? Search.ofSorted(members, within, values(pairs), wanted(pairs, context))
         : new Search(members, within, condition(pairs, context));

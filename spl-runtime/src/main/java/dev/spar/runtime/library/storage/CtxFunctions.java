@@ -1,7 +1,7 @@
 package dev.spar.runtime.library.storage;
 
-import dev.spar.adapters.ctx.Changes;
 import dev.spar.adapters.ctx.CompositeTable;
+import dev.spar.adapters.ctx.TableChanges;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.data.Seq;
@@ -60,7 +60,7 @@ public final class CtxFunctions {
       pure = false)
   @Example(spl = TABLE + "file(\"a.ctx\").reset())", gives = "true")
   public static boolean resetTable(DataFile file, Context context) {
-    new Changes(CompositeTable.open(file), context).reset();
+    new TableChanges(CompositeTable.open(file), context).reset();
     return true;
   }
 
@@ -78,7 +78,7 @@ public final class CtxFunctions {
       Context context) {
     if (rows != null) {
       Exports.write(
-          rows, List.of(), new Changes(table, context).appending(merges), location, context);
+          rows, List.of(), new TableChanges(table, context).appending(merges), location, context);
     }
     return table;
   }
@@ -95,7 +95,7 @@ public final class CtxFunctions {
       @Option(letter = 'i', doc = "Only insert.") boolean inserts,
       Context context) {
     if (records != null) {
-      new Changes(table, context).update(records, replaces, inserts);
+      new TableChanges(table, context).update(records, replaces, inserts);
     }
     return table;
   }
@@ -108,7 +108,7 @@ public final class CtxFunctions {
   public static CompositeTable deleteRows(
       CompositeTable table, @Nullable Seq records, Context context) {
     if (records != null) {
-      new Changes(table, context).delete(records);
+      new TableChanges(table, context).delete(records);
     }
     return table;
   }
@@ -138,7 +138,7 @@ public final class CtxFunctions {
       @Nullable Object size,
       List<FieldName> columns,
       Context context) {
-    new Changes(table, context).index(name.name(), columns);
+    new TableChanges(table, context).index(name.name(), columns);
     return table;
   }
 
@@ -157,7 +157,7 @@ public final class CtxFunctions {
       Context context) {
     List<Aggregate> aggregates = new ArrayList<>();
     values.forEach(value -> aggregates.addAll(value.parts()));
-    new Changes(table, context).cuboid(cuboid.name(), NamedExpr.values(keys), aggregates);
+    new TableChanges(table, context).cuboid(cuboid.name(), NamedExpr.values(keys), aggregates);
     return table;
   }
 }

@@ -14,9 +14,9 @@ import dev.spar.core.expr.Logic;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.group.GroupLayout;
 import dev.spar.core.group.Grouping;
 import dev.spar.core.group.Groups;
-import dev.spar.core.group.Layout;
 import dev.spar.core.group.NamedAggregate;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
@@ -197,7 +197,7 @@ public final class CtxQueryFunctions {
       Location location,
       Context context) {
     Groups groups =
-        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, Layout.USUAL);
+        new Groups(new Grouping(keys, Grouping.Kind.SORTED, false), values, GroupLayout.USUAL);
     return new Queries(table, location, context).groups(groups, where);
   }
 }

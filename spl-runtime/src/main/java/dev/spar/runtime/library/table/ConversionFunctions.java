@@ -55,7 +55,7 @@ public final class ConversionFunctions {
   public static Seq arrayOfRecords(Seq records) {
     return records.isEmpty()
         ? Seq.empty()
-        : Grids.rows(records, FieldFunctions.shapeOf(records, "array"), true);
+        : GridConversions.rows(records, FieldFunctions.shapeOf(records, "array"), true);
   }
 
   /** The options of {@code E}. */
@@ -88,21 +88,22 @@ public final class ConversionFunctions {
     }
     Shape shape = members.shape();
     if (shape == null) {
-      return Grids.table(layout.transposes ? Grids.transposed(members) : members, !layout.bare);
+      return GridConversions.table(
+          layout.transposes ? GridConversions.transposed(members) : members, !layout.bare);
     }
-    Seq rows = Grids.rows(members, shape, !layout.bare);
+    Seq rows = GridConversions.rows(members, shape, !layout.bare);
     return layout.asText ? text(rows) : rows;
   }
 
   private static Seq withDepth(Seq members, Layout layout) {
     Shape shape = members.shape();
-    Seq rows = shape == null ? members : Grids.rows(members, shape, !layout.bare);
+    Seq rows = shape == null ? members : GridConversions.rows(members, shape, !layout.bare);
     if (rows.isEmpty() || !(rows.get(0) instanceof Seq)) {
       return layout.flat
           ? rows
           : new Seq(CodedColumn.allOf(new Lists(rows.column(), Ints.range(0, rows.size() + 1))));
     }
-    rows = layout.transposes ? Grids.transposed(rows) : rows;
+    rows = layout.transposes ? GridConversions.transposed(rows) : rows;
     if (!layout.flat) {
       return rows;
     }
@@ -117,7 +118,7 @@ public final class ConversionFunctions {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < rows.size(); i++) {
       StringJoiner line = new StringJoiner("\t", "", "\n");
-      for (Object value : Grids.row(rows, i)) {
+      for (Object value : GridConversions.row(rows, i)) {
         line.add(value == null ? "" : Texts.of(value));
       }
       text.append(line);

@@ -8,11 +8,11 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.error.SplException;
-import dev.spar.core.expr.Members;
+import dev.spar.core.expr.MemberAccess;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.FieldName;
-import dev.spar.core.table.Rows;
+import dev.spar.core.table.TableInserts;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.sequence.Positions;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +99,7 @@ public final class FieldFunctions {
             : Column.repeat(value, records.size());
     Store store = records.column().store();
     if (store != null && indexOf(field, store.shape()) >= 0) {
-      Rows.overwrite(records, 0, indexOf(field, store.shape()), values);
+      TableInserts.overwrite(records, 0, indexOf(field, store.shape()), values);
     }
     for (int i = 0; store == null && i < Math.min(records.size(), values.size()); i++) {
       if (records.get(i) != null) {
@@ -154,7 +154,7 @@ public final class FieldFunctions {
   @SplFunction(form = "k.r(table, name)", doc = "Member k of the table, or one of its fields.")
   @Example(spl = "2.r(3.new(~*10:n),n)", gives = "20")
   public static @Nullable Object r(Number position, Seq table, @Nullable FieldName name) {
-    Object member = Members.at(table, position);
+    Object member = MemberAccess.at(table, position);
     if (name == null || member == null) {
       return member;
     }

@@ -15,9 +15,9 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
-import dev.spar.core.search.Keys;
-import dev.spar.core.search.Stretch;
-import dev.spar.core.table.Rows;
+import dev.spar.core.search.IndexRange;
+import dev.spar.core.search.RecordFinder;
+import dev.spar.core.table.TableInserts;
 import dev.spar.runtime.library.loop.LoopFunctions.Value;
 import dev.spar.runtime.library.sequence.Positions;
 import dev.spar.runtime.library.sequence.RemoveFunctions;
@@ -85,7 +85,7 @@ public final class InsertFunctions {
       inOrder = RowValues.field(home.shape(), values.get(i).name(), i - 1) == i;
     }
     if (inOrder) {
-      Rows.append(members, computed);
+      TableInserts.append(members, computed);
       return;
     }
     @Nullable Object[] row = new Object[home.shape().size()];
@@ -93,7 +93,7 @@ public final class InsertFunctions {
       field = RowValues.field(home.shape(), values.get(i).name(), field);
       row[field] = computed[i].boxed();
     }
-    Rows.insert(members, Integer.MAX_VALUE, row);
+    TableInserts.insert(members, Integer.MAX_VALUE, row);
   }
 
   private static void insertMembers(Seq members, int position, @Nullable Object value) {
@@ -116,7 +116,7 @@ public final class InsertFunctions {
     Seq values = value instanceof Seq several ? several.copy() : Seq.of(value);
     synchronized (members) {
       for (Object member : values) {
-        Stretch place = Stretch.of(members).holding(members, member);
+        IndexRange place = IndexRange.of(members).holding(members, member);
         if (place.isEmpty()) {
           members.splice(place.from(), place.from(), Column.of(member));
         }
@@ -142,7 +142,7 @@ public final class InsertFunctions {
     Seq then;
     synchronized (table) {
       index = place(table, position, context);
-      record = Rows.insert(table, index, row);
+      record = TableInserts.insert(table, index, row);
       then = computedFirst ? table : table.snapshot();
     }
     if (!computedFirst) {
@@ -159,16 +159,16 @@ public final class InsertFunctions {
   /** The index for a position, with blank records filling any gap before it. */
   static int place(Seq table, int position, Context context) {
     int index = Positions.target(position, table.size());
-    Rows.growTo(table, index, context.job());
+    TableInserts.growTo(table, index, context.job());
     return index;
   }
 
   /** Gives the table's new copy of the record, or null if the key is present. */
   private static @Nullable Rec insertByKey(Seq table, Rec draft) {
-    Keys.requireKey(draft.shape());
+    RecordFinder.requireKey(draft.shape());
     synchronized (table) {
-      Stretch place = Keys.bisect(table, draft.key());
-      return place.isEmpty() ? Rows.insert(table, place.from(), draft.values()) : null;
+      IndexRange place = RecordFinder.bisect(table, draft.key());
+      return place.isEmpty() ? TableInserts.insert(table, place.from(), draft.values()) : null;
     }
   }
 
@@ -186,7 +186,7 @@ public final class InsertFunctions {
       @Option(letter = 'f', doc = "Copy the source's records, by field name.") boolean byName,
       @Option(letter = 'n', doc = "Give what was inserted.") boolean givesNew,
       Context context) {
-    Shape shape = Rows.shapeOf(table, "insert(k:A)");
+    Shape shape = TableInserts.shapeOf(table, "insert(k:A)");
     Seq members = RowValues.source(source, context);
     members = members == table ? table.copy() : members.snapshot();
     int count = members.size();
@@ -200,7 +200,8 @@ public final class InsertFunctions {
     Seq then;
     synchronized (target) {
       index = place(target, at, context);
-      Rows.insertAll(target, index, columns != null ? columns : new Column[shape.size()], count);
+      TableInserts.insertAll(
+          target, index, columns != null ? columns : new Column[shape.size()], count);
       then = target.snapshot();
     }
     if (columns == null) {

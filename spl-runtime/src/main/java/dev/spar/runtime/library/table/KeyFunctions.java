@@ -10,12 +10,12 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
-import dev.spar.core.search.Keys;
+import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.Lookups;
 import dev.spar.core.search.NamedIndex;
-import dev.spar.core.search.Stretch;
-import dev.spar.core.table.Rows;
+import dev.spar.core.search.RecordFinder;
 import dev.spar.core.table.Structures;
+import dev.spar.core.table.TableInserts;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class KeyFunctions {
       @Option(letter = 'i', doc = "Also build the index.") boolean indexes,
       @Option(letter = 't', doc = "The last field is a time that tells versions apart.")
           boolean timed) {
-    Shape shape = Rows.shapeOf(table, "keys");
+    Shape shape = TableInserts.shapeOf(table, "keys");
     int[] key = new int[names.size()];
     Arrays.setAll(key, i -> names.get(i).requireIn(shape));
     Structures.relabel(
@@ -90,7 +90,7 @@ public final class KeyFunctions {
   }
 
   public static @Nullable Column find(Seq records, Column keys, boolean sorted, boolean each) {
-    int[] found = Keys.findEach(records, keys, sorted);
+    int[] found = RecordFinder.findEach(records, keys, sorted);
     return found == null ? null : records.column().gather(found);
   }
 
@@ -121,7 +121,7 @@ public final class KeyFunctions {
     Object key = parts.size() == 1 ? parts.get(0) : Seq.copyOf(parts);
     int index = indexOf(records, key, sorted || orGap);
     if (index < 0 && orGap) {
-      return -Keys.bisect(records, key).from() - 1;
+      return -RecordFinder.bisect(records, key).from() - 1;
     }
     return index >= 0 || orZero ? Integer.valueOf(index + 1) : null;
   }
@@ -133,10 +133,10 @@ public final class KeyFunctions {
     if (!sorted
         || partial
         || (shape != null && shape.hasTimeKey())
-        || !Keys.suitsBisection(records, key)) {
-      return Keys.find(records, key);
+        || !RecordFinder.suitsBisection(records, key)) {
+      return RecordFinder.find(records, key);
     }
-    Stretch found = Keys.bisect(records, key);
+    IndexRange found = RecordFinder.bisect(records, key);
     return found.isEmpty() ? -1 : found.from();
   }
 
@@ -152,7 +152,7 @@ public final class KeyFunctions {
     if (capacity != null && capacity == 0) {
       Lookups.dropKeyIndex(table);
     } else {
-      Keys.index(table);
+      RecordFinder.index(table);
     }
     return table;
   }
@@ -164,7 +164,7 @@ public final class KeyFunctions {
   @Example(spl = "4.new(~:id,~%2:odd).index(i;odd).ifind(1;i).(id)", gives = "[1, 3]")
   public static Seq indexNamed(
       Seq table, FieldName name, @Nullable Integer capacity, List<FieldName> fields) {
-    Shape shape = Rows.shapeOf(table, "index");
+    Shape shape = TableInserts.shapeOf(table, "index");
     if (fields.isEmpty() || (capacity != null && capacity == 0)) {
       Lookups.named(table).remove(name.name());
     } else {

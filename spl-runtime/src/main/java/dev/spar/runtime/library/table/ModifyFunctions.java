@@ -15,7 +15,7 @@ import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.NamedExpr;
-import dev.spar.core.table.Rows;
+import dev.spar.core.table.TableInserts;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.loop.LoopFunctions.Value;
 import dev.spar.runtime.library.sequence.Positions;
@@ -46,7 +46,7 @@ public final class ModifyFunctions {
       Object old = overwrite(members, index, RowValues.only(values, "modify", context), context);
       return givesChanged ? old : members;
     }
-    Rows.growTo(members, index + 1L, context.job());
+    TableInserts.growTo(members, index + 1L, context.job());
     Rec record = RowValues.recordAt(members, index);
     RowValues.assign(record, values, context.enter(members).moveTo(index));
     return givesChanged ? record : members;
@@ -80,11 +80,11 @@ public final class ModifyFunctions {
       @Option(letter = 'f', doc = "Copy the source's records, by field name.") boolean byName,
       @Option(letter = 'n', doc = "Give the records changed.") boolean givesChanged,
       Context context) {
-    Rows.shapeOf(table, "modify(k:A)");
+    TableInserts.shapeOf(table, "modify(k:A)");
     int index = Positions.target(Positions.number(position), table.size());
     Seq members = RowValues.source(source, context);
     int count = members.size();
-    Rows.growTo(table, (long) index + count, context.job());
+    TableInserts.growTo(table, (long) index + count, context.job());
     Seq changed = givesChanged ? table.slice(index, index + count) : table;
     if (!copies && !byName) {
       RowValues.assignEach(
@@ -137,7 +137,7 @@ public final class ModifyFunctions {
       @Option(letter = 'i', doc = "Insert new records at the position.") boolean inserts,
       @Option(letter = 'n', doc = "Give the records written.") boolean givesChanged,
       Context context) {
-    Shape shape = Rows.shapeOf(table, "paste");
+    Shape shape = TableInserts.shapeOf(table, "paste");
     @Nullable Column[] columns = new Column[shape.size()];
     int count = 0;
     int field = -1;
@@ -152,7 +152,7 @@ public final class ModifyFunctions {
     int index = Math.min(table.size(), Positions.target(at, table.size()));
     if (at == 0 || inserts) {
       index = InsertFunctions.place(table, at, context);
-      Rows.insertAll(table, index, columns, count);
+      TableInserts.insertAll(table, index, columns, count);
     } else {
       overwrite(table, index, columns);
     }
@@ -163,7 +163,7 @@ public final class ModifyFunctions {
     for (int field = 0; field < columns.length; field++) {
       Column values = columns[field];
       if (values != null) {
-        Rows.overwrite(table, index, field, values);
+        TableInserts.overwrite(table, index, field, values);
       }
     }
   }
@@ -186,22 +186,22 @@ public final class ModifyFunctions {
       Context context) {
     if (!table.isTable() && !(values instanceof Seq)) {
       return values == null
-          ? Grids.table(table, true)
-          : Grids.table(table, Positions.number(values));
+          ? GridConversions.table(table, true)
+          : GridConversions.table(table, Positions.number(values));
     }
-    int width = Rows.shapeOf(table, "record").size();
+    int width = TableInserts.shapeOf(table, "record").size();
     if (values != null && !(values instanceof Seq)) {
       throw SplException.typeMismatch("record needs a sequence, not " + Values.describe(values));
     }
-    Column[] columns = Grids.dealt(Multisets.members(values).column(), 0, width);
+    Column[] columns = GridConversions.dealt(Multisets.members(values).column(), 0, width);
     int count = width == 0 ? 0 : columns[0].size();
     int index;
     synchronized (table) {
       index = InsertFunctions.place(table, position == null ? 0 : position, context);
       if (inserts || index == table.size()) {
-        Rows.insertAll(table, index, columns, count);
+        TableInserts.insertAll(table, index, columns, count);
       } else {
-        Rows.growTo(table, (long) index + count, context.job());
+        TableInserts.growTo(table, (long) index + count, context.job());
         overwrite(table, index, columns);
       }
     }

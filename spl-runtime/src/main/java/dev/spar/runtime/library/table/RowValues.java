@@ -22,7 +22,7 @@ import dev.spar.core.expr.Variable;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
-import dev.spar.core.table.Rows;
+import dev.spar.core.table.TableInserts;
 import dev.spar.core.value.Values;
 import dev.spar.runtime.library.loop.LoopFunctions.Value;
 import dev.spar.runtime.library.sequence.RangeFunctions;
@@ -154,7 +154,7 @@ final class RowValues {
   /** Likewise for the records from an index on, in step with a loop over the source. */
   static void assignEach(
       Seq table, int index, Seq source, List<NamedExpr> values, Context context) {
-    int[] fields = fields(Rows.shapeOf(table, "modify"), values);
+    int[] fields = fields(TableInserts.shapeOf(table, "modify"), values);
     Context records = context.enter(table);
     Context[] loops = new Context[fields.length];
     for (int i = 0; i < fields.length; i++) {

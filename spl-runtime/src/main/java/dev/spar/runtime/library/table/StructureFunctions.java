@@ -11,8 +11,8 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.loop.FieldName;
-import dev.spar.core.table.Rows;
 import dev.spar.core.table.Structures;
+import dev.spar.core.table.TableInserts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -58,7 +58,7 @@ public final class StructureFunctions {
   @SplFunction(form = "T.rename(field:name, ...)", doc = "Gives fields other names.", pure = false)
   @Example(spl = "1.new(~:a).rename(a:b)", gives = "[{b:1}]")
   public static Seq rename(Seq table, List<Renaming> renamings) {
-    Shape shape = Rows.shapeOf(table, "rename");
+    Shape shape = TableInserts.shapeOf(table, "rename");
     List<String> names = new ArrayList<>(shape.names());
     for (Renaming each : renamings) {
       int field = each.field.requireIn(shape);
@@ -77,7 +77,7 @@ public final class StructureFunctions {
       pure = false)
   @Example(spl = "1.new(1:a,2:b,3:c).alter(c,d;b)", gives = "[{c:3, d:null, a:1}]")
   public static Seq alter(Seq table, List<FieldName> first, List<FieldName> dropped) {
-    Shape shape = Rows.shapeOf(table, "alter");
+    Shape shape = TableInserts.shapeOf(table, "alter");
     BitSet placed = new BitSet();
     for (FieldName name : dropped) {
       placed.set(name.requireIn(shape));

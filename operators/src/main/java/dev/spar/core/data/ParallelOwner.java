@@ -1,0 +1,9 @@
+package dev.spar.core.data;
+
+import java.util.function.IntConsumer;
+
+/** An owner of temporary stores that has threads to copy them with. */
+public interface ParallelOwner {
+  /** Runs {@code work} for 0 to {@code count - 1}, in any order. */
+  void inParallel(int count, IntConsumer work);
+}
