@@ -33,6 +33,7 @@
   </modules>
 
   <properties>
+    <test.locale>-Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Duser.timezone=UTC</test.locale>
     <test.jvm></test.jvm>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
@@ -368,7 +369,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Dfile.encoding=UTF-8 -Duser.language=en -Duser.country=US -Duser.timezone=UTC ${test.jvm}</argLine>
+            <argLine>${test.locale} ${test.jvm}</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -91,6 +91,11 @@
                 <include>RepeatedSearchTest</include>
                 <include>TestModeTest</include>
               </includes>
+              <!-- This work is short and varied, so the optimising JIT would cost more than it saves. -->
+              <argLine>${test.locale} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m ${test.jvm}</argLine>
+              <forkCount>2</forkCount>
+              <!-- The cases take longest, so they start first. -->
+              <runOrder>alphabetical</runOrder>
               <systemPropertyVariables>
                 <spl.testMode>1</spl.testMode>
               </systemPropertyVariables>

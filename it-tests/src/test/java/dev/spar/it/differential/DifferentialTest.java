@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -27,21 +26,16 @@ class DifferentialTest {
   static final int MOST_FINDS = Integer.getInteger("differential.finds", 3);
   private static final int REPORT_EVERY = 2000;
 
-  private static @Nullable Path home;
-
-  /** The folder of the {@link DataFiles}. It is kept, so that a failure can be run again. */
-  static synchronized Path home() throws IOException {
-    if (home == null) {
-      Path folder = Path.of("target", TestMode.ON ? "differential-test-mode" : "differential");
-      DataFiles.writeAll(Files.createDirectories(folder));
-      home = folder.toAbsolutePath();
-    }
-    return home;
+  /** A test's own folder of {@link DataFiles}. It is kept, so that a failure can be run again. */
+  static Path home(String name) throws IOException {
+    Path folder = Path.of("target", name + (TestMode.ON ? "-test-mode" : "")).toAbsolutePath();
+    DataFiles.writeAll(Files.createDirectories(folder));
+    return folder;
   }
 
   @Test
   void optimisingChangesNoResult() throws IOException {
-    Referee referee = new Referee(home());
+    Referee referee = new Referee(home("differential"));
     List<Long> failed = new ArrayList<>();
     int values = 0;
     for (int done = 1; done <= COUNT && failed.size() < MOST_FINDS; done++) {

@@ -25,7 +25,7 @@ class SqlDifferentialTest {
 
   @Test
   void queriesGiveTheRowsThatDuckDbGives() throws IOException, SQLException {
-    Path home = DifferentialTest.home();
+    Path home = DifferentialTest.home("differential-sql");
     Referee referee = new Referee(home);
     List<Long> failed = new ArrayList<>();
     int withRows = 0;

@@ -14,7 +14,7 @@ enum SqlType {
       """),
   /** Quarters, whose sum is the same in any order. */
   NUMBER("double", "0.5  2.5  1.0  (-1.25)", "(<N> {+|-|*} <N>)  (<N> * <I>)  (<I> / 4)  abs(<N>)"),
-  LONG("bigint", "7  0  3000000000", "(<L> {+|-} <I>)  (<L> % 7)"),
+  LONG("bigint", "cast(7 as bigint)  cast(0 as bigint)  3000000000", "(<L> {+|-} <I>)  (<L> % 7)"),
   TEXT(
       "varchar",
       "'a'  'b'  'pear'  'B'  'é'",
