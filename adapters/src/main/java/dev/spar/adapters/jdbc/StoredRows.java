@@ -4,6 +4,7 @@ import dev.spar.adapters.jdbc.Parameters.Verbatim;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.ValueKey;
 import dev.spar.core.value.Values;
 import java.sql.PreparedStatement;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * not changed. It reads nothing if there is no such column.
  */
 final class StoredRows {
-  /** SQLite nests an expression for each "or", and SQL Server takes 2,100 parameters. */
-  private static final int KEYS_A_QUERY = 100;
 
   /** The lists are indexed as the columns are, and filled for those that were read. */
   private record Row(List<@Nullable Object> values, List<@Nullable Object> stored) {}
@@ -72,9 +71,9 @@ final class StoredRows {
   /** Reads the rows for these records, in place of any earlier ones. */
   void load(List<List<@Nullable Object>> records) throws SQLException {
     byKey.clear();
-    for (int from = 0; from < records.size() && !read.isEmpty(); from += KEYS_A_QUERY) {
+    for (int from = 0; from < records.size() && !read.isEmpty(); from += Thresholds.KEYS_A_QUERY) {
       List<List<@Nullable Object>> some =
-          records.subList(from, Math.min(records.size(), from + KEYS_A_QUERY));
+          records.subList(from, Math.min(records.size(), from + Thresholds.KEYS_A_QUERY));
       Map<ValueKey, List<Row>> found = new HashMap<>();
       some.forEach(record -> found.put(keyOf(record), new ArrayList<>()));
       try (PreparedStatement statement = database.prepare(queryFor(some));

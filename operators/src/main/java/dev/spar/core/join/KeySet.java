@@ -1,5 +1,6 @@
 package dev.spar.core.join;
 
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -10,9 +11,6 @@ import java.util.LongSummaryStatistics;
  */
 final class KeySet {
   private static final long BITS_A_KEY = 32;
-
-  /** A bitmap of this size is worth its memory for any number of keys, since it is exact. */
-  private static final long SMALL_BITMAP = 1 << 23;
 
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
@@ -34,7 +32,7 @@ final class KeySet {
     greatest = all.getMax();
     long span = all.getCount() == 0 ? 0 : greatest - least;
     long room = Math.min(1L << 30, Long.highestOneBit(BITS_A_KEY * (all.getCount() + 2)));
-    boolean exact = span >= 0 && span < Math.max(SMALL_BITMAP, room);
+    boolean exact = span >= 0 && span < Math.max(Thresholds.EXACT_KEY_BITMAP_BITS, room);
     shift = exact ? 0 : Long.numberOfLeadingZeros(room - 1);
     bits = new long[(int) ((exact ? span : room) >>> 6) + 1];
     for (long[] part : parts) {

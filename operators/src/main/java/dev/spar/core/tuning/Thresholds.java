@@ -215,6 +215,9 @@ public final class Thresholds {
 
   // Joins
 
+  /** A join's filter is a bitmap of up to this size for any number of keys, since that is exact. */
+  public static final int EXACT_KEY_BITMAP_BITS = of(1 << 23, 4);
+
   /** The candidates of a row that a semi join tries before it lists the others. */
   public static final int FIRST_CANDIDATES = of(8, 1);
 
@@ -359,6 +362,9 @@ public final class Thresholds {
   public static final int SHEET_HELD_CHARACTERS = of(1 << 16, 64);
 
   // Databases
+
+  /** SQLite nests an expression for each "or", and SQL Server takes 2,100 parameters. */
+  public static final int KEYS_A_QUERY = of(100, 3);
 
   /** The rows of one round trip: enough to hide its cost, and few enough for wide rows. */
   public static final int FETCH_ROWS = of(4096, 2);
