@@ -47,7 +47,8 @@ public final class Environment {
     this.location = location;
     this.parameters = parameters;
     this.rex = rex;
-    now = Instants.of(Instant.now(), context.job().zone());
+    // Whole milliseconds, as in a script, which .btx files and Avatica's own driver can carry.
+    now = Instants.of(Instant.ofEpochMilli(System.currentTimeMillis()), context.job().zone());
   }
 
   Object parameter(RexDynamicParam parameter) {
