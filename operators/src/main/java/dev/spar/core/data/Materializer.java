@@ -11,6 +11,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,11 +109,20 @@ public final class Materializer {
 
   /** Likewise, but it always leaves the temporary stores to {@code run}, which may go on. */
   public static Column copy(List<Column> parts, Object run, @Nullable Object heir) {
+    return drain(new ArrayList<>(parts), run, heir);
+  }
+
+  /**
+   * Likewise, and it empties the list. A large result then lets go of each field of the parts as
+   * soon as that is copied, so that the heap need not hold it twice.
+   */
+  public static Column drain(List<Column> parts, Object run, @Nullable Object heir) {
     Materializer materializer = new Materializer(parts, run, heir);
     List<Column> adopted = new ArrayList<>(parts.size());
     for (Column part : parts) {
       adopted.add(materializer.adopt(part));
     }
+    parts.clear();
     materializer.copyRows();
     materializer.passOnOrigins();
     return materializer.concat(adopted);
@@ -387,15 +398,18 @@ public final class Materializer {
         next.target.parts.get(field).add(adopt(rows == null ? values : values.gather(rows)));
       }
     }
+    moves.clear();
     for (Target target : targets.values()) {
       Column[] columns = new Column[target.parts.size()];
+      IntConsumer join = field -> columns[field] = concat(target.parts.set(field, List.of()));
       if (target.size >= Thresholds.PARALLEL_COPY_ROWS
           && run instanceof ParallelOwner threads
-          && target.holdsOnlyScalars()) {
-        threads.inParallel(
-            columns.length, field -> columns[field] = concat(target.parts.get(field)));
+          && target.holdsOnlyScalars()
+          && (long) Long.BYTES * columns.length * target.size
+              < Runtime.getRuntime().maxMemory() / 4) {
+        threads.inParallel(columns.length, join);
       } else {
-        Arrays.setAll(columns, field -> concat(target.parts.get(field)));
+        IntStream.range(0, columns.length).forEach(join);
       }
       target.store.appendAll(columns, target.size);
     }

@@ -69,7 +69,7 @@ public final class Collector {
   }
 
   /**
-   * The sequence, or null if there was no batch.
+   * The sequence, or null if there was no batch. Members can be taken only once.
    *
    * @param heir who owns its new records from now on: null for the script
    */
@@ -79,7 +79,13 @@ public final class Collector {
           ? null
           : home == null ? noMembers() : Seq.table(withoutRows(home).ownedBy(heir));
     }
-    Column members = Materializer.materialize(parts, run, heir);
+    if (parts.size() > 1 && home != null && home.owner() == run) {
+      home = withoutRows(home).ownedBy(heir); // Or it would keep the first part beside its copy.
+    }
+    Column members =
+        parts.size() == 1
+            ? Materializer.materialize(parts, run, heir)
+            : Materializer.drain(parts, run, heir);
     Store store = members.store();
     return Seq.table(allTables ? (store != null ? store : home) : null, members);
   }
