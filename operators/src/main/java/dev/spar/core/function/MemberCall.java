@@ -11,6 +11,7 @@ import dev.spar.core.expr.Traits;
 import dev.spar.core.group.Length;
 import dev.spar.core.plan.Plan;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.step.Evaluate;
 import dev.spar.core.step.Step;
 import dev.spar.core.stream.Flow;
 import dev.spar.core.tuning.Thresholds;
@@ -157,6 +158,11 @@ public final class MemberCall extends Expr implements Chainable {
 
   /** The plan with this call as its last step, or null if the plan must run first. */
   private @Nullable Plan extended(Plan plan, Context context) {
+    // A batch of nulls would not show that its neighbours are records, so a name that is their
+    // field would be read from the enclosing loop.
+    if (context.isLoop() && plan instanceof Plan.Apply last && last.step() instanceof Evaluate) {
+      return null;
+    }
     Invocation form = onSequence;
     try {
       if (form != null && !form.declaration().onPlan().isEmpty()) {
