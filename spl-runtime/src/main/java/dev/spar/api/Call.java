@@ -117,7 +117,7 @@ public final class Call {
   }
 
   private @Nullable Object argument(@Nullable Object value) {
-    return SparException.guard(() -> JavaValues.toSpl(value, job.zone()));
+    return SparException.guard(() -> JavaValues.toSpl(value, job::zone));
   }
 
   /**

@@ -47,7 +47,7 @@ public final class Cells {
 
   private final Column column;
   private final Job job;
-  private final ZoneClock clock;
+  private @Nullable ZoneClock clock;
 
   /** The kind of every value, where that is known without looking. */
   private final @Nullable Kind uniform;
@@ -55,7 +55,6 @@ public final class Cells {
   Cells(Column column, Job job) {
     this.column = column;
     this.job = job;
-    clock = ZoneClock.of(job.zone());
     int types = column.types();
     uniform = Integer.bitCount(types) == 1 ? BY_TYPE[Integer.numberOfTrailingZeros(types)] : null;
   }
@@ -126,6 +125,9 @@ public final class Cells {
 
   /** The seconds by which the job's zone is ahead of UTC at an instant. */
   public int offset(int row) {
+    if (clock == null) {
+      clock = ZoneClock.of(job.zone());
+    }
     long instant = word(row);
     return (int) ((clock.wallClock(instant) - instant) / Temporals.SECOND);
   }

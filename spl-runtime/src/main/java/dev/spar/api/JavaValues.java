@@ -25,6 +25,7 @@ import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values between SPL and plain Java. */
@@ -78,17 +79,20 @@ public final class JavaValues {
   }
 
   /** Likewise for a job, in whose zone the instants will show. With null, they keep their own. */
-  public static @Nullable Object toSpl(@Nullable Object value, @Nullable ZoneId zone) {
+  public static @Nullable Object toSpl(@Nullable Object value, @Nullable Supplier<ZoneId> zone) {
     Type type = Type.of(value);
     if (value instanceof ZonedDateTime instant) {
-      return Instants.of(instant.toInstant(), zone == null ? instant.getZone() : zone);
+      return Instants.of(instant.toInstant(), zone == null ? instant.getZone() : zone.get());
     } else if (value == null || type != Type.OTHER) {
       return value != null && type.isTemporal()
           ? Temporals.of(type, Temporals.micros(value))
           : value;
     } else if (value instanceof Members view) {
       Seq members = (Seq) shared(view.members.live());
-      return zone == null || zone.equals(view.viewer.zone()) ? members : Rezoning.of(members, zone);
+      Supplier<ZoneId> own = view.viewer.zone();
+      return zone == null || (own != null && own.get().equals(zone.get()))
+          ? members
+          : Rezoning.of(members, zone.get());
     } else if (value instanceof Fields view) {
       return shared(view.record);
     } else if (value instanceof Rows view) {
@@ -129,7 +133,7 @@ public final class JavaValues {
   }
 
   /** Maps that all have the same names make a table. */
-  private static Seq sequence(Collection<?> members, @Nullable ZoneId zone) {
+  private static Seq sequence(Collection<?> members, @Nullable Supplier<ZoneId> zone) {
     Object first = members.isEmpty() ? null : members.iterator().next();
     if (first instanceof Map<?, ?> fields && !(first instanceof Fields)) {
       Shape shape = shapeOf(fields);
@@ -145,7 +149,7 @@ public final class JavaValues {
     return new Seq(values.build());
   }
 
-  private static @Nullable Object[] valuesOf(Map<?, ?> fields, @Nullable ZoneId zone) {
+  private static @Nullable Object[] valuesOf(Map<?, ?> fields, @Nullable Supplier<ZoneId> zone) {
     return fields.values().stream().map(value -> toSpl(value, zone)).toArray();
   }
 
@@ -154,7 +158,7 @@ public final class JavaValues {
   }
 
   /** Anything that is no kind of time stays an opaque object. */
-  private static @Nullable Object temporal(Object value, @Nullable ZoneId zone) {
+  private static @Nullable Object temporal(Object value, @Nullable Supplier<ZoneId> zone) {
     if (value instanceof java.sql.Date date) {
       return date.toLocalDate();
     } else if (value instanceof java.sql.Time time) {
@@ -167,7 +171,7 @@ public final class JavaValues {
       return toSpl(moment.toZonedDateTime(), zone);
     }
     return value instanceof Instant instant
-        ? Instants.of(instant, zone == null ? ZoneId.systemDefault() : zone)
+        ? Instants.of(instant, zone == null ? ZoneId.systemDefault() : zone.get())
         : value;
   }
 }

@@ -21,7 +21,7 @@ public final class Result implements AutoCloseable {
   Result(Job job, List<@Nullable Object> returned, boolean endsJob, boolean withInstants) {
     this.job = job;
     this.endsJob = endsJob;
-    Viewer viewer = new Viewer(this, job.zone(), withInstants);
+    Viewer viewer = new Viewer(this, job::zone, withInstants);
     for (Object value : returned) {
       values.add(viewer.view(value));
     }

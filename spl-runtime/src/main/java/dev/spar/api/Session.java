@@ -46,13 +46,13 @@ public final class Session implements AutoCloseable {
   Session(Spar engine) {
     this.engine = engine;
     job = engine.newJob();
-    viewer = new Viewer(null, job.zone(), false);
+    viewer = new Viewer(null, job::zone, false);
     workspace = new Workspace(job, engine.compile("").program);
   }
 
   /** Makes it give instants as {@link Call#withInstants} does. */
   public Session withInstants() {
-    viewer = new Viewer(null, job.zone(), true);
+    viewer = new Viewer(null, job::zone, true);
     return this;
   }
 
@@ -77,7 +77,7 @@ public final class Session implements AutoCloseable {
 
   /** Sets a parameter, or any other variable. */
   public Session set(String name, @Nullable Object value) {
-    workspace.set(name, JavaValues.toSpl(value, job.zone()));
+    workspace.set(name, JavaValues.toSpl(value, job::zone));
     return this;
   }
 
@@ -128,7 +128,7 @@ public final class Session implements AutoCloseable {
     inspect(
         () -> {
           Activation run = new Activation(writer.program, job, null);
-          run.setArguments(List.of(file.toString(), rowsOf(JavaValues.toSpl(value, job.zone()))));
+          run.setArguments(List.of(file.toString(), rowsOf(JavaValues.toSpl(value, job::zone))));
           return run.run();
         });
   }

@@ -14,6 +14,7 @@ import dev.spar.core.value.NullWords;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ public final class CellColumn {
   private final String name;
   private final TextDialect dialect;
   private final NullWords nullWords;
-  private final ZoneId zone;
+  private final Supplier<ZoneId> zone;
   private TypeEvidence ofTexts = TypeEvidence.NONE;
   private TypeEvidence ofValues = TypeEvidence.NONE;
 
@@ -32,7 +33,7 @@ public final class CellColumn {
     this.name = name;
     dialect = TextDialect.ofCells(file.rules());
     nullWords = NullWords.of(file.job().settings());
-    zone = file.job().zone();
+    zone = file.job()::zone;
   }
 
   /** The cells of some rows. */

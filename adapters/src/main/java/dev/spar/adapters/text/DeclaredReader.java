@@ -21,6 +21,7 @@ import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column whose type the script has declared. */
@@ -36,7 +37,7 @@ final class DeclaredReader extends TextColumnReader {
       FieldRanges cells,
       TextDialect dialect,
       NullWords nullWords,
-      ZoneId zone,
+      Supplier<ZoneId> zone,
       TypeEvidence known,
       TextColumn column,
       boolean dropsMisfits) {
@@ -187,7 +188,7 @@ final class DeclaredReader extends TextColumnReader {
     if (pattern == null && type == Type.TIME) {
       return Formats.recognise(bare) instanceof LocalTime time ? time : null;
     } else if (pattern != null) {
-      Temporal read = pattern.read(bare, true, zone);
+      Temporal read = pattern.read(bare, true, zone.get());
       return read == null || type == Type.DATETIME
           ? read
           : Temporals.of(type, Temporals.micros(read));
@@ -209,9 +210,9 @@ final class DeclaredReader extends TextColumnReader {
       micros = spelled.word(ways);
       if (spelled.type() == Type.INSTANT) {
         if (type == Type.DATETIME) {
-          return Instants.of(micros, zone);
+          return Instants.of(micros, zone.get());
         }
-        micros = ZoneClock.of(zone).wallClock(micros);
+        micros = ZoneClock.of(zone.get()).wallClock(micros);
       }
     }
     boolean losesTime = type == Type.DATE && micros % Temporals.DAY != 0;

@@ -12,6 +12,7 @@ import dev.spar.core.value.NullWords;
 import dev.spar.core.value.Texts;
 import dev.spar.core.value.Typing;
 import java.time.ZoneId;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ final class InferringReader extends TextColumnReader {
       FieldRanges cells,
       TextDialect dialect,
       NullWords nullWords,
-      ZoneId zone,
+      Supplier<ZoneId> zone,
       TypeEvidence known,
       boolean byColumn) {
     super(cells, dialect, nullWords, zone, byColumn ? known : TypeEvidence.TEXT);

@@ -6,7 +6,7 @@ import java.time.ZoneOffset;
 /** Reads whole lines as strings, empty ones too. */
 final class LineReader extends TextColumnReader {
   LineReader(FieldRanges cells, TextDialect dialect) {
-    super(cells, dialect, NullWords.NONE, ZoneOffset.UTC, TypeEvidence.NONE);
+    super(cells, dialect, NullWords.NONE, () -> ZoneOffset.UTC, TypeEvidence.NONE);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Reads ranges of an open text into columns. Many threads may use one. */
 final class PieceReader {
@@ -131,7 +132,7 @@ final class PieceReader {
     // In a column that is declared a string, a null word is text.
     NullWords words =
         declared.type() == Type.STRING && !options.untyped() ? NullWords.NONE : nullWords;
-    ZoneId zone = text.file.job().zone();
+    Supplier<ZoneId> zone = text.file.job()::zone;
     return declared.type() == null
         ? new InferringReader(cells, dialect, words, zone, known, !options.sequences())
         : new DeclaredReader(cells, dialect, words, zone, known, declared, options.dropsSilently());

@@ -22,6 +22,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,10 @@ abstract sealed class TextColumnReader implements TextPool.Filter
   final FieldRanges cells;
   final TextDialect dialect;
   final NullWords nullWords;
-  final ZoneId zone;
+
+  /** Asked only for an instant, since finding it loads the zone database. */
+  final Supplier<ZoneId> zone;
+
   final SpelledDate spelled;
   private final int longestWord;
 
@@ -66,7 +70,7 @@ abstract sealed class TextColumnReader implements TextPool.Filter
       FieldRanges cells,
       TextDialect dialect,
       NullWords nullWords,
-      ZoneId zone,
+      Supplier<ZoneId> zone,
       TypeEvidence known) {
     this.zone = zone;
     this.cells = cells;
@@ -388,7 +392,7 @@ abstract sealed class TextColumnReader implements TextPool.Filter
     if (present == 0) {
       return nulls(count);
     } else if (present == Type.INSTANT.bit()) {
-      return new InstantColumn(physical(), zone);
+      return new InstantColumn(physical(), zone.get());
     } else if (present == Type.DECIMAL.bit() && boxes == null) {
       return decimals();
     } else if (types < Type.INSTANT.bit()) {
@@ -410,7 +414,7 @@ abstract sealed class TextColumnReader implements TextPool.Filter
       if (type == Type.STRING || type.isWord()) {
         values[row] = type == Type.STRING ? strings.get(row) : type.box(words()[row]);
       } else if (type == Type.INSTANT) {
-        values[row] = Instants.of(words()[row], zone);
+        values[row] = Instants.of(words()[row], zone.get());
       } else if (type == Type.DECIMAL && values[row] == null) {
         values[row] = BigDecimal.valueOf(words()[row], scales()[row]);
       }

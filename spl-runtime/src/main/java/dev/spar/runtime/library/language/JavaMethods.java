@@ -45,7 +45,7 @@ final class JavaMethods {
                       new SplException(
                           ErrorCode.UNKNOWN_FUNCTION,
                           "no public static method " + name + " takes these arguments"));
-      return JavaValues.toSpl(method.invoke(null, values), zone);
+      return JavaValues.toSpl(method.invoke(null, values), () -> zone);
     } catch (InvocationTargetException e) {
       throw new SplException(
           ErrorCode.BAD_ARGUMENT,
