@@ -40,6 +40,12 @@ final class ParquetFile {
     }
   }
 
+  /** The last footer will do, since no result depends on an estimate. */
+  synchronized long estimatedRows() {
+    ParquetTable known = table != null ? table : tableAtHand();
+    return known == null ? 0 : known.rows();
+  }
+
   /**
    * For estimates: null if it would have to be copied, or cannot be read, which a scan will say.
    */

@@ -37,8 +37,7 @@ record ParquetSource(
 
   @Override
   public long estimatedRows() {
-    ParquetTable table = file.tableAtHand();
-    return table == null ? 0 : table.rows() / narrowing.segments();
+    return file.estimatedRows() / narrowing.segments();
   }
 
   @Override
