@@ -7,7 +7,7 @@ import dev.spar.api.Spar;
 import org.junit.jupiter.api.Test;
 
 class SmallHeapTest {
-  /** Its table takes 32 MB, which is half of the heap. */
+  /** Its table takes 26 MB, which fits once beside the class path, but not twice. */
   static final class Fetching {
     private Fetching() {}
 
@@ -15,7 +15,7 @@ class SmallHeapTest {
       Spar engine = Spar.builder().set("spl.keepCells", "true").set("spl.threads", "2").open();
       String script =
           """
-          =to(500000).cursor().new(~+1:a,~+2:b,~+3:c,~+4:d,~+5:e,~+6:f,~+7:g,~+8:h).fetch()
+          =to(400000).cursor().new(~+1:a,~+2:b,~+3:c,~+4:d,~+5:e,~+6:f,~+7:g,~+8:h).fetch()
           =A1.m(-1).array().sum()""";
       System.out.println(engine.compile(script).call().value());
     }
@@ -24,6 +24,6 @@ class SmallHeapTest {
   @Test
   void aResultIsNotHeldTwiceWhileItIsCollected() throws Exception {
     Process process = Jvm.start(Fetching.class);
-    assertThat(process.inputReader(UTF_8).lines()).containsExactly("4000036");
+    assertThat(process.inputReader(UTF_8).lines()).containsExactly("3200036");
   }
 }
