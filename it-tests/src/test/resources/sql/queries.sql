@@ -214,3 +214,5 @@ select id, sum(id) over (order by pay desc range between 5.5 preceding and 17 fo
 select id, max(id) over (order by day desc range between interval '1' year preceding and interval '2' month following) from emp.csv
 select id, arg_max(name, id) over (partition by dept), bool_or(active) over (partition by dept) from emp.csv where name is not null
 select cast(1.7 as integer), cast(-1.7 as bigint), cast(2.25 as decimal(4, 2)) * 2
+select rank() over (order by e.name) from emp.csv e join (select distinct abs(a.pay) as c1, abs(a.pay) as c2 from emp.csv a join dept.csv d on d.floor = case when a.id < a.id then a.id end) q on q.c1 >= 19.99 order by 1 limit 1
+select q5.c1 from (select q2.c2 as c1 from (select a1.id as c1, nullif(a1.name || a1.name, 'e') as c2 from emp.csv a1 where (a1.name = a1.name) is not false qualify rank() over (partition by a1.name order by a1.id) = 1) q2 where exists (select 1 from dept.csv a3 where a3.floor >= 2) and q2.c2 >= q2.c2 intersect all select a4.name || a4.name from emp.csv a4 qualify count(a4.id) over (partition by a4.id) = 1) q5 where q5.c1 > all (select upper(a6.dept) from dept.csv a6 where floor = 2) group by q5.c1

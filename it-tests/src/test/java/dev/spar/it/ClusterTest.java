@@ -67,6 +67,7 @@ class ClusterTest {
       textBlock =
           """
           =T('facts.csv').groups(k;sum(n),avg(n),count(1),icount(s))                    | by ranges of
+          =T('facts.parquet').groups(;sum(if(id>100,-1,1)*4611686018427387904))          | to the driver, for groups(
           =T('facts.parquet').groups(;min(s),max(n))                                    | to the driver, for groups(
           =T('facts.parquet').groups@u(n;median(,id))                                   | back to where each row came from
           =T('facts.parquet').groups@u(n;median(,id):m).select(m>150)                   | back to where each row came from

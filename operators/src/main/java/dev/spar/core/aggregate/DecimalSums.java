@@ -1,6 +1,5 @@
 package dev.spar.core.aggregate;
 
-import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Decimals;
@@ -10,13 +9,18 @@ import dev.spar.core.data.WordColumn;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Sums of scaled longs. A group's sum that outgrows a long is carried over to a boxed one. */
+/** Sums of scaled longs. A group's sum that outgrows a long is carried over to the owner. */
 final class DecimalSums {
+  /** Takes a number that belongs to a group's sum and that {@link #finish} leaves out. */
+  interface Owner {
+    void carry(int group, Number number);
+  }
+
   /** Added to a scale in {@link #places}, so that 0 can stand for no value. */
   private static final int BIAS = 1 - DecimalColumn.INT;
 
+  private final Owner owner;
   private long[] sums = ArrayGrowth.NO_LONGS;
-  private @Nullable Object[] carried = ArrayGrowth.NO_OBJECTS;
 
   /** The greatest scale of its own among each group's values. */
   private byte[] places = ArrayGrowth.NO_BYTES;
@@ -26,6 +30,10 @@ final class DecimalSums {
 
   private int scale;
   private int size;
+
+  DecimalSums(Owner owner) {
+    this.owner = owner;
+  }
 
   /** The groups from {@code known} on are new in this batch. */
   void add(DecimalColumn values, int[] groups, int known, int groupCount) {
@@ -96,11 +104,9 @@ final class DecimalSums {
   }
 
   private void carry(int group, @Nullable Object number) {
-    carried = ArrayGrowth.of(carried, size);
-    carried[group] =
-        number == null
-            ? carried[group]
-            : Arithmetic.add(Arithmetic.add(0L, carried[group]), number);
+    if (number != null) {
+      owner.carry(group, (Number) number);
+    }
   }
 
   private @Nullable Number partial(int group) {
@@ -114,12 +120,7 @@ final class DecimalSums {
 
   /** A sum for each of the groups that there were at its last batch. */
   Column finish() {
-    if (carried.length > 0) {
-      for (int group = 0; group < size; group++) {
-        carry(group, partial(group));
-      }
-      return Column.of(Arrays.copyOf(carried, size));
-    }
+
     byte[] tags = uniform ? null : new byte[size];
     byte[] ownScales = uniform ? null : new byte[size];
     for (int group = 0; tags != null && ownScales != null && group < size; group++) {
@@ -130,6 +131,6 @@ final class DecimalSums {
   }
 
   long bytes() {
-    return 9L * sums.length + 48L * carried.length;
+    return 9L * sums.length;
   }
 }

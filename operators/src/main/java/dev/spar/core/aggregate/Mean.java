@@ -21,7 +21,7 @@ public record Mean(MemberExpr sums, MemberExpr counts) implements Aggregate {
 
   @Override
   public Accumulator accumulator(Execution run) {
-    Accumulator total = new Sum(sums).accumulator(run);
+    Accumulator total = new PartialSum(sums, true).accumulator(run);
     Accumulator count = new Sum(counts).accumulator(run);
     return new Accumulator() {
       @Override

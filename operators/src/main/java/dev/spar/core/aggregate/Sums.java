@@ -5,14 +5,20 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps each group's integers, floats and decimals apart until the end, so none is boxed. */
+/**
+ * Keeps each group's integers, floats and decimals apart until the end, so none is boxed. Only a
+ * total can overflow, never a sum on the way to it, which depends on how the input was split.
+ */
 final class Sums implements Accumulator.Mergeable {
   private static final byte INTEGER = 1;
   private static final byte FLOAT = 2;
@@ -26,6 +32,10 @@ final class Sums implements Accumulator.Mergeable {
   }
 
   private long[] integers = ArrayGrowth.NO_LONGS;
+
+  /** The multiples of 2^64 that each of the {@link #integers} has lost by wrapping round. */
+  private long[] carries = ArrayGrowth.NO_LONGS;
+
   private double[] floats = ArrayGrowth.NO_DOUBLES;
   private @Nullable Object[] decimals = ArrayGrowth.NO_OBJECTS;
 
@@ -45,14 +55,34 @@ final class Sums implements Accumulator.Mergeable {
 
   @Override
   public void merge(Accumulator later, int[] groups, int groupCount) {
-    add(later.finish(), groups, groupCount);
+    addParts(((Sums) later).parts(), groups, groupCount);
   }
 
-  private void add(Column values, int[] groups, int groupCount) {
+  /** Takes what {@link #parts} gave. */
+  void addParts(Column parts, int[] groups, int groupCount) {
+    if (parts instanceof WordColumn || parts instanceof DecimalColumn) {
+      add(parts, groups, groupCount);
+      return;
+    }
+    trackKinds(groupCount);
+    ColumnBuilder numbers = new ColumnBuilder(parts.size());
+    for (int i = 0; i < parts.size(); i++) {
+      Object part = parts.get(i);
+      if (part instanceof Seq wide) {
+        carry(groups[i], (Long) Objects.requireNonNull(wide.get(1)));
+        part = wide.get(0);
+      }
+      numbers.add(part);
+    }
+    add(numbers.build(), groups, groupCount);
+  }
+
+  void add(Column values, int[] groups, int groupCount) {
     if (values instanceof DecimalColumn digits) {
-      scaled = scaled == null ? new DecimalSums() : scaled;
-      scaled.add(digits, groups, size, groupCount);
+      scaled = scaled == null ? new DecimalSums(this::addNumber) : scaled;
+      int known = size;
       trackKinds(groupCount);
+      scaled.add(digits, groups, known, groupCount);
       return;
     }
     Type type = values.type();
@@ -91,16 +121,33 @@ final class Sums implements Accumulator.Mergeable {
     long[] sums = ArrayGrowth.of(integers, size);
     integers = sums;
     if (size == 1) {
-      sums[0] = ofIntegers(sums[0], words, count);
+      long sum = sums[0];
+      for (int i = 0; i < count; i++) {
+        sum = plus(0, sum, words[i]);
+      }
+      sums[0] = sum;
       return;
     }
     long[] few = FewSums.of(words, groups, count, size);
     for (int group = 0; few != null && group < size; group++) {
-      sums[group] = Arithmetic.add(sums[group], few[group]);
+      sums[group] = plus(group, sums[group], few[group]);
     }
     for (int i = 0; few == null && i < count; i++) {
-      sums[groups[i]] = Arithmetic.add(sums[groups[i]], words[i]);
+      sums[groups[i]] = plus(groups[i], sums[groups[i]], words[i]);
     }
+  }
+
+  private long plus(int group, long sum, long addend) {
+    long next = sum + addend;
+    if (((sum ^ next) & (addend ^ next)) < 0) {
+      carry(group, Long.signum(addend));
+    }
+    return next;
+  }
+
+  private void carry(int group, long wraps) {
+    carries = ArrayGrowth.of(carries, size);
+    carries[group] += wraps;
   }
 
   private void addFloats(long[] words, int[] groups, int count) {
@@ -113,14 +160,6 @@ final class Sums implements Accumulator.Mergeable {
     for (int i = 0; i < count; i++) {
       sums[groups[i]] += Double.longBitsToDouble(words[i]);
     }
-  }
-
-  static long ofIntegers(long start, long[] words, int count) {
-    long sum = start;
-    for (int i = 0; i < count; i++) {
-      sum = Arithmetic.add(sum, words[i]);
-    }
-    return sum;
   }
 
   static double ofFloats(double start, long[] words, int count) {
@@ -140,13 +179,19 @@ final class Sums implements Accumulator.Mergeable {
     }
     for (int i = 0; i < values.size(); i++) {
       Number number = addend(values.get(i));
-      if (number instanceof BigDecimal || (kinds[groups[i]] & DECIMAL) != 0) {
-        decimals = ArrayGrowth.of(decimals, size);
-        decimals[groups[i]] = Arithmetic.add(decimals[groups[i]], number);
-        kinds[groups[i]] |= DECIMAL;
-      } else {
-        addWord(groups[i], Type.of(number), Type.of(number).word(number));
+      if (number != null) {
+        addNumber(groups[i], number);
       }
+    }
+  }
+
+  private void addNumber(int group, Number number) {
+    if (number instanceof BigDecimal || (kinds[group] & DECIMAL) != 0) {
+      decimals = ArrayGrowth.of(decimals, size);
+      decimals[group] = Arithmetic.add(decimals[group], number);
+      kinds[group] |= DECIMAL;
+    } else {
+      addWord(group, Type.of(number), Type.of(number).word(number));
     }
   }
 
@@ -156,7 +201,7 @@ final class Sums implements Accumulator.Mergeable {
     for (int i = 0; i < values.size(); i++) {
       int group = groups[i];
       byte kind = KIND_OF_TYPE[values.typeAt(i).tag()];
-      integers[group] = Arithmetic.add(integers[group], words[i] & -(kind & INTEGER));
+      integers[group] = plus(group, integers[group], words[i] & -(kind & INTEGER));
       floats[group] += Double.longBitsToDouble(words[i] & -(kind / FLOAT));
       kinds[group] |= kind;
     }
@@ -167,7 +212,8 @@ final class Sums implements Accumulator.Mergeable {
       floats[group] += Double.longBitsToDouble(word);
       kinds[group] |= FLOAT;
     } else if (type.isInteger()) {
-      integers[group] = Arithmetic.add(integers[group], word);
+      integers = ArrayGrowth.of(integers, size);
+      integers[group] = plus(group, integers[group], word);
       kinds[group] |= INTEGER;
     }
   }
@@ -182,6 +228,15 @@ final class Sums implements Accumulator.Mergeable {
 
   @Override
   public Column finish() {
+    return totals(false);
+  }
+
+  /** As {@link #finish}, but a sum that is no long is a pair of its low word and its carry. */
+  Column parts() {
+    return totals(true);
+  }
+
+  private Column totals(boolean arePartial) {
     if (scaled != null) {
       Column exact = scaled.finish();
       if (exact.size() == size && IntStream.range(0, size).allMatch(group -> kinds[group] == 0)) {
@@ -189,18 +244,28 @@ final class Sums implements Accumulator.Mergeable {
       }
       addMixture(exact, Ints.range(0, exact.size()));
     }
-    if (kinds.length == 0 && onlyKind == INTEGER) {
+    if (kinds.length == 0 && onlyKind == INTEGER && carries.length == 0) {
       return new WordColumn(Type.LONG, integers, size, null);
     }
     ColumnBuilder sums = new ColumnBuilder(size);
     for (int group = 0; group < size; group++) {
       int kind = kinds.length == 0 ? onlyKind : kinds[group];
       long integer = (kind & INTEGER) == 0 ? 0 : integers[group];
+      long carry = group < carries.length ? carries[group] : 0;
       if ((kind & DECIMAL) != 0) {
-        Object exact = Arithmetic.add(decimals[group], integer);
+        Object exact = Arithmetic.add(decimals[group], widened(integer, carry));
         sums.add((kind & FLOAT) == 0 ? exact : Arithmetic.add(exact, floats[group]));
       } else if ((kind & FLOAT) != 0) {
-        sums.addWord(Type.FLOAT, Double.doubleToRawLongBits(floats[group] + (double) integer));
+        sums.addWord(
+            Type.FLOAT,
+            Double.doubleToRawLongBits(
+                floats[group]
+                    + (carry == 0 ? (double) integer : widened(integer, carry).doubleValue())));
+      } else if (carry != 0) {
+        if (!arePartial) {
+          throw Arithmetic.overflow();
+        }
+        sums.add(Seq.of(integer, carry));
       } else {
         sums.addWord(kind == 0 ? Type.NULL : Type.LONG, integer);
       }
@@ -208,9 +273,16 @@ final class Sums implements Accumulator.Mergeable {
     return sums.build();
   }
 
+  private static Number widened(long low, long carry) {
+    return carry == 0
+        ? (Number) low
+        : new BigDecimal(
+            BigInteger.valueOf(carry).shiftLeft(Long.SIZE).add(BigInteger.valueOf(low)));
+  }
+
   @Override
   public long bytes() {
-    return 8L * (integers.length + floats.length)
+    return 8L * (integers.length + carries.length + floats.length)
         + kinds.length
         + 48L * decimals.length
         + (scaled == null ? 0 : scaled.bytes());

@@ -11,6 +11,7 @@ import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Mean;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.NumberCount;
+import dev.spar.core.aggregate.PartialSum;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Constant;
@@ -135,8 +136,8 @@ record PartialAggregation(
     }
 
     Aggregate merging(Aggregate aggregate) {
-      if (aggregate instanceof Sum) {
-        return new Sum(state(aggregate));
+      if (aggregate instanceof Sum sum) {
+        return new PartialSum(state(new PartialSum(sum.value(), false)), true);
       } else if (aggregate instanceof Count) {
         return new CountOfParts(state(aggregate));
       } else if (aggregate instanceof Max) {
@@ -144,7 +145,8 @@ record PartialAggregation(
       } else if (aggregate instanceof Min least) {
         return new Min(state(aggregate), least.nullWins());
       } else if (aggregate instanceof Avg mean) {
-        return new Mean(state(new Sum(mean.value())), state(new NumberCount(mean.value())));
+        return new Mean(
+            state(new PartialSum(mean.value(), false)), state(new NumberCount(mean.value())));
       } else if (aggregate instanceof CountDistinct count
           && !count.adjacent()
           && count.inputs().size() == 1) {

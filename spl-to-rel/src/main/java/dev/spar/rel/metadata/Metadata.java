@@ -4,6 +4,7 @@ import dev.spar.rel.algebra.ScriptRel;
 import dev.spar.rel.schema.TableType;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -50,7 +51,8 @@ public final class Metadata {
   }
 
   private static RelMetadataQuery query(boolean withStock) {
-    List<MetadataHandler<?>> own = List.of(new Rows(), new Shares(), new Populations());
+    List<MetadataHandler<?>> own =
+        List.of(new Rows(), new Shares(), new Populations(), new KnownConditions());
     return new RelMetadataQuery(
         new MetadataHandlerProvider() {
           @Override
@@ -159,6 +161,23 @@ public final class Metadata {
   private static double share(RelNode rel, RexNode condition) {
     return new Selectivity(value -> ColumnOrigin.of(rel, value), rel.getCluster().getRexBuilder())
         .of(condition);
+  }
+
+  /**
+   * Calcite's own fails on some valid queries, such as those with a comparison to null or a
+   * subquery below an intersection. To know of no condition is always right.
+   */
+  private static final class KnownConditions implements BuiltInMetadata.Predicates.Handler {
+    @Override
+    public RelOptPredicateList getPredicates(RelNode rel, RelMetadataQuery query) {
+      try {
+        return Stock.HANDLERS
+            .handler(BuiltInMetadata.Predicates.Handler.class)
+            .getPredicates(rel, query);
+      } catch (RuntimeException | AssertionError unknown) {
+        return RelOptPredicateList.EMPTY;
+      }
+    }
   }
 
   private static final class Shares implements BuiltInMetadata.Selectivity.Handler {
