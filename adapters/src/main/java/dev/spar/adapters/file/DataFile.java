@@ -269,14 +269,10 @@ public final class DataFile implements Opaque {
   }
 
   /**
-   * Something that stays equal only while the file is unchanged. Null if it is no local file, or
+   * Something that stays equal only while the file is unchanged. Null if it is no regular file, or
    * changed so lately that another change might get the same time.
    */
-  public @Nullable Object version() {
-    if (!isLocal()) {
-      return null;
-    }
-    Path path = job.readable(name);
+  public static @Nullable Object version(Path path) {
     try {
       BasicFileAttributes stored = Files.readAttributes(path, BasicFileAttributes.class);
       long changed = stored.lastModifiedTime().toMillis();

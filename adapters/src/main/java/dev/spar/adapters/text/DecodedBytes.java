@@ -43,8 +43,8 @@ final class DecodedBytes extends TextBytes {
   /** The start of a character that the last block ended in. */
   private byte[] leftOver = {};
 
-  DecodedBytes(DataFile file) throws IOException {
-    super(file);
+  DecodedBytes(DataFile file, @Nullable Object version) throws IOException {
+    super(file, version);
     in = Encodings.open(file);
   }
 

@@ -54,7 +54,7 @@ public final class OrderedTextSource implements Source {
 
   @Override
   public long estimatedRows() {
-    return access.request.estimatedRows() / 4;
+    return access.estimatedRows() / 4;
   }
 
   @Override

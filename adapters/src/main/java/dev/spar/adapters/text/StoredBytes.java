@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.core.job.Disk;
 import dev.spar.core.job.Transfers;
+import dev.spar.core.tuning.Thresholds;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -18,28 +18,37 @@ final class StoredBytes extends TextBytes {
   private final int markLength;
   private final long size;
 
-  private StoredBytes(DataFile file, FileChannel channel, int markLength, long size) {
-    super(file);
+  /** The start of the file, mark and all, which finding the table reads many times. */
+  private final byte[] head;
+
+  private StoredBytes(
+      DataFile file,
+      @Nullable Object version,
+      FileChannel channel,
+      byte[] head,
+      int markLength,
+      long size) {
+    super(file, version);
+    this.head = head;
     this.channel = channel;
     this.markLength = markLength;
     this.size = size;
   }
 
   /** Null if the file must be decoded or streamed. */
-  static @Nullable StoredBytes tryOpen(DataFile file) throws IOException {
-    Path path = file.isLocal() && !file.isCompressed() ? file.readable() : null;
-    if (path == null || !Files.isRegularFile(path)) {
-      return null;
-    }
+  static @Nullable StoredBytes tryOpen(DataFile file, Path path, @Nullable Object version)
+      throws IOException {
     FileChannel channel = Disk.of(file.job()).open(path);
     StoredBytes opened = null;
     try {
       long size = DataFile.wholeLength(path, channel);
-      byte[] head = new byte[(int) Math.min(size, Encodings.LONGEST_MARK)];
+      byte[] head = new byte[(int) Math.min(size, Thresholds.TEXT_BLOCK_BYTES)];
       Transfers.read(channel, 0, ByteBuffer.wrap(head));
       Encodings.Start start = Encodings.start(head, file.charset());
       if (size > 0 && start.charset().equals(UTF_8)) {
-        opened = new StoredBytes(file, channel, start.markLength(), size - start.markLength());
+        opened =
+            new StoredBytes(
+                file, version, channel, head, start.markLength(), size - start.markLength());
       }
       return opened;
     } finally {
@@ -56,6 +65,10 @@ final class StoredBytes extends TextBytes {
 
   @Override
   public void read(long position, byte[] into, int from, int to) {
+    if (markLength + position + (to - from) <= head.length) {
+      System.arraycopy(head, markLength + (int) position, into, from, to - from);
+      return;
+    }
     try {
       Transfers.read(channel, markLength + position, ByteBuffer.wrap(into, from, to - from));
     } catch (IOException e) {

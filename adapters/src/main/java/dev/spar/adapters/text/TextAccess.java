@@ -3,6 +3,7 @@ package dev.spar.adapters.text;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.job.Notices;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,17 @@ final class TextAccess {
    */
   private final AtomicReference<@Nullable TextBytes> parked = new AtomicReference<>();
 
+  private transient volatile long estimatedRows;
+
   TextAccess(TextRequest request) {
     this.request = request;
+  }
+
+  long estimatedRows() {
+    if (estimatedRows == 0) {
+      estimatedRows = request.estimatedRows(request.file().estimatedBytes());
+    }
+    return estimatedRows;
   }
 
   /** Counts the samples that have misled a job, and so made a run start again. */
@@ -90,6 +100,10 @@ final class TextAccess {
         text -> {
           TextLayout layout = request.layoutOf(text);
           List<TextColumn> listed = request.columnsIn(layout);
+          if (text.file.isLocal() && !text.file.isCompressed() && text.clamp(1) == 0) {
+            Notices.give(
+                text.file.job(), text.file.name() + " is empty: it has no columns and no rows");
+          }
           return listed.isEmpty() ? Operators.scan(null, 1) : scanner.scan(text, layout, listed);
         },
         TextBytes::close);

@@ -2,6 +2,8 @@ package dev.spar.adapters.text;
 
 import dev.spar.adapters.file.DataFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 without a byte-order mark, which many threads may read at any place. */
@@ -13,15 +15,20 @@ public abstract sealed class TextBytes implements AutoCloseable permits StoredBy
 
   private volatile boolean closed;
 
-  TextBytes(DataFile file) {
+  TextBytes(DataFile file, @Nullable Object version) {
     this.file = file;
-    version = file.version();
+    this.version = version;
   }
 
   public static TextBytes open(DataFile file) {
     try {
-      TextBytes stored = StoredBytes.tryOpen(file);
-      TextBytes bytes = stored != null ? stored : new DecodedBytes(file);
+      Path path = file.isLocal() ? file.readable() : null;
+      Object version = path == null ? null : DataFile.version(path);
+      TextBytes stored =
+          path != null && !file.isCompressed() && Files.isRegularFile(path)
+              ? StoredBytes.tryOpen(file, path, version)
+              : null;
+      TextBytes bytes = stored != null ? stored : new DecodedBytes(file, version);
       file.job().own(bytes);
       return bytes;
     } catch (IOException e) {

@@ -36,10 +36,6 @@ public record TextRequest(
         : TextColumn.resolve(fields, layout.names(), options);
   }
 
-  long estimatedRows() {
-    return estimatedRows(file.estimatedBytes());
-  }
-
   long estimatedRows(long storedBytes) {
     long bytes = storedBytes * (file.isCompressed() ? TYPICAL_COMPRESSION : 1);
     return (bytes + TYPICAL_ROW_BYTES - 1) / TYPICAL_ROW_BYTES;

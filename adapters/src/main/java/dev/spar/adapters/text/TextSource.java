@@ -8,9 +8,7 @@ import dev.spar.adapters.table.TableHeader;
 import dev.spar.adapters.text.MorselScan.Range;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
-import dev.spar.core.job.Notices;
 import dev.spar.core.source.Source;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,16 +46,9 @@ public final class TextSource implements Divisible, Reported {
     this.kept = kept;
   }
 
-  private static boolean isEmptyFile(File path) {
-    return path.length() == 0 && path.isFile();
-  }
-
   @Override
   public Operator scan(Execution run) {
-    DataFile file = access.request.file();
-    if (file.isLocal() && isEmptyFile(file.readable().toFile())) {
-      Notices.give(run.job(), file.name() + " is empty: it has no columns and no rows");
-    }
+
     return access.scan(
         (text, layout, listed) -> {
           boolean bare = isBare(listed);
@@ -185,7 +176,7 @@ public final class TextSource implements Divisible, Reported {
 
   @Override
   public long estimatedRows() {
-    return access.request.estimatedRows() / segments;
+    return access.estimatedRows() / segments;
   }
 
   @Override
