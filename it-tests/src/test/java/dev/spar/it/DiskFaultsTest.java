@@ -1,7 +1,9 @@
 package dev.spar.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.spar.api.Script;
 import dev.spar.api.Spar;
 import dev.spar.api.SparException;
 import dev.spar.core.expr.Context;
@@ -16,6 +18,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,19 +145,20 @@ public class DiskFaultsTest {
     perform(
         engine(home),
         write,
-        grows -> {
-          Path copy = Files.createDirectory(copies.resolve("call-" + moments.size()));
-          for (String name : folder.files()) {
-            String ofDeadProcess =
-                name.replace("-" + ProcessHandle.current().pid() + "-", "-99999999-");
-            Files.copy(home.resolve(name), copy.resolve(ofDeadProcess));
-          }
-          moments.add(copy);
-        });
+        grows -> moments.add(snapshot(copies.resolve("call-" + moments.size()))));
     String changed = contents(folder, write);
     for (Path moment : moments) {
       requireWholeAndTidied(moment, write, changed);
     }
+  }
+
+  private Path snapshot(Path copy) throws IOException {
+    Files.createDirectory(copy);
+    for (String name : new DataFolder(home).files()) {
+      String ofDeadProcess = name.replace("-" + ProcessHandle.current().pid() + "-", "-99999999-");
+      Files.copy(home.resolve(name), copy.resolve(ofDeadProcess));
+    }
+    return copy;
   }
 
   private static void requireWholeAndTidied(Path place, Write write, String changed)
@@ -163,6 +167,54 @@ public class DiskFaultsTest {
     assertThat(contents(left, write)).as("%s", place).isIn(OLD, changed);
     perform(engine(place), write, grows -> {});
     assertThat(left.files()).as("%s", place).containsExactly(write.file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "file('t.ctx':[1,2]).open().append(9.new(~+9:k,~:v).cursor())",
+        "file('s.ctx').reset(file('t.ctx':[1,2]);k%3+1)"
+      })
+  void zonesChangeTogetherWhateverCallFailsOrIsTheLast(String change, @TempDir Path copies)
+      throws IOException {
+    String[] old = {
+      ">file('s.ctx').create@y(#k,v).append(9.new(~:k,~*100:v).cursor()),movefile('3.t.ctx')",
+      ">file('t.ctx':[1,2]).create@y(#k,v;k%3+1).append([{k:3,v:1},{k:4,v:2}].cursor())"
+    };
+    Function<Path, String> sums =
+        place ->
+            new DataFolder(place)
+                .run("=3.(file(\"t.ctx\":~)).(if(~.exists(),~.open().cursor().total(sum(v))))");
+    Script reset = engine(home).compile(String.join("\n", old).replace('\'', '"'));
+    Script script = engine(home).compile(">usedisk(disk)," + change.replace('\'', '"'));
+    reset.call().value();
+    String before = sums.apply(home);
+    List<Path> moments = new ArrayList<>();
+    script
+        .call()
+        .set(
+            "disk",
+            new FailingDisk(
+                grows -> moments.add(snapshot(copies.resolve("call-" + moments.size())))))
+        .value();
+    String after = sums.apply(home);
+    assertThat(moments.stream().map(sums).distinct()).containsExactly(before, after);
+    for (int failing = 0; failing < moments.size(); failing++) {
+      reset.call().value();
+      AtomicInteger left = new AtomicInteger(failing);
+      Disk disk =
+          new FailingDisk(
+              grows -> {
+                if (left.getAndDecrement() == 0) {
+                  throw new IOException("the disk says no");
+                }
+              });
+      Throwable failure = catchThrowable(() -> script.call().set("disk", disk).value());
+      boolean committed = failure == null || failure.getMessage().contains("may have been made");
+      assertThat(sums.apply(home)).as("call %d", failing).isEqualTo(committed ? after : before);
+      assertThat(new DataFolder(home).files())
+          .allMatch(name -> name.matches(".*\\.(ctx|committed)"));
+    }
   }
 
   /** Dies in the middle of a write, once it has spilled or has added to the file. */

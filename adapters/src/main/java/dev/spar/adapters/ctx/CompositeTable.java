@@ -100,11 +100,10 @@ public final class CompositeTable implements Opaque {
   }
 
   public static CompositeTable create(FileGroup files, Definition definition, boolean overwrites) {
-    Transaction.together(
+    Transaction.run(
         files.zones(),
-        (zone, written) ->
-            Transaction.create(
-                files.file(zone), overwrites, out -> written.apply(definition.table())));
+        files::file,
+        (zone, each) -> each.create(overwrites, out -> definition.table()));
     return of(files);
   }
 
@@ -252,16 +251,13 @@ public final class CompositeTable implements Opaque {
   /** Commits what a function makes of this table, given the line that leads to it. */
   void change(boolean compacts, BiFunction<List<Table>, Output, Table> change) {
     FileGroup files = group();
-    if (files == null) {
-      Transaction.change(
-          file, compacts, (main, out) -> main.replacing(path, change.apply(main.along(path), out)));
-    } else {
-      Transaction.together(
-          files.zones(),
-          (zone, written) ->
-              in(files.file(zone))
-                  .change(compacts, (line, out) -> written.apply(change.apply(line, out))));
-    }
+    Transaction.run(
+        files == null ? List.of(1) : files.zones(),
+        zone -> files == null ? file : files.file(zone),
+        (zone, each) ->
+            each.change(
+                compacts,
+                (main, out) -> main.replacing(path, change.apply(main.along(path), out))));
   }
 
   @Override

@@ -3,10 +3,10 @@ package dev.spar.adapters.ctx;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.spar.adapters.binary.FileBytes;
-import dev.spar.adapters.parquet.Output;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.zip.CRC32;
 
 /**
@@ -89,10 +89,15 @@ record Pointer(long start, long end, int checksum) {
     return Manifest.decode(manifest, file);
   }
 
-  void write(Output out) {
-    out.writeAt(SIGNATURE.length, ByteBuffer.allocate(Integer.BYTES).putInt(0, FORMAT_VERSION));
-    out.writeAt(FIRST_COPY, encode());
-    out.writeAt(FIRST_COPY + COPY_BYTES, encode());
+  /** What makes a file's header point here, by position. */
+  Map<Long, byte[]> patches() {
+    return Map.of(
+        (long) SIGNATURE.length,
+        ByteBuffer.allocate(Integer.BYTES).putInt(FORMAT_VERSION).array(),
+        (long) FIRST_COPY,
+        encode().array(),
+        (long) FIRST_COPY + COPY_BYTES,
+        encode().array());
   }
 
   private ByteBuffer encode() {

@@ -41,9 +41,10 @@ public final class Zones {
       Table own = target.current();
       try (DealtRows rows = new DealtRows(run)) {
         rows.add(input, zone, members -> ColumnarRows.of(members, own.shape()), run);
-        Transaction.together(
+        Transaction.run(
             rows.zones(),
-            (number, written) -> {
+            files::file,
+            (number, each) -> {
               BiFunction<Table, Output, Table> append =
                   (main, out) -> {
                     List<Table> line = main.along(target.path());
@@ -54,15 +55,13 @@ public final class Zones {
                               + " does not have the columns and the key of "
                               + target);
                     }
-                    return written.apply(
-                        main.replacing(
-                            target.path(),
-                            changes.merge(line, mode, rows.of(number, own.keys()), out)));
+                    return main.replacing(
+                        target.path(), changes.merge(line, mode, rows.of(number, own.keys()), out));
                   };
-              if (files.file(number).stat() == null) {
-                Transaction.create(files.file(number), false, out -> append.apply(empty, out));
+              if (each.exists()) {
+                each.change(false, append);
               } else {
-                Transaction.change(files.file(number), false, append);
+                each.create(false, out -> append.apply(empty, out));
               }
             });
         target.include(rows.zones());
@@ -98,15 +97,13 @@ public final class Zones {
       read(source, main, zone, dealt, location, context);
       Set<Integer> zones = new HashSet<>(listed);
       dealt.values().forEach(rows -> zones.addAll(rows.zones()));
-      Transaction.together(
+      Transaction.run(
           zones,
-          (number, written) ->
-              Transaction.create(
-                  files.apply(number),
+          files,
+          (number, each) ->
+              each.create(
                   listed.contains(number),
-                  out ->
-                      written.apply(
-                          filled(main, number, dealt, changes, out).withProperties(properties))));
+                  out -> filled(main, number, dealt, changes, out).withProperties(properties)));
     } finally {
       dealt.values().forEach(DealtRows::close);
     }

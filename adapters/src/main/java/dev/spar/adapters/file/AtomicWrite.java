@@ -200,6 +200,22 @@ public final class AtomicWrite implements AutoCloseable {
     return folder;
   }
 
+  /**
+   * For a replacement under a lock: stores its bytes, and leaves them to a {@link JointCommit}.
+   * False if it has committed instead, because there is no file to replace, as for a device.
+   */
+  public synchronized boolean prepare() throws IOException {
+    channel().force(false);
+    if (!stagedBeside) {
+      commit();
+      return false;
+    }
+    channel().close();
+    file.job().disown(this);
+    stagePath = null;
+    return true;
+  }
+
   public void commit() throws IOException {
     if (file.job().isExplaining()) {
       return;

@@ -173,12 +173,13 @@ public final class DataFile implements Opaque {
   public Path readable() {
     requireLocal();
     Path path = job.readable(name);
-    if (job.access().permissions().contains(Permission.WRITE) && !job.isExplaining()) {
-      try {
+    try {
+      JointCommit.recover(job, path);
+      if (job.access().permissions().contains(Permission.WRITE) && !job.isExplaining()) {
         AppendJournal.recover(this, AtomicWrite.followLinks(path));
-      } catch (IOException e) {
-        throw cannotRead(e);
       }
+    } catch (IOException e) {
+      throw cannotRead(e);
     }
     return path;
   }

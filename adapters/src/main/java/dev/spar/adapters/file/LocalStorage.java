@@ -28,6 +28,7 @@ record LocalStorage(Job job) implements Storage {
   public @Nullable Entry stat(String name) throws IOException {
     Path path = job.readable(name);
     if (Files.notExists(path)) {
+      JointCommit.recover(job, path);
       LocalFolderWrite.recover(job, name);
     }
     return entry(name, path);

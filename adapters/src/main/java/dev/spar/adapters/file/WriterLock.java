@@ -8,6 +8,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
+import dev.spar.core.job.Disk;
+import dev.spar.core.job.Job;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -67,8 +69,11 @@ public final class WriterLock implements AutoCloseable {
 
   /** Null if this thread has the lock already. */
   public static @Nullable WriterLock acquireUnlessHeld(DataFile file) throws IOException {
-    Path named = AtomicWrite.followLinks(file.writable());
-    if (file.job().isExplaining() || DataFile.isDevice(named)) {
+    return acquireUnlessHeld(file.job(), AtomicWrite.followLinks(file.writable()));
+  }
+
+  static @Nullable WriterLock acquireUnlessHeld(Job job, Path named) throws IOException {
+    if (job.isExplaining() || DataFile.isDevice(named)) {
       return new WriterLock(named, named);
     }
     Path folder = Objects.requireNonNull(named.getParent());
@@ -87,10 +92,10 @@ public final class WriterLock implements AutoCloseable {
     WriterLock lock = new WriterLock(target, path);
     try {
       while (!lock.claim() || !lock.lock()) {
-        file.job().checkCancelled();
+        job.checkCancelled();
         LockSupport.parkNanos(PAUSE_NANOS);
       }
-      lock.stage().toFile().delete();
+      JointCommit.settle(target, Disk.of(job));
       AppendJournal.rollBack(target);
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -112,16 +117,27 @@ public final class WriterLock implements AutoCloseable {
 
   /** Replaces the locked file. If the process is killed, the next holder deletes what it staged. */
   public AtomicWrite replacing(DataFile file) throws IOException {
-    return AtomicWrite.replacing(file).under(stage());
+    return AtomicWrite.replacing(file).under(stage(target));
   }
 
   /** Adds to the end of the locked file. */
   public AtomicWrite appending(DataFile file) throws IOException {
-    return AtomicWrite.appending(file).under(stage());
+    return AtomicWrite.appending(file).under(stage(target));
   }
 
-  private Path stage() {
-    return beside(target, ".lock.tmp");
+  /** Deletes a prepared replacement that will not be committed. */
+  public void dropStage() {
+    if (locked) {
+      stage(target).toFile().delete();
+    }
+  }
+
+  Path target() {
+    return target;
+  }
+
+  static Path stage(Path file) {
+    return beside(file, ".lock.tmp");
   }
 
   private boolean claim() {
