@@ -17,6 +17,7 @@ from ._errors import SparError, from_reply
 
 _ARROW = "application/vnd.apache.arrow.stream"
 _SECONDS_TO_CONNECT = 10
+_LEAST_POOLED = 1 << 16
 
 Form = Iterable[tuple[str, "str | pa.Buffer"]]
 
@@ -123,6 +124,15 @@ class _WholeReply:
 
     def __init__(self, reply: http.client.HTTPResponse) -> None:
         self._reply = reply
+
+    def read_buffer(self, size: int) -> pa.Buffer | bytes:
+        """pyarrow prefers this to `read`. Its own memory comes in larger pages than Python's."""
+        if size < _LEAST_POOLED:
+            return self.read(size)
+        piece = pa.allocate_buffer(size)
+        if self._reply.readinto(memoryview(piece)) < size:
+            raise SparError("the connection broke before the result's end")
+        return piece
 
     def read(self, size: int) -> bytes:
         piece = self._reply.read(size)
