@@ -382,6 +382,9 @@ final class PoiBook implements Book, AutoCloseable {
   }
 
   private void encode(OutputStream out, @Nullable String password) throws IOException {
+    if (workbook instanceof HSSFWorkbook legacy) {
+      legacy.readProperties(false); // Or POI warns in the application's log that there are none.
+    }
     if (password == null || isLegacy()) {
       Biff8EncryptionKey.setCurrentUserPassword(password);
       try {
