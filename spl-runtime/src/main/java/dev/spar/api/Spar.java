@@ -278,23 +278,12 @@ public final class Spar {
    */
   public Spar narrowedTo(
       List<Path> folders, List<String> remoteFolders, Collection<String> dataSources) {
-    Path root = confinement();
-    List<Path> kept = folders.stream().map(folder -> root.resolve(folder).normalize()).toList();
-    List<Path> withheld = new ArrayList<>(access.withheld());
+
     Path scratch =
         home()
             .resolve(setting("spl.tempPath").orElse(System.getProperty("java.io.tmpdir")))
             .normalize();
-    if (kept.stream().noneMatch(folder -> folder.startsWith(scratch))) {
-      withheld.add(scratch);
-    }
-    remoteFolders.forEach(access::requireRemote);
-    List<String> remote =
-        remoteFolders.isEmpty() && kept.contains(root)
-            ? access.remoteFolders()
-            : List.copyOf(remoteFolders);
-    AccessPolicy policy =
-        new AccessPolicy(root, access.permissions(), withheld, kept, remote, access.readsOnly());
+    AccessPolicy policy = access.narrowedTo(folders, remoteFolders, scratch);
     return new Spar(
         settings, policy, output, notices, scripts, sources.only(dataSources), namespace);
   }
@@ -304,23 +293,7 @@ public final class Spar {
    * that it can only read.
    */
   public Spar readOnly() {
-    AccessPolicy policy =
-        new AccessPolicy(
-            confinement(),
-            Set.of(),
-            access.withheld(),
-            access.folders(),
-            access.remoteFolders(),
-            true);
-    return new Spar(settings, policy, output, notices, scripts, sources, namespace);
-  }
-
-  private Path confinement() {
-    Path root = access.root();
-    if (root == null) {
-      throw new IllegalStateException("call confinedTo first");
-    }
-    return root;
+    return new Spar(settings, access.readOnly(), output, notices, scripts, sources, namespace);
   }
 
   /**
@@ -384,7 +357,7 @@ public final class Spar {
     private final Map<String, String> settings = new HashMap<>();
     private final List<Class<?>> functions = new ArrayList<>();
     private final List<DataSource> sources = new ArrayList<>();
-    private AccessPolicy access = AccessPolicy.UNRESTRICTED;
+
     private Consumer<String> output = text -> System.err.print(text);
     private Consumer<String> notices = text -> System.err.println(text);
 
@@ -463,7 +436,7 @@ public final class Spar {
       Spar plain =
           new Spar(
               new Settings(Map.of()),
-              access,
+              AccessPolicy.UNRESTRICTED,
               output,
               notices,
               scripts,

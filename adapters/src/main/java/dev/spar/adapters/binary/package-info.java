@@ -1,6 +1,6 @@
 /**
- * What the binary formats share: reading at positions, building bytes, keeping writers apart and
- * taking a batch as columns.
+ * What the binary formats share: reading at positions, building bytes, and taking a batch as
+ * columns.
  *
  * <p>Invariant: nothing here knows any one format.
  */

@@ -72,7 +72,9 @@ public final class JointCommit {
       for (Change change : changes) {
         writeJournal(change, marker);
       }
-      disk.open(marker, CREATE_NEW, WRITE).close();
+      try (FileChannel made = disk.open(marker, CREATE_NEW, WRITE)) {
+        made.force(true);
+      }
     } finally {
       committed = Files.exists(marker);
       for (Change change : changes) {

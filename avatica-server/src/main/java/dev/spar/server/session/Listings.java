@@ -12,6 +12,7 @@ import dev.spar.jdbc.ConnectionTarget.Listing;
 import dev.spar.jdbc.Heading;
 import dev.spar.jdbc.NamePattern;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -138,8 +139,7 @@ public final class Listings {
       Path entry = folder.resolve(name);
       if (extensions.stream().anyMatch(name.toLowerCase(Locale.ROOT)::endsWith)) {
         found.add(prefix + name);
-      } else if (depth < DEEPEST
-          && Files.isDirectory(entry, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+      } else if (depth < DEEPEST && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
         addFiles(entry, prefix + name + "/", depth + 1, extensions, found);
       }
     }

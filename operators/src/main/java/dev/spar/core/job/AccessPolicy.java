@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,36 @@ public record AccessPolicy(
 
   public AccessPolicy(@Nullable Path root, Set<Permission> permissions) {
     this(root, permissions, List.of(), null, null, false);
+  }
+
+  /**
+   * With only some folders in reach, given relative to the root. Without remote ones, other stores
+   * stay in reach only if the whole root does.
+   *
+   * @param scratch where others spill, which is withheld unless one of the folders lies in it
+   */
+  public AccessPolicy narrowedTo(List<Path> parts, List<String> remoteParts, Path scratch) {
+    Path top = confinement();
+    List<Path> kept = parts.stream().map(part -> top.resolve(part).normalize()).toList();
+    List<Path> hidden = new ArrayList<>(withheld);
+    if (kept.stream().noneMatch(folder -> folder.startsWith(scratch))) {
+      hidden.add(scratch);
+    }
+    remoteParts.forEach(this::requireRemote);
+    List<String> remote =
+        remoteParts.isEmpty() && kept.contains(top) ? remoteFolders : List.copyOf(remoteParts);
+    return new AccessPolicy(top, permissions, hidden, kept, remote, readsOnly);
+  }
+
+  public AccessPolicy readOnly() {
+    return new AccessPolicy(confinement(), Set.of(), withheld, folders, remoteFolders, true);
+  }
+
+  private Path confinement() {
+    if (root == null) {
+      throw new IllegalStateException("call confinedTo first");
+    }
+    return root;
   }
 
   public void require(Permission permission) {

@@ -1,7 +1,4 @@
-/**
- * What SPL's values mean: truth, equality, order, arithmetic and text. Every evaluator calls these
- * bodies.
- */
+/** What SPL's values mean: truth, equality, order and text. Every evaluator calls these bodies. */
 @NullMarked
 package dev.spar.core.value;
 

@@ -148,6 +148,9 @@ public final class ClusterRun implements AutoCloseable {
     }
 
     private synchronized void hold(List<byte[]> blocks, int task) {
+      if (current == stage.tasks.size()) {
+        return; // The task ended after its run was given up, and nothing would free its blocks.
+      }
       Queue<Supplier<byte[]>> own = new ArrayDeque<>();
       SpillFile file = spill;
       for (byte[] block : blocks) {
