@@ -1,6 +1,7 @@
 package dev.spar.jdbc;
 
 import java.io.IOException;
+import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -56,7 +57,9 @@ public final class RemoteDriver extends SparDriver {
   protected ConnectionTarget open(String url, Map<String, String> options) throws SQLException {
     String server = url.substring(PREFIX.length()).split(";", 2)[0].replaceAll("/$", "");
     String token = options.getOrDefault("password", "");
-    if (!token.chars().allMatch(letter -> letter > ' ' && letter <= '~')) {
+    if (server.contains("@")) {
+      throw Failures.of(Failures.BAD_TOKEN, "give the token as the password, not before the host");
+    } else if (!token.chars().allMatch(letter -> letter > ' ' && letter <= '~')) {
       throw Failures.of(Failures.BAD_TOKEN, "the password must be the server's token");
     }
     try {
@@ -66,7 +69,7 @@ public final class RemoteDriver extends SparDriver {
               ? null
               : trusting(Path.of(truststore), options.getOrDefault("truststore_password", ""));
       return RemoteSession.open(new URI(server + Wire.PATH).toURL(), token, sockets);
-    } catch (URISyntaxException | java.net.MalformedURLException e) {
+    } catch (URISyntaxException | MalformedURLException e) {
       throw Failures.of(Failures.NO_CONNECTION, server + " is not the address of a server");
     }
   }

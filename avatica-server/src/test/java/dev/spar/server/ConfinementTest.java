@@ -180,6 +180,11 @@ class ConfinementTest {
     assertThatThrownBy(
             () -> DriverManager.getConnection("jdbc:spl:" + server.url(), "spl", "wrong"))
         .isInstanceOf(SQLInvalidAuthorizationSpecException.class);
+    assertThatThrownBy(
+            () ->
+                DriverManager.getConnection(
+                    "jdbc:spl:" + server.url().toString().replace("//", "//spl:hunter2@")))
+        .hasMessage("give the token as the password, not before the host");
   }
 
   @Test

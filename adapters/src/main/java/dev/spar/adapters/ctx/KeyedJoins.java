@@ -265,9 +265,8 @@ public final class KeyedJoins {
 
   private NamedExpr fieldOf(String side, String field, String name) {
     MemberExpr record = MemberExpr.field(side, context);
-    String text = side + "." + field;
-    Expr value =
-        new Dot(new Location("", "", text, 0, text.length()), record.expr(), Field.named(field));
+
+    Expr value = new Dot(Location.of(side + "." + field), record.expr(), Field.named(field));
     return new NamedExpr(record.with(value), FieldName.of(name));
   }
 }

@@ -3,11 +3,11 @@ package dev.spar.adapters.ctx;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.CountOfParts;
 import dev.spar.core.aggregate.Max;
 import dev.spar.core.aggregate.Mean;
 import dev.spar.core.aggregate.Min;
 import dev.spar.core.aggregate.Sum;
-import dev.spar.core.error.Location;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
@@ -90,7 +90,7 @@ final class Measures {
   /** The aggregate that a name stands for, if it is of a bare field or is {@code count(1)}. */
   static @Nullable Aggregate named(String name, Table table, Context context) {
     List<Aggregate> simple = new ArrayList<>();
-    simple.add(new Count(MemberExpr.member(context).with(new Constant(text("1"), 1))));
+    simple.add(Count.ofRows(context));
     for (String field : table.shape().names()) {
       MemberExpr value = MemberExpr.field(field, context);
       simple.addAll(List.of(new Count(value), new Min(value, false), new Max(value)));
@@ -99,10 +99,6 @@ final class Measures {
       }
     }
     return simple.stream().filter(each -> name(each).equals(name)).findFirst().orElse(null);
-  }
-
-  private static Location text(String text) {
-    return new Location("", "", text, 0, text.length());
   }
 
   /** The aggregate over stored columns that gives what this one gives over the rows. */
@@ -115,7 +111,9 @@ final class Measures {
     if (aggregate instanceof Min least) {
       return new Min(stored, least.nullWins());
     }
-    return aggregate instanceof Max ? new Max(stored) : new Sum(stored);
+    return aggregate instanceof Max
+        ? new Max(stored)
+        : aggregate instanceof Count ? new CountOfParts(stored) : new Sum(stored);
   }
 
   private static MemberExpr column(Aggregate part, Context context) {

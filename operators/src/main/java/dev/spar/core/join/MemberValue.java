@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code ~.v()}, on which a join matches when it is given no keys. */
 public final class MemberValue extends Expr {
   private MemberValue() {
-    super(new Location("", "", "~.v()", 0, 5));
+    super(Location.of("~.v()"));
   }
 
   /** The same for each operand, as plain fields where that matches the same members. */

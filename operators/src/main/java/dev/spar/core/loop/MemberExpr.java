@@ -59,7 +59,7 @@ public final class MemberExpr {
 
   /** A field of the current member, whatever variables there are. */
   public static MemberExpr field(String name, Context caller) {
-    Location text = new Location("", "", name, 0, name.length());
+    Location text = Location.of(name);
     return new LoopSite(Current.field(text, Field.named(name))).in(caller);
   }
 

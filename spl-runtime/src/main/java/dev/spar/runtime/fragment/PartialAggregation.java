@@ -48,7 +48,7 @@ record PartialAggregation(
   /** Null if the step is no summary, or has an aggregate that needs all of a group's members. */
   static @Nullable PartialAggregation of(Step step, Context context) {
     if (step instanceof Length) {
-      return of(new Total(rowCount(context)), context);
+      return of(new Total(Count.ofRows(context)), context);
     } else if (step instanceof SpillingGroups spilling) {
       return of(spilling.groups(), context);
     }
@@ -76,18 +76,10 @@ record PartialAggregation(
     return new PartialAggregation(partial, merge, parts.coded, parts.groupKeys);
   }
 
-  static Aggregate rowCount(Context context) {
-    return new Count(
-        MemberExpr.member(context).with(new Constant(new Location("", "", "1", 0, 1), 1)));
-  }
-
   static NamedAggregate field(Aggregate aggregate, String name) {
-    String text = aggregate.toString();
+
     MemberExpr shown =
-        aggregate
-            .arguments()
-            .get(0)
-            .with(new Constant(new Location("", "", text, 0, text.length()), null));
+        aggregate.arguments().get(0).with(new Constant(Location.of(aggregate.toString()), null));
     return new NamedAggregate(AggregateExpr.standingFor(aggregate, shown), FieldName.of(name));
   }
 

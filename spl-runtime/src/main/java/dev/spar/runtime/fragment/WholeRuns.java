@@ -1,5 +1,6 @@
 package dev.spar.runtime.fragment;
 
+import dev.spar.core.aggregate.Count;
 import dev.spar.core.data.Columns;
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
@@ -73,7 +74,7 @@ record WholeRuns(Grouping by, Context context) implements Repartition {
       Step lengths =
           new Groups(
               new Grouping(by.fields(), by.kind(), false),
-              List.of(PartialAggregation.field(PartialAggregation.rowCount(context), "#rows")),
+              List.of(PartialAggregation.field(Count.ofRows(context), "#rows")),
               new GroupLayout(true, false));
       try (Pull<Batch> runs = run.read(Plans.open(watched.then(lengths, Location.NOWHERE), run))) {
         for (Batch batch; sizes.size() < 2 && (batch = runs.next()) != null; ) {

@@ -70,7 +70,7 @@ final class Exprs {
   }
 
   static Expr field(String name) {
-    return Current.field(new Location("", "", name, 0, name.length()), Field.named(name));
+    return Current.field(Location.of(name), Field.named(name));
   }
 
   static Expr constant(@Nullable Object value) {
@@ -89,6 +89,6 @@ final class Exprs {
   /** How an expression shows in a plan. It names no cell, so errors point at the query. */
   static Location text(String text) {
     String shown = text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text;
-    return new Location("", "", shown, 0, shown.length());
+    return Location.of(shown);
   }
 }

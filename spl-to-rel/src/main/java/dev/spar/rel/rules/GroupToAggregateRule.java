@@ -98,8 +98,7 @@ final class GroupToAggregateRule extends ScriptRule<ScriptRel, ScriptRel> {
     List<Step> steps = InsideGroups.stepsOf(value, resolver.variablesAreFixed());
     Step only = steps.size() == 1 ? steps.get(0) : null;
     if (only instanceof Length) {
-      return new Count(
-          value.derived(Length.class, () -> new Constant(new Location("", "", "1", 0, 1), 1)));
+      return new Count(value.derived(Length.class, () -> new Constant(Location.of("1"), 1)));
     }
     return only instanceof Total total
             && !total.aggregate().readsMembers()
