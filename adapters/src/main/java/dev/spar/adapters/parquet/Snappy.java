@@ -2,29 +2,31 @@ package dev.spar.adapters.parquet;
 
 import dev.spar.core.data.Swar;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
- * Expands a Snappy block. Half the time of a query on Parquet goes here, and a column of numbers is
- * nearly all pairs of a short literal and a short copy. Taking such a pair in one round makes this
- * more than twice as fast on them as aircompressor, and faster than the C library.
+ * Expands a Snappy block. A third of the time of a query on Parquet goes here, and a column of
+ * numbers is nearly all pairs of a short literal and a short copy. Taking such a pair in one round
+ * makes this faster on them than aircompressor or the C library.
  */
 final class Snappy {
   private static final int LITERAL = 0;
   private static final int NEAR_COPY = 1;
   private static final int COPY = 2;
+  private static final int LONGEST_COPY = 64;
 
-  /** The quick loops read and write whole words, up to this far past their place. */
-  private static final int MARGIN = 72;
+  /** The quick loop reads and writes whole words, up to this far past its place. */
+  private static final int MARGIN = LONGEST_COPY + Long.BYTES;
 
-  /** The tag and distance of a copy that repeats the last word, without its length. */
-  private static final int REPEAT = Long.BYTES << 8 | COPY;
+  /** The bits that are clear in the tag of a literal of up to four bytes. */
+  private static final int SHORT_LITERAL = 0xF3;
 
   /**
-   * By a copy's tag: the tag of the literal that makes a whole word with it, the high bits of a
-   * near distance, and from bit 16 the mask of the distance's bytes.
+   * By a copy's tag: its length, the high bits of a near distance, and from bit 16 the mask of the
+   * distance's bytes. The two kinds of copy alternate at random, so a branch would be mispredicted.
    */
-  private static final int[] PAIRS = IntStream.range(0, 256).map(Snappy::pairOf).toArray();
+  private static final int[] COPIES = copiesUpTo(LONGEST_COPY);
+
+  private static final int[] SHORT_COPIES = copiesUpTo(Long.BYTES);
 
   /**
    * A literal's tag holds lengths up to this. Beyond it, it counts the bytes that hold the length.
@@ -55,99 +57,77 @@ final class Snappy {
     Snappy block = new Snappy(in, from, length, out, size);
     // The block starts with its length, which the page's header has too.
     while (block.number(1) >= 128) {}
-    for (int stretch = 0; block.read < block.inEnd; ) {
-      int before = block.written;
-      block.wholeWords();
-      // Text has few whole words, so they are sought less and less often.
-      stretch = block.written - before > MARGIN ? 0 : Math.min(2 * stretch + 1, 1 << 13);
-      int until = block.written + 1 + stretch;
-      while (block.written < until && block.read < block.inEnd) {
-        block.shortElements(until);
-        if (block.written < until) {
-          block.anyElement();
-        }
-      }
+    while (block.read < block.inEnd) {
+      block.commonElements();
+      block.anyElement();
     }
     return block.written;
   }
 
-  private static int pairOf(int tag) {
-    boolean near = (tag & 3) == NEAR_COPY;
-    int length = near ? 4 + ((tag >>> 2) & 7) : (tag >>> 2) + 1;
-    if (!(near || (tag & 3) == COPY) || length < 4 || length >= Long.BYTES) {
-      return 0; // Its distance comes to 0, which no pair has.
+  /** Any other tag has 0, so that its distance comes to 0. */
+  private static int[] copiesUpTo(int longest) {
+    int[] copies = new int[256];
+    for (int tag = 0; tag < copies.length; tag++) {
+      int copy =
+          switch (tag & 3) {
+            case NEAR_COPY -> (4 + ((tag >>> 2) & 7)) | (tag >>> 5) << 8 | 0xFF << 16;
+            case COPY -> ((tag >>> 2) + 1) | 0xFFFF << 16;
+            default -> 0;
+          };
+      copies[tag] = (copy & 0xFF) <= longest ? copy : 0;
     }
-    return (Long.BYTES - 1 - length) << 2 | (near ? (tag >>> 5) << 8 | 0xFF << 16 : 0xFFFF << 16);
+    return copies;
   }
 
-  /** Takes 64-bit numbers: new low bytes under an earlier number's high ones, or a repeated one. */
-  private void wholeWords() {
+  private static int distance(int element, int copy) {
+    return ((element >>> 8) & (copy >>> 16)) | (copy & 0x700);
+  }
+
+  /** Stops near an end, at a longer literal, or at a copy from less than a word away. */
+  private void commonElements() {
     byte[] from = in;
     byte[] to = out;
     int at = read;
     int end = written;
     for (int lastIn = inEnd - MARGIN, lastOut = outEnd - MARGIN; at < lastIn && end < lastOut; ) {
       long word = Swar.word(from, at);
-      int tag = (int) word & 0xFF;
-      int bits = tag << 1;
-      int copy = (int) (word >>> 16 >>> bits);
-      int pair = PAIRS[copy & 0xFF];
-      int distance = ((copy >>> 8) & (pair >>> 16)) | (pair & 0x700);
-      if (((pair ^ tag) & 0xFF) == 0 && distance >= Long.BYTES && distance <= end) {
-        long literal = word >>> 8;
-        Swar.put(to, end, literal ^ ((Swar.word(to, end - distance) ^ literal) & (-256L << bits)));
-        end += Long.BYTES;
-        at += (tag >>> 2) + 3 + (copy & 3);
-      } else if (((int) word & 0xFFFF03) == REPEAT) {
-        // Writing the longest copy each time costs less than a loop whose end is mispredicted.
-        long repeated = Swar.word(to, end - Long.BYTES);
-        for (int i = 0; i < 64; i += Long.BYTES) {
-          Swar.put(to, end + i, repeated);
-        }
-        end += (tag >>> 2) + 1;
-        at += 3;
-      } else {
-        break;
-      }
-    }
-    read = at;
-    written = end;
-  }
-
-  /** Stops at a long or rare element, near an end, or once the output has come so far. */
-  private void shortElements(int until) {
-    byte[] from = in;
-    byte[] to = out;
-    int at = read;
-    int end = written;
-    int lastOut = Math.min(until, outEnd - MARGIN);
-    for (int lastIn = inEnd - MARGIN; at < lastIn && end < lastOut; ) {
-      long word = Swar.word(from, at);
-      int tag = (int) word & 0xFF;
-      if ((tag & 3) == LITERAL && tag < (Long.BYTES - 1) << 2) {
+      int element = (int) word;
+      if ((element & SHORT_LITERAL) == 0) {
+        int length = ((element & 0xFF) >>> 2) + 1;
         Swar.put(to, end, word >>> 8);
-        end += (tag >>> 2) + 1;
-        at += (tag >>> 2) + 2;
-        word = Swar.word(from, at);
-        tag = (int) word & 0xFF;
+        end += length;
+        at += length + 1;
+        // A shift uses the low six bits of its count, and here those are the literal's bits less 8.
+        element = (int) (word >>> 16 >>> (element << 1));
+        int copy = SHORT_COPIES[element & 0xFF];
+        int distance = distance(element, copy);
+        if (distance >= Long.BYTES) {
+          Swar.put(to, end, Swar.word(to, end - distance));
+          end += copy & 0xFF;
+          at += 1 + (element & 3);
+          continue;
+        }
       }
-      int kind = tag & 3;
-      // The two kinds of copy alternate at random, so a branch between them would often be
-      // mispredicted.
-      int far = -(kind >> 1);
-      int length = (((tag >>> 2) + 1) & far) | ((4 + ((tag >>> 2) & 7)) & ~far);
-      int operand = (int) word >>> 8;
-      int distance = (operand & 0xFFFF & far) | (((tag >>> 5) << 8 | (operand & 0xFF)) & ~far);
-      if (((kind - NEAR_COPY) | (COPY - kind) | (distance - Long.BYTES) | (2 * Long.BYTES - length))
-          < 0) {
+      int copy = COPIES[element & 0xFF];
+      int distance = distance(element, copy);
+      if (distance < Long.BYTES) {
         break;
       }
-      Swar.put(to, end, Swar.word(to, end - distance));
-      if (length > Long.BYTES) {
+      // Writing too much costs less than a loop whose end is mispredicted.
+      long first = Swar.word(to, end - distance);
+      Swar.put(to, end, first);
+      if (distance == Long.BYTES) {
+        for (int i = Long.BYTES; i < LONGEST_COPY; i += Long.BYTES) {
+          Swar.put(to, end + i, first);
+        }
+      } else {
         Swar.put(to, end + Long.BYTES, Swar.word(to, end + Long.BYTES - distance));
+        for (int i = 2 * Long.BYTES; i < (copy & 0xFF); i += Long.BYTES) {
+          Swar.put(to, end + i, Swar.word(to, end + i - distance));
+        }
       }
-      end += length;
-      at += kind + 1;
+      end += copy & 0xFF;
+      at += 1 + (element & 3);
     }
     read = at;
     written = end;

@@ -12,6 +12,11 @@ public final class Transfers {
   private Transfers() {}
 
   public static void read(FileChannel from, long position, ByteBuffer into) throws IOException {
+    if (into.remaining() >= Thresholds.MAPPED_READ_BYTES
+        && position + into.remaining() <= from.size()
+        && MappedRead.read(from, position, into)) {
+      into.position(into.limit());
+    }
     for (long at = position; into.hasRemaining(); ) {
       int count = from.read(piece(into), at);
       if (count < 0) {
