@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Morsel(
     FileBytes file,
-    PageBuffers scratch,
     Shape shape,
     List<Node> fields,
     Map<Integer, List<Chunk.Piece>> pieces,
@@ -82,20 +81,14 @@ record Morsel(
    * @param passes 1 or 0, for null and then for each code
    */
   int[] withCodes(int field, int @Nullable [] rows, byte[] passes) {
-    List<Pick> picks = picks((Node.Leaf) fields.get(field), rows);
-    int[] places = scratch.places(size);
-    int found = 0;
+    List<int[]> parts = new ArrayList<>();
     int first = 0;
-    for (Pick pick : picks) {
-      int count = pick.entries == null ? pick.page.size() : pick.entries.length;
-      int[] codes = pick.page.codesAt(pick.entries, pick.shared);
-      for (int i = 0; i < count; i++) {
-        places[found] = first + i;
-        found += passes[codes[i] + 1];
-      }
-      first += count;
+    for (Pick pick : picks((Node.Leaf) fields.get(field), rows)) {
+      int[] places = pick.page.withCodes(pick.entries, pick.shared, passes);
+      parts.add(shifted(places, 0, places.length, first));
+      first += pick.entries == null ? pick.page.size() : pick.entries.length;
     }
-    return Arrays.copyOf(places, found);
+    return parts.size() == 1 ? parts.get(0) : parts.stream().flatMapToInt(Arrays::stream).toArray();
   }
 
   /**

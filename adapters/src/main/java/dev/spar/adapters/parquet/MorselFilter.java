@@ -70,18 +70,23 @@ final class MorselFilter {
     }
     // Null is tested too, and comes first, since its code is -1.
     Column values = dictionary.entries().values().gather(Ints.range(-1, dictionary.size()));
-    byte[] passes = new byte[values.size()];
+    int[] passing;
     try {
-      Seq entries = morsel.run().table(tested, new Column[] {values}, passes.length);
-      for (int entry : test.passing(entries)) {
-        passes[entry] = 1;
-      }
+      Seq entries = morsel.run().table(tested, new Column[] {values}, values.size());
+            passing = test.passing(entries);
     } catch (SplException failure) {
       if (failure.code() == ErrorCode.CANCELLED) {
         throw failure;
       }
       order.noteFailureOnDictionary(number);
       return null;
+    }
+    if (passing.length == 0 || passing.length == values.size()) {
+      return Ints.range(0, passing.length == 0 ? 0 : count());
+    }
+    byte[] passes = new byte[values.size()];
+    for (int entry : passing) {
+      passes[entry] = 1;
     }
     return morsel.withCodes(field, alive, passes);
   }

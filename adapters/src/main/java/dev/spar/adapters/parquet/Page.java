@@ -1,5 +1,6 @@
 package dev.spar.adapters.parquet;
 
+import dev.spar.core.data.LogicalColumn;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.spar.adapters.parquet.Entries.Levels;
@@ -115,10 +116,33 @@ final class Page {
     }
   }
 
-  /** Likewise the codes of a page that has them, -1 for null, in the scratch space. */
-  int[] codesAt(int @Nullable [] rows, boolean shared) {
+  /**
+   * Finds the places, among some rows of a page that has codes, of those whose code passes.
+   *
+   * @param passes 1 or 0, for null and then for each code
+   */
+  int[] withCodes(int @Nullable [] rows, boolean shared, byte[] passes) {
     try {
-      return codes(body(shared), size(), rows);
+      Body body = body(shared);
+      Presence presence = body.presence;
+      int stored = presence == null ? size() : presence.count();
+      if (rows == null && stored > 0 && (presence == null || passes[0] == 0)) {
+        ByteBuffer in = body.values.duplicate();
+        int[] places = chunk.scratch().codes(stored);
+        int found = RleBitPacked.passing(in, in.get(), stored, passes, places);
+        if (presence != null) {
+          presence.toRows(places, found);
+        }
+        return Arrays.copyOf(places, found);
+      }
+      int[] codes = codes(body, size(), rows);
+      int found = 0;
+      for (int i = 0, count = rows == null ? size() : rows.length; i < count; i++) {
+        int code = codes[i];
+        codes[found] = i;
+        found += passes[code + 1];
+      }
+      return Arrays.copyOf(codes, found);
     } catch (IOException | RuntimeException e) {
       throw chunk.damaged(e);
     }
@@ -300,9 +324,7 @@ final class Page {
     int[] codes = chunk.scratch().codes(count);
     if (found > 0) {
       ByteBuffer in = body.values.duplicate();
-      int width = in.get();
-      RleBitPacked.decodeAt(in, width, stored, places, codes);
-      requireCodes(codes, found, width);
+      RleBitPacked.decodeAt(in, in.get(), stored, places, codes);
     }
     if (presence != null) {
       presence.spread(rows, codes, found);
@@ -310,19 +332,14 @@ final class Page {
     return codes;
   }
 
-  private void requireCodes(int[] codes, int count, int width) {
-    int last = Objects.requireNonNull(dictionary).size() - 1;
-    int signs = 0;
-    for (int i = 0; last < (1L << width) - 1 && i < count; i++) {
-      signs |= codes[i] | (last - codes[i]);
-    }
-    if (signs < 0) {
-      throw chunk.damaged("has a code that its dictionary lacks");
-    }
-  }
-
   private Column lookUp(int[] codes, int count, boolean mayHaveNulls) {
     Column known = Objects.requireNonNull(dictionary).entries().values();
+    // In a dictionary of numbers, a code that it lacks runs out of bounds by itself.
+    if (!(known instanceof WordColumn || known instanceof LogicalColumn)) {
+      for (int i = 0, size = known.size(); i < count; i++) {
+        Objects.checkIndex(codes[i] + 1, size + 1);
+      }
+    }
     if (!mayHaveNulls && known instanceof CodedColumn text && text.isWholePool()) {
       return new CodedColumn(text.pool(), Arrays.copyOf(codes, count), count, false);
     }

@@ -17,20 +17,11 @@ final class PageBuffers {
   private final Map<Thread, byte[]> stored = new ConcurrentHashMap<>();
   private final Map<Thread, byte[]> expanded = new ConcurrentHashMap<>();
   private final Map<Thread, int[]> codes = new ConcurrentHashMap<>();
-  private final Map<Thread, int[]> places = new ConcurrentHashMap<>();
 
   int[] codes(int count) {
-    return ints(codes, count);
-  }
-
-  int[] places(int count) {
-    return ints(places, count);
-  }
-
-  private static int[] ints(Map<Thread, int[]> buffers, int count) {
     return count > LARGEST_KEPT / Integer.BYTES
         ? new int[count]
-        : buffers.compute(
+        : codes.compute(
             Thread.currentThread(),
             (thread, kept) ->
                 kept != null && kept.length >= count ? kept : new int[count + count / 8]);

@@ -24,10 +24,11 @@ final class Presence {
 
   /** Given levels of one bit. Null if no row is null. */
   static @Nullable Presence of(ByteBuffer definitions, int size) {
-    if (RleBitPacked.isRunOf(definitions, 1, size)) {
+    EncodedRuns first = new EncodedRuns(definitions, 1, size);
+    if (first.next() && !first.isPacked && first.to == size && first.repeated() == 1) {
       return null;
     }
-    Presence presence = new Presence(RleBitPacked.bitmap(definitions.duplicate(), size), size);
+    Presence presence = new Presence(RleBitPacked.bitmap(definitions, size), size);
     return presence.count() == size ? null : presence;
   }
 
@@ -45,6 +46,20 @@ final class Presence {
       found += (int) (word >>> row) & 1;
     }
     return found == places.length ? places : Arrays.copyOf(places, found);
+  }
+
+    /** Replaces the first few of some ascending places of values by their rows. */
+  void toRows(int[] places, int count) {
+    for (int i = 0, word = 0; i < count; i++) {
+      while (before[word + 1] <= places[i]) {
+        word++;
+      }
+      int row = places[i] - before[word];
+      for (long nulls = ~bits[word]; (nulls & (-1L >>> ~row)) != 0; nulls &= nulls - 1) {
+        row++;
+      }
+      places[i] = word * Long.SIZE + row;
+    }
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.spar.adapters.parquet;
 
 import dev.spar.adapters.binary.ByteOutput;
-import dev.spar.core.data.Swar;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -22,31 +21,16 @@ final class RleBitPacked {
     return 32 - Integer.numberOfLeadingZeros(largest);
   }
 
-  /** Whether the first {@code count} numbers are one run of this value. Moves nothing. */
-  static boolean isRunOf(ByteBuffer in, int value, int count) {
-    ByteBuffer ahead = in.duplicate();
-    long header = count == 0 ? 1 : readVarint(ahead);
-    return (header & 1) == 0 && header >>> 1 >= count && (ahead.get() & 0xFF) == value;
-  }
-
   static int[] decode(ByteBuffer in, int width, int count) {
     return decode(in, width, count, new int[count]);
   }
 
   private static int[] decode(ByteBuffer in, int width, int count, int[] values) {
-    Objects.checkIndex(width, 33);
-    for (int at = 0; at < count; ) {
-      long header = readVarint(in);
-      if ((header & 1) == 0) {
-        int end = (int) Math.min(count, at + (header >>> 1));
-        Arrays.fill(values, at, end, readRunValue(in, width));
-        at = end;
+    for (EncodedRuns runs = new EncodedRuns(in, width, count); runs.next(); ) {
+      if (runs.isPacked) {
+        runs.unpack(values, runs.from);
       } else {
-        int length = (int) Math.min(count - at, 8 * (header >>> 1));
-        int start = in.position();
-        in.position(Math.toIntExact(start + ((long) length * width + 7) / 8));
-        unpack(in.array(), in.arrayOffset() + start, width, values, at, length);
-        at += length;
+        Arrays.fill(values, runs.from, runs.to, runs.repeated());
       }
     }
     return values;
@@ -55,17 +39,12 @@ final class RleBitPacked {
   /** Numbers of one bit each, as the bits of words. */
   static long[] bitmap(ByteBuffer in, int count) {
     long[] bits = new long[(count >>> 6) + 2];
-    for (int at = 0; at < count; ) {
-      long header = readVarint(in);
-      boolean packed = (header & 1) != 0;
-      int end = (int) Math.min(count, at + (packed ? 8 : 1) * (header >>> 1));
-      long run = packed ? 0 : -(in.get() & 1);
-      while (at < end) {
-        int length = Math.min(end - at, packed ? Byte.SIZE : Long.SIZE);
-        long piece = (packed ? in.get() : run) & (-1L >>> -length);
+    for (EncodedRuns runs = new EncodedRuns(in, 1, count); runs.next(); ) {
+      for (int at = runs.from; at < runs.to; at += Long.SIZE) {
+        long piece = runs.isPacked ? runs.bitsAt(at - runs.from) : -runs.repeated();
+        piece &= -1L >>> -Math.min(runs.to - at, Long.SIZE);
         bits[at >>> 6] |= piece << at;
         bits[(at >>> 6) + 1] |= piece >>> 1 >>> ~at;
-        at += length;
       }
     }
     return bits;
@@ -77,91 +56,47 @@ final class RleBitPacked {
    * @param values has room for all {@code count}
    */
   static void decodeAt(ByteBuffer in, int width, int count, int @Nullable [] places, int[] values) {
-    if (places != null && places.length < count / DENSE_SHARE) {
-      stepTo(in, width, places, values);
+    if (places == null || places.length >= count / DENSE_SHARE) {
+      decode(in, width, count, values);
+      for (int i = 0; places != null && i < places.length; i++) {
+        values[i] = values[places[i]];
+      }
       return;
     }
-    decode(in, width, count, values);
-    for (int i = 0; places != null && i < places.length; i++) {
-      values[i] = values[places[i]];
+    EncodedRuns runs = new EncodedRuns(in, width, count);
+    for (int found = 0; found < places.length && runs.next(); ) {
+      for (int end = runs.to; found < places.length && places[found] < end; found++) {
+        values[found] = runs.isPacked ? runs.numberAt(places[found]) : runs.repeated();
+      }
     }
   }
 
-  private static void stepTo(ByteBuffer in, int width, int[] places, int[] values) {
-    Objects.checkIndex(width, 33);
+  /**
+   * Finds the places of the numbers that pass, and says how many there are. A run is tested once.
+   *
+   * @param passes 1 or 0 for each number, from its second place on
+   * @param places has room for all {@code count}
+   */
+  static int passing(ByteBuffer in, int width, int count, byte[] passes, int[] places) {
     int found = 0;
-    for (long at = 0; found < places.length; ) {
-      long header = readVarint(in);
-      long end = at + ((header & 1) == 0 ? header >>> 1 : 8 * (header >>> 1));
-      if ((header & 1) == 0) {
-        int value = readRunValue(in, width);
-        for (; found < places.length && places[found] < end; found++) {
-          values[found] = value;
+    for (EncodedRuns runs = new EncodedRuns(in, width, count); runs.next(); ) {
+      int end = runs.to;
+      if (runs.isPacked) {
+        // The numbers go where their places will, and none is overwritten before it is read.
+        int shift = found - runs.from;
+        runs.unpack(places, found);
+        for (int place = runs.from; place < end; place++) {
+          int number = places[place + shift];
+          places[found] = place;
+          found += passes[number + 1];
         }
-      } else {
-        found = pick(in, width, at, end, places, found, values);
-        in.position((int) Math.min(in.limit(), in.position() + (header >>> 1) * width));
-      }
-      at = end;
-    }
-  }
-
-  /** Picks from the packed numbers from {@code at} up to {@code end}, and says how far it got. */
-  private static int pick(
-      ByteBuffer in, int width, long at, long end, int[] places, int from, int[] values) {
-    byte[] bytes = in.array();
-    int start = in.arrayOffset() + in.position();
-    long lastWord = (long) in.remaining() - Long.BYTES;
-    int mask = (int) ((1L << width) - 1);
-    int found = from;
-    for (; found < places.length && places[found] < end; found++) {
-      long bit = (places[found] - at) * width;
-      long word = 0;
-      if (bit >>> 3 <= lastWord) {
-        word = Swar.word(bytes, start + (int) (bit >>> 3));
-      } else {
-        for (long last = (bit + width - 1) >> 3; last >= bit >>> 3; last--) {
-          word = word << 8 | (in.get(Math.toIntExact(in.position() + last)) & 0xFF);
+      } else if (passes[runs.repeated() + 1] != 0) {
+        for (int place = runs.from; place < end; place++) {
+          places[found++] = place;
         }
       }
-      values[found] = (int) (word >>> (bit & 7)) & mask;
     }
     return found;
-  }
-
-  private static int readRunValue(ByteBuffer in, int width) {
-    int value = 0;
-    for (int bits = 0; bits < width; bits += 8) {
-      value |= (in.get() & 0xFF) << bits;
-    }
-    return value;
-  }
-
-  private static void unpack(byte[] bytes, int start, int width, int[] into, int at, int count) {
-    int end = Math.toIntExact(start + (((long) count * width) >>> 3) + Long.BYTES);
-    if (end > bytes.length) {
-      unpack(Arrays.copyOfRange(bytes, start, end), 0, width, into, at, count);
-      return;
-    }
-    int mask = (int) ((1L << width) - 1);
-    int done = 0;
-    // Eight numbers take `width` bytes, and four of them fit in a word.
-    for (int from = start; width <= 16 && done + 8 <= count; done += 8, from += width) {
-      long low = Swar.word(bytes, from);
-      long high = Swar.word(bytes, from + width / 2) >>> (4 * (width & 1));
-      unpackFour(low, width, mask, into, at + done);
-      unpackFour(high, width, mask, into, at + done + 4);
-    }
-    for (long bit = (long) done * width; done < count; done++, bit += width) {
-      into[at + done] = (int) (Swar.word(bytes, start + (int) (bit >>> 3)) >>> (bit & 7)) & mask;
-    }
-  }
-
-  private static void unpackFour(long word, int width, int mask, int[] into, int at) {
-    into[at + 3] = (int) (word >>> (3 * width)) & mask;
-    into[at + 2] = (int) (word >>> (2 * width)) & mask;
-    into[at + 1] = (int) (word >>> width) & mask;
-    into[at] = (int) word & mask;
   }
 
   static long readVarint(ByteBuffer in) {

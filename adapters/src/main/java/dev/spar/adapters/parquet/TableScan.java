@@ -173,7 +173,7 @@ final class TableScan implements Operator {
       }
     }
     Morsel morsel =
-        new Morsel(file, scratch, shape, fields, pieces, (int) (to - from), morsels++, run);
+        new Morsel(file, shape, fields, pieces, (int) (to - from), morsels++, run);
     TestOrder order = testOrder;
     return order == null ? morsel::all : () -> new MorselFilter(morsel, order).passing();
   }

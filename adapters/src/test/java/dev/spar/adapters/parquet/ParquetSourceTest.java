@@ -351,17 +351,44 @@ class ParquetSourceTest {
       for (int i = 0; i < codes.length; i++) {
         codes[i] = i / 70 % 2 == 1 ? codes[i - 1] : (int) random.nextLong(1L << width);
       }
-      ByteOutput out = new ByteOutput(0);
-      RleBitPacked.encode(codes, 0, codes.length, width, out);
+      
       for (int share : new int[] {2, 7}) {
         int[] places =
             IntStream.range(0, codes.length).filter(i -> random.nextInt(share) == 0).toArray();
         int[] picked = new int[codes.length];
-        RleBitPacked.decodeAt(ByteBuffer.wrap(out.toArray()), width, codes.length, places, picked);
+        RleBitPacked.decodeAt(encoded(codes, width), width, codes.length, places, picked);
         assertThat(Arrays.copyOf(picked, places.length))
             .isEqualTo(Arrays.stream(places).map(i -> codes[i]).toArray());
       }
     }
+  }
+
+    @Test
+  void findsTheRowsWhoseCodesPassBetweenNulls() {
+    Random random = new Random(2);
+    for (int nullsInTen = 1; nullsInTen < 10; nullsInTen++) {
+      int[] levels = new int[3000];
+      int[] codes = new int[levels.length];
+      for (int row = 0; row < levels.length; row++) {
+        boolean repeats = row / 200 % 2 == 1;
+        levels[row] = repeats ? levels[row - 1] : random.nextInt(10) < nullsInTen ? 0 : 1;
+        codes[row] = repeats ? codes[row - 1] : random.nextInt(5);
+      }
+      int[] present = IntStream.range(0, levels.length).filter(row -> levels[row] == 1).toArray();
+      int[] stored = Arrays.stream(present).map(row -> codes[row]).toArray();
+      int[] rows = new int[stored.length];
+      byte[] odd = {0, 0, 1, 0, 1, 0};
+      int found = RleBitPacked.passing(encoded(stored, 3), 3, stored.length, odd, rows);
+      Presence.of(encoded(levels, 1), levels.length).toRows(rows, found);
+      assertThat(Arrays.copyOf(rows, found))
+          .isEqualTo(Arrays.stream(present).filter(row -> codes[row] % 2 == 1).toArray());
+    }
+  }
+
+  private static ByteBuffer encoded(int[] numbers, int width) {
+    ByteOutput out = new ByteOutput(0);
+    RleBitPacked.encode(numbers, 0, numbers.length, width, out);
+    return ByteBuffer.wrap(out.toArray());
   }
 
   @Test

@@ -17,9 +17,16 @@ final class FewSums {
     }
     long[] lanes = new long[LANES * groupCount];
     long magnitudes = 0;
-    for (int i = 0; i < count; i++) {
-      lanes[LANES * groups[i] + (i & (LANES - 1))] += words[i];
-      magnitudes |= words[i] ^ (words[i] >> 63);
+    int row = 0;
+    for (; row + LANES <= count; row += LANES) {
+      magnitudes |=
+          add(lanes, LANES * groups[row], words[row])
+              | add(lanes, LANES * groups[row + 1] + 1, words[row + 1])
+              | add(lanes, LANES * groups[row + 2] + 2, words[row + 2])
+              | add(lanes, LANES * groups[row + 3] + 3, words[row + 3]);
+    }
+    for (; row < count; row++) {
+      magnitudes |= add(lanes, LANES * groups[row], words[row]);
     }
     if (magnitudes >= Long.MAX_VALUE / count) {
       return null;
@@ -29,5 +36,11 @@ final class FewSums {
       sums[i / LANES] += lanes[i];
     }
     return sums;
+  }
+
+  /** Gives the magnitude of what it added. */
+  private static long add(long[] lanes, int lane, long word) {
+    lanes[lane] += word;
+    return word ^ (word >> 63);
   }
 }

@@ -30,7 +30,7 @@ public final class Thresholds {
 
   /** A larger read is mapped. Ending a mapping interrupts every core, so not if there are many. */
   public static final int MAPPED_READ_BYTES =
-      of(Runtime.getRuntime().availableProcessors() <= 8 ? 96 << 10 : Integer.MAX_VALUE, 1024);
+      of(Runtime.getRuntime().availableProcessors() <= 8 ? 48 << 10 : Integer.MAX_VALUE, 1024);
 
   /** The results of a cluster's tasks that wait in the driver's memory; the rest wait on disk. */
   public static final int CLUSTER_HELD_BYTES = of(32 << 20, 2000);
