@@ -66,6 +66,7 @@ public final class KernelSite implements CompiledLoops {
   private volatile Entry[] entries = {};
   private volatile List<String> slowParts = List.of();
   private long heat;
+  private @Nullable SharedHeat shared;
   private int attempts;
 
   /** Whether a decimal has outgrown a scaled long here, so that kernels must box them. */
@@ -159,8 +160,14 @@ public final class KernelSite implements CompiledLoops {
     Lists groups = lists != null ? lists : Lists.behind(loop.members().column());
     long weight = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
     heat += rows * weight;
-    return Math.max(heat, loop.members().size() * weight)
-        >= (JavaCompiler.isWarm() ? Thresholds.KERNEL_HEAT : Thresholds.FIRST_KERNEL_HEAT);
+    long seen = Math.max(heat, loop.members().size() * weight);
+    if (heat >= Thresholds.KNOWN_KERNEL_HEAT) {
+      SharedHeat all = shared != null ? shared : SharedHeat.of(expr);
+      shared = all;
+      all.rows += rows * weight;
+      seen = Math.max(seen, all.rows);
+    }
+    return seen >= (JavaCompiler.isWarm() ? Thresholds.KERNEL_HEAT : Thresholds.FIRST_KERNEL_HEAT);
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */

@@ -69,6 +69,9 @@ public final class Thresholds {
   /** The same for the first kernel of a process, which also loads the compiler. */
   public static final int FIRST_KERNEL_HEAT = of(400_000, 6);
 
+  /** The rows that repay finding a kernel that an earlier run has compiled. */
+  public static final int KNOWN_KERNEL_HEAT = of(1_000, 3);
+
   /** The rounds after which the body of a {@code for} is compiled. */
   public static final int LOOP_HEAT = of(50_000, 2);
 
