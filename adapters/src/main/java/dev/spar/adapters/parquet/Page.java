@@ -39,6 +39,9 @@ final class Page {
       Encoding encoding,
       ByteBuffer values) {}
 
+  /** If more than one code in so many is wanted, unpacking them all is quicker. */
+  private static final int DENSE_SHARE = 3;
+
   private final Chunk chunk;
   private final PageHeader header;
   private final long position;
@@ -317,6 +320,13 @@ final class Page {
   }
 
   private int[] codes(Body body, int count, int @Nullable [] rows) {
+    if (rows != null && rows.length >= count / DENSE_SHARE) {
+      int[] codes = codes(body, count, null);
+      for (int i = 0; i < rows.length; i++) {
+        codes[i] = codes[rows[i]];
+      }
+      return codes;
+    }
     Presence presence = body.presence;
     int stored = presence == null ? count : presence.count();
     int[] places = presence == null || rows == null ? rows : presence.placesOf(rows);

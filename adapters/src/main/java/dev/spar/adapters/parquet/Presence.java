@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Which rows of a page hold a value. A page stores nothing for the others, which are null. */
 final class Presence {
+  /** Up to one null in so many rows, the stretches between them are long enough to copy. */
+  private static final int FEW_NULLS = 10;
+
   private final long[] bits;
 
   /** How many values lie before each word of {@link #bits}, and then how many there are in all. */
@@ -78,12 +81,28 @@ final class Presence {
       }
       return;
     }
-    for (int end = size; end > 0; end = (end - 1) & -Long.SIZE) {
-      long absent = ~bits[(end - 1) >>> 6] << -end;
-      for (int row = end - 1, first = row & -Long.SIZE; row >= first; row--, absent <<= 1) {
-        int isNull = (int) (absent >> 63);
-        next += ~isNull;
-        numbers[row] = numbers[next] | isNull;
+    if (size - found < size / FEW_NULLS) {
+      spreadStretches(numbers, found);
+      return;
+    }
+    for (int row = size - 1; row >= next; row--) {
+      int present = (int) (bits[row >>> 6] >>> row) & 1;
+      next -= present;
+      numbers[row] = numbers[next] | (present - 1);
+    }
+  }
+
+  /** Moves all that lies between two nulls at once. */
+  private void spreadStretches(int[] numbers, int found) {
+    int end = size;
+    int shift = size - found;
+    for (int word = (size - 1) >>> 6; shift > 0; word--) {
+      long nulls = ~bits[word] & (-1L >>> -Math.min(Long.SIZE, size - word * Long.SIZE));
+      for (; nulls != 0; nulls ^= Long.highestOneBit(nulls)) {
+        int row = word * Long.SIZE + Long.SIZE - 1 - Long.numberOfLeadingZeros(nulls);
+        System.arraycopy(numbers, row + 1 - shift--, numbers, row + 1, end - row - 1);
+        numbers[row] = -1;
+        end = row;
       }
     }
   }

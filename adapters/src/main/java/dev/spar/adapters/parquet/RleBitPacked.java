@@ -11,9 +11,6 @@ final class RleBitPacked {
   /** A shorter run saves little, and slows the reader down. */
   private static final int SHORTEST_RUN = 32;
 
-  /** If more than one number in so many is wanted, unpacking them all is quicker. */
-  private static final int DENSE_SHARE = 3;
-
   private RleBitPacked() {}
 
   /** The bits that numbers up to this one need. */
@@ -56,11 +53,8 @@ final class RleBitPacked {
    * @param values has room for all {@code count}
    */
   static void decodeAt(ByteBuffer in, int width, int count, int @Nullable [] places, int[] values) {
-    if (places == null || places.length >= count / DENSE_SHARE) {
+    if (places == null) {
       decode(in, width, count, values);
-      for (int i = 0; places != null && i < places.length; i++) {
-        values[i] = values[places[i]];
-      }
       return;
     }
     EncodedRuns runs = new EncodedRuns(in, width, count);

@@ -364,14 +364,14 @@ class ParquetSourceTest {
   }
 
     @Test
-  void findsTheRowsWhoseCodesPassBetweenNulls() {
+  void findsAndSpreadsCodesBetweenNulls() {
     Random random = new Random(2);
-    for (int nullsInTen = 1; nullsInTen < 10; nullsInTen++) {
+    for (int percentNull : new int[] {1, 2, 5, 30, 90}) {
       int[] levels = new int[3000];
       int[] codes = new int[levels.length];
       for (int row = 0; row < levels.length; row++) {
         boolean repeats = row / 200 % 2 == 1;
-        levels[row] = repeats ? levels[row - 1] : random.nextInt(10) < nullsInTen ? 0 : 1;
+        levels[row] = repeats ? levels[row - 1] : random.nextInt(100) < percentNull ? 0 : 1;
         codes[row] = repeats ? codes[row - 1] : random.nextInt(5);
       }
       int[] present = IntStream.range(0, levels.length).filter(row -> levels[row] == 1).toArray();
@@ -379,9 +379,15 @@ class ParquetSourceTest {
       int[] rows = new int[stored.length];
       byte[] odd = {0, 0, 1, 0, 1, 0};
       int found = RleBitPacked.passing(encoded(stored, 3), 3, stored.length, odd, rows);
-      Presence.of(encoded(levels, 1), levels.length).toRows(rows, found);
+            Presence presence = Presence.of(encoded(levels, 1), levels.length);
+      presence.toRows(rows, found);
+
       assertThat(Arrays.copyOf(rows, found))
           .isEqualTo(Arrays.stream(present).filter(row -> codes[row] % 2 == 1).toArray());
+      int[] spread = Arrays.copyOf(stored, levels.length);
+      presence.spread(null, spread, stored.length);
+      assertThat(spread)
+          .isEqualTo(IntStream.range(0, levels.length).map(row -> levels[row] == 1 ? codes[row] : -1).toArray());
     }
   }
 

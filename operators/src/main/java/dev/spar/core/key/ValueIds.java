@@ -1,5 +1,6 @@
 package dev.spar.core.key;
 
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
@@ -122,29 +123,52 @@ final class ValueIds extends IdCounter {
   private void wordIds(WordColumn column, int[] ids, boolean adding) {
     long[] values = column.words();
     Type type = column.type();
-    if (type.isInteger() && !column.mayHold(Type.NULL) && !mayHaveAsText()) {
-      table(INTEGERS, adding).ids(values, ids, adding);
-    } else if (type == Type.DATE && !column.mayHold(Type.NULL)) {
+    if (type.isInteger() && !mayHaveAsText()) {
+      bulkIds(INTEGERS, values, column, ids, adding);
+    } else if (type == Type.DATE) {
       long[] days = new long[ids.length];
       for (int i = 0; i < days.length; i++) {
         days[i] = values[i] / Temporals.DAY;
       }
-      table(DAYS, adding).ids(days, ids, adding);
+      bulkIds(DAYS, days, column, ids, adding);
     } else if (type == Type.DATETIME && !column.mayHold(Type.NULL)) {
       // Midnights are kept as days, so only the lookups can be done in bulk.
       table(MOMENTS, false).ids(values, ids, false);
       for (int i = 0; i < ids.length; i++) {
         ids[i] = ids[i] >= 0 ? ids[i] : wordId(type, values[i], adding);
       }
-    } else if (type.isInteger() && !mayHaveAsText()) {
-      LongIds integers = table(INTEGERS, adding);
-      for (int i = 0; i < ids.length; i++) {
-        ids[i] = column.isNull(i) ? nullId(adding) : integers.id(values[i], adding);
-      }
     } else {
       for (int i = 0; i < ids.length; i++) {
         ids[i] = wordId(column.typeAt(i), values[i], adding);
       }
+    }
+  }
+
+  /** A null is sought as the value before it, which adds nothing, and gets its own id after. */
+  private void bulkIds(int kind, long[] keys, WordColumn column, int[] ids, boolean adding) {
+    byte[] tags = column.tags();
+    LongIds table = table(kind, adding);
+    if (tags == null || !column.mayHold(Type.NULL)) {
+      table.ids(keys, ids, adding);
+      return;
+    }
+    int from = Swar.indexOf(tags, 0, ids.length, Type.NULL.tag());
+    int[] before = new int[from];
+    table.ids(keys, before, adding);
+    System.arraycopy(before, 0, ids, 0, from);
+    for (; from < ids.length && tags[from] == Type.NULL.tag(); from++) {
+      ids[from] = nullId(adding);
+    }
+    long[] rest = new long[ids.length - from];
+    long last = 0;
+    for (int i = 0; i < rest.length; i++) {
+      last = tags[from + i] == Type.NULL.tag() ? last : keys[from + i];
+      rest[i] = last;
+    }
+    int[] after = new int[rest.length];
+    table.ids(rest, after, adding);
+    for (int i = 0, ofNull = nullId; i < after.length; i++) {
+      ids[from + i] = tags[from + i] == Type.NULL.tag() ? ofNull : after[i];
     }
   }
 

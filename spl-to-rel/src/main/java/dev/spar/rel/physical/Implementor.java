@@ -76,7 +76,9 @@ public final class Implementor {
   private boolean unordered;
 
   private final Map<RelDigest, Integer> occurrences = new HashMap<>();
-  private final Map<RelDigest, Relation> spools = new HashMap<>();
+  private final Map<Shared, Relation> spools = new HashMap<>();
+
+  private record Shared(RelDigest digest, boolean inAnyOrder) {}
 
   /**
    * @param exact whether a fraction in a column of integers matters
@@ -171,18 +173,18 @@ public final class Implementor {
   /** One that the query has several times, as a table of {@code with} may be, is computed once. */
   private Relation aggregate(LogicalAggregate aggregate) {
     RelDigest digest = aggregate.getRelDigest();
-    Relation rows = spools.get(digest);
+    Relation rows = spools.get(new Shared(digest, unordered));
     if (rows == null) {
       rows =
           new AggregateImplementor(
-                  this, aggregate, unordered && occurrences.getOrDefault(digest, 0) <= 1)
+                  this, aggregate, unordered)
               .lower();
       if (occurrences.getOrDefault(digest, 0) > 1) {
         Source spool =
             new Spool(
                 rows.plan().withEstimate(rowsOf(aggregate)), rows.fields(), environment.context);
         rows = new Relation(new Plan.Scan(spool, environment.location), rows.fields());
-        spools.put(digest, rows);
+        spools.put(new Shared(digest, unordered), rows);
       }
     }
     return rows;
