@@ -71,6 +71,21 @@ class SpillingJoinTest {
     assertThat(result(script, "always")).isEqualTo(result(script, "never"));
   }
 
+    @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "F.join(k,N:k,name;v,N:k,len(name)+k:size)",
+        "F.join@i(k,N:k,len(name):size;size,N:k,name)",
+        "F.join@i(-v-1,N:k,name;v,N:k,name:other)",
+        "F.switch@i(k,N:k;v,N:k).(v.name/k.name)"
+      })
+  void eachOfTwoLargeDimensionsSpills(String expression) {
+    String script = script(expression);
+    assertThat(engine("always").compile(script).call().explain(false))
+        .containsPattern("(?s)which may spill.*which may spill");
+    assertThat(result(script, "always")).isEqualTo(result(script, "never"));
+  }
+
   @Test
   void aRepeatedKeyIsStillAnError() {
     assertThatThrownBy(() -> result(script("F.join(k,T(\"twice.csv\"):k,name)"), "always"))

@@ -61,6 +61,33 @@ public final class FieldPruning {
     return new FieldPruning(plan, context).pruned(plan, null);
   }
 
+    /** Only one dimension of a lookup can spill, so several large ones get a lookup each. */
+  public static Plan withLargeLookupsApart(Plan.Combine node, Context context) {
+    List<Plan> inputs = node.inputs();
+    List<Step> steps =
+        node.combination() instanceof LookupJoin join
+                && inputs.stream().skip(1).filter(each -> mayNotFit(each, context)).count() > 1
+                && inputs.get(0).yieldsTemporaries()
+                && ExprAnalysis.areMovable(node.expressions())
+            ? join.oneByOne()
+            : List.of();
+    Plan chain = inputs.get(0);
+    for (int i = 0; i < steps.size(); i++) {
+      chain =
+          new Plan.Combine(
+              List.of(chain, inputs.get(i + 1)),
+              new LookupJoin(steps.get(i)),
+              node.location(),
+              node.estimate());
+    }
+    return steps.isEmpty() ? node : chain;
+  }
+
+  private static boolean mayNotFit(Plan held, Context context) {
+    return !held.isInMemory()
+        && held.sourceRows() >= context.job().memory().limit() / WIDE_ROW_BYTES;
+  }
+
   private Plan pruned(Plan plan, @Nullable Above above) {
     if (plan instanceof Plan.Apply apply) {
       if (above != null && isNeedlessCopy(apply, above)) {
@@ -140,10 +167,7 @@ public final class FieldPruning {
             .filter(each -> !node.inputs().get(each).isInMemory())
             .max(Comparator.comparingLong(each -> node.inputs().get(each).sourceRows()))
             .orElse(0);
-    if (!shapes
-        || input == 0
-        || node.inputs().get(input).sourceRows()
-            < context.job().memory().limit() / WIDE_ROW_BYTES) {
+        if (!shapes || input == 0 || !mayNotFit(node.inputs().get(input), context)) {
       return node;
     }
     List<JoinKey> keys = JoinKey.of(written).stream().filter(key -> key.input() == input).toList();

@@ -37,12 +37,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets the keys of one input of a join filter the other as early as possible: in its scan, below
  * its own joins and below its groupings. Usually the held input filters the stream; a stream that
- * is much the smaller filters what is held. Safe because the join would drop those rows, all that
+ * is the smaller filters what is held. Safe because the join would drop those rows, all that
  * they pass on the way treats each row or group by itself, and no row changes its place.
  */
 public final class DynamicFilters {
-  /** How many times larger the held input must be for the stream to be read first. */
-  private static final int MUCH_LARGER = 4;
+  
 
   /**
    * A filter on its way down.
@@ -81,7 +80,7 @@ public final class DynamicFilters {
           boolean streamIsSmall =
               rows(held)
                   >= Math.max(
-                      Thresholds.PLANNED_ROWS, MUCH_LARGER * streamedRows(inputs, byInput, input));
+                      Thresholds.PLANNED_ROWS, streamedRows(inputs, byInput, input));
           if (keys.get(0).dropsHeld()
               && streamIsSmall
               && Plans.isRepeatable(plan)

@@ -44,7 +44,7 @@ public final class ScriptPlanner implements Planner {
 
   private static Plan rewritten(
       Plan written, Context context, boolean variablesAreFixed, boolean estimates) {
-    Plan plan = withDimensionsAsInputs(written);
+    Plan plan = withDimensionsAsInputs(written, context);
     if (plan.estimate() == Plan.NO_ESTIMATE
         && (context.job().settings().planning() == Settings.Planning.ALWAYS
             || estimates
@@ -57,13 +57,15 @@ public final class ScriptPlanner implements Planner {
   /** Whether the plan goes through Calcite in a run that is not being explained. */
   public static boolean usesCalcite(Plan written, Context context, boolean atOnce) {
     return written.estimate() != Plan.NO_ESTIMATE
-        || PlanShapes.mayGain(withDimensionsAsInputs(written), context, atOnce && written.isPure());
+        || PlanShapes.mayGain(withDimensionsAsInputs(written, context), context, atOnce && written.isPure());
   }
 
-  private static Plan withDimensionsAsInputs(Plan plan) {
+  private static Plan withDimensionsAsInputs(Plan plan, Context context) {
     Plan node =
-        plan.withInputs(plan.inputs().stream().map(ScriptPlanner::withDimensionsAsInputs).toList());
-    return node instanceof Plan.Apply apply ? LookupJoin.of(apply) : node;
+        plan.withInputs(plan.inputs().stream().map(input -> withDimensionsAsInputs(input, context)).toList());
+    return node instanceof Plan.Apply apply
+        ? LookupJoin.of(apply)
+        : node instanceof Plan.Combine join ? FieldPruning.withLargeLookupsApart(join, context) : node;
   }
 
   /** Apart, so that verifying the planner loads no Calcite class. */
