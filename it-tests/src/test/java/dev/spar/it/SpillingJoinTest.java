@@ -71,7 +71,7 @@ class SpillingJoinTest {
     assertThat(result(script, "always")).isEqualTo(result(script, "never"));
   }
 
-    @ParameterizedTest
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "F.join(k,N:k,name;v,N:k,len(name)+k:size)",

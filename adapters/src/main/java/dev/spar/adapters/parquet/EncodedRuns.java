@@ -1,10 +1,11 @@
 package dev.spar.adapters.parquet;
 
-import java.util.Objects;
-import java.util.Arrays;
+import dev.spar.core.data.Swar;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import dev.spar.core.data.Swar;
+import java.util.Arrays;
+import java.util.Objects;
+
 /** Steps through the runs of {@link RleBitPacked} numbers: each repeats one, or packs several. */
 final class EncodedRuns {
   private final byte[] bytes;

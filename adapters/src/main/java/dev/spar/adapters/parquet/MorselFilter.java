@@ -73,7 +73,7 @@ final class MorselFilter {
     int[] passing;
     try {
       Seq entries = morsel.run().table(tested, new Column[] {values}, values.size());
-            passing = test.passing(entries);
+      passing = test.passing(entries);
     } catch (SplException failure) {
       if (failure.code() == ErrorCode.CANCELLED) {
         throw failure;

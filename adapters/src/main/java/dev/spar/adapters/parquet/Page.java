@@ -1,11 +1,11 @@
 package dev.spar.adapters.parquet;
 
-import dev.spar.core.data.LogicalColumn;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.spar.adapters.parquet.Entries.Levels;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;

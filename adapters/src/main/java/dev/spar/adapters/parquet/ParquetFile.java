@@ -41,9 +41,13 @@ final class ParquetFile {
   }
 
   /** The last footer will do, since no result depends on an estimate. */
-  synchronized long estimatedRows() {
-    ParquetTable known = table != null ? table : tableAtHand();
+  long estimatedRows() {
+    ParquetTable known = lastTable();
     return known == null ? 0 : known.rows();
+  }
+
+  synchronized @Nullable ParquetTable lastTable() {
+    return table != null ? table : tableAtHand();
   }
 
   /**

@@ -59,14 +59,18 @@ record ParquetSource(
 
   @Override
   public Map<String, FieldStatistics> statistics() {
-    ParquetTable table = file.tableAtHand();
+    // Choosing the fields has just read the footer.
+    ParquetTable table = kept != null ? file.lastTable() : file.tableAtHand();
     return table == null ? Map.of() : table.statistics(file.data().job().zone());
   }
 
   @Override
   public List<String> fields() {
+    if (kept != null) {
+      return kept;
+    }
     Shape stored = file.table().shape();
-    return FieldChoice.names(FieldChoice.positions(listed, kept, stored), stored);
+    return FieldChoice.names(FieldChoice.positions(listed, stored), stored);
   }
 
   @Override

@@ -51,7 +51,7 @@ final class Presence {
     return found == places.length ? places : Arrays.copyOf(places, found);
   }
 
-    /** Replaces the first few of some ascending places of values by their rows. */
+  /** Replaces the first few of some ascending places of values by their rows. */
   void toRows(int[] places, int count) {
     for (int i = 0, word = 0; i < count; i++) {
       while (before[word + 1] <= places[i]) {

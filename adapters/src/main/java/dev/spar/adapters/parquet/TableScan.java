@@ -172,8 +172,7 @@ final class TableScan implements Operator {
         take(leaf, field instanceof Node.Leaf, from, to, pieces);
       }
     }
-    Morsel morsel =
-        new Morsel(file, shape, fields, pieces, (int) (to - from), morsels++, run);
+    Morsel morsel = new Morsel(file, shape, fields, pieces, (int) (to - from), morsels++, run);
     TestOrder order = testOrder;
     return order == null ? morsel::all : () -> new MorselFilter(morsel, order).passing();
   }

@@ -351,7 +351,7 @@ class ParquetSourceTest {
       for (int i = 0; i < codes.length; i++) {
         codes[i] = i / 70 % 2 == 1 ? codes[i - 1] : (int) random.nextLong(1L << width);
       }
-      
+
       for (int share : new int[] {2, 7}) {
         int[] places =
             IntStream.range(0, codes.length).filter(i -> random.nextInt(share) == 0).toArray();
@@ -363,7 +363,7 @@ class ParquetSourceTest {
     }
   }
 
-    @Test
+  @Test
   void findsAndSpreadsCodesBetweenNulls() {
     Random random = new Random(2);
     for (int percentNull : new int[] {1, 2, 5, 30, 90}) {
@@ -379,7 +379,7 @@ class ParquetSourceTest {
       int[] rows = new int[stored.length];
       byte[] odd = {0, 0, 1, 0, 1, 0};
       int found = RleBitPacked.passing(encoded(stored, 3), 3, stored.length, odd, rows);
-            Presence presence = Presence.of(encoded(levels, 1), levels.length);
+      Presence presence = Presence.of(encoded(levels, 1), levels.length);
       presence.toRows(rows, found);
 
       assertThat(Arrays.copyOf(rows, found))
@@ -387,7 +387,10 @@ class ParquetSourceTest {
       int[] spread = Arrays.copyOf(stored, levels.length);
       presence.spread(null, spread, stored.length);
       assertThat(spread)
-          .isEqualTo(IntStream.range(0, levels.length).map(row -> levels[row] == 1 ? codes[row] : -1).toArray());
+          .isEqualTo(
+              IntStream.range(0, levels.length)
+                  .map(row -> levels[row] == 1 ? codes[row] : -1)
+                  .toArray());
     }
   }
 

@@ -4,7 +4,6 @@ import dev.spar.core.aggregate.Accumulator;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
 import dev.spar.core.job.Job;
-import dev.spar.core.key.KeyTable;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +18,7 @@ final class Backlog {
 
   private record Assigned(Column[][] inputs, GroupedRows rows) {}
 
-  private final KeyTable table;
+  private final GroupIds table;
   private final GroupStates states;
   private final int aggregateCount;
   private final Job job;
@@ -28,7 +27,7 @@ final class Backlog {
   private long rows;
 
   /** The accumulators must evaluate nothing themselves. */
-  Backlog(KeyTable table, GroupStates states, int aggregateCount, Job job) {
+  Backlog(GroupIds table, GroupStates states, int aggregateCount, Job job) {
     this.table = table;
     this.states = states;
     this.aggregateCount = aggregateCount;

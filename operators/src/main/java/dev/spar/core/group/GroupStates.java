@@ -8,7 +8,6 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Origins;
 import dev.spar.core.exec.Execution;
-import dev.spar.core.key.KeyTable;
 import dev.spar.core.spill.MemoryShare;
 import java.util.Arrays;
 import java.util.List;
@@ -46,8 +45,13 @@ final class GroupStates implements AutoCloseable {
     size += count;
   }
 
+  /** A table with which to {@link #assign} rows. */
+  GroupIds newIds(Grouping by) {
+    return new GroupIds(by, key -> keys[key].column());
+  }
+
   /** The group of each row, opening one for each key that the table has not seen. */
-  int[] assign(KeyTable table, Column[] rowKeys, int count) {
+  int[] assign(GroupIds table, Column[] rowKeys, int count) {
     int[] groups = table.add(rowKeys, count);
     if (table.size() > size) {
       int[] firsts = table.firstRows(groups, size);

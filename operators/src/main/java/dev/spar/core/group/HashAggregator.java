@@ -42,7 +42,7 @@ final class HashAggregator implements AutoCloseable {
   private final List<Aggregate> aggregates;
   private final Execution run;
   private final KeyKinds kinds = new KeyKinds();
-  private KeyTable table;
+  private GroupIds table;
   private GroupStates states;
   private @Nullable Backlog backlog;
   private @Nullable Shape source;
@@ -53,8 +53,8 @@ final class HashAggregator implements AutoCloseable {
     this.keys = by.keys();
     this.aggregates = aggregates;
     this.run = run;
-    table = by.newTable();
     states = new GroupStates(keys.size(), aggregates, run);
+    table = states.newIds(by);
   }
 
   /** Forgets all groups, and gives back their memory and files. */
@@ -62,8 +62,8 @@ final class HashAggregator implements AutoCloseable {
   public void close() {
     states.close();
     backlog = null;
-    table = by.newTable();
     states = new GroupStates(keys.size(), aggregates, run);
+    table = states.newIds(by);
   }
 
   /** Takes a whole stream; false if it stood for null. */
@@ -150,7 +150,7 @@ final class HashAggregator implements AutoCloseable {
       if (sample.size() > Thresholds.GROUP_SAMPLE_KEYS) {
         return null;
       }
-      KeyTable local = by.newTable();
+      GroupIds local = new GroupIds(by);
       int[] ids = local.add(values.keys(), batch.size());
       rows = new GroupedRows(batch, ids, local.size());
       if (aggregates.stream().filter(each -> each instanceof Count || each instanceof Avg).count()
@@ -238,7 +238,7 @@ final class HashAggregator implements AutoCloseable {
   Summary finish() {
     catchUp();
     backlog = null;
-    table = new KeyTable(0); // Its memory is free for the work of finishing.
+    table = new GroupIds(by); // Its memory is free for the work of finishing.
     return states.finish();
   }
 }

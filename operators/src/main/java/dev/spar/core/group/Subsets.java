@@ -11,7 +11,6 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.job.Job;
 import dev.spar.core.key.KeyKinds;
-import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Buckets;
@@ -47,9 +46,9 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
           dense,
           wantsKeys ? new Column[] {field.gather(dense.firstRows())} : new Column[0]);
     }
-    KeyTable table = by.newTable();
     KeyKinds kinds = new KeyKinds();
     GroupStates found = new GroupStates(keys.size(), List.of(), run);
+    GroupIds table = found.newIds(by);
     int[] groups = new int[members.size()];
     Passes.inOrder(
         members,
@@ -76,7 +75,7 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
   /** Likewise, given the keys of each member. */
   static Subsets of(Seq members, Column[] keys, Grouping by, Execution run) {
     GroupStates found = new GroupStates(keys.length, List.of(), run);
-    int[] groups = found.assign(by.newTable(), keys, members.size());
+    int[] groups = found.assign(new GroupIds(by), keys, members.size());
     KeyKinds kinds = new KeyKinds();
     by.note(keys, kinds);
     return arranged(members, groups, found.finish(), kinds, by, run.job());

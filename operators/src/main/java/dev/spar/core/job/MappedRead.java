@@ -1,13 +1,14 @@
 package dev.spar.core.job;
 
-import java.nio.channels.FileChannel;
+import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
+
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodHandle;
-import java.lang.reflect.Field;
-import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
+import java.nio.channels.FileChannel;
 
 /**
  * Copies a large part of a file out of a mapping that lasts only as long. That saves the second

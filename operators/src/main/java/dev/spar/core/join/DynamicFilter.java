@@ -135,10 +135,9 @@ public record DynamicFilter(String field, DynamicFilterSource source, int key, b
 
     /** Values of any other type pass, since some match an integer: 1.0 and "1" do. */
     private int[] passing(Column values) {
-            // The word of a null is 0.
+      // The word of a null is 0.
       if (values instanceof WordColumn words
           && (words.tags() == null || keys.hasNull() == keys.values().mayHold(0))
-
           && keys.type() == Type.LONG
           && words.type().isInteger()) {
         return keys.values().among(words.words(), words.size());

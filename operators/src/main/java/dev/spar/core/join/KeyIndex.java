@@ -142,16 +142,21 @@ final class KeyIndex {
 
   /** The id of each key, or -1. Columns beyond its own number are ignored. */
   int[] find(Column[] keys, int count) {
-    long[] integers = counts ? integersOf(keys[0]) : null;
-    if (integers == null) {
+    if (!(counts && keys[0] instanceof WordColumn words && words.type().isInteger())) {
       KeyTable known = table;
       return (known != null ? known : tableOfCount()).find(keys, count);
     }
+    long[] integers = words.words();
     int[] ids = new int[count];
     for (int i = 0; i < count; i++) {
       long offset = integers[i] - first;
       ids[i] = offset >= 0 && offset < size ? (int) offset : -1;
     }
+    // The word of a null is 0.
+    for (int i = 0; first <= 0 && words.mayHold(Type.NULL) && i < count; i++) {
+      ids[i] = words.isNull(i) ? -1 : ids[i];
+    }
+
     return ids;
   }
 

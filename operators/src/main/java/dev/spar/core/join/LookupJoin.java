@@ -1,6 +1,5 @@
 package dev.spar.core.join;
 
-import dev.spar.core.expr.Traits;
 import dev.spar.core.data.Seq;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
@@ -8,6 +7,7 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
 import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.plan.Plan;
@@ -47,14 +47,16 @@ public record LookupJoin(Step step) implements Combination {
         : new Plan.Combine(inputs, new LookupJoin(node.step()), node.location(), node.estimate());
   }
 
-    /** A step for each dimension, which in turn do the same to a stream; none if they might not. */
+  /** A step for each dimension, which in turn do the same to a stream; none if they might not. */
   public List<Step> oneByOne() {
     List<Step> steps = new ArrayList<>();
     if (keep() == Keep.UNMATCHED || step.traits().has(Traits.Flag.NUMBERED_FIELD)) {
       return steps;
     } else if (step instanceof Switch all) {
       all.links()
-          .forEach(link -> steps.add(new Switch(List.of(link), all.keep(), all.invents(), all.copies())));
+          .forEach(
+              link ->
+                  steps.add(new Switch(List.of(link), all.keep(), all.invents(), all.copies())));
       return steps;
     }
     Lookup all = (Lookup) step;
@@ -62,8 +64,7 @@ public record LookupJoin(Step step) implements Combination {
       // Without fields it would make no table, and one without a value is named by its place.
       if (all.original() != null
           || section.fields().isEmpty()
-          || section.fields().stream()
-              .anyMatch(field -> field.value() == null)) {
+          || section.fields().stream().anyMatch(field -> field.value() == null)) {
         return List.of();
       }
       steps.add(new Lookup(List.of(section), all.keep(), null, null));

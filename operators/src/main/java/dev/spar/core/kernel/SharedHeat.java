@@ -1,7 +1,8 @@
 package dev.spar.core.kernel;
 
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.expr.Expr;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The rows that expressions of one text have seen in this process. Each run of a query has new
  * expressions, which would otherwise never be hot. Threads may race, and texts displace each other.

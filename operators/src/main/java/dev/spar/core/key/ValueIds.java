@@ -1,6 +1,5 @@
 package dev.spar.core.key;
 
-import dev.spar.core.data.Swar;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.DecimalColumn;
@@ -10,6 +9,7 @@ import dev.spar.core.data.Instants;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
+import dev.spar.core.data.Swar;
 import dev.spar.core.data.Temporals;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;

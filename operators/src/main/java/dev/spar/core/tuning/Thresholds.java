@@ -220,6 +220,9 @@ public final class Thresholds {
   /** From here on, rows are put aside and aggregated in partitions. */
   public static final int MANY_GROUPS = of(1 << 12, 2);
 
+  /** With more strings than this in its pool, a text key costs more to hash than to compare. */
+  public static final int FOLLOWING_KEY_STRINGS = of(1000, 1);
+
   /** The rows of a batch that show whether aggregating it alone would pay. */
   public static final int GROUP_SAMPLE_ROWS = of(256, 3);
 

@@ -61,7 +61,7 @@ public final class FieldPruning {
     return new FieldPruning(plan, context).pruned(plan, null);
   }
 
-    /** Only one dimension of a lookup can spill, so several large ones get a lookup each. */
+  /** Only one dimension of a lookup can spill, so several large ones get a lookup each. */
   public static Plan withLargeLookupsApart(Plan.Combine node, Context context) {
     List<Plan> inputs = node.inputs();
     List<Step> steps =
@@ -167,7 +167,7 @@ public final class FieldPruning {
             .filter(each -> !node.inputs().get(each).isInMemory())
             .max(Comparator.comparingLong(each -> node.inputs().get(each).sourceRows()))
             .orElse(0);
-        if (!shapes || input == 0 || !mayNotFit(node.inputs().get(input), context)) {
+    if (!shapes || input == 0 || !mayNotFit(node.inputs().get(input), context)) {
       return node;
     }
     List<JoinKey> keys = JoinKey.of(written).stream().filter(key -> key.input() == input).toList();

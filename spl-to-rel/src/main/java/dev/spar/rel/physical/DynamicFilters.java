@@ -37,11 +37,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lets the keys of one input of a join filter the other as early as possible: in its scan, below
  * its own joins and below its groupings. Usually the held input filters the stream; a stream that
- * is the smaller filters what is held. Safe because the join would drop those rows, all that
- * they pass on the way treats each row or group by itself, and no row changes its place.
+ * is the smaller filters what is held. Safe because the join would drop those rows, all that they
+ * pass on the way treats each row or group by itself, and no row changes its place.
  */
 public final class DynamicFilters {
-  
 
   /**
    * A filter on its way down.
@@ -78,9 +77,7 @@ public final class DynamicFilters {
         (input, keys) -> {
           Plan held = inputs.get(input);
           boolean streamIsSmall =
-              rows(held)
-                  >= Math.max(
-                      Thresholds.PLANNED_ROWS, streamedRows(inputs, byInput, input));
+              rows(held) >= Math.max(Thresholds.PLANNED_ROWS, streamedRows(inputs, byInput, input));
           if (keys.get(0).dropsHeld()
               && streamIsSmall
               && Plans.isRepeatable(plan)

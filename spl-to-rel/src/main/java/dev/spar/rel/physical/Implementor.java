@@ -175,10 +175,7 @@ public final class Implementor {
     RelDigest digest = aggregate.getRelDigest();
     Relation rows = spools.get(new Shared(digest, unordered));
     if (rows == null) {
-      rows =
-          new AggregateImplementor(
-                  this, aggregate, unordered)
-              .lower();
+      rows = new AggregateImplementor(this, aggregate, unordered).lower();
       if (occurrences.getOrDefault(digest, 0) > 1) {
         Source spool =
             new Spool(

@@ -57,15 +57,19 @@ public final class ScriptPlanner implements Planner {
   /** Whether the plan goes through Calcite in a run that is not being explained. */
   public static boolean usesCalcite(Plan written, Context context, boolean atOnce) {
     return written.estimate() != Plan.NO_ESTIMATE
-        || PlanShapes.mayGain(withDimensionsAsInputs(written, context), context, atOnce && written.isPure());
+        || PlanShapes.mayGain(
+            withDimensionsAsInputs(written, context), context, atOnce && written.isPure());
   }
 
   private static Plan withDimensionsAsInputs(Plan plan, Context context) {
     Plan node =
-        plan.withInputs(plan.inputs().stream().map(input -> withDimensionsAsInputs(input, context)).toList());
+        plan.withInputs(
+            plan.inputs().stream().map(input -> withDimensionsAsInputs(input, context)).toList());
     return node instanceof Plan.Apply apply
         ? LookupJoin.of(apply)
-        : node instanceof Plan.Combine join ? FieldPruning.withLargeLookupsApart(join, context) : node;
+        : node instanceof Plan.Combine join
+            ? FieldPruning.withLargeLookupsApart(join, context)
+            : node;
   }
 
   /** Apart, so that verifying the planner loads no Calcite class. */

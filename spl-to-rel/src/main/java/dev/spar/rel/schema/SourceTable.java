@@ -119,8 +119,9 @@ public final class SourceTable {
     }
     List<String> known = plan instanceof Plan.Scan scan ? scan.source().fields() : List.of();
     List<String> read = known.stream().filter(mayRead).toList();
-    if (hasStoredTypes(plan, read)) {
-      Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
+    Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
+    if (hasTypes(stored, read)) {
+
       int[] types =
           known.stream()
               .mapToInt(
@@ -164,11 +165,10 @@ public final class SourceTable {
    */
   public static SourceTable surveyed(
       Plan plan, List<String> known, long most, boolean open, Context context) {
-    boolean stored = hasStoredTypes(plan, known);
+    Map<String, FieldStatistics> statistics = SourceStatistics.storedIn(plan);
+    boolean stored = hasTypes(statistics, known);
     boolean needsRows =
-        !stored
-            || SourceStatistics.storedIn(plan).values().stream()
-                .anyMatch(field -> field.type() == Type.DECIMAL);
+        !stored || statistics.values().stream().anyMatch(field -> field.type() == Type.DECIMAL);
     Survey survey =
         Objects.requireNonNull(
             Plans.restarting(
@@ -217,8 +217,7 @@ public final class SourceTable {
   }
 
   /** Whether the source vouches for the types of these fields, so that no row need be checked. */
-  private static boolean hasStoredTypes(Plan plan, List<String> fields) {
-    Map<String, FieldStatistics> stored = SourceStatistics.storedIn(plan);
+  private static boolean hasTypes(Map<String, FieldStatistics> stored, List<String> fields) {
     return !stored.isEmpty()
         && fields.stream()
             .allMatch(
@@ -268,7 +267,7 @@ public final class SourceTable {
   public SourceTable over(Plan later, Context context) {
     List<String> known = later instanceof Plan.Scan scan ? scan.source().fields() : List.of();
     boolean changed = !known.isEmpty() && !known.containsAll(fields);
-    if (!changed && hasStoredTypes(later, fields)) {
+    if (!changed && hasTypes(SourceStatistics.storedIn(later), fields)) {
       SourceTable found = of(later, mayRead, true, context);
       changed =
           !found.names.equals(names)
@@ -324,7 +323,9 @@ public final class SourceTable {
                         && wanted.stream().noneMatch(column -> column.position() == i))
             .mapToObj(names::get)
             .toList();
-    return blank.isEmpty() && names.equals(fields) && hasStoredTypes(plan, read)
+    return blank.isEmpty()
+            && names.equals(fields)
+            && hasTypes(SourceStatistics.storedIn(plan), read)
         ? rows
         : rows.then(new TypedColumns(fields, wanted, blank, exact), plan.location());
   }
