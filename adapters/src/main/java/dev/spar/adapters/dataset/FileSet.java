@@ -23,18 +23,16 @@ public record FileSet(DataFile whole, List<DataFile> files, long[] bytes) {
   /**
    * Null if the name stands for a single file. A file whose own name has a wildcard is just itself.
    *
+   * @param own what {@link DataFile#stat} gives for the name
    * @param isTable tells the files of a folder that hold tables from those that are passed over
    */
-  public static @Nullable FileSet of(DataFile whole, Predicate<DataFile> isTable) {
+  public static @Nullable FileSet of(
+      DataFile whole, Storage.@Nullable Entry own, Predicate<DataFile> isTable) {
     Storage storage = whole.storage();
-    if (storage == null) {
+    if (storage == null || (own == null ? !Glob.isPattern(whole.name()) : !own.isFolder())) {
       return null;
     }
     try {
-      Storage.Entry own = storage.stat(whole.name());
-      if (own == null ? !Glob.isPattern(whole.name()) : !own.isFolder()) {
-        return null;
-      }
       Glob pattern = own == null ? Glob.of(whole.name()) : Glob.under(whole.name());
       List<Storage.Entry> entries = new ArrayList<>(storage.list(pattern));
       if (own != null) {

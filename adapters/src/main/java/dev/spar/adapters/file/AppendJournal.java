@@ -27,6 +27,11 @@ final class AppendJournal {
     return WriterLock.beside(file, ".append");
   }
 
+  /** The first test spares each reader the exception that the second makes for a missing file. */
+  static boolean isPresent(Path journal) {
+    return Files.exists(journal) && Files.isRegularFile(journal, NOFOLLOW_LINKS);
+  }
+
   /** The journal's end, for new bytes that follow a lead such as a line end. */
   static ByteBuffer trailer(long oldSize, int leadBytes) {
     return ByteBuffer.allocate(TRAILER_BYTES).putLong(oldSize).putLong(oldSize + leadBytes).flip();
@@ -45,7 +50,7 @@ final class AppendJournal {
   /** For one who has the file's lock. */
   static void rollBack(Path file) throws IOException {
     Path journal = of(file);
-    if (!Files.isRegularFile(journal, NOFOLLOW_LINKS)) {
+    if (!isPresent(journal)) {
       return;
     }
     if (Files.isRegularFile(file)) {
@@ -60,7 +65,7 @@ final class AppendJournal {
   static long wholeLength(Path file, FileChannel channel) throws IOException {
     while (true) {
       long size = channel.size();
-      if (Files.isRegularFile(of(file), NOFOLLOW_LINKS)) {
+      if (isPresent(of(file))) {
         try (FileChannel journal = FileChannel.open(of(file), READ)) {
           return lengthBefore(journal, channel, size);
         } catch (NoSuchFileException finished) {

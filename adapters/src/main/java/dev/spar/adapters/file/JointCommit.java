@@ -1,6 +1,5 @@
 package dev.spar.adapters.file;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -108,7 +107,7 @@ public final class JointCommit {
 
   /** The patches of a committed journal; null if there is none, or it was for another file. */
   private static @Nullable Map<Long, byte[]> owed(Path file) throws IOException {
-    if (!Files.isRegularFile(journal(file), NOFOLLOW_LINKS)) {
+    if (!AppendJournal.isPresent(journal(file))) {
       return null;
     }
     try {

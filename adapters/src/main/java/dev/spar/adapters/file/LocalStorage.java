@@ -27,10 +27,12 @@ record LocalStorage(Job job) implements Storage {
   @Override
   public @Nullable Entry stat(String name) throws IOException {
     Path path = job.readable(name);
-    if (Files.notExists(path)) {
-      JointCommit.recover(job, path);
-      LocalFolderWrite.recover(job, name);
+    Entry found = entry(name, path);
+    if (found != null) {
+      return found;
     }
+    JointCommit.recover(job, path);
+    LocalFolderWrite.recover(job, name);
     return entry(name, path);
   }
 

@@ -37,9 +37,13 @@ final class TextAccess {
     this.request = request;
   }
 
+  void expect(long bytes) {
+    estimatedRows = request.estimatedRows(bytes);
+  }
+
   long estimatedRows() {
     if (estimatedRows == 0) {
-      estimatedRows = request.estimatedRows(request.file().estimatedBytes());
+      expect(request.file().estimatedBytes());
     }
     return estimatedRows;
   }

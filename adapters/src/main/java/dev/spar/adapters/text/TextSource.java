@@ -39,6 +39,12 @@ public final class TextSource implements Divisible, Reported {
     this(request, 1, 1);
   }
 
+  /** Tells it the file's length, if that has just been seen, so that an estimate need not look. */
+  public TextSource expecting(long bytes) {
+    access.expect(bytes);
+    return this;
+  }
+
   private TextSource(TextAccess access, int segment, int segments, @Nullable List<String> kept) {
     this.access = access;
     this.segment = segment;

@@ -7,6 +7,7 @@ import dev.spar.adapters.dataset.FormatFileSet;
 import dev.spar.adapters.dataset.PartitionedSink;
 import dev.spar.adapters.file.DataFile;
 import dev.spar.adapters.file.Glob;
+import dev.spar.adapters.file.Storage;
 import dev.spar.adapters.file.TableFormat;
 import dev.spar.adapters.text.TextField;
 import dev.spar.adapters.text.TextFileSet;
@@ -87,12 +88,13 @@ public final class TableFileFunctions {
     Object data = fields.isEmpty() ? null : dataIn(fields.get(0), context);
     if (data == null || (fields.get(0) instanceof Name && hasField(file, names.get(0), part))) {
       TableFormat.Read read = new TableFormat.Read(!untitled, names, part);
-      FileSet set = filesOf(file, withFileName);
+      Storage.Entry stored = file.stat();
+      FileSet set = filesOf(file, stored, withFileName);
       TableFormat format = set == null ? TableFormat.of(file) : null;
       Source rows =
           set != null
               ? dataset(set, read, withFileName)
-              : format != null ? format.source(file, read) : single(file, read);
+              : format != null ? format.source(file, read) : single(file, stored, read);
       return asCursor ? new Cursor(rows, location, context) : rows;
     }
     List<NamedExpr> written = new ArrayList<>();
@@ -129,8 +131,9 @@ public final class TableFileFunctions {
 
   /** Likewise; a pattern or folder may have the field {@link DatasetSource#FILE_NAME} too. */
   public static Source source(DataFile file, TableFormat.Read read, boolean withFileName) {
-    FileSet set = filesOf(file, false);
-    return set == null ? single(file, read) : dataset(set, read, withFileName);
+    Storage.Entry stored = file.stat();
+    FileSet set = filesOf(file, stored, false);
+    return set == null ? single(file, stored, read) : dataset(set, read, withFileName);
   }
 
   /**
@@ -138,10 +141,12 @@ public final class TableFileFunctions {
    *
    * @param evenOne whether a single file is a set too; if not, it gives null
    */
-  static @Nullable FileSet filesOf(DataFile file, boolean evenOne) {
+  static @Nullable FileSet filesOf(DataFile file, Storage.@Nullable Entry stored, boolean evenOne) {
     FileSet set =
         FileSet.of(
-            file, one -> TEXT_EXTENSIONS.contains(one.extension()) || TableFormat.of(one) != null);
+            file,
+            stored,
+            one -> TEXT_EXTENSIONS.contains(one.extension()) || TableFormat.of(one) != null);
     return set == null && evenOne
         ? new FileSet(file, List.of(file), new long[] {file.estimatedBytes()})
         : set;
@@ -167,7 +172,8 @@ public final class TableFileFunctions {
     return TextOptions.basic(read.titles(), isCsv(file), false, false, false);
   }
 
-  private static Source single(DataFile file, TableFormat.Read read) {
+  private static Source single(
+      DataFile file, Storage.@Nullable Entry stored, TableFormat.Read read) {
     TableFormat format = TableFormat.of(file);
     if (format != null) {
       return format.table(file, read);
@@ -179,7 +185,8 @@ public final class TableFileFunctions {
     TextOptions options = textOptions(file, read);
     TextRequest request =
         new TextRequest(file, options, fields, separator(file, read.part()), true);
-    return new TextSource(request, read.segment(), read.segments());
+    return new TextSource(request, read.segment(), read.segments())
+        .expecting(stored == null ? 0 : stored.bytes());
   }
 
   /** Replaces a file, or those of a pattern, in the format that the extension names. */

@@ -79,7 +79,7 @@ public final class TextFunctions {
       throw SplException.badArgument("a segment is written k:n, with k from 1 to n")
           .hint("A separator comes after a comma, as in import(;,\"|\").");
     }
-    FileSet set = TableFileFunctions.filesOf(file, false);
+    FileSet set = TableFileFunctions.filesOf(file, file.stat(), false);
     TableFormat format =
         options.wholeLines() ? null : replacingText(set == null ? file : set.files().get(0));
     if (format == null && set == null) {
@@ -155,7 +155,7 @@ public final class TextFunctions {
     boolean countsPaths = multiple && segments == null;
     Source rows =
         importFile(file, fields, countsPaths ? null : segment, segments, separator, options);
-    if (deletes && TableFileFunctions.filesOf(file, false) != null) {
+    if (deletes && TableFileFunctions.filesOf(file, file.stat(), false) != null) {
       throw SplException.badArgument("cursor@x deletes one file, but " + file + " stands for many");
     }
     Cursor cursor = new Cursor(deletes ? new DeletingSource(rows, file) : rows, location, context);
