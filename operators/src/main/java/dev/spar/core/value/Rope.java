@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
  * its {@link #plain} string.
  */
 public final class Rope {
-  /** Each half is a string or a rope. */
+  /**
+   * Each half is a string or a rope. The right one may also be a builder, which longer ropes share:
+   * each has as much of it as its length calls for.
+   */
   private record Halves(Object left, Object right) {}
+
+  private static final int LEAVES_A_BUILDER = 32;
 
   private final int length;
 
@@ -23,7 +28,11 @@ public final class Rope {
   private Object content;
 
   private Rope(Object left, Object right, int length) {
-    this.content = new Halves(left, right);
+    this(new Halves(left, right), length);
+  }
+
+  private Rope(Halves halves, int length) {
+    this.content = halves;
     this.length = length;
   }
 
@@ -53,16 +62,43 @@ public final class Rope {
     if (length > Integer.MAX_VALUE - 8) {
       throw SplException.outOfMemory();
     }
-    if (left instanceof Rope rope
-        && rope.content instanceof Halves halves
-        && fitALeaf(halves.right, right)) {
-      return new Rope(halves.left, ((String) halves.right).concat((String) right), (int) length);
+    if (right instanceof String more && more.length() < Thresholds.ROPE_LEAF_CHARS) {
+      return left instanceof Rope rope
+              && rope.content instanceof Halves halves
+              && rope.appends(halves, more)
+          ? new Rope(halves, (int) length)
+          : new Rope(left, new StringBuilder(more), (int) length);
     } else if (right instanceof Rope rope
         && rope.content instanceof Halves halves
         && fitALeaf(left, halves.left)) {
-      return new Rope(((String) left).concat((String) halves.left), halves.right, (int) length);
+      return new Rope(
+((String) left).concat((String) halves.left), halves.right, (int) length);
     }
     return new Rope(left, right, (int) length);
+  }
+
+  /** False unless it ends in a builder that has room, and that no other rope has lengthened. */
+  private boolean appends(Halves halves, String more) {
+    if (!(halves.right instanceof StringBuilder tail)) {
+      return false;
+    }
+    int own = length - lengthOf(halves.left);
+    synchronized (tail) {
+      boolean fits = tail.length() == own && own < LEAVES_A_BUILDER * Thresholds.ROPE_LEAF_CHARS;
+      if (fits) {
+        tail.append(more);
+      }
+      return fits;
+    }
+  }
+
+  private Object rightOf(Halves halves) {
+    if (!(halves.right instanceof StringBuilder tail)) {
+      return halves.right;
+    }
+    synchronized (tail) {
+      return tail.substring(0, length - lengthOf(halves.left));
+    }
   }
 
   private static Object piece(@Nullable Object value) {
@@ -94,10 +130,10 @@ public final class Rope {
     }
     List<String> leaves = new ArrayList<>();
     Deque<Object> pending = new ArrayDeque<>(); // It may be deeper than the stack.
-    for (Object next = content; next != null; next = pending.poll()) {
+    for (Object next = this; next != null; next = pending.poll()) {
       Object part = next instanceof Rope rope ? rope.content : next;
       if (part instanceof Halves halves) {
-        pending.push(halves.right);
+        pending.push(((Rope) next).rightOf(halves));
         pending.push(halves.left);
       } else {
         leaves.add((String) part);
