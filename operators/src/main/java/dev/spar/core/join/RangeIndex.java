@@ -1,5 +1,6 @@
 package dev.spar.core.join;
 
+import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Type;
@@ -33,6 +34,16 @@ final class RangeIndex {
   /** The values in that order. */
   private final Column sorted;
 
+  /** The type that stands for theirs, and their {@link Ranks}; none if they have no such order. */
+  private final Type family;
+
+  private final long[] ranks;
+
+  /** If all rows have one id, the first place of each equal stretch of the ranks' span. */
+  private final int[] guide;
+
+  private final int guideShift;
+
   private final @Nullable Second second;
 
   /**
@@ -63,6 +74,20 @@ final class RangeIndex {
             Ordering.ASCENDING.sortEach(
                 new Column[] {values.gather(grouped)}, starts, index.size(), job));
     sorted = values.gather(rows);
+    family = sorted.mayHold(Type.NULL) ? Type.OTHER : Ranks.family(sorted);
+    boolean isFloat = family == Type.FLOAT;
+    ranks = new long[isFloat || family == Type.LONG || family == Type.DATETIME ? rows.length : 0];
+    Arrays.setAll(ranks, place -> Ranks.of(((WordColumn) sorted).words()[place], isFloat));
+    long span = ranks.length == 0 ? 0 : ranks[ranks.length - 1] - ranks[0];
+    guideShift =
+        Math.max(0, Long.numberOfLeadingZeros(ranks.length) - Long.numberOfLeadingZeros(span));
+    guide = new int[index.size() == 1 && ranks.length > 0 ? (int) (span >>> guideShift) + 2 : 0];
+    for (int stretch = 0, place = 0; stretch < guide.length; stretch++) {
+      while (place < ranks.length && (ranks[place] - ranks[0]) >>> guideShift < stretch) {
+        place++;
+      }
+      guide[stretch] = place;
+    }
     this.second = second == null ? null : new Second(second.values.gather(rows), second.sign);
     best = this.second == null ? new int[0] : tree(this.second);
   }
@@ -108,27 +133,33 @@ final class RangeIndex {
   /** The first of some places whose value is above a limit, or perhaps equal to it. */
   private int firstBeyond(int from, int to, Column limits, int index, boolean orEqual) {
     int least = orEqual ? 0 : 1;
-    if (sorted instanceof WordColumn values
-        && limits instanceof WordColumn given
-        && values.tags() == null
-        && ordersAsWords(values.type(), given.typeAt(index))) {
-      long[] words = values.words();
-      long limit = given.words()[index];
-      // Halving the length, whichever way it goes, leaves no branch to mispredict.
-      int low = from;
-      for (int length = to - from; length > 0; length >>>= 1) {
-        long word = words[low + ((length - 1) >>> 1)];
-        int order = Integer.signum(Long.compare(word, limit));
-        low += ((length + 1) >>> 1) & ((order - least) >> 31);
+    if (ranks.length > 0 && limits instanceof WordColumn given) {
+      Type type = given.typeAt(index);
+      long word = given.words()[index];
+      if (Ranks.family(type) == family) {
+        return firstBeyond(from, to, Ranks.of(word, family == Type.FLOAT), least);
+      } else if (family == Type.FLOAT && type == Type.INT) {
+        return firstBeyond(from, to, Ranks.of(Double.doubleToLongBits((int) word), true), least);
       }
-      return low;
     }
     return new IndexRange(from, to)
         .firstWhere(place -> Ordering.compareValues(sorted, place, limits, index) >= least);
   }
 
-  private static boolean ordersAsWords(Type a, Type b) {
-    return a.isInteger() ? b.isInteger() : a == b && a.isTemporal();
+  private int firstBeyond(int from, int to, long limit, int least) {
+    int low = from;
+    int length = to - from;
+    if (guide.length > 0 && limit >= ranks[0] && limit <= ranks[ranks.length - 1]) {
+      int stretch = (int) ((limit - ranks[0]) >>> guideShift);
+      low = Math.max(from, guide[stretch]);
+      length = guide[stretch + 1] - low;
+    }
+    // Halving the length, whichever way it goes, leaves no branch to mispredict.
+    for (; length > 0; length >>>= 1) {
+      int order = Integer.signum(Long.compare(ranks[low + ((length - 1) >>> 1)], limit));
+      low += ((length + 1) >>> 1) & ((order - least) >> 31);
+    }
+    return low;
   }
 
   /**

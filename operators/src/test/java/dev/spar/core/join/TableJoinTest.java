@@ -66,6 +66,40 @@ class TableJoinTest {
     }
   }
 
+  /** Bounds of one type are found by their ranks, wherever in its span the values lie. */
+  @Test
+  void agreesWithNestedLoopsOnOneTypeOfBound() {
+    Random random = new Random(1);
+    List<List<Object>> pools =
+        List.of(
+            List.of(-7, 0, 1, 2, 3, 5, 40, 41, 1000),
+            List.of(Long.MIN_VALUE, -1L, 0L, 2L, 3L, Long.MAX_VALUE),
+            List.of(Double.NEGATIVE_INFINITY, -2.5, -0.0, 0.0, 1.0, 2.5, 1e300, Double.NaN),
+            List.of(2));
+    for (List<Object> limits : pools) {
+      for (List<Object> held : pools) {
+        Seq left = table(LEFT, limits, random);
+        Seq right = table(RIGHT, held, random);
+        for (List<Less> condition : CONDITIONS) {
+          boolean keyed = random.nextInt(3) == 0;
+          assertThat(join(Kind.INNER, left, right, keyed, condition, "1g"))
+              .as("%s between %s and %s", condition, limits, held)
+              .isEqualTo(byLoops(Kind.INNER, left, right, keyed, condition));
+        }
+      }
+    }
+  }
+
+  private static Seq table(Shape shape, List<Object> values, Random random) {
+    Column[] columns = new Column[4];
+    Arrays.setAll(
+        columns,
+        field -> Column.of(random.ints(24, 0, values.size()).mapToObj(values::get).toArray()));
+    columns[0] = Seq.counting(0, 24, 1).column();
+    columns[1] = numbers(24, 2, random);
+    return Seq.table(shape, columns, 24);
+  }
+
   /** Ten billion pairs would not be tested in any time that a test has. */
   @Test
   void intervalsAreNotFoundByLooping() {
