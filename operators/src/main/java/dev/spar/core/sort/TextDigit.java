@@ -1,5 +1,9 @@
 package dev.spar.core.sort;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Strings;
@@ -15,12 +19,22 @@ final class TextDigit implements Digit {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int BYTES_A_WORD = 7;
+  private static final int KEPT_DEPTHS = 3;
   private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private static final long[] UNREAD = {};
 
   private final CodedColumn text;
   private final Strings strings;
   private final boolean utf8;
   private final long flip;
+
+  /** For the first few depths, the word of every row, once loads one by one have cost as much. */
+  private final AtomicReferenceArray<long @Nullable []> wordsByRow =
+      new AtomicReferenceArray<>(KEPT_DEPTHS);
+
+  /** Threads may race, which only moves the moment at which the words are kept. */
+  private final int[] loaded = new int[KEPT_DEPTHS];
 
   /**
    * @param utf8 false if the pool holds bytes that order just as they stand
@@ -46,6 +60,10 @@ final class TextDigit implements Digit {
 
   /** One byte for an ASCII code unit and three for any other, so that lone surrogates survive. */
   private static byte[] codeUnits(String value) {
+    byte[] ascii = value.getBytes(US_ASCII);
+    if (new String(ascii, ISO_8859_1).equals(value)) {
+      return ascii;
+    }
     int length = value.length();
     for (int i = 0; i < value.length(); i++) {
       length += value.charAt(i) < 0x80 ? 0 : 2;
@@ -65,13 +83,37 @@ final class TextDigit implements Digit {
 
   @Override
   public void load(int[] rows, int from, int to, int depth, long[] words) {
+    long[] kept = depth == 0 || depth >= KEPT_DEPTHS ? null : kept(depth, to - from);
+    if (kept == null) {
+      read(rows, from, to, depth, words);
+    } else {
+      for (int i = from; i < to; i++) {
+        words[i] = kept[rows[i]];
+      }
+    }
+  }
+
+  /** Rows that tie lie anywhere, and reading a word of one misses the cache three times. */
+  private long @Nullable [] kept(int depth, int count) {
+    long[] kept = wordsByRow.get(depth);
+    if (kept == null
+        && (loaded[depth] += count) > text.size() / 8
+        && wordsByRow.compareAndSet(depth, null, UNREAD)) {
+      kept = new long[text.size()];
+      read(Ints.range(0, kept.length), 0, kept.length, depth, kept);
+      wordsByRow.set(depth, kept);
+    }
+    return kept == UNREAD ? null : kept;
+  }
+
+  private void read(int[] rows, int from, int to, int depth, long[] words) {
     for (int i = from; i < to; i++) {
       int code = text.code(rows[i]);
       words[i] = code < 0 ? -1 : (long) strings.start(code) << 32 | strings.end(code);
     }
     for (int i = from; i < to; i++) { // Apart from the first loop, so that cache misses overlap.
       long range = words[i];
-      long word = range < 0 ? 0 : word((int) (range >> 32) + depth * BYTES_A_WORD, (int) range);
+      long word = range < 0 ? 0 : word((int) Math.min((range >> 32) + depth * BYTES_A_WORD, (int) range), (int) range);
       words[i] = word ^ Long.MIN_VALUE ^ flip;
     }
   }
