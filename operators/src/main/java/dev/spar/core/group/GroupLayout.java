@@ -15,9 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param omitsKeys whether it has the values only
  * @param keepsEmpty whether empty input gives an empty table rather than null
+ * @param anyOrder whether its reader only counts, adds or takes extremes of its fields
  */
-public record GroupLayout(boolean omitsKeys, boolean keepsEmpty) {
+public record GroupLayout(boolean omitsKeys, boolean keepsEmpty, boolean anyOrder) {
   public static final GroupLayout USUAL = new GroupLayout(false, false);
+
+  public GroupLayout(boolean omitsKeys, boolean keepsEmpty) {
+    this(omitsKeys, keepsEmpty, false);
+  }
 
   Shape shape(Grouping by, @Nullable Shape source, List<String> valueNames) {
     int keyCount = omitsKeys ? 0 : by.fields().size();

@@ -1,5 +1,6 @@
 package dev.spar.core.group;
 
+import dev.spar.core.data.Type;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.data.Column;
@@ -105,7 +106,9 @@ public record Groups(Grouping by, List<NamedAggregate> values, GroupLayout layou
   /** The summary's keys are those of {@link Grouping#byParts}. */
   Seq table(Summary summary, KeyKinds kinds, @Nullable Shape source, Execution run) {
     int[] order =
-        by.byParts().arrangement(kinds.sortable(summary.keys()), summary.size(), run.job());
+        layout.anyOrder() && tiesAreAlike(summary.keys()) && tiesAreAlike(summary.values())
+            ? null
+            : by.byParts().arrangement(kinds.sortable(summary.keys()), summary.size(), run.job());
     Column[] keys = by.whole(summary.keys());
     Column[] parts = summary.values();
     if (order == null) {
@@ -122,6 +125,27 @@ public record Groups(Grouping by, List<NamedAggregate> values, GroupLayout layou
         results(
             keys, Arrays.copyOfRange(ordered, keys.length, ordered.length), order.length, source);
     return table(keys, results, order.length, source, run);
+  }
+
+  /** Of equal values that differ, as 1 and 1.0 do, {@code max} gives the first. */
+  private static boolean tiesAreAlike(Column[] columns) {
+    return Arrays.stream(columns)
+        .allMatch(
+            values ->
+                (values.type().isWord() || values.type() == Type.STRING)
+                    && Integer.bitCount(values.types() & ~Type.NULL.bit()) <= 1);
+  }
+
+  /** The same groups for a reader that their order cannot affect, if that spares sorting them. */
+  public Groups inAnyOrder() {
+    boolean fits =
+        by.kind() == Grouping.Kind.SORTED
+            && !by.dropsNull()
+            && by.byParts().fields().size() == by.fields().size()
+            && values.stream().allMatch(NamedAggregate::isPlain);
+    return fits
+        ? new Groups(by, values, new GroupLayout(layout.omitsKeys(), layout.keepsEmpty(), true))
+        : this;
   }
 
   private static Column[] inOrder(Column[] columns, int[] order, Execution run) {
@@ -193,6 +217,6 @@ public record Groups(Grouping by, List<NamedAggregate> values, GroupLayout layou
 
   @Override
   public String toString() {
-    return by.describe("groups", values);
+    return by.describe("groups", values) + (layout.anyOrder() ? ", in any order" : "");
   }
 }

@@ -1,5 +1,6 @@
 package dev.spar.rel.planner;
 
+import dev.spar.rel.physical.UnreadOrders;
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.Settings;
 import dev.spar.core.join.LookupJoin;
@@ -30,7 +31,7 @@ public final class ScriptPlanner implements Planner {
    */
   public Plan optimise(Plan written, Context context, boolean atOnce, boolean estimates) {
     boolean variablesAreFixed = atOnce && written.isPure();
-    Plan plan = rewritten(written, context, variablesAreFixed, estimates);
+    Plan plan = UnreadOrders.apply(rewritten(written, context, variablesAreFixed, estimates));
     return FieldPruning.of(KeyRanges.apply(DynamicFilters.place(plan), variablesAreFixed), context);
   }
 
