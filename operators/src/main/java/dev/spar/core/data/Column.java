@@ -103,6 +103,18 @@ public abstract sealed class Column permits WordColumn, LogicalColumn, CodedColu
     return gather(indexes, indexes.length);
   }
 
+  /** Likewise, but it may keep the indexes: those of a whole table are its codes. */
+  public final Column gatherShared(int[] indexes) {
+    if (!(this instanceof CodedColumn run && run.explicitCodes() == null && run.first() == 0)) {
+      return gather(indexes);
+    }
+    int signs = 0;
+    for (int index : indexes) {
+      signs |= index;
+    }
+    return new CodedColumn(run.pool(), indexes, indexes.length, signs < 0).share();
+  }
+
   /** A snapshot of a range, which costs nothing for the whole column. */
   public final Column slice(int from, int to) {
     return from == 0 && to == size ? share() : copy(from, to);
@@ -151,7 +163,11 @@ public abstract sealed class Column permits WordColumn, LogicalColumn, CodedColu
   }
 
   final Column writable() {
-    return shared || lent ? copy(0, size) : this;
+    return isWritable() ? this : copy(0, size);
+  }
+
+  final boolean isWritable() {
+    return !shared && !lent;
   }
 
   /** Like {@link #writable}, for writes at the end alone. */

@@ -141,6 +141,17 @@ public final class Store implements Pool {
     }
   }
 
+  /** Like {@link #set}; false, with nothing done, unless the field can take the word as it is. */
+  public boolean trySetWord(int row, int field, Type type, long word) {
+    if (guard != null || !(columns[field] instanceof WordColumn words) || !words.isWritable()) {
+      return false;
+    } else if (row < watchedRows) {
+      noteEdit(field);
+    }
+    words.writeWord(row, type, word);
+    return true;
+  }
+
   private synchronized void setGuarded(
       StampedLock lock, int row, int field, @Nullable Object value) {
     overwritten = true;

@@ -1,5 +1,6 @@
 package dev.spar.core.data;
 
+import org.jspecify.annotations.Nullable;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.time.LocalDate;
@@ -16,6 +17,9 @@ public final class Temporals {
 
   /** A word has room for any day this far from 1970, and for the span between two such days. */
   public static final long FARTHEST_DAY = 50_000_000;
+
+  /** The days from 1970 to 2059 that have been boxed, since the calendar is slow to count. */
+  private static final @Nullable LocalDate[] DATES = new LocalDate[1 << 15];
 
   private Temporals() {}
 
@@ -80,7 +84,16 @@ public final class Temporals {
   }
 
   public static LocalDate date(long micros) {
-    return LocalDate.ofEpochDay(Math.floorDiv(micros, DAY));
+    long day = Math.floorDiv(micros, DAY);
+    if (day < 0 || day >= DATES.length) {
+      return LocalDate.ofEpochDay(day);
+    }
+    LocalDate date = DATES[(int) day];
+    if (date == null) {
+      date = LocalDate.ofEpochDay(day);
+      DATES[(int) day] = date; // Threads that race write equal values.
+    }
+    return date;
   }
 
   public static LocalTime time(long micros) {

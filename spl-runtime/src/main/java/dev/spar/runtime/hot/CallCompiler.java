@@ -254,7 +254,7 @@ final class CallCompiler {
     List<Expr> operands = form.operands().subList(1, form.operands().size());
     StringJoiner apart = new StringJoiner(" && ", "(", ")").add("true");
     loop.placesIn(operands)
-        .forEach(place -> apart.add(place + ".object() != " + receiver + ".object()"));
+        .forEach(place -> apart.add("!" + receiver + ".holdsSameSequence(" + place + ")"));
     String done =
         loop.local(
             "boolean",

@@ -149,7 +149,7 @@ public final class LoopCompiler {
     } else if (hasRegister(expr)) {
       return place(expr);
     } else if (expr instanceof Hideable call
-        && (call.isBuiltIn() || call.variable().isLocal(context.scope()))) {
+        && (call.isBuiltIn() || call.variable().exists(context.scope()))) {
       meanings.put(call, call.meaning(context));
       return value(call.meaning(context));
     } else if (expr instanceof Comma) {
@@ -246,7 +246,10 @@ public final class LoopCompiler {
       line(result + ".negate(" + operand + ");");
     } else if (expr instanceof Dot dot) {
       String holder = value(dot.receiver());
+      line("if (!" + result + ".loadWordAgain(" + holder + "))");
       line("f.field(" + result + ", " + holder + ", " + constant(dot) + ");");
+    } else if (expr instanceof Name name && name.variable().exists(context.scope())) {
+      line("f.shared(" + result + ", " + constant(name) + ");");
     } else if (expr instanceof SequenceOf) {
       StringJoiner members = new StringJoiner(", ", ".setObject(Seq.of(new Object[] {", "}));");
       values(expr.operands()).forEach(member -> members.add(member + ".boxed()"));
@@ -320,14 +323,7 @@ public final class LoopCompiler {
     } else if (target instanceof Dot dot) {
       String holder = value(dot.receiver());
       mark(assignment);
-      line(
-          "((Dot) "
-              + constant(dot)
-              + ").assignIn("
-              + holder
-              + ".boxed(), f.context, "
-              + value
-              + ".boxed());");
+      line("f.setField(" + holder + ", " + constant(dot) + ", " + value + ");");
     } else {
       escapes++;
       mark(assignment);

@@ -1,5 +1,8 @@
 package dev.spar.runtime.hot;
 
+import java.util.List;
+import java.util.Arrays;
+import dev.spar.core.data.Shape;
 import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.arithmetic.NumericOperator;
 import dev.spar.core.data.CodedColumn;
@@ -35,14 +38,26 @@ public final class Register implements Unboxed {
 
   private static final Type[] WORD_TYPES = {Type.INT, Type.LONG, Type.FLOAT, Type.BOOL};
 
+  private static final int[] TAG_OF_TYPE =
+      Arrays.stream(Type.values())
+          .mapToInt(List.of(WORD_TYPES)::indexOf)
+          .map(tag -> tag < 0 ? OBJECT : tag)
+          .toArray();
+
   private int tag = OBJECT;
   private long bits;
   private @Nullable Object object;
 
-  /** A field of a store that threads share, kept because each read of that costs a memory fence. */
-  private @Nullable Column view;
+  /**
+   * The field that it was last loaded from. For a store that threads share it is a view, each new
+   * one of which costs a lock.
+   */
+  private @Nullable Column source;
 
-  private @Nullable Store viewedStore;
+  private @Nullable Store sourceStore;
+  private @Nullable Shape sourceShape;
+  private int sourceField;
+  private boolean sourceIsView;
 
   /** Whether it has been assigned since its cell or variable last was. */
   boolean dirty;
@@ -73,6 +88,11 @@ public final class Register implements Unboxed {
   /** Its value, or null if that is held unboxed. */
   public @Nullable Object object() {
     return tag >= OBJECT ? boxed() : null;
+  }
+
+  /** Whether both hold the same sequence. */
+  public boolean holdsSameSequence(Register other) {
+    return holdsSequence() && other.tag == OBJECT && other.object == object;
   }
 
   public static boolean eitherHoldsRope(Register a, Register b) {
@@ -222,6 +242,15 @@ public final class Register implements Unboxed {
   }
 
   public static boolean holds(Comparison.Kind kind, Register a, Register b, Context context) {
+    if (kind.isEquality() && (a.isNull() || b.isNull())) {
+      return (a.isNull() == b.isNull()) == (kind == Comparison.Kind.EQUAL);
+    } else if (kind.isEquality()
+        && a.tag == OBJECT
+        && b.tag == OBJECT
+        && a.object instanceof String text
+        && b.object instanceof String other) {
+      return text.equals(other) == (kind == Comparison.Kind.EQUAL);
+    }
     return kind.holds(a.boxed(), b.boxed(), context);
   }
 
@@ -236,13 +265,14 @@ public final class Register implements Unboxed {
 
   /** {@code A(i)}. */
   public void member(Register sequence, Register position) {
-    Object target = sequence.boxed();
+    Object target = sequence.tag == OBJECT ? sequence.object : null;
     if (position.tag <= LONG
         && target instanceof Seq members
         && position.bits >= 1
         && position.bits <= members.size()) {
       loadMember(members, (int) position.bits - 1);
     } else {
+      target = sequence.boxed();
       load(
           MemberAccess.at(
               target instanceof Tabular table ? table.asTable() : target, position.boxed()));
@@ -288,29 +318,58 @@ public final class Register implements Unboxed {
     if (at < 0 || store.wasOverwritten()) {
       return false;
     }
-    Column column = view;
-    if (!store.isGuarded()) {
-      column = store.column(at);
-    } else if (viewedStore != store || column == null || row >= column.size()) {
-      column = store.column(at);
-      viewedStore = store;
-      view = column;
+    if (!hasSourceFor(store, row)) {
+      source = store.column(at);
+      sourceStore = store;
+      sourceShape = store.shape();
+      sourceField = at;
+      sourceIsView = store.isGuarded();
     }
-    loadFrom(column, row);
+    loadFrom(Objects.requireNonNull(source), row);
     return true;
+  }
+
+  private boolean hasSourceFor(Store store, int row) {
+    if (store != sourceStore || source == null) {
+      return false;
+    }
+    return sourceIsView
+        ? !store.wasOverwritten() && row < source.size()
+        : !store.isGuarded() && store.shape() == sourceShape && store.column(sourceField) == source;
+  }
+
+  /** Like {@link #loadField} for a number from the last store; short, so that it is inlined. */
+  public boolean loadWordAgain(Register holder) {
+    Store store = sourceStore;
+    int row = (int) holder.bits;
+    return holder.tag == RECORD
+        && store != null
+        && holder.object == store
+        && source instanceof WordColumn words
+        && hasSourceFor(store, row)
+        && loadWord(words, row);
+  }
+
+  private boolean loadWord(WordColumn words, int index) {
+    int kind = TAG_OF_TYPE[words.typeAt(index).ordinal()];
+    if (kind != OBJECT) {
+      set(kind, words.words()[index]);
+    }
+    return kind != OBJECT;
+  }
+
+  /** False unless it holds a record whose field can take the other's value unboxed. */
+  boolean trySetField(Field field, Register value) {
+    int at = tag == RECORD && object instanceof Store store ? field.in(store.shape()) : -1;
+    return at >= 0
+        && value.tag < OBJECT
+        && ((Store) Objects.requireNonNull(object))
+            .trySetWord((int) bits, at, WORD_TYPES[value.tag], value.bits);
   }
 
   private void loadFrom(Column column, int index) {
     if (column instanceof WordColumn words) {
-      Type type = words.typeAt(index);
-      int kind =
-          type == Type.INT
-              ? INT
-              : type == Type.LONG
-                  ? LONG
-                  : type == Type.FLOAT ? FLOAT : type == Type.BOOL ? BOOL : OBJECT;
-      if (kind != OBJECT) {
-        set(kind, words.words()[index]);
+      if (loadWord(words, index)) {
         return;
       }
     } else if (column instanceof CodedColumn rows

@@ -97,6 +97,20 @@ public final class RegisterFrame {
     note(into);
   }
 
+  /** {@code x.F=value}. */
+  public void setField(Register holder, Object expr, Register value) {
+    Dot dot = (Dot) expr;
+    if (!holder.trySetField(dot.field(), value)) {
+      dot.assignIn(holder.boxed(), context, value.boxed());
+    }
+  }
+
+  /** Reads a variable that has no register, and so depends on none. */
+  public void shared(Register into, Object name) {
+    into.load(((Name) name).evalRope(context));
+    note(into);
+  }
+
   public void note(Register read) {
     if (read.holdsSequence()) {
       sawSequence = true;

@@ -123,8 +123,11 @@ final class HotLoop {
         lines.add(new Line(number, location, null, null, at.index, afterBlock, afterBlock));
         return hasJump(at.index) ? -1 : at.afterBlock;
       }
-      case NEXT, BREAK, RETURN, END ->
-          lines.add(new Line(number, location, null, null, at.index, next, next));
+      case NEXT, BREAK, RETURN, END -> {
+        boolean skips = source.kind() == Cell.Kind.NEXT && at.arguments().sections().isEmpty();
+        int to = skips ? Integer.MAX_VALUE : next;
+        lines.add(new Line(number, location, null, null, skips ? -1 : at.index, to, to));
+      }
       default -> {
         return -1;
       }
