@@ -10,6 +10,7 @@ import dev.spar.core.aggregate.Sum;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Columns;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.WordColumn;
@@ -30,6 +31,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plans;
 import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.IndexedSearch;
+import dev.spar.core.search.KeyTotals;
 import dev.spar.core.search.RangeSummary;
 import dev.spar.core.search.Search;
 import dev.spar.core.step.FirstMatch;
@@ -323,11 +325,16 @@ final class SearchChain {
         query == null || query.ending == Ending.SUM_OF_CHOICE
             ? null
             : IndexedSearch.of(query.conditions.get(0).enter(table), query.conditions);
-    int[] starts = new int[to - from];
-    int[] ends = new int[to - from];
-    if (query == null || search == null || !search.probeAll(from, starts, ends)) {
+    if (query == null || search == null || !search.probeAll(from, to)) {
       return null;
     }
+    Column direct = byKey(query, search, table, loop);
+    if (direct != null) {
+      return direct;
+    }
+    int[] starts = new int[to - from];
+    int[] ends = new int[to - from];
+    search.ranges(starts, ends);
     long rows = 0;
     for (int i = 0; i < starts.length; i++) {
       rows += ends[i] - starts[i];
@@ -346,10 +353,42 @@ final class SearchChain {
           ? table.column().gather(summary.indexesOfEach(starts, ends))
           : summary.ofEach(starts, ends);
     }
-    return (few || rows <= Math.min(table.size(), Thresholds.BATCH_MATCHES))
-            && (search.isExact() || search.appliesToSelections())
-        ? ofLists(query, search, table, loop, from, starts, ends)
-        : null;
+    if (!(few || rows <= Math.min(table.size(), Thresholds.BATCH_MATCHES))
+        || !(search.isExact() || search.appliesToSelections())) {
+      return null;
+    } else if (query.ending == Ending.ALL || rows <= Thresholds.BATCH_ROWS) {
+      return ofLists(query, search, table, loop, from, starts, ends);
+    }
+    // A batch of matches at a time, so that what is made of them stays in the cache.
+    List<Column> parts = new ArrayList<>();
+    for (int first = 0, end = 0; first < starts.length; first = end) {
+      for (long some = 0; end < starts.length && some < Thresholds.BATCH_ROWS; end++) {
+        some += ends[end] - starts[end];
+      }
+      int[] someStarts = Arrays.copyOfRange(starts, first, end);
+      int[] someEnds = Arrays.copyOfRange(ends, first, end);
+      Column part = ofLists(query, search, table, loop, from + first, someStarts, someEnds);
+      if (part == null) {
+        return null;
+      }
+      parts.add(part);
+    }
+    return Columns.concat(parts);
+  }
+
+  /** The values of searches that their keys alone answer; else null. */
+  private @Nullable Column byKey(Query query, IndexedSearch search, Seq table, Context loop) {
+    if (query.ending == Ending.FIRST || query.ending == Ending.LAST) {
+      int[] matches = search.onlyMatches();
+      return matches == null ? null : table.column().gatherShared(matches);
+    } else if (givesMember(query)) {
+      return null;
+    }
+    KeyTotals kept =
+        loop.owner() instanceof Execution run
+            ? (KeyTotals) run.kept(this, KeyTotals::new)
+            : new KeyTotals();
+    return search.totals(Objects.requireNonNull(query.total).aggregate(), kept);
   }
 
   /**
@@ -364,7 +403,7 @@ final class SearchChain {
       int[] starts,
       int[] ends) {
     int[] offsets = new int[starts.length + 1];
-    Column items = table.column().gather(search.rowsOf(starts, ends, offsets));
+    Column items = table.column().gatherShared(search.rowsOf(starts, ends, offsets));
     Segments groups =
         segments(CodedColumn.allOf(new Lists(items, offsets).ownedBy(loop.owner())), loop, from);
     for (int i = 0; !search.isExact() && i < query.conditions.size(); i++) {

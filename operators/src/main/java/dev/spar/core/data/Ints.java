@@ -26,6 +26,24 @@ public final class Ints {
     return range;
   }
 
+  /**
+   * The run that each place belongs to.
+   *
+   * @param offsets where each run starts, then where the last one ends
+   */
+  public static int[] runOfEach(int[] offsets, int runs) {
+    int[] owners = new int[offsets[runs]];
+    for (int run = 0; run < runs && offsets[run] < owners.length; run++) {
+      owners[offsets[run]] = run;
+    }
+    // One flat loop, since a loop for each short run would be mispredicted at every end.
+    for (int place = 0, run = 0; place < owners.length; place++) {
+      run = Math.max(run, owners[place]);
+      owners[place] = run;
+    }
+    return owners;
+  }
+
   public void add(int value) {
     if (size == values.length) {
       values = Arrays.copyOf(values, Column.grownCapacity(size));

@@ -1,12 +1,12 @@
 package dev.spar.core.data;
 
-import org.jspecify.annotations.Nullable;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
 
 /** Dates, times and datetimes as wall-clock microseconds since 1970, and back. */
 public final class Temporals {

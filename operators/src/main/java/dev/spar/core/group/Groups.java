@@ -1,6 +1,5 @@
 package dev.spar.core.group;
 
-import dev.spar.core.data.Type;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.AggregateExpr;
 import dev.spar.core.data.Column;
@@ -8,6 +7,7 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;

@@ -136,9 +136,9 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
       if (rest == null && probed != null && probed.search.findsOneAtMost()) {
         // No batch can grow, so each is one task, which probes on its own thread.
         handOverIfShared(rows);
-        return () -> extend(rows, held, matches(rows, held, probe(rows, held), null));
+        return () -> extendByOne(rows, held);
       } else if (rest == null) {
-        probed = fixed == null ? probe(rows, held) : null;
+        probed = fixed == null ? withRanges(rows, probe(rows, held)) : null;
       }
       Probed found = probed;
       int each = Math.max(1, fixed == null ? held.size() : fixed.length);
@@ -186,16 +186,36 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
       return Objects.requireNonNull(condition).caller().enter(rows);
     }
 
-    private @Nullable Probed probe(Batch rows, Seq held) {
+    private @Nullable IndexedSearch probe(Batch rows, Seq held) {
       IndexedSearch search =
           rows.size() == 0 ? null : search(loopOver(rows.members()).moveTo(rows.from()), held);
-      int[] starts = new int[rows.size()];
-      int[] ends = new int[rows.size()];
       return search != null
-              && search.probeAll(rows.from(), starts, ends)
+              && search.probeAll(rows.from(), rows.to())
               && (search.isExact() || search.appliesToSelections())
-          ? new Probed(search, rows.from(), starts, ends)
+          ? search
           : null;
+    }
+
+    private @Nullable Probed withRanges(Batch rows, @Nullable IndexedSearch search) {
+      if (search == null) {
+        return null;
+      }
+      Probed found = new Probed(search, rows.from(), new int[rows.size()], new int[rows.size()]);
+      search.ranges(found.starts, found.ends);
+      return found;
+    }
+
+    private Batch extendByOne(Batch rows, Seq held) {
+      IndexedSearch search = probe(rows, held);
+      int[] only = search == null ? null : search.onlyMatches();
+      if (only == null) {
+        return extend(rows, held, matches(rows, held, withRanges(rows, search), null));
+      } else if (keepsUnmatched || RowNumbers.allMatched(only)) {
+        return extend(rows.column(), held.column().gatherShared(only));
+      }
+      int[] kept = RowNumbers.where(only, true);
+      return extend(
+          rows.column().gather(kept), held.column().gatherShared(RowNumbers.at(only, kept)));
     }
 
     private Matches probedMatches(Batch rows, Seq held, Probed found) {
@@ -242,18 +262,16 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
 
     private Batch extend(Batch rows, Seq held, Matches matches) {
       int[] offsets = matches.offsets;
-      boolean oneEach = matches.members.length == rows.size();
-      for (int row = 0; oneEach && row < rows.size(); row++) {
-        oneEach = offsets[row] == row;
+      if (!keepsUnmatched) {
+        return extend(
+            rows.column().gather(Ints.runOfEach(offsets, rows.size())),
+            held.column().gatherShared(matches.members));
       }
-      if (oneEach) {
-        return extend(rows.column(), held.column().gather(matches.members));
-      }
-      int[] left = new int[matches.members.length + (keepsUnmatched ? rows.size() : 0)];
+      int[] left = new int[matches.members.length + rows.size()];
       int[] right = new int[left.length];
       int count = 0;
       for (int row = 0; row < rows.size(); row++) {
-        if (keepsUnmatched && offsets[row] == offsets[row + 1]) {
+        if (offsets[row] == offsets[row + 1]) {
           left[count] = rows.from() + row;
           right[count++] = -1;
         }

@@ -28,7 +28,7 @@ public sealed interface Dimension permits TableDimension, FileDimension {
   record Matches(Seq members, int[] rows) {
     /** The matching members, and nulls. */
     Column column() {
-      return RowNumbers.members(members.column(), rows);
+      return members.column().gatherShared(rows);
     }
 
     Matches at(int[] places) {

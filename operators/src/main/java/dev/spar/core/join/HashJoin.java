@@ -123,7 +123,7 @@ public record HashJoin(List<String> names, List<List<MemberExpr>> keys, Kind kin
       columns[i] =
           i < operand
               ? Column.nulls(own.size())
-              : i == operand ? own : RowNumbers.members(sides.get(i - 1).members.column(), rows[i]);
+              : i == operand ? own : sides.get(i - 1).members.column().gatherShared(rows[i]);
     }
     return Batch.of(run.table(Shape.of(names), columns, own.size()));
   }

@@ -91,7 +91,7 @@ final class JoinTable {
   Batch records(Column streamed, int[] rows) {
     Shape fields = join.streamed().fields();
     Column[] columns = Arrays.copyOf(Columns.fields(streamed, fields), shape.size());
-    Column[] others = Columns.fields(RowNumbers.members(members, rows), join.indexed().fields());
+    Column[] others = Columns.fields(members.gatherShared(rows), join.indexed().fields());
     System.arraycopy(others, 0, columns, fields.size(), others.length);
     return Batch.of(run.table(shape, columns, rows.length));
   }

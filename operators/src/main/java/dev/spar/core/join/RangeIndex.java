@@ -1,8 +1,8 @@
 package dev.spar.core.join;
 
-import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.Ranks;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.job.Job;

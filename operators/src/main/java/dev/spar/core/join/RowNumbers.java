@@ -1,6 +1,5 @@
 package dev.spar.core.join;
 
-import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Materializer;
@@ -87,13 +86,6 @@ final class RowNumbers {
     Column[] picked = new Column[columns.length];
     Arrays.setAll(picked, i -> columns[i].gather(rows));
     return picked;
-  }
-
-  /** Members by position. Those of a whole table are their own codes, so nothing is looked up. */
-  static Column members(Column all, int[] rows) {
-    return all instanceof CodedColumn coded && coded.explicitCodes() == null && coded.first() == 0
-        ? new CodedColumn(coded.pool(), rows, rows.length, !allMatched(rows)).share()
-        : all.gather(rows);
   }
 
   /**

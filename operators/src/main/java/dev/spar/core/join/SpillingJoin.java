@@ -211,7 +211,7 @@ public record SpillingJoin(
       Column numbers = heldNumbers(pairs);
       int[] rows =
           IntStream.range(0, pairs.size()).map(row -> numbers.isNull(row) ? -1 : row).toArray();
-      Column matches = RowNumbers.members(records(pairs, held, streamed.size() + 1).column(), rows);
+      Column matches = records(pairs, held, streamed.size() + 1).column().gatherShared(rows);
       return Batch.of(
           run.table(Shape.of(plain.names()), new Column[] {own, matches}, pairs.size()));
     }

@@ -21,6 +21,14 @@ final class CorrelatedCall implements ColumnCall {
     this.shortcut = shortcut;
   }
 
+  /** Whether an expression may hold such a search. */
+  static boolean isIn(Expr expr) {
+    return (expr instanceof MemberCall call
+            && call.shortcut() != null
+            && call.shortcut().sharedParts() != null)
+        || expr.operands().stream().anyMatch(CorrelatedCall::isIn);
+  }
+
   /** Null if the call is no such search. */
   static @Nullable CorrelatedCall of(MemberCall call, Predicate<Expr> isInvariant) {
     Shortcut shortcut = call.shortcut();

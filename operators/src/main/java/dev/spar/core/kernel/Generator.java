@@ -37,6 +37,7 @@ import dev.spar.core.kernel.Val.Boxed;
 import dev.spar.core.kernel.Val.Word;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,6 +66,9 @@ final class Generator {
   private final GroupCode groups;
   private final MemoCode memos;
   private final List<String> slowParts = new ArrayList<>();
+
+  /** For each value that is read from a column made before the loop, that column's variable. */
+  private final Map<Val, String> readInBulk = new IdentityHashMap<>();
 
   private int nodes;
 
@@ -125,6 +129,14 @@ final class Generator {
       if (result == null) {
         Val value = columnar(expr, level, mode == CompiledLoops.Mode.MATCHES, false);
         state.finishMember(value);
+        String column = readInBulk.get(value);
+        if (column != null
+            && mode != CompiledLoops.Mode.MATCHES
+            && request.recurring() == null
+            && lists == null
+            && !whole.traits().isSequential()) { // The loop would only copy it.
+          code.prologue().append("if (to > from) return " + column + ".share();\n");
+        }
         result =
             mode == CompiledLoops.Mode.MATCHES
                 ? Outputs.matches(value, code, allocation)
@@ -280,9 +292,12 @@ final class Generator {
     }
     String computed =
         code.hoist("Column", code.constant(call, ColumnCall.class) + ".values(loop, from, to)");
-    return new Input(computed, values)
-        .gathering("0", "to - from")
-        .read("(i - from)", Val.NEVER, code);
+    Val value =
+        new Input(computed, values).gathering("0", "to - from").read("(i - from)", Val.NEVER, code);
+    if (value instanceof Word) {
+      readInBulk.put(value, computed);
+    }
+    return value;
   }
 
   private Val attempt(Expr expr, Level level, boolean onlyRead) {

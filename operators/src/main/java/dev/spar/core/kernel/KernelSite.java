@@ -27,6 +27,7 @@ public final class KernelSite implements CompiledLoops {
 
   private static final int MOST_KERNELS = 12;
   private static final int MOST_FAILURES = 16;
+  private static final long SEARCH_WAIT_MILLIS = 5000;
 
   private static final String HEAD =
       """
@@ -205,10 +206,14 @@ public final class KernelSite implements CompiledLoops {
     }
   }
 
-  /** Code that was compiled before is found at once, which is worth a short wait. */
+  /**
+   * Code that was compiled before is found at once, which is worth a short wait. Searches are worth
+   * a long one, since one by one they scan the table until they have paid for an index.
+   */
   private boolean tryToLock() {
     try {
-      return compiling.tryLock(JavaCompiler.isWarm() ? 1 : 0, TimeUnit.MILLISECONDS);
+      long millis = CorrelatedCall.isIn(expr) ? SEARCH_WAIT_MILLIS : JavaCompiler.isWarm() ? 1 : 0;
+      return compiling.tryLock(millis, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;

@@ -15,9 +15,12 @@ import dev.spar.core.job.Job;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.search.SearchCondition.Bound;
 import dev.spar.core.sort.Ordering;
+import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Spellings;
 import dev.spar.core.value.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,6 +58,7 @@ final class ConditionIndex {
   private final @Nullable Column reach;
 
   private final Map<Object, RangeSummary.Slot> summaries = new ConcurrentHashMap<>(2);
+  private @Nullable List<List<KeyedRows>> byKeyRange;
 
   /** Fails as the condition's own parts do, or if their values cannot be indexed. */
   ConditionIndex(SearchCondition condition, SearchLoops loops, int from, int to) {
@@ -192,41 +196,83 @@ final class ConditionIndex {
     return found;
   }
 
-  /**
-   * Likewise for many searches, whose rows start and end at what it puts into the arrays.
-   *
-   * @return false if only scans can compare the values
-   */
-  boolean findAll(SearchCondition condition, Column[] probes, int[] starts, int[] ends) {
+  /** The id of each of many searches' keys, or -1; null if only scans can compare the values. */
+  int @Nullable [] findKeys(SearchCondition condition, Column[] probes, int count) {
     for (int i = 0; i < probes.length; i++) {
       int types = typesFor(condition, i);
       boolean isKey = i < keyTypes.length;
       if (!agrees(types, probes[i].types(), isKey)) {
-        return false;
+        return null;
       }
       boolean mixes = isKey && mixesIntegersAndFloats(types | probes[i].types());
-      for (int row = 0; mixes && row < starts.length; row++) {
+      for (int row = 0; mixes && row < count; row++) {
         if (isInexact(probes[i].get(row), types)) {
-          return false;
+          return null;
         }
       }
     }
-    int[] found = ids.find(Arrays.copyOf(probes, keyTypes.length), starts.length);
-    if (hasUniqueKeys()) { // A key's id is then its place, and -1 must give an empty range.
-      for (int row = 0; row < found.length; row++) {
-        starts[row] = Math.max(found[row], 0);
-        ends[row] = found[row] + 1;
-      }
-    } else {
-      for (int row = 0; row < found.length; row++) {
-        starts[row] = offsets[Math.max(found[row], 0)];
-        ends[row] = offsets[found[row] + 1];
-      }
+    return ids.find(Arrays.copyOf(probes, keyTypes.length), count);
+  }
+
+  /** The rows of those searches start and end in {@link #rows} at what it puts into the arrays. */
+  void findRanges(
+      SearchCondition condition, Column[] probes, int[] keys, int[] starts, int[] ends) {
+    for (int row = 0; row < keys.length; row++) {
+      starts[row] = offsets[Math.max(keys[row], 0)];
+      ends[row] = offsets[keys[row] + 1];
     }
     for (int i = keyTypes.length; i < probes.length; i++) {
       narrowAll(columnFor(condition, i), boundFor(condition, i), probes[i], starts, ends);
     }
-    return true;
+  }
+
+  /** A batch of rows in the table's order, with their keys counted from the first of a range. */
+  record KeyedRows(int[] rows, int[] keys) {}
+
+  /**
+   * Its rows for each of some ranges of keys, so few that a total for each stays in the cache. A
+   * range's first batch has the first row of every key.
+   */
+  synchronized List<List<KeyedRows>> byKeyRange() {
+    if (byKeyRange == null) {
+      int[] keyOfRow = new int[to];
+      Arrays.fill(keyOfRow, -1);
+      for (int key = 0; key < ids.size(); key++) {
+        for (int place = offsets[key] + 1; place < offsets[key + 1]; place++) {
+          keyOfRow[rows[place]] = key;
+        }
+      }
+      long ranges = (ids.size() - 1) / Thresholds.CACHED_TOTALS + 1;
+      List<List<KeyedRows>> all = new ArrayList<>();
+      for (long range = 0; range < ranges; range++) {
+        int first = (int) (ids.size() * range / ranges);
+        all.add(inBatches(first, (int) (ids.size() * (range + 1) / ranges), keyOfRow));
+      }
+      byKeyRange = all;
+    }
+    return byKeyRange;
+  }
+
+  private List<KeyedRows> inBatches(int firstKey, int endKey, int[] keyOfRow) {
+    List<KeyedRows> batches = new ArrayList<>();
+    int[] firsts = pick(rows, Arrays.copyOfRange(offsets, firstKey, endKey));
+    batches.add(new KeyedRows(firsts, Ints.range(0, firsts.length)));
+    int[] some = new int[Thresholds.BATCH_ROWS];
+    int[] keys = new int[some.length];
+    for (int row = 0, count = 0; row < to; row++) {
+      some[count] = row;
+      keys[count] = keyOfRow[row] - firstKey;
+      count += (~keys[count] & (keyOfRow[row] - endKey)) >>> 31;
+      if (count == some.length || (count > 0 && row == to - 1)) {
+        batches.add(new KeyedRows(Arrays.copyOf(some, count), Arrays.copyOf(keys, count)));
+        count = 0;
+      }
+    }
+    return batches;
+  }
+
+  int keyCount() {
+    return ids.size();
   }
 
   boolean hasUniqueKeys() {

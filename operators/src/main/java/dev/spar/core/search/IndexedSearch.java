@@ -1,5 +1,6 @@
 package dev.spar.core.search;
 
+import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
@@ -36,6 +37,11 @@ public final class IndexedSearch {
 
   /** The index that found {@link #rows}, if it covers all the table. */
   private @Nullable ConditionIndex index;
+
+  /** The key of each member that {@link #probeAll} has served, and the values that gave it. */
+  private int[] keys = {};
+
+  private Column[] probed = {};
 
   private int[] rows = {};
   private IndexRange found = new IndexRange(0, 0);
@@ -360,14 +366,7 @@ public final class IndexedSearch {
   public @Nullable RangeSummary summary(RangeSummary.Kind kind, MemberExpr value, long length) {
     ConditionIndex whole = Objects.requireNonNull(index);
     Expr own = value.expr();
-    try {
-      if (value.fieldIn(loops.shape()) < 0
-          && (value.traits().isSequential()
-              || new Dependence(loops.shape()).of(own, loops.of(false)) != Dependence.Kind.OWN)) {
-        return null;
-      }
-    } catch (SplException failure) {
-      rethrowIfCancelled(failure);
+    if (!isOwn(value)) {
       return null;
     }
     Object identity = loops.identityOf(own);
@@ -383,26 +382,51 @@ public final class IndexedSearch {
     return whole.summary(key).get(kind, own, whole, loops, length);
   }
 
+  private boolean isOwn(MemberExpr value) {
+    try {
+      return value.fieldIn(loops.shape()) >= 0
+          || (!value.traits().isSequential()
+              && new Dependence(loops.shape()).of(value.expr(), loops.of(false))
+                  == Dependence.Kind.OWN);
+    } catch (SplException failure) {
+      rethrowIfCancelled(failure);
+      return false;
+    }
+  }
+
   /**
-   * Looks up the fixed values of each member in a range of the loop around the search. The rows of
-   * each start and end in the index at what it puts into the arrays.
+   * An aggregate of the matches of each member that {@link #probeAll} has served; null if they must
+   * be read.
+   */
+  public @Nullable Column totals(Aggregate aggregate, KeyTotals kept) {
+    boolean fits =
+        isExact()
+            && condition.order == null
+            && aggregate.isBounded()
+            && aggregate.ofNothing() == null
+            && aggregate.inputs().size() == 1
+            && isOwn(aggregate.inputs().get(0));
+    return fits ? kept.of(aggregate, keys, Objects.requireNonNull(index), loops) : null;
+  }
+
+  /**
+   * Looks up the fixed values of each member in a range of the loop around the search.
    *
    * @return false if the members must search one by one
    */
-  public boolean probeAll(int from, int[] starts, int[] ends) {
+  public boolean probeAll(int from, int to) {
     int size = loops.table().size();
     if (!alternatives.isEmpty()
         || condition.firstKeyIsInList
         || condition.probes.stream().anyMatch(Probe::hasLoops)) {
       return false;
     }
-    growing.charge((long) size * starts.length);
+    growing.charge((long) size * (to - from));
     ConditionIndex[] parts = growing.parts(condition, loops);
     if (parts.length != 1 || parts[0].to != size || namesOuterGroup(parts)) {
       return false;
     }
     Context outer = loops.outer();
-    int to = from + starts.length;
     try {
       for (Dependence dependence :
           List.of(condition.ofFirstCondition(), condition.ofLaterConditions())) {
@@ -412,11 +436,13 @@ public final class IndexedSearch {
           }
         }
       }
-      Column[] values = new Column[condition.probes.size()];
-      Arrays.setAll(values, i -> condition.probes.get(i).values(outer, from, to));
+      probed = new Column[condition.probes.size()];
+      Arrays.setAll(probed, i -> condition.probes.get(i).values(outer, from, to));
       index = parts[0];
       rows = parts[0].rows;
-      return parts[0].findAll(condition, values, starts, ends);
+      int[] ids = parts[0].findKeys(condition, probed, to - from);
+      keys = ids == null ? keys : ids;
+      return ids != null;
     } catch (SplException failure) {
       rethrowIfCancelled(failure);
       return false;
@@ -425,9 +451,28 @@ public final class IndexedSearch {
     }
   }
 
+  /** The rows of each of those members start and end in the index at what it puts here. */
+  public void ranges(int[] starts, int[] ends) {
+    Objects.requireNonNull(index).findRanges(condition, probed, keys, starts, ends);
+  }
+
   /** Whether the index that was probed holds no key twice. */
   public boolean findsOneAtMost() {
     return index != null && index.hasUniqueKeys();
+  }
+
+  /** The one match of each of those members, or -1; null if there may be more to it. */
+  public int @Nullable [] onlyMatches() {
+    if (!findsOneAtMost() || !isExact() || condition.order != null || rows.length == 0) {
+      return null;
+    } else if (rows.length == loops.table().size()) {
+      return keys; // Ids count up in order of first appearance.
+    }
+    int[] matches = new int[keys.length];
+    for (int i = 0; i < matches.length; i++) {
+      matches[i] = rows[keys[i] & ~(keys[i] >> 31)] | keys[i] >> 31;
+    }
+    return matches;
   }
 
   /** The rows that {@link #probeAll} found, end to end, each member's in the table's order. */
@@ -437,21 +482,12 @@ public final class IndexedSearch {
       total += ends[i] - starts[i];
       offsets[i + 1] = total;
     }
-    boolean ascending = Objects.requireNonNull(index).ascending;
-    int[] all = new int[total];
-    // A pass for the first rows alone lets their cache misses overlap.
-    for (int i = 0; i < starts.length; i++) {
-      if (starts[i] < ends[i]) {
-        all[offsets[i]] = rows[starts[i]];
-      }
+    int[] all = Ints.runOfEach(offsets, starts.length);
+    for (int at = 0; at < total; at++) {
+      all[at] = rows[starts[all[at]] + at - offsets[all[at]]];
     }
-    for (int i = findsOneAtMost() ? starts.length : 0; i < starts.length; i++) {
-      if (starts[i] < ends[i]) {
-        System.arraycopy(rows, starts[i], all, offsets[i], ends[i] - starts[i]);
-      }
-      if (!ascending) {
-        Arrays.sort(all, offsets[i], offsets[i + 1]);
-      }
+    for (int i = 0; !Objects.requireNonNull(index).ascending && i < starts.length; i++) {
+      Arrays.sort(all, offsets[i], offsets[i + 1]);
     }
     return all;
   }

@@ -70,9 +70,13 @@ final class SearchLoops {
 
   /** The values of an expression of the member alone, for some of the table's members. */
   Column ownValues(Expr own, Seq some) {
+    return own(own).values(some);
+  }
+
+  MemberExpr own(Expr own) {
     MemberExpr value = new LoopSite(own).in(new Context(first.scope()));
     value.loopsOver(table().live());
-    return value.values(some);
+    return value;
   }
 
   /** What stands for such an expression's values: the name of a plain field, or else itself. */

@@ -2,16 +2,17 @@ package dev.spar.core.sort;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import dev.spar.core.data.Ints;
+
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.text.Collator;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Text, seven bytes to a word. The word's last byte says how many were left, up to eight. */
@@ -113,7 +114,11 @@ final class TextDigit implements Digit {
     }
     for (int i = from; i < to; i++) { // Apart from the first loop, so that cache misses overlap.
       long range = words[i];
-      long word = range < 0 ? 0 : word((int) Math.min((range >> 32) + depth * BYTES_A_WORD, (int) range), (int) range);
+      long word =
+          range < 0
+              ? 0
+              : word(
+                  (int) Math.min((range >> 32) + depth * BYTES_A_WORD, (int) range), (int) range);
       words[i] = word ^ Long.MIN_VALUE ^ flip;
     }
   }

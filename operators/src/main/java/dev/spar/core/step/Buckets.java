@@ -91,11 +91,7 @@ public record Buckets(int @Nullable [] rows, int[] offsets) {
 
   /** The bucket of each place. */
   public int[] owners() {
-    int[] owners = new int[rowCount()];
-    for (int bucket = 0; bucket < size(); bucket++) {
-      Arrays.fill(owners, offsets[bucket], offsets[bucket + 1], bucket);
-    }
-    return owners;
+    return Ints.runOfEach(offsets, size());
   }
 
   public Buckets withoutEmpty() {
@@ -133,12 +129,7 @@ public record Buckets(int @Nullable [] rows, int[] offsets) {
 
   /** The values of the rows, bucket after bucket. */
   public Column arrange(Column values) {
-    if (rows == null) {
-      return values.share();
-    }
-    return values instanceof CodedColumn run && run.explicitCodes() == null && run.first() == 0
-        ? new CodedColumn(run.pool(), rows, rows.length, false).share()
-        : values.gather(rows);
+    return rows == null ? values.share() : values.gatherShared(rows);
   }
 
   /** A sequence of the values for each bucket. */

@@ -30,6 +30,9 @@ final class Projector {
   /** The last records made, which a recurrence in the next batch may read. */
   private Column earlier = Column.empty();
 
+  /** What the last batch's new fields started as. */
+  private volatile @Nullable Column nulls;
+
   Projector(Project step, Execution run) {
     this.step = step;
     this.run = run;
@@ -78,11 +81,12 @@ final class Projector {
 
   private Seq byColumn(
       Batch batch, Shape shape, Column[] columns, int first, boolean readsResults) {
-    Column nulls =
-        readsResults || step.expressions().size() < step.fields().size()
-            ? Column.nulls(batch.size()).share()
-            : null;
-    Arrays.fill(columns, first, columns.length, nulls);
+    if (readsResults || step.expressions().size() < step.fields().size()) {
+      Column known = nulls;
+      known = known != null && known.size() == batch.size() ? known : Column.nulls(batch.size());
+      nulls = known.share();
+      Arrays.fill(columns, first, columns.length, known);
+    }
     Seq table = run.table(shape, columns, batch.size());
     Shape source = batch.members().shape();
     for (int i = 0; i < step.fields().size(); i++) {

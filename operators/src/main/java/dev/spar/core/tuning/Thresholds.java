@@ -203,6 +203,9 @@ public final class Thresholds {
   /** Up to so many matches of a search are read, rather than summarised by its index. */
   public static final int WALKED_MATCHES = of(32, 1);
 
+  /** A total for each of this many keys stays in a core's cache. */
+  public static final int CACHED_TOTALS = of(200_000, 2);
+
   /** The most matches that the searches of one batch list together, unless each has few. */
   public static final int BATCH_MATCHES = of(1 << 22, 12);
 

@@ -71,8 +71,7 @@ public final class Rope {
     } else if (right instanceof Rope rope
         && rope.content instanceof Halves halves
         && fitALeaf(left, halves.left)) {
-      return new Rope(
-((String) left).concat((String) halves.left), halves.right, (int) length);
+      return new Rope(((String) left).concat((String) halves.left), halves.right, (int) length);
     }
     return new Rope(left, right, (int) length);
   }

@@ -1,14 +1,12 @@
 package dev.spar.runtime.hot;
 
-import java.util.List;
-import java.util.Arrays;
-import dev.spar.core.data.Shape;
 import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.arithmetic.NumericOperator;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.Unboxed;
@@ -22,6 +20,8 @@ import dev.spar.core.expr.Tabular;
 import dev.spar.core.function.Conversion;
 import dev.spar.core.value.Rope;
 import dev.spar.core.value.Values;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.spar.rel.planner;
 
-import dev.spar.rel.physical.UnreadOrders;
 import dev.spar.core.expr.Context;
 import dev.spar.core.job.Settings;
 import dev.spar.core.join.LookupJoin;
@@ -12,6 +11,7 @@ import dev.spar.rel.algebra.ScriptRel;
 import dev.spar.rel.liveness.FieldPruning;
 import dev.spar.rel.physical.DynamicFilters;
 import dev.spar.rel.physical.KeyRanges;
+import dev.spar.rel.physical.UnreadOrders;
 import dev.spar.rel.rules.Optimizer;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,8 @@
 package dev.spar.rel.rules;
 
 import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Logic;
@@ -24,14 +26,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Repeats in an {@code xjoin} the comparisons between its operands that a {@code select} on it
- * makes, so that an index can find the pairs. Safe because the {@code select} stays and the pairs
- * keep their order. An equality never fails; any other comparison is moved only if every pair would
- * have met it.
+ * Repeats in an {@code xjoin} the comparisons that a {@code select} on it makes between its
+ * operands, or of one with a constant, so that an index can find the pairs. Safe because the {@code
+ * select} stays and the pairs keep their order. An equality never fails; any other comparison is
+ * moved only if it then meets the same pairs, after the operand's own condition.
  */
 final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
   /** A field of an operand's member, written {@code name.field}. */
   private record OperandField(int operand, String field) {}
+
+  /** Stands for a constant, which is known before any operand. */
+  private static final OperandField CONSTANT = new OperandField(-1, "");
 
   FilterIntoCrossJoinRule() {
     super(
@@ -44,7 +49,7 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
             && input.written() instanceof Plan.Combine node
             && node.combination() instanceof CrossJoin join)
         || join.keepsUnmatched()
-        || !join.expressions().isEmpty()
+        || !ExprAnalysis.areMovable(join.expressions())
         || !ExprAnalysis.isMovable(select.condition())
         || !resolver.variablesAreFixed()) {
       return null;
@@ -54,10 +59,7 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
     Map<Integer, List<Expr>> moved = new TreeMap<>();
     boolean leading = names.size() == 2;
     for (Expr term : ExprAnalysis.conjuncts(site.expr())) {
-      Comparison test =
-          term instanceof Comparison each && (leading || each.kind() == Comparison.Kind.EQUAL)
-              ? each
-              : null;
+      Comparison test = term instanceof Comparison each ? each : null;
       OperandField left = test == null ? null : operandField(test.left(), site, names, input);
       OperandField right = test == null ? null : operandField(test.right(), site, names, input);
       if (test == null || left == null || right == null || left.operand == right.operand) {
@@ -65,9 +67,16 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
         continue;
       }
       OperandField later = left.operand > right.operand ? left : right;
+      if (test.kind() != Comparison.Kind.EQUAL && !(leading && later.operand == 1)) {
+        leading = false;
+        continue;
+      } else if (termsOf(join.operands().get(later.operand)).stream()
+          .anyMatch(known -> known.location().equals(test.location()))) {
+        return null; // The rule has been here.
+      }
       Expr own = MemberExpr.field(later.field, site.caller()).expr();
       moved
-          .computeIfAbsent(later.operand, absent -> new ArrayList<>())
+          .computeIfAbsent(later.operand, absent -> termsOf(join.operands().get(absent)))
           .add(
               new Comparison(
                   test.location(),
@@ -77,21 +86,30 @@ final class FilterIntoCrossJoinRule extends ScriptRule<FilterRel, OpaqueRel> {
     }
     List<CrossJoin.Operand> operands = new ArrayList<>(join.operands());
     moved.forEach(
-        (operand, terms) ->
-            operands.set(
-                operand,
-                new CrossJoin.Operand(
-                    names.get(operand),
-                    new LoopSite(Logic.all(site.expr().location(), terms)).in(site.caller()))));
+        (operand, terms) -> {
+          MemberExpr written = operands.get(operand).condition();
+          Context caller = written == null ? site.caller() : written.caller();
+          MemberExpr all = new LoopSite(Logic.all(site.expr().location(), terms)).in(caller);
+          operands.set(operand, new CrossJoin.Operand(names.get(operand), all));
+        });
     return moved.isEmpty()
         ? null
         : top.withInput(
             0, resolver.over(input, node.withCombination(new CrossJoin(operands, false))));
   }
 
+  private static List<Expr> termsOf(CrossJoin.Operand operand) {
+    MemberExpr condition = operand.condition();
+    return new ArrayList<>(
+        condition == null ? List.of() : ExprAnalysis.conjuncts(condition.expr()));
+  }
+
   /** Null unless the operand is known to have the field, and no field hides an operand's name. */
   private static @Nullable OperandField operandField(
       Expr expr, MemberExpr site, List<String> names, ScriptRel join) {
+    if (expr instanceof Constant) {
+      return CONSTANT;
+    }
     String name =
         expr instanceof Dot dot && dot.receiver() instanceof Name
             ? ExprAnalysis.fieldOf(site.with(dot.receiver()), names)

@@ -118,6 +118,16 @@ class ScriptRulesTest {
   }
 
   @Test
+  void comparisonWithAConstantGoesIntoTheSecondOperand() {
+    assertThat(plan(product(false), onOne("n"))).contains("n where");
+  }
+
+  @Test
+  void comparisonThatMightFailStaysOutOfTheFirstOperand() {
+    assertThat(plan(product(false), onOne("f"))).doesNotContain("where");
+  }
+
+  @Test
   void firstMembersOfASortAreATop() {
     assertThat(plan(facts, sort("m7"), new Take(3))).contains("Top first 3").doesNotContain("Sort");
   }
@@ -278,6 +288,14 @@ class ScriptRulesTest {
         List.of(new CrossJoin.Operand("f", null), new CrossJoin.Operand("n", null));
     return new Plan.Combine(
         List.of(facts, names), new CrossJoin(operands, keepsUnmatched), NOWHERE);
+  }
+
+  private Select onOne(String operand) {
+    Name member = new Name(text(operand), new Variable(operand, 0));
+    Expr id = new Dot(text(operand + ".id"), member, Field.named("id"));
+    Expr limit = new Constant(text("3"), 3);
+    return new Select(
+        fixture.loop(new Comparison(text(operand + ".id<3"), Comparison.Kind.LESS, id, limit)));
   }
 
   private Select onBoth() {
