@@ -67,13 +67,17 @@ public final class Rope {
               && rope.content instanceof Halves halves
               && rope.appends(halves, more)
           ? new Rope(halves, (int) length)
-          : new Rope(left, new StringBuilder(more), (int) length);
+          : new Rope(left, builderOf(more), (int) length);
     } else if (right instanceof Rope rope
         && rope.content instanceof Halves halves
         && fitALeaf(left, halves.left)) {
       return new Rope(((String) left).concat((String) halves.left), halves.right, (int) length);
     }
     return new Rope(left, right, (int) length);
+  }
+
+  private static StringBuilder builderOf(String start) {
+    return new StringBuilder(start);
   }
 
   /** False unless it ends in a builder that has room, and that no other rope has lengthened. */
