@@ -114,11 +114,9 @@ final class TextDigit implements Digit {
     }
     for (int i = from; i < to; i++) { // Apart from the first loop, so that cache misses overlap.
       long range = words[i];
-      long word =
-          range < 0
-              ? 0
-              : word(
-                  (int) Math.min((range >> 32) + depth * BYTES_A_WORD, (int) range), (int) range);
+      int start = (int) (range >> 32);
+      int end = (int) range;
+      long word = range < 0 ? 0 : word(start + Math.min(depth * BYTES_A_WORD, end - start), end);
       words[i] = word ^ Long.MIN_VALUE ^ flip;
     }
   }
