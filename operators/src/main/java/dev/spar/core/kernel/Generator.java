@@ -68,7 +68,7 @@ final class Generator {
   private final List<String> slowParts = new ArrayList<>();
 
   /** For each value that is read from a column made before the loop, that column's variable. */
-  private final Map<Val, String> readInBulk = new IdentityHashMap<>();
+  private final IdentityHashMap<Val, String> readInBulk = new IdentityHashMap<>();
 
   private int nodes;
 

@@ -242,7 +242,7 @@ final class ConditionIndex {
           keyOfRow[rows[place]] = key;
         }
       }
-      long ranges = (ids.size() - 1) / Thresholds.CACHED_TOTALS + 1;
+      long ranges = (ids.size() - 1L) / Thresholds.CACHED_TOTALS + 1;
       List<List<KeyedRows>> all = new ArrayList<>();
       for (long range = 0; range < ranges; range++) {
         int first = (int) (ids.size() * range / ranges);
