@@ -2,9 +2,12 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Seq;
+import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Name;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.Shortcut;
@@ -21,12 +24,20 @@ final class CorrelatedCall implements ColumnCall {
     this.shortcut = shortcut;
   }
 
-  /** Whether an expression may hold such a search. */
-  static boolean isIn(Expr expr) {
-    return (expr instanceof MemberCall call
-            && call.shortcut() != null
-            && call.shortcut().sharedParts() != null)
-        || expr.operands().stream().anyMatch(CorrelatedCall::isIn);
+  /** The size of the largest table in a cell or variable that an expression searches; else 0. */
+  static int searchedRows(Expr expr, Context loop) {
+    Shortcut shortcut = expr instanceof MemberCall call ? call.shortcut() : null;
+    List<Expr> shared = shortcut == null ? null : shortcut.sharedParts();
+    Expr table = shared == null ? null : shared.get(0);
+    Object held =
+        table instanceof Name name
+            ? name.variable().findRope(loop.scope())
+            : table instanceof CellRef ? table.evalRope(loop) : null;
+    int rows = held instanceof Seq members ? members.size() : 0;
+    for (Expr operand : expr.operands()) {
+      rows = Math.max(rows, searchedRows(operand, loop));
+    }
+    return rows;
   }
 
   /** Null if the call is no such search. */

@@ -168,6 +168,9 @@ public final class KernelSite implements CompiledLoops {
       all.rows += rows * weight;
       seen = Math.max(seen, all.rows);
     }
+    if (rows >= Thresholds.BULK_SEARCHES) { // Indexing a large table loads the compiler anyway.
+      seen = Math.max(seen, CorrelatedCall.searchedRows(expr, loop));
+    }
     return seen >= (JavaCompiler.isWarm() ? Thresholds.KERNEL_HEAT : Thresholds.FIRST_KERNEL_HEAT);
   }
 
@@ -179,7 +182,7 @@ public final class KernelSite implements CompiledLoops {
       attempts = MOST_KERNELS;
       return null;
     }
-    if (loop.members().column().mayHold(Type.OTHER) || !tryToLock()) {
+    if (loop.members().column().mayHold(Type.OTHER) || !tryToLock(loop)) {
       return null;
     }
     try {
@@ -210,9 +213,10 @@ public final class KernelSite implements CompiledLoops {
    * Code that was compiled before is found at once, which is worth a short wait. Searches are worth
    * a long one, since one by one they scan the table until they have paid for an index.
    */
-  private boolean tryToLock() {
+  private boolean tryToLock(Context loop) {
     try {
-      long millis = CorrelatedCall.isIn(expr) ? SEARCH_WAIT_MILLIS : JavaCompiler.isWarm() ? 1 : 0;
+      boolean searches = CorrelatedCall.searchedRows(expr, loop) >= Thresholds.KERNEL_HEAT;
+      long millis = searches ? SEARCH_WAIT_MILLIS : JavaCompiler.isWarm() ? 1 : 0;
       return compiling.tryLock(millis, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

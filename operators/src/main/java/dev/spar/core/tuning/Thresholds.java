@@ -203,6 +203,9 @@ public final class Thresholds {
   /** Up to so many matches of a search are read, rather than summarised by its index. */
   public static final int WALKED_MATCHES = of(32, 1);
 
+  /** So many searches of a large table are worth a kernel that makes them all at once. */
+  public static final int BULK_SEARCHES = of(4096, 3);
+
   /** A total for each of this many keys stays in a core's cache. */
   public static final int CACHED_TOTALS = of(200_000, 2);
 
