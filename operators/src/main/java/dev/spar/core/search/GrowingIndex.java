@@ -24,12 +24,16 @@ final class GrowingIndex {
   }
 
   boolean isCurrent(Seq table) {
+    return areCurrent(parts) && edits == table.edits();
+  }
+
+  private static boolean areCurrent(ConditionIndex[] parts) {
     for (ConditionIndex part : parts) {
       if (!part.version.isCurrent()) {
         return false;
       }
     }
-    return edits == table.edits();
+    return true;
   }
 
   /** Counts rows that were read for want of one index over all the table. */
@@ -44,12 +48,13 @@ final class GrowingIndex {
     if (covered(known) > size) {
       return NO_PARTS; // Another thread has seen a longer table than this one's snapshot.
     }
-    if (firstToBuild(condition, known, size) < 0) {
-      return known;
+    if (firstToBuild(condition, known, size) >= 0) {
+      synchronized (loops.buildLock()) {
+        known = build(condition, loops);
+      }
     }
-    synchronized (loops.buildLock()) {
-      return build(condition, loops);
-    }
+    // Another thread may only now have published parts that it began before this one's last write.
+    return areCurrent(known) ? known : NO_PARTS;
   }
 
   /** The number of the first part that is to be built or replaced, or -1. */
