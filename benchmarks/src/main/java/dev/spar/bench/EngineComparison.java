@@ -22,7 +22,7 @@ public final class EngineComparison {
   private static final String ROW = "%-26s %10s %10s %10s %10s %10s  %s%n";
 
   /** esProc lacks the SQL and Parquet, and takes quadratic time on the drafts. */
-  private static final String WITHOUT_ESPROC = "(sql|tpch|draft|shape)-.*";
+  private static final String WITHOUT_ESPROC = "(sql|tpch|tpcds|draft|shape)-.*";
 
   private record Timing(double seconds, String heap, List<String> values) {}
 

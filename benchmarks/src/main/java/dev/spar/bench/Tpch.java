@@ -1,5 +1,7 @@
 package dev.spar.bench;
 
+import java.util.stream.StreamSupport;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.trino.tpch.TpchEntity;
@@ -9,10 +11,7 @@ import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
@@ -51,29 +50,18 @@ public final class Tpch {
    */
   public static void writeTables(Path folder, double scale, String options)
       throws IOException, SQLException {
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = duck.createStatement()) {
-      for (TpchTable<?> table : TpchTable.getTables()) {
-        Path text = folder.resolve(table.getTableName() + ".tbl");
-        try (Writer lines = Files.newBufferedWriter(text)) {
-          for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
-            String line = row.toLine();
-            lines.append(line, 0, line.length() - 1).append('\n');
-          }
-        }
-        statement.execute(
-            "copy (from read_csv('%s', delim = '|', header = false, columns = {%s})) to '%s' %s"
-                .formatted(
-                    text,
-                    columnsOf(table),
-                    folder.resolve(table.getTableName() + ".parquet"),
-                    options));
-        Files.delete(text);
-      }
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      ParquetTables.write(
+          folder.resolve(table.getTableName() + ".parquet"),
+          columnsOf(table),
+          StreamSupport.stream(table.createGenerator(scale, 1, 1).spliterator(), false)
+              .map(TpchEntity::toLine)
+              .map(line -> line.substring(0, line.length() - 1)),
+          options);
     }
   }
 
-  private static String columnsOf(TpchTable<?> table) {
+  private static Stream<String> columnsOf(TpchTable<?> table) {
     return table.getColumns().stream()
         .map(
             column ->
@@ -84,8 +72,7 @@ public final class Tpch {
                           case IDENTIFIER -> "bigint";
                           case DOUBLE -> "decimal(15,2)";
                           default -> column.getType().getBase().name();
-                        }))
-        .collect(Collectors.joining(", "));
+                        }));
   }
 
   /**

@@ -1,0 +1,33 @@
+package dev.spar.bench;
+
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+import java.sql.Statement;
+import java.sql.SQLException;
+import java.sql.DriverManager;
+import java.sql.Connection;
+/** Has DuckDB write generated rows as Parquet, so that Spar reads files that are not its own. */
+final class ParquetTables {
+  private ParquetTables() {}
+
+  /**
+   * @param columns each as {@code name: 'type'}
+   * @param rows values that are separated by bars
+   * @param options for DuckDB's {@code copy}
+   */
+  static void write(Path file, Stream<String> columns, Stream<String> rows, String options)
+      throws IOException, SQLException {
+    Path text = Files.write(Path.of(file + ".tbl"), (Iterable<String>) rows::iterator);
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      statement.execute(
+          "copy (from read_csv('%s', delim = '|', quote = '', header = false, columns = {%s})) to '%s' %s"
+              .formatted(text, columns.collect(Collectors.joining(", ")), file, options));
+    }
+    Files.delete(text);
+  }
+}
