@@ -27,6 +27,9 @@ public final class KernelSite implements CompiledLoops {
 
   private static final int MOST_KERNELS = 12;
   private static final int MOST_FAILURES = 16;
+
+  /** A row counts once for each so many nodes of the expression. */
+  private static final int USUAL_SIZE = 4;
   private static final long SEARCH_WAIT_MILLIS = 5000;
 
   private static final String HEAD =
@@ -67,6 +70,7 @@ public final class KernelSite implements CompiledLoops {
   private volatile Entry[] entries = {};
   private volatile List<String> slowParts = List.of();
   private long heat;
+  private int size;
   private @Nullable SharedHeat shared;
   private int attempts;
 
@@ -159,7 +163,9 @@ public final class KernelSite implements CompiledLoops {
 
   private boolean isHot(Context loop, int rows, @Nullable Lists lists) {
     Lists groups = lists != null ? lists : Lists.behind(loop.members().column());
-    long weight = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
+    long items = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
+    size = size > 0 ? size : sizeOf(expr);
+    long weight = items * Math.max(1, size / USUAL_SIZE);
     heat += rows * weight;
     long seen = Math.max(heat, loop.members().size() * weight);
     if (heat >= Thresholds.KNOWN_KERNEL_HEAT) {
@@ -172,6 +178,14 @@ public final class KernelSite implements CompiledLoops {
       seen = Math.max(seen, CorrelatedCall.searchedRows(expr, loop));
     }
     return seen >= (JavaCompiler.isWarm() ? Thresholds.KERNEL_HEAT : Thresholds.FIRST_KERNEL_HEAT);
+  }
+
+    private static int sizeOf(Expr expr) {
+    int nodes = 1;
+    for (Expr operand : expr.operands()) {
+      nodes += sizeOf(operand);
+    }
+    return nodes;
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */

@@ -34,12 +34,6 @@ public final class Metadata {
   /** The members of a group, where nothing is known of a key. */
   private static final int USUAL_GROUP = 10;
 
-  /** Making these takes a tenth of a second, and only SQL's converter and stock rules ask them. */
-  private static final class Stock {
-    static final MetadataHandlerProvider HANDLERS =
-        new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE);
-  }
-
   private Metadata() {}
 
   public static RelMetadataQuery forScript() {
@@ -63,7 +57,7 @@ public final class Metadata {
                 return type.cast(handler);
               }
             }
-            return withStock ? Stock.HANDLERS.handler(type) : null;
+            return withStock ? StockHandlers.of(type) : null;
           }
         });
   }
@@ -171,8 +165,7 @@ public final class Metadata {
     @Override
     public RelOptPredicateList getPredicates(RelNode rel, RelMetadataQuery query) {
       try {
-        return Stock.HANDLERS
-            .handler(BuiltInMetadata.Predicates.Handler.class)
+        return StockHandlers.of(BuiltInMetadata.Predicates.Handler.class)
             .getPredicates(rel, query);
       } catch (RuntimeException | AssertionError unknown) {
         return RelOptPredicateList.EMPTY;
