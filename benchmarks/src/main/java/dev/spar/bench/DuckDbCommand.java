@@ -1,12 +1,11 @@
 package dev.spar.bench;
 
-import java.util.StringJoiner;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.StringJoiner;
 
 /** Prints the rows of a query, so that a whole process of DuckDB's driver can be timed. */
 public final class DuckDbCommand {

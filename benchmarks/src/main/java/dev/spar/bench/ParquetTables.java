@@ -1,15 +1,15 @@
 package dev.spar.bench;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-import java.sql.Statement;
-import java.sql.SQLException;
-import java.sql.DriverManager;
-import java.sql.Connection;
 /** Has DuckDB write generated rows as Parquet, so that Spar reads files that are not its own. */
 final class ParquetTables {
   private ParquetTables() {}

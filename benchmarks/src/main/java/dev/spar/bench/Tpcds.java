@@ -1,28 +1,29 @@
 package dev.spar.bench;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.io.Writer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
-/** TPC-DS on Parquet. Trino's generator gives the rows, and the jar of Spark's tests the queries. */
+/**
+ * TPC-DS on Parquet. Trino's generator gives the rows, and the jar of Spark's tests the queries.
+ */
 public final class Tpcds {
   private static final int QUERIES = 99;
   private static final Pattern TABLE_NAME =
@@ -30,7 +31,8 @@ public final class Tpcds {
           .map(Table::getName)
           .collect(
               Collectors.collectingAndThen(
-                  Collectors.joining("|", "(?i)(from |join |, ?)(", ")\\b(?!\\.)"), Pattern::compile));
+                  Collectors.joining("|", "(?i)(from |join |, ?)(", ")\\b(?!\\.)"),
+                  Pattern::compile));
 
   private Tpcds() {}
 
@@ -60,7 +62,8 @@ public final class Tpcds {
       Session session = Session.getDefaultSession().withScale(scale).withTable(table);
       ParquetTables.write(
           folder.resolve(table.getName() + ".parquet"),
-          Stream.of(table.getColumns()).map(column -> column.getName() + ": '" + typeOf(column) + "'"),
+          Stream.of(table.getColumns())
+              .map(column -> column.getName() + ": '" + typeOf(column) + "'"),
           StreamSupport.stream(Results.constructResults(table, session).spliterator(), false)
               .map(
                   withChildren ->

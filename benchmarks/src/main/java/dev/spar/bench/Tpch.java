@@ -1,7 +1,5 @@
 package dev.spar.bench;
 
-import java.util.stream.StreamSupport;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.trino.tpch.TpchEntity;
@@ -15,6 +13,8 @@ import java.sql.SQLException;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /**
  * TPC-H on Parquet. Trino's generator gives the rows and the queries, and DuckDB writes the files.

@@ -93,6 +93,31 @@ class ParquetExchangeTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 7, 2500})
+  void theFirstRowsOfASortAreThoseOfDuckDb(int count) throws SQLException {
+    folder.sql("copy (%s) to './in.parquet' (row_group_size 2048)".formatted(ROWS));
+    DataFolder planned = folder.with("spl.planner", "always");
+    for (String field : List.of("id", "n", "tiny", "cents", "huge", "moment", "single", "word")) {
+      for (String order :
+          List.of("asc nulls first", "asc nulls last", "desc nulls first", "desc nulls last")) {
+        String first =
+            "select sum(id) from (select id, %1$s v from '%%sin.parquet' order by v %2$s, id limit %3$d)"
+                .formatted(field, order, count);
+        assertThat(planned.run("$" + first.formatted(""), "=A1.#1"))
+            .as(first)
+            .isEqualTo(folder.sql(first.formatted("./")));
+      }
+    }
+    assertThat(
+            planned
+                .spar()
+                .compile("=T(\"in.parquet\").sort(id).to(" + count + ")")
+                .call()
+                .explain(true))
+        .containsPattern("skipping by id.* " + (count > 2048 ? "4,096" : "2,048") + " rows");
+  }
+
   private void assertSameRows(String name) throws SQLException {
     String written = "from read_parquet('./" + name + "')";
     assertThat(folder.sql("select count(*) " + written)).isEqualTo("40000");

@@ -32,10 +32,7 @@ public final class ParquetFormat implements TableFormat {
   @Override
   public Source source(DataFile file, Read read) {
     return new ParquetSource(
-        new ParquetFile(file),
-        read.fields(),
-        null,
-        Narrowing.toSegment(read.segment(), read.segments()));
+        new ParquetFile(file), read.fields(), Narrowing.toSegment(read.segment(), read.segments()));
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.spar.core.exec.Operator;
 import dev.spar.core.loop.FieldName;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Leaders;
 import dev.spar.core.source.ScanFilter;
 import dev.spar.core.source.Source;
 import java.util.List;
@@ -18,8 +19,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file. */
 record ParquetSource(
-    ParquetFile file, List<FieldName> listed, @Nullable List<String> kept, Narrowing narrowing)
+    ParquetFile file,
+    List<FieldName> listed,
+    @Nullable List<String> kept,
+    Narrowing narrowing,
+    @Nullable Leaders leaders)
     implements Divisible {
+  ParquetSource(ParquetFile file, List<FieldName> listed, Narrowing narrowing) {
+    this(file, listed, null, narrowing, null);
+  }
+
+  private ParquetSource with(Narrowing narrower) {
+    return new ParquetSource(file, listed, kept, narrower, null);
+  }
+
   @Override
   public int mostSplits() {
     return narrowing.segments() == 1 && file.data().storage() != null ? Integer.MAX_VALUE : 0;
@@ -32,7 +45,7 @@ record ParquetSource(
 
   @Override
   public Source split(int split, int count, List<Object> surveys) {
-    return new ParquetSource(file, listed, kept, narrowing.inSegment(split + 1, count));
+    return with(narrowing.inSegment(split + 1, count));
   }
 
   @Override
@@ -43,13 +56,28 @@ record ParquetSource(
           ParquetTable table = file.table(bytes);
           int[] fields = FieldChoice.positions(listed, kept, table.shape());
           Shape shape = Shape.of(FieldChoice.names(fields, table.shape()));
-          return table.scan(bytes, fields, shape, narrowing, run);
+          KeyRange first =
+              leaders != null
+                      && table.field(table.shape().require(leaders.field()))
+                          instanceof Node.Leaf leaf
+                  ? LeaderRange.of(leaders, leaf, table.groups())
+                  : null;
+          return table.scan(
+              bytes,
+              fields,
+              shape,
+              first == null ? narrowing : narrowing.within(List.of(first)),
+              run);
         });
   }
 
   @Override
   public String describe() {
-    return "parquet " + file.data().name() + FieldChoice.describe(listed, kept) + narrowing;
+    return "parquet "
+        + file.data().name()
+        + FieldChoice.describe(listed, kept)
+        + narrowing
+        + (leaders == null ? "" : ", skipping by " + leaders.field());
   }
 
   @Override
@@ -75,12 +103,19 @@ record ParquetSource(
 
   @Override
   public Source withFields(List<String> names) {
-    return new ParquetSource(file, listed, List.copyOf(names), narrowing);
+    return new ParquetSource(file, listed, List.copyOf(names), narrowing, leaders);
   }
 
   @Override
   public Source within(KeyRange range) {
-    return new ParquetSource(file, listed, kept, narrowing.within(List.of(range)));
+    return with(narrowing.within(List.of(range)));
+  }
+
+  @Override
+  public Source leading(Leaders wanted) {
+    return narrowing.equals(Narrowing.NONE)
+        ? new ParquetSource(file, listed, kept, narrowing, wanted)
+        : this;
   }
 
   @Override
@@ -90,6 +125,6 @@ record ParquetSource(
 
   @Override
   public Source withFilter(ScanFilter scanFilter) {
-    return new ParquetSource(file, listed, kept, narrowing.withFilter(scanFilter));
+    return with(narrowing.withFilter(scanFilter));
   }
 }

@@ -181,6 +181,7 @@ sealed interface PlainValues {
           least = Math.min(least, words[i]);
           greatest = Math.max(greatest, words[i]);
         }
+        into.setIs_min_value_exact(true).setIs_max_value_exact(true);
       }
       into.setMin_value(bytes(least)).setMax_value(bytes(greatest));
     }

@@ -94,7 +94,7 @@ class ParquetSourceTest {
   }
 
   private Source source() {
-    return new ParquetSource(new ParquetFile(file), List.of(), null, Narrowing.NONE);
+    return new ParquetSource(new ParquetFile(file), List.of(), Narrowing.NONE);
   }
 
   private Seq read(Source source) {

@@ -30,6 +30,7 @@ public final class KernelSite implements CompiledLoops {
 
   /** A row counts once for each so many nodes of the expression. */
   private static final int USUAL_SIZE = 4;
+
   private static final long SEARCH_WAIT_MILLIS = 5000;
 
   private static final String HEAD =
@@ -180,7 +181,7 @@ public final class KernelSite implements CompiledLoops {
     return seen >= (JavaCompiler.isWarm() ? Thresholds.KERNEL_HEAT : Thresholds.FIRST_KERNEL_HEAT);
   }
 
-    private static int sizeOf(Expr expr) {
+  private static int sizeOf(Expr expr) {
     int nodes = 1;
     for (Expr operand : expr.operands()) {
       nodes += sizeOf(operand);

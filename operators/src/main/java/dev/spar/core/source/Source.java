@@ -50,6 +50,11 @@ public interface Source {
     return this;
   }
 
+  /** A source that may leave out other rows than these. */
+  default Source leading(Leaders wanted) {
+    return this;
+  }
+
   /**
    * A source that yields exactly what a pure step would yield on this one's rows; or null, if it
    * cannot do the step's work. The planner offers it each following step until it declines.

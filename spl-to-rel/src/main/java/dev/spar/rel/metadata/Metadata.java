@@ -15,10 +15,8 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.metadata.BuiltInMetadata;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
-import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -165,8 +163,7 @@ public final class Metadata {
     @Override
     public RelOptPredicateList getPredicates(RelNode rel, RelMetadataQuery query) {
       try {
-        return StockHandlers.of(BuiltInMetadata.Predicates.Handler.class)
-            .getPredicates(rel, query);
+        return StockHandlers.of(BuiltInMetadata.Predicates.Handler.class).getPredicates(rel, query);
       } catch (RuntimeException | AssertionError unknown) {
         return RelOptPredicateList.EMPTY;
       }

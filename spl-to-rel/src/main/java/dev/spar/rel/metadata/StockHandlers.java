@@ -1,18 +1,18 @@
 package dev.spar.rel.metadata;
 
-import org.apache.calcite.rel.metadata.BuiltInMetadata;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import java.util.Map;
-import org.apache.calcite.rel.metadata.MetadataHandler;
-import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
-import java.util.stream.Stream;
-
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.metadata.BuiltInMetadata;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.MetadataHandler;
+import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Calcite's own answers, which only SQL's converter and stock rules ask for. Each handler takes
  * milliseconds to make and few are asked, so one object stands for all of them.
@@ -37,7 +37,8 @@ final class StockHandlers {
   }
 
   @SuppressWarnings("unchecked") // The method is that of a handler.
-  private static @Nullable Object ask(Object all, Method question, Object[] arguments) throws Throwable {
+  private static @Nullable Object ask(Object all, Method question, Object[] arguments)
+      throws Throwable {
     Object handler =
         MADE.computeIfAbsent(
             question.getDeclaringClass(),

@@ -5,8 +5,12 @@ import dev.spar.core.expr.Comparison;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plan;
+import dev.spar.core.sort.Direction;
+import dev.spar.core.sort.SortKey;
+import dev.spar.core.sort.TopN;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
+import dev.spar.core.source.Leaders;
 import dev.spar.core.source.SequenceSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.FirstMatch;
@@ -14,6 +18,7 @@ import dev.spar.core.step.Prefilter;
 import dev.spar.core.step.Step;
 import dev.spar.rel.algebra.NodeKind;
 import dev.spar.rel.liveness.ExprAnalysis;
+import dev.spar.rel.liveness.JoinKey;
 import dev.spar.rel.liveness.PlanFields;
 import dev.spar.rel.schema.TypedColumns;
 import java.util.ArrayList;
@@ -22,9 +27,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells each source the ranges outside which the filters on it take no row. Safe because the
- * filters still run, every term of a conjunction must hold, and no filter counts or looks at the
- * rows that the source leaves out.
+ * Tells each source the ranges outside which the filters on it take no row, or that only the first
+ * rows of a sort are read. Safe because the filters still run, every term of a conjunction must
+ * hold, and no filter counts or looks at the rows that the source leaves out.
  */
 public final class KeyRanges {
   private KeyRanges() {}
@@ -54,8 +59,12 @@ public final class KeyRanges {
               .toList();
       return plan.withInputs(List.of(narrowed(scan, unchanged, conditions, variablesAreFixed)));
     }
-    List<MemberExpr> below = new ArrayList<>();
     Step step = plan instanceof Plan.Apply apply ? apply.step() : null;
+    if (step instanceof TopN top && plan.inputs().get(0) instanceof Plan.Scan scan) {
+      return plan.withInputs(List.of(leading(scan, top)));
+    }
+    List<MemberExpr> below = new ArrayList<>();
+
     if (step != null
         && NodeKind.of(plan) == NodeKind.FILTER
         && ExprAnalysis.areMovable(step.expressions())) {
@@ -67,6 +76,20 @@ public final class KeyRanges {
     }
     return plan.withInputs(
         plan.inputs().stream().map(input -> apply(input, below, variablesAreFixed)).toList());
+  }
+
+  private static Plan leading(Plan.Scan scan, TopN top) {
+    SortKey key = top.keys().keys().get(0);
+    String field =
+        scan.source().canFilter() && ExprAnalysis.areMovable(top.expressions())
+            ? JoinKey.fieldOf(key.value(), scan)
+            : null;
+    Direction order = key.direction();
+    return field == null
+        ? scan
+        : scan.withSource(
+            scan.source()
+                .leading(new Leaders(field, order.descends(), order.nullsLast(), top.count())));
   }
 
   private static Plan narrowed(
