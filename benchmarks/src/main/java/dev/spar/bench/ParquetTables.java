@@ -1,12 +1,14 @@
 package dev.spar.bench;
 
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Iterator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,7 +23,12 @@ final class ParquetTables {
    */
   static void write(Path file, Stream<String> columns, Stream<String> rows, String options)
       throws IOException, SQLException {
-    Path text = Files.write(Path.of(file + ".tbl"), (Iterable<String>) rows::iterator);
+    Path text = Path.of(file + ".tbl");
+    try (Writer lines = Files.newBufferedWriter(text)) {
+      for (Iterator<String> each = rows.iterator(); each.hasNext(); ) {
+        lines.append(each.next()).append('\n');
+      }
+    }
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement()) {
       statement.execute(
