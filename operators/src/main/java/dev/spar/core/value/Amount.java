@@ -52,12 +52,15 @@ public record Amount(BigDecimal value, String currency) {
     return POINT_CURRENCIES.contains(currency);
   }
 
-  /** Turns most other text away at once: no amount has a small letter, or a digit after a capital. */
+  /**
+   * Turns most other text away at once: no amount has a small letter, or a digit after a capital.
+   */
   public static boolean mayBeAmount(String text) {
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
-boolean isCode = next >= 'A' && next <= 'Z' && i + 1 < text.length() && isDigit(text.charAt(i + 1));
-if (isCode || (next >= 'a' && next <= 'z')) {
+      boolean isCode =
+          next >= 'A' && next <= 'Z' && i + 1 < text.length() && isDigit(text.charAt(i + 1));
+      if (isCode || (next >= 'a' && next <= 'z')) {
         return false;
       }
     }
