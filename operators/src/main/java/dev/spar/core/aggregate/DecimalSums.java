@@ -120,7 +120,6 @@ final class DecimalSums {
 
   /** A sum for each of the groups that there were at its last batch. */
   Column finish() {
-
     byte[] tags = uniform ? null : new byte[size];
     byte[] ownScales = uniform ? null : new byte[size];
     for (int group = 0; tags != null && ownScales != null && group < size; group++) {

@@ -51,6 +51,7 @@ final class GroupIds {
     }
   }
 
+  /** One row in so many of the first batch is tried first. */
   private static final int TRIAL_SHARE = 32;
 
   private final boolean matchesCodes;

@@ -71,7 +71,7 @@ public final class KernelSite implements CompiledLoops {
   private volatile Entry[] entries = {};
   private volatile List<String> slowParts = List.of();
   private long heat;
-  private int size;
+  private int nodes;
   private @Nullable SharedHeat shared;
   private int attempts;
 
@@ -165,8 +165,8 @@ public final class KernelSite implements CompiledLoops {
   private boolean isHot(Context loop, int rows, @Nullable Lists lists) {
     Lists groups = lists != null ? lists : Lists.behind(loop.members().column());
     long items = groups == null ? 1 : 1 + groups.items().size() / Math.max(1, groups.size());
-    size = size > 0 ? size : sizeOf(expr);
-    long weight = items * Math.max(1, size / USUAL_SIZE);
+    nodes = nodes > 0 ? nodes : sizeOf(expr);
+    long weight = items * Math.max(1, nodes / USUAL_SIZE);
     heat += rows * weight;
     long seen = Math.max(heat, loop.members().size() * weight);
     if (heat >= Thresholds.KNOWN_KERNEL_HEAT) {
@@ -182,11 +182,11 @@ public final class KernelSite implements CompiledLoops {
   }
 
   private static int sizeOf(Expr expr) {
-    int nodes = 1;
+    int size = 1;
     for (Expr operand : expr.operands()) {
-      nodes += sizeOf(operand);
+      size += sizeOf(operand);
     }
-    return nodes;
+    return size;
   }
 
   /** Null also while another thread compiles, for this one has rows to get on with. */

@@ -64,7 +64,6 @@ public final class KeyRanges {
       return plan.withInputs(List.of(leading(scan, top)));
     }
     List<MemberExpr> below = new ArrayList<>();
-
     if (step != null
         && NodeKind.of(plan) == NodeKind.FILTER
         && ExprAnalysis.areMovable(step.expressions())) {

@@ -66,11 +66,10 @@ public final class ScriptPlanner implements Planner {
     Plan node =
         plan.withInputs(
             plan.inputs().stream().map(input -> withDimensionsAsInputs(input, context)).toList());
-    return node instanceof Plan.Apply apply
-        ? LookupJoin.of(apply)
-        : node instanceof Plan.Combine join
-            ? FieldPruning.withLargeLookupsApart(join, context)
-            : node;
+    if (node instanceof Plan.Combine join) {
+      return FieldPruning.withLargeLookupsApart(join, context);
+    }
+    return node instanceof Plan.Apply apply ? LookupJoin.of(apply) : node;
   }
 
   /** Apart, so that verifying the planner loads no Calcite class. */
