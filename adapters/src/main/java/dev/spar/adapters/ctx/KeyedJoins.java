@@ -265,7 +265,6 @@ public final class KeyedJoins {
 
   private NamedExpr fieldOf(String side, String field, String name) {
     MemberExpr record = MemberExpr.field(side, context);
-
     Expr value = new Dot(Location.of(side + "." + field), record.expr(), Field.named(field));
     return new NamedExpr(record.with(value), FieldName.of(name));
   }

@@ -10,6 +10,7 @@ import dev.spar.core.value.Typing;
 import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +47,11 @@ public final class RawRow {
     this.place = place;
     this.size = size;
     this.cells = cells;
+    filled.set(0, size);
     for (int column = 0; column < size; column++) {
-      filled.set(column, isFilled.test(column));
+      if (!isFilled.test(column)) {
+        filled.clear(column);
+      }
     }
   }
 
@@ -102,11 +106,19 @@ public final class RawRow {
   }
 
   boolean has(Kind kind) {
-    return filledColumns().anyMatch(column -> kind(column) == kind);
+    return hasAny(each -> each == kind);
   }
 
   public boolean hasValue() {
-    return filledColumns().anyMatch(column -> kind(column).isValue());
+    return hasAny(Kind::isValue);
+  }
+
+  private boolean hasAny(Predicate<Kind> wanted) {
+    int column = firstFilled();
+    while (column >= 0 && !wanted.test(kind(column))) {
+      column = filled.nextSetBit(column + 1);
+    }
+    return column >= 0;
   }
 
   /** Whether it opens or closes a block of code in Markdown. */

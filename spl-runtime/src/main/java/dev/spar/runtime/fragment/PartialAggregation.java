@@ -77,7 +77,6 @@ record PartialAggregation(
   }
 
   static NamedAggregate field(Aggregate aggregate, String name) {
-
     MemberExpr shown =
         aggregate.arguments().get(0).with(new Constant(Location.of(aggregate.toString()), null));
     return new NamedAggregate(AggregateExpr.standingFor(aggregate, shown), FieldName.of(name));
