@@ -117,10 +117,6 @@ final class RecordSplitter {
   }
 
   boolean isEmpty(int field) {
-    if (starts[field] < ends[field] && window.bytes[starts[field]] > ' ') {
-      return false;
-    }
-
     for (int at = starts[field]; at < ends[field]; ) {
       int space = Spaces.atStart(window.bytes, at, ends[field]);
       if (space == 0) {
