@@ -6,17 +6,15 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
-/** Moves all that remains of a buffer to or from a place in a file, which one call may not. */
+/**
+ * Moves all that remains of a buffer to or from a place in a file, which one call may not. Mapping
+ * would read faster, but can end the process if another program shortens the file meanwhile.
+ */
 public final class Transfers {
 
   private Transfers() {}
 
   public static void read(FileChannel from, long position, ByteBuffer into) throws IOException {
-    if (into.remaining() >= Thresholds.MAPPED_READ_BYTES
-        && position + into.remaining() <= from.size()
-        && MappedRead.read(from, position, into)) {
-      into.position(into.limit());
-    }
     for (long at = position; into.hasRemaining(); ) {
       int count = from.read(piece(into), at);
       if (count < 0) {

@@ -28,10 +28,6 @@ public final class Thresholds {
   /** The bytes of one read or write of a file, few enough to stay in the cache. */
   public static final int TRANSFER_BYTES = of(128 << 10, 512);
 
-  /** A larger read is mapped. Ending a mapping interrupts every core, so not if there are many. */
-  public static final int MAPPED_READ_BYTES =
-      of(Runtime.getRuntime().availableProcessors() <= 8 ? 48 << 10 : Integer.MAX_VALUE, 1024);
-
   /** The results of a cluster's tasks that wait in the driver's memory; the rest wait on disk. */
   public static final int CLUSTER_HELD_BYTES = of(32 << 20, 2000);
 
