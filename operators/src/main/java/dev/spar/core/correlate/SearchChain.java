@@ -29,6 +29,7 @@ import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.plan.Plans;
+import dev.spar.core.search.BulkSearch;
 import dev.spar.core.search.IndexRange;
 import dev.spar.core.search.IndexedSearch;
 import dev.spar.core.search.KeyTotals;
@@ -325,16 +326,17 @@ final class SearchChain {
         query == null || query.ending == Ending.SUM_OF_CHOICE
             ? null
             : IndexedSearch.of(query.conditions.get(0).enter(table), query.conditions);
-    if (query == null || search == null || !search.probeAll(from, to)) {
+    BulkSearch each = search == null ? null : BulkSearch.of(search, from, to);
+    if (query == null || search == null || each == null) {
       return null;
     }
-    Column direct = byKey(query, search, table, loop);
+    Column direct = byKey(query, each, table, loop);
     if (direct != null) {
       return direct;
     }
     int[] starts = new int[to - from];
     int[] ends = new int[to - from];
-    search.ranges(starts, ends);
+    each.ranges(starts, ends);
     long rows = 0;
     for (int i = 0; i < starts.length; i++) {
       rows += ends[i] - starts[i];
@@ -354,10 +356,10 @@ final class SearchChain {
           : summary.ofEach(starts, ends);
     }
     if (!(few || rows <= Math.min(table.size(), Thresholds.BATCH_MATCHES))
-        || !(search.isExact() || search.appliesToSelections())) {
+        || !each.needsOnlyRowsFound()) {
       return null;
     } else if (query.ending == Ending.ALL || rows <= Thresholds.BATCH_ROWS) {
-      return ofLists(query, search, table, loop, from, starts, ends);
+      return ofLists(query, each, table, loop, from, starts, ends);
     }
     // A batch of matches at a time, so that what is made of them stays in the cache.
     List<Column> parts = new ArrayList<>();
@@ -367,7 +369,7 @@ final class SearchChain {
       }
       int[] someStarts = Arrays.copyOfRange(starts, first, end);
       int[] someEnds = Arrays.copyOfRange(ends, first, end);
-      Column part = ofLists(query, search, table, loop, from + first, someStarts, someEnds);
+      Column part = ofLists(query, each, table, loop, from + first, someStarts, someEnds);
       if (part == null) {
         return null;
       }
@@ -377,7 +379,7 @@ final class SearchChain {
   }
 
   /** The values of searches that their keys alone answer; else null. */
-  private @Nullable Column byKey(Query query, IndexedSearch search, Seq table, Context loop) {
+  private @Nullable Column byKey(Query query, BulkSearch search, Seq table, Context loop) {
     if (query.ending == Ending.FIRST || query.ending == Ending.LAST) {
       int[] matches = search.onlyMatches();
       return matches == null ? null : table.column().gatherShared(matches);
@@ -395,13 +397,7 @@ final class SearchChain {
    * Hands the rows that were found for each member to the steps that work on many groups at once.
    */
   private static @Nullable Column ofLists(
-      Query query,
-      IndexedSearch search,
-      Seq table,
-      Context loop,
-      int from,
-      int[] starts,
-      int[] ends) {
+      Query query, BulkSearch search, Seq table, Context loop, int from, int[] starts, int[] ends) {
     int[] offsets = new int[starts.length + 1];
     Column items = table.column().gatherShared(search.rowsOf(starts, ends, offsets));
     Segments groups =

@@ -16,6 +16,7 @@ import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.loop.MemberExpr;
+import dev.spar.core.search.BulkSearch;
 import dev.spar.core.search.IndexedSearch;
 import dev.spar.core.search.Search;
 import dev.spar.core.step.Combination;
@@ -81,7 +82,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
   /**
    * Where in an index the candidates of each row of a batch, from {@code from} on, start and end.
    */
-  private record Probed(IndexedSearch search, int from, int[] starts, int[] ends) {
+  private record Probed(BulkSearch search, int from, int[] starts, int[] ends) {
     /** The end of the first rows that have about so many candidates together. */
     int endOfTask(Batch rows, int most) {
       int end = rows.from();
@@ -186,17 +187,14 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
       return Objects.requireNonNull(condition).caller().enter(rows);
     }
 
-    private @Nullable IndexedSearch probe(Batch rows, Seq held) {
+    private @Nullable BulkSearch probe(Batch rows, Seq held) {
       IndexedSearch search =
           rows.size() == 0 ? null : search(loopOver(rows.members()).moveTo(rows.from()), held);
-      return search != null
-              && search.probeAll(rows.from(), rows.to())
-              && (search.isExact() || search.appliesToSelections())
-          ? search
-          : null;
+      BulkSearch each = search == null ? null : BulkSearch.of(search, rows.from(), rows.to());
+      return each != null && each.needsOnlyRowsFound() ? each : null;
     }
 
-    private @Nullable Probed withRanges(Batch rows, @Nullable IndexedSearch search) {
+    private @Nullable Probed withRanges(Batch rows, @Nullable BulkSearch search) {
       if (search == null) {
         return null;
       }
@@ -206,7 +204,7 @@ public record CrossJoin(List<Operand> operands, boolean keepsUnmatched) implemen
     }
 
     private Batch extendByOne(Batch rows, Seq held) {
-      IndexedSearch search = probe(rows, held);
+      BulkSearch search = probe(rows, held);
       int[] only = search == null ? null : search.onlyMatches();
       if (only == null) {
         return extend(rows, held, matches(rows, held, withRanges(rows, search), null));

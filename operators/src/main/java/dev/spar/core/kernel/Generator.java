@@ -2,7 +2,6 @@ package dev.spar.core.kernel;
 
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Lists;
-import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Assignment;
@@ -65,6 +64,7 @@ final class Generator {
   final StateCode state;
   private final GroupCode groups;
   private final MemoCode memos;
+  private final BranchCode branches;
   private final List<String> slowParts = new ArrayList<>();
 
   /** For each value that is read from a column made before the loop, that column's variable. */
@@ -87,6 +87,7 @@ final class Generator {
     calls = new CallCode(this);
     groups = new GroupCode(this);
     memos = new MemoCode(this);
+    branches = new BranchCode(this);
     sample = request.loop().moveTo(request.from());
     state = new StateCode(this, forms, assigned, request.recurring());
   }
@@ -300,6 +301,11 @@ final class Generator {
     return value;
   }
 
+  /** Likewise, unless the loop may stop before it has read all the members. */
+  private @Nullable Val inBulk(Expr call, Level level, Supplier<@Nullable ColumnCall> finder) {
+    return request.readsAll() ? beforeLoop(call, level, finder) : null;
+  }
+
   private Val attempt(Expr expr, Level level, boolean onlyRead) {
     if (expr instanceof Constant constant) {
       return invariants.literal(constant.value());
@@ -345,11 +351,11 @@ final class Generator {
     } else if (expr instanceof Prefix prefix) {
       return operators.prefix(prefix.kind(), operand(prefix.operand(), level));
     } else if (expr instanceof Logic logic) {
-      return logic(logic, level);
+      return branches.logic(logic, level);
     } else if (expr instanceof Choice choice) {
-      return choice(choice, level);
+      return branches.choice(choice, level);
     } else if (expr instanceof Coalesce coalesce) {
-      return coalesce(coalesce, level);
+      return branches.coalesce(coalesce, level);
     } else if (expr instanceof Iterative iterative) {
       return state.iterative(iterative, level);
     } else if (expr instanceof Running) {
@@ -375,12 +381,10 @@ final class Generator {
     }
     if (expr instanceof FunctionCall call) {
       Val inBulk =
-          request.readsAll()
-              ? beforeLoop(
-                  call,
-                  level,
-                  () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)))
-              : null;
+          inBulk(
+              call,
+              level,
+              () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)));
       Val spelledOut =
           inBulk != null ? inBulk : groups.aggregates.aggregating(call.invocation(), level);
       return spelledOut != null ? spelledOut : calls.invoke(call.invocation(), level);
@@ -392,15 +396,13 @@ final class Generator {
         return isMember;
       }
       Val inBulk =
-          request.readsAll()
-              ? beforeLoop(
-                  call,
-                  level,
-                  () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)))
-              : null;
-      if (inBulk == null && request.readsAll()) {
+          inBulk(
+              call,
+              level,
+              () -> WholeColumnCall.of(call, part -> invariants.isInvariant(part, level)));
+      if (inBulk == null) {
         inBulk =
-            beforeLoop(
+            inBulk(
                 call,
                 level,
                 () -> CorrelatedCall.of(call, part -> invariants.isSameForAll(part, level)));
@@ -455,81 +457,5 @@ final class Generator {
     boolean exists = variable.exists(sample.scope());
     code.guard("variable(" + code.constant(variable, Variable.class) + ", loop, " + exists + ")");
     return exists;
-  }
-
-  private Val logic(Logic logic, Level level) {
-    String result = code.let("boolean", String.valueOf(logic.isConjunction()));
-    for (Expr term : logic.operands()) {
-      boolean always = isCheaperThanABranch(term, level);
-      code.line(always ? "{" : "if (" + (logic.isConjunction() ? "" : "!") + result + ") {");
-      String truth = variable(operand(term, level));
-      code.line(result + (logic.isConjunction() ? " &= " : " |= ") + truth + "; }");
-    }
-    return new Word(Type.BOOL, result, Val.NEVER);
-  }
-
-  /** Whether a term only compares fields and fixed values, a word against a word. */
-  private boolean isCheaperThanABranch(Expr term, Level level) {
-    if (!(term instanceof Comparison comparison)
-        || state.isNeededBy(term)
-        || !term.operands().stream()
-            .allMatch(side -> side instanceof Name || side instanceof Constant)) {
-      return false;
-    }
-    Code.Mark start = code.mark();
-    List<Val> sides = attemptAll(term.operands(), level);
-    code.undoTo(start);
-    return sides != null
-        && (sides.stream().allMatch(Word.class::isInstance)
-            || (!comparison.kind().isEquality()
-                && sides.get(0) instanceof Val.Coded text
-                && text.sample() instanceof Strings
-                && code.sampleOf(sides.get(1)) instanceof String));
-  }
-
-  private Val choice(Choice choice, Level level) {
-    Val subject = choice.subject() == null ? null : operand(choice.subject(), level);
-    PhiValue result = new PhiValue(code);
-    for (Choice.Branch branch : choice.branches()) {
-      Val test = operand(branch.test(), level);
-      code.line(
-          "if ("
-              + variable(
-                  subject == null
-                      ? test
-                      : operators.comparisonReadingText(Comparison.Kind.EQUAL, subject, test))
-              + ") {");
-      result.set(value(branch.result(), level));
-      code.line("} else {");
-    }
-    result.set(value(choice.otherwise(), level));
-    code.line("}".repeat(choice.branches().size()));
-    return result.finish(false);
-  }
-
-  private String variable(Val test) {
-    return code.let("boolean", test.truth());
-  }
-
-  private Val coalesce(Coalesce coalesce, Level level) {
-    PhiValue result = new PhiValue(code);
-    boolean mayBeUnset = true;
-    for (Expr operand : coalesce.operands()) {
-      Val candidate = value(operand, level);
-      boolean mayBeEmpty =
-          coalesce.skipsEmptyText()
-              && !candidate.type().isWord()
-              && !(candidate instanceof Val.Scaled || candidate instanceof Val.Zoned);
-      String skipped =
-          mayBeEmpty
-              ? candidate.isNull() + " || \"\".equals(" + candidate.boxed() + ")"
-              : candidate.isNull();
-      mayBeUnset &= !skipped.equals(Val.NEVER);
-      code.line("if (!" + code.let("boolean", skipped) + ") {");
-      result.set(candidate.present());
-      code.line("} else {");
-    }
-    code.line("}".repeat(coalesce.operands().size()));
-    return result.finish(mayBeUnset);
   }
 }

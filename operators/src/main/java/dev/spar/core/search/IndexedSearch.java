@@ -1,11 +1,8 @@
 package dev.spar.core.search;
 
-import dev.spar.core.aggregate.Aggregate;
-import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
-import dev.spar.core.data.Type;
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
@@ -23,13 +20,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search of a table by conditions that an index can serve, or the like searches of many outer
- * members. Where it has no answer, the caller scans.
+ * One search of a table by conditions that an index can serve. Where it has no answer, the caller
+ * scans.
  */
 public final class IndexedSearch {
-  private final List<MemberExpr> conditions;
-  private final SearchLoops loops;
-  private final SearchCondition condition;
+  final List<MemberExpr> conditions;
+  final SearchLoops loops;
+  final SearchCondition condition;
   private final GrowingIndex growing;
 
   /** A search for each branch of an {@code ||}, if the rows are found by those. */
@@ -37,11 +34,6 @@ public final class IndexedSearch {
 
   /** The index that found {@link #rows}, if it covers all the table. */
   private @Nullable ConditionIndex index;
-
-  /** The key of each member that {@link #probeAll} has served, and the values that gave it. */
-  private int[] keys = {};
-
-  private Column[] probed = {};
 
   private int[] rows = {};
   private IndexRange found = new IndexRange(0, 0);
@@ -382,7 +374,8 @@ public final class IndexedSearch {
     return whole.summary(key).get(kind, own, whole, loops, length);
   }
 
-  private boolean isOwn(MemberExpr value) {
+  /** Whether a value depends on the searched member alone. */
+  boolean isOwn(MemberExpr value) {
     try {
       return value.fieldIn(loops.shape()) >= 0
           || (!value.traits().isSequential()
@@ -395,108 +388,14 @@ public final class IndexedSearch {
   }
 
   /**
-   * An aggregate of the matches of each member that {@link #probeAll} has served; null if they must
-   * be read.
+   * The index that covers all the table, once so many searches have been charged to it; null if
+   * there is none. {@link #ends} and {@link #summary} then use it.
    */
-  public @Nullable Column totals(Aggregate aggregate, KeyTotals kept) {
-    boolean fits =
-        isExact()
-            && condition.order == null
-            && aggregate.isBounded()
-            && aggregate.ofNothing() == null
-            && aggregate.inputs().size() == 1
-            && isOwn(aggregate.inputs().get(0));
-    return fits ? kept.of(aggregate, keys, Objects.requireNonNull(index), loops) : null;
-  }
-
-  /**
-   * Looks up the fixed values of each member in a range of the loop around the search.
-   *
-   * @return false if the members must search one by one
-   */
-  public boolean probeAll(int from, int to) {
+  @Nullable ConditionIndex wholeIndex(int searches) {
     int size = loops.table().size();
-    if (!alternatives.isEmpty()
-        || condition.firstKeyIsInList
-        || condition.probes.stream().anyMatch(Probe::hasLoops)) {
-      return false;
-    }
-    growing.charge((long) size * (to - from));
+    growing.charge((long) size * searches);
     ConditionIndex[] parts = growing.parts(condition, loops);
-    if (parts.length != 1 || parts[0].to != size || namesOuterGroup(parts)) {
-      return false;
-    }
-    Context outer = loops.outer();
-    try {
-      for (Dependence dependence :
-          List.of(condition.ofFirstCondition(), condition.ofLaterConditions())) {
-        for (Expr receiver : dependence.varyingReceivers(outer)) {
-          if (new Probe(receiver, true).values(outer, from, to).mayHold(Type.SEQUENCE)) {
-            return false; // For some member it might be the table.
-          }
-        }
-      }
-      probed = new Column[condition.probes.size()];
-      Arrays.setAll(probed, i -> condition.probes.get(i).values(outer, from, to));
-      index = parts[0];
-      rows = parts[0].rows;
-      int[] ids = parts[0].findKeys(condition, probed, to - from);
-      keys = ids == null ? keys : ids;
-      return ids != null;
-    } catch (SplException failure) {
-      rethrowIfCancelled(failure);
-      return false;
-    } finally {
-      outer.moveTo(from);
-    }
-  }
-
-  /** The rows of each of those members start and end in the index at what it puts here. */
-  public void ranges(int[] starts, int[] ends) {
-    Objects.requireNonNull(index).findRanges(condition, probed, keys, starts, ends);
-  }
-
-  /** Whether the index that was probed holds no key twice. */
-  public boolean findsOneAtMost() {
-    return index != null && index.hasUniqueKeys();
-  }
-
-  /** The one match of each of those members, or -1; null if there may be more to it. */
-  public int @Nullable [] onlyMatches() {
-    if (!findsOneAtMost() || !isExact() || condition.order != null || rows.length == 0) {
-      return null;
-    } else if (rows.length == loops.table().size()) {
-      return keys; // Ids count up in order of first appearance.
-    }
-    int[] matches = new int[keys.length];
-    for (int i = 0; i < matches.length; i++) {
-      matches[i] = rows[keys[i] & ~(keys[i] >> 31)] | keys[i] >> 31;
-    }
-    return matches;
-  }
-
-  /** The rows that {@link #probeAll} found, end to end, each member's in the table's order. */
-  public int[] rowsOf(int[] starts, int[] ends, int[] offsets) {
-    int total = 0;
-    for (int i = 0; i < starts.length; i++) {
-      total += ends[i] - starts[i];
-      offsets[i + 1] = total;
-    }
-    int[] all = Ints.runOfEach(offsets, starts.length);
-    for (int at = 0; at < total; at++) {
-      all[at] = rows[starts[all[at]] + at - offsets[all[at]]];
-    }
-    for (int i = 0; !Objects.requireNonNull(index).ascending && i < starts.length; i++) {
-      Arrays.sort(all, offsets[i], offsets[i + 1]);
-    }
-    return all;
-  }
-
-  /** Whether the first condition means the same in a loop over only the rows that were found. */
-  public boolean appliesToSelections() {
-    Expr first = conditions.get(0).expr();
-    return !readsPlaces(first)
-        && !Dependence.hasLoops(first)
-        && !condition.ofFirstCondition().namesLoop();
+    index = parts.length != 1 || parts[0].to != size || namesOuterGroup(parts) ? null : parts[0];
+    return index;
   }
 }
