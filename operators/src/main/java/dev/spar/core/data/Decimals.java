@@ -3,6 +3,7 @@ package dev.spar.core.data;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Decimals as scaled longs, and the decimal that a float stands for. */
 public final class Decimals {
@@ -13,6 +14,7 @@ public final class Decimals {
   private static final long DISTINCT_AS_FLOATS = 1_000_000_000_000_000L;
 
   private static final int DISTINCT_DIGITS = 15;
+  private static final double TOO_CLOSE = 1e-9;
   private static final long LARGEST_EXACT = 1L << 53;
   private static final long[] POWERS = new long[MOST_DIGITS + 1];
 
@@ -74,13 +76,46 @@ public final class Decimals {
         return BigDecimal.valueOf(digits, scale);
       }
     }
-    return fewestDigits(value);
+    BigDecimal near = ofManyDigits(value);
+    return near != null ? near : fewestDigits(value);
   }
 
   /** Without zeros at the end of its fraction. */
   public static BigDecimal trimmed(BigDecimal value) {
     BigDecimal bare = value.stripTrailingZeros();
     return bare.scale() < 0 ? bare.setScale(0) : bare;
+  }
+
+  /**
+   * The 16 or 17 digits of a float of ordinary size that has no shorter spelling; null for any
+   * other float, and where the rounding is too close to call.
+   */
+  private static @Nullable BigDecimal ofManyDigits(double value) {
+    double size = Math.abs(value);
+    if (size < 0.1
+        || size >= (double) DISTINCT_AS_FLOATS
+        || Math.ulp(size) != Math.ulp(Math.nextDown(size))) {
+      return null;
+    }
+    int scale = 0;
+    while (size * (double) POWERS[scale] < (double) DISTINCT_AS_FLOATS) {
+      scale++;
+    }
+    for (int last = scale + 1; scale <= last; scale++) {
+      double power = (double) POWERS[scale];
+      double product = size * power;
+      // What the product has beyond its whole part, with what rounding took from it.
+      double rest = (product - Math.floor(product)) + Math.fma(size, power, -product);
+      double distance = Math.abs(rest - Math.rint(rest));
+      double reach = Math.ulp(size) * power / 2;
+      if (0.5 - distance < TOO_CLOSE || Math.abs(reach - distance) < TOO_CLOSE) {
+        return null;
+      } else if (distance < reach) {
+        long digits = (long) product + (long) Math.rint(rest);
+        return trimmed(BigDecimal.valueOf(value < 0 ? -digits : digits, scale));
+      }
+    }
+    return null;
   }
 
   private static BigDecimal fewestDigits(double value) {

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -135,6 +137,19 @@ class LogicalColumnTest {
               Instants.micros(wall.atZone(zone)), clock.instant(Temporals.micros(wall)), name);
         }
       }
+    }
+  }
+
+  @Test
+  void aComputedFloatCountsAsTheNearestOfItsShortestSpellings() {
+    Random random = new Random(1);
+    for (int i = 0; i < 20_000; i++) {
+      double real = (random.nextDouble() - 0.5) * Math.pow(10, random.nextInt(20) - 3);
+      BigDecimal spelled = BigDecimal.ZERO;
+      for (int digits = 15; spelled.doubleValue() != real; digits++) {
+        spelled = new BigDecimal(real).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      }
+      assertEquals(Decimals.trimmed(spelled), Decimals.shortest(real));
     }
   }
 
