@@ -24,7 +24,12 @@ public final class Catalog {
   private static final String LIBRARY = "dev.spar.runtime.library.";
 
   private static final class Standard {
-    static final Catalog CATALOG = new Catalog(List.of()).with(standardClasses());
+    static final Catalog CATALOG;
+
+    static {
+      AnnotationProxies.makeInBackground();
+      CATALOG = new Catalog(List.of()).with(standardClasses());
+    }
   }
 
   /** Looking for providers opens every jar, so it waits until a name is not found without them. */
