@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -133,6 +134,17 @@ class PlannerTest {
       =T("d.csv")¶=T("t.csv")¶>A2.switch(k,A1:id)¶=A2.groups(k.name;sum(w)) => fields k, w [
       =T("t.csv")¶for A1\t>s=A2.v¶return s => fields v [
       =T@c("t.csv").sortx(v)¶=A1.group(v;~.max(k)).fetch() => fields k, v [
+      =T@c("t.csv")¶>s=0¶for A1,2\t>s+=A3.sum(v)¶return s => fields v [
+      =T@c("t.csv").select(w>0)¶>s=0¶for A1;k\t>s+=A3.sum(v)¶return s => fields k, v, w [
+      =T@c("t.csv")¶for A1,2\treturn A2 => fields k, v, w, note [
+      =T@c("t.csv")¶=A1.select(v>0)¶for A2,2\treturn A3.sum(v),A1.fetch() => fields k, v, w, note [
+      =T@c("t.csv").new(v,w:x)¶for A1,2\treturn A2 => fields v, w [
+      =T@c("t.csv")¶for A1,2\t>s=A2.sum(v)¶>A1.reset()¶=A1.fetch() => fields k, v, w, note [
+      =T@c("t.csv").total(top(2;v)).(w) => fields v, w [
+      =T@c("t.csv").total(top(2;v)) => fields k, v, w, note [
+      =T@c("t.csv").groups(k;maxp(v):x)¶=A1.sum(x.w) => fields k, v, w [
+      =T@c("t.csv").fetch()¶=A1.sum(v)+A1.count(k) => fields k, v [
+      =T@c("t.csv").memory(k)¶=A1.sum(v) => fields k, v, w, note [
       =T("t.csv")¶=A1.sum(v)¶=A1.fname() => fields k, v, w, note
       =T("t.csv")¶=A1.sum(v)¶=A1(1) => fields k, v, w, note
       =T("t.csv")¶=A1.sum(v)¶=[A1:A2] => fields k, v, w, note
@@ -257,6 +269,18 @@ class PlannerTest {
     result(">T(\"t.parquet\":T(\"t.csv\"))", "never");
     assertThatThrownBy(() -> result("=T(\"t.parquet\")¶=A1.select(k*v>1)¶=A2.sum(w)", "always"))
         .hasMessageContaining("A2");
+  }
+
+  @Test
+  void aChannelsResultKeepsItsFields() {
+    for (String ending :
+        List.of(
+            "sortx(a)¶>A1.skip()¶=A2.result().fetch().fname()",
+            "total(maxp(a))¶>A1.skip()¶=A2.result().fname()")) {
+      assertThat(result("=T@c(\"t.csv\")¶=channel(A1)¶>A2.new(v:a,w:b)." + ending, "always"))
+          .asString()
+          .contains("a", "b");
+    }
   }
 
   @Test

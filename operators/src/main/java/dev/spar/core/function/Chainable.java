@@ -39,7 +39,7 @@ public interface Chainable {
       if (value instanceof Number || value instanceof String || !(value instanceof Plan plan)) {
         return value;
       }
-      Object result = Plans.run(Plans.withReaders(plan, context), context);
+      Object result = Plans.run(Plans.withReaders(plan, plan.location(), context), context);
       return result instanceof Seq values
               && plan instanceof Plan.Apply last
               && last.step() instanceof Evaluate

@@ -157,7 +157,7 @@ public final class MemberCall extends Expr implements Chainable {
         Plan longer = extended(plan, context);
         if (longer != null) {
           return longer instanceof Plan.Apply last && last.step().givesOneValue()
-              ? Plans.run(Plans.withReaders(longer, context), context)
+              ? Plans.run(Plans.withReaders(longer, longer.location(), context), context)
               : longer;
         }
         value = Chainable.finish(plan, context, plan.location());

@@ -1,5 +1,6 @@
 package dev.spar.core.plan;
 
+import dev.spar.core.error.Location;
 import dev.spar.core.expr.Context;
 
 /**
@@ -12,6 +13,10 @@ public interface ChainAnalysis {
   /** Whether a cell's value is the script's result, and nothing runs after it. */
   boolean endsScript(int cell, Context context);
 
-  /** A plan that knows what the script can do with its result. */
-  Plan withReaders(Plan plan, Context context);
+  /**
+   * A plan that knows what the script can do with its result.
+   *
+   * @param origin the call whose value is the script's only way to the plan's members
+   */
+  Plan withReaders(Plan plan, Location origin, Context context);
 }

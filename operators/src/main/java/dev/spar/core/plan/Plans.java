@@ -152,9 +152,9 @@ public final class Plans {
   }
 
   /** See {@link ChainAnalysis#withReaders}. */
-  public static Plan withReaders(Plan plan, Context context) {
+  public static Plan withReaders(Plan plan, Location origin, Context context) {
     ChainAnalysis analysis = context.job().service(ChainAnalysis.class);
-    return analysis == null ? plan : analysis.withReaders(plan, context);
+    return analysis == null ? plan : analysis.withReaders(plan, origin, context);
   }
 
   /** See {@link Planner#optimise}. */

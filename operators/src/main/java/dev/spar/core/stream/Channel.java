@@ -90,12 +90,12 @@ public final class Channel implements Flow, Outlet {
 
   @Override
   public Channel consume(Step step, Location location, Context caller) {
-    return collect(rows -> new Cursor(rows, context).consume(step, location, context));
+    return collect(rows -> Cursor.summary(rows.then(step, location), step, context));
   }
 
   @Override
   public Channel rearrange(Step step, Location location, Context caller) {
-    return collect(rows -> new Cursor(rows, context).rearrange(step, location, context));
+    return collect(rows -> Cursor.begun(rows.then(step, location), context));
   }
 
   /** Makes its result the members themselves. */

@@ -22,6 +22,7 @@ import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SinglePassSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Evaluate;
+import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -87,19 +88,45 @@ public final class Cursor implements Flow, AutoCloseable {
 
   @Override
   public @Nullable Object consume(Step step, Location location, Context caller) {
-    Object result = Plans.run(spend(location).then(step, location), caller);
+    return summary(
+        withReaders(spend(location).then(step, location), location, caller), step, caller);
+  }
+
+  /** The result of a plan that ends in a step which takes all of a stream. */
+  static @Nullable Object summary(Plan plan, Step step, Context caller) {
+    Object result = Plans.run(plan, caller);
     boolean none = result == null || (result instanceof Seq rows && rows.isEmpty());
     return none && !step.givesOneValue() ? step.ofEmptyCursor((Seq) result) : result;
   }
 
   @Override
   public Cursor rearrange(Step step, Location location, Context caller) {
-    Plan plan = spend(location).then(step, location);
-    Cursor result =
-        new Cursor(
-            Plans.isWorthPlanning(plan, caller) ? Plans.withReaders(plan, caller) : plan, caller);
+    return begun(withReaders(spend(location).then(step, location), location, caller), caller);
+  }
+
+  /** A cursor that has done the work for its first batch. */
+  static Cursor begun(Plan plan, Context caller) {
+    Cursor result = new Cursor(plan, caller);
     result.peekBatch();
     return result;
+  }
+
+  private static Plan withReaders(Plan plan, Location origin, Context caller) {
+    return Plans.isWorthPlanning(plan, caller) ? Plans.withReaders(plan, origin, caller) : plan;
+  }
+
+  /**
+   * Before a script's loop over it: leaves out the source's fields that the script cannot reach.
+   */
+  public synchronized Cursor narrowedFor(Context loop) {
+    Plan source = unread;
+    while (source instanceof Plan.Apply filter && filter.step() instanceof Select) {
+      source = filter.input();
+    }
+    if (unread != null && source instanceof Plan.Scan && loop.scope() == context.scope()) {
+      unread = withReaders(unread, source.location(), loop);
+    }
+    return this;
   }
 
   /**
@@ -193,8 +220,16 @@ public final class Cursor implements Flow, AutoCloseable {
 
   /** All that is left, or null if nothing is. */
   public @Nullable Seq fetchAll(Location location, Context caller) {
-    Plan rest = takeAll(location);
-    return Plans.run(rest, caller) instanceof Seq rows && !rows.isEmpty() ? rows : null;
+    return rowsOf(takeAll(location), caller);
+  }
+
+  /** Likewise as the value of the call at that place, with the fields that the script can reach. */
+  public @Nullable Seq fetchReachable(Location call, Context caller) {
+    return rowsOf(withReaders(takeAll(call), call, caller), caller);
+  }
+
+  private static @Nullable Seq rowsOf(Plan plan, Context caller) {
+    return Plans.run(plan, caller) instanceof Seq rows && !rows.isEmpty() ? rows : null;
   }
 
   /** The next members, fewer at the end; null if there are none. */

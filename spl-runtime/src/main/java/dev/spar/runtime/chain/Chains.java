@@ -26,9 +26,9 @@ public final class Chains implements ChainAnalysis {
   }
 
   @Override
-  public Plan withReaders(Plan plan, Context context) {
+  public Plan withReaders(Plan plan, Location origin, Context context) {
     Outline outline = outline(context);
-    Location origin = plan.location();
+
     return outline == null
         ? plan
         : plan.then(

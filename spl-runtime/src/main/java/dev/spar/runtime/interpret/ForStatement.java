@@ -130,7 +130,9 @@ final class ForStatement implements Statement {
       return counting(bound(from), context);
     } else if (value instanceof Cursor cursor) {
       return new Fetching(
-          cursor, argument(1, context, 1), runKey == null ? null : runKey.in(context));
+          cursor.narrowedFor(context),
+          argument(1, context, 1),
+          runKey == null ? null : runKey.in(context));
     } else if (value instanceof Tabular object) {
       return new Members(object.asTable());
     } else if (value == null || value instanceof Seq) {

@@ -259,7 +259,7 @@ public final class CursorFunctions {
       Context context) {
     Seq members =
         count == null && key == null && !peeks
-            ? cursor.fetchAll(location, context)
+            ? cursor.fetchReachable(location, context)
             : cursor.fetch(extent(cursor, count, key));
     if (closes) {
       cursor.close();
