@@ -21,9 +21,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.SortedSet;
 import java.util.TimeZone;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -35,6 +39,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Holds every declaration to its method, its examples and the reference page. */
 class FunctionsTest {
   private static final Path PAGE = Path.of("../docs/functions.md");
+  private static final String LIBRARY = "dev.spar.runtime.library.";
+  private static final Path INDEX =
+      Path.of("../spl-runtime/src/main/resources/dev/spar/runtime/library/functions.txt");
 
   /** The first only fails, and no program for the second is on every machine. */
   private static final List<String> WITHOUT_EXAMPLE = List.of("system");
@@ -56,6 +63,29 @@ class FunctionsTest {
     assertThat(Files.readString(PAGE).equals(current))
         .withFailMessage("docs/functions.md is out of date: run this test with -Ddocs.update=true")
         .isTrue();
+  }
+
+  @Test
+  void theIndexHasEveryName() throws IOException {
+    Map<String, SortedSet<String>> names = new LinkedHashMap<>();
+    for (Declaration form : Catalog.standard().all()) {
+      String declaring = form.method().getDeclaringClass().getName();
+      if (declaring.startsWith(LIBRARY)) {
+        names
+            .computeIfAbsent(declaring.substring(LIBRARY.length()), absent -> new TreeSet<>())
+            .add(form.name() + "()");
+      }
+    }
+    List<String> current =
+        names.entrySet().stream()
+            .map(line -> line.getKey() + " " + String.join(" ", line.getValue()))
+            .toList();
+    if (Boolean.getBoolean("docs.update")) {
+      Files.write(INDEX, current);
+    }
+    assertThat(Files.readAllLines(INDEX))
+        .as("run this test with -Ddocs.update=true")
+        .isEqualTo(current);
   }
 
   @TestFactory

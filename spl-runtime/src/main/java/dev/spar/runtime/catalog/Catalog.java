@@ -1,11 +1,6 @@
 package dev.spar.runtime.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.spar.core.function.SplFunction;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -13,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -21,16 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The functions that scripts can call. A declaration is read when its name is first used. */
 public final class Catalog {
-  private static final String LIBRARY = "dev.spar.runtime.library.";
-
-  private static final class Standard {
-    static final Catalog CATALOG;
-
-    static {
-      AnnotationProxies.makeInBackground();
-      CATALOG = new Catalog(List.of()).with(standardClasses());
-    }
-  }
+  private static final Catalog STANDARD = new Catalog(List.of());
 
   /** Looking for providers opens every jar, so it waits until a name is not found without them. */
   private static final class Provided {
@@ -43,7 +28,9 @@ public final class Catalog {
     }
   }
 
+  /** Those that an application has added to the built-in ones. */
   private final List<Method> methods;
+
   private final Map<String, List<Declaration>> byName = new ConcurrentHashMap<>();
 
   private Catalog(List<Method> methods) {
@@ -52,7 +39,7 @@ public final class Catalog {
 
   /** The built-in functions, and those of every {@link FunctionProvider}. */
   public static Catalog standard() {
-    return Standard.CATALOG;
+    return STANDARD;
   }
 
   /** These functions and those that the classes declare. */
@@ -62,6 +49,15 @@ public final class Catalog {
       addMethods(declaring, all);
     }
     return new Catalog(all);
+  }
+
+  private List<Method> after(List<Class<?>> builtIn) {
+    List<Method> all = new ArrayList<>();
+    for (Class<?> declaring : builtIn) {
+      addMethods(declaring, all);
+    }
+    all.addAll(methods);
+    return all;
   }
 
   private static void addMethods(Class<?> declaring, List<Method> into) {
@@ -78,7 +74,7 @@ public final class Catalog {
     if (found != null) {
       return found;
     }
-    found = find(name, methods);
+    found = find(name, after(LibraryIndex.declaring(name)));
     found = found.isEmpty() ? find(name, Provided.METHODS) : found;
     if (!found.isEmpty()) {
       byName.put(name, found);
@@ -106,7 +102,7 @@ public final class Catalog {
 
   /** Reads every declaration, so it is for help and errors, not for running scripts. */
   public List<Declaration> all() {
-    List<Method> known = new ArrayList<>(methods);
+    List<Method> known = after(LibraryIndex.classes());
     known.addAll(Provided.METHODS);
     List<Declaration> all = new ArrayList<>();
     for (Method method : known) {
@@ -121,32 +117,5 @@ public final class Catalog {
     SortedSet<String> names = new TreeSet<>();
     all().stream().filter(form -> form.kind() == kind).forEach(form -> names.add(form.name()));
     return names;
-  }
-
-  private static List<Class<?>> standardClasses() {
-    List<Class<?>> classes = new ArrayList<>();
-    // Through the module, since the class would first search all of the JDK.
-    try (InputStream list =
-        Catalog.class.getModule().getResourceAsStream("dev/spar/runtime/library/functions.txt")) {
-      for (String name :
-          new String(Objects.requireNonNull(list).readAllBytes(), UTF_8).split("\n")) {
-        Class<?> declaring =
-            name.isBlank()
-                ? null
-                : Class.forName(
-                    LIBRARY + name.strip().replace(LIBRARY, ""),
-                    false,
-                    Catalog.class.getClassLoader());
-        if (declaring != null && !classes.contains(declaring)) {
-          classes.add(declaring);
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (ClassNotFoundException e) {
-      throw new IllegalStateException(e);
-    }
-
-    return classes;
   }
 }
