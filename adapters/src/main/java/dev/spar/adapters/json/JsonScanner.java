@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads UTF-8 text into {@link PathValues}s. Besides JSON it takes SPL's additions, which JSON
+ * Reads UTF-8 text into {@link PathValues}. Besides JSON it takes SPL's additions, which JSON
  * libraries refuse: names without quotes, single quotes, and bare values such as {@code
  * 2024-01-05}.
  */

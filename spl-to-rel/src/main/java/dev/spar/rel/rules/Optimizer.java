@@ -17,7 +17,12 @@ import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.rules.FilterAggregateTransposeRule;
+import org.apache.calcite.rel.rules.FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig;
+import org.apache.calcite.rel.rules.FilterJoinRule.JoinConditionPushRule.JoinConditionPushRuleConfig;
+import org.apache.calcite.rel.rules.FilterMergeRule;
+import org.apache.calcite.rel.rules.FilterProjectTransposeRule;
+import org.apache.calcite.rel.rules.FilterSetOpTransposeRule;
 import org.apache.calcite.rex.RexBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +50,7 @@ public final class Optimizer {
   private static final class SqlRules {
     /** Calcite's own would pass a rollup too, whose total of no rows would escape the filter. */
     static final RelOptRule FILTER_BELOW_GROUPS =
-        CoreRules.FILTER_AGGREGATE_TRANSPOSE
-            .config
+        FilterAggregateTransposeRule.Config.DEFAULT
             .withOperandSupplier(
                 filter ->
                     filter
@@ -58,6 +62,16 @@ public final class Optimizer {
                                     .predicate(aggregate -> !aggregate.hasEmptyGroup())
                                     .anyInputs()))
             .toRule();
+
+    /** Not from {@code CoreRules}, which would make all of Calcite's. */
+    static final List<RelOptRule> PUSH_CONDITIONS =
+        List.of(
+            FilterIntoJoinRuleConfig.DEFAULT.toRule(),
+            JoinConditionPushRuleConfig.DEFAULT.toRule(),
+            FilterProjectTransposeRule.Config.DEFAULT.toRule(),
+            FILTER_BELOW_GROUPS,
+            FilterSetOpTransposeRule.Config.DEFAULT.toRule(),
+            FilterMergeRule.Config.DEFAULT.toRule());
   }
 
   private static final RexBuilder SCRIPT_REX = new RexBuilder(SqlTypes.newFactory());
@@ -89,15 +103,7 @@ public final class Optimizer {
   }
 
   private static RelNode pushConditions(RelNode rel) {
-    return run(
-        rel,
-        List.of(
-            CoreRules.FILTER_INTO_JOIN,
-            CoreRules.JOIN_CONDITION_PUSH,
-            CoreRules.FILTER_PROJECT_TRANSPOSE,
-            SqlRules.FILTER_BELOW_GROUPS,
-            CoreRules.FILTER_SET_OP_TRANSPOSE,
-            CoreRules.FILTER_MERGE));
+    return run(rel, SqlRules.PUSH_CONDITIONS);
   }
 
   public static boolean has(RelNode rel, Class<? extends RelNode> kind) {
