@@ -144,6 +144,11 @@ class PlannerTest {
       =T@c("t.csv").total(top(2;v)) => fields k, v, w, note [
       =T@c("t.csv").groups(k;maxp(v):x)¶=A1.sum(x.w) => fields k, v, w [
       =T@c("t.csv").fetch()¶=A1.sum(v)+A1.count(k) => fields k, v [
+      =T@c("t.csv")¶=A1.fetch(2).sum(v)+A1.fetch(2).sum(w) => fields v, w [
+      =T@c("t.csv")¶=A1.fetch(2).sum(v)¶=A1.groups(k;sum(w)) => fields k, v, w [
+      =T@c("t.csv")¶=A1.fetch(2).sum(v)¶=A1.fetch(1) => fields k, v, w, note [
+      =T@c("t.csv").derive(v*2:x,v:y)¶>s=0¶for A1,2\t>s+=A3.sum(x)¶return s => fields v [
+      =T@c("t.csv")¶>A1.derive(v*2:x)¶=A1.fetch(2) => fields k, v, w, note [
       =T@c("t.csv").memory(k)¶=A1.sum(v) => fields k, v, w, note [
       =T("t.csv")¶=A1.sum(v)¶=A1.fname() => fields k, v, w, note
       =T("t.csv")¶=A1.sum(v)¶=A1(1) => fields k, v, w, note

@@ -22,6 +22,7 @@ import dev.spar.core.source.Retyped;
 import dev.spar.core.source.SinglePassSource;
 import dev.spar.core.source.Source;
 import dev.spar.core.step.Evaluate;
+import dev.spar.core.step.Project;
 import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import java.util.ArrayDeque;
@@ -115,16 +116,17 @@ public final class Cursor implements Flow, AutoCloseable {
     return Plans.isWorthPlanning(plan, caller) ? Plans.withReaders(plan, origin, caller) : plan;
   }
 
-  /**
-   * Before a script's loop over it: leaves out the source's fields that the script cannot reach.
-   */
-  public synchronized Cursor narrowedFor(Context loop) {
+  /** Before a script first reads it: leaves out the fields that the script cannot reach. */
+  public synchronized Cursor narrowedFor(Context reader) {
     Plan source = unread;
-    while (source instanceof Plan.Apply filter && filter.step() instanceof Select) {
-      source = filter.input();
+    // Only these steps leave members that the script reaches wherever it reaches the source's.
+    while (source instanceof Plan.Apply last
+        && (last.step() instanceof Select
+            || (last.step() instanceof Project added && added.derives()))) {
+      source = last.input();
     }
-    if (unread != null && source instanceof Plan.Scan && loop.scope() == context.scope()) {
-      unread = withReaders(unread, source.location(), loop);
+    if (unread != null && source instanceof Plan.Scan && reader.scope() == context.scope()) {
+      unread = withReaders(unread, source.location(), reader);
     }
     return this;
   }

@@ -260,7 +260,7 @@ public final class CursorFunctions {
     Seq members =
         count == null && key == null && !peeks
             ? cursor.fetchReachable(location, context)
-            : cursor.fetch(extent(cursor, count, key));
+            : cursor.narrowedFor(context).fetch(extent(cursor, count, key));
     if (closes) {
       cursor.close();
     } else if (peeks && members != null) {
