@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Avg(MemberExpr value) implements UnaryAggregate {
   @Override
   public Accumulator accumulator(Execution run) {
-    return new Means();
+    return new Means(new Sums());
   }
 
   @Override
@@ -37,6 +37,16 @@ public record Avg(MemberExpr value) implements UnaryAggregate {
       }
     }
     return Arithmetic.divide(Sum.of(values), count);
+  }
+
+  /**
+   * Its state after one batch, of which a {@link Sum} has added up the same values. Only for
+   * merging.
+   */
+  public static Accumulator partial(Accumulator sums, Column values, GroupedRows rows) {
+    Means means = new Means((Sums) sums);
+    means.count(values, rows);
+    return means;
   }
 
   static void countNumbers(long[] tally, Column values, GroupedRows rows) {
@@ -65,17 +75,25 @@ public record Avg(MemberExpr value) implements UnaryAggregate {
   }
 
   private static final class Means implements Accumulator.Mergeable {
-    private final Sums sums = new Sums();
+    private final Sums sums;
     private final Counts counts = new Counts();
+
+    Means(Sums sums) {
+      this.sums = sums;
+    }
 
     @Override
     public void add(Column[] inputs, GroupedRows rows) {
       sums.add(inputs, rows);
-      if (areAllNumbers(inputs[0])) {
+      count(inputs[0], rows);
+    }
+
+    void count(Column values, GroupedRows rows) {
+      if (areAllNumbers(values)) {
         counts.add(new Column[0], rows);
-        return;
+      } else {
+        countNumbers(counts.forGroups(rows.groupCount()), values, rows);
       }
-      countNumbers(counts.forGroups(rows.groupCount()), inputs[0], rows);
     }
 
     @Override

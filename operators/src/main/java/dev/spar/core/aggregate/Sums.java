@@ -243,6 +243,7 @@ final class Sums implements Accumulator.Mergeable {
         return exact;
       }
       addMixture(exact, Ints.range(0, exact.size()));
+      scaled = null; // Or asking again would add them twice.
     }
     if (kinds.length == 0 && onlyKind == INTEGER && carries.length == 0) {
       return new WordColumn(Type.LONG, integers, size, null);

@@ -5,6 +5,7 @@ import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
 import dev.spar.core.aggregate.GroupedRows;
+import dev.spar.core.aggregate.Sum;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
@@ -19,7 +20,9 @@ import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.tuning.Thresholds;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,15 +162,27 @@ final class HashAggregator implements AutoCloseable {
       }
       distinct = Columns.gather(distinct, local.firstRows(ids, 0));
     }
+    return new Condensed(distinct, rows, partials(values.inputs(), rows));
+  }
+
+  private @Nullable Accumulator[] partials(Column[][] inputs, GroupedRows rows) {
     @Nullable Accumulator[] partials = new Accumulator[aggregates.size()];
+    Map<Column, Accumulator> sums = new IdentityHashMap<>(partials.length);
     for (int i = 0; i < partials.length; i++) {
-      if (aggregates.get(i).merges()) {
-        Accumulator partial = aggregates.get(i).accumulator(run);
-        partial.add(values.inputs()[i], rows);
+      Aggregate aggregate = aggregates.get(i);
+      Accumulator summed = aggregate instanceof Avg ? sums.get(inputs[i][0]) : null;
+      if (summed != null) {
+        partials[i] = Avg.partial(summed, inputs[i][0], rows);
+      } else if (aggregate.merges()) {
+        Accumulator partial = aggregate.accumulator(run);
+        partial.add(inputs[i], rows);
         partials[i] = partial;
+        if (aggregate instanceof Sum) {
+          sums.put(inputs[i][0], partial);
+        }
       }
     }
-    return new Condensed(distinct, rows, partials);
+    return partials;
   }
 
   void absorb(Morsel morsel) {
