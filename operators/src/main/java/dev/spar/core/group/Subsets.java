@@ -60,7 +60,7 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
           int[] ids = found.assign(table, values, batch.size());
           System.arraycopy(ids, 0, groups, batch.from(), ids.length);
         });
-    return arranged(members, groups, found.finish(), kinds, by, run.job());
+    return arranged(members, groups, found.finish(), kinds, by, wantsKeys, run.job());
   }
 
   /** The integer field that a key merely reads from many records of one store; else null. */
@@ -78,11 +78,17 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
     int[] groups = found.assign(new GroupIds(by), keys, members.size());
     KeyKinds kinds = new KeyKinds();
     by.note(keys, kinds);
-    return arranged(members, groups, found.finish(), kinds, by, run.job());
+    return arranged(members, groups, found.finish(), kinds, by, true, run.job());
   }
 
   private static Subsets arranged(
-      Seq members, int[] groups, Summary found, KeyKinds kinds, Grouping by, Job job) {
+      Seq members,
+      int[] groups,
+      Summary found,
+      KeyKinds kinds,
+      Grouping by,
+      boolean wantsKeys,
+      Job job) {
     int[] order = by.arrangement(kinds.sortable(found.keys()), found.size(), job);
     if (order == null) {
       return new Subsets(
@@ -99,7 +105,8 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
       groups[row] = places[groups[row]];
     }
     Buckets buckets = Buckets.of(groups, groups.length, order.length, job);
-    return new Subsets(members, buckets, Columns.gather(found.keys(), order));
+    return new Subsets(
+        members, buckets, wantsKeys ? Columns.gather(found.keys(), order) : new Column[0]);
   }
 
   private static Subsets ofRuns(Seq members, Grouping by, boolean wantsKeys, Execution run) {

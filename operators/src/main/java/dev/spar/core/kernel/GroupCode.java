@@ -5,12 +5,14 @@ import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Constant;
+import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Index;
 import dev.spar.core.function.Argument;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.function.PicksMember;
 import dev.spar.core.function.PicksRange;
+import dev.spar.core.function.Quantifies;
 import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
 import dev.spar.core.kernel.Level.Place;
@@ -76,6 +78,10 @@ final class GroupCode {
     }
     Object step = form.makesStep() ? form.invoke(null, generator.sample) : null;
     boolean pure = form.loopOperands().stream().allMatch(body -> body.traits().isPure());
+    Quantifies quantifier = form.method().getAnnotation(Quantifies.class);
+    if (quantifier != null && pure && form.loopOperands().size() == 1) {
+      return quantified(quantifier.all(), form.loopOperands().get(0), view, level);
+    }
     if (!pure && !(step instanceof Total && view.stages().isEmpty())) {
       throw new Unsupported("has effects whose order one loop would change");
     }
@@ -274,6 +280,19 @@ final class GroupCode {
           code.line("break;");
         });
     return result.finish(true);
+  }
+
+  private Val quantified(boolean all, Expr condition, View view, Level outer) {
+    String result = code.let("boolean", String.valueOf(all));
+    forEach(
+        view,
+        outer,
+        level -> {
+          code.line(result + " = " + generator.operand(condition, level).truth() + ";");
+          code.line("if (" + result + " != " + all + ") break;");
+        });
+    return new Word(
+        Type.BOOL, code.let("boolean", result + " && !" + view.isNull()), view.isNull());
   }
 
   Val length(View view, Level outer) {

@@ -25,7 +25,6 @@ import dev.spar.core.spill.ColumnBuffer;
 import dev.spar.core.spill.MemoryShare;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -134,12 +133,7 @@ final class WindowOperator implements AutoCloseable {
     Column[] values = new Column[step.calls().size()];
     Arrays.fill(values, Column.empty().share());
     if (size > 0) {
-      IdentityHashMap<Column, Column> gathered = new IdentityHashMap<>();
-      sorted.hold(
-          Arrays.stream(columns, 0, expressions.size())
-              .map(column -> gathered.computeIfAbsent(column, all -> all.gather(order)))
-              .toArray(Column[]::new),
-          size);
+      sorted.hold(gathered(Arrays.copyOf(columns, expressions.size()), order), size);
       List<WindowFunction> functions = functions();
       Arrays.setAll(values, call -> functions.get(call).next(0, size).gather(positions));
     }
@@ -147,6 +141,16 @@ final class WindowOperator implements AutoCloseable {
     Seq all = records(columns, values, size);
     memory.fits(Objects.requireNonNull(all.home()).bytes());
     return Operators.scan(all, run.batchRows());
+  }
+
+  /** Each column on a thread of its own, and once if it is there twice. */
+  private Column[] gathered(Column[] columns, int[] order) {
+    List<Column> distinct = Arrays.stream(columns).distinct().toList();
+    Column[] copies = new Column[distinct.size()];
+    run.job().inParallel(copies.length, i -> copies[i] = distinct.get(i).gather(order));
+    return Arrays.stream(columns)
+        .map(column -> copies[distinct.indexOf(column)])
+        .toArray(Column[]::new);
   }
 
   private List<WindowFunction> functions() {

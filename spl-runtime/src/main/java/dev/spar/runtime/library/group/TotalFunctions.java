@@ -20,6 +20,7 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Example;
 import dev.spar.core.function.Option;
+import dev.spar.core.function.Quantifies;
 import dev.spar.core.function.SplFunction;
 import dev.spar.core.group.Length;
 import dev.spar.core.group.Total;
@@ -160,6 +161,7 @@ public final class TotalFunctions {
       doc = "Whether all the values are true. It stops at the first that is not.",
       records = REDUCES)
   @Example(spl = "[1,2].cand(~>0)", gives = "true")
+  @Quantifies(all = true)
   public static boolean cand(Seq members, MemberExpr value) {
     Context loop = value.enter(members);
     for (int i = 0; i < members.size(); i++) {
@@ -175,6 +177,7 @@ public final class TotalFunctions {
       doc = "Whether any value is true. It stops at the first that is.",
       records = REDUCES)
   @Example(spl = "[1,2].cor(~>1)", gives = "true")
+  @Quantifies(all = false)
   public static boolean cor(Seq members, MemberExpr value) {
     return new Search(members, IndexRange.of(members), value).matches(false, 1).length > 0;
   }
