@@ -22,7 +22,6 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.tuning.Thresholds;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,7 +166,7 @@ final class HashAggregator implements AutoCloseable {
 
   private @Nullable Accumulator[] partials(Column[][] inputs, GroupedRows rows) {
     @Nullable Accumulator[] partials = new Accumulator[aggregates.size()];
-    Map<Column, Accumulator> sums = new IdentityHashMap<>(partials.length);
+    IdentityHashMap<Column, Accumulator> sums = new IdentityHashMap<>(partials.length);
     for (int i = 0; i < partials.length; i++) {
       Aggregate aggregate = aggregates.get(i);
       Accumulator summed = aggregate instanceof Avg ? sums.get(inputs[i][0]) : null;
