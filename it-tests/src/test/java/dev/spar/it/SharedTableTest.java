@@ -103,7 +103,8 @@ class SharedTableTest {
         List.of(
             "=200.(S(7).v).id()\\[5,0.5,null]==[]",
             "=S.(v).id()\\[5,0.5,null]==[]",
-            "=S.count(v>5 || (v>0 && v<0.5))==0",
+            // Each mention of v is a read of its own, so a test must make do with one.
+            "=S.count(v>5)+S.count(1/ifn(v,5)>2)==0",
             "=S.groups(string(text);sum(a)).len()<=3",
             "=S.sort(a,c).len()>=300 && S.groups(a,c;count(1)).sum(#3)>=300"));
     assertThat(run("=[S.sum(a),S.sum(c),S.to(300).id(b),S.len()]"))
