@@ -223,12 +223,15 @@ public final class ArrowReader {
 
   /** Arrow's dictionaries may repeat a string, which Spar's must not. */
   private static Column interned(Column values) {
-    if (!(values instanceof CodedColumn text && text.pool() instanceof Strings)) {
+    if (!(values instanceof CodedColumn text && text.pool() instanceof Strings pool)) {
       return values;
     }
     StringsBuilder distinct = new StringsBuilder();
     int[] codes = new int[values.size()];
-    distinct.codesOf(text, codes, true);
+    for (int i = 0; i < codes.length; i++) {
+      int code = text.code(i);
+      codes[i] = code < 0 ? -1 : distinct.intern(pool.bytes(), pool.start(code), pool.end(code));
+    }
     return new CodedColumn(distinct.build(), codes, codes.length, values.mayHold(Type.NULL));
   }
 }

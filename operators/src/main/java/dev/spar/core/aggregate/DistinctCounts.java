@@ -6,6 +6,7 @@ import dev.spar.core.data.Columns;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.exec.Execution;
+import dev.spar.core.key.KeyBuffer;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.spill.HashPartitions;
 import java.util.Arrays;
@@ -26,11 +27,16 @@ final class DistinctCounts implements Spillable {
   private final Execution run;
   private KeyTable values;
   private final Counts counts = new Counts();
+  private final KeyBuffer waiting = new KeyBuffer();
 
   /** A word for each value with a bit for each group, or the other way round. */
   private long[] seen = ArrayGrowth.NO_LONGS;
 
   private boolean bitsAreGroups;
+
+  /** While there is just one group, it has had all the values, and nothing needs noting. */
+  private boolean isOneGroup = true;
+
   private int groupsSoFar;
   private @Nullable KeyTable pairs;
 
@@ -52,7 +58,28 @@ final class DistinctCounts implements Spillable {
   @Override
   public void add(Column[] inputs, GroupedRows rows) {
     groupsSoFar = rows.groupCount();
-    add(inputs, rows.groups(), rows.size(), groupsSoFar, counts.forGroups(groupsSoFar));
+    long[] tally = counts.forGroups(groupsSoFar);
+    KeyTable largest = pairs == null ? values : pairs;
+    if (largest.outgrowsCache() && KeyBuffer.takes(inputs)) {
+      Column[] columns = Arrays.copyOf(inputs, parts + 1);
+      columns[parts] = WordColumn.ofInts(Arrays.copyOf(rows.groups(), rows.size()), 0);
+      waiting.add(columns);
+      if (waiting.isLongFor(largest.size(), run.job())) {
+        add(waiting.take(), groupsSoFar, tally);
+      }
+    } else {
+      add(inputs, rows.groups(), rows.size(), groupsSoFar, tally);
+    }
+  }
+
+  /** Takes the inputs, followed by a column of their groups. */
+  private void add(Column[] columns, int groupCount, long[] tally) {
+    long[] words = ((WordColumn) columns[parts]).words();
+    int[] groups = new int[columns[parts].size()];
+    for (int i = 0; i < groups.length; i++) {
+      groups[i] = (int) words[i];
+    }
+    add(Arrays.copyOf(columns, parts), groups, groups.length, groupCount, tally);
   }
 
   private void add(Column[] inputs, int[] groups, int count, int groupCount, long[] tally) {
@@ -60,12 +87,12 @@ final class DistinctCounts implements Spillable {
       putAside(inputs, groups, count, overflow);
       return;
     }
-    int[] ids = values.add(inputs, count);
-    int nullId = inputs.length > 1 ? -1 : values.find(null);
-    int falseId = inputs.length > 1 || countsFalse ? -1 : values.find(false);
-
-    if (seen.length == 0) {
-      bitsAreGroups = groupCount <= Long.SIZE;
+    if (groupCount > 1 && isOneGroup) {
+      leaveOneGroup(groupCount);
+    }
+    int[] ids = values.add(inputs, count, run);
+    if (isOneGroup) {
+      return;
     }
     if (pairs == null && (bitsAreGroups ? groupCount : values.size()) <= Long.SIZE) {
       long[] words = ArrayGrowth.of(seen, bitsAreGroups ? values.size() : groupCount);
@@ -73,22 +100,49 @@ final class DistinctCounts implements Spillable {
       int[] word = bitsAreGroups ? ids : groups;
       int[] bit = bitsAreGroups ? groups : ids;
       for (int i = 0; i < ids.length; i++) {
-        if (ids[i] != nullId && ids[i] != falseId) {
-          tally[groups[i]] += ~words[word[i]] >>> bit[i] & 1;
-          words[word[i]] |= 1L << bit[i];
-        }
+        words[word[i]] |= 1L << bit[i];
       }
       return;
     }
-    KeyTable known = pairs == null ? pairsFromBits() : pairs;
+    KeyTable known = pairs == null ? pairsFromBits(tally) : pairs;
     long[] packed = new long[ids.length];
     for (int i = 0; i < ids.length; i++) {
       packed[i] = pack(groups[i], ids[i]);
     }
+    int nullId = uncounted(null);
+    int falseId = uncounted(false);
     int before = known.size();
-    for (int row : known.firstRows(known.add(new WordColumn(Type.LONG, packed)), before)) {
+    Column[] column = {new WordColumn(Type.LONG, packed)};
+    for (int row : known.firstRows(known.add(column, count, run), before)) {
       tally[groups[row]] += ids[row] != nullId && ids[row] != falseId ? 1 : 0;
     }
+  }
+
+  /** The id of null or of false, if it has one and is not to be counted; else -1. */
+  private int uncounted(@Nullable Boolean value) {
+    return parts > 1 || (value != null && countsFalse) ? -1 : values.find(value);
+  }
+
+  private void countBits(long[] tally) {
+    int nullId = uncounted(null);
+    int falseId = uncounted(false);
+    if (isOneGroup && values.size() > 0) {
+      tally[0] += values.size() - (nullId < 0 ? 0 : 1) - (falseId < 0 ? 0 : 1);
+    }
+    for (int word = 0; word < seen.length; word++) {
+      for (long bits = seen[word]; bits != 0; bits &= bits - 1) {
+        int bit = Long.numberOfTrailingZeros(bits);
+        int id = bitsAreGroups ? word : bit;
+        tally[bitsAreGroups ? bit : word] += id != nullId && id != falseId ? 1 : 0;
+      }
+    }
+  }
+
+  private void leaveOneGroup(int groupCount) {
+    isOneGroup = false;
+    bitsAreGroups = groupCount <= Long.SIZE || values.size() > Long.SIZE;
+    seen = new long[bitsAreGroups ? values.size() : 1];
+    Arrays.fill(seen, bitsAreGroups ? 1 : values.size() == 0 ? 0 : -1L >>> -values.size());
   }
 
   /** Writes out the rows whose pairs have not been counted. */
@@ -110,6 +164,9 @@ final class DistinctCounts implements Spillable {
   }
 
   private boolean hasBit(int group, int id) {
+    if (isOneGroup) {
+      return group == 0;
+    }
     int word = bitsAreGroups ? id : group;
     int bit = bitsAreGroups ? group : id;
     return word < seen.length && bit < Long.SIZE && (seen[word] >>> bit & 1) != 0;
@@ -122,8 +179,9 @@ final class DistinctCounts implements Spillable {
     }
   }
 
-  /** Adds to the tally the pairs that were written out. */
-  private void countOverflow(int groupCount, long[] tally) {
+  /** Adds to the tally the pairs that are bits, and those that were written out. */
+  private void countRest(int groupCount, long[] tally) {
+    countBits(tally);
     values = new KeyTable(parts);
     pairs = null;
     seen = ArrayGrowth.NO_LONGS;
@@ -132,17 +190,12 @@ final class DistinctCounts implements Spillable {
           new DistinctCounts(parts, countsFalse, matchesCodes, depth + 1, run)) {
         for (Iterator<Column[]> blocks = overflow.read(partition); blocks.hasNext(); ) {
           run.job().checkCancelled();
-          Column[] block = blocks.next();
-          int[] groups =
-              Arrays.stream(((WordColumn) block[parts]).words(), 0, block[parts].size())
-                  .mapToInt(group -> (int) group)
-                  .toArray();
-          part.add(Arrays.copyOf(block, parts), groups, groups.length, groupCount, tally);
+          part.add(blocks.next(), groupCount, tally);
           if (part.bytes() > run.job().memory().limit() / 4 && blocks.hasNext()) {
             part.spill();
           }
         }
-        part.countOverflow(groupCount, tally);
+        part.countRest(groupCount, tally);
       }
     }
   }
@@ -155,7 +208,8 @@ final class DistinctCounts implements Spillable {
     }
   }
 
-  private KeyTable pairsFromBits() {
+  private KeyTable pairsFromBits(long[] tally) {
+    countBits(tally);
     ColumnBuilder packed = new ColumnBuilder();
     for (int word = 0; word < seen.length; word++) {
       for (long bits = seen[word]; bits != 0; bits &= bits - 1) {
@@ -176,10 +230,12 @@ final class DistinctCounts implements Spillable {
 
   @Override
   public Column finish() {
-    if (overflow != null) {
-      countOverflow(groupsSoFar, counts.forGroups(groupsSoFar));
-      close();
+    long[] tally = counts.forGroups(groupsSoFar);
+    if (waiting.rows() > 0) {
+      add(waiting.take(), groupsSoFar, tally);
     }
+    countRest(groupsSoFar, tally);
+    close();
     return counts.finish();
   }
 

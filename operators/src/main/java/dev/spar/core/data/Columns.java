@@ -186,6 +186,13 @@ public final class Columns {
     return picked;
   }
 
+  /** Joins the first columns of all the parts, then the second, and so on. There must be a part. */
+  public static Column[] concatEach(List<Column[]> parts) {
+    Column[] joined = new Column[parts.get(0).length];
+    Arrays.setAll(joined, i -> concat(parts.stream().map(part -> part[i]).toList()));
+    return joined;
+  }
+
   /** The same range of each column. */
   public static Column[] slice(Column[] columns, int from, int to) {
     Column[] ranges = new Column[columns.length];

@@ -2,7 +2,6 @@ package dev.spar.core.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Strings as valid UTF-8, end to end. Immutable; a {@link StringsBuilder} makes one. */
@@ -92,20 +91,37 @@ public final class Strings implements Pool {
   }
 
   public boolean matches(int code, byte[] utf8) {
-    return Arrays.equals(bytes, start(code), end(code), utf8, 0, utf8.length);
+    return Utf8.same(bytes, start(code), end(code), utf8, 0, utf8.length);
   }
 
   /** Brings some strings into the cache together. What it reads goes into {@code scratch}. */
-  void touch(int[] codes, int from, int to, int[] scratch) {
+  public void touch(int[] codes, int from, int to, int[] scratch, int at) {
     for (int i = from; i < to && bytes.length > 0; i++) {
-      scratch[i - from] = bytes[Math.min(bytes.length - 1, offsets[Math.max(0, codes[i])])];
+      scratch[at + i - from] = bytes[Math.min(bytes.length - 1, offsets[Math.max(0, codes[i])])];
     }
   }
 
   /** Whether two of its strings are equal. */
   public boolean same(int a, int b) {
-    return a == b
-        || (decoded == null && Arrays.equals(bytes, start(a), end(a), bytes, start(b), end(b)));
+    return a == b || (decoded == null && same(a, this, b));
+  }
+
+  /** Whether one of its strings equals one of another pool. */
+  public boolean same(int code, Strings other, int otherCode) {
+    return Utf8.same(
+        bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
+  }
+
+  /** Has the sign of {@link String#compareTo}, for one of its strings and one of another pool. */
+  public int compare(int code, Strings other, int otherCode) {
+    int start = start(code);
+    int from = other.start(otherCode);
+    int length = end(code) - start;
+    int otherLength = other.end(otherCode) - from;
+    int at = Utf8.mismatch(bytes, start, other.bytes, from, Math.min(length, otherLength));
+    return at < 0
+        ? length - otherLength
+        : Utf8.inUtf16Order(bytes[start + at]) - Utf8.inUtf16Order(other.bytes[from + at]);
   }
 
   @Override

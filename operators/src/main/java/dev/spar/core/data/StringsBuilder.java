@@ -2,7 +2,6 @@ package dev.spar.core.data;
 
 import dev.spar.core.error.ErrorCode;
 import dev.spar.core.error.SplException;
-import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 
 /**
@@ -10,8 +9,6 @@ import java.util.Arrays;
  */
 public final class StringsBuilder {
   static final int MAX_BYTES = Integer.MAX_VALUE - 16;
-
-  private static final long MIX = 0x9E3779B97F4A7C15L;
 
   private byte[] bytes;
   private int[] offsets;
@@ -39,9 +36,15 @@ public final class StringsBuilder {
   }
 
   /** Makes room at once for this many more strings and bytes. */
-  public void reserve(int strings, int totalBytes) {
-    bytes = Arrays.copyOf(bytes, Math.max(bytes.length, offsets[size] + totalBytes));
-    offsets = Arrays.copyOf(offsets, Math.max(offsets.length, size + strings + 1));
+  public void reserve(int strings, long totalBytes) {
+    long end = offsets[size] + totalBytes;
+    if (end > bytes.length) {
+      bytes =
+          Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(end, offsets[size] * 5L / 4)));
+    }
+    if (size + strings >= offsets.length) {
+      offsets = Arrays.copyOf(offsets, Math.max(size + strings + 1, size + size / 4));
+    }
   }
 
   /** Appends a string and returns its code. After this, {@link #intern} must not be used. */
@@ -52,10 +55,7 @@ public final class StringsBuilder {
 
   /** The code of the string, which is appended if it is new. */
   public int intern(byte[] utf8, int from, int to) {
-    return intern(hash(utf8, from, to), utf8, from, to);
-  }
-
-  private int intern(int hash, byte[] utf8, int from, int to) {
+    int hash = (int) (Utf8.hash(utf8, from, to) >>> 32);
     int slot = probe(hash, utf8, from, to);
     if (slots[slot] != 0) {
       return (int) slots[slot] - 1;
@@ -66,58 +66,6 @@ public final class StringsBuilder {
       rehash();
     }
     return code;
-  }
-
-  /** The code of an interned string, or -1. Many threads may ask at once. */
-  public int find(byte[] utf8, int from, int to) {
-    return (int) slots[probe(hash(utf8, from, to), utf8, from, to)] - 1;
-  }
-
-  /**
-   * Interns, or else just finds, the first {@code codes.length} of a column of coded strings; a
-   * null gives -1. It goes a block at a time, first touching all that the block will read, so that
-   * the cache misses of a large table overlap.
-   */
-  public void codesOf(CodedColumn texts, int[] codes, boolean interning) {
-    Strings pool = (Strings) texts.pool();
-    byte[] utf8 = pool.bytes();
-    int[] hashes = new int[Thresholds.STRING_BLOCK];
-    for (int from = 0; from < codes.length; from += Thresholds.STRING_BLOCK) {
-      int count = Math.min(Thresholds.STRING_BLOCK, codes.length - from);
-      if (texts.explicitCodes() != null) {
-        pool.touch(texts.codes(), from, from + count, hashes);
-      }
-      for (int i = 0; i < count; i++) {
-        int code = texts.code(from + i);
-        hashes[i] = code < 0 ? 0 : hash(utf8, pool.start(code), pool.end(code));
-      }
-      if (size > Thresholds.CACHED_STRINGS) {
-        touch(hashes, count, codes, from);
-      }
-      for (int i = 0; i < count; i++) {
-        int code = texts.code(from + i);
-        if (code < 0) {
-          codes[from + i] = -1;
-        } else if (interning) {
-          codes[from + i] = intern(hashes[i], utf8, pool.start(code), pool.end(code));
-        } else {
-          codes[from + i] =
-              (int) slots[probe(hashes[i], utf8, pool.start(code), pool.end(code))] - 1;
-        }
-      }
-    }
-  }
-
-  /** What is read goes into {@code scratch}, or the compiler would drop the reads. */
-  private void touch(int[] hashes, int count, int[] scratch, int at) {
-    for (int i = 0; i < count; i++) {
-      long entry = slots[hashes[i] & (slots.length - 1)];
-      int difference = (int) (entry >>> 32) ^ hashes[i];
-      scratch[at + i] = (int) entry & ~((difference | -difference) >> 31);
-    }
-    for (int i = 0; i < count; i++) {
-      scratch[at + i] = bytes[Math.max(0, offsets[scratch[at + i]] - 1)];
-    }
   }
 
   /** The strings so far; a dictionary if all were interned. */
@@ -135,19 +83,9 @@ public final class StringsBuilder {
     }
   }
 
-  private boolean holds(int code, byte[] utf8, int from, int to) {
-    int start = offsets[code];
-    int length = to - from;
-    if (offsets[code + 1] - start != length) {
-      return false;
-    }
-    int i = 0;
-    for (; i + 8 <= length; i += 8) {
-      if (Swar.word(bytes, start + i) != Swar.word(utf8, from + i)) {
-        return false;
-      }
-    }
-    return tail(bytes, start + i, start + length) == tail(utf8, from + i, to);
+  /** Whether a code stands for this string. */
+  public boolean holds(int code, byte[] utf8, int from, int to) {
+    return Utf8.same(bytes, offsets[code], offsets[code + 1], utf8, from, to);
   }
 
   private int append(byte[] utf8, int from, int to) {
@@ -180,28 +118,5 @@ public final class StringsBuilder {
       }
     }
     slots = grown;
-  }
-
-  private static int hash(byte[] utf8, int from, int to) {
-    long hash = (long) to - from;
-    int i = from;
-    for (; i + 8 <= to; i += 8) {
-      hash = (hash ^ Swar.word(utf8, i)) * MIX;
-      hash ^= hash >>> 29;
-    }
-    hash = (hash ^ tail(utf8, i, to)) * MIX;
-    return (int) (((hash ^ hash >>> 32) * MIX) >>> 32);
-  }
-
-  /** Fewer than eight bytes as one word. */
-  private static long tail(byte[] utf8, int from, int to) {
-    if (from + 8 <= utf8.length) {
-      return Swar.word(utf8, from) & ((1L << (8 * (to - from))) - 1);
-    }
-    long word = 0;
-    for (int i = to - 1; i >= from; i--) {
-      word = word << 8 | (utf8[i] & 0xFF);
-    }
-    return word;
   }
 }

@@ -26,6 +26,18 @@ public final class Swar {
     return (long) WORDS.get(bytes, at);
   }
 
+  /** Fewer than eight bytes as one word. */
+  public static long part(byte[] bytes, int from, int to) {
+    if (from <= bytes.length - Long.BYTES) {
+      return word(bytes, from) & ((1L << (Byte.SIZE * (to - from))) - 1);
+    }
+    long word = 0;
+    for (int i = to - 1; i >= from; i--) {
+      word = word << Byte.SIZE | (bytes[i] & 0xFF);
+    }
+    return word;
+  }
+
   public static void put(byte[] bytes, int at, long word) {
     WORDS.set(bytes, at, word);
   }
@@ -34,6 +46,11 @@ public final class Swar {
   public static long matches(long word, int value) {
     long differences = word ^ ((value & 0xFF) * ONES);
     return ~(((differences & LOW_BITS) + LOW_BITS) | differences) & HIGH_BITS;
+  }
+
+  /** The high bits of the bytes, which must be the only ones set, as the eight lowest bits. */
+  public static long gather(long matches) {
+    return (matches * 0x0002040810204081L) >>> 56;
   }
 
   /** The index of the first byte whose high bit is set, or 8. */

@@ -10,6 +10,8 @@ import java.util.Arrays;
  */
 public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
 
+  private static final long MIX = 0x9E3779B97F4A7C15L;
+
   /** What the encoder writes for a character that it cannot. */
   private static final Utf8 REPLACEMENT = new Utf8(new byte[] {'?'}, 0, 1, true);
 
@@ -178,6 +180,47 @@ public record Utf8(byte[] bytes, int start, int length, boolean isAscii) {
       count += Integer.signum((bytes[i] ^ character) & 0xFF);
     }
     return new Utf8(kept, 0, count, isAscii);
+  }
+
+  /**
+   * A byte as a number that orders strings as Java does. UTF-16 puts U+E000 to U+FFFF after the
+   * supplementary characters, so their lead bytes move up.
+   */
+  public static int inUtf16Order(byte utf8) {
+    int value = utf8 & 0xFF;
+    return (value & 0xFE) == 0xEE ? value + 0x10 : value;
+  }
+
+  /** Its high bits are the best. */
+  public static long hash(byte[] bytes, int from, int to) {
+    long hash = (to - from) * MIX;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      hash = (hash ^ Swar.word(bytes, at)) * MIX;
+      hash ^= hash >>> 29;
+    }
+    hash = (hash ^ Swar.part(bytes, at, to)) * MIX;
+    return (hash ^ hash >>> 32) * MIX;
+  }
+
+  /** As {@link Arrays#equals}, which takes longer to get going than a short string lasts. */
+  static boolean same(byte[] left, int start, int end, byte[] right, int from, int to) {
+    return end - start == to - from && mismatch(left, start, right, from, to - from) < 0;
+  }
+
+  /** Likewise for {@link Arrays#mismatch}, of two ranges of one length. */
+  static int mismatch(byte[] left, int start, byte[] right, int from, int length) {
+    int i = 0;
+    long difference = 0;
+    for (; difference == 0 && i + Long.BYTES <= length; i += Long.BYTES) {
+      difference = Swar.word(left, start + i) ^ Swar.word(right, from + i);
+    }
+    if (difference != 0) {
+      return i - Long.BYTES + Swar.first(difference);
+    }
+    difference =
+        Swar.part(left, start + i, start + length) ^ Swar.part(right, from + i, from + length);
+    return difference == 0 ? -1 : i + Swar.first(difference);
   }
 
   public static boolean isAscii(byte[] bytes, int from, int to) {

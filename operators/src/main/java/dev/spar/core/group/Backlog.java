@@ -1,11 +1,13 @@
 package dev.spar.core.group;
 
-import dev.spar.core.aggregate.Accumulator;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.Columns;
+import dev.spar.core.data.Ints;
 import dev.spar.core.job.Job;
-import dev.spar.core.tuning.Thresholds;
+import dev.spar.core.key.KeyBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -14,9 +16,18 @@ import java.util.List;
  * work. Each accumulator still gets its rows in order.
  */
 final class Backlog {
-  private static final int BYTES_A_ROW = 1024;
+  /** New groups are few if there is at most one in so many rows. */
+  private static final int FEW_NEW = 16;
 
-  private record Assigned(Column[][] inputs, GroupedRows rows) {}
+  private record Assigned(Column[][] inputs, GroupedRows rows) {
+    Assigned(Evaluated morsel, int[] groups, int groupCount) {
+      this(morsel.inputs(), new GroupedRows(morsel.batch(), groups, groupCount));
+    }
+
+    void addTo(GroupStates states, int aggregate) {
+      states.accumulator(aggregate).add(inputs[aggregate], rows);
+    }
+  }
 
   private final GroupIds table;
   private final GroupStates states;
@@ -25,6 +36,7 @@ final class Backlog {
   private List<Evaluated> waiting = new ArrayList<>();
   private List<Assigned> assigned = List.of();
   private long rows;
+  private boolean fewAreNew;
 
   /** The accumulators must evaluate nothing themselves. */
   Backlog(GroupIds table, GroupStates states, int aggregateCount, Job job) {
@@ -37,7 +49,7 @@ final class Backlog {
   void add(Evaluated morsel) {
     waiting.add(morsel);
     rows += morsel.batch().size();
-    if (rows >= Math.min(Thresholds.GROUP_BACKLOG_ROWS, job.memory().limit() / BYTES_A_ROW)) {
+    if (rows >= KeyBuffer.worthwhileRows(table.outgrowsCache() ? states.size() : 0, job)) {
       advance();
     }
   }
@@ -56,21 +68,73 @@ final class Backlog {
     List<Assigned> later = new ArrayList<>();
     waiting = new ArrayList<>();
     assigned = later;
+    int known = states.size();
+    // Where few keys are new, all threads can look them up, and just the others take turns.
+    int[][] found = new int[fewAreNew && table.isQuickToSearch() ? arrived.size() : 0][];
+    List<Runnable> tasks = new ArrayList<>();
+    if (found.length == 0) {
+      tasks.add(() -> assign(arrived, later));
+    }
+    for (int i = 0; !earlier.isEmpty() && i < aggregateCount; i++) {
+      int aggregate = i;
+      tasks.add(() -> earlier.forEach(morsel -> morsel.addTo(states, aggregate)));
+    }
+    for (int i = 0; i < found.length; i++) {
+      int place = i;
+      Evaluated morsel = arrived.get(i);
+      tasks.add(() -> found[place] = table.find(morsel.keys(), morsel.batch().size()));
+    }
+    job.inParallel(tasks.size(), i -> tasks.get(i).run());
+    for (int i = 0; i < found.length; i++) {
+      assignRest(arrived.get(i).keys(), found[i]);
+      later.add(new Assigned(arrived.get(i), found[i], states.size()));
+    }
+    fewAreNew = states.size() - known < rows / FEW_NEW;
     rows = 0;
-    job.inParallel(
-        earlier.isEmpty() ? 1 : 1 + aggregateCount,
-        task -> {
-          if (task == 0) {
-            arrived.forEach(morsel -> later.add(assign(morsel)));
-          } else {
-            Accumulator accumulator = states.accumulator(task - 1);
-            earlier.forEach(morsel -> accumulator.add(morsel.inputs[task - 1], morsel.rows));
-          }
-        });
   }
 
-  private Assigned assign(Evaluated morsel) {
-    int[] groups = states.assign(table, morsel.keys(), morsel.batch().size());
-    return new Assigned(morsel.inputs(), new GroupedRows(morsel.batch(), groups, states.size()));
+  /** Replaces each -1 among some groups. */
+  private void assignRest(Column[] keys, int[] groups) {
+    Ints missing = new Ints();
+    for (int row = 0; row < groups.length; row++) {
+      if (groups[row] < 0) {
+        missing.add(row);
+      }
+    }
+    if (missing.size() == 0) {
+      return;
+    }
+    int[] opened = states.assign(table, Columns.gather(keys, missing.toArray()), missing.size());
+    for (int i = 0; i < opened.length; i++) {
+      groups[missing.get(i)] = opened[i];
+    }
+  }
+
+  private void assign(List<Evaluated> morsels, List<Assigned> into) {
+    for (int next = 0; next < morsels.size(); next++) {
+      List<Evaluated> rest = morsels.subList(next, morsels.size());
+      if (table.outgrowsCache() && rest.stream().allMatch(each -> KeyBuffer.takes(each.keys()))) {
+        assignAtOnce(rest, into);
+        return;
+      }
+      Evaluated morsel = morsels.get(next);
+      int[] groups = states.assign(table, morsel.keys(), morsel.batch().size());
+      into.add(new Assigned(morsel, groups, states.size()));
+    }
+  }
+
+  private void assignAtOnce(List<Evaluated> morsels, List<Assigned> into) {
+    Column[] keys = Columns.concatEach(morsels.stream().map(Evaluated::keys).toList());
+    int known = states.size();
+    int[] groups = states.assign(table, keys, keys[0].size());
+    for (int next = 0, from = 0; aggregateCount > 0 && next < morsels.size(); next++) {
+      Evaluated morsel = morsels.get(next);
+      int[] own = Arrays.copyOfRange(groups, from, from + morsel.batch().size());
+      for (int group : own) {
+        known = Math.max(known, group + 1);
+      }
+      into.add(new Assigned(morsel, own, known));
+      from += own.length;
+    }
   }
 }

@@ -39,7 +39,7 @@ public record Distinct(Grouping by) implements Segmented {
         return null;
       }
       for (; morsel != null; morsel = morsels.next()) {
-        values.absorb(morsel);
+        values.take(morsel);
         Column arrived = morsel.values().keys()[0];
         rows += arrived.size();
         if (by.kind() == Grouping.Kind.SORTED

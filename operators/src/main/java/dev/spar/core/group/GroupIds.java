@@ -3,6 +3,7 @@ package dev.spar.core.group;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Strings;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.tuning.Thresholds;
@@ -79,23 +80,26 @@ final class GroupIds {
   }
 
   /** The group of each row; new keys get the next numbers. */
-  int[] add(Column[] keys, int count) {
+  int[] add(Column[] keys, int count, ParallelOwner threads) {
     if (size == 0 && count > Thresholds.GROUP_SAMPLE_ROWS) {
       chooseFollowers(keys, count);
     }
-    int[] groups = followers.isEmpty() ? table.add(keys, count) : addWithFollowers(keys, count);
+    int[] groups =
+        followers.isEmpty()
+            ? table.add(keys, count, threads)
+            : addWithFollowers(keys, count, threads);
     size = table.size();
     return groups;
   }
 
-  private int[] addWithFollowers(Column[] keys, int count) {
+  private int[] addWithFollowers(Column[] keys, int count, ParallelOwner threads) {
     // A held record may be a copy, so it could not be hashed again.
     boolean scalars = Arrays.stream(keys).allMatch(key -> key.type().isScalar());
     drop(
         each ->
             !(scalars && keys[each.key] instanceof CodedColumn text && text.pool() == each.pool));
     while (true) {
-      int[] groups = table.add(hashedOf(key -> keys[key]), count);
+      int[] groups = table.add(hashedOf(key -> keys[key]), count, threads);
       Follower stray =
           followers.stream()
               .filter(
@@ -115,8 +119,18 @@ final class GroupIds {
     return table.find(keys, count);
   }
 
+  /** Whether many threads may {@link #find} keys at once, at no more cost than adding them. */
+  boolean isQuickToSearch() {
+    return followers.isEmpty() && !table.outgrowsCache();
+  }
+
   int size() {
     return size;
+  }
+
+  /** See {@link KeyTable#outgrowsCache}. */
+  boolean outgrowsCache() {
+    return table.outgrowsCache();
   }
 
   /** See {@link KeyTable#firstRows}. */
@@ -139,7 +153,7 @@ final class GroupIds {
     if (!followers.isEmpty()) {
       rebuild();
       // Most that do not follow show it soon, while starting again costs little.
-      addWithFollowers(keys, count / TRIAL_SHARE);
+      addWithFollowers(keys, count / TRIAL_SHARE, ParallelOwner.ALONE);
       rebuild();
     }
   }

@@ -52,7 +52,7 @@ final class GroupStates implements AutoCloseable {
 
   /** The group of each row, opening one for each key that the table has not seen. */
   int[] assign(GroupIds table, Column[] rowKeys, int count) {
-    int[] groups = table.add(rowKeys, count);
+    int[] groups = table.add(rowKeys, count, run);
     if (table.size() > size) {
       int[] firsts = table.firstRows(groups, size);
       open(Columns.gather(rowKeys, firsts), firsts.length);

@@ -4,17 +4,20 @@ import dev.spar.core.aggregate.Accumulator;
 import dev.spar.core.aggregate.Aggregate;
 import dev.spar.core.aggregate.Avg;
 import dev.spar.core.aggregate.Count;
+import dev.spar.core.aggregate.CountDistinct;
 import dev.spar.core.aggregate.GroupedRows;
 import dev.spar.core.aggregate.Sum;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.Traits;
+import dev.spar.core.key.KeyBuffer;
 import dev.spar.core.key.KeyKinds;
 import dev.spar.core.key.KeyTable;
 import dev.spar.core.loop.Loops;
@@ -43,6 +46,7 @@ final class HashAggregator implements AutoCloseable {
   private final List<MemberExpr> keys;
   private final List<Aggregate> aggregates;
   private final Execution run;
+  private final boolean sharesCounts;
   private final KeyKinds kinds = new KeyKinds();
   private GroupIds table;
   private GroupStates states;
@@ -55,6 +59,11 @@ final class HashAggregator implements AutoCloseable {
     this.keys = by.keys();
     this.aggregates = aggregates;
     this.run = run;
+    int counting = 0;
+    for (Aggregate aggregate : aggregates) {
+      counting += aggregate instanceof Count || aggregate instanceof Avg ? 1 : 0;
+    }
+    sharesCounts = counting > 1;
     states = new GroupStates(keys.size(), aggregates, run);
     table = states.newIds(by);
   }
@@ -84,8 +93,8 @@ final class HashAggregator implements AutoCloseable {
     boolean waits =
         morsel.condensed == null
             && states.size() >= Thresholds.MANY_GROUPS
-            && !aggregates.isEmpty()
-            && aggregates.stream().allMatch(Aggregate::merges);
+            && (!aggregates.isEmpty() || table.outgrowsCache())
+            && mayWait(morsel.values.inputs());
     if (!waits) {
       absorb(morsel);
     } else if (morsel.values.batch().size() > 0) {
@@ -94,6 +103,18 @@ final class HashAggregator implements AutoCloseable {
           backlog != null ? backlog : new Backlog(table, states, aggregates.size(), run.job());
       backlog.add(morsel.values);
     }
+  }
+
+  /** Whether any thread could give the accumulators these inputs, at any time. */
+  private boolean mayWait(Column[][] inputs) {
+    for (int i = 0; i < inputs.length; i++) {
+      Aggregate aggregate = aggregates.get(i);
+      if (!aggregate.merges()
+          && !(aggregate instanceof CountDistinct && KeyBuffer.takes(inputs[i]))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void catchUp() {
@@ -144,23 +165,20 @@ final class HashAggregator implements AutoCloseable {
 
   private @Nullable Condensed condense(Evaluated values) {
     Batch batch = values.batch();
-    GroupedRows rows = GroupedRows.together(batch);
-    Column[] distinct = values.keys();
-    if (!keys.isEmpty()) {
-      KeyTable sample = by.newTable();
-      sample.add(values.keys(), Math.min(Thresholds.GROUP_SAMPLE_ROWS, batch.size()));
-      if (sample.size() > Thresholds.GROUP_SAMPLE_KEYS) {
-        return null;
-      }
-      GroupIds local = new GroupIds(by);
-      int[] ids = local.add(values.keys(), batch.size());
-      rows = new GroupedRows(batch, ids, local.size());
-      if (aggregates.stream().filter(each -> each instanceof Count || each instanceof Avg).count()
-          > 1) {
-        rows = rows.counted();
-      }
-      distinct = Columns.gather(distinct, local.firstRows(ids, 0));
+    if (keys.isEmpty()) {
+      GroupedRows all = GroupedRows.together(batch);
+      return new Condensed(values.keys(), all, partials(values.inputs(), all));
     }
+    KeyTable sample = by.newTable();
+    sample.add(values.keys(), Math.min(Thresholds.GROUP_SAMPLE_ROWS, batch.size()));
+    if (sample.size() > Thresholds.GROUP_SAMPLE_KEYS) {
+      return null;
+    }
+    GroupIds local = new GroupIds(by);
+    int[] ids = local.add(values.keys(), batch.size(), ParallelOwner.ALONE);
+    GroupedRows rows = new GroupedRows(batch, ids, local.size());
+    rows = sharesCounts ? rows.counted() : rows;
+    Column[] distinct = Columns.gather(values.keys(), local.firstRows(ids, 0));
     return new Condensed(distinct, rows, partials(values.inputs(), rows));
   }
 

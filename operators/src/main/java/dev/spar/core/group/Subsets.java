@@ -10,12 +10,14 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Pull;
 import dev.spar.core.job.Job;
+import dev.spar.core.key.KeyBuffer;
 import dev.spar.core.key.KeyKinds;
 import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Buckets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +52,15 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
     GroupStates found = new GroupStates(keys.size(), List.of(), run);
     GroupIds table = found.newIds(by);
     int[] groups = new int[members.size()];
+    KeyBuffer waiting = new KeyBuffer();
+    IntConsumer assignUpTo =
+        end -> {
+          int count = waiting.rows();
+          if (count > 0) {
+            System.arraycopy(
+                found.assign(table, waiting.take(), count), 0, groups, end - count, count);
+          }
+        };
     Passes.inOrder(
         members,
         by.traitsWith(List.of()),
@@ -57,9 +68,18 @@ public record Subsets(Seq members, Buckets buckets, Column[] keys) {
         batch -> by.matchable(Loops.values(batch, keys)),
         (batch, values) -> {
           by.note(values, kinds);
-          int[] ids = found.assign(table, values, batch.size());
-          System.arraycopy(ids, 0, groups, batch.from(), ids.length);
+          if (table.outgrowsCache() && KeyBuffer.takes(values)) {
+            waiting.add(values);
+            if (waiting.isLongFor(found.size(), run.job())) {
+              assignUpTo.accept(batch.to());
+            }
+          } else {
+            assignUpTo.accept(batch.from());
+            int[] ids = found.assign(table, values, batch.size());
+            System.arraycopy(ids, 0, groups, batch.from(), ids.length);
+          }
         });
+    assignUpTo.accept(groups.length);
     return arranged(members, groups, found.finish(), kinds, by, wantsKeys, run.job());
   }
 

@@ -57,7 +57,8 @@ final class JoinTable {
             : new KeyIndex(
                 Arrays.copyOf(values, keyCount),
                 members.size(),
-                key -> join.keys().get(key).codesMatch());
+                key -> join.keys().get(key).codesMatch(),
+                run);
     ordered = index.isUnique() ? null : rangeIndex();
     met = join.kind().keepsUnmatchedIndexed() ? new boolean[members.size()] : null;
   }

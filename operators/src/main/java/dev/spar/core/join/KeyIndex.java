@@ -1,6 +1,7 @@
 package dev.spar.core.join;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
@@ -46,20 +47,20 @@ final class KeyIndex {
   private final int[] rows;
 
   KeyIndex(Column[] keys, int memberCount) {
-    this(keys, memberCount, key -> true);
+    this(keys, memberCount, key -> true, ParallelOwner.ALONE);
   }
 
   /**
    * @param matchesCodes for each key, whether an integer matches the string of its digits
    */
-  KeyIndex(Column[] keys, int memberCount, IntPredicate matchesCodes) {
+  KeyIndex(Column[] keys, int memberCount, IntPredicate matchesCodes, ParallelOwner threads) {
     this.matchesCodes = matchesCodes;
     keyCount = keys.length;
     long[] integers = keyCount == 1 && memberCount > 0 ? integersOf(keys[0]) : null;
     first = integers == null ? 0 : integers[0];
     counts = integers != null && countsUp(integers, memberCount);
     KeyTable numbered = counts ? null : new KeyTable(keyCount, matchesCodes);
-    int[] ids = numbered == null ? new int[0] : numbered.add(keys, memberCount);
+    int[] ids = numbered == null ? new int[0] : numbered.add(keys, memberCount, threads);
     table = numbered;
     size = numbered == null ? memberCount : numbered.size();
     if (size == memberCount) {
@@ -102,7 +103,9 @@ final class KeyIndex {
   static KeyIndex of(Seq members, List<MemberExpr> keys) {
     List<Column> sources =
         members.size() < Thresholds.REMEMBERED_INDEX_ROWS ? null : sourcesOf(members, keys);
-    Supplier<KeyIndex> builder = () -> new KeyIndex(Loops.values(members, keys), members.size());
+    ParallelOwner threads = (count, work) -> keys.get(0).caller().job().inParallel(count, work);
+    Supplier<KeyIndex> builder =
+        () -> new KeyIndex(Loops.values(members, keys), members.size(), key -> true, threads);
     if (sources == null) {
       return builder.get();
     }

@@ -26,18 +26,18 @@ public final class KeyChanges {
     } else if (key instanceof WordColumn column && type != Type.OTHER && type != Type.FLOAT) {
       long[] words = column.words();
       for (int row = 1; row < differs.length; row++) {
-        if (words[row] != words[row - 1] || column.isNull(row) != column.isNull(row - 1)) {
-          differs[row] = 1;
-        }
+        long difference = words[row] ^ words[row - 1];
+        differs[row] |= (byte) ((difference | -difference) >>> 63);
       }
+      markNulls(column, differs);
     } else if (key instanceof WordColumn column && type == Type.FLOAT) {
       long[] words = column.words();
       for (int row = 1; row < differs.length; row++) {
-        if (Ranks.of(words[row], true) != Ranks.of(words[row - 1], true)
-            || column.isNull(row) != column.isNull(row - 1)) {
+        if (Ranks.of(words[row], true) != Ranks.of(words[row - 1], true)) {
           differs[row] = 1;
         }
       }
+      markNulls(column, differs);
     } else if (key instanceof CodedColumn column && type != Type.SEQUENCE) {
       Strings text = column.pool() instanceof Strings strings ? strings : null;
       for (int row = 1; row < differs.length; row++) {
@@ -52,6 +52,14 @@ public final class KeyChanges {
         if (!match(key.get(row), key.get(row - 1), codes)) {
           differs[row] = 1;
         }
+      }
+    }
+  }
+
+  private static void markNulls(Column key, byte[] differs) {
+    for (int row = 1, end = key.mayHold(Type.NULL) ? differs.length : 0; row < end; row++) {
+      if (key.isNull(row) != key.isNull(row - 1)) {
+        differs[row] = 1;
       }
     }
   }

@@ -1,6 +1,8 @@
 package dev.spar.core.key;
 
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ParallelOwner;
+import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -42,24 +44,40 @@ public final class KeyTable {
 
   /** The ids of the first {@code count} rows, in a new array; new keys get the next ids. */
   public int[] add(Column[] keys, int count) {
+    return add(keys, count, ParallelOwner.ALONE);
+  }
+
+  /** Likewise, on several threads if the rows are many. */
+  public int[] add(Column[] keys, int count, ParallelOwner helpers) {
     if (parts.length == 0) {
       size = Math.max(size, Math.min(count, 1));
       return new int[count];
     }
-    int[][] ids = idsOfParts(keys, count, true);
-    if (tuples != null) {
-      tuples.add(ids, Arrays.stream(parts).mapToInt(ValueIds::size).toArray());
+    ParallelOwner threads = count > Thresholds.KEY_TASK_ROWS ? helpers : ParallelOwner.ALONE;
+    int[][] ids = new int[parts.length][];
+    if (tuples == null) {
+      ids[0] = parts[0].add(keys[0], count, threads);
+    } else {
+      int[] counts = new int[parts.length];
+      threads.inParallel(
+          parts.length,
+          i -> {
+            ids[i] = parts[i].add(keys[i], count, threads);
+            counts[i] = parts[i].size();
+          });
+      tuples.add(ids, counts, threads);
     }
     size = tuples == null ? parts[0].size() : tuples.count();
     return ids[0];
   }
 
-  private int[][] idsOfParts(Column[] keys, int count, boolean adding) {
-    int[][] ids = new int[parts.length][];
-    for (int i = 0; i < ids.length; i++) {
-      ids[i] = parts[i].ids(keys[i], count, adding);
+  /** Whether it has grown so large that it takes many rows at once far faster than batches. */
+  public boolean outgrowsCache() {
+    boolean outgrows = tuples != null && tuples.outgrowsCache();
+    for (ValueIds part : parts) {
+      outgrows |= part.outgrowsCache();
     }
-    return ids;
+    return outgrows;
   }
 
   /** For a table of one key column. */
@@ -74,7 +92,10 @@ public final class KeyTable {
       Arrays.fill(ids, size - 1);
       return ids;
     }
-    int[][] ids = idsOfParts(keys, count, false);
+    int[][] ids = new int[parts.length][];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = parts[i].ids(keys[i], count, false);
+    }
     if (tuples != null) {
       tuples.find(ids);
     }

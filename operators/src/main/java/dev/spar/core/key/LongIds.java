@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Ids of longs: a mere list while they arrive in order, then a direct array while their range is
- * dense, and open addressing while it is not.
+ * dense, and open addressing while it is not. Long runs of keys that outgrow the cache go into
+ * {@link PartitionedKeys} instead.
  */
 final class LongIds {
   private static final int[] NO_INTS = {};
@@ -48,7 +49,13 @@ final class LongIds {
   private volatile int[] spread = NO_INTS;
 
   /** The keys, whose ids count up from {@link #firstId}, until one must be looked up. */
-  private volatile long @Nullable [] ascending;
+  private long @Nullable [] ascending;
+
+  /** Likewise for keys in no order. */
+  private @Nullable PartitionedKeys partitioned;
+
+  /** Whether the keys are in one of those two, and so in no table. */
+  private volatile boolean listed;
 
   private int firstId;
 
@@ -57,7 +64,7 @@ final class LongIds {
   }
 
   int id(long key, boolean adding) {
-    if (ascending != null) {
+    if (listed) {
       index();
     }
     return idInTable(key, adding);
@@ -74,31 +81,68 @@ final class LongIds {
     return id >= 0 || !adding ? id : insert(key);
   }
 
+  void ids(long[] keys, int[] ids, boolean adding) {
+    int count = ids.length;
+    if (adding && count >= Thresholds.BULK_KEYS && addAscending(keys, ids)) {
+      return;
+    }
+    boolean mayPartition = adding && count >= Thresholds.PARTITIONED_KEY_ROWS;
+    if (listed && !(adding && partitioned != null && count >= Thresholds.KEY_BLOCK)) {
+      index();
+    }
+    if (!adding && slots.length > 0 && spreadsFor(count)) {
+      lookUp(spread, min, keys, ids, 0, count);
+      return;
+    }
+    int tried = 0;
+    if (mayPartition && entries < Thresholds.CACHED_KEYS) {
+      tried = Math.min(count, 2 * Thresholds.CACHED_KEYS);
+      idsInTable(keys, ids, 0, tried, true);
+    }
+    if (partitioned != null || (mayPartition && outgrowsCache() && count - tried >= entries / 2)) {
+      addPartitioned(keys, ids, tried);
+    } else {
+      idsInTable(keys, ids, tried, count, adding);
+    }
+  }
+
+  boolean outgrowsCache() {
+    return entries >= Thresholds.CACHED_KEYS && (partitioned != null || slots.length > 0);
+  }
+
+  private void addPartitioned(long[] keys, int[] ids, int from) {
+    PartitionedKeys all = partitioned;
+    if (all == null) {
+      all = new PartitionedKeys();
+      forEach(all::put);
+      slots = NO_LONGS;
+      spread = NO_INTS;
+      sought = 0;
+      partitioned = all;
+      listed = true;
+    }
+    int before = counter.next;
+    all.add(keys, ids, from, counter);
+    entries += counter.next - before;
+  }
+
   /**
    * Looks up a block of keys before it inserts any. Those lookups do not depend on one another, so
    * their cache misses overlap.
    */
-  void ids(long[] keys, int[] ids, boolean adding) {
-    if (adding && ids.length >= Thresholds.BULK_KEYS && addAscending(keys, ids)) {
-      return;
-    } else if (ascending != null) {
-      index();
-    }
-    if (!adding && slots.length > 0 && spreadsFor(ids.length)) {
-      lookUp(spread, min, keys, ids, 0, ids.length);
-      return;
-    }
+  private void idsInTable(long[] keys, int[] ids, int start, int end, boolean adding) {
     int before = entries;
-    int from = 0;
-    for (; from < Math.min(ids.length, Thresholds.SINGLE_KEYS); from++) {
+    int from = start;
+    for (; from < Math.min(end, start + Thresholds.SINGLE_KEYS); from++) {
       ids[from] = idInTable(keys[from], adding);
     }
-    for (; from < ids.length; from += Thresholds.KEY_BLOCK) {
-      int to = Math.min(ids.length, from + Thresholds.KEY_BLOCK);
+    for (; from < end; from += Thresholds.KEY_BLOCK) {
+      int to = Math.min(end, from + Thresholds.KEY_BLOCK);
+      int done = from - start;
       if (adding
-          && from == Thresholds.SINGLE_KEYS + TRIAL_BLOCKS * Thresholds.KEY_BLOCK
-          && entries - before > from / 2) {
-        makeRoom(keys, from, ids.length, (long) (entries - before) * (ids.length - from) / from);
+          && done == Thresholds.SINGLE_KEYS + TRIAL_BLOCKS * Thresholds.KEY_BLOCK
+          && entries - before > done / 2) {
+        makeRoom(keys, from, end, (long) (entries - before) * (end - from) / done);
       }
       boolean hashed = slots.length > 0;
       int signs =
@@ -127,7 +171,7 @@ final class LongIds {
       if (keys[row] < keys[row - 1]) {
         return false;
       }
-      distinct += Integer.signum(Long.compare(keys[row], keys[row - 1]));
+      distinct += differ(keys[row], keys[row - 1]);
     }
     if (list == null) {
       list = new long[distinct];
@@ -141,7 +185,7 @@ final class LongIds {
     int place = entries - 1;
     long last = max;
     for (int row = 0; row < ids.length; row++) {
-      place += Integer.signum(Long.compare(keys[row], last));
+      place += differ(keys[row], last);
       last = keys[row];
       list[place] = last;
       ids[row] = firstId + place;
@@ -150,19 +194,32 @@ final class LongIds {
     entries = place + 1;
     counter.next = firstId + entries;
     ascending = list;
+    listed = true;
     return true;
+  }
+
+  /** 1 or 0, without a branch that would be mispredicted at each new key. */
+  private static int differ(long a, long b) {
+    return (int) (((a ^ b) | -(a ^ b)) >>> 63);
   }
 
   /** Threads that only look keys up may come here together. */
   private synchronized void index() {
-    long[] list = ascending;
-    if (list != null) {
-      grow(entries, false);
-      for (int i = 0; i < entries; i++) {
-        put(list[i], firstId + i);
+    if (listed) {
+      if (partitioned != null) {
+        partitioned.forEach((key, id) -> widenTo(key));
       }
+      grow(entries, false);
+      forEach(this::put);
       ascending = null;
+      partitioned = null;
+      listed = false;
     }
+  }
+
+  private void widenTo(long key) {
+    min = Math.min(min, key);
+    max = Math.max(max, key);
   }
 
   /** False, with nothing done, if a key lies outside the direct array. */
@@ -252,9 +309,14 @@ final class LongIds {
     return signs;
   }
 
-  private int firstSlot(long key) {
+  /** Its high bits are the best. */
+  static long hash(long key) {
     long mixed = key * MIX;
-    return (int) (((mixed ^ mixed >>> 32) * MIX) >>> shift) << 1;
+    return (mixed ^ mixed >>> 32) * MIX;
+  }
+
+  private int firstSlot(long key) {
+    return (int) (hash(key) >>> shift) << 1;
   }
 
   private int probe(long key) {
@@ -267,8 +329,7 @@ final class LongIds {
   }
 
   private int insert(long key) {
-    min = Math.min(min, key);
-    max = Math.max(max, key);
+    widenTo(key);
     entries++;
     if (sought > 0) {
       sought = 0;
@@ -299,8 +360,7 @@ final class LongIds {
    */
   private void makeRoom(long[] keys, int from, int to, long expected) {
     for (int row = from; row < to; row++) {
-      min = Math.min(min, keys[row]);
-      max = Math.max(max, keys[row]);
+      widenTo(keys[row]);
     }
     long all = entries + expected;
     if (slots.length == 0
@@ -347,8 +407,15 @@ final class LongIds {
   }
 
   void forEach(Visitor visitor) {
-    index();
-    visit(direct, base, slots, visitor);
+    if (partitioned != null) {
+      partitioned.forEach(visitor);
+    } else if (ascending != null) {
+      for (int i = 0; i < entries; i++) {
+        visitor.visit(ascending[i], firstId + i);
+      }
+    } else {
+      visit(direct, base, slots, visitor);
+    }
   }
 
   private static void visit(int[] direct, long base, long[] slots, Visitor visitor) {
@@ -366,6 +433,9 @@ final class LongIds {
 
   /** A list counts as the table that it may at any time become. */
   long bytes() {
+    if (partitioned != null) {
+      return 64L * Integer.highestOneBit(entries);
+    }
     if (ascending != null) {
       return max - min >= 0 && max - min < (long) SPARSEST * entries
           ? 8L * entries + 4 * (max - min)

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
-import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
 import dev.spar.core.tuning.Thresholds;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Ids of strings: kept as Java strings until some arrive as UTF-8, and as UTF-8 from then on. */
@@ -19,17 +20,18 @@ final class TextIds {
 
   private final IdCounter counter;
   private final Map<String, Integer> boxed = new HashMap<>();
-  private final Ints idByCode = new Ints();
-  private @Nullable StringsBuilder encoded;
+  private @Nullable Utf8Codes encoded;
+
+  private final IdsByCode idByCode = new IdsByCode();
 
   TextIds(IdCounter counter) {
     this.counter = counter;
   }
 
   int id(String text, boolean adding) {
-    if (encoded != null && isEncodable(text)) {
-      byte[] utf8 = text.getBytes(UTF_8);
-      return id(encoded, utf8, 0, utf8.length, adding);
+    int code = encoded == null ? Utf8Codes.APART : codeOf(text, encoded, adding);
+    if (code != Utf8Codes.APART) {
+      return idByCode.get(code, adding, counter);
     }
     Integer id = boxed.get(text);
     if (id == null && adding) {
@@ -39,49 +41,69 @@ final class TextIds {
     return id == null ? -1 : id;
   }
 
+  private static int codeOf(String text, Utf8Codes known, boolean adding) {
+    if (!isEncodable(text)) {
+      return Utf8Codes.APART;
+    }
+    byte[] utf8 = text.getBytes(UTF_8);
+    return known.code(utf8, 0, utf8.length, adding);
+  }
+
   int id(Strings pool, int code, boolean adding) {
-    StringsBuilder known = encoded;
-    if (known == null) {
-      if (!adding || (pool.isDictionary() && pool.size() <= 64)) {
-        return id(pool.value(code), adding);
-      }
+    Utf8Codes known = encoded;
+    if (known == null && adding && !(pool.isDictionary() && pool.size() <= 64)) {
       known = encode();
     }
-    return id(known, pool.bytes(), pool.start(code), pool.end(code), adding);
+    int own =
+        known == null
+            ? Utf8Codes.APART
+            : known.code(pool.bytes(), pool.start(code), pool.end(code), adding);
+    return own == Utf8Codes.APART
+        ? id(pool.value(code), adding)
+        : idByCode.get(own, adding, counter);
   }
 
-  private int id(StringsBuilder known, byte[] utf8, int from, int to, boolean adding) {
-    return idOf(adding ? known.intern(utf8, from, to) : known.find(utf8, from, to));
-  }
-
-  /** Finds what {@link #idOf} must then be given for each row, in order; false if it cannot. */
-  boolean codes(CodedColumn texts, int[] codes, boolean adding) {
-    StringsBuilder known = encoded == null && adding ? encode() : encoded;
-    if (known != null) {
-      known.codesOf(texts, codes, adding);
+  /**
+   * The ids of the first rows of a column of coded strings; false if it cannot find them in bulk.
+   *
+   * @param apart finds the id of a row that is null, or whose string must go by itself
+   */
+  boolean ids(CodedColumn texts, int[] ids, boolean adding, IntUnaryOperator apart) {
+    Utf8Codes known = encoded == null && adding ? encode() : encoded;
+    if (known == null) {
+      return false;
+    } else if (adding) {
+      known.add(texts, ids, counter.threads);
+      idByCode.makeRoom(known.size());
+    } else {
+      known.find(texts, ids);
     }
-    return known != null;
-  }
-
-  int idOf(int code) {
-    if (code == idByCode.size()) {
-      idByCode.add(counter.next++);
+    for (int row = 0; row < ids.length; row++) {
+      ids[row] =
+          ids[row] == Utf8Codes.APART
+              ? apart.applyAsInt(row)
+              : idByCode.get(ids[row], adding, counter);
     }
-    return code < 0 ? -1 : idByCode.get(code);
+    return true;
   }
 
-  private StringsBuilder encode() {
-    StringsBuilder known = new StringsBuilder();
-    for (Map.Entry<String, Integer> entry : boxed.entrySet()) {
-      if (isEncodable(entry.getKey())) {
-        byte[] utf8 = entry.getKey().getBytes(UTF_8);
-        known.intern(utf8, 0, utf8.length);
-        idByCode.add(entry.getValue());
+  private Utf8Codes encode() {
+    Utf8Codes known = new Utf8Codes();
+    for (Iterator<Map.Entry<String, Integer>> each = boxed.entrySet().iterator();
+        each.hasNext(); ) {
+      Map.Entry<String, Integer> entry = each.next();
+      int code = codeOf(entry.getKey(), known, true);
+      if (code != Utf8Codes.APART) {
+        idByCode.set(code, entry.getValue());
+        each.remove();
       }
     }
-    boxed.keySet().removeIf(TextIds::isEncodable);
     encoded = known;
     return known;
+  }
+
+  boolean outgrowsCache() {
+    return encoded != null && encoded.outgrowsCache();
   }
 
   /** Boxed strings and nulls as coded ones, which are faster in a large table; else null. */
@@ -116,6 +138,6 @@ final class TextIds {
 
   long bytes() {
     return (long) BYTES_A_BOXED_STRING * boxed.size()
-        + (encoded == null ? 0 : encoded.bytesHeld() + 6L * idByCode.size());
+        + (encoded == null ? 0 : encoded.bytes() + idByCode.bytes());
   }
 }

@@ -1,5 +1,6 @@
 package dev.spar.core.key;
 
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,8 @@ final class TupleIds extends IdCounter {
    *
    * @param counts how many ids each column has had
    */
-  void add(int[][] columns, int[] counts) {
+  void add(int[][] columns, int[] counts, ParallelOwner helpers) {
+    threads = helpers;
     makeRoom(counts);
     int[] ids = columns[0];
     incoming = ids.length;
@@ -51,8 +53,9 @@ final class TupleIds extends IdCounter {
       System.arraycopy(others, 0, ids, done, others.length);
     }
     if (rest != null) {
-      rest.add(forRest(columns), countsForRest(counts));
+      rest.add(forRest(columns), countsForRest(counts), helpers);
     }
+    threads = ParallelOwner.ALONE;
   }
 
   /** Likewise, but with -1 for a tuple that it lacks. */
@@ -138,7 +141,7 @@ final class TupleIds extends IdCounter {
     packed.ids(pack(columns, 0), columns[0], true);
     if (newBits.length < oldBits.length) {
       TupleIds between = new TupleIds(oldBits.length - newBits.length + 1);
-      between.add(forRest(columns), countsForRest(counts));
+      between.add(forRest(columns), countsForRest(counts), threads);
       between.last().rest = rest;
       rest = between;
     }
@@ -146,6 +149,10 @@ final class TupleIds extends IdCounter {
 
   private TupleIds last() {
     return rest == null ? this : rest.last();
+  }
+
+  boolean outgrowsCache() {
+    return packed.outgrowsCache() || (rest != null && rest.outgrowsCache());
   }
 
   long bytes() {

@@ -6,6 +6,7 @@ import dev.spar.core.data.DecimalColumn;
 import dev.spar.core.data.Decimals;
 import dev.spar.core.data.InstantColumn;
 import dev.spar.core.data.Instants;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Store;
 import dev.spar.core.data.Strings;
@@ -19,8 +20,10 @@ import dev.spar.core.value.ValueKey;
 import dev.spar.core.value.Values;
 import java.math.BigDecimal;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,19 +32,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueIds extends IdCounter {
   private static final int INTEGERS = 0;
-  private static final int FRACTIONS = 1;
-  private static final int DAYS = 2;
-  private static final int MOMENTS = 3;
+  private static final int DAYS = 1;
 
   /**
    * Instants go by their wall clocks, except for these: the second pass of an hour that clocks
    * repeat.
    */
-  private static final int REPEATED_MOMENTS = 4;
+  private static final int REPEATED_MOMENTS = 2;
 
-  private static final int BOOLEANS = 5;
+  private static final int BOOLEANS = 3;
+  private static final int FRACTIONS = 0;
+  private static final int MOMENTS = 1;
   private static final int BYTES_A_BOXED_KEY = 160;
   private static final LongIds NONE = new LongIds(new IdCounter());
+  private static final CodedWords NO_CODES = new CodedWords(new IdCounter());
 
   /** What is known of the codes of the pool last seen. Threads that race write equal values. */
   private static final class Translation {
@@ -57,6 +61,7 @@ final class ValueIds extends IdCounter {
   }
 
   private final @Nullable LongIds[] words = new LongIds[BOOLEANS + 1];
+  private final @Nullable CodedWords[] coded = new CodedWords[MOMENTS + 1];
   private final boolean matchesCodes;
   private int nullId = -1;
   private @Nullable TextIds texts;
@@ -68,11 +73,16 @@ final class ValueIds extends IdCounter {
     this.matchesCodes = matchesCodes;
   }
 
+  int[] add(Column keys, int count, ParallelOwner helpers) {
+    incoming = count;
+    threads = helpers;
+    int[] ids = ids(keys, count, true);
+    threads = ParallelOwner.ALONE;
+    return ids;
+  }
+
   int[] ids(Column keys, int count, boolean adding) {
     int[] ids = new int[count];
-    if (adding) {
-      incoming = count;
-    }
     if (keys instanceof WordColumn column) {
       wordIds(column, ids, adding);
     } else if (keys instanceof DecimalColumn column) {
@@ -131,17 +141,22 @@ final class ValueIds extends IdCounter {
         days[i] = values[i] / Temporals.DAY;
       }
       bulkIds(DAYS, days, column, ids, adding);
-    } else if (type == Type.DATETIME && !column.mayHold(Type.NULL)) {
-      // Midnights are kept as days, so only the lookups can be done in bulk.
-      table(MOMENTS, false).ids(values, ids, false);
-      for (int i = 0; i < ids.length; i++) {
-        ids[i] = ids[i] >= 0 ? ids[i] : wordId(type, values[i], adding);
-      }
     } else {
-      for (int i = 0; i < ids.length; i++) {
-        ids[i] = wordId(column.typeAt(i), values[i], adding);
+      IntUnaryOperator single = row -> wordId(column.typeAt(row), values[row], adding);
+      if (ids.length >= Thresholds.BULK_KEYS && type.isTemporal()) {
+        coded(MOMENTS, adding).ids(column, ids, adding, word -> word % Temporals.DAY != 0, single);
+      } else if (ids.length >= Thresholds.BULK_KEYS && type == Type.FLOAT) {
+        coded(FRACTIONS, adding).ids(column, ids, adding, ValueIds::isFraction, single);
+      } else {
+        Arrays.setAll(ids, single);
       }
     }
+  }
+
+  /** False also for a NaN, which has many words. */
+  private static boolean isFraction(long word) {
+    double value = Double.longBitsToDouble(word);
+    return Math.abs(value - Math.rint(value)) > 0;
   }
 
   /** A null is sought as the value before it, which adds nothing, and gets its own id after. */
@@ -179,7 +194,7 @@ final class ValueIds extends IdCounter {
       long day = word / Temporals.DAY;
       return day * Temporals.DAY == word
           ? table(DAYS, adding).id(day, adding)
-          : table(MOMENTS, adding).id(word, adding);
+          : coded(MOMENTS, adding).id(word, adding);
     } else if (type == Type.FLOAT) {
       return floatId(Double.longBitsToDouble(word), adding);
     }
@@ -210,7 +225,7 @@ final class ValueIds extends IdCounter {
   private int floatId(double value, boolean adding) {
     return value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63
         ? integerId((long) value, adding)
-        : table(FRACTIONS, adding).id(Double.doubleToLongBits(value), adding);
+        : coded(FRACTIONS, adding).id(Double.doubleToLongBits(value), adding);
   }
 
   private int instantId(long micros, ZoneClock clock, boolean adding) {
@@ -228,11 +243,23 @@ final class ValueIds extends IdCounter {
   private void decimalIds(DecimalColumn column, int[] ids, boolean adding) {
     long[] digits = column.physical().words();
     int scale = column.scale();
+    if (scale == 0) {
+      wordIds(column.physical(), ids, adding);
+      return;
+    }
+    long[] floats = new long[ids.length];
+    boolean allShort = !column.mayHold(Type.NULL);
+    for (int i = 0; allShort && i < floats.length; i++) {
+      allShort = Decimals.isShort(digits[i]);
+      floats[i] = Double.doubleToRawLongBits(Decimals.toDouble(digits[i], scale));
+    }
+    if (allShort) {
+      wordIds(new WordColumn(Type.FLOAT, floats), ids, adding);
+      return;
+    }
     for (int i = 0; i < ids.length; i++) {
       if (column.isNull(i)) {
         ids[i] = nullId(adding);
-      } else if (scale == 0) {
-        ids[i] = integerId(digits[i], adding);
       } else if (Decimals.isShort(digits[i])) {
         ids[i] = floatId(Decimals.toDouble(digits[i], scale), adding);
       } else {
@@ -254,7 +281,8 @@ final class ValueIds extends IdCounter {
   }
 
   private void textIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
-    int[] byCode = translationOf(pool, ids.length);
+    boolean mayRepeat = pool.isDictionary() || column.explicitCodes() != null;
+    int[] byCode = mayRepeat ? translationOf(pool, ids.length) : null;
     if (byCode == null) {
       untranslatedIds(column, pool, ids, adding);
       return;
@@ -284,15 +312,12 @@ final class ValueIds extends IdCounter {
 
   private void untranslatedIds(CodedColumn column, Strings pool, int[] ids, boolean adding) {
     TextIds known = adding ? texts() : texts;
-    boolean inBulk =
-        known != null
-            && !mayHaveAsInteger()
-            && ids.length >= Thresholds.BULK_KEYS
-            && known.codes(column, ids, adding);
-    for (int i = 0; i < ids.length; i++) {
-      int code = column.code(i);
-      ids[i] =
-          known != null && inBulk && code >= 0 ? known.idOf(ids[i]) : textId(pool, code, adding);
+    IntUnaryOperator single = row -> textId(pool, column.code(row), adding);
+    if (known == null
+        || mayHaveAsInteger()
+        || ids.length < Thresholds.BULK_KEYS
+        || !known.ids(column, ids, adding, single)) {
+      Arrays.setAll(ids, single);
     }
   }
 
@@ -325,7 +350,7 @@ final class ValueIds extends IdCounter {
     int[] byCode = last.byCode;
     if (byCode == null) {
       last.rowsSeen += rows;
-      if (pool.size() < last.rowsSeen * (pool.isDictionary() ? 16 : 1)) {
+      if (pool.size() < (pool.isDictionary() ? 16 * last.rowsSeen : last.rowsSeen / 2)) {
         byCode = new int[pool.size() + 1];
         last.byCode = byCode;
       }
@@ -347,6 +372,15 @@ final class ValueIds extends IdCounter {
       words[kind] = table;
     }
     return table == null ? NONE : table;
+  }
+
+  private CodedWords coded(int kind, boolean adding) {
+    CodedWords table = coded[kind];
+    if (table == null && adding) {
+      table = new CodedWords(this);
+      coded[kind] = table;
+    }
+    return table == null ? NO_CODES : table;
   }
 
   private TextIds texts() {
@@ -377,9 +411,23 @@ final class ValueIds extends IdCounter {
     return others.computeIfAbsent(key, unused -> next++);
   }
 
+  boolean outgrowsCache() {
+    boolean outgrows = texts != null && texts.outgrowsCache();
+    for (LongIds table : words) {
+      outgrows |= table != null && table.outgrowsCache();
+    }
+    for (CodedWords table : coded) {
+      outgrows |= table != null && table.outgrowsCache();
+    }
+    return outgrows;
+  }
+
   long bytes() {
     long total = texts == null ? 0 : texts.bytes();
     for (LongIds table : words) {
+      total += table == null ? 0 : table.bytes();
+    }
+    for (CodedWords table : coded) {
       total += table == null ? 0 : table.bytes();
     }
     if (records != null) {

@@ -11,7 +11,6 @@ import dev.spar.core.key.Codes;
 import dev.spar.core.value.Reversed;
 import dev.spar.core.value.Values;
 import java.text.Collator;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Values#compare} for values that lie in columns, without boxing them. */
@@ -51,24 +50,7 @@ final class Comparisons {
     if (i < 0 || j < 0) {
       return Boolean.compare(i >= 0, j >= 0);
     }
-    if (i == j && left == right) {
-      return 0;
-    }
-    int a = left.start(i);
-    int b = right.start(j);
-    int at = Arrays.mismatch(left.bytes(), a, left.end(i), right.bytes(), b, right.end(j));
-    if (at < 0 || a + at == left.end(i) || b + at == right.end(j)) {
-      return Integer.compare(left.end(i) - a, right.end(j) - b);
-    }
-    return inUtf16Order(left.bytes()[a + at]) - inUtf16Order(right.bytes()[b + at]);
-  }
-
-  /**
-   * UTF-16 puts U+E000 to U+FFFF after the supplementary characters, so their lead bytes move up.
-   */
-  static int inUtf16Order(byte utf8) {
-    int value = utf8 & 0xFF;
-    return (value & 0xFE) == 0xEE ? value + 0x10 : value;
+    return i == j && left == right ? 0 : left.compare(i, right, j);
   }
 
   private static int collate(@Nullable Object a, @Nullable Object b, Collator collator) {

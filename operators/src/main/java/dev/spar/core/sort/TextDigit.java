@@ -8,6 +8,7 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
+import dev.spar.core.data.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -133,7 +134,7 @@ final class TextDigit implements Digit {
     }
     long word = left;
     for (int i = 0; i < taken; i++) {
-      long value = utf8 ? Comparisons.inUtf16Order(bytes[start + i]) : bytes[start + i] & 0xFF;
+      long value = utf8 ? Utf8.inUtf16Order(bytes[start + i]) : bytes[start + i] & 0xFF;
       word |= value << (56 - 8 * i);
     }
     return word;

@@ -13,6 +13,14 @@ public final class Thresholds {
   /** The default of {@code spl.batchRows}. */
   public static final int BATCH_ROWS = of(32_768, 4);
 
+  /**
+   * A sequence of this many batches is scanned in longer ones, which spend less on getting going.
+   */
+  public static final int LONG_SEQUENCE_BATCHES = of(48, 5);
+
+  /** How many times as long. A small heap has small regions, which such a column would outgrow. */
+  public static final int LONG_BATCH = of(Runtime.getRuntime().maxMemory() > 2L << 30 ? 3 : 1, 2);
+
   /** The default of {@code spl.threads}. */
   public static final int THREADS = of(Runtime.getRuntime().availableProcessors(), 3);
 
@@ -77,6 +85,9 @@ public final class Thresholds {
   /** A kernel reads a table of up to this many rows in place, in whatever order. */
   public static final int CACHED_STORE_ROWS = of(100_000, 3);
 
+  /** The scattered rows that one task gathers for a kernel that carries state. */
+  public static final int GATHER_TASK_ROWS = of(8192, 2);
+
   /** Reads of a table that are further apart than this count as a jump. */
   public static final int NEARBY_ROWS = of(64, 1);
 
@@ -103,10 +114,10 @@ public final class Thresholds {
   /** A kernel searches a dictionary of up to this size for a constant. */
   public static final int SEARCHED_DICTIONARY = of(64, 2);
 
-  /** A dictionary of more strings than this is probed a block at a time. */
+  /** Beyond this many strings, those that a block of keys is compared with are fetched together. */
   public static final int CACHED_STRINGS = of(1 << 13, 2);
 
-  /** The strings of such a block. */
+  /** The keys of such a block. */
   public static final int STRING_BLOCK = of(128, 3);
 
   /** A larger pool of text belongs to a loaded table, which is alive anyway. */
@@ -114,6 +125,9 @@ public final class Thresholds {
 
   /** From here on, the fields of kept records are copied in parallel. */
   public static final int PARALLEL_COPY_ROWS = of(100_000, 4);
+
+  /** The rows of a store whose copies are noted in one array. */
+  public static final int MOVED_PAGE_ROWS = of(1024, 2);
 
   /** Work on up to one in this many rows of a table is done row by row. */
   public static final int ROW_BY_ROW_SHARE = of(64, 2);
@@ -157,6 +171,24 @@ public final class Thresholds {
   /** The keys of such a block. */
   public static final int KEY_BLOCK = of(512, 3);
 
+  /** A hash table of more keys than this outgrows the cache. */
+  public static final int CACHED_KEYS = of(1 << 16, 3);
+
+  /** So many keys at once are added to such a table partition by partition. */
+  public static final int PARTITIONED_KEY_ROWS = of(1 << 17, 5);
+
+  /** The bits of a hash that choose its partition. */
+  public static final int KEY_PARTITION_BITS = of(8, 1);
+
+  /** The keys that one task deals into partitions, or hashes. */
+  public static final int KEY_TASK_ROWS = of(1 << 16, 4);
+
+  /** The text keys that are hashed, numbered and compared at a time. */
+  public static final int TEXT_KEY_ROWS = of(4096, 3);
+
+  /** The bits of the hash that stands for a long string. */
+  public static final int TEXT_HASH_BITS = of(62, 4);
+
   /** From here on, the keys of a batch are numbered in bulk. */
   public static final int BULK_KEYS = of(64, 3);
 
@@ -164,7 +196,7 @@ public final class Thresholds {
   public static final int BOXED_STRING_KEYS = of(1 << 13, 2);
 
   /** The most Java strings that are turned into bytes at once. */
-  public static final int ENCODED_STRING_KEYS = of(1 << 16, 6);
+  public static final int ENCODED_STRING_KEYS = of(1 << 17, 6);
 
   /** Up to so many pairs of keys, new ones are rare enough to be added one by one. */
   public static final int SINGLE_KEY_PAIRS = of(1024, 3);
@@ -231,7 +263,7 @@ public final class Thresholds {
   /** It would not if they have more keys than this. */
   public static final int GROUP_SAMPLE_KEYS = of(240, 2);
 
-  /** The most rows that are put aside before they are aggregated. */
+  /** The rows that are put aside before they are aggregated, unless the groups are far more. */
   public static final int GROUP_BACKLOG_ROWS = of(1 << 18, 8);
 
   /** From here on, the fields of a grouping's result are made in parallel. */

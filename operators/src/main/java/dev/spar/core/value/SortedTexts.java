@@ -5,7 +5,6 @@ import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.Type;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs off two columns of strings by merging them, if both happen to ascend, as ids do. */
@@ -44,11 +43,6 @@ public final class SortedTexts {
   }
 
   private static int compare(CodedColumn a, int i, CodedColumn b, int j) {
-    Strings left = (Strings) a.pool();
-    Strings right = (Strings) b.pool();
-    int x = a.code(i);
-    int y = b.code(j);
-    return Arrays.compareUnsigned(
-        left.bytes(), left.start(x), left.end(x), right.bytes(), right.start(y), right.end(y));
+    return ((Strings) a.pool()).compare(a.code(i), (Strings) b.pool(), b.code(j));
   }
 }

@@ -119,7 +119,7 @@ final class WindowOperator implements AutoCloseable {
 
   private Operator inMemory(int size, Column[] columns) {
     int parts = step.partition().size();
-    int[] ids = new KeyTable(parts, true).add(columns, size);
+    int[] ids = new KeyTable(parts, true).add(columns, size, run);
     int[] order =
         orderingAfter(1)
             .sort(

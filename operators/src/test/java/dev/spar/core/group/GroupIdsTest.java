@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Columns;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Strings;
 import dev.spar.core.data.StringsBuilder;
@@ -51,7 +52,7 @@ class GroupIdsTest {
     KeyTable plain = new KeyTable(2, true);
     for (Column[] keys : batches) {
       int known = ids.size();
-      int[] groups = ids.add(keys, BATCH_ROWS);
+      int[] groups = ids.add(keys, BATCH_ROWS, ParallelOwner.ALONE);
       assertThat(groups).isEqualTo(plain.add(keys, BATCH_ROWS));
       held.add(Columns.gather(keys, ids.firstRows(groups, known)));
     }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ObjectColumn;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
@@ -117,6 +118,60 @@ class KeyTableTest {
     check(9, batch -> column(() -> random.nextInt(1 + batch * batch * batch)));
   }
 
+  @Test
+  void floatsAndDatetimesMatchIntegersAndDates() {
+    LocalDate day = LocalDate.of(1969, 12, 1);
+    double otherNan = Double.longBitsToDouble(0x7FF8000000000001L);
+    Object[] odd = {null, -0.0, Double.NaN, otherNan, Double.POSITIVE_INFINITY};
+    List<Supplier<Object>> kinds =
+        List.of(
+            () ->
+                random.nextInt(9) == 0
+                    ? odd[random.nextInt(odd.length)]
+                    : random.nextInt(4000) / 4.0,
+            () -> random.nextInt(1000),
+            () -> BigDecimal.valueOf(random.nextInt(40_000), 2),
+            () ->
+                random.nextInt(9) == 0
+                    ? null
+                    : day.atStartOfDay().plusHours(6L * random.nextInt(4000)),
+            () -> day.plusDays(random.nextInt(1000)));
+    check(1, batch -> column(kinds.get(batch % kinds.size())));
+  }
+
+  @Test
+  void longRunsOfManyKeys() {
+    checkRuns(
+        1,
+        rows ->
+            column(rows, () -> random.nextInt(3) == 0 ? 7L : random.nextInt(400_000) * 1_000_003L));
+    checkRuns(2, rows -> column(rows, () -> random.nextInt(40_000)));
+    checkRuns(
+        1,
+        rows ->
+            coded(
+                column(rows, () -> "é".repeat(random.nextInt(4)) + random.nextInt(100_000)),
+                false));
+  }
+
+  /** Runs of several lengths on several threads, with no search until the last. */
+  private static void checkRuns(int keyCount, IntFunction<Column> columns) {
+    KeyTable table = new KeyTable(keyCount);
+    Map<List<ValueKey>, Integer> expected = new HashMap<>();
+    ParallelOwner threads = (count, work) -> IntStream.range(0, count).parallel().forEach(work);
+    for (int rows : new int[] {250_000, 1000, 10, 140_000}) {
+      Column[] keys = new Column[keyCount];
+      Arrays.setAll(keys, key -> columns.apply(rows));
+      int[] ids = new int[rows];
+      Arrays.setAll(ids, row -> expected.computeIfAbsent(keyAt(keys, row), key -> expected.size()));
+      assertArrayEquals(ids, table.add(keys, rows, threads));
+      assertThat(table.outgrowsCache()).isTrue();
+      if (rows == 140_000) {
+        assertArrayEquals(ids, table.find(keys, rows));
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {1, 1000, Long.MAX_VALUE / 3000})
   void ascendingKeysKeepTheirIdsOnceTheyAreLookedUp(long step) {
@@ -134,7 +189,11 @@ class KeyTableTest {
   }
 
   private static Column column(Supplier<Object> values) {
-    Object[] all = new Object[400];
+    return column(400, values);
+  }
+
+  private static Column column(int rows, Supplier<Object> values) {
+    Object[] all = new Object[rows];
     Arrays.setAll(all, i -> values.get());
     return Column.of(all);
   }
