@@ -15,20 +15,24 @@ public final class Gathered {
   private final @Nullable Entry[] recent = new Entry[KEPT];
   private int next;
 
-  /** A field, which is a column of their store, of a range of the records. Threads may race. */
-  public Column of(CodedColumn records, Column field, int from, int to) {
+  /**
+   * A field, which is a column of their store, of a range of the records. Threads may race.
+   *
+   * @param shift where these records start among all those that it serves
+   */
+  public Column of(CodedColumn records, int shift, Column field, int from, int to) {
     int writes = ((Store) records.pool()).writes();
     for (Entry entry : recent) {
       if (entry != null
           && entry.field == field
           && entry.writes == writes
-          && entry.from == from
-          && entry.to == to) {
+          && entry.from == shift + from
+          && entry.to == shift + to) {
         return entry.values;
       }
     }
     Column values = records.lookUp(field, from, to);
-    recent[next++ & (KEPT - 1)] = new Entry(field, writes, from, to, values);
+    recent[next++ & (KEPT - 1)] = new Entry(field, writes, shift + from, shift + to, values);
     return values;
   }
 }

@@ -19,6 +19,10 @@ public final class Lists implements Pool {
 
   private transient @Nullable Object owner;
   private transient @Nullable Gathered gathered;
+
+  /** Where its items start among those of the lists whose {@link #gathered} it shares. */
+  private transient int gatheredFrom;
+
   private @Nullable Column originals;
 
   /**
@@ -89,12 +93,16 @@ public final class Lists implements Pool {
 
   /** A field, which is a column of their store, of a range of the items. */
   public Column field(Column field, int from, int to) {
+    return gathered().of((CodedColumn) items, gatheredFrom, field, from, to);
+  }
+
+  private Gathered gathered() {
     Gathered known = gathered;
     if (known == null) {
       known = new Gathered();
       gathered = known;
     }
-    return known.of((CodedColumn) items, field, from, to);
+    return known;
   }
 
   public boolean holdsTables() {
@@ -111,7 +119,12 @@ public final class Lists implements Pool {
     }
     if (codes.explicitCodes() == null) {
       Column run = items.slice(offsets[codes.first() + from], offsets[codes.first() + to]);
-      return new Lists(run, ends, to - from, tables);
+      Lists picked = new Lists(run, ends, to - from, tables);
+      if (run.store() != null) {
+        picked.gathered = gathered();
+        picked.gatheredFrom = gatheredFrom + offsets[codes.first() + from];
+      }
+      return picked;
     }
     int[] indexes = new int[ends[to - from]];
     for (int i = 0; i < to - from; i++) {

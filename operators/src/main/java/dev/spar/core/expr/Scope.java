@@ -74,14 +74,25 @@ public abstract class Scope {
    * What was {@linkplain #keep kept} for an expression, unless memory has run short. Any thread may
    * ask.
    */
-  public final synchronized @Nullable Object kept(Expr expr) {
-    SoftReference<Object> held = kept == null ? null : kept.get(expr);
-    return held == null ? null : held.get();
+  public final @Nullable Object kept(Expr expr) {
+    Scope keeper = origin();
+    synchronized (keeper) {
+      SoftReference<Object> held = keeper.kept == null ? null : keeper.kept.get(expr);
+      return held == null ? null : held.get();
+    }
   }
 
-  public final synchronized void keep(Expr expr, Object value) {
-    kept = kept == null ? new HashMap<>() : kept;
-    kept.put(expr, new SoftReference<>(value));
+  public final void keep(Expr expr, Object value) {
+    Scope keeper = origin();
+    synchronized (keeper) {
+      keeper.kept = keeper.kept == null ? new HashMap<>() : keeper.kept;
+      keeper.kept.put(expr, new SoftReference<>(value));
+    }
+  }
+
+  /** The activation itself, which this may be a {@link TaskScope} of. */
+  public Scope origin() {
+    return this;
   }
 
   /**
@@ -92,14 +103,15 @@ public abstract class Scope {
    */
   public final void keepFunction(int use) {
     if (!keepsFunction(use)) {
-      boolean[] more = Arrays.copyOf(functions, Math.max(use + 1, functions.length));
+      Scope keeper = origin();
+      boolean[] more = Arrays.copyOf(keeper.functions, Math.max(use + 1, keeper.functions.length));
       more[use] = true;
-      functions = more;
+      keeper.functions = more;
     }
   }
 
   public final boolean keepsFunction(int use) {
-    boolean[] known = functions;
+    boolean[] known = origin().functions;
     return use < known.length && known[use];
   }
 

@@ -21,6 +21,7 @@ import dev.spar.core.expr.Field;
 import dev.spar.core.expr.Iterative;
 import dev.spar.core.expr.Name;
 import dev.spar.core.expr.RunningState;
+import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.SequenceOf;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.job.Settings;
@@ -92,6 +93,13 @@ public final class MemberExpr {
   /** Likewise for one that is built from this: calls with an equal key share it and its code. */
   public MemberExpr derived(Object key, Supplier<Expr> builder) {
     return alike(site.derived(key, builder).in(caller));
+  }
+
+  /** The same expression in another scope. Its caller must be in no loop. */
+  public MemberExpr in(Scope scope) {
+    MemberExpr other = alike(site.in(new Context(scope)));
+    other.subject = subject;
+    return other;
   }
 
   /** The same expression for a cursor, which is read when the caller's loops have moved on. */

@@ -10,7 +10,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code A.(x)}: the value of an expression for each member. */
-public record Evaluate(MemberExpr value) implements BatchStep, Segmented {
+public record Evaluate(MemberExpr value) implements ExpressionStep, Segmented {
+  @Override
+  public Evaluate with(MemberExpr copy) {
+    return new Evaluate(copy);
+  }
+
   @Override
   public Seq apply(Batch batch, Execution run) {
     Seq values = new Seq(value.values(batch));

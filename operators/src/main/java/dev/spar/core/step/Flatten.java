@@ -15,7 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** {@code A.conj(x)}: spreads the values that are sequences, drops nulls and keeps the others. */
-public record Flatten(MemberExpr value) implements BatchStep {
+public record Flatten(MemberExpr value) implements ExpressionStep {
+  @Override
+  public Flatten with(MemberExpr copy) {
+    return new Flatten(copy);
+  }
+
   @Override
   public Seq apply(Batch batch, Execution run) {
     Seq projected = AssigningProjection.apply(value, batch, run);

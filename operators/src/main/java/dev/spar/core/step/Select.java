@@ -11,7 +11,12 @@ import dev.spar.core.value.Values;
 import java.util.List;
 
 /** The members for which a condition is true. */
-public record Select(MemberExpr condition) implements BatchStep, Segmented {
+public record Select(MemberExpr condition) implements ExpressionStep, Segmented {
+  @Override
+  public Select with(MemberExpr copy) {
+    return new Select(copy);
+  }
+
   @Override
   public Seq apply(Batch batch, Execution run) {
     Conditions.refuseFieldAssignment(condition, batch);

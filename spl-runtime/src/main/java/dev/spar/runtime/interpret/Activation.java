@@ -133,7 +133,7 @@ public final class Activation extends Scope {
   }
 
   public static Activation of(Context context) {
-    return (Activation) context.scope();
+    return (Activation) context.scope().origin();
   }
 
   /** An activation of the same script, with a copy of the variables. */
