@@ -3,6 +3,8 @@ package dev.spar.core.aggregate;
 import dev.spar.core.arithmetic.Arithmetic;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Type;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.value.Values;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,12 @@ public enum RunningAggregate {
    * ends before a member that it fails on.
    */
   public Column over(Column values, boolean backwards) {
+    if (this == SUM
+        && values instanceof WordColumn words
+        && words.tags() == null
+        && words.type().isNumber()) {
+      return sums(words, backwards);
+    }
     ColumnBuilder results = new ColumnBuilder(values.size());
     Object state = null;
     int count = 0;
@@ -52,6 +60,26 @@ public enum RunningAggregate {
       // The shorter windows have their values.
     }
     return results.build();
+  }
+
+  private static Column sums(WordColumn numbers, boolean backwards) {
+    long[] sums = new long[numbers.size()];
+    boolean floats = numbers.type() == Type.FLOAT;
+    int count = 0;
+    for (long sum = 0; count < sums.length; count++) {
+      long word = numbers.words()[backwards ? sums.length - 1 - count : count];
+      long next =
+          floats
+              ? Double.doubleToRawLongBits(
+                  Double.longBitsToDouble(sum) + Double.longBitsToDouble(word))
+              : sum + word;
+      if (!floats && ((sum ^ next) & (word ^ next)) < 0) {
+        break;
+      }
+      sum = next;
+      sums[count] = sum;
+    }
+    return new WordColumn(floats ? Type.FLOAT : Type.LONG, sums, count, null);
   }
 
   /** Of equal values, the one that stands first wins. */

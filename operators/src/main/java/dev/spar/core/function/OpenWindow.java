@@ -2,6 +2,7 @@ package dev.spar.core.function;
 
 import dev.spar.core.aggregate.RunningAggregate;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Rec;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Store;
@@ -32,6 +33,7 @@ import dev.spar.core.loop.LoopSite;
 import dev.spar.core.step.Select;
 import dev.spar.core.tuning.Thresholds;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -206,6 +208,34 @@ public final class OpenWindow {
     return totals == null || length > totals.results.size()
         ? UNKNOWN
         : totals.results.get(length - 1);
+  }
+
+  /** The values of its call for a range of a loop. */
+  public Column values(Expr call, Context loop, int from, int to) {
+    Window first = covered(loop.moveTo(from));
+    Window last = covered(loop.moveTo(to - 1));
+    Expr end = window.first() == null ? window.last() : window.first();
+    Totals totals =
+        first == null || last == null || !(end instanceof Constant) ? null : totals(last, loop);
+    if (first != null && last != null && totals != null) {
+      int start = first.to() - first.from() - 1;
+      int stop = last.to() - last.from() - 1;
+      // Each window must be one longer or shorter than the last, which it is not at the edges.
+      if (Math.abs(stop - start) == to - from - 1
+          && Math.min(start, stop) >= 0
+          && Math.max(start, stop) < totals.results.size()) {
+        int[] places = new int[to - from];
+        int step = Integer.signum(stop - start);
+        Arrays.setAll(places, i -> start + step * i);
+        return totals.results.gather(places);
+      }
+    }
+    ColumnBuilder values = new ColumnBuilder(to - from);
+    for (int i = from; i < to; i++) {
+      values.add(call.eval(loop.moveTo(i)));
+      loop.job().checkCancelled();
+    }
+    return values.build();
   }
 
   private @Nullable Window covered(Context context) {

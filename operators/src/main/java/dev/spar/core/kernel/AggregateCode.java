@@ -150,9 +150,37 @@ final class AggregateCode {
     StringBuilder declaration = code.hole();
     String best = code.name();
     PhiValue result = new PhiValue(code);
+    String index = code.name();
+    boolean slides =
+        view.list() == null
+            && view.stages().isEmpty()
+            && value instanceof Current
+            && value.isPartOfMember();
+    String lastBest = slides ? code.fresh("int", "-1") : "";
+    String start = view.from();
+    String step = index + "++";
+    if (slides) {
+      // While the best of the last window is in this one, it only has to meet the new members.
+      String lastFrom = code.fresh("int", "0");
+      String lastTo = code.fresh("int", "0");
+      String stays =
+          code.let(
+              "boolean",
+              "%s >= %s & %s <= %2$s & %s <= %s"
+                  .formatted(lastBest, view.from(), lastFrom, lastTo, view.to()));
+      start = code.let("int", stays + " ? " + lastBest + " : " + view.from());
+      String resume = code.let("int", stays + " ? " + lastTo + " : 0");
+      step = index + " = Math.max(" + index + " + 1, " + resume + ")";
+      code.line(
+          "%s = -1; %s = %s; %s = %s;"
+              .formatted(lastBest, lastFrom, view.from(), lastTo, view.to()));
+    }
     groups.forEach(
         view,
         outer,
+        index,
+        start,
+        step,
         level -> {
           Val given = generator.operand(value, level);
           Word key = word(physical(given), type -> type != Type.BOOL);
@@ -166,6 +194,7 @@ final class AggregateCode {
                   new Word(key.type(), best, Val.NEVER));
           code.line("if (!" + key.isNull() + " && (" + beats.truth() + " || !" + found + ")) {");
           code.line(found + " = true; " + best + " = " + key.value() + ";");
+          code.line(slides ? lastBest + " = " + index + ";" : "");
           result.set(givesMember ? level.member() : given.present());
           code.line("}");
         });

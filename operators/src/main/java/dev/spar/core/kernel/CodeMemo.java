@@ -16,6 +16,9 @@ public final class CodeMemo {
 
   private static final byte[] NONE = {};
 
+  /** Clearing so many entries costs less than evaluating one row. */
+  private static final int ENTRIES_A_ROW = 16;
+
   private @Nullable Strings pool;
   private @Nullable Object[] fixed = {};
   private long rowsSeen;
@@ -39,10 +42,11 @@ public final class CodeMemo {
       fixed = values;
       rowsSeen = 0;
       entries = NONE;
-    } else if (entries == NONE && rowsSeen >= wanted.size() / 2) {
-      entries = new byte[wanted.size() + 1];
     }
     rowsSeen += rows;
+    if (entries == NONE && rowsSeen >= wanted.size() / ENTRIES_A_ROW) {
+      entries = new byte[wanted.size() + 1];
+    }
     return entries;
   }
 

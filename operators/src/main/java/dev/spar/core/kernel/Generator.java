@@ -162,11 +162,17 @@ final class Generator {
         && Math.max(traits.behind(), traits.ahead()) < Traits.UNBOUNDED
         && !traits.has(Traits.Flag.OUTER_LOOP)) {
       code.guard("check(limit >= to - from)");
+      String records = "((CodedColumn) " + members.variable() + ")";
       members =
           members.gathering(
-              code.hoist("int", "Math.max(0, from - " + traits.behind() + ")"),
-              code.hoist(
-                  "int", "(int) Math.min((long) " + size + ", to + " + traits.ahead() + "L)"));
+              new Input.Gather(
+                  (traits.isSequential()
+                          ? "new ParallelGather(" + records + ", loop.job())"
+                          : records)
+                      + ".lookUp",
+                  code.hoist("int", "Math.max(0, from - " + traits.behind() + ")"),
+                  code.hoist(
+                      "int", "(int) Math.min((long) " + size + ", to + " + traits.ahead() + "L)")));
     }
     String before = code.hoist("long", "loop.position() - loop.index()");
     Place place = new Place(members, "i", "0", size, "(" + before + " + i)");
@@ -295,7 +301,7 @@ final class Generator {
         code.hoist("Column", code.constant(call, ColumnCall.class) + ".values(loop, from, to)");
     Val value =
         new Input(computed, values).gathering("0", "to - from").read("(i - from)", Val.NEVER, code);
-    if (value instanceof Word) {
+    if (value instanceof Word || value instanceof Val.Coded) {
       readInBulk.put(value, computed);
     }
     return value;
@@ -377,6 +383,13 @@ final class Generator {
             ? call.openWindow()
             : expr instanceof MemberCall call ? call.openWindow(sample) : null;
     if (window != null && window.isPromising(sample)) {
+      Val totals =
+          isLongLoop(level)
+              ? inBulk(expr, level, () -> (loop, from, to) -> window.values(expr, loop, from, to))
+              : null;
+      if (totals != null) {
+        return totals;
+      }
       leaveLongLoops(level);
     }
     if (expr instanceof FunctionCall call) {
@@ -430,11 +443,15 @@ final class Generator {
         "(" + place.end() + " - " + place.first() + " <= " + 2 * Thresholds.OPEN_WINDOW_ROWS + ")";
     if (level.outer() != null) {
       code.line("Primitives.check" + isShort + ";");
-    } else if (sample.members().size() > 2 * Thresholds.OPEN_WINDOW_ROWS) {
+    } else if (isLongLoop(level)) {
       throw new Unsupported("is looked up in running totals");
     } else {
       code.guard("check" + isShort);
     }
+  }
+
+  private boolean isLongLoop(Level level) {
+    return level.outer() == null && sample.members().size() > 2 * Thresholds.OPEN_WINDOW_ROWS;
   }
 
   Expr meaning(Hideable call) {

@@ -210,19 +210,25 @@ final class GroupCode {
   /** Emits a loop whose body is given each member that comes through. */
   void forEach(View view, Level outer, Consumer<Level> body) {
     String index = code.name();
+    forEach(view, outer, index, view.from(), index + "++", body);
+  }
+
+  /** Likewise for just the members that a start and a step lead to. */
+  void forEach(
+      View view, Level outer, String index, String start, String step, Consumer<Level> body) {
     StringBuilder entry = code.hole();
     code.line(
         "for (int "
             + index
             + " = "
-            + view.from()
+            + start
             + "; "
             + index
             + " < "
             + view.to()
             + "; "
-            + index
-            + "++) {");
+            + step
+            + ") {");
     Place place =
         new Place(
             view.items(),

@@ -46,18 +46,18 @@ final class Outputs {
           words(new Word(Type.LONG, decimal.value(), decimal.isNull()), size, code, allocation);
       return "DecimalColumn.of(" + digits + ", " + decimal.scale() + ", scales)";
     }
-    if (!(value instanceof Word word)) {
-      boolean texts = value.type() == Type.STRING;
-      allocation.append(
-          texts
-              ? "Object[] out = new Object[" + size + "];\n"
-              : "ColumnBuilder out = new ColumnBuilder(" + size + ");\n");
-      code.line(texts ? "out[n++] = " + value.boxed() + ";" : "out.add(" + value.boxed() + ");");
-      // One batch of such values could fill the heap.
-      code.line("loop.job().checkCancelled();");
-      return texts ? "Primitives.texts(out)" : "out.build()";
+    if (value instanceof Word word) {
+      return words(word, size, code, allocation);
     }
-    return words(word, size, code, allocation);
+    boolean texts = value.type() == Type.STRING;
+    allocation.append(
+        texts
+            ? "TextCollector out = new TextCollector(" + size + ", loop);\n"
+            : "ColumnBuilder out = new ColumnBuilder(" + size + ");\n");
+    code.line("out.add(" + value.boxed() + ");");
+    // One batch of such values could fill the heap.
+    code.line(texts ? "" : "loop.job().checkCancelled();");
+    return "out.build()";
   }
 
   private static String words(Word word, String size, Code code, StringBuilder allocation) {

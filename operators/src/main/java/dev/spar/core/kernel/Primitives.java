@@ -2,22 +2,15 @@ package dev.spar.core.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.spar.core.data.CodedColumn;
-import dev.spar.core.data.Column;
 import dev.spar.core.data.Moment;
-import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Strings;
-import dev.spar.core.data.StringsBuilder;
 import dev.spar.core.data.Type;
-import dev.spar.core.data.Utf8;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.data.ZoneClock;
 import dev.spar.core.error.Location;
 import dev.spar.core.expr.Context;
 import dev.spar.core.function.Chainable;
-import dev.spar.core.tuning.Thresholds;
 import dev.spar.core.value.Values;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -109,15 +102,7 @@ public final class Primitives {
   }
 
   public static boolean same(Strings pool, int code, Strings otherPool, int other) {
-    return pool == otherPool
-        ? pool.same(code, other)
-        : Arrays.equals(
-            pool.bytes(),
-            pool.start(code),
-            pool.end(code),
-            otherPool.bytes(),
-            otherPool.start(other),
-            otherPool.end(other));
+    return pool == otherPool ? pool.same(code, other) : pool.same(code, otherPool, other);
   }
 
   /** What a function returned, as the value of its call. */
@@ -126,41 +111,9 @@ public final class Primitives {
         Chainable.started(result, loop, Location.NOWHERE), loop, Location.NOWHERE);
   }
 
-  /** One object for equal strings, so that {@link #texts} need not compare them. */
+  /** One object for equal strings, so that a {@link TextCollector} need not compare them. */
   public static @Nullable Object shared(@Nullable Object text, Map<Object, Object> known) {
     return text == null ? null : known.computeIfAbsent(text, first -> first);
-  }
-
-  /** A kernel's strings and nulls: as a dictionary, unless too many of them differ. */
-  public static Column texts(@Nullable Object[] values) {
-    if (values.length < Thresholds.CODED_OUTPUT_ROWS) {
-      return Column.of(values);
-    }
-    StringsBuilder pool = new StringsBuilder();
-    @Nullable String[] recent = new String[memoSize(values.length)];
-    int[] recentCodes = new int[recent.length];
-    int[] codes = new int[values.length];
-    int signs = 0;
-    for (int i = 0, misses = 0; i < codes.length; i++) {
-      if (!(values[i] instanceof String text)) {
-        codes[i] = -1;
-        signs = -1;
-        continue;
-      }
-      int slot = text.hashCode() & (recent.length - 1);
-      if (!text.equals(recent[slot])) {
-        if (misses++ > recent.length / 4 + i / 8) {
-          return new ObjectColumn(values, values.length);
-        }
-        Utf8 utf8 = Utf8.of(text);
-        recent[slot] = text;
-        recentCodes[slot] = pool.intern(utf8.bytes(), 0, utf8.length());
-      }
-      codes[i] = recentCodes[slot];
-    }
-    return pool.size() == 0
-        ? Column.nulls(codes.length)
-        : new CodedColumn(pool.build(), codes, codes.length, signs < 0);
   }
 
   /** A kernel's output, without tags if they all turned out to be the same. */

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a kernel's column of text from the parts of each value, without making Java strings. */
 public final class TextJoiner {
-  private static final int BYTES_A_VALUE = 16;
+  /** The room that it starts with, until the first values show how long they are. */
+  private static final int FIRST_BYTES = 2048;
+
+  private static final int USUAL_LONGEST = 64;
   private static final int LONGEST_INTEGER = 20;
 
   private static final int MOST_BYTES = 1 << 29;
@@ -31,7 +34,7 @@ public final class TextJoiner {
   public TextJoiner(int count, Context loop) {
     memory = loop.job().memory();
     offsets = new int[count + 1];
-    bytes = new byte[Math.min(count, MOST_BYTES / BYTES_A_VALUE) * BYTES_A_VALUE];
+    bytes = new byte[(int) Math.min(FIRST_BYTES, (long) LONGEST_INTEGER * count)];
   }
 
   public void append(Utf8 text) {
@@ -63,8 +66,11 @@ public final class TextJoiner {
   private void reserve(int more) {
     if (more > bytes.length - length) {
       Primitives.check(more <= MOST_BYTES - length);
-      memory.requireRoomFor(2L * (length + more));
-      bytes = Arrays.copyOf(bytes, 2 * (length + more));
+      // A few long values at the start must not be taken for the rule.
+      long expected = Math.min(length / Math.max(1, size) + 2L, USUAL_LONGEST) * offsets.length;
+      int capacity = (int) Math.min(2L * MOST_BYTES, Math.max(expected, 2L * (length + more)));
+      memory.requireRoomFor(capacity);
+      bytes = Arrays.copyOf(bytes, capacity);
     }
   }
 
