@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowIndex {
 
-  private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
   private static final long CONTROLS = (0x80 - '\r' - 1) * Swar.ONES;
 
   private static final boolean[] NO_SUSPECTS = new boolean[256];
@@ -140,7 +139,7 @@ final class RowIndex {
     long bits = 0;
     for (int i = 0; i < 64; i += 8) {
       long found = marksOf(Swar.word(bytes, at + i), separators, quotes);
-      bits |= ((found * GATHER_HIGH_BITS) >>> 56) << i;
+      bits |= Swar.gather(found) << i;
     }
     return bits;
   }

@@ -33,6 +33,11 @@ final class RowSkimmer {
   private static final long FALSE = 0x65736C6166L;
 
   private final byte[] classes;
+
+  /** For each column, how many from it on may hold anything. */
+  private final int[] skips;
+
+  private boolean hasOddText;
   private final byte separator;
   private final boolean hasCsvQuotes;
 
@@ -43,6 +48,10 @@ final class RowSkimmer {
 
   private RowSkimmer(byte[] classes, TextDialect dialect) {
     this.classes = classes;
+    skips = new int[classes.length + 1];
+    for (int column = classes.length - 1; column >= 0; column--) {
+      skips[column] = classes[column] == ANY ? skips[column + 1] + 1 : 0;
+    }
     separator = (byte) dialect.separator().charAt(0);
     hasCsvQuotes = dialect.doubleQuotes() == TextDialect.Quoting.CSV;
   }
@@ -100,7 +109,12 @@ final class RowSkimmer {
     int at = start;
     for (int column = 0, last = classes.length - 1; ; column++, at++) {
       byte expected = classes[column];
-      if (expected == ANY) {
+      int skipped =
+          skips[column] > 1 && !hasOddText ? afterTexts(bytes, at, column, length) : UNSURE;
+      if (skipped != UNSURE) {
+        at = skipped;
+        column += skips[column] - 1;
+      } else if (expected == ANY) {
         at = afterText(bytes, at, length);
       } else if (expected <= FRACTIONS) {
         at = afterNumber(bytes, at, expected);
@@ -120,6 +134,30 @@ final class RowSkimmer {
   }
 
   // Each of these takes as much as it is sure of. What is left then fails the test for a separator.
+
+  /** Passes neighbouring fields of any class at once, unless they hold quotes or the like. */
+  private int afterTexts(byte[] bytes, int start, int column, int length) {
+    // The last fields run to the line's end, however many they are.
+    int left = column + skips[column] == classes.length ? Integer.MAX_VALUE : skips[column];
+    for (int at = start; at < length; at += Long.BYTES) {
+      long word = Swar.word(bytes, at);
+      long separators = Swar.matches(word, separator);
+      long others = RowIndex.marksOf(word, QUOTES, QUOTES) & ~separators;
+      long counts = (separators >>> 7) * Swar.ONES;
+      int found = (int) (counts >>> 56);
+      if (found >= left || others != 0) {
+        int odd = Swar.first(others);
+        int end = found >= left ? Swar.first(Swar.matches(counts, left)) : Long.BYTES;
+        if (end < odd || (left > classes.length && bytes[at + odd] != '"')) {
+          return at + Math.min(end, odd);
+        }
+        break;
+      }
+      left -= found;
+    }
+    hasOddText = true;
+    return UNSURE;
+  }
 
   private int afterText(byte[] bytes, int start, int length) {
     if (bytes[start] == '"' && hasCsvQuotes) {

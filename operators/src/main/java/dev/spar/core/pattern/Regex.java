@@ -21,10 +21,14 @@ public final class Regex {
   private final RequiredText required;
   private final byte[] requiredBytes;
 
+  /** See {@link RequiredText#lastOf}. */
+  private final char last;
+
   private Regex(Pattern pattern) {
     this.pattern = pattern;
     required = RequiredText.of(pattern.pattern(), pattern.flags() != 0);
     requiredBytes = Utf8.of(required.text()).bytes();
+    last = RequiredText.lastOf(pattern.pattern(), pattern.flags() != 0);
   }
 
   /** Fails with a BAD_ARGUMENT if the expression is malformed. */
@@ -69,6 +73,11 @@ public final class Regex {
 
     public @Nullable Matcher find(Utf8 text) {
       int start = text.start();
+      // A line end, which may follow the $, is a control character or is not ASCII.
+      byte end = last == 0 || text.length() == 0 ? 0 : text.bytes()[start + text.length() - 1];
+      if (end >= ' ' && end != last) {
+        return null;
+      }
       boolean possible =
           required.leads()
               ? text.length() >= requiredBytes.length

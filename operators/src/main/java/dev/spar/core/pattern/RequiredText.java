@@ -1,5 +1,7 @@
 package dev.spar.core.pattern;
 
+import java.util.regex.Pattern;
+
 /**
  * ASCII text that every match of a pattern holds. Java tries a pattern at each place in a text, so
  * looking for this first saves most of the time on texts that do not match.
@@ -11,6 +13,8 @@ record RequiredText(String text, boolean leads) {
 
   private static final String SPECIAL = "\\^$.|?*+()[]{}";
   private static final String ONE_LETTER_ESCAPES = "dDsSwWbBtnr";
+  private static final Pattern UNUSUAL_ESCAPE =
+      Pattern.compile("\\\\(?![" + ONE_LETTER_ESCAPES + "])\\w");
 
   /**
    * The run of plain characters after {@code ^}, or else the longest outside all groups, of a
@@ -54,6 +58,26 @@ record RequiredText(String text, boolean leads) {
       }
     }
     return best;
+  }
+
+  /**
+   * The plain character before a final {@code $}, of a pattern that has no alternatives, flags or
+   * quoted parts; else 0.
+   */
+  static char lastOf(String pattern, boolean anyCase) {
+    int at = pattern.length() - 2;
+    if (at < 0 || !pattern.endsWith("$") || pattern.contains("|") || pattern.contains("(?")) {
+      return 0;
+    }
+    char last = pattern.charAt(at);
+    // It could be the end of an escape such as \x41 or \cA.
+    boolean escapes =
+        UNUSUAL_ESCAPE.matcher(pattern).find() || (at > 0 && pattern.charAt(at - 1) == '\\');
+    return !escapes
+            && SPECIAL.indexOf(last) < 0
+            && (isSign(last) || (last > ' ' && last < 127 && !anyCase))
+        ? last
+        : 0;
   }
 
   boolean isIn(String searched) {

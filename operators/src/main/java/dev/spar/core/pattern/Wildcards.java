@@ -3,7 +3,12 @@ package dev.spar.core.pattern;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.spar.core.data.CodedColumn;
+import dev.spar.core.data.Column;
+import dev.spar.core.data.Strings;
+import dev.spar.core.data.Type;
 import dev.spar.core.data.Utf8;
+import dev.spar.core.data.WordColumn;
 import dev.spar.core.value.MadeFromText;
 import dev.spar.core.value.Memo;
 import java.util.ArrayList;
@@ -18,6 +23,9 @@ public final class Wildcards {
       new Memo<>(pattern -> new Wildcards(pattern, '*', '?'));
   private static final Memo<String, Wildcards> SQL =
       new Memo<>(pattern -> new Wildcards(pattern, '%', '_'));
+
+  /** Most strings would hold a shorter piece. */
+  private static final int SHORTEST_SOUGHT = 3;
 
   private final Piece[] pieces;
 
@@ -104,6 +112,39 @@ public final class Wildcards {
     return (encoded == null || anyCase)
         ? matches(text.string(), anyCase)
         : matches(encoded, text.bytes(), text.start(), text.start() + text.length());
+  }
+
+  /**
+   * A truth for each string of a column, found by one search through all their bytes. Null if the
+   * strings are not end to end, or if the pattern has no inner piece that is worth the search.
+   */
+  public @Nullable Column matchesEach(Column values) {
+    byte[] sought = {};
+    for (int i = 1; encoded != null && i < encoded.length - 1; i++) {
+      sought = encoded[i].length > sought.length ? encoded[i] : sought;
+    }
+    if (encoded == null
+        || sought.length < SHORTEST_SOUGHT
+        || !(values instanceof CodedColumn texts
+            && texts.explicitCodes() == null
+            && texts.pool() instanceof Strings pool)) {
+      return null;
+    }
+    long[] truths = new long[texts.size()];
+    int first = texts.first();
+    int end = pool.start(first + truths.length);
+    for (int code = first; code < first + truths.length; code++) {
+      int found = Utf8.endOfFirst(pool.bytes(), pool.start(code), end, sought);
+      if (found < 0) {
+        break;
+      }
+      while (pool.end(code) < found) {
+        code++;
+      }
+      truths[code - first] =
+          matches(encoded, pool.bytes(), pool.start(code), pool.end(code)) ? 1 : 0;
+    }
+    return new WordColumn(Type.BOOL, truths);
   }
 
   private static boolean matches(byte[][] parts, byte[] bytes, int start, int end) {

@@ -50,6 +50,29 @@ class RequiredTextTest {
     assertThat(required).isGreaterThan(10_000);
   }
 
+  @Test
+  void noTextWithAnotherEndMatches() {
+    int required = 0;
+    for (int round = 0; round < 100_000; round++) {
+      String regex = some(SYNTAX, 1 + random.nextInt(5)) + "$";
+      char last = RequiredText.lastOf(regex, false);
+      Pattern pattern;
+      try {
+        pattern = Pattern.compile(regex);
+      } catch (PatternSyntaxException malformed) {
+        continue;
+      }
+      required += last == 0 ? 0 : 1;
+      for (int i = 0; last != 0 && i < 20; i++) {
+        String text = some(TEXT, random.nextInt(4));
+        assertThat(!text.endsWith("" + last) && pattern.matcher(text).find())
+            .as("%s in %s", regex, text)
+            .isFalse();
+      }
+    }
+    assertThat(required).isGreaterThan(5000);
+  }
+
   private String some(String[] pieces, int count) {
     return Stream.generate(() -> pieces[random.nextInt(pieces.length)])
         .limit(count)

@@ -1,5 +1,6 @@
 package dev.spar.rel.physical;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Utf8;
 import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Constant;
@@ -48,6 +49,10 @@ public final class SqlPatterns {
   @SplFunction(form = "likeRuns(text, pattern)", doc = "Like, where the only wildcard is %.")
   public static boolean likeRuns(String text, String pattern) {
     return Wildcards.of(pattern, true).matches(text, false);
+  }
+
+  public static @Nullable Column likeRuns(Column texts, String pattern) {
+    return Wildcards.of(pattern, true).matchesEach(texts);
   }
 
   public static boolean likeRuns(Utf8 text, Wildcards.Readings pattern) {

@@ -15,6 +15,9 @@ import java.util.function.Function;
 
 /** Cuts a column of text at one ASCII character, without making a Java string of anything. */
 final class ColumnSplitter {
+  /** A short part is copied as this many bytes. */
+  private static final int PADDING = 2 * Long.BYTES;
+
   private final Strings pool;
   private final byte separator;
   private final boolean bare;
@@ -29,7 +32,7 @@ final class ColumnSplitter {
     this.pool = pool;
     this.separator = (byte) separator;
     this.bare = bare;
-    bytes = new byte[Math.addExact(length, Long.BYTES)];
+    bytes = new byte[Math.addExact(length, PADDING)];
     starts = new int[4 * rows + 1];
   }
 
@@ -81,31 +84,44 @@ final class ColumnSplitter {
     }
   }
 
-  /** Copies eight bytes at a time, of which it keeps those before a separator. It may decline. */
+  /** Marks the separators of up to 64 bytes, then copies the parts between. It may decline. */
   private boolean addPlain(byte[] text, int start, int end) {
-    if (end > text.length - Long.BYTES) {
+    if (end > text.length - PADDING) {
       return false;
     }
-    int part = parts + 1;
-    int length = starts[parts];
+    int part = parts;
+    int from = start;
     long openers = 0;
-    for (int at = start; at < end; ) {
-      long word = Swar.word(text, at);
-      int left = Math.min(Long.BYTES, end - at);
-      int kept = Math.min(left, Swar.first(Swar.matches(word, separator)));
-      int isSeparator = (kept - left) >>> 31;
-      Swar.put(bytes, length, word);
-      openers |= SeparatorScanner.openersIn(word) << (Long.SIZE - Byte.SIZE * left);
-      length += kept;
-      starts[part] = length;
-      part += isSeparator;
-      at += kept + isSeparator;
+    for (int block = start; block < end; block += Long.SIZE) {
+      long cuts = 0;
+      for (int at = block, stop = Math.min(end, block + Long.SIZE); at < stop; at += Long.BYTES) {
+        long word = Swar.word(text, at);
+        long within = -1L >>> (Byte.SIZE * Math.max(0, at + Long.BYTES - end));
+        cuts |= Swar.gather(Swar.matches(word, separator) & within) << (at - block);
+        openers |= SeparatorScanner.openersIn(word) & within;
+      }
+      for (; cuts != 0; cuts &= cuts - 1) {
+        int cut = block + Long.numberOfTrailingZeros(cuts);
+        copy(text, from, cut, part++);
+        from = cut + 1;
+      }
     }
     if (openers != 0 && !bare) {
       return false;
     }
-    starts[part] = length;
-    parts = part;
+    copy(text, from, end, part);
+    parts = part + 1;
     return true;
+  }
+
+  private void copy(byte[] text, int from, int to, int part) {
+    int at = starts[part];
+    if (to - from <= PADDING) {
+      Swar.put(bytes, at, Swar.word(text, from));
+      Swar.put(bytes, at + Long.BYTES, Swar.word(text, from + Long.BYTES));
+    } else {
+      System.arraycopy(text, from, bytes, at, to - from);
+    }
+    starts[part + 1] = at + to - from;
   }
 }

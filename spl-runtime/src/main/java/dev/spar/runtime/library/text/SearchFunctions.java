@@ -1,5 +1,6 @@
 package dev.spar.runtime.library.text;
 
+import dev.spar.core.data.Column;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Utf8;
 import dev.spar.core.error.SplException;
@@ -139,6 +140,13 @@ public final class SearchFunctions {
     return text != null
         && pattern != null
         && Wildcards.of(pattern, sql).matches(text, anyCase && !sql);
+  }
+
+  public static @Nullable Column like(
+      Column texts, @Nullable String pattern, boolean anyCase, boolean sql) {
+    return pattern == null || (anyCase && !sql)
+        ? null
+        : Wildcards.of(pattern, sql).matchesEach(texts);
   }
 
   public static boolean like(Utf8 text, Wildcards.Readings pattern, boolean anyCase, boolean sql) {

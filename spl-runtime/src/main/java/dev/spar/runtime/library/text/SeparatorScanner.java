@@ -36,8 +36,7 @@ final class SeparatorScanner {
     return Swar.matches(word, '"')
         | Swar.matches(word, '\'')
         | Swar.matches(word, '(')
-        | Swar.matches(word, '[')
-        | Swar.matches(word, '{');
+        | Swar.matches(word | ('{' - '[') * Swar.ONES, '{');
   }
 
   /** The index of the next separator, or -1. */
