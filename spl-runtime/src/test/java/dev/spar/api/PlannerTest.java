@@ -149,6 +149,12 @@ class PlannerTest {
       =T@c("t.csv")¶=A1.fetch(2).sum(v)¶=A1.fetch(1) => fields k, v, w, note [
       =T@c("t.csv").derive(v*2:x,v:y)¶>s=0¶for A1,2\t>s+=A3.sum(x)¶return s => fields v [
       =T@c("t.csv")¶>A1.derive(v*2:x)¶=A1.fetch(2) => fields k, v, w, note [
+      =T@c("t.csv")¶cursor A1\t=A2.total(sum(v))¶cursor\t=A3.select(w>1).groups(k;count(1))¶=[A2,A3] => fields k, v, w [
+      =T@c("t.csv")¶cursor A1\t=A2.total(sum(v))¶cursor\t=A3.select(w>1).fetch()¶=[A2,A3] => fields k, v, w, note [
+      =T@c("t.csv")¶cursor A1\t=A2.total(top(1;v))¶=A2 => fields k, v, w, note [
+      =T@c("t.csv")¶cursor A1\t=A2.run(r=~).total(sum(v))¶=r => fields k, v, w, note [
+      =T@c("t.csv")¶=channel(A1).groups(k;max(w))¶=A1.total(sum(v))¶=[A2.result(),A3] => fields k, v, w [
+      =T@c("t.csv")¶=channel(A1)¶=channel(A2).total(max(note))¶=A2.total(max(w))¶=A1.skip()¶=A3.result() => fields k, v, w, note [
       =T@c("t.csv").memory(k)¶=A1.sum(v) => fields k, v, w, note [
       =T("t.csv")¶=A1.sum(v)¶=A1.fname() => fields k, v, w, note
       =T("t.csv")¶=A1.sum(v)¶=A1(1) => fields k, v, w, note

@@ -16,7 +16,9 @@ import dev.spar.core.plan.Plans;
 import dev.spar.core.source.SinglePassSource;
 import dev.spar.core.source.Sink;
 import dev.spar.core.step.Step;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -36,6 +38,10 @@ public final class Channel implements Flow, Outlet {
 
   private Plan plan = new Plan.Scan(feed, Location.NOWHERE);
   private @Nullable Function<Plan, @Nullable Object> collector;
+
+  /** The step that makes its result, if one does. */
+  private @Nullable Step last;
+
   private @Nullable Object result;
   private @Nullable SplException failure;
   private boolean begun;
@@ -90,12 +96,26 @@ public final class Channel implements Flow, Outlet {
 
   @Override
   public Channel consume(Step step, Location location, Context caller) {
-    return collect(rows -> Cursor.summary(rows.then(step, location), step, context));
+    collect(rows -> Cursor.summary(rows.then(step, location), step, context));
+    last = step;
+    return this;
   }
 
   @Override
   public Channel rearrange(Step step, Location location, Context caller) {
     return collect(rows -> Cursor.begun(rows.then(step, location), context));
+  }
+
+  /** Its steps in order, if the last of them makes its result; else none. */
+  public synchronized List<Step> stepsToResult() {
+    Deque<Step> steps = new ArrayDeque<>();
+    if (last != null) {
+      for (Plan node = plan; node instanceof Plan.Apply apply; node = apply.input()) {
+        steps.addFirst(apply.step());
+      }
+      steps.add(last);
+    }
+    return List.copyOf(steps);
   }
 
   /** Makes its result the members themselves. */

@@ -204,9 +204,14 @@ public final class Cursor implements Flow, AutoCloseable {
 
   /** Reads all that is left, holding none of it, and counts it. */
   public long skipAll(Location location, Context caller) {
+    return count(takeAll(location), location, caller);
+  }
+
+  /** Runs a plan for its effects, and counts its members. */
+  public static long count(Plan plan, Location location, Context caller) {
     // A constant for each member shows the planner that no field is needed.
     MemberExpr nothing = MemberExpr.member(caller).with(new Constant(Location.NOWHERE, true));
-    Plan rest = takeAll(location).then(new Evaluate(nothing), location);
+    Plan rest = plan.then(new Evaluate(nothing), location);
     return Objects.requireNonNull(Plans.restarting(rest, caller, Cursor::drain));
   }
 

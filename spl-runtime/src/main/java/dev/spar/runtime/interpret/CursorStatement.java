@@ -2,11 +2,8 @@ package dev.spar.runtime.interpret;
 
 import dev.spar.core.error.Location;
 import dev.spar.core.error.SplException;
-import dev.spar.core.exec.Batch;
-import dev.spar.core.exec.Pull;
 import dev.spar.core.expr.CellRef;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.plan.Plans;
 import dev.spar.core.stream.Channel;
 import dev.spar.core.stream.Cursor;
 import dev.spar.core.value.Values;
@@ -56,16 +53,7 @@ final class CursorStatement implements Statement {
         return signal;
       }
     }
-    Plans.write(
-        cursor.spend(location),
-        (rows, run) -> {
-          try (Pull<Batch> batches = run.read(rows)) {
-            while (batches.next() != null) {
-              // The channels take what they need as it passes.
-            }
-          }
-        },
-        activation.context);
+    Cursor.count(cursor.spend(location), location, activation.context);
     for (int i = 0; i < blocks.size(); i++) {
       blocks.get(i).cell.assign(activation.context, channels.get(i).result());
     }

@@ -55,8 +55,11 @@ import dev.spar.core.step.Select;
 import dev.spar.core.step.Step;
 import dev.spar.core.step.Take;
 import dev.spar.core.step.Unnest;
+import dev.spar.core.stream.Channel;
 import dev.spar.core.stream.Concatenation;
+import dev.spar.core.stream.Outlet;
 import dev.spar.core.stream.Surround;
+import dev.spar.core.stream.Tap;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -133,8 +136,26 @@ final class StepFlow {
     } else if (step instanceof Lookup lookup) {
       lookup(lookup, nest);
       return true;
+    } else if (step instanceof Tap tap) {
+      tap.expressions().forEach(choice -> follow(choice, nest));
+      tap.outlets().forEach(outlet -> reach.expose(keepsMembers(outlet)));
+      return true;
     }
     return summary(step, nest);
+  }
+
+  /** Whether marked members may get beyond a channel's steps, or out of sight. */
+  private boolean keepsMembers(Outlet outlet) {
+    List<Step> steps = outlet instanceof Channel channel ? channel.stepsToResult() : List.of();
+    if (!steps.stream().allMatch(Step::isPure)) {
+      return true;
+    }
+    for (Step step : steps) {
+      if (!follow(step, LoopNest.NONE)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean summary(Step step, LoopNest nest) {
