@@ -45,8 +45,13 @@ public final class Materializer {
     }
   }
 
-  /** Where the rows of one temporary store go: all in a run from {@code base}, or one by one. */
-  private record Move(Target target, int base, int @Nullable [] newRowsPlusOne) {}
+  /**
+   * Where the rows of one temporary store go: all in a run from {@code base}, or one by one.
+   *
+   * @param pages of new rows plus one, each made when it is first needed, since every batch of a
+   *     huge store may keep just a few rows
+   */
+  private record Move(Target target, int base, int @Nullable [] @Nullable [] pages) {}
 
   /** Rows that have their new numbers and are still to be copied; null for all of them. */
   private record Pending(Store source, Target target, @Nullable Ints rows) {}
@@ -321,7 +326,7 @@ public final class Materializer {
 
   private Column adoptRecords(CodedColumn records, Store source) {
     Move move = moveOf(source, records.isWholePool() && source.origins == null);
-    if (move.newRowsPlusOne == null && records.explicitCodes() == null) {
+    if (move.pages == null && records.explicitCodes() == null) {
       int first = move.base + records.first();
       return CodedColumn.range(move.target.store, first, first + records.size);
     }
@@ -343,7 +348,11 @@ public final class Materializer {
       Target target =
           targets.computeIfAbsent(
               source.shape(), shape -> new Target(new Store(shape).ownedBy(heir)));
-      move = new Move(target, target.size, whole ? null : new int[source.size()]);
+      move =
+          new Move(
+              target,
+              target.size,
+              whole ? null : new int[source.size() / Thresholds.MOVED_PAGE_ROWS + 1][]);
       moves.put(source, move);
       noteSharedLists(source);
       if (whole) {
@@ -365,19 +374,21 @@ public final class Materializer {
   }
 
   private int newRow(Store source, Move move, int row) {
-    int[] known = move.newRowsPlusOne;
-    if (known == null) {
+    if (move.pages == null) {
       return move.base + row;
     }
-    long[] origins = source.origins;
-    if (known[row] == 0
-        && origins != null
-        && row < origins.length
-        && origins[row] != Origins.NONE) {
-      Integer copy = move.target.rowOfOrigin.putIfAbsent(origins[row], move.target.size);
-      known[row] = copy == null ? 0 : copy + 1;
+    int[] known = move.pages[row / Thresholds.MOVED_PAGE_ROWS];
+    if (known == null) {
+      known = new int[Math.min(source.size(), Thresholds.MOVED_PAGE_ROWS)];
+      move.pages[row / Thresholds.MOVED_PAGE_ROWS] = known;
     }
-    if (known[row] == 0) {
+    int at = row % Thresholds.MOVED_PAGE_ROWS;
+    long[] origins = source.origins;
+    if (known[at] == 0 && origins != null && row < origins.length && origins[row] != Origins.NONE) {
+      Integer copy = move.target.rowOfOrigin.putIfAbsent(origins[row], move.target.size);
+      known[at] = copy == null ? 0 : copy + 1;
+    }
+    if (known[at] == 0) {
       Pending last = pending.peekLast();
       Ints rows = last != null && last.source == source ? last.rows : null;
       if (rows == null) {
@@ -385,9 +396,9 @@ public final class Materializer {
         pending.add(new Pending(source, move.target, rows));
       }
       rows.add(row);
-      known[row] = ++move.target.size;
+      known[at] = ++move.target.size;
     }
-    return known[row] - 1;
+    return known[at] - 1;
   }
 
   private void copyRows() {
