@@ -50,6 +50,9 @@ public record Avg(MemberExpr value) implements UnaryAggregate {
   }
 
   static void countNumbers(long[] tally, Column values, GroupedRows rows) {
+    if (values.type().isNumber() && Counts.addPresent(tally, values, rows)) {
+      return;
+    }
     boolean all = areAllNumbers(values);
     int[] groups = rows.groups();
     for (int i = 0, count = rows.size(); i < count; i++) {

@@ -35,8 +35,11 @@ abstract class Collected implements Accumulator {
   public final void add(Column[] inputs, GroupedRows rows) {
     int[] kept = wanted(inputs[0], rows);
     values.add(kept == null ? inputs[0] : inputs[0].gather(kept));
-    for (int i = 0; i < (kept == null ? rows.size() : kept.length); i++) {
-      groups.add(rows.groups()[kept == null ? i : kept[i]]);
+    if (kept == null) {
+      groups.addAll(rows.groups(), rows.size());
+    }
+    for (int i = 0; kept != null && i < kept.length; i++) {
+      groups.add(rows.groups()[kept[i]]);
     }
     groupCount = rows.groupCount();
   }

@@ -1,6 +1,8 @@
 package dev.spar.core.aggregate;
 
+import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
+import dev.spar.core.data.LogicalColumn;
 import dev.spar.core.data.ObjectColumn;
 import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
@@ -43,11 +45,41 @@ final class Counts implements Accumulator.Mergeable {
       for (int i = 0; sizes == null && i < count; i++) {
         tally[groups[i]]++;
       }
-    } else {
+    } else if (!addPresent(tally, inputs[0], rows)) {
       for (int i = 0; i < count; i++) {
         tally[groups[i]] += isTrue(inputs[0], i) ? 1 : 0;
       }
     }
+  }
+
+  /**
+   * Counts truths, or else values that are not null, without a branch that could not be foreseen.
+   * False, with nothing done, for a mixture or a boxed column.
+   */
+  static boolean addPresent(long[] tally, Column values, GroupedRows rows) {
+    int[] groups = rows.groups();
+    int count = rows.size();
+    Column stored = values instanceof LogicalColumn logical ? logical.physical() : values;
+    if (stored instanceof CodedColumn coded) {
+      for (int i = 0; i < count; i++) {
+        tally[groups[i]] += ~coded.code(i) >>> 31;
+      }
+    } else if (stored instanceof WordColumn truths && truths.type() == Type.BOOL) {
+      long[] words = truths.words();
+      for (int i = 0; i < count; i++) {
+        tally[groups[i]] += words[i];
+      }
+    } else if (stored instanceof WordColumn words
+        && !words.mayHold(Type.BOOL)
+        && words.tags() != null) {
+      byte[] tags = words.tags();
+      for (int i = 0; i < count; i++) {
+        tally[groups[i]] += -tags[i] >>> 31;
+      }
+    } else {
+      return false;
+    }
+    return true;
   }
 
   /** The counts, to be added to. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param sizes how many of the members each group has, if they have been counted
  */
 public record GroupedRows(Batch batch, int[] groups, int groupCount, int @Nullable [] sizes) {
-  private static final int[] ZEROS = new int[1 << 15];
+  private static final int[] ZEROS = new int[1 << 17];
 
   public GroupedRows(Batch batch, int[] groups, int groupCount) {
     this(batch, groups, groupCount, null);

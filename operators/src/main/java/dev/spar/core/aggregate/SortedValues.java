@@ -8,6 +8,8 @@ import dev.spar.core.exec.Execution;
 import dev.spar.core.job.Job;
 import dev.spar.core.sort.Ordering;
 import dev.spar.core.step.Buckets;
+import dev.spar.core.tuning.Thresholds;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the values that are not null, for aggregates that need those of a group in order. */
@@ -29,6 +31,16 @@ abstract class SortedValues extends Collected {
 
   @Override
   Column finish(Column all, Buckets byGroup) {
+    if (byGroup.rowCount() <= Thresholds.SORT_TASK_ROWS || !all.type().isScalar()) {
+      return resultsOf(all, byGroup);
+    }
+    List<Buckets> parts = byGroup.split(Thresholds.SORT_TASK_ROWS / 2);
+    Column[] results = new Column[parts.size()];
+    job.inParallel(results.length, part -> results[part] = resultsOf(all, parts.get(part)));
+    return Columns.concat(List.of(results));
+  }
+
+  private Column resultsOf(Column all, Buckets byGroup) {
     int[] offsets = byGroup.offsets();
     Column[] values = {byGroup.arrange(all)};
     Column sorted =

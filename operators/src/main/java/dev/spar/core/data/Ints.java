@@ -51,6 +51,16 @@ public final class Ints {
     values[size++] = value;
   }
 
+  /** Adds the first few of an array. */
+  public void addAll(int[] more, int count) {
+    int needed = Math.addExact(size, count);
+    if (needed > values.length) {
+      values = Arrays.copyOf(values, Column.grownCapacity(needed));
+    }
+    System.arraycopy(more, 0, values, size, count);
+    size = needed;
+  }
+
   public int get(int index) {
     return values[index];
   }

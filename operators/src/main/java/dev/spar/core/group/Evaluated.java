@@ -13,6 +13,7 @@ import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A batch with the values that a summary needs of its members.
@@ -58,8 +59,13 @@ record Evaluated(Batch batch, Column[] keys, Column[][] inputs) {
 
   /** Gives a range of the members to the accumulators, {@code groups} counting from its start. */
   void addTo(GroupStates states, int from, int to, int[] groups) {
+    addTo(states, from, to, groups, null);
+  }
+
+  /** Likewise, given the {@linkplain GroupedRows#sizes sizes} if they are known. */
+  void addTo(GroupStates states, int from, int to, int[] groups, int @Nullable [] sizes) {
     Batch range = batch.range(batch.from() + from, batch.from() + to);
-    GroupedRows rows = new GroupedRows(range, groups, states.size());
+    GroupedRows rows = new GroupedRows(range, groups, states.size(), sizes);
     for (int i = 0; i < inputs.length; i++) {
       Column[] columns = to - from == batch.size() ? inputs[i] : Columns.slice(inputs[i], from, to);
       states.accumulator(i).add(columns, rows);

@@ -84,7 +84,11 @@ final class RunAggregator implements Pull<Summary> {
         groups[row] += shift;
       }
       open.open(Columns.slice(runs.keys(), continued, last), last - continued);
-      values.addTo(open, 0, lastStart, groups);
+      int[] sizes = new int[open.size()];
+      for (int i = 0; i < last; i++) {
+        sizes[sizes.length - last + i] = runs.starts()[i + 1] - runs.starts()[i];
+      }
+      values.addTo(open, 0, lastStart, groups, sizes);
     }
     if (last >= continued) {
       complete = finishOpen();

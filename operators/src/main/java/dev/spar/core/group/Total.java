@@ -1,6 +1,7 @@
 package dev.spar.core.group;
 
 import dev.spar.core.aggregate.Aggregate;
+import dev.spar.core.aggregate.Count;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Seq;
@@ -8,9 +9,15 @@ import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.exec.Pull;
+import dev.spar.core.expr.Comparison;
+import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Logic;
+import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
+import dev.spar.core.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public record Total(Aggregate aggregate) implements Segmented {
   @Override
   public Operator open(Operator input, Execution run) {
+    if (aggregate instanceof Count count && isTest(count.value().expr())) {
+      return Operators.deferred(input, () -> matchesOf(count.value(), input, run));
+    }
     return Operators.deferred(
         input,
         () -> {
@@ -31,6 +41,27 @@ public record Total(Aggregate aggregate) implements Segmented {
             return Operators.of(Batch.whole(new Seq(value)));
           }
         });
+  }
+
+  /** Whether it surely gives a truth. Some text can be counted, but is no condition. */
+  private static boolean isTest(Expr counted) {
+    return counted instanceof Comparison || counted instanceof Logic;
+  }
+
+  /** Counts without making a column of truths. */
+  private Operator matchesOf(MemberExpr test, Operator input, Execution run) {
+    try (Pull<Integer> counts =
+        Loops.each(input, run, traits(), batch -> test.matches(batch).length)) {
+      Integer count = counts.next();
+      if (count == null) {
+        return Operators.scan(null, 1);
+      }
+      long total = 0;
+      for (; count != null; count = counts.next()) {
+        total += count;
+      }
+      return Operators.of(Batch.whole(Seq.of(Values.narrow(total))));
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.spar.core.sort;
 
 import dev.spar.core.data.Ints;
+import dev.spar.core.data.ParallelOwner;
 import dev.spar.core.job.Job;
 import dev.spar.core.tuning.Thresholds;
 import java.util.Arrays;
@@ -32,8 +33,14 @@ final class RadixSort {
   RadixSort(Digit[] digits, int[] rows, Job job) {
     this.digits = digits;
     this.job = job;
-    home = new Side(digits.length == 0 ? new int[0] : rows);
-    away = new Side(new int[home.rows.length]);
+    int[] sorted = digits.length == 0 ? new int[0] : rows;
+    Side[] sides = new Side[2];
+    // Clearing so much memory takes as long as a pass of the sort.
+    ParallelOwner threads =
+        sorted.length > Thresholds.SORT_TASK_ROWS ? job::inParallel : ParallelOwner.ALONE;
+    threads.inParallel(2, i -> sides[i] = new Side(i == 0 ? sorted : new int[sorted.length]));
+    home = sides[0];
+    away = sides[1];
   }
 
   void sort(int from, int to) {

@@ -42,7 +42,7 @@ public record Sort(SortKeys keys, boolean spills) implements Segmented {
   public Seq applyWhole(Seq members, Execution run) {
     // A key's effects might change the sequence.
     Column snapshot = members.column().share();
-    return new Seq(snapshot.gather(keys.sort(members, run.job())));
+    return new Seq(snapshot.gatherShared(keys.sort(members, run.job())));
   }
 
   @Override

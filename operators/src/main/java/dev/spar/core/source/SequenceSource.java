@@ -6,13 +6,16 @@ import dev.spar.core.data.Shape;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
 import dev.spar.core.exec.Operators;
+import dev.spar.core.tuning.Thresholds;
 import java.util.List;
 
 /** A sequence in memory. It yields the sequence's own members, not copies. */
 public record SequenceSource(Seq members) implements Source {
   @Override
   public Operator scan(Execution run) {
-    return Operators.scan(members.snapshot(), run.batchRows());
+    int rows = run.batchRows();
+    boolean isLong = !run.isSparing() && members.size() / rows >= Thresholds.LONG_SEQUENCE_BATCHES;
+    return Operators.scan(members.snapshot(), isLong ? Thresholds.LONG_BATCH * rows : rows);
   }
 
   @Override

@@ -7,7 +7,9 @@ import dev.spar.core.data.Lists;
 import dev.spar.core.data.Rec;
 import dev.spar.core.job.Job;
 import dev.spar.core.tuning.Thresholds;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,6 +118,27 @@ public record Buckets(int @Nullable [] rows, int[] offsets) {
       ends[i + 1] = picked.size();
     }
     return new Buckets(picked.toArray(), ends);
+  }
+
+  /** Its buckets in order, in parts that have at least so many rows, the last one aside. */
+  public List<Buckets> split(int rowsAPart) {
+    List<Buckets> parts = new ArrayList<>();
+    for (int first = 0, end = 1; end <= size(); end++) {
+      if (offsets[end] - offsets[first] >= rowsAPart || end == size()) {
+        int[] ends = Arrays.copyOfRange(offsets, first, end + 1);
+        for (int i = 0; i < ends.length; i++) {
+          ends[i] -= offsets[first];
+        }
+        parts.add(
+            new Buckets(
+                rows == null
+                    ? Ints.range(offsets[first], offsets[end])
+                    : Arrays.copyOfRange(rows, offsets[first], offsets[end]),
+                ends));
+        first = end;
+      }
+    }
+    return parts;
   }
 
   /** The first row of each bucket, -1 for an empty one. */
