@@ -13,6 +13,7 @@ import dev.spar.core.data.ColumnBuilder;
 import dev.spar.core.data.Columns;
 import dev.spar.core.data.Lists;
 import dev.spar.core.data.Seq;
+import dev.spar.core.data.Type;
 import dev.spar.core.data.WordColumn;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Execution;
@@ -62,18 +63,26 @@ final class SearchChain {
   /** The selects before the call, the first of which is on the table. */
   private final List<MemberCall> selects;
 
+  /**
+   * Whether it wants the position of the first match. One by one, the function itself finds that.
+   */
+  private final boolean findsPosition;
+
   private boolean stopsAtFirst;
 
   private SearchChain(MemberCall call, Invocation form, List<MemberCall> selects) {
     this.call = call;
     this.form = form;
     this.selects = selects;
+    findsPosition = findsPosition(form);
   }
 
   /** Null if the call is no such thing. */
   static @Nullable SearchChain of(MemberCall call) {
     Invocation form = Objects.requireNonNull(call.formOnSequence());
-    if (!(form.makesStep() ? ENDINGS.contains(form.name()) : endOf(form) != 0)) {
+    if (findsPosition(form)) {
+      return new SearchChain(call, form, List.of());
+    } else if (!(form.makesStep() ? ENDINGS.contains(form.name()) : endOf(form) != 0)) {
       return null;
     }
     boolean filters = form.name().equals("select") || form.name().equals("count");
@@ -92,6 +101,16 @@ final class SearchChain {
     return filters || sumsChoice || !selects.isEmpty()
         ? new SearchChain(call, form, selects)
         : null;
+  }
+
+  /** Whether it is a plain {@code pselect(condition)}. */
+  private static boolean findsPosition(Invocation form) {
+    return form.name().equals("pselect")
+        && form.operands().isEmpty()
+        && form.arguments().get(0) instanceof Argument.Loop
+        && form.arguments().get(form.arguments().size() - 1) instanceof Argument.Fixed options
+        && options.fixed() instanceof PositionOptions how
+        && how.arePlain();
   }
 
   /** 1 for {@code m(1)}, -1 for {@code m(-1)}, and else 0. */
@@ -153,7 +172,10 @@ final class SearchChain {
     Object step = form.makesStep() ? form.invoke(null, context) : null;
     Total total = step instanceof Total each ? each : null;
     Ending ending;
-    if (!form.makesStep()) {
+    if (findsPosition) {
+      conditions.add(((Argument.Loop) form.arguments().get(0)).site().in(context));
+      ending = Ending.FIRST;
+    } else if (!form.makesStep()) {
       ending = endOf(form) > 0 ? Ending.FIRST : Ending.LAST;
     } else if (step instanceof Length) {
       ending = Ending.COUNT;
@@ -191,7 +213,8 @@ final class SearchChain {
     Seq table;
     Query query;
     try {
-      if (!(RepeatedCall.receiverAtHand(first(), context) instanceof Seq members)
+      if (findsPosition
+          || !(RepeatedCall.receiverAtHand(first(), context) instanceof Seq members)
           || !IndexedSearch.mayPay(members, context)) {
         return Shortcut.NONE;
       }
@@ -321,6 +344,25 @@ final class SearchChain {
       return null;
     }
     Seq table = members.snapshot();
+    if (!findsPosition) {
+      return values(table, loop, from, to);
+    }
+    // The records of a whole table tell their own positions.
+    Column firsts =
+        table.column() instanceof CodedColumn rows && rows.isWholePool() && rows.store() != null
+            ? values(table, loop, from, to)
+            : null;
+    if (!(firsts instanceof CodedColumn found)) {
+      return null;
+    }
+    ColumnBuilder positions = new ColumnBuilder(found.size());
+    for (int i = 0; i < found.size(); i++) {
+      positions.addWord(found.isNull(i) ? Type.NULL : Type.INT, found.code(i) + 1L);
+    }
+    return positions.build();
+  }
+
+  private @Nullable Column values(Seq table, Context loop, int from, int to) {
     Query query = query(loop);
     IndexedSearch search =
         query == null || query.ending == Ending.SUM_OF_CHOICE

@@ -3,6 +3,7 @@ package dev.spar.runtime.library.sequence;
 import static dev.spar.core.function.SplFunction.Records.PASSES;
 import static dev.spar.core.function.SplFunction.Records.REDUCES;
 
+import dev.spar.core.correlate.PositionOptions;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Seq;
@@ -42,7 +43,13 @@ public final class LocateFunctions {
       @Option(letter = 'n', doc = "Give the length plus 1 if there is none.") boolean orEnd,
       @Option(letter = 'b', doc = "The members are sorted: bisect.") boolean sorted,
       @Option(letter = 's', doc = "Bisect; if there is none, give minus where it would be.")
-          boolean orGap) {
+          boolean orGap)
+      implements PositionOptions {
+    @Override
+    public boolean arePlain() {
+      return !(all || backwards || orZero || orEnd || bisects());
+    }
+
     boolean bisects() {
       return sorted || orGap;
     }
