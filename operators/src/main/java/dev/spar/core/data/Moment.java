@@ -1,6 +1,7 @@
 package dev.spar.core.data;
 
 import java.time.LocalDate;
+import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,11 @@ public record Moment(long micros, @Nullable ZoneClock clock, long offset) {
 
   public long microsOfDay() {
     return Math.floorMod(micros, Temporals.DAY);
+  }
+
+  /** As an instant if it is one, and else as a datetime. */
+  public Temporal boxed() {
+    return clock == null ? Temporals.datetime(micros) : Instants.of(micros - offset, clock.zone());
   }
 
   public LocalDate date() {

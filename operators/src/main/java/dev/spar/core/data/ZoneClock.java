@@ -22,6 +22,7 @@ public final class ZoneClock {
    */
   private record Span(long before, long change, long after, long end) {}
 
+  private final ZoneId zone;
   private final ZoneRules rules;
   private final boolean fixed;
   private final long fixedOffset;
@@ -30,6 +31,7 @@ public final class ZoneClock {
   private final @Nullable Span[] spans;
 
   private ZoneClock(ZoneId zone) {
+    this.zone = zone;
     rules = zone.getRules();
     fixed = rules.isFixedOffset();
     fixedOffset = lookUp(0);
@@ -39,6 +41,10 @@ public final class ZoneClock {
   public static ZoneClock of(ZoneId zone) {
     ZoneClock known = CLOCKS.get(zone);
     return known != null ? known : CLOCKS.computeIfAbsent(zone, ZoneClock::new);
+  }
+
+  ZoneId zone() {
+    return zone;
   }
 
   public long wallClock(long instant) {

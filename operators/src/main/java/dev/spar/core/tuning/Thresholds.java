@@ -97,6 +97,9 @@ public final class Thresholds {
   /** From here on, the strings that a kernel gives become a dictionary if they repeat. */
   public static final int CODED_OUTPUT_ROWS = of(1024, 3);
 
+  /** The texts of dates that a kernel keeps, once it has made as many; a power of two. */
+  public static final int KEPT_DATE_LABELS = of(2048, 2);
+
   /** The widest range of integers whose members a kernel finds in a bitmap. */
   public static final int MEMBER_BITMAP_BITS = of(1 << 24, 100);
 

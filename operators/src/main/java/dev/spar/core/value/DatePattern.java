@@ -34,12 +34,23 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
   private final String pattern;
   private final boolean zoned;
   private final boolean fullYear;
+  private final long finestUnit;
 
   DatePattern(String pattern) {
     this.pattern = pattern;
     String letters = unquoted(pattern);
     zoned = letters.contains("z") || letters.contains("Z") || letters.contains("X");
     fullYear = letters.contains("yyy");
+    if (letters.contains("S") || letters.contains("s")) {
+      finestUnit = letters.contains("S") ? 1 : Temporals.SECOND;
+    } else if (letters.contains("m")) {
+      finestUnit = 60 * Temporals.SECOND;
+    } else {
+      finestUnit =
+          letters.chars().anyMatch(letter -> "HhKka".indexOf(letter) >= 0)
+              ? 3600 * Temporals.SECOND
+              : Temporals.DAY;
+    }
   }
 
   /** Fails with a BAD_ARGUMENT if the pattern is malformed. */
@@ -66,6 +77,11 @@ public abstract sealed class DatePattern permits NumericDatePattern, GeneralDate
       letters[i] = quoted ? ' ' : letters[i];
     }
     return new String(letters);
+  }
+
+  /** The microseconds for which its text stays the same, unless it shows a zone. */
+  final long finestUnit() {
+    return finestUnit;
   }
 
   /** Whether it shows a zone or an offset. */

@@ -1,6 +1,7 @@
 package dev.spar.runtime.library.convert;
 
 import dev.spar.core.data.ColumnBuilder;
+import dev.spar.core.data.Moment;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Type;
 import dev.spar.core.expr.Context;
@@ -8,6 +9,7 @@ import dev.spar.core.function.Example;
 import dev.spar.core.function.Misuse;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
+import dev.spar.core.value.DateLabels;
 import dev.spar.core.value.DatePattern;
 import dev.spar.core.value.Escapes;
 import dev.spar.core.value.Texts;
@@ -45,6 +47,17 @@ public final class TextConversions {
     return pattern == null
         ? Texts.of(value)
         : formatted(value, pattern, language, context.job().zone(), 0);
+  }
+
+  public static String string(
+      Moment value,
+      DateLabels pattern,
+      @Nullable String language,
+      boolean escaped,
+      boolean ascii,
+      boolean quoted,
+      Context context) {
+    return pattern.format(value, language, context.job().zone());
   }
 
   private static String formatted(
