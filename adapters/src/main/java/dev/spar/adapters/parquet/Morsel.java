@@ -57,10 +57,11 @@ record Morsel(
     if (!(fields.get(field) instanceof Node.Leaf leaf)) {
       return whole(field).gather(rows);
     }
-    return Columns.concat(
-        picks(leaf, rows).stream()
-            .map(pick -> pick.page.valuesAt(pick.entries, pick.shared))
-            .toList());
+    List<Column> parts = new ArrayList<>();
+    for (Pick pick : picks(leaf, rows)) {
+      parts.add(pick.page.valuesAt(pick.entries, pick.shared));
+    }
+    return parts.size() == 1 ? parts.get(0) : Columns.concat(parts);
   }
 
   /** The one dictionary that all of a field's pages here refer to, if there is one. */

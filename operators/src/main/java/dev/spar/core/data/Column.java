@@ -63,7 +63,13 @@ public abstract sealed class Column permits WordColumn, LogicalColumn, CodedColu
   }
 
   public static Column repeat(@Nullable Object value, int size) {
-    return of(value).gather(new int[size]);
+    Column one = of(value);
+    if (size > 0 && value != null && one instanceof WordColumn word) {
+      long[] words = new long[size];
+      Arrays.fill(words, word.words()[0]);
+      return new WordColumn(one.type(), words);
+    }
+    return one.gather(new int[size]);
   }
 
   public final int size() {

@@ -14,7 +14,7 @@ final class LongIds {
   private static final int[] NO_INTS = {};
   private static final long[] NO_LONGS = {};
   private static final long MIX = 0x9E3779B97F4A7C15L;
-  private static final int SPARSEST = 16;
+  static final int SPARSEST = 16;
   private static final int WIDEST = 1 << 28;
 
   /** A wider array would miss the cache more often than the slots do. */

@@ -39,7 +39,9 @@ final class TupleIds extends IdCounter {
     threads = helpers;
     makeRoom(counts);
     int[] ids = columns[0];
-    incoming = ids.length;
+    // Ids count up, so the first tuples look dense even if all of them are far from it.
+    long span = (long) counts[0] << (Arrays.stream(bits).sum() - bits[0]);
+    incoming = span / (2 * LongIds.SPARSEST) <= (long) next + ids.length ? ids.length : 0;
     int done = 0;
     while (bits.length == 2
         && (done = packed.idsOfKnownPairs(ids, columns[1], bits[1], done)) < ids.length

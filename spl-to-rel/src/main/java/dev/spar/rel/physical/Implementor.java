@@ -345,38 +345,32 @@ public final class Implementor {
             .transform(config -> config.withBloat(-1));
     int width = operation.getRowType().getFieldCount();
     int inputs = operation.getInputs().size();
+    boolean intersects = operation.kind == SqlKind.INTERSECT;
+    // An except needs one count: the first input's rows less the others', or just the others'.
+    int marks = intersects ? inputs : 1;
     for (int input = 0; input < inputs; input++) {
       builder.push(operation.getInput(input));
       List<RexNode> values = new ArrayList<>(builder.fields());
-      for (int mark = 0; mark < inputs; mark++) {
-        values.add(builder.literal(mark == input ? 1 : 0));
+      for (int mark = 0; mark < marks; mark++) {
+        int own = intersects || operation.all ? 1 : 0;
+        values.add(builder.literal(mark == input ? own : intersects ? 0 : -1));
       }
       builder.project(values);
     }
     builder.union(true, inputs);
     builder.aggregate(
         builder.groupKey(ImmutableBitSet.range(width)),
-        builder.fields().subList(width, width + inputs).stream().map(builder::sum).toList());
+        builder.fields().subList(width, width + marks).stream().map(builder::sum).toList());
     RexNode copies = builder.field(width);
-    for (RexNode count : builder.fields().subList(width + 1, width + inputs)) {
+    for (RexNode count : builder.fields().subList(width + 1, width + marks)) {
       copies =
-          operation.kind == SqlKind.INTERSECT
-              ? builder.call(
-                  SqlStdOperatorTable.CASE, builder.lessThan(count, copies), count, copies)
-              : operation.all
-                  ? builder.call(SqlStdOperatorTable.MINUS, copies, count)
-                  : builder.call(
-                      SqlStdOperatorTable.CASE,
-                      builder.greaterThan(count, builder.literal(0)),
-                      builder.literal(0),
-                      copies);
+          builder.call(SqlStdOperatorTable.CASE, builder.lessThan(count, copies), count, copies);
     }
     Relation counts = lower(builder.peek(), ColumnUse.all(builder.peek(), ColumnUse.INSPECTED));
     List<String> fields = counts.fields().subList(0, width);
-    Plan kept =
-        then(
-            counts.plan(),
-            new Select(over(counts).condition(builder.greaterThan(copies, builder.literal(0)))));
+    RexNode isKept =
+        builder.greaterThan(copies, builder.literal(intersects || operation.all ? 0 : -1));
+    Plan kept = then(counts.plan(), new Select(over(counts).condition(isKept)));
     if (!operation.all) {
       return new Relation(kept, fields);
     }
