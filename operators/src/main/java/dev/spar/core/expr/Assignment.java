@@ -41,6 +41,11 @@ public final class Assignment extends Expr {
     return value;
   }
 
+  /** Whether making the variable decides what a call of the same name means. */
+  boolean mayKeepFunction() {
+    return use >= 0;
+  }
+
   @Override
   public @Nullable Object eval(Context context) {
     return Rope.plain(evalRope(context));

@@ -135,6 +135,11 @@ public final class Comparison extends Expr {
   }
 
   @Override
+  protected boolean startsWithFirstOperand() {
+    return true;
+  }
+
+  @Override
   public List<Expr> operands() {
     return List.of(left, right);
   }

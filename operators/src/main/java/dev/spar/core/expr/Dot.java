@@ -78,6 +78,11 @@ public final class Dot extends Expr implements Assignable, LoopValue {
   }
 
   @Override
+  protected boolean startsWithFirstOperand() {
+    return true;
+  }
+
+  @Override
   public List<Expr> operands() {
     return List.of(receiver);
   }

@@ -43,6 +43,11 @@ public abstract class Expr {
     return Traits.NONE;
   }
 
+  /** Whether it always evaluates its first operand, and before any other. */
+  protected boolean startsWithFirstOperand() {
+    return false;
+  }
+
   /** Whether it has an effect apart from those of its parts. */
   public final boolean hasEffectOfItsOwn() {
     return !ownTraits().isPure();

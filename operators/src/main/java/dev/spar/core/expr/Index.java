@@ -44,6 +44,11 @@ public final class Index extends Expr implements Assignable {
   }
 
   @Override
+  protected boolean startsWithFirstOperand() {
+    return true;
+  }
+
+  @Override
   public List<Expr> operands() {
     return List.of(target, position);
   }

@@ -152,6 +152,11 @@ public final class Operation extends Expr {
   }
 
   @Override
+  protected boolean startsWithFirstOperand() {
+    return true;
+  }
+
+  @Override
   public List<Expr> operands() {
     return List.of(left, right);
   }

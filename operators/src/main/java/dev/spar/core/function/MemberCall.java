@@ -297,6 +297,11 @@ public final class MemberCall extends Expr implements Chainable {
   }
 
   @Override
+  protected boolean startsWithFirstOperand() {
+    return true;
+  }
+
+  @Override
   public List<Expr> operands() {
     List<Expr> operands = new ArrayList<>(List.of(receiver));
     for (Invocation form : forms) {

@@ -121,6 +121,8 @@ final class Generator {
       }
       if (lists != null) {
         level = loopOverItems(lists, level);
+      } else if (request.readsAll()) {
+        state.name(whole, level);
       }
       String size = lists == null ? "to - from" : "lists.items().size()";
       String result =
@@ -329,10 +331,12 @@ final class Generator {
 
   Val node(Expr expr, Level level) {
     if (state.isAssigned(expr)) {
-      if (expr instanceof Hideable) {
+      if (!(expr instanceof Hideable call)) {
+        return state.read(expr, level);
+      } else if (call.isBuiltIn() || !state.isNamed(call)) {
         throw new Unsupported("takes a member of a variable that it assigns");
       }
-      return state.read(expr, level);
+      return groups.index(call.member(), level);
     } else if (expr instanceof Assignment assignment) {
       return state.assign(assignment, level);
     } else if (expr instanceof Comma) {

@@ -36,6 +36,10 @@ final class StateCode {
   private final Set<String> assigned;
   private final @Nullable String recurring;
   private final Map<String, Place> places = new HashMap<>();
+
+  /** The values of the variables that each member begins by setting, and then only reads. */
+  private final Map<String, Val> named = new HashMap<>();
+
   private @Nullable Carried previous;
   private @Nullable Val running;
 
@@ -67,13 +71,50 @@ final class StateCode {
         || (recurring != null && traits.readsNeighbours() && traits.names().contains(recurring));
   }
 
+  /**
+   * Emits first the assignments of an expression such as {@code (w=split(s),w(1)>w(2))}. No member
+   * sees another's values, so they keep their forms, and only the last member's are boxed.
+   */
+  void name(Expr whole, Level level) {
+    List<Assignment> assignments = Assignments.afresh(List.of(whole));
+    if (assignments == null || assignments.isEmpty() || whole.traits().has(Traits.Flag.STATE)) {
+      return;
+    }
+    code.guard("check(limit >= to - from)");
+    for (Assignment assignment : assignments) {
+      Val value = generator.value(assignment.value(), level);
+      Place place = placeOf(assignment.target(), level);
+      code.line("if (i == to - 1) {");
+      write(place, value);
+      code.line("}");
+      named.put(Assignments.key(assignment.target()), value);
+    }
+  }
+
+  boolean isNamed(Expr variable) {
+    return named.containsKey(Assignments.key(variable));
+  }
+
   Val read(Expr variable, Level level) {
+    Val value = named.get(Assignments.key(variable));
+    if (value != null
+        && level.outer() != null
+        && value instanceof Val.Coded
+        && value.type() == Type.SEQUENCE) {
+      // In a loop over that sequence, its field would be the current member's.
+      throw new Unsupported("reads a sequence that it assigns inside another loop");
+    } else if (value != null) {
+      return value;
+    }
     Place place = placeOf(variable, level);
     code.line("Primitives.check(" + place.present + ");");
     return place.value.read();
   }
 
   Val assign(Assignment assignment, Level level) {
+    if (isNamed(assignment.target())) {
+      return read(assignment.target(), level);
+    }
     Val value = generator.value(assignment.value(), level);
     Place place = placeOf(assignment.target(), level);
     if (value instanceof Val.Boxed text
@@ -81,9 +122,13 @@ final class StateCode {
       // The row evaluator adds to a long text without copying it.
       code.line("Primitives.check(!Rope.isLong(" + text.value() + "));");
     }
+    write(place, value);
+    return value;
+  }
+
+  private void write(Place place, Val value) {
     place.value.write(value);
     code.line(place.present + " = true; " + place.written + " = true;");
-    return value;
   }
 
   private Place placeOf(Expr variable, Level level) {

@@ -92,7 +92,9 @@ public final class MemberExpr {
 
   /** Likewise for one that is built from this: calls with an equal key share it and its code. */
   public MemberExpr derived(Object key, Supplier<Expr> builder) {
-    return alike(site.derived(key, builder).in(caller));
+    MemberExpr other = alike(site.derived(key, builder).in(caller));
+    other.subject = subject;
+    return other;
   }
 
   /** The same expression in another scope. Its caller must be in no loop. */

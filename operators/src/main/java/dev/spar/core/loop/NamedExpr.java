@@ -6,6 +6,7 @@ import dev.spar.core.expr.Current;
 import dev.spar.core.expr.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +34,16 @@ public record NamedExpr(@Nullable MemberExpr value, @Nullable FieldName name) {
 
   /** The same fields for a cursor, which is read when the caller's loops have moved on. */
   public static List<NamedExpr> frozen(List<NamedExpr> fields) {
-    return fields.stream()
-        .map(each -> each.value == null ? each : new NamedExpr(each.value.frozen(), each.name))
-        .toList();
+    return with(fields, MemberExpr::frozen);
+  }
+
+  /** The same fields with other values, which are changed in order. */
+  public static List<NamedExpr> with(List<NamedExpr> fields, UnaryOperator<MemberExpr> change) {
+    List<NamedExpr> changed = new ArrayList<>(fields.size());
+    for (NamedExpr each : fields) {
+      changed.add(each.value == null ? each : new NamedExpr(change.apply(each.value), each.name));
+    }
+    return changed;
   }
 
   public static List<String> names(List<NamedExpr> fields, @Nullable Shape source) {

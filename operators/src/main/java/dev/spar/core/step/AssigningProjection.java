@@ -14,14 +14,12 @@ import dev.spar.core.expr.Assignments;
 import dev.spar.core.expr.Comma;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
-import dev.spar.core.expr.Name;
 import dev.spar.core.expr.Prelude;
 import dev.spar.core.job.Settings;
 import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -53,8 +51,11 @@ final class AssigningProjection {
     Context loop = value.enter(batch).moveTo(batch.from());
     Expr last = parts.get(parts.size() - 1);
     Object step = last.traits().isPure() ? last.stepOnMember(loop) : null;
+    List<Assignment> afresh = Assignments.afresh(assignments);
     if (!(step instanceof Project || step instanceof Select)
-        || !areRepeatable(assignments, assigned, source, loop)) {
+        || afresh == null
+        || !afresh.equals(assignments)
+        || !RepeatedAssignments.arePrivate(afresh, source.shape(), loop)) {
       return null;
     }
     UnaryOperator<MemberExpr> led =
@@ -112,22 +113,5 @@ final class AssigningProjection {
     }
     records.ownedBy(groups.run());
     return new Seq(made.items());
-  }
-
-  /** Whether each sets a private variable, once, and reads none that is yet to be set. */
-  private static boolean areRepeatable(
-      List<Expr> assignments, Set<String> assigned, Store source, Context loop) {
-    Set<String> unset = new HashSet<>(assigned);
-    for (Expr part : assignments) {
-      if (!(part instanceof Assignment assignment && assignment.target() instanceof Name name)
-          || !assignment.value().traits().isPure()
-          || name.field().in(source.shape()) >= 0
-          || !name.isPrivate(loop)
-          || Assignments.mentions(assignment.value(), unset)
-          || !unset.remove(Assignments.key(name))) {
-        return false;
-      }
-    }
-    return true;
   }
 }

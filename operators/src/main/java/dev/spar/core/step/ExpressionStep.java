@@ -4,7 +4,6 @@ import dev.spar.core.data.Seq;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.exec.Operator;
-import dev.spar.core.exec.Operators;
 import dev.spar.core.loop.MemberExpr;
 import org.jspecify.annotations.Nullable;
 
@@ -17,18 +16,18 @@ public interface ExpressionStep extends BatchStep {
 
   @Override
   default Operator open(Operator input, Execution run) {
-    Operator parallel = MemberVariables.open(this, input, run);
+    Operator parallel = MemberVariables.open(this, work(run), input, run);
     return parallel != null ? parallel : BatchStep.super.open(input, run);
   }
 
   @Override
   default @Nullable Seq applyWhole(Seq members, Execution run) {
-    Operator parallel =
-        isPure()
-                || members.size()
-                    == Operators.endOfBatch(members, 0, members.size(), run.batchRows())
-            ? null
-            : MemberVariables.open(this, Operators.scan(members, run.batchRows()), run);
-    return parallel != null ? run.collect(parallel) : apply(Batch.whole(members), run);
+    return isPure()
+        ? apply(Batch.whole(members), run)
+        : MemberVariables.apply(this, work(run), members, run);
+  }
+
+  private MemberVariables.Work work(Execution run) {
+    return (batch, bound) -> with(bound.apply(expressions().get(0))).apply(batch, run);
   }
 }

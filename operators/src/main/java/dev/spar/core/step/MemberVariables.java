@@ -11,17 +11,20 @@ import dev.spar.core.exec.Pull;
 import dev.spar.core.exec.Task;
 import dev.spar.core.expr.Assignment;
 import dev.spar.core.expr.Assignments;
-import dev.spar.core.expr.Comma;
+import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Expr;
 import dev.spar.core.expr.Name;
+import dev.spar.core.expr.Scope;
 import dev.spar.core.expr.TaskScope;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.expr.Variable;
 import dev.spar.core.job.Settings;
+import dev.spar.core.loop.Loops;
 import dev.spar.core.loop.MemberExpr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,47 +38,71 @@ final class MemberVariables implements Operator {
    */
   private record Done(Batch batch, @Nullable Seq result, @Nullable TaskScope scope) {}
 
-  private final ExpressionStep step;
-  private final MemberExpr value;
+  /**
+   * A step's work on a batch, with each of its expressions replaced by what {@code bound} gives.
+   */
+  interface Work {
+    @Nullable Seq on(Batch batch, UnaryOperator<MemberExpr> bound);
+  }
+
+  private final Work work;
+  private final Scope scope;
+  private final boolean captures;
   private final List<Variable> variables;
   private final Execution run;
   private final Pull<Batch> batches;
   private @Nullable Pull<Done> parallel;
 
   private MemberVariables(
-      ExpressionStep step, List<Variable> variables, Operator input, Execution run) {
-    this.step = step;
+      List<MemberExpr> values, Work work, List<Variable> variables, Operator input, Execution run) {
+    this.work = work;
     this.variables = variables;
     this.run = run;
-    value = step.expressions().get(0);
+    scope = values.get(0).caller().scope();
+    captures = Loops.traitsOf(values).has(Traits.Flag.CAPTURES);
     batches = run.read(input);
   }
 
   /** Null if the step is not such, or if a script could run between its batches. */
-  static @Nullable Operator open(ExpressionStep step, Operator input, Execution run) {
-    List<Variable> variables = run.isSparing() ? List.of() : setFirstBy(step.expressions().get(0));
-    return variables.isEmpty() ? null : new MemberVariables(step, variables, input, run);
+  static @Nullable Operator open(Step step, Work work, Operator input, Execution run) {
+    List<MemberExpr> values = step.expressions();
+    List<Variable> variables = run.isSparing() || step.isPure() ? List.of() : setFirstBy(values);
+    return variables.isEmpty() ? null : new MemberVariables(values, work, variables, input, run);
   }
 
-  /** All that it assigns to, if it begins by setting those afresh; else none. */
-  private static List<Variable> setFirstBy(MemberExpr value) {
-    Set<String> unset = value.expr() instanceof Comma ? Assignments.of(value.expr()) : null;
+  /** The step's result for a whole sequence. */
+  static @Nullable Seq apply(Step step, Work work, Seq members, Execution run) {
+    Operator parallel =
+        members.size() == Operators.endOfBatch(members, 0, members.size(), run.batchRows())
+            ? null
+            : open(step, work, Operators.scan(members, run.batchRows()), run);
+    return parallel != null
+        ? run.collect(parallel)
+        : work.on(Batch.whole(members), UnaryOperator.identity());
+  }
+
+  /** All that they assign to, if they set those afresh before any other mention; else none. */
+  private static List<Variable> setFirstBy(List<MemberExpr> values) {
+    Set<String> unset = Assignments.of(values.stream().map(MemberExpr::expr).toList());
+    Context caller = values.get(0).caller();
     if (unset == null
-        || value.traits().isPositional()
-        || value.caller().isLoop()
-        || value.caller().scope().isStrict()
-        || value.caller().job().settings().planning() == Settings.Planning.NEVER) {
+        || Loops.traitsOf(values).isPositional()
+        || caller.isLoop()
+        || caller.scope().isStrict()
+        || caller.job().settings().planning() == Settings.Planning.NEVER) {
       return List.of();
     }
     List<Variable> variables = new ArrayList<>();
-    for (Expr part : value.expr().operands()) {
-      if (part instanceof Assignment assignment
-          && assignment.target() instanceof Name name
-          && !Assignments.mentions(assignment.value(), unset)) {
-        unset.remove(Assignments.key(name));
-        variables.add(name.variable());
-      } else if (Assignments.mentions(part, unset)) {
-        return List.of();
+    for (MemberExpr value : values) {
+      for (Expr part : Assignments.inTurn(value.expr())) {
+        if (part instanceof Assignment assignment
+            && assignment.target() instanceof Name name
+            && !Assignments.mentions(assignment.value(), unset)) {
+          unset.remove(Assignments.key(name));
+          variables.add(name.variable());
+        } else if (Assignments.mentions(part, unset)) {
+          return List.of();
+        }
       }
     }
     return variables;
@@ -90,7 +117,7 @@ final class MemberVariables implements Operator {
         return null;
       }
       run.quiesce();
-      Seq result = step.apply(batch, run);
+      Seq result = work.on(batch, UnaryOperator.identity());
       if (result != null) {
         return Batch.of(result);
       }
@@ -101,7 +128,7 @@ final class MemberVariables implements Operator {
     for (Done done = parallel.next(); done != null; done = parallel.next()) {
       Seq result = done.result;
       if (done.scope == null) {
-        result = step.apply(done.batch, run);
+        result = work.on(done.batch, UnaryOperator.identity());
       } else {
         variables.forEach(done.scope::handBack);
       }
@@ -113,12 +140,12 @@ final class MemberVariables implements Operator {
   }
 
   private boolean areLocal() {
-    return variables.stream().allMatch(variable -> variable.isLocal(value.caller().scope()));
+    return variables.stream().allMatch(variable -> variable.isLocal(scope));
   }
 
   private @Nullable Batch nextBatch() {
     Batch batch = batches.next();
-    if (batch != null && value.traits().has(Traits.Flag.CAPTURES)) {
+    if (batch != null && captures) {
       Materializer.handOver(batch.members().column(), run, null);
     }
     return batch;
@@ -126,10 +153,10 @@ final class MemberVariables implements Operator {
 
   /** A batch that is empty or fails may leave a copy unset, and so out of date. */
   private Done onCopies(Batch batch) {
-    TaskScope scope = new TaskScope(value.caller().scope());
+    TaskScope copies = new TaskScope(scope);
     try {
-      Seq result = step.with(value.in(scope)).apply(batch, run);
-      return new Done(batch, result, batch.size() == 0 ? null : scope);
+      Seq result = work.on(batch, value -> value.in(copies));
+      return new Done(batch, result, batch.size() == 0 ? null : copies);
     } catch (SplException failsAgain) {
       return new Done(batch, null, null);
     }

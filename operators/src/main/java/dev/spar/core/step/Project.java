@@ -22,6 +22,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,18 +42,32 @@ public record Project(
 
   @Override
   public Operator open(Operator input, Execution run) {
-    Projector projector = new Projector(this, run);
-    if (!derives) {
-      return Loops.map(
-          input, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, null)));
+    FirstKind first = derives ? new FirstKind(input) : null;
+    Operator members = first == null ? input : first;
+    Supplier<@Nullable Shape> source = () -> first == null ? null : first.shape();
+    Operator parallel = MemberVariables.open(this, work(source, run), members, run);
+    if (parallel != null) {
+      return parallel;
     }
-    FirstKind first = new FirstKind(input);
+    Projector projector = new Projector(this, run);
     Operator batches =
         Loops.map(
-            first, run, traits(), batch -> Batch.ofNullable(projector.apply(batch, first.shape())));
-    return !dropsNulls && isPure() && !Set.of().equals(copied)
+            members,
+            run,
+            traits(),
+            batch -> Batch.ofNullable(projector.apply(batch, source.get())));
+    return derives && !dropsNulls && isPure() && !Set.of().equals(copied)
         ? Operators.withWhole(batches, () -> besideColumns(input, run))
         : batches;
+  }
+
+  private MemberVariables.Work work(Supplier<@Nullable Shape> source, Execution run) {
+    return (batch, bound) -> new Projector(with(bound), run).apply(batch, source.get());
+  }
+
+  /** The same step with other expressions. */
+  Project with(UnaryOperator<MemberExpr> change) {
+    return new Project(NamedExpr.with(fields, change), derives, dropsNulls, copied);
   }
 
   /** Derives from a whole table by sharing its columns, so that only the new ones are made. */
@@ -110,7 +126,9 @@ public record Project(
 
   @Override
   public @Nullable Seq applyWhole(Seq members, Execution run) {
-    return new Projector(this, run).apply(Batch.whole(members), null);
+    return isPure()
+        ? new Projector(this, run).apply(Batch.whole(members), null)
+        : MemberVariables.apply(this, work(members::shape, run), members, run);
   }
 
   @Override

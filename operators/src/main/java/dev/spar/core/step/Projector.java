@@ -8,6 +8,7 @@ import dev.spar.core.data.Materializer;
 import dev.spar.core.data.Seq;
 import dev.spar.core.data.Shape;
 import dev.spar.core.data.Store;
+import dev.spar.core.data.Type;
 import dev.spar.core.error.SplException;
 import dev.spar.core.exec.Batch;
 import dev.spar.core.exec.Execution;
@@ -18,6 +19,7 @@ import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.loop.NamedExpr;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,34 +56,63 @@ final class Projector {
     }
     Shape shape = copied.withNames(names);
     Column[] columns = Arrays.copyOf(Columns.fields(batch.column(), copied), names.size());
-    boolean byMember =
-        !Loops.areIndependent(step.expressions())
-            || (step.mayRecur() && readsResults(source, names, true));
-    Seq table =
-        byMember
-            ? byMember(batch, shape, columns, copied.size())
-            : byColumn(batch, shape, columns, copied.size(), readsResults(source, names, false));
-    return step.dropsNulls() ? withoutNulls(table, copied.size()) : table;
+    int own = copied.size();
+    List<String> madeOnly = new ArrayList<>(names);
+    madeOnly.removeIf(name -> hasField(source, name));
+    Seq table = null;
+    if (!Loops.areIndependent(step.expressions())) {
+      table = repeatingAssignments(batch, shape, columns.clone(), own, madeOnly);
+    } else if (!(step.mayRecur() && reads(madeOnly, true))) {
+      table = byColumn(step, batch, shape, columns, own, reads(madeOnly, false));
+    }
+    table = table != null ? table : byMember(batch, shape, columns, own);
+    return step.dropsNulls() ? withoutNulls(table, own) : table;
+  }
+
+  /** Null if the members must be taken one by one. */
+  private @Nullable Seq repeatingAssignments(
+      Batch batch, Shape shape, Column[] columns, int first, List<String> madeOnly) {
+    Project apart = RepeatedAssignments.of(step, batch, shape, madeOnly);
+    if (apart == null) {
+      return null;
+    }
+    try {
+      Seq table = byColumn(apart, batch, shape, columns, first, reads(madeOnly, false));
+      for (int i = 0; i < apart.fields().size(); i++) {
+        MemberExpr value = apart.fields().get(i).value();
+        Column values = columns[first + i];
+        if (value != null
+            && !value.traits().isPure()
+            && (values.mayHold(Type.RECORD) || values.mayHold(Type.SEQUENCE))) {
+          return null; // What an assignment makes must be one object for all who read it.
+        }
+      }
+      return table;
+    } catch (SplException failure) {
+      return null; // One by one, the first member to fail is the one that is reported.
+    }
   }
 
   /** Whether an expression mentions a field that only the result has. */
-  private boolean readsResults(@Nullable Shape source, List<String> names, boolean ofNeighbours) {
+  private boolean reads(List<String> madeOnly, boolean ofNeighbours) {
     for (MemberExpr value : step.expressions()) {
       Traits traits = value.traits();
-      if (!ofNeighbours || traits.readsNeighbours()) {
-        for (String name : names) {
-          if (traits.names().contains(name) && !hasField(source, name)) {
-            return true;
-          }
-        }
+      if ((!ofNeighbours || traits.readsNeighbours())
+          && !Collections.disjoint(traits.names(), madeOnly)) {
+        return true;
       }
     }
     return false;
   }
 
   private Seq byColumn(
-      Batch batch, Shape shape, Column[] columns, int first, boolean readsResults) {
-    if (readsResults || step.expressions().size() < step.fields().size()) {
+      Project project,
+      Batch batch,
+      Shape shape,
+      Column[] columns,
+      int first,
+      boolean readsResults) {
+    if (readsResults || project.expressions().size() < project.fields().size()) {
       Column known = nulls;
       known = known != null && known.size() == batch.size() ? known : Column.nulls(batch.size());
       nulls = known.share();
@@ -89,8 +120,8 @@ final class Projector {
     }
     Seq table = run.table(shape, columns, batch.size());
     Shape source = batch.members().shape();
-    for (int i = 0; i < step.fields().size(); i++) {
-      MemberExpr value = step.fields().get(i).value();
+    for (int i = 0; i < project.fields().size(); i++) {
+      MemberExpr value = project.fields().get(i).value();
       if (value != null && readsResults && (source == null || value.fieldIn(source) < 0)) {
         Context loop = value.enter(batch).building(table, -batch.from());
         columns[first + i] = value.values(loop, batch.from(), batch.to());
