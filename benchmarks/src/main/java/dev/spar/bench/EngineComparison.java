@@ -124,8 +124,8 @@ public final class EngineComparison {
   }
 
   private void clearOutput() throws IOException {
-    try (Stream<Path> written = Files.list(Path.of(data, "out"))) {
-      for (Path file : written.toList()) {
+    try (Stream<Path> written = Files.walk(Path.of(data, "out"))) {
+      for (Path file : written.skip(1).sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }
     }
