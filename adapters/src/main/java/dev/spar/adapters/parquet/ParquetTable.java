@@ -16,7 +16,6 @@ import dev.spar.core.exec.Pull;
 import dev.spar.core.job.Job;
 import dev.spar.core.source.FieldStatistics;
 import dev.spar.core.source.KeyRange;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -99,7 +99,9 @@ public final class ParquetTable {
     try {
       // The limit keeps a damaged count from being allocated.
       ParquetTable table =
-          new ParquetTable(Util.readFileMetaData(new ByteArrayInputStream(footer), footer.length));
+          new ParquetTable(
+              Util.readFileMetaData(
+                  ByteBufferInputStream.wrap(ByteBuffer.wrap(footer)), footer.length));
       table.check(file);
       return table;
     } catch (SplException e) {

@@ -200,7 +200,7 @@ public final class Seq implements Iterable<@Nullable Object> {
       return home.shape();
     }
     Column all = column();
-    for (int i = 0; i < all.size; i++) {
+    for (int i = 0; i < all.size && !(all instanceof WordColumn); i++) {
       if (!all.isNull(i)) {
         return all.get(i) instanceof Rec record ? record.shape() : null;
       }

@@ -372,6 +372,13 @@ final class OperatorCode {
           + kind.symbol()
           + " 0L";
     }
+    if (left instanceof Coded a
+        && right instanceof Coded b
+        && a.sample() instanceof Strings
+        && b.sample() instanceof Strings) {
+      return "%s.compare(%s, %s, %s) %s 0"
+          .formatted(a.pool(), a.code(), b.pool(), b.code(), kind.symbol());
+    }
     if (!(left instanceof Word a && right instanceof Word b && areAlike(a, b))
         || a.type() == Type.BOOL) {
       return null;

@@ -4,19 +4,24 @@ import dev.spar.core.data.CodedColumn;
 import dev.spar.core.data.Column;
 import dev.spar.core.data.Ints;
 import dev.spar.core.data.Lists;
+import dev.spar.core.data.Store;
 import dev.spar.core.data.Type;
 import dev.spar.core.exec.Execution;
 import dev.spar.core.expr.Constant;
 import dev.spar.core.expr.Context;
+import dev.spar.core.expr.Dot;
 import dev.spar.core.expr.Expr;
+import dev.spar.core.expr.Neighbour;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Invocation;
 import dev.spar.core.function.MemberCall;
 import dev.spar.core.loop.LoopSite;
+import dev.spar.core.loop.MemberExpr;
 import dev.spar.core.sort.Sort;
 import dev.spar.core.step.Segmented;
 import dev.spar.core.step.Segments;
 import dev.spar.core.step.Take;
+import dev.spar.core.tuning.Thresholds;
 import org.jspecify.annotations.Nullable;
 
 /** A step on each member's group, done for all the groups at once. */
@@ -64,7 +69,8 @@ final class SegmentedCall implements ColumnCall {
 
   @Override
   public Column values(Context loop, int from, int to) {
-    Column receivers = receiver.in(loop).valuesIn(loop, from, to);
+    Column windows = windows(loop, from, to);
+    Column receivers = windows != null ? windows : receiver.in(loop).valuesIn(loop, from, to);
     Lists lists = Lists.behind(receivers);
     Column results = null;
     if (lists != null && form.invoke(null, loop) instanceof Segmented step) {
@@ -92,5 +98,39 @@ final class SegmentedCall implements ColumnCall {
       rows[i] = receivers.isNull(i) ? -1 : i;
     }
     return results.gather(rows);
+  }
+
+  /** A receiver such as {@code F[-4:0]} as lists; null for any other, or if they would be long. */
+  private @Nullable Column windows(Context loop, int from, int to) {
+    if (!(receiver.expr() instanceof Neighbour window
+        && window.isWindow()
+        && !(window.target() instanceof Dot)
+        && window.first() instanceof Constant start
+        && start.value() instanceof Integer first
+        && window.last() instanceof Constant end
+        && end.value() instanceof Integer last)) {
+      return null;
+    }
+    long items = Math.max(0L, (long) last - first + 1) * (to - from);
+    MemberExpr target = receiver.in(loop).with(window.target());
+    Column members = loop.members().column();
+    Store store = members.mayHold(Type.NULL) ? null : members.store();
+    if (items > Thresholds.WINDOW_LIST_ITEMS
+        || !(target.isMember() || (store != null && target.fieldIn(store.shape()) >= 0))) {
+      return null;
+    }
+    int low = (int) Math.min(members.size(), Math.max(0L, (long) from + first));
+    int high = (int) Math.max(low, Math.min(members.size(), (long) to + last));
+    int[] places = new int[(int) items];
+    int[] offsets = new int[to - from + 1];
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      for (long at = Math.max(low, (long) i + first); at < high && at <= (long) i + last; at++) {
+        places[count++] = (int) at - low;
+      }
+      offsets[i - from + 1] = count;
+    }
+    Column values = target.valuesIn(loop, low, high).gather(places, count);
+    return CodedColumn.allOf(new Lists(values, offsets).ownedBy(loop.owner()));
   }
 }

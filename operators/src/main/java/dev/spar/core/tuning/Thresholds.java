@@ -100,6 +100,10 @@ public final class Thresholds {
   /** The texts of dates that a kernel keeps, once it has made as many; a power of two. */
   public static final int KEPT_DATE_LABELS = of(2048, 2);
 
+  /** The most items that the sliding windows of a batch are copied to, for a step on them all. */
+  public static final int WINDOW_LIST_ITEMS =
+      of((int) Math.min(1 << 22, Runtime.getRuntime().maxMemory() >> 9), 40);
+
   /** The widest range of integers whose members a kernel finds in a bitmap. */
   public static final int MEMBER_BITMAP_BITS = of(1 << 24, 100);
 
