@@ -14,6 +14,7 @@ import dev.spar.core.error.SplException;
 import dev.spar.core.expr.Context;
 import dev.spar.core.expr.Traits;
 import dev.spar.core.function.Example;
+import dev.spar.core.function.FunctionCall;
 import dev.spar.core.function.Hideable;
 import dev.spar.core.function.Option;
 import dev.spar.core.function.SplFunction;
@@ -39,11 +40,16 @@ import dev.spar.core.step.Step;
 import dev.spar.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that put members into groups. */
 public final class GroupFunctions {
+  /** The aggregates that are also functions of several values. */
+  private static final Set<String> OF_ONE_VALUE =
+      Set.of("sum", "count", "icount", "avg", "min", "max");
+
   private GroupFunctions() {}
 
   /** The options that say how groups are formed. */
@@ -106,7 +112,7 @@ public final class GroupFunctions {
       @Nullable Object size,
       Forming forming,
       Table table) {
-    return new Groups(forming.by(keys), values, table.layout());
+    return new Groups(forming.by(keys), unmistakable(values), table.layout());
   }
 
   @SplFunction(
@@ -122,7 +128,7 @@ public final class GroupFunctions {
       throw SplException.badArgument("groups@e takes one aggregate");
     }
     return new Composition(
-        new Groups(forming.by(keys), values, new GroupLayout(true, false)),
+        new Groups(forming.by(keys), unmistakable(values), new GroupLayout(true, false)),
         new Evaluate(MemberExpr.field(values.get(0).fieldName(), context)));
   }
 
@@ -143,7 +149,7 @@ public final class GroupFunctions {
       @Option(letter = '0', doc = "Drop the group whose key is null.") boolean dropsNull,
       Table table) {
     List<NamedAggregate> fields = new ArrayList<>();
-    for (NamedAggregate value : values) {
+    for (NamedAggregate value : unmistakable(values)) {
       MemberExpr written = value.aggregate().result();
       fields.add(
           written.isMember()
@@ -193,7 +199,7 @@ public final class GroupFunctions {
     if (values.isEmpty()) {
       throw SplException.badArgument("total needs an aggregate, such as sum(x)");
     }
-    return new Totals(values);
+    return new Totals(unmistakable(values));
   }
 
   @SplFunction(
@@ -251,7 +257,7 @@ public final class GroupFunctions {
           Grouping.by(orMember(NamedExpr.values(keys), context), forming.kind(), forming.dropsNull);
       return new Group(by, Group.Yield.MEMBERS, positions, false);
     }
-    return new Groups(forming.by(keys), values, table.layout());
+    return new Groups(forming.by(keys), unmistakable(values), table.layout());
   }
 
   @SplFunction(
@@ -310,7 +316,7 @@ public final class GroupFunctions {
       gives = "[{x:1, n:2}, {x:2, n:1}]")
   public static Step groupSummaryOnCursor(
       List<NamedExpr> keys, List<NamedAggregate> values, Running running, Table table) {
-    return new Groups(running.by(keys), values, table.layout());
+    return new Groups(running.by(keys), unmistakable(values), table.layout());
   }
 
   @SplFunction(
@@ -346,7 +352,7 @@ public final class GroupFunctions {
     Grouping by = new Grouping(keys, Grouping.Kind.ADJACENT, false);
     return values.isEmpty()
         ? sorted
-        : new Composition(sorted, new Groups(by, values, table.layout()));
+        : new Composition(sorted, new Groups(by, unmistakable(values), table.layout()));
   }
 
   @SplFunction(
@@ -414,5 +420,22 @@ public final class GroupFunctions {
 
   static List<MemberExpr> orMember(List<MemberExpr> values, Context context) {
     return values.isEmpty() ? List.of(MemberExpr.member(context)) : values;
+  }
+
+  /**
+   * Refuses a value such as {@code icount(x,y)}, which would only read the group's first member.
+   */
+  private static List<NamedAggregate> unmistakable(List<NamedAggregate> values) {
+    for (NamedAggregate value : values) {
+      if (value.aggregate().aggregates().isEmpty()
+          && value.aggregate().result().expr() instanceof FunctionCall call
+          && OF_ONE_VALUE.contains(call.invocation().name())) {
+        throw SplException.badArgument(
+                call.invocation().name() + " takes one value as an aggregate")
+            .hint("Combine the values first, as in sum(x+y) or icount([x,y]).")
+            .at(call.location());
+      }
+    }
+    return values;
   }
 }
